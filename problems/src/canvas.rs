@@ -81,8 +81,8 @@ impl Canvas {
     /// Fills the ellipse inscribed in the box `[x0, y0, x1, y1]`, with no anti-aliasing. As in
     /// Pillow, a box of a single pixel stays empty.
     ///
-    /// The outline is traced from the ends of the middle row, so a box that is billions of pixels
-    /// across can take seconds even when little of it shows.
+    /// The outline is traced step by step, so the time grows with the box's width and height even
+    /// when little of it shows: a box billions of pixels across can take a minute or more.
     pub fn ellipse(&mut self, bounds: [i32; 4], color: Color) {
         let [x0, y0, x1, y1] = bounds.map(i64::from);
         let is_hidden = clip(x0, x1, self.width).is_empty() || clip(y0, y1, self.height).is_empty();
