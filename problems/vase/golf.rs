@@ -1,0 +1,1 @@
+fn main(){let(mut s,mut a)=(0,0);for l in std::io::stdin().lines(){for c in l.unwrap().bytes(){if s>>18>0{s/=4}if c>48{s=if c<51&&s%4>2{s/4}else{s*4+c as usize%4}}}}while s>0{a+=[0,1,a,-1][s%4];s/=4}println!("{a}")}
