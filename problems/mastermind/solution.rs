@@ -37,13 +37,9 @@ impl FromStr for Code {
     type Err = &'static str;
 
     fn from_str(letters: &str) -> Result<Self, Self::Err> {
-        let pegs: Option<Vec<usize>> = letters
-            .chars()
-            .map(|letter| PALETTE.iter().position(|&(known, _)| known == letter))
-            .collect();
-        pegs.and_then(|pegs| pegs.try_into().ok())
-            .map(Self)
-            .ok_or("a code is four letters from BGOPRY")
+        let pegs: Option<Vec<usize>> =
+            letters.chars().map(|letter| PALETTE.iter().position(|&(known, _)| known == letter)).collect();
+        pegs.and_then(|pegs| pegs.try_into().ok()).map(Self).ok_or("a code is four letters from BGOPRY")
     }
 }
 

@@ -166,14 +166,9 @@ fn quarter_outline(a: i64, b: i64) -> impl Iterator<Item = (i64, i64)> {
     let square = |length: i64| u128::from(length.unsigned_abs()).pow(2);
     let (a_squared, b_squared) = (square(a), square(b));
     // With axes below 2^32 each side fits in 128 bits, which the sum a²y² + b²x² might not.
-    let misfit = move |&(x, y): &(i64, i64)| {
-        (a_squared * square(y)).abs_diff(b_squared * (a_squared - square(x)))
-    };
+    let misfit = move |&(x, y): &(i64, i64)| (a_squared * square(y)).abs_diff(b_squared * (a_squared - square(x)));
     iter::successors(Some((a, b % 2)), move |&(x, y)| {
-        [(x, y + 2), (x - 2, y + 2), (x - 2, y)]
-            .into_iter()
-            .filter(|&(x, y)| x >= 0 && y <= b)
-            .min_by_key(misfit)
+        [(x, y + 2), (x - 2, y + 2), (x - 2, y)].into_iter().filter(|&(x, y)| x >= 0 && y <= b).min_by_key(misfit)
     })
 }
 
@@ -194,10 +189,7 @@ mod tests {
     fn colour_names_are_those_of_css() {
         assert_eq!(Color::named("Sienna"), Ok(Color::rgb(160, 82, 45)));
         assert_eq!(Color::named("green"), Ok(Color::rgb(0, 128, 0)));
-        assert_eq!(
-            Color::named("bad").unwrap_err().to_string(),
-            r#""bad" is not a CSS colour name"#
-        );
+        assert_eq!(Color::named("bad").unwrap_err().to_string(), r#""bad" is not a CSS colour name"#);
     }
 
     #[test]

@@ -20,9 +20,7 @@ fn blank_tile() -> Canvas {
 
 /// The pixels of the tile-sized window whose top left corner is at (`left`, `top`).
 fn window(canvas: &Canvas, left: i32, top: i32) -> Vec<Color> {
-    (top..top + HEIGHT)
-        .flat_map(|y| (left..left + WIDTH).map(move |x| canvas.pixel(x, y).unwrap()))
-        .collect()
+    (top..top + HEIGHT).flat_map(|y| (left..left + WIDTH).map(move |x| canvas.pixel(x, y).unwrap())).collect()
 }
 
 fn decode(bytes: &[u8]) -> Vec<Color> {

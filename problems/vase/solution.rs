@@ -73,9 +73,8 @@ impl Vase {
 fn parse(input: &str) -> Result<Vec<Cell>, String> {
     iter::zip(1_usize.., input.trim_ascii_end().chars())
         .map(|(position, digit)| {
-            Cell::from_digit(digit).ok_or_else(|| {
-                format!("character {position}: expected a digit from 0 to 3, found {digit:?}")
-            })
+            Cell::from_digit(digit)
+                .ok_or_else(|| format!("character {position}: expected a digit from 0 to 3, found {digit:?}"))
         })
         .collect()
 }

@@ -1,0 +1,203 @@
+//! Writes cases so that a kill or a full disk leaves the old case, the new one or half of one: never a mismatched pair.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::compare::{self, Content, Kind};
+use crate::model::{Case, Problem, VerdictSet};
+use crate::support::clean;
+use crate::support::digest::Digest;
+use crate::support::files::{self, Pending};
+use crate::workspace::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace};
+
+/// What an expected file will hold.
+pub struct Answer {
+    pub kind: Kind,
+    pub content: Content,
+}
+
+/// A place for a case, free or taken.
+pub struct Slot<'a> {
+    workspace: &'a Workspace,
+    problem: &'a Problem,
+    /// The name that the case has, or will have.
+    pub name: String,
+    stem: PathBuf,
+}
+
+pub struct Saved {
+    pub written: Vec<PathBuf>,
+    /// The folder that holds what was replaced.
+    pub backup: Option<PathBuf>,
+}
+
+/// Where one command keeps what it replaces. Made on first use.
+#[derive(Default)]
+pub struct Backup(Option<PathBuf>);
+
+impl Answer {
+    pub fn new(content: Content, is_image: bool) -> Self {
+        Self { kind: if is_image { Kind::Image } else { Kind::Text }, content }
+    }
+
+    pub fn hashed(self) -> Result<Self> {
+        ensure!(self.kind != Kind::Image, "an image cannot be stored as a hash");
+        if self.kind == Kind::Hash {
+            return Ok(self);
+        }
+        let hash = compare::answer_hash(clean::decoded(self.content.open()?)?.0)?;
+        Ok(Self { kind: Kind::Hash, content: Content::Bytes(format!("{hash}\n").into_bytes()) })
+    }
+}
+
+impl<'a> Slot<'a> {
+    pub fn named(workspace: &'a Workspace, problem: &'a Problem, name: &str) -> Result<Self> {
+        if let Some(case) = problem.all_cases().find(|case| case.name == name) {
+            return Ok(Self::of(workspace, problem, case));
+        }
+        super::check_case_name(name)?;
+        let stem = problem.case_home.folder.join(name);
+        // A Kattis case is named from `data/`, one folder above where new ones go.
+        let is_kattis = !workspace.is_strict && problem.rules.verdicts == VerdictSet::Kattis;
+        Ok(Self { workspace, problem, name: if is_kattis { format!("secret/{name}") } else { name.to_owned() }, stem })
+    }
+
+    pub fn of(workspace: &'a Workspace, problem: &'a Problem, case: &Case) -> Self {
+        let stem = case
+            .files()
+            .next()
+            .map_or_else(|| problem.case_home.folder.join(&case.name), |file| file.with_extension(""));
+        Self { workspace, problem, name: case.name.clone(), stem }
+    }
+
+    /// `prefix` and the number after the highest in use.
+    pub fn next_free(workspace: &'a Workspace, problem: &'a Problem, prefix: &str) -> Result<Self> {
+        let highest = problem.all_cases().filter_map(|case| case.name.strip_prefix(prefix)?.parse::<u32>().ok()).max();
+        let mut slots = (highest.map_or(1, |number| u64::from(number) + 1)..)
+            .map(|number| Self::named(workspace, problem, &format!("{prefix}{number}")));
+        slots.find(|slot| slot.as_ref().map_or(true, |slot| slot.occupants().is_empty())).context("no name is free")?
+    }
+
+    /// The case's files that are there now.
+    pub fn occupants(&self) -> Vec<PathBuf> {
+        let siblings = fs::read_dir(self.stem.parent().unwrap_or(&self.stem))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let mut found: Vec<_> = siblings.filter(|file| file.file_stem() == self.stem.file_name()).collect();
+        // Outside the cases folder some extensions mean other things: a student's own output, a figure.
+        let is_loose = !self.stem.starts_with(&self.workspace.settings.cases_dir);
+        let has_oj_input = found.iter().any(|file| files::extension_of(file) == "in");
+        found.retain(|file| match files::extension_of(file).as_str() {
+            "out" | "png" if is_loose && self.problem.rules.verdicts == VerdictSet::Kattis => false,
+            "out" if is_loose => has_oj_input || self.problem.case_home.text_extension == "out",
+            extension => INPUT_EXTENSIONS.contains(&extension) || EXPECTED_EXTENSIONS.contains(&extension),
+        });
+        found.sort();
+        found
+    }
+
+    fn with_extension(&self, extension: &str) -> PathBuf {
+        self.stem.with_added_extension(extension)
+    }
+
+    /// The old file's name if that suits the new content, so that a layout keeps its conventions.
+    fn answer_path(&self, kind: Kind, old: &[PathBuf]) -> PathBuf {
+        let is_jutge_folder = !self.workspace.is_strict && self.problem.case_home.input_extension == "inp";
+        let holds = |file: &PathBuf| compare::Expected::open(file).is_ok_and(|old| old.kind == kind);
+        old.iter().find(|file| holds(file)).cloned().unwrap_or_else(|| match kind {
+            Kind::Hash => self.with_extension("sha256"),
+            Kind::Image if !is_jutge_folder => self.with_extension("png"),
+            _ => self.with_extension(self.problem.case_home.text_extension),
+        })
+    }
+
+    /// Replaces the whole case. No `input` is the input-less case; no `answer` is an interactive one.
+    pub fn save(&self, input: Option<&Content>, answer: Option<&Answer>, backup: &mut Backup) -> Result<Saved> {
+        let old = self.occupants();
+        let input = input
+            .map(|input| self.stage(self.with_extension(self.problem.case_home.input_extension), input))
+            .transpose()?;
+        let answer =
+            answer.map(|answer| self.stage(self.answer_path(answer.kind, &[]), &answer.content)).transpose()?;
+        backup.keep(self.workspace, &old)?;
+        // The old answers go before the input changes, and the new answer comes last.
+        let (old_inputs, old_answers) = split(old);
+        old_answers.iter().rev().chain(&old_inputs).try_for_each(|file| remove(file))?;
+        let written = input.into_iter().chain(answer).map(commit).collect::<Result<_>>()?;
+        Ok(Saved { written, backup: backup.0.clone() })
+    }
+
+    /// Replaces the expected file alone, and retires any other of its stem.
+    pub fn save_answer(&self, answer: &Answer, backup: &mut Backup) -> Result<Saved> {
+        let (_, old) = split(self.occupants());
+        let staged = self.stage(self.answer_path(answer.kind, &old), &answer.content)?;
+        backup.keep(self.workspace, &old)?;
+        let written = commit(staged)?;
+        old.iter().rev().filter(|file| **file != written).try_for_each(|file| remove(file))?;
+        Ok(Saved { written: vec![written], backup: backup.0.clone() })
+    }
+
+    fn stage(&self, path: PathBuf, content: &Content) -> Result<(Pending, PathBuf)> {
+        Ok((Pending::with_content(&path, content.open()?)?, path))
+    }
+}
+
+/// Inputs, then expected files with the one that counts first. Removed in reverse, a hidden one never comes to count.
+fn split(files: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let rank = |file: &PathBuf| EXPECTED_EXTENSIONS.iter().position(|known| *known == files::extension_of(file));
+    let (inputs, mut answers): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| rank(file).is_none());
+    answers.sort_by_key(rank);
+    (inputs, answers)
+}
+
+fn commit((pending, path): (Pending, PathBuf)) -> Result<PathBuf> {
+    pending.commit().with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(path)
+}
+
+fn remove(file: &Path) -> Result<()> {
+    fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))
+}
+
+impl Backup {
+    fn keep(&mut self, workspace: &Workspace, files: &[PathBuf]) -> Result<()> {
+        for file in files.iter().filter(|file| file.is_file()) {
+            let folder = match self.0.take() {
+                Some(folder) => folder,
+                None => {
+                    let all = workspace.state()?.join("replaced");
+                    fs::create_dir_all(&all)?;
+                    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+                    tempfile::Builder::new().prefix(&format!("{seconds}-")).rand_bytes(3).tempdir_in(all)?.keep()
+                }
+            };
+            let inside = files::relative(file, &workspace.root);
+            let copy = self.0.insert(folder).join(inside.strip_prefix("/").unwrap_or(inside));
+            Pending::with_content(&copy, File::open(file)?)?.commit()?;
+        }
+        Ok(())
+    }
+}
+
+/// The same for inputs that a solution cannot tell apart.
+pub fn input_digest(input: &Content, raw: bool) -> std::io::Result<Digest> {
+    if raw { Digest::of_reader(input.open()?) } else { Digest::of_reader(clean::cleaned(input.open()?)?) }
+}
+
+pub fn input_of(case: &Case) -> Content {
+    case.input.clone().map_or_else(Content::default, Content::File)
+}
+
+/// The first case that has this input.
+pub fn duplicate_of<'a>(problem: &'a Problem, input: &Content, except: &str) -> Option<&'a Case> {
+    let raw = problem.rules.raw;
+    let wanted = input_digest(input, raw).ok()?;
+    problem.cases.iter().find(|case| {
+        case.name != except && case.fault.is_none() && input_digest(&input_of(case), raw).ok() == Some(wanted)
+    })
+}

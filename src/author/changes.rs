@@ -1,0 +1,83 @@
+//! A set of files to write together.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use toml_edit::DocumentMut;
+
+use crate::support::clean::{self, Encoding};
+use crate::support::files::Pending;
+
+#[derive(Default)]
+pub struct Changes {
+    files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Changes {
+    /// Does nothing, and says so, if the file is there already.
+    pub fn create(&mut self, path: PathBuf, content: impl Into<Vec<u8>>) -> bool {
+        let is_new = path.symlink_metadata().is_err();
+        if is_new {
+            self.files.push((path, content.into()));
+        }
+        is_new
+    }
+
+    /// Changes a text file, or makes it from `initial`. Its encoding and line ends stay as they were saved.
+    pub fn edit(&mut self, path: &Path, initial: &str, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+        let edit = || {
+            let saved = if path.exists() { Some((clean::read_settings(path)?, fs::read(path)?)) } else { None };
+            let (old, bytes) = saved.as_ref().map_or((initial, &[][..]), |(text, bytes)| (text, bytes));
+            let new = change(old)?;
+            anyhow::Ok((saved.is_none() || new != old).then(|| encoded_like(bytes, &new)))
+        };
+        if let Some(content) = edit().with_context(|| path.display().to_string())? {
+            self.files.push((fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), content));
+        }
+        Ok(())
+    }
+
+    /// Comments and layout are kept.
+    pub fn edit_toml(
+        &mut self,
+        path: &Path,
+        initial: &str,
+        change: impl FnOnce(&mut DocumentMut) -> Result<()>,
+    ) -> Result<()> {
+        self.edit(path, initial, |text| {
+            let mut document = text.parse()?;
+            change(&mut document)?;
+            Ok(document.to_string())
+        })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().map(|(path, _)| path)
+    }
+
+    /// Returns the paths written.
+    pub fn apply(self) -> Result<Vec<PathBuf>> {
+        let staged = self
+            .files
+            .iter()
+            .map(|(path, content)| Pending::with_content(path, content.as_slice()))
+            .collect::<Result<Vec<_>>>()?;
+        for (pending, (path, _)) in staged.into_iter().zip(&self.files) {
+            pending.commit().with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(self.files.into_iter().map(|(path, _)| path).collect())
+    }
+}
+
+fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
+    let text = if original.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.to_owned() };
+    let marked = format!("\u{feff}{text}");
+    match Encoding::of(original) {
+        Encoding::Utf8WithBom => marked.into_bytes(),
+        Encoding::Utf16 { big_endian } => {
+            marked.encode_utf16().flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect()
+        }
+        _ => text.into_bytes(),
+    }
+}

@@ -1,0 +1,54 @@
+//! A new workspace.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::changes::Changes;
+use crate::workspace::settings;
+
+const SAMPLE: [(&str, &str); 6] = [
+    ("problems/sum/README.md", "# sum\n\nRead integers until the input ends, and print their sum.\n"),
+    ("problems/sum/solution.rs", include_str!("templates/sample.rs.txt")),
+    ("cases/sum/sample-1.inp", "1 2 3\n"),
+    ("cases/sum/sample-1.cor", "6\n"),
+    ("cases/sum/sample-2.inp", "-5\n5000000000\n"),
+    ("cases/sum/sample-2.cor", "4999999995\n"),
+];
+pub const WORKFLOW: &str = ".github/workflows/judge.yml";
+
+pub struct Outcome {
+    pub written: Vec<PathBuf>,
+    pub kept: Vec<PathBuf>,
+}
+
+/// `git_url` is where the workflow installs the judge from.
+pub fn init(root: &Path, git_url: Option<&str>) -> Result<Outcome> {
+    let settings = root.join(settings::FILE_NAME);
+    ensure!(settings.symlink_metadata().is_err(), "{} is there already, so this is a workspace", settings.display());
+    let url = git_url.unwrap_or_default();
+    let is_plain = url.chars().all(|letter| letter.is_ascii_alphanumeric() || "@:/._~+%-".contains(letter));
+    ensure!(
+        git_url.is_none() || (is_plain && url.contains("://")),
+        "`{url}` is not a git URL such as https://host/owner/judge.git"
+    );
+
+    let (mut changes, mut kept) = (Changes::default(), Vec::new());
+    // Half a sample beside the user's own files could make a pair that does not match.
+    if ["problems/sum", "cases/sum"].iter().all(|folder| root.join(folder).symlink_metadata().is_err()) {
+        for (path, content) in SAMPLE {
+            changes.create(root.join(path), content);
+        }
+    }
+    let attributes = "# Cases are compared byte for byte.\n";
+    if !changes.create(root.join(".gitattributes"), format!("{attributes}cases/** -text\n")) {
+        kept.push(root.join(".gitattributes"));
+        changes.create(root.join("cases/.gitattributes"), format!("{attributes}* -text\n"));
+    }
+    if !changes.create(root.join(WORKFLOW), include_str!("templates/workflow.yml").replace("@URL@", url)) {
+        kept.push(root.join(WORKFLOW));
+    }
+    // Last, so that an interrupted start can simply be repeated.
+    changes.create(settings, include_str!("templates/settings.toml"));
+    Ok(Outcome { written: changes.apply()?, kept })
+}

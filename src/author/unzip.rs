@@ -1,0 +1,69 @@
+//! Unpacks a zip that nobody has vouched for.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use zip::ZipArchive;
+
+use crate::model::Size;
+
+const MAX_BYTES: Size = Size::mib(1024);
+const MAX_ENTRIES: usize = 100_000;
+
+pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
+    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is not a zip that can be read")?;
+    ensure!(archive.len() <= MAX_ENTRIES, "it is over the limit of {MAX_ENTRIES} entries");
+    // The listing is checked whole first, so that a refusal comes at once.
+    let (mut paths, mut claimed) = (Vec::new(), 0u64);
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index)?;
+        let name = entry.name()?.replace('\\', "/");
+        let stays_inside =
+            Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        ensure!(stays_inside && name.get(1..3) != Some(":/"), "its entry `{name}` leaves the folder");
+        claimed = claimed.saturating_add(entry.size());
+        ensure!(claimed <= MAX_BYTES.0, "it unpacks to more than the limit of {MAX_BYTES}");
+        paths.push(target.join(name));
+    }
+
+    let mut links = Vec::new();
+    for (index, path) in paths.into_iter().enumerate() {
+        let name = crate::support::files::shown(&path, target);
+        unpack(&mut archive, index, path, &mut links).with_context(|| format!("its entry `{name}`"))?;
+    }
+    // Links are made last, so that nothing is written through one.
+    for (path, destination) in &links {
+        std::os::unix::fs::symlink(destination, path)?;
+    }
+    let target = target.canonicalize()?;
+    for (path, destination) in &links {
+        ensure!(
+            path.canonicalize().is_ok_and(|real| real.starts_with(&target)),
+            "its link to `{destination}` leaves the folder, or leads nowhere"
+        );
+    }
+    Ok(())
+}
+
+fn unpack(
+    archive: &mut ZipArchive<BufReader<File>>,
+    index: usize,
+    path: PathBuf,
+    links: &mut Vec<(PathBuf, String)>,
+) -> Result<()> {
+    let entry = archive.by_index(index)?;
+    if entry.is_dir() {
+        return Ok(fs::create_dir_all(path)?);
+    }
+    fs::create_dir_all(path.parent().unwrap_or(&path))?;
+    if entry.is_symlink() {
+        links.push((path, io::read_to_string(entry.take(4096))?));
+        return Ok(());
+    }
+    let claimed = entry.size();
+    let written = io::copy(&mut entry.take(claimed + 1), &mut File::create_new(path)?)?;
+    ensure!(written <= claimed, "it is larger than it claims");
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Finds the Cargo target of a source by reading the manifest, which saves starting Cargo to ask.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::Memo;
+use crate::model::Program;
+use crate::support::{clean, files};
+
+#[derive(Debug)]
+pub struct Manifest {
+    pub path: PathBuf,
+    pub package: String,
+    pub targets: Vec<Target>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Target {
+    pub name: String,
+    pub source: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct File {
+    package: Option<Named>,
+    #[serde(default)]
+    bin: Vec<Named>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+    path: Option<PathBuf>,
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> Result<Self> {
+        let file: File = toml::from_str(&clean::read_settings(path)?)?;
+        let targets = file.bin.into_iter().filter_map(|bin| {
+            Some(Target { source: files::normalized(&path.with_file_name("").join(bin.path?)), name: bin.name })
+        });
+        Ok(Self {
+            path: path.to_owned(),
+            package: file.package.map(|package| package.name).unwrap_or_default(),
+            targets: targets.collect(),
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Declared, or found by Cargo's conventions.
+    pub fn target_of(&self, source: &Path) -> Option<String> {
+        if let Some(target) = self.targets.iter().find(|target| target.source == source) {
+            return Some(target.name.clone());
+        }
+        let inside = source.strip_prefix(self.folder().join("src")).ok().filter(|_| !self.package.is_empty())?;
+        match inside.to_str()?.split('/').collect::<Vec<_>>()[..] {
+            ["main.rs"] => Some(self.package.clone()),
+            ["bin", name, "main.rs"] => Some(name.to_owned()),
+            ["bin", _] => Some(files::stem_of(source)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Manifests(Memo<PathBuf, Result<Arc<Manifest>, String>>);
+
+impl Manifests {
+    /// Looks in the nearest manifest above the source, up to the root.
+    pub fn target_of(&self, program: &Program, root: &Path) -> Result<Option<(Arc<Manifest>, String)>, String> {
+        let above =
+            program.folder().ancestors().take_while(|folder| program.language.is_rust() && folder.starts_with(root));
+        let Some(path) = above.map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file()) else {
+            return Ok(None);
+        };
+        let read =
+            || Manifest::read(&path).map(Arc::new).map_err(|error| format!("{}: {error:#}", files::shown(&path, root)));
+        let manifest = self.0.get(path.clone(), read)?;
+        Ok(manifest.target_of(&program.main).map(|name| (manifest, name)))
+    }
+}

@@ -1,0 +1,139 @@
+//! Finds compilers and interpreters, and tells one version of them from another.
+
+use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Failure, Memo};
+use crate::model::{Language, Program};
+use crate::process::{Budget, Command, Job, Supervisor};
+use crate::support::digest::{Digest, Hasher};
+use crate::support::files;
+
+/// Variables that change what a compiler makes or an interpreter loads.
+const SIGNIFICANT: [&str; 7] = [
+    "RUSTFLAGS",
+    "CARGO_ENCODED_RUSTFLAGS",
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "PYTHONPATH",
+    "NODE_PATH",
+];
+/// A larger tool is known by its size and its version, if it tells one.
+const HASHED_BYTES: u64 = 4 << 20;
+const PROBE_TIME: Duration = Duration::from_secs(20);
+
+#[derive(Debug, Clone, Default)]
+pub struct Toolchain {
+    pub compiler: Option<PathBuf>,
+    /// `None` when the build's own product is run.
+    pub interpreter: Option<PathBuf>,
+    pub digest: Digest,
+}
+
+#[derive(Clone)]
+struct Tool {
+    path: PathBuf,
+    digest: Digest,
+}
+
+#[derive(Default)]
+pub struct Toolchains {
+    tools: Memo<(PathBuf, Vec<String>), Tool>,
+}
+
+impl Toolchains {
+    pub fn of(&self, program: &Program, root: &Path, supervisor: &mut Supervisor) -> Result<Toolchain, Failure> {
+        let language = &program.language;
+        let mut hasher = Hasher::default();
+        for name in SIGNIFICANT {
+            hasher.part(std::env::var_os(name).unwrap_or_default().as_encoded_bytes());
+        }
+        let mut tool_for = |command: &[String]| {
+            // A script named among the arguments is part of the toolchain too.
+            for argument in command.iter().skip(1).filter(|argument| !argument.starts_with('-')) {
+                let path = root.join(argument.trim_start_matches("{root}/"));
+                if path.is_file() {
+                    hasher.file(&path);
+                }
+            }
+            let name = command.first().map(|name| name.trim_start_matches("{root}/"));
+            let Some(name) = name.filter(|name| !name.contains('{')) else { return Ok(None) };
+            let found = find(name, program, root)?;
+            let tool =
+                self.tools.get((found.clone(), language.version.clone()), || probe(found, language, root, supervisor));
+            hasher.digest(tool.digest);
+            Ok::<_, Failure>(Some(tool.path))
+        };
+        let (compiler, interpreter) = (tool_for(&language.build)?, tool_for(&language.run)?);
+        Ok(Toolchain { compiler, interpreter, digest: hasher.finish() })
+    }
+}
+
+/// On `PATH`, or from the root if the name has a slash. Python looks in a virtual environment first.
+pub fn find(name: &str, program: &Program, root: &Path) -> Result<PathBuf, Failure> {
+    let mut folders = Vec::new();
+    if name.contains('/') {
+        folders.push(root.to_owned());
+    } else {
+        if program.language.is_python() {
+            let above = program.folder().ancestors().take_while(|folder| folder.starts_with(root));
+            let beside = above.flat_map(|folder| [folder.join(".venv"), folder.join("venv")]);
+            folders.extend(
+                std::env::var_os("VIRTUAL_ENV")
+                    .map(PathBuf::from)
+                    .into_iter()
+                    .chain(beside)
+                    .map(|venv| venv.join("bin")),
+            );
+        }
+        folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    }
+    let is_executable =
+        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    folders.into_iter().filter_map(|folder| std::path::absolute(folder.join(name)).ok()).find(is_executable).ok_or_else(
+        || {
+            let language = &program.language.name;
+            Failure::MissingTool(format!(
+                "`{name}` is not installed; install it, or name another program in [languages.{language}]"
+            ))
+        },
+    )
+}
+
+/// Compilers get all of it.
+pub fn inherited_environment() -> impl Iterator<Item = (OsString, OsString)> {
+    std::env::vars_os().filter(|(name, _)| name != "TMPDIR")
+}
+
+fn probe(mut path: PathBuf, language: &Language, root: &Path, supervisor: &mut Supervisor) -> Tool {
+    let mut ask = |path: &Path, question: &[&str]| {
+        let args = [path.into()].into_iter().chain(question.iter().map(OsString::from)).collect();
+        let command = Command { args, env: inherited_environment().collect() };
+        let job = Job { stderr_to_stdout: true, folder: Some(root), ..Job::new(command, Budget::for_tool(PROBE_TIME)) };
+        supervisor.run(job).ok().and_then(|outcome| outcome.stdout).unwrap_or_default()
+    };
+    // A version manager's shim would add its own start-up to every case, and choose by the scratch folder.
+    if language.is_python() && path.parent().is_some_and(|folder| files::name_of(folder) == "shims") {
+        let answer = ask(&path, &["-S", "-c", "import sys; print(sys.executable)"]);
+        let real = PathBuf::from(String::from_utf8_lossy(&answer).trim_end());
+        path = if real.is_absolute() && real.is_file() { real } else { path };
+    }
+    let mut hasher = Hasher::default();
+    let size = path.metadata().map_or(0, |file| file.len());
+    if size <= HASHED_BYTES || language.version.is_empty() {
+        hasher.file(&path);
+    }
+    if !language.version.is_empty() {
+        hasher
+            .part(size.to_le_bytes())
+            .part(ask(&path, &language.version.iter().map(String::as_str).collect::<Vec<_>>()));
+    }
+    // Two virtual environments of one Python differ in their packages.
+    if language.is_python() {
+        hasher.part(files::shown(&path, root));
+    }
+    Tool { path, digest: hasher.finish() }
+}

@@ -1,0 +1,173 @@
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::add::announce_saved;
+use super::{Context, choose};
+use crate::author::cases::{Answer, Backup, Saved, Slot};
+use crate::compare::{Content, Expected, Finding, Kind, image};
+use crate::engine::{self, Crew, Evidence, Output};
+use crate::model::{Case, Checker, Exit, ImageDiff, Problem, Rules, Verdict};
+use crate::report::console::{BOLD, Console, Line, YELLOW};
+use crate::report::{explain, terminal};
+use crate::support::visible;
+use crate::support::words::{self, counted};
+use crate::workspace::Pattern;
+
+#[derive(clap::Args)]
+pub struct Args {
+    id: String,
+    /// Names or globs [default: all]
+    #[arg(value_name = "CASE")]
+    cases: Vec<Pattern>,
+    /// A file name in the problem's folder, or a path
+    #[arg(long, value_name = "FILE")]
+    solution: Option<String>,
+    /// Do not ask
+    #[arg(short, long)]
+    yes: bool,
+}
+
+struct Change<'a> {
+    case: &'a Case,
+    output: Output,
+    finding: Finding,
+    is_hashed: bool,
+}
+
+pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
+    let cancel = context.exit_on_interrupt()?;
+    let workspace = context.workspace()?;
+    let problem = workspace.problem(&args.id)?;
+    ensure!(
+        problem.helpers.interactor.is_none(),
+        "`{}` is interactive, so a solution makes no expected output",
+        problem.id
+    );
+    let cases = chosen_cases(problem, &args.cases)?;
+    let program = choose::solution(&workspace, problem, args.solution.as_deref())?;
+    let mut crew = Crew::new(&workspace, engine::Options::default().jobs, &cancel)?;
+    let runnable = crew.build(&[&program])?.remove(0);
+
+    let stash = crew.worker().temporary("outputs")?;
+    let bar = context.console.progress(cases.len());
+    let outputs = crew.map(cases.len(), |worker, index| {
+        let case = cases[index];
+        let produced = worker.produce(&runnable, problem, &case.rules, case.input.as_deref(), Vec::new())?;
+        bar.inc(1);
+        produced.map_or_else(|failure| Ok(Err(failure)), |output| change(case, output, &stash.join(index.to_string())))
+    });
+    drop(bar);
+    let (mut changes, mut failures) = (Vec::new(), Vec::new());
+    for (case, output) in cases.iter().zip(outputs) {
+        match output? {
+            Ok(change) => changes.extend(change),
+            Err(failure) => failures.push(format!("  {}: {failure}", case.name)),
+        }
+    }
+    ensure!(
+        failures.is_empty(),
+        "a failed run gives no output to take, so nothing was written; name the other cases to take theirs\n{}",
+        failures.join("\n")
+    );
+    if changes.is_empty() {
+        context.console.say("Nothing to change: every expected file already agrees.");
+        return Ok(Exit::Success);
+    }
+
+    let evidence = Evidence::new(&workspace.root, &workspace.state()?);
+    for Change { case, output, finding, .. } in &mut changes {
+        evidence.save(Path::new(&workspace.shown(&program.main)), case, Some(output), finding);
+        let heading =
+            Line::new(YELLOW.bold(), if case.expected.is_some() { "change " } else { "new " }).add(BOLD, &case.name);
+        let lines = finding.detail.as_deref().map(explain::detail_lines).unwrap_or_default();
+        let body = terminal::body(
+            context.console,
+            finding.message.as_deref().unwrap_or_default(),
+            finding.detail.as_deref(),
+            lines,
+            Some(&workspace.root),
+        );
+        context.console.print([heading].into_iter().chain(body).chain([Line::default()]));
+    }
+    if !args.yes {
+        confirm(changes.len())?;
+    }
+
+    let (mut backup, mut all) = (Backup::default(), Saved { written: Vec::new(), backup: None });
+    let result = changes.into_iter().try_for_each(|Change { case, output, is_hashed, .. }| {
+        let answer = Answer::new(output.content, output.is_image);
+        let answer = if is_hashed && answer.kind == Kind::Text { answer.hashed()? } else { answer };
+        let saved = Slot::of(&workspace, problem, case).save_answer(&answer, &mut backup)?;
+        all.written.extend(saved.written);
+        all.backup = saved.backup;
+        Ok(())
+    });
+    announce_saved(context, &all);
+    result.map(|()| Exit::Success)
+}
+
+fn chosen_cases<'a>(problem: &'a Problem, patterns: &[Pattern]) -> Result<Vec<&'a Case>> {
+    let names = || problem.all_cases().map(|case| case.name.as_str());
+    if let Some(pattern) = patterns.iter().find(|pattern| !names().any(|name| pattern.matches(name))) {
+        bail!("no case matches `{}`{}", pattern.as_str(), words::nearest(pattern.as_str(), names()));
+    }
+    let runnable = problem.cases.iter().chain(problem.unpaired.iter().filter(|case| case.input.is_some()));
+    let cases: Vec<_> = runnable
+        .filter(|case| patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&case.name)))
+        .collect();
+    ensure!(!cases.is_empty(), "`{}` has no input to run on; `judge add` adds one", problem.id);
+    match cases.iter().find_map(|case| case.fault.as_ref()) {
+        Some(fault) => bail!("{fault}"),
+        None => Ok(cases),
+    }
+}
+
+/// `None` when the expected file agrees already. The inner error is an output that cannot be taken.
+fn change<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Result<Option<Change<'a>>, Finding>> {
+    let rules = Rules {
+        checker: if case.rules.checker.external().is_some() { Checker::default() } else { case.rules.checker.clone() },
+        ..(*case.rules).clone()
+    };
+    let old = case.expected.as_deref().map(Expected::open).and_then(Result::ok);
+    let had_image = old.as_ref().is_some_and(|old| old.kind == Kind::Image);
+    if had_image && !output.is_image && output.content.size()? == 0 {
+        return Ok(Err(Finding::new(Verdict::InvalidOutput, "it wrote no output.png")));
+    }
+    let finding = match old
+        .as_ref()
+        .filter(|_| had_image == output.is_image)
+        .and_then(|old| old.compare(&output.content, &rules).ok())
+    {
+        Some(finding) if finding.verdict.is_accepted() => return Ok(Ok(None)),
+        Some(finding) => finding,
+        None if output.is_image => {
+            let (width, height) = image::dimensions(&output.content)?;
+            Finding::new(Verdict::WrongAnswer, format!("an image of {width}×{height} pixels"))
+                .with(|detail| detail.image = Some(ImageDiff::default()))
+        }
+        None => {
+            let excerpt = visible::head(&output.content.start(4096)?, output.content.size()?, 8);
+            Finding::new(Verdict::WrongAnswer, format!("a text of {}", counted(output.content.size()?, "byte")))
+                .with(|detail| detail.output = Some(excerpt))
+        }
+    };
+    // The worker's next run would overwrite it.
+    output.content.save(stash)?;
+    output.content = Content::File(stash.to_owned());
+    Ok(Ok(Some(Change { case, output, finding, is_hashed: old.is_some_and(|old| old.kind == Kind::Hash) })))
+}
+
+fn confirm(count: usize) -> Result<()> {
+    ensure!(
+        io::stdin().is_terminal(),
+        "there is no terminal to ask on, so nothing was written; pass `--yes` to write {}",
+        counted(count, "expected file")
+    );
+    Console::STDERR.write_trusted(&format!("Write {}? [y/N] ", counted(count, "expected file")));
+    let mut reply = String::new();
+    io::stdin().read_line(&mut reply)?;
+    ensure!(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"), "declined, so nothing was written");
+    Ok(())
+}

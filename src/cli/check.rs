@@ -1,0 +1,26 @@
+use anyhow::{Result, ensure};
+
+use super::Context;
+use crate::author::lint;
+use crate::engine::{self, Crew};
+use crate::model::Exit;
+use crate::report::console::{GREEN, Line, PLAIN, RED};
+use crate::support::words::counted;
+
+pub fn check(context: &Context) -> Result<Exit> {
+    let cancel = context.exit_on_interrupt()?;
+    let workspace = context.workspace()?;
+    workspace.check_settings()?;
+    ensure!(!workspace.problems.is_empty(), "there is nothing to check in {}", workspace.root.display());
+    let findings = lint::findings(&mut Crew::new(&workspace, engine::Options::default().jobs, &cancel)?)?;
+
+    let cases: usize = workspace.problems.iter().map(|problem| problem.all_cases().count()).sum();
+    let scope = format!(" · {} · {}", counted(workspace.problems.len(), "problem"), counted(cases, "case"));
+    let verdict = if findings.is_empty() {
+        Line::new(GREEN.bold(), "no findings")
+    } else {
+        Line::new(RED.bold(), counted(findings.len(), "finding"))
+    };
+    context.console.print(findings.iter().map(Line::from).chain([verdict.add(PLAIN, scope)]));
+    Ok(if findings.is_empty() { Exit::Success } else { Exit::Failure })
+}

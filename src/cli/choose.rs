@@ -1,0 +1,52 @@
+//! Picks the program that a command is about.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::model::{Obstacle, Problem, Program, Solution};
+use crate::support::{files, words};
+use crate::workspace::Workspace;
+
+/// The one named; else `solution.*`, or the only one.
+pub fn solution(workspace: &Workspace, problem: &Problem, name: Option<&str>) -> Result<Program> {
+    if let Some(name) = name.or(problem.main_solution.as_deref()) {
+        return named(workspace, problem, name);
+    }
+    let usual: Vec<_> =
+        problem.solutions.iter().filter(|solution| files::stem_of(&solution.path) == "solution").collect();
+    match (&usual[..], &problem.solutions[..]) {
+        (&[only], _) | ([], [only]) => program_of(only),
+        (_, []) => bail!("`{}` has no solution", problem.id),
+        (_, all) => bail!(
+            "`{}` has several solutions ({}); choose one with `--solution`",
+            problem.id,
+            words::some_of(all.iter().map(|solution| &solution.name))
+        ),
+    }
+}
+
+/// A file name in the problem's folder, or a path.
+pub fn named(workspace: &Workspace, problem: &Problem, name: &str) -> Result<Program> {
+    let paths = [problem.folder.join(name), std::path::absolute(name)?].map(|path| files::normalized(&path));
+    let is_meant = |solution: &&Solution| solution.name == name || paths.contains(&solution.path);
+    if let Some(solution) = problem.solutions.iter().find(is_meant) {
+        return program_of(solution);
+    }
+    let names = problem.solutions.iter().map(|solution| solution.name.as_str());
+    let path = paths
+        .iter()
+        .find(|path| path.is_file())
+        .with_context(|| format!("`{}` has no program `{name}`{}", problem.id, words::nearest(name, names)))?;
+    workspace
+        .settings
+        .program(path)
+        .with_context(|| format!("no language is known for {}", files::shown(path, Path::new(&workspace.root))))
+}
+
+fn program_of(solution: &Solution) -> Result<Program> {
+    solution
+        .program
+        .clone()
+        .map_err(|(Obstacle::Skipped(why) | Obstacle::Broken(why))| anyhow!("{}: {why}", solution.name))
+}

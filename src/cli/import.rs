@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Context;
+use crate::author::import;
+use crate::author::scaffold::StarterLanguage;
+use crate::model::Exit;
+use crate::report::console::Console;
+use crate::support::words::{counted, shell_word};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Jutge download or .pbm folder, a Kattis package or an oj folder
+    #[arg(value_name = "ZIP|DIR")]
+    source: PathBuf,
+    /// [default: the problem's own]
+    #[arg(long)]
+    id: Option<String>,
+    /// The starter's language, for a problem with no solution
+    #[arg(long, value_name = "EXT", value_enum, default_value_t)]
+    lang: StarterLanguage,
+}
+
+pub fn import(context: &Context, args: &Args) -> Result<Exit> {
+    for problem in import::import(&context.workspace()?, &args.source, args.id.as_deref(), args.lang)? {
+        let solutions =
+            if problem.solutions == 0 { "a starter".into() } else { counted(problem.solutions, "solution") };
+        context.console.say(format!(
+            "Imported {} with {} and {solutions}. Next: judge run {}",
+            problem.id,
+            counted(problem.cases, "case"),
+            shell_word(&problem.id)
+        ));
+        problem.notes.iter().for_each(|note| Console::warn(note));
+    }
+    Ok(Exit::Success)
+}

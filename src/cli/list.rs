@@ -1,0 +1,48 @@
+use anyhow::{Result, ensure};
+
+use super::Context;
+use crate::engine::history::History;
+use crate::model::{Exit, Obstacle, Problem};
+use crate::report::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, padded, width};
+use crate::support::words::counted;
+
+pub fn list(context: &Context) -> Result<Exit> {
+    let workspace = context.workspace()?;
+    workspace.check_settings()?;
+    let history = workspace.existing_state().map(|state| History::load(&state)).unwrap_or_default();
+    let is_broken = |problem: &Problem| {
+        problem.solutions.iter().any(|solution| matches!(solution.program, Err(Obstacle::Broken(_))))
+    };
+    let problems: Vec<_> = workspace
+        .problems
+        .iter()
+        .filter(|problem| workspace.is_strict || !problem.cases.is_empty() || is_broken(problem))
+        .collect();
+    let notes = if workspace.is_strict { Vec::new() } else { workspace.leftovers(&workspace.problems) };
+    ensure!(!problems.is_empty() || !notes.is_empty(), "there are no problems in {}", workspace.root.display());
+
+    let id_columns = problems.iter().map(|problem| width(&problem.id)).max().unwrap_or(0);
+    let name_columns =
+        problems.iter().flat_map(|problem| &problem.solutions).map(|solution| width(&solution.name)).max().unwrap_or(0);
+    let mut lines = Vec::new();
+    for problem in problems {
+        let start = Line::new(BOLD, padded(&problem.id, id_columns))
+            .add(PLAIN, format!("  {:>11}  ", counted(problem.cases.len(), "case")));
+        if problem.solutions.is_empty() {
+            lines.push(start.clone().add(DIM, "no solution"));
+        }
+        for solution in &problem.solutions {
+            let (style, status) = match (&solution.program, history.of(&workspace.shown(&solution.path))) {
+                _ if problem.skip => (DIM, "skipped".to_owned()),
+                (Err(Obstacle::Skipped(why)), _) => (DIM, format!("skipped: {why}")),
+                (Err(Obstacle::Broken(why)), _) => (RED, format!("JE: {why}")),
+                (Ok(_), Some(past)) => (if past.failed { RED } else { GREEN }, past.verdict.to_string()),
+                (Ok(_), None) => (DIM, "not judged yet".to_owned()),
+            };
+            lines.push(start.clone().add(PLAIN, padded(&solution.name, name_columns + 2)).add(style, status));
+        }
+    }
+    context.console.print(lines.into_iter().chain(notes.iter().map(|note| Line::new(DIM, "note: ").add(PLAIN, note))));
+    workspace.warnings.iter().for_each(|warning| Console::warn(warning));
+    Ok(Exit::Success)
+}

@@ -1,0 +1,81 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::Context;
+use crate::model::{Exit, Run};
+use crate::report::console::Console;
+use crate::report::terminal::{self, Table};
+use crate::report::{Destination, Format, github, merge, pictures};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The `--json` files of all the shards, or of one whole run
+    #[arg(value_name = "RUN.json", required = true)]
+    runs: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: ReportArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports (`-` is standard output)")]
+pub struct ReportArgs {
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write the results as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub struct Reports {
+    pub console: Console,
+    pub destinations: Vec<Destination>,
+}
+
+impl ReportArgs {
+    /// Fails before any judging if a report could not be written.
+    pub fn prepare(&self, context: &Context) -> Result<Reports> {
+        let mut destinations: Vec<Destination> = Vec::new();
+        for (format, path) in [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)] {
+            let Some(path) = path.clone() else { continue };
+            ensure!(
+                destinations.iter().all(|other| other.path != path),
+                "two reports cannot both go to {}",
+                path.display()
+            );
+            let destination = Destination { format, path };
+            destination.check()?;
+            destinations.push(destination);
+        }
+        Ok(Reports {
+            console: Console { on_stderr: destinations.iter().any(Destination::is_stdout), ..context.console },
+            destinations,
+        })
+    }
+}
+
+impl Reports {
+    /// `root` is where the run's files are, if they are on this machine. One report's failure does not cost the others.
+    pub fn publish(&self, mut run: Run, root: Option<&Path>) -> Result<Exit> {
+        terminal::conclude(self.console, &run, root);
+        if let Some(root) =
+            root.filter(|_| self.destinations.iter().any(|destination| destination.format != Format::Junit))
+        {
+            pictures::embed(&mut run, root);
+        }
+        let mut results: Vec<_> = self.destinations.iter().map(|destination| destination.write(&run)).collect();
+        results.extend(github::is_active().then(|| github::publish(self.console, &run, root)));
+        results.into_iter().collect::<Result<()>>().map(|()| run.exit())
+    }
+}
+
+pub fn report(context: &Context, args: &Args) -> Result<Exit> {
+    let reports = args.reports.prepare(context)?;
+    let run = merge::merge(&args.runs)?;
+    Table::replay(reports.console, &run);
+    reports.publish(run, None)
+}

@@ -1,0 +1,137 @@
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Context;
+use super::report::ReportArgs;
+use crate::engine::{self, ShardChoice};
+use crate::model::{Checker, Exit, Factor, Run, Time};
+use crate::report::console::Console;
+use crate::report::terminal::{self, Table};
+use crate::support::cancel::Cancel;
+use crate::support::files;
+use crate::support::words::shell_word;
+use crate::workspace::{self, Pattern, Request, Selection, Workspace, settings};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Problem ids, globs, folders and source files
+    #[arg(value_name = "TARGET")]
+    targets: Vec<String>,
+    /// Only the cases whose names match; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<Pattern>,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Only what failed last time
+    #[arg(long, conflicts_with = "shard")]
+    failed: bool,
+    /// Judge again whatever a save affects
+    #[arg(long, conflicts_with = "shard")]
+    pub watch: bool,
+    /// Skip cases that passed, if nothing that they depend on has changed
+    #[arg(long)]
+    cached: bool,
+    /// Judge the Kth of N even parts of the solutions
+    #[arg(long, value_name = "K/N")]
+    shard: Option<ShardChoice>,
+    #[command(flatten)]
+    tuning: Tuning,
+    #[command(flatten)]
+    pub reports: ReportArgs,
+}
+
+/// How solutions are run, for every command that judges.
+#[derive(clap::Args, Default)]
+pub struct Tuning {
+    /// How many programs run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Use this checker, such as `loosy` or `epsilon,absolute=1e-4`
+    #[arg(long, value_name = "KIND", value_parser = |text: &str| settings::parse_checker(text).map(|checker| (text.to_owned(), checker)))]
+    checker: Option<(String, Checker)>,
+    /// Use this CPU time limit, such as 2s or 500ms
+    #[arg(long, value_name = "T")]
+    time_limit: Option<Time>,
+    /// Multiply every time limit, for a slow machine
+    #[arg(long, value_name = "X")]
+    time_scale: Option<Factor>,
+}
+
+impl Tuning {
+    pub fn options(&self, context: &Context, workspace: &Workspace) -> engine::Options {
+        // A command to paste must find the same root, and judge by the same rules.
+        let root = Some(&workspace.root).filter(|root| **root != workspace::root_around(&context.shell_folder));
+        let flags = [
+            root.map(|root| format!(" -C {}", shell_word(&files::shown(root, &context.shell_folder)))),
+            Some(" run".to_owned()),
+            self.checker.as_ref().map(|(text, _)| format!(" --checker {}", shell_word(text))),
+            self.time_limit.map(|limit| format!(" --time-limit {}s", limit.0.as_secs_f64())),
+            self.time_scale.map(|scale| format!(" --time-scale {scale}")),
+        ];
+        let checker = self.checker.as_ref().map(|(_, checker)| checker.clone());
+        if let Some(warning) = checker.as_ref().and_then(Checker::warning) {
+            Console::warn(&warning);
+        }
+        let default = engine::Options::default();
+        engine::Options {
+            jobs: self.jobs.map_or(default.jobs, usize::from),
+            checker,
+            time_limit: self.time_limit,
+            time_scale: self.time_scale.unwrap_or(Factor::ONE),
+            rerun: flags.into_iter().flatten().fold("judge".to_owned(), |command, flag| command + &flag),
+            ..default
+        }
+    }
+}
+
+impl Args {
+    pub fn request<'a>(&'a self, folder: &'a Path) -> Request<'a> {
+        Request { folder, targets: &self.targets, cases: &self.cases }
+    }
+
+    pub fn options(&self, context: &Context, workspace: &Workspace) -> engine::Options {
+        engine::Options {
+            fail_fast: self.fail_fast,
+            failed: self.failed,
+            cached: self.cached,
+            shard: self.shard,
+            ..self.tuning.options(context, workspace)
+        }
+    }
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Exit> {
+    let cancel = context.interruption()?;
+    let reports = args.reports.prepare(context)?;
+    let (workspace, selection) = Workspace::open(args.request(&context.folder))?;
+    let mut run = judge(reports.console, &workspace, selection, &args.options(context, &workspace), &cancel)?;
+    if args.failed && run.problems.is_empty() {
+        run.notes.push("nothing failed last time".into());
+    }
+    reports.publish(run, Some(&workspace.root))
+}
+
+/// Prints each solution's line as it comes.
+pub fn judge(
+    console: Console,
+    workspace: &Workspace,
+    selection: Selection,
+    options: &engine::Options,
+    cancel: &Cancel,
+) -> Result<Run> {
+    let table = Table::new(console);
+    engine::run(workspace, selection, options, &|event| table.observe(event), cancel)
+}
+
+/// Judges a case that has just been saved, and shows the result.
+pub fn show_case(context: &Context, target: String, case: &str, tuning: &Tuning, cancel: &Cancel) -> Result<()> {
+    let workspace = context.workspace()?;
+    let selection =
+        workspace.select(Request { folder: &workspace.root, targets: &[target], cases: &[Pattern::literal(case)] })?;
+    let run = judge(context.console, &workspace, selection, &tuning.options(context, &workspace), cancel)?;
+    terminal::conclude(context.console, &run, Some(&workspace.root));
+    Ok(())
+}

@@ -1,0 +1,100 @@
+use std::num::NonZeroUsize;
+use std::time::SystemTime;
+
+use anyhow::{Context as _, Result};
+
+use super::add::announce_saved;
+use super::run::{self, Tuning};
+use super::{Context, choose};
+use crate::author::cases::{self, Answer, Backup, Slot};
+use crate::compare::Content;
+use crate::engine::Crew;
+use crate::engine::stress::{self, Phase, Search};
+use crate::model::Exit;
+use crate::report::console::{GREEN, Line, PLAIN, RED};
+use crate::support::words::counted;
+
+#[derive(clap::Args)]
+pub struct Args {
+    id: String,
+    /// The program to test: a file name in the problem's folder, or a path
+    #[arg(long, value_name = "FILE")]
+    solution: Option<String>,
+    /// The program to trust [default: reference.*]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<String>,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value = "1000")]
+    runs: NonZeroUsize,
+    /// The first seed [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    tuning: Tuning,
+}
+
+pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
+    let cancel = context.exit_on_interrupt()?;
+    let (console, workspace) = (context.console, context.workspace()?);
+    let options = args.tuning.options(context, &workspace);
+    let mut problem = workspace.problem(&args.id)?.clone();
+    options.adjust(&mut problem);
+    let solution = choose::solution(&workspace, &problem, args.solution.as_deref())?;
+    let reference = match &args.reference {
+        Some(name) => choose::named(&workspace, &problem, name)?,
+        None => problem.helpers.reference.clone().with_context(|| {
+            format!("{} has no reference.*; add one, or pass `--reference`", workspace.shown(&problem.folder))
+        })?,
+    };
+    // Small enough for any generator's integers, even after the runs are added.
+    let seed =
+        args.seed.unwrap_or_else(|| u64::from(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos()));
+    let (name, reference_name) = (workspace.shown(&solution.main), workspace.shown(&reference.main));
+    console.print([format!("{name} against {reference_name}, with --seed {seed}")]);
+
+    let mut crew = Crew::new(&workspace, options.jobs, &cancel)?;
+    let bar = console.progress(args.runs.get());
+    let tick = |phase: Phase| match phase {
+        Phase::Searching => bar.inc(1),
+        Phase::Narrowing => bar.set_message("looking for the smallest SIZE that fails"),
+        Phase::Shrinking => bar.set_message("shrinking"),
+    };
+    let found = stress::search(
+        &mut crew,
+        &Search { problem: &problem, solution: &solution, reference: &reference, seed, runs: args.runs.get() },
+        &tick,
+    );
+    drop((bar, crew));
+    let Some(found) = found? else {
+        console.print([
+            Line::new(GREEN.bold(), "no difference").add(PLAIN, format!(" in {}", counted(args.runs.get(), "run")))
+        ]);
+        return Ok(Exit::Success);
+    };
+
+    let difference = found.difference;
+    let shrinking = match problem.helpers.validator {
+        Some(_) => format!("shrunk from {} to {}", counted(found.generated_bytes, "byte"), difference.input.len()),
+        None => "not shrunk further, as there is no validator.* to say what is valid".into(),
+    };
+    let story = format!(" on run {}; smallest at SEED {} SIZE {}; {shrinking}", found.run, found.seed, found.size);
+    console.print([Line::new(RED.bold(), difference.verdict.code()).add(PLAIN, story)]);
+
+    let input = Content::Bytes(difference.input);
+    let case = match cases::duplicate_of(&problem, &input, "") {
+        Some(twin) => {
+            console.print([format!("The case `{}` has this input already.", twin.name)]);
+            twin.name.clone()
+        }
+        None => {
+            let slot = Slot::next_free(&workspace, &problem, "stress-")?;
+            let answer = Answer::new(difference.expected.content, difference.expected.is_image);
+            announce_saved(context, &slot.save(Some(&input), Some(&answer), &mut Backup::default())?);
+            slot.name
+        }
+    };
+    if problem.solutions.iter().any(|known| known.program.as_ref() == Ok(&solution)) {
+        run::show_case(context, solution.main.to_string_lossy().into_owned(), &case, &args.tuning, &cancel)?;
+    }
+    Ok(Exit::Failure)
+}

@@ -1,0 +1,69 @@
+//! Walks two images of one size together, decoding them on two threads.
+
+use std::sync::mpsc;
+
+use super::rows::{Format, Rows};
+
+/// Rows cross between the threads in bands of about this size, which stay in the cache.
+const BAND_BYTES: usize = 256 << 10;
+const BANDS_AHEAD: usize = 4;
+
+pub enum Unreadable {
+    Expected(anyhow::Error),
+    Actual(anyhow::Error),
+}
+
+pub struct RowPair<'a> {
+    pub y: u32,
+    pub format: Format,
+    pub expected: &'a [u8],
+    pub actual: &'a [u8],
+}
+
+impl RowPair<'_> {
+    /// The column and both colours of each pixel that differs. Two fully transparent pixels do not.
+    pub fn differences(&self) -> impl Iterator<Item = (u32, super::Pixel, super::Pixel)> {
+        let length = if self.expected == self.actual { 0 } else { self.expected.len() };
+        let pixels = |row| <[u8]>::chunks_exact(row, self.format.bytes());
+        (0..)
+            .zip(pixels(&self.expected[..length]).zip(pixels(self.actual)))
+            .map(|(x, (ours, theirs))| (x, self.format.pixel(ours), self.format.pixel(theirs)))
+            .filter(|(_, ours, theirs)| ours != theirs && (ours[3], theirs[3]) != (0, 0))
+    }
+}
+
+pub fn for_each_row(
+    mut expected: Rows<'_>,
+    mut actual: Rows<'_>,
+    mut visit: impl FnMut(RowPair<'_>),
+) -> Result<(), Unreadable> {
+    let format = expected.format.max(actual.format);
+    let (width, height) = expected.size;
+    let row_bytes = width as usize * format.bytes();
+    let band_rows = (BAND_BYTES / row_bytes).max(1);
+    std::thread::scope(|scope| {
+        let (send_full, full) = mpsc::sync_channel::<Vec<u8>>(BANDS_AHEAD);
+        let (send_spent, spent) = mpsc::channel::<Vec<u8>>();
+        let decoder = scope.spawn(move || {
+            for top in (0..height as usize).step_by(band_rows) {
+                let mut band = spent.try_recv().unwrap_or_default();
+                band.resize(band_rows.min(height as usize - top) * row_bytes, 0);
+                band.chunks_exact_mut(row_bytes).try_for_each(|row| actual.read(format, row))?;
+                send_full.send(band)?;
+            }
+            actual.finish()
+        });
+
+        let mut ours = vec![0; row_bytes];
+        let mut rows = 0..height;
+        for band in full {
+            for (theirs, y) in band.chunks_exact(row_bytes).zip(&mut rows) {
+                expected.read(format, &mut ours).map_err(Unreadable::Expected)?;
+                visit(RowPair { y, format, expected: &ours, actual: theirs });
+            }
+            let _ = send_spent.send(band);
+        }
+        decoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(Unreadable::Actual)?;
+        expected.finish().map_err(Unreadable::Expected)
+    })
+}

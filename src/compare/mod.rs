@@ -1,0 +1,106 @@
+//! Holds an output against the expected one: two files in, a [`Finding`] out.
+//!
+//! Deciding streams through both in linear time. Explaining looks only at a window around the first difference.
+
+mod content;
+pub mod image;
+mod text;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+pub use self::content::Content;
+pub use self::text::answer_hash;
+use crate::model::{Detail, Rules, Verdict, VerdictSet};
+use crate::support::clean::PNG_SIGNATURE;
+use crate::support::files;
+
+/// A verdict, and unless it is AC, why.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub detail: Option<Box<Detail>>,
+}
+
+impl Finding {
+    pub const ACCEPTED: Self = Self { verdict: Verdict::Accepted, message: None, detail: None };
+
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, message: Some(message.into()), detail: None }
+    }
+
+    pub fn detail(&mut self) -> &mut Detail {
+        self.detail.get_or_insert_default()
+    }
+
+    pub fn with(mut self, add: impl FnOnce(&mut Detail)) -> Self {
+        add(self.detail());
+        self
+    }
+
+    /// The same finding in the words of a judge that has fewer verdicts.
+    pub fn within(mut self, verdicts: VerdictSet) -> Self {
+        if verdicts == VerdictSet::Kattis && matches!(self.verdict, Verdict::PresentationError | Verdict::InvalidOutput)
+        {
+            self.verdict = Verdict::WrongAnswer;
+        }
+        self
+    }
+}
+
+impl std::fmt::Display for Finding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}, {}", self.verdict, self.message.as_deref().unwrap_or_default())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    Image,
+    Hash,
+}
+
+/// An expected file, opened.
+pub struct Expected {
+    pub kind: Kind,
+    pub content: Content,
+}
+
+impl Expected {
+    pub fn open(path: &Path) -> Result<Self> {
+        let content = Content::load(path)?;
+        let start = content.start(128)?;
+        if start.starts_with(b"version https://git-lfs.github.com/spec/") {
+            anyhow::bail!("it is a Git LFS pointer, not the file; run `git lfs pull`");
+        }
+        let kind = match files::extension_of(path).as_str() {
+            // Only the start of the signature, so that a PNG whose line ends were converted is named as damaged.
+            _ if start.starts_with(&PNG_SIGNATURE[..4]) => Kind::Image,
+            "png" => Kind::Image,
+            "sha256" => Kind::Hash,
+            _ => Kind::Text,
+        };
+        Ok(Self { kind, content })
+    }
+
+    /// Reads it through, as a comparison would.
+    pub fn verify(&self, rules: &Rules) -> Result<()> {
+        match self.kind {
+            Kind::Image => image::verify(&self.content),
+            Kind::Text | Kind::Hash => self.compare(&Content::default(), rules).map(drop),
+        }
+    }
+
+    /// An error means that the expected file is at fault.
+    pub fn compare(&self, actual: &Content, rules: &Rules) -> Result<Finding> {
+        let finding = match self.kind {
+            Kind::Text => text::compare(&self.content, actual, rules),
+            Kind::Hash => text::compare_hash(&self.content, actual),
+            Kind::Image => image::compare(&self.content, actual, &rules.checker).context("it is not a usable PNG"),
+        };
+        Ok(finding?.within(rules.verdicts))
+    }
+}

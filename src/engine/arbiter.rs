@@ -1,0 +1,163 @@
+//! Asks a problem's own checker, under each protocol. Whatever is not a clear verdict is JE.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::worker::{Output, Trial};
+use super::{input, verdict};
+use crate::build::Runnable;
+use crate::compare::{Content, Finding};
+use crate::model::{External, ImageDiff, Limits, Protocol, Rules, Size, Time, Verdict};
+use crate::process::{Budget, End, Job, Outcome, Stop, Supervisor};
+use crate::support::{files, visible};
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
+const MESSAGE_BYTES: u64 = 4096;
+pub const KATTIS_ACCEPTED: End = End::Exited(42);
+
+pub fn time_limit(external: Option<&External>) -> Duration {
+    external.and_then(|external| external.time_limit).map_or(DEFAULT_TIME_LIMIT, |limit| limit.0)
+}
+
+pub fn limits(cpu: Duration) -> Limits {
+    let memory = Size::mib(2048);
+    Limits { cpu, memory, stack: memory, ..Limits::default() }
+}
+
+/// For generators, validators and brute-force references, which need not be as quick as a solution.
+pub fn helper_rules(rules: &Rules) -> Rules {
+    let roomy = limits((rules.limits.cpu * 10).max(DEFAULT_TIME_LIMIT));
+    Rules { limits: Limits { memory: roomy.memory.max(rules.limits.memory), ..roomy }, ..rules.clone() }
+}
+
+/// The files that a checker or an interactor is told of, besides the input.
+pub struct Papers {
+    pub answer: PathBuf,
+    feedback: PathBuf,
+}
+
+impl Papers {
+    pub fn prepare(trial: &Trial<'_>, supervisor: &mut Supervisor) -> Result<Self> {
+        let expected = trial.case.expected.as_deref();
+        let name = || expected.map(|path| files::shown(path, trial.root)).unwrap_or_default();
+        let (_, answer) = input::clean_file(expected, trial.case.rules.raw, "answer", supervisor).with_context(name)?;
+        let feedback = supervisor.temporary("feedback")?;
+        fs::create_dir(&feedback)?;
+        Ok(Self { answer, feedback })
+    }
+
+    pub fn kattis_args(&self, input: &Path) -> Vec<OsString> {
+        vec![input.into(), self.answer.clone().into(), self.feedback.join("").into()]
+    }
+
+    pub fn judge_message(&self) -> Vec<u8> {
+        files::read_start(&self.feedback.join("judgemessage.txt"), MESSAGE_BYTES).unwrap_or_default().0
+    }
+}
+
+pub fn check(
+    supervisor: &mut Supervisor,
+    trial: &Trial<'_>,
+    checker: &Runnable,
+    external: &External,
+    input: &Path,
+    output: &Output,
+) -> Result<Finding> {
+    let papers = Papers::prepare(trial, supervisor)?;
+    let output_file = match &output.content {
+        Content::File(path) => path.clone(),
+        Content::Bytes(bytes) => {
+            let path = supervisor.temporary("output")?;
+            fs::write(&path, bytes)?;
+            path
+        }
+    };
+    let (args, stdin) = match external.protocol {
+        Protocol::Kattis => (papers.kattis_args(input), Some(File::open(&output_file)?.into())),
+        _ => (vec![input.into(), output_file.into(), papers.answer.clone().into()], None),
+    };
+    let limits = limits(time_limit(Some(external)));
+    let command = checker.command(&limits, args.into_iter().chain(external.args.iter().map(OsString::from)));
+    let budget = Budget { wall: limits.cpu + Duration::from_secs(1), ..limits.into() };
+    let outcome =
+        supervisor.run(Job { stdin, data_files: trial.problem.data_files.as_deref(), ..Job::new(command, budget) })?;
+    let printed = supervisor.printed(&outcome, MESSAGE_BYTES)?;
+
+    let mut finding = interpret("checker", external.protocol, &outcome, &printed, &papers.judge_message());
+    if !finding.verdict.is_accepted() && output.is_image {
+        finding.detail().image = Some(ImageDiff::default());
+    } else if !finding.verdict.is_accepted() {
+        finding.detail().output = Some(visible::head(&output.content.start(4096)?, output.content.size()?, 8));
+    }
+    Ok(finding)
+}
+
+/// `role` is what to call the program in a message.
+pub fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], judge_message: &[u8]) -> Finding {
+    let first_word = printed.split(u8::is_ascii_whitespace).find(|word| !word.is_empty()).unwrap_or_default();
+    let verdict = match (protocol, outcome.end) {
+        _ if outcome.stopped.is_some() => None,
+        (Protocol::Jutge, End::Exited(0)) => match first_word {
+            b"AC" => Some(Verdict::Accepted),
+            b"PE" => Some(Verdict::PresentationError),
+            b"WA" => Some(Verdict::WrongAnswer),
+            b"IC" => Some(Verdict::InvalidOutput),
+            _ => None,
+        },
+        (Protocol::Kattis, KATTIS_ACCEPTED) | (Protocol::Testlib | Protocol::Oj, End::Exited(0)) => {
+            Some(Verdict::Accepted)
+        }
+        (Protocol::Kattis, End::Exited(43)) => Some(Verdict::WrongAnswer),
+        _ if has_crashed(outcome) => None,
+        (Protocol::Testlib, End::Exited(1)) | (Protocol::Oj, End::Exited(_)) => Some(Verdict::WrongAnswer),
+        (Protocol::Testlib, End::Exited(2)) => Some(Verdict::PresentationError),
+        _ => None,
+    };
+    let after_verdict =
+        if protocol == Protocol::Jutge { &printed.trim_ascii_start()[first_word.len()..] } else { printed };
+    let said = [judge_message, after_verdict, &outcome.stderr_tail]
+        .into_iter()
+        .map(<[u8]>::trim_ascii)
+        .find(|text| !text.is_empty());
+    match (verdict, said) {
+        (Some(Verdict::Accepted), _) => Finding::ACCEPTED,
+        (Some(verdict), Some(said)) => Finding::new(verdict, format!("the {role} says: {}", visible::brief(said, 300))),
+        (Some(verdict), None) => Finding::new(verdict, format!("the {role} rejects it, and gives no reason")),
+        (None, _) => {
+            let mut finding =
+                Finding::new(Verdict::JudgeError, format!("the {role} {}", misconduct(protocol, outcome, printed)));
+            verdict::attach_stderr(&mut finding, outcome);
+            finding
+        }
+    }
+}
+
+/// Runtimes and shells report a crash with the same exit codes that these protocols use for WA.
+/// A failed `assert` is how many `oj` checkers reject an output, so that is no crash.
+fn has_crashed(outcome: &Outcome) -> bool {
+    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+    let threw = ["Traceback (most recent call last)", "Exception in thread", "\nNode.js v", " panicked at "]
+        .iter()
+        .any(|sign| stderr.contains(sign));
+    matches!(outcome.end, End::Exited(126..=159))
+        || (threw && !stderr.contains("AssertionError") && !stderr.contains("assertion"))
+}
+
+fn misconduct(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> String {
+    match (outcome.stopped, outcome.end, protocol) {
+        (Some(Stop::Cpu | Stop::Wall), ..) => format!("had not finished after {}", Time(outcome.wall)),
+        (Some(_), ..) => "passed its limit on memory or output".into(),
+        (_, End::Exited(0), Protocol::Jutge) => {
+            format!(
+                "printed \"{}\", not AC, PE, WA or IC; is its `protocol` another?",
+                visible::brief(printed.trim_ascii(), 40)
+            )
+        }
+        (_, End::Exited(0), Protocol::Kattis) => "exited with code 0, not 42 or 43".into(),
+        _ => verdict::ending(outcome),
+    }
+}

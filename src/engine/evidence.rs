@@ -1,0 +1,85 @@
+//! Keeps what a failure left, under `.judge/failed/`.
+
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use super::worker::{Output, Verdicted};
+use crate::compare::{self, Content, Finding};
+use crate::model::{Case, Excerpt, Picture, Verdict};
+use crate::support::{clean, files, visible};
+
+/// How many failures of each verdict a solution gets an explanation for.
+pub const KEPT_PER_VERDICT: usize = 5;
+const INPUT_BYTES: u64 = 2048;
+const INPUT_LINES: usize = 8;
+const SUFFIXES: [&str; 3] = [".out", ".png", ".diff.png"];
+
+pub struct Evidence {
+    root: PathBuf,
+    folder: PathBuf,
+}
+
+impl Evidence {
+    pub fn new(root: &Path, state: &Path) -> Self {
+        Self { root: root.to_owned(), folder: state.join("failed") }
+    }
+
+    fn paths(&self, solution: &Path, case: &str) -> [PathBuf; 3] {
+        let inside =
+            |path: &Path| path.components().filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>();
+        SUFFIXES.map(|suffix| self.folder.join(inside(solution)).join(inside(Path::new(&format!("{case}{suffix}")))))
+    }
+
+    pub(super) fn attach(&self, solution: &Path, case: &Case, verdicted: &mut Verdicted) {
+        if verdicted.finding.verdict != Verdict::JudgeError {
+            self.save(solution, case, verdicted.output.as_ref(), &mut verdicted.finding);
+        }
+    }
+
+    /// Adds the input and the saved files to the finding. A file that cannot be saved becomes a hint: the verdict stands.
+    pub fn save(&self, solution: &Path, case: &Case, output: Option<&Output>, finding: &mut Finding) {
+        let [text_path, image_path, difference_path] = self.paths(solution, &case.name);
+        let picture = |path: &Path| Some(Picture { path: files::shown(path, &self.root), ..Picture::default() });
+        let detail = finding.detail();
+        detail.input = case.input.as_deref().and_then(input_excerpt);
+        if let Some(image) = &mut detail.image {
+            image.expected = case.expected.as_deref().and_then(picture);
+        }
+        let Some(Output { content, is_image }) = output else { return };
+        let mut save = || {
+            if !is_image {
+                content.save(&text_path)?;
+                detail.output_path = Some(files::shown(&text_path, &self.root));
+                return anyhow::Ok(());
+            }
+            content.save(&image_path)?;
+            let image = detail.image.get_or_insert_default();
+            image.actual = picture(&image_path);
+            if let (Some(pixels), Some(expected)) = (&image.pixels, &case.expected) {
+                compare::image::write_difference(&Content::File(expected.clone()), content, pixels, &difference_path)?;
+                image.difference = picture(&difference_path);
+            }
+            Ok(())
+        };
+        if let Err(error) = save() {
+            detail
+                .hints
+                .push(format!("the output could not be saved in {}: {error}", files::shown(&self.folder, &self.root)));
+        }
+    }
+
+    pub(super) fn discard(&self, solution: &Path, case: &str) {
+        for path in self.paths(solution, case) {
+            let _ = std::fs::remove_file(path);
+        }
+    }
+}
+
+fn input_excerpt(path: &Path) -> Option<Excerpt> {
+    let file = std::fs::File::open(path).ok()?;
+    let size = file.metadata().ok()?.len();
+    let mut start = Vec::new();
+    clean::decoded(file).ok()?.0.take(INPUT_BYTES).read_to_end(&mut start).ok()?;
+    let total = if (start.len() as u64) < INPUT_BYTES { start.len() as u64 } else { size };
+    Some(visible::head(&start, total, INPUT_LINES))
+}

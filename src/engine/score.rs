@@ -1,0 +1,148 @@
+//! From a solution's cases to its verdict, its points and its size.
+
+use std::collections::HashMap;
+
+use super::evidence::KEPT_PER_VERDICT;
+use crate::build::Failure;
+use crate::model::{
+    Case, CaseResult, Detail, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult, Verdict,
+};
+use crate::support::words::shell_word;
+use crate::workspace::Workspace;
+
+const STOPPED: &str = "not run: the run was stopped first";
+
+/// How a solution's judging ended.
+#[derive(Debug, Clone)]
+pub enum Ending {
+    /// Its cases decide.
+    Cases,
+    /// Before any case. With no verdict, it was skipped.
+    Early { verdict: Option<Verdict>, message: String, detail: Option<Box<Detail>> },
+}
+
+impl Ending {
+    fn early(verdict: Option<Verdict>, message: &str) -> Self {
+        Self::Early { verdict, message: message.to_owned(), detail: None }
+    }
+
+    fn skipped(why: &str) -> Self {
+        Self::early(None, &format!("skipped: {why}"))
+    }
+
+    pub fn of_build(problem: &Problem, failure: &Failure) -> Self {
+        match failure {
+            Failure::Compile { message, detail } => Self::Early {
+                verdict: Some(Verdict::CompileError),
+                message: message.clone(),
+                detail: Some(detail.clone()),
+            },
+            Failure::MissingTool(why) if problem.skip_missing_languages => Self::skipped(why),
+            Failure::MissingTool(why) | Failure::Judge(why) => Self::early(Some(Verdict::JudgeError), why),
+        }
+    }
+
+    /// A checker that does not build is never the solution's fault.
+    pub fn of_arbiter(path: &str, failure: &Failure) -> Self {
+        let detail = if let Failure::Compile { detail, .. } = failure { Some(detail.clone()) } else { None };
+        Self::Early {
+            verdict: Some(Verdict::JudgeError),
+            message: format!("{path} does not build: {}", failure.message()),
+            detail,
+        }
+    }
+}
+
+pub fn program_of<'a>(problem: &Problem, solution: &'a Solution) -> Result<&'a Program, Ending> {
+    match (&solution.program, &problem.gap) {
+        _ if problem.skip => Err(Ending::skipped("`skip = true`")),
+        (Err(Obstacle::Skipped(why)), _) => Err(Ending::skipped(why)),
+        (Err(Obstacle::Broken(why)), _) | (_, Some(why)) => Err(Ending::early(Some(Verdict::JudgeError), why)),
+        (Ok(program), None) => Ok(program),
+    }
+}
+
+/// Whether one case with this verdict fails the solution, whatever the others get.
+pub fn decides_failure(solution: &Solution, verdict: Verdict) -> bool {
+    verdict == Verdict::JudgeError || (!verdict.is_accepted() && solution.expected == [Verdict::Accepted])
+}
+
+/// Leaves `path` and `rerun` for the caller.
+pub fn conclude(
+    problem: &Problem,
+    solution: &Solution,
+    cases: Vec<Option<CaseResult>>,
+    ending: Ending,
+) -> SolutionResult {
+    let why_not_run = match &ending {
+        Ending::Cases => STOPPED.to_owned(),
+        Ending::Early { verdict, .. } => {
+            format!("not run: the solution is {}", verdict.map_or("skipped", Verdict::code))
+        }
+    };
+    let not_run = |case: &Case| CaseResult { message: Some(why_not_run.clone()), ..CaseResult::blank(case) };
+    let mut cases: Vec<_> =
+        cases.into_iter().zip(&problem.cases).map(|(result, case)| result.unwrap_or_else(|| not_run(case))).collect();
+    // Workers finish in any order, so which failures keep their explanation is settled here.
+    let mut seen: HashMap<_, usize> = HashMap::new();
+    for case in cases.iter_mut().filter(|case| case.failed()) {
+        let count = seen.entry(case.verdict).or_default();
+        *count += 1;
+        case.detail.take_if(|_| *count > KEPT_PER_VERDICT);
+    }
+
+    let (verdict, message, detail) = match ending {
+        Ending::Early { verdict, message, detail } => (verdict, Some(message), detail),
+        Ending::Cases => {
+            let is_complete = cases.iter().all(|case| case.verdict.is_some());
+            let worst = Verdict::worst(cases.iter().filter_map(|case| case.verdict));
+            let verdict = worst.filter(|&worst| is_complete || decides_failure(solution, worst));
+            (verdict, verdict.is_none().then(|| STOPPED.to_owned()), None)
+        }
+    };
+    let verdicts: HashMap<_, _> = cases
+        .iter()
+        .filter(|_| !problem.groups.is_empty())
+        .filter_map(|case| Some((&case.name, case.verdict?)))
+        .collect();
+    let passed = |names: &[String]| {
+        names.iter().try_fold(true, |all, name| {
+            Some(all & verdicts.get(name).filter(|&&verdict| verdict != Verdict::JudgeError)?.is_accepted())
+        })
+    };
+    let groups: Vec<_> = problem
+        .groups
+        .iter()
+        .map(|group| GroupResult {
+            name: group.name.clone(),
+            points: group.points,
+            passed: passed(&group.cases).filter(|_| !group.cases.is_empty()),
+        })
+        .collect();
+    let points = groups.iter().try_fold(0.0, |sum, group| Some(if group.passed? { sum + group.points } else { sum }));
+    let size = |program: &Program| program.sources().map(|source| Some(source.metadata().ok()?.len())).sum();
+    SolutionResult {
+        name: solution.name.clone(),
+        verdict,
+        expected: solution.expected.clone(),
+        message,
+        points: points.filter(|_| !groups.is_empty()),
+        groups,
+        bytes: solution.program.as_ref().ok().filter(|_| problem.golf).and_then(size),
+        detail,
+        cases,
+        ..SolutionResult::default()
+    }
+}
+
+/// Names the solution in a way that works from any folder of the root.
+pub fn rerun_command(workspace: &Workspace, problem: &Problem, solution: &Solution, start: &str) -> String {
+    let is_alone =
+        workspace.problem(&problem.id).is_ok_and(|whole| matches!(&whole.solutions[..], [only] if !only.on_request));
+    let target = match is_alone {
+        _ if problem.id.starts_with('-') => format!("./{}", workspace.shown(&solution.path)),
+        true => problem.id.clone(),
+        false => format!("{}/{}", problem.id, solution.name),
+    };
+    format!("{start} {}", shell_word(&target))
+}

@@ -1,0 +1,224 @@
+//! Looks for an input on which a solution and a reference differ, and for the smallest such.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::crew::Crew;
+use super::worker::{Output, Trial, Worker};
+use super::{arbiter, shrink};
+use crate::build::Runnable;
+use crate::compare::Content;
+use crate::model::{Case, Problem, Program, Rules, Verdict};
+use crate::support::visible;
+
+const MAX_SIZE: usize = 100;
+/// How many seeds are tried at each smaller size.
+const SEEDS_PER_SIZE: usize = 20;
+/// Candidates that shrinking may try. Far fewer when each failing one takes the whole time limit.
+const SHRINK_BUDGET: usize = 20_000;
+const SLOW_SHRINK_BUDGET: usize = 40;
+/// Inputs and reference outputs are held in memory.
+const MAX_BYTES: u64 = 16 << 20;
+
+pub struct Search<'a> {
+    pub problem: &'a Problem,
+    pub solution: &'a Program,
+    pub reference: &'a Program,
+    pub seed: u64,
+    pub runs: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Searching,
+    Narrowing,
+    Shrinking,
+}
+
+pub struct Counterexample {
+    /// The run that first found a difference, from 1.
+    pub run: usize,
+    /// The generator's arguments for the smallest SIZE found to fail.
+    pub seed: u64,
+    pub size: usize,
+    pub generated_bytes: usize,
+    pub difference: Difference,
+}
+
+pub struct Difference {
+    pub input: Vec<u8>,
+    /// The reference's, in memory.
+    pub expected: Output,
+    pub verdict: Verdict,
+}
+
+struct Programs<'a> {
+    root: &'a Path,
+    problem: &'a Problem,
+    helper_rules: Rules,
+    generator: Runnable,
+    solution: Runnable,
+    reference: Runnable,
+    validator: Option<Runnable>,
+    checker: Option<Runnable>,
+}
+
+/// What came of one input.
+enum Attempt {
+    Agreed,
+    Differed(Difference),
+    /// The validator or the reference would not have it.
+    Refused(String),
+}
+
+/// `tick` is called after each input that is tried.
+pub fn search(
+    crew: &mut Crew<'_>,
+    search: &Search<'_>,
+    tick: &(dyn Fn(Phase) + Sync),
+) -> Result<Option<Counterexample>> {
+    let programs = Programs::build(crew, search)?;
+    let try_generated = |worker: &mut Worker, phase: Phase, seed: u64, size: usize| {
+        let found =
+            programs.try_generated(worker, seed, size).with_context(|| format!("with SEED {seed} and SIZE {size}"));
+        tick(phase);
+        found.map(|found| found.map(|difference| (seed, size, difference))).transpose()
+    };
+    // Sizes climb from 1 to 100 in each round, and a short search takes larger steps.
+    let round = search.runs.min(MAX_SIZE);
+    let size_of = |run: usize| 1 + run % round * (MAX_SIZE - 1) / (round - 1).max(1);
+    let found = crew.find_first(search.runs, |worker, run| {
+        try_generated(worker, Phase::Searching, search.seed.wrapping_add(run as u64), size_of(run))
+    });
+    let Some((run, found)) = found else { return Ok(None) };
+    let (seed, size, difference) = found?;
+
+    let smaller = crew.find_first((size - 1) * SEEDS_PER_SIZE, |worker, index| {
+        try_generated(
+            worker,
+            Phase::Narrowing,
+            seed.wrapping_add((index % SEEDS_PER_SIZE) as u64),
+            1 + index / SEEDS_PER_SIZE,
+        )
+    });
+    let (seed, size, mut difference) = smaller.map_or(Ok((seed, size, difference)), |(_, smaller)| smaller)?;
+    let generated_bytes = difference.input.len();
+
+    if programs.validator.is_some() {
+        let budget = if difference.verdict == Verdict::TimeLimit { SLOW_SHRINK_BUDGET } else { SHRINK_BUDGET };
+        shrink::shrink(difference.input.clone(), budget, &mut |count, candidate| {
+            let (index, smaller) = crew.find_first(count, |worker, index| {
+                let attempt = programs.attempt(worker, candidate(index)?);
+                tick(Phase::Shrinking);
+                if let Ok(Attempt::Differed(smaller)) = attempt { Some(smaller) } else { None }
+            })?;
+            difference = smaller;
+            Some(index)
+        });
+    }
+    Ok(Some(Counterexample { run: run + 1, seed, size, generated_bytes, difference }))
+}
+
+impl<'a> Programs<'a> {
+    fn build<'w: 'a>(crew: &mut Crew<'w>, search: &Search<'a>) -> Result<Self> {
+        let (problem, helpers) = (search.problem, &search.problem.helpers);
+        let folder = crew.workspace.shown(&problem.folder);
+        ensure!(
+            helpers.interactor.is_none(),
+            "`{}` is interactive, and stress testing needs a reference's output",
+            problem.id
+        );
+        let generator = helpers.generator.as_ref().with_context(|| {
+            format!("{folder} has no generator.*: a program that takes SEED SIZE and prints an input")
+        })?;
+        let wanted = [
+            Some(generator),
+            Some(search.solution),
+            Some(search.reference),
+            helpers.validator.as_ref(),
+            problem.arbiter(),
+        ];
+        let mut built = crew.build(&wanted.into_iter().flatten().collect::<Vec<_>>())?.into_iter();
+        let [Some(generator), Some(solution), Some(reference), validator, checker] =
+            wanted.map(|program| program.and_then(|_| built.next()))
+        else {
+            unreachable!("each program gives one result");
+        };
+        Ok(Self {
+            root: &crew.workspace.root,
+            problem,
+            helper_rules: arbiter::helper_rules(&problem.rules),
+            generator,
+            solution,
+            reference,
+            validator,
+            checker,
+        })
+    }
+
+    fn try_generated(&self, worker: &mut Worker, seed: u64, size: usize) -> Result<Option<Difference>> {
+        let args = vec![seed.to_string().into(), size.to_string().into()];
+        let generated = worker.produce(&self.generator, self.problem, &self.helper_rules, None, args)?;
+        let input = in_memory(&generated.map_err(|failure| anyhow!("the generator failed: {failure}"))?.content)?;
+        match self.attempt(worker, input.clone())? {
+            Attempt::Agreed => Ok(None),
+            Attempt::Differed(difference) => Ok(Some(difference)),
+            Attempt::Refused(why) => bail!("{why}; the generator printed \"{}\"", visible::brief(input, 100)),
+        }
+    }
+
+    fn attempt(&self, worker: &mut Worker, input: Vec<u8>) -> Result<Attempt> {
+        let input_file = worker.temporary("stress.inp")?;
+        fs::write(&input_file, &input)?;
+        if let Some(validator) = &self.validator
+            && let Err(why) = worker.validate(validator, self.problem, Some(&input_file))?
+        {
+            return Ok(Attempt::Refused(why));
+        }
+        let output =
+            match worker.produce(&self.reference, self.problem, &self.helper_rules, Some(&input_file), Vec::new())? {
+                Ok(output) => output,
+                Err(failure) => return Ok(Attempt::Refused(format!("the reference failed: {failure}"))),
+            };
+        let expected = in_memory(&output.content)?;
+        let expected_file = worker.temporary("stress.cor")?;
+        fs::write(&expected_file, &expected)?;
+
+        let case = Case {
+            name: "stress".into(),
+            input: Some(input_file),
+            expected: Some(expected_file),
+            fault: None,
+            rules: Arc::clone(&self.problem.rules),
+        };
+        let trial = Trial {
+            root: self.root,
+            problem: self.problem,
+            case: &case,
+            program: &self.solution,
+            arbiter: self.checker.as_ref(),
+        };
+        let finding = worker.judge(&trial).finding;
+        Ok(match finding.verdict {
+            Verdict::Accepted => Attempt::Agreed,
+            Verdict::JudgeError => bail!("{finding}"),
+            verdict => Attempt::Differed(Difference {
+                input,
+                expected: Output { content: Content::Bytes(expected), ..output },
+                verdict,
+            }),
+        })
+    }
+}
+
+fn in_memory(content: &Content) -> Result<Vec<u8>> {
+    ensure!(
+        content.size()? <= MAX_BYTES,
+        "an input or a reference's output is over the limit of {} for stress testing",
+        crate::model::Size(MAX_BYTES)
+    );
+    Ok(content.start(MAX_BYTES as usize)?)
+}

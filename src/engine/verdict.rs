@@ -1,0 +1,151 @@
+//! Decides from what was measured whether a run counts at all. Pure functions.
+
+use crate::compare::Finding;
+use crate::model::{Language, Limits, Size, Time, Verdict};
+use crate::process::{Outcome, Stop};
+use crate::support::visible;
+
+const STDERR_LINES: usize = 10;
+
+/// `None` when it ended well and within every limit. Limits come before signals, which a limit may have caused.
+pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> Option<Finding> {
+    let (memory, cpu) = (Size(outcome.memory_bytes), Time(outcome.cpu));
+    // Any other limit stops a run at once, so memory that is found over was passed first.
+    let (verdict, message) = if memory > limits.memory {
+        (Verdict::MemoryLimit, format!("reached {memory}, over the memory limit of {}", limits.memory))
+    } else if outcome.stopped == Some(Stop::Output)
+        || (outcome.stopped.is_none() && outcome.output_bytes() > limits.output.0)
+    {
+        (Verdict::OutputLimit, format!("wrote more than the output limit of {}", limits.output))
+    } else if outcome.cpu > limits.cpu {
+        (Verdict::TimeLimit, format!("used {cpu} of CPU, over the time limit of {}", Time(limits.cpu)))
+    } else if outcome.stopped == Some(Stop::Wall) {
+        (
+            Verdict::TimeLimit,
+            format!(
+                "idle: still running after {}, with {cpu} of CPU; it sleeps, or waits for something",
+                Time(outcome.wall)
+            ),
+        )
+    } else if outcome.stopped.is_some() {
+        (Verdict::JudgeError, "the run was cancelled".to_owned())
+    } else if outcome.succeeded() {
+        return None;
+    } else if was_refused_memory(outcome, language) {
+        (
+            Verdict::MemoryLimit,
+            format!("asked for far more than the memory limit of {}, and was refused", limits.memory),
+        )
+    } else {
+        (Verdict::RuntimeError, ending(outcome))
+    };
+    Some(Finding::new(verdict, message))
+}
+
+fn was_refused_memory(outcome: &Outcome, language: &Language) -> bool {
+    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+    language.out_of_memory.iter().any(|sign| stderr.contains(sign))
+}
+
+/// How it ended, with the line of standard error that most likely says why.
+pub fn ending(outcome: &Outcome) -> String {
+    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+    let is_afterword = |line: &str| {
+        line.trim().is_empty() || ["\t", "    ", "note: ", "Node.js v", "}"].iter().any(|start| line.starts_with(start))
+    };
+    match stderr.lines().rev().find(|line| !is_afterword(line)) {
+        Some(line) => format!("{}: {}", outcome.end, visible::brief(line.trim(), 120)),
+        None => outcome.end.to_string(),
+    }
+}
+
+pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
+    if outcome.stderr_bytes > 0 {
+        finding.detail().stderr = Some(visible::tail(&outcome.stderr_tail, outcome.stderr_bytes, STDERR_LINES));
+    }
+}
+
+/// The module that a Python program could not import.
+pub fn missing_module(outcome: &Outcome) -> Option<String> {
+    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+    let name = stderr.lines().next_back()?.strip_prefix("ModuleNotFoundError: No module named ")?;
+    Some(visible::brief(name.split('\'').nth(1)?, 60))
+}
+
+/// For a pass that used more than four fifths of a limit.
+pub fn close_call(outcome: &Outcome, limits: &Limits) -> Option<String> {
+    let share = |used: u128, limit: u128, what: &dyn Fn() -> String| {
+        (used * 5 > limit * 4).then(|| format!("used {}% of the {}", used * 100 / limit.max(1), what()))
+    };
+    share(outcome.cpu.as_micros(), limits.cpu.as_micros(), &|| format!("time limit of {}", Time(limits.cpu)))
+        .or_else(|| {
+            share(outcome.memory_bytes.into(), limits.memory.0.into(), &|| format!("memory limit of {}", limits.memory))
+        })
+        .or_else(|| {
+            share(outcome.output_bytes().into(), limits.output.0.into(), &|| {
+                format!("output limit of {}", limits.output)
+            })
+        })
+        .or_else(|| {
+            share(outcome.wall.as_micros(), limits.wall().as_micros(), &|| {
+                format!("wall-clock limit of {}", Time(limits.wall()))
+            })
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::process::End;
+
+    fn verdict(outcome: Outcome) -> Option<Verdict> {
+        let language = Language { out_of_memory: vec!["bad_alloc".into()], ..Language::default() };
+        run_failure(&outcome, &Limits::default(), &language).map(|finding| finding.verdict)
+    }
+
+    #[test]
+    fn a_limit_explains_the_signal() {
+        let crashed = Outcome { end: End::Signaled(11), ..Outcome::default() };
+        assert_eq!(verdict(crashed.clone()), Some(Verdict::RuntimeError));
+        assert_eq!(verdict(Outcome { memory_bytes: 513 << 20, ..crashed.clone() }), Some(Verdict::MemoryLimit));
+        assert_eq!(
+            verdict(Outcome { stderr_tail: b"std::bad_alloc".into(), ..crashed.clone() }),
+            Some(Verdict::MemoryLimit)
+        );
+        assert_eq!(verdict(Outcome { file_bytes: Some(257 << 20), ..crashed }), Some(Verdict::OutputLimit));
+    }
+
+    #[test]
+    fn a_limit_may_be_reached_but_not_passed() {
+        let at_limit = Outcome {
+            cpu: Duration::from_secs(2),
+            memory_bytes: 512 << 20,
+            stdout_bytes: 256 << 20,
+            ..Outcome::default()
+        };
+        assert_eq!(verdict(at_limit.clone()), None);
+        assert_eq!(verdict(Outcome { cpu: Duration::from_micros(2_000_001), ..at_limit }), Some(Verdict::TimeLimit));
+    }
+
+    #[test]
+    fn a_spike_of_memory_before_a_timeout_is_mle() {
+        let outcome = Outcome {
+            stopped: Some(Stop::Cpu),
+            cpu: Duration::from_secs(3),
+            memory_bytes: 600 << 20,
+            ..Outcome::default()
+        };
+        assert_eq!(verdict(outcome), Some(Verdict::MemoryLimit));
+    }
+
+    #[test]
+    fn a_close_call_starts_past_eighty_percent() {
+        let after = |millis| {
+            close_call(&Outcome { cpu: Duration::from_millis(millis), ..Outcome::default() }, &Limits::default())
+        };
+        assert_eq!(after(1600), None);
+        assert_eq!(after(1700).unwrap(), "used 85% of the time limit of 2 s");
+    }
+}

@@ -1,0 +1,253 @@
+//! What judging found. These types are the JSON report, field for field.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Case, Detail, Exit, Size, Verdict};
+
+pub const SCHEMA: u32 = 1;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub schema: u32,
+    pub ok: bool,
+    #[serde(default)]
+    pub interrupted: bool,
+    #[serde(default, rename = "elapsed_ms", with = "millis")]
+    pub elapsed: Duration,
+    #[serde(default)]
+    pub shard: Option<Shard>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// What was found and left alone, such as sources with no cases.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    pub problems: Vec<ProblemResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// A digest of the work that all the shards divide.
+    pub plan: String,
+    /// How many solutions they divide.
+    pub solutions: usize,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ProblemResult {
+    pub id: String,
+    pub solutions: Vec<SolutionResult>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct SolutionResult {
+    pub name: String,
+    pub path: String,
+    /// `None` when it was skipped, or the run stopped first.
+    pub verdict: Option<Verdict>,
+    pub expected: Vec<Verdict>,
+    pub message: Option<String>,
+    #[serde(serialize_with = "points::optional")]
+    pub points: Option<f64>,
+    #[serde(default)]
+    pub groups: Vec<GroupResult>,
+    pub bytes: Option<u64>,
+    /// Its place by size among the accepted solutions of a golf problem.
+    #[serde(default)]
+    pub rank: Option<usize>,
+    /// The command that judges it again.
+    #[serde(default)]
+    pub rerun: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    #[serde(serialize_with = "points::plain")]
+    pub points: f64,
+    /// `None` when some of its cases did not run.
+    pub passed: Option<bool>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Option<Verdict>,
+    #[serde(rename = "cpu_ms", with = "millis")]
+    pub cpu: Duration,
+    #[serde(rename = "wall_ms", with = "millis")]
+    pub wall: Duration,
+    #[serde(rename = "memory_kib", with = "kibibytes")]
+    pub memory: Size,
+    #[serde(default, rename = "time_limit_ms", with = "millis")]
+    pub time_limit: Duration,
+    #[serde(default, rename = "memory_limit_kib", with = "kibibytes")]
+    pub memory_limit: Size,
+    pub cached: bool,
+    /// Why it failed or did not run; on a pass, the limit that it came close to.
+    pub message: Option<String>,
+    /// Kept for a solution's first few failures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+/// Where a solution stands against what was expected of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Passed,
+    NotRun,
+    Failed,
+    /// JE.
+    Error,
+}
+
+impl Run {
+    pub fn solutions(&self) -> impl Iterator<Item = (&ProblemResult, &SolutionResult)> {
+        self.problems.iter().flat_map(|problem| problem.solutions.iter().map(move |solution| (problem, solution)))
+    }
+
+    pub fn count(&self, standing: Standing) -> usize {
+        self.solutions().filter(|(_, solution)| solution.standing() == standing).count()
+    }
+
+    /// Adds a solution to its problem, which is the last one or a new one.
+    pub fn push(&mut self, id: &str, solution: SolutionResult) {
+        match self.problems.last_mut().filter(|problem| problem.id == id) {
+            Some(problem) => problem.solutions.push(solution),
+            None => self.problems.push(ProblemResult { id: id.to_owned(), solutions: vec![solution] }),
+        }
+    }
+
+    pub fn exit(&self) -> Exit {
+        // One shard may be empty or all skipped. A whole run that judged nothing is never green.
+        let whole = self.shard.as_ref().is_none_or(|shard| shard.count == 1);
+        let all_skipped = !self.problems.is_empty() && self.solutions().all(|(_, solution)| solution.verdict.is_none());
+        if self.interrupted {
+            Exit::Interrupted
+        } else if self.count(Standing::Error) > 0 || (whole && all_skipped) {
+            Exit::Error
+        } else if self.count(Standing::Failed) > 0 {
+            Exit::Failure
+        } else {
+            Exit::Success
+        }
+    }
+
+    /// Fills in what follows from all the solutions together.
+    pub fn conclude(&mut self) {
+        for problem in &mut self.problems {
+            let scores: Vec<u64> = problem.solutions.iter().filter_map(SolutionResult::golf_score).collect();
+            for solution in &mut problem.solutions {
+                solution.rank =
+                    solution.golf_score().map(|own| 1 + scores.iter().filter(|&&other| other < own).count());
+            }
+        }
+        self.schema = SCHEMA;
+        self.ok = self.exit() == Exit::Success;
+    }
+}
+
+impl SolutionResult {
+    pub fn standing(&self) -> Standing {
+        match self.verdict {
+            None => Standing::NotRun,
+            Some(Verdict::JudgeError) => Standing::Error,
+            Some(verdict) if self.expected.contains(&verdict) => Standing::Passed,
+            Some(_) => Standing::Failed,
+        }
+    }
+
+    /// Failed, or JE.
+    pub fn is_red(&self) -> bool {
+        matches!(self.standing(), Standing::Failed | Standing::Error)
+    }
+
+    /// The cases whose verdict is neither AC nor one that the solution is meant to get.
+    pub fn unexpected_cases(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| {
+            self.is_red() && case.failed() && !case.verdict.is_some_and(|verdict| self.expected.contains(&verdict))
+        })
+    }
+
+    pub fn accepted_cases(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Some(Verdict::Accepted)).count()
+    }
+
+    pub fn max_cpu(&self) -> Duration {
+        self.cases.iter().map(|case| case.cpu).max().unwrap_or_default()
+    }
+
+    pub fn max_memory(&self) -> Size {
+        self.cases.iter().map(|case| case.memory).max().unwrap_or_default()
+    }
+
+    fn golf_score(&self) -> Option<u64> {
+        self.bytes.filter(|_| self.verdict == Some(Verdict::Accepted))
+    }
+}
+
+impl CaseResult {
+    /// With no verdict and no usage.
+    pub fn blank(case: &Case) -> Self {
+        let limits = case.rules.limits;
+        Self { name: case.name.clone(), time_limit: limits.cpu, memory_limit: limits.memory, ..Self::default() }
+    }
+
+    pub fn failed(&self) -> bool {
+        self.verdict.is_some_and(|verdict| !verdict.is_accepted())
+    }
+}
+
+mod millis {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(time: &Duration, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_f64(time.as_micros() as f64 / 1e3)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
+        match f64::deserialize(input)? {
+            millis @ 0.0..1e15 => Ok(Duration::from_micros((millis * 1e3).round() as u64)),
+            other => Err(de::Error::custom(format!("{other} is not a time"))),
+        }
+    }
+}
+
+mod kibibytes {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Size;
+
+    pub fn serialize<S: Serializer>(size: &Size, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_u64(size.as_kib())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Size, D::Error> {
+        u64::deserialize(input).map(Size::kib)
+    }
+}
+
+/// Whole points are written `45`, not `45.0`.
+pub mod points {
+    use serde::Serializer;
+
+    pub fn plain<S: Serializer>(points: &f64, output: S) -> Result<S::Ok, S::Error> {
+        if points.fract() == 0.0 { output.serialize_i64(*points as i64) } else { output.serialize_f64(*points) }
+    }
+
+    pub fn optional<S: Serializer>(points: &Option<f64>, output: S) -> Result<S::Ok, S::Error> {
+        match points {
+            Some(points) => plain(points, output),
+            None => output.serialize_none(),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Amounts of time and memory, as people write and read them.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// A number of bytes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Size(pub u64);
+
+impl Size {
+    pub const fn kib(count: u64) -> Self {
+        Self(count << 10)
+    }
+
+    pub const fn mib(count: u64) -> Self {
+        Self(count << 20)
+    }
+
+    pub const fn as_kib(self) -> u64 {
+        self.0 >> 10
+    }
+
+    pub const fn as_mib(self) -> u64 {
+        self.0 >> 20
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let scale = |unit: &str| match unit {
+            "b" => Some(0),
+            "k" | "kb" | "kib" => Some(10),
+            "" | "m" | "mb" | "mib" => Some(20),
+            "g" | "gb" | "gib" => Some(30),
+            _ => None,
+        };
+        amount(text, |unit| scale(unit).map(|bits| 2f64.powi(bits)))
+            .filter(|bytes| (1.0..=2f64.powi(40)).contains(bytes))
+            .map(|bytes| Self(bytes as u64))
+            .ok_or_else(|| format!("`{text}` is not a size above 0 and up to 1024GiB, such as 256MiB"))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bits, unit) = match self.0 {
+            0..0x400 => (0, "B"),
+            0x400..0x10_0000 => (10, "KiB"),
+            0x10_0000..0x4000_0000 => (20, "MiB"),
+            _ => (30, "GiB"),
+        };
+        f.pad(&format!("{} {unit}", rounded(self.0 as f64 / 2f64.powi(bits), 1)))
+    }
+}
+
+/// A span of time that reads and prints with its unit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time(pub Duration);
+
+impl FromStr for Time {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let scale = |unit: &str| match unit {
+            "ms" => Some(0.001),
+            "" | "s" | "sec" | "second" | "seconds" => Some(1.0),
+            "m" | "min" | "minute" | "minutes" => Some(60.0),
+            "h" => Some(3600.0),
+            _ => None,
+        };
+        amount(text, scale)
+            .filter(|seconds| (0.001..=86_400.0).contains(seconds))
+            .map(|seconds| Self(Duration::from_micros((seconds * 1e6).round() as u64)))
+            .ok_or_else(|| format!("`{text}` is not a time from 1ms to 24h, such as 2s or 500ms"))
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = self.0.as_secs_f64();
+        f.pad(&match seconds < 1.0 {
+            true => format!("{} ms", rounded(seconds * 1e3, 1)),
+            false => format!("{} s", rounded(seconds, 2)),
+        })
+    }
+}
+
+/// A multiplier of time limits.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Factor(f64);
+
+impl Factor {
+    pub const ONE: Self = Self(1.0);
+
+    pub fn of(self, time: Duration) -> Duration {
+        time.mul_f64(self.0)
+    }
+}
+
+impl fmt::Display for Factor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl TryFrom<f64> for Factor {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        match (0.001..=1000.0).contains(&value) {
+            true => Ok(Self(value)),
+            false => Err(format!("`{value}` is not a factor from 0.001 to 1000")),
+        }
+    }
+}
+
+impl FromStr for Factor {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse::<f64>().map_err(|_| format!("`{text}` is not a number"))?.try_into()
+    }
+}
+
+/// Reads a number and its unit, which `scale` gets in lower case.
+fn amount(text: &str, scale: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    Some(number.trim().parse::<f64>().ok()? * scale(&text[number.len()..])?)
+}
+
+/// Decimals matter for small amounts only.
+fn rounded(value: f64, decimals: i32) -> f64 {
+    let step = 10f64.powi(if value < 10.0 { decimals } else { decimals - 1 });
+    (value * step).round() / step
+}
+
+struct NumberOrText<T>(PhantomData<T>);
+
+impl<T: FromStr<Err = String>> de::Visitor<'_> for NumberOrText<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number, or text with a unit")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<T, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<T, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<T, E> {
+        self.visit_str(&number.to_string())
+    }
+}
+
+impl<'de> Deserialize<'de> for Size {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(NumberOrText(PhantomData))
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(NumberOrText(PhantomData))
+    }
+}
+
+impl Serialize for Size {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(&format_args!("{}MiB", self.0 as f64 / 2f64.powi(20)))
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(&format_args!("{}s", self.0.as_secs_f64()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn amounts_read_as_people_write_them() {
+        for (text, millis) in [("2 s", 2000), ("500ms", 500), ("1.5", 1500), ("1 MIN", 60_000)] {
+            assert_eq!(text.parse(), Ok(Time(Duration::from_millis(millis))));
+        }
+        for text in ["256", "256M", "256MB", "256 MiB", "0.25g"] {
+            assert_eq!(text.parse(), Ok(Size::mib(256)));
+        }
+    }
+
+    #[test]
+    fn a_limit_is_positive_and_finite() {
+        for text in ["nan", "inf", "0", "-1", "", "1e99", "2 parsecs", "1,5"] {
+            assert!(text.parse::<Time>().is_err(), "{text}");
+            assert!(text.parse::<Size>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn amounts_print_briefly() {
+        assert_eq!(Time(Duration::from_micros(640)).to_string(), "0.6 ms");
+        assert_eq!(Time(Duration::from_secs(2)).to_string(), "2 s");
+        assert_eq!(Size::kib(1900).to_string(), "1.9 MiB");
+        assert_eq!(Size::mib(512).to_string(), "512 MiB");
+    }
+}

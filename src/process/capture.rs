@@ -1,0 +1,93 @@
+//! Collects what a program prints, in bounded memory.
+
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsRawFd, RawFd};
+use std::path::PathBuf;
+
+use super::checked;
+
+const INLINE_BYTES: usize = 32 << 10;
+const TAIL_BYTES: usize = 4 << 10;
+
+pub struct Capture {
+    /// `None` once it has ended.
+    pipe: Option<PipeReader>,
+    keep: Keep,
+    pub total: u64,
+}
+
+pub enum Keep {
+    /// In memory while it is short, then in a file.
+    All {
+        start: Vec<u8>,
+        spill_to: PathBuf,
+    },
+    Spilled(File),
+    Tail(Vec<u8>),
+}
+
+impl Capture {
+    pub fn open(keep: Keep) -> io::Result<(Self, PipeWriter)> {
+        let (reader, writer) = io::pipe()?;
+        // SAFETY: sets a flag on a descriptor that we own.
+        checked(unsafe { libc::fcntl(reader.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) })?;
+        Ok((Self { pipe: Some(reader), keep, total: 0 }, writer))
+    }
+
+    /// Negative once it has ended, which `poll` ignores.
+    pub fn descriptor(&self) -> RawFd {
+        self.pipe.as_ref().map_or(-1, AsRawFd::as_raw_fd)
+    }
+
+    /// Reads once, so that a flood cannot starve the checks. Says whether more may be waiting.
+    pub fn pump(&mut self, buffer: &mut [u8]) -> io::Result<bool> {
+        let Some(pipe) = &mut self.pipe else { return Ok(false) };
+        match pipe.read(buffer) {
+            Ok(0) => self.pipe = None,
+            Ok(length) => return self.store(&buffer[..length]).map(|()| length == buffer.len()),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+            Err(error) => return Err(error),
+        }
+        Ok(false)
+    }
+
+    fn store(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.total += bytes.len() as u64;
+        match &mut self.keep {
+            Keep::All { start, .. } if start.len() + bytes.len() <= INLINE_BYTES => start.extend(bytes),
+            Keep::All { start, spill_to } => {
+                // A new file, since the judge may still hold the last one, or have linked it elsewhere.
+                let _ = std::fs::remove_file(&spill_to);
+                let mut file = File::create_new(spill_to)?;
+                file.write_all(start)?;
+                file.write_all(bytes)?;
+                self.keep = Keep::Spilled(file);
+                self.widen_pipe();
+            }
+            Keep::Spilled(file) => file.write_all(bytes)?,
+            Keep::Tail(tail) => {
+                tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+                tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets a program with much to print wait less often.
+    fn widen_pipe(&self) {
+        #[cfg(target_os = "linux")]
+        // SAFETY: a request on a descriptor that we own; a refusal is harmless.
+        unsafe {
+            libc::fcntl(self.descriptor(), libc::F_SETPIPE_SZ, 1 << 20);
+        }
+    }
+
+    /// What is held in memory; `None` when it went to the file.
+    pub fn into_bytes(self) -> Option<Vec<u8>> {
+        match self.keep {
+            Keep::All { start: bytes, .. } | Keep::Tail(bytes) => Some(bytes),
+            Keep::Spilled(_) => None,
+        }
+    }
+}

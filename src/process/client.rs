@@ -1,0 +1,177 @@
+//! The judge's handle on a supervisor.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::protocol::{Budget, Command, Outcome, Reply, Request, Stop};
+use super::scratch::Scratch;
+use super::{SUPERVISOR_ARGUMENT, channel};
+use crate::support::cancel::Cancel;
+use crate::support::files;
+
+/// One run of a program.
+pub struct Job<'a> {
+    pub command: Command,
+    pub budget: Budget,
+    /// `None` is empty input.
+    pub stdin: Option<OwnedFd>,
+    /// `None` captures it.
+    pub stdout: Option<OwnedFd>,
+    pub stderr_to_stdout: bool,
+    /// `None` is an empty scratch folder.
+    pub folder: Option<&'a Path>,
+    /// A folder whose content the scratch folder starts with.
+    pub data_files: Option<&'a Path>,
+}
+
+/// The process starts on first use, and again after it is lost.
+pub struct Supervisor {
+    cancel: Cancel,
+    process: Option<Process>,
+}
+
+struct Process {
+    child: Child,
+    socket: Arc<UnixStream>,
+    scratch: Scratch,
+    needs_reset: bool,
+}
+
+impl Job<'_> {
+    pub fn new(command: Command, budget: impl Into<Budget>) -> Self {
+        Self {
+            command,
+            budget: budget.into(),
+            stdin: None,
+            stdout: None,
+            stderr_to_stdout: false,
+            folder: None,
+            data_files: None,
+        }
+    }
+}
+
+impl Supervisor {
+    pub fn new(cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), process: None }
+    }
+
+    /// An error is the judge's; whatever the program does is an outcome.
+    pub fn run(&mut self, job: Job<'_>) -> Result<Outcome> {
+        let program = PathBuf::from(&job.command.args[0]);
+        let reply = self.process()?.exchange(job);
+        if matches!(reply, Err(_) | Ok(Ok(Outcome { stopped: Some(Stop::Cancelled), .. }))) {
+            self.process = None;
+        }
+        reply?.map_err(|error| anyhow!("cannot run {}: {error}", program.display()))
+    }
+
+    /// Lets another thread end the next run early. The supervisor is then replaced.
+    pub fn stopper(&mut self) -> Result<Cancel> {
+        let stopper = Cancel::default();
+        stopper.hang_up(&self.process()?.socket);
+        Ok(stopper)
+    }
+
+    /// Where the last program ran.
+    pub fn work_folder(&mut self) -> Result<PathBuf> {
+        Ok(self.process()?.scratch.work.clone())
+    }
+
+    /// Where the last program's standard output is, when its outcome does not hold it.
+    pub fn spill_file(&mut self) -> Result<PathBuf> {
+        Ok(self.process()?.scratch.spill_file())
+    }
+
+    /// A free path for a temporary file or folder, which goes when the supervisor does.
+    pub fn temporary(&mut self, name: &str) -> Result<PathBuf> {
+        let path = self.process()?.scratch.root.join(name);
+        let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        Ok(path)
+    }
+
+    /// Up to `limit` bytes of the last program's standard output.
+    pub fn printed(&mut self, outcome: &Outcome, limit: u64) -> Result<Vec<u8>> {
+        match &outcome.stdout {
+            Some(bytes) => Ok(bytes.clone()),
+            None => Ok(files::read_start(&self.spill_file()?, limit)?.0),
+        }
+    }
+
+    fn process(&mut self) -> Result<&mut Process> {
+        let process = match self.process.take() {
+            Some(process) => process,
+            None => Process::start(&self.cancel).context("cannot start a supervisor process")?,
+        };
+        Ok(self.process.insert(process))
+    }
+}
+
+impl Process {
+    fn start(cancel: &Cancel) -> Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let mut child = std::process::Command::new(std::env::current_exe()?)
+            .arg(SUPERVISOR_ARGUMENT)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let greeting = channel::receive::<Result<OsString, String>>(&socket).map_err(anyhow::Error::from);
+        let root =
+            greeting.and_then(|(root, _)| root.map_err(|error| anyhow!("cannot make a temporary folder: {error}")));
+        let root = root.inspect_err(|_| drop(child.wait()))?;
+        let socket = Arc::new(socket);
+        cancel.hang_up(&socket);
+        Ok(Self { child, socket, scratch: Scratch::at(root.into()), needs_reset: false })
+    }
+
+    fn exchange(&mut self, job: Job<'_>) -> Result<Reply> {
+        if std::mem::replace(&mut self.needs_reset, true) {
+            self.scratch.reset().context("cannot empty the scratch folder")?;
+        }
+        let request = Request {
+            command: job.command,
+            budget: job.budget,
+            folder: job.folder.map(OsString::from),
+            stderr_to_stdout: job.stderr_to_stdout,
+            preloaded_bytes: job.data_files.map_or(Ok(0), |folder| copy_folder(folder, &self.scratch.work))?,
+        };
+        let stdin = job.stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
+        let streams: Vec<_> = [stdin].into_iter().chain(job.stdout).collect();
+        let sent = channel::send(&self.socket, &request, &streams.iter().map(AsFd::as_fd).collect::<Vec<_>>());
+        // A pipe's far end sees the program's exit only if no copy stays open here.
+        drop(streams);
+        let (reply, _): (Reply, _) =
+            sent.and_then(|()| channel::receive(&self.socket)).context("the supervisor process was lost")?;
+        self.needs_reset = !reply.as_ref().is_ok_and(|outcome| outcome.file_bytes.is_none());
+        Ok(reply)
+    }
+}
+
+impl Drop for Process {
+    /// Waits, so that nothing is left once the judge has exited.
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.child.wait();
+    }
+}
+
+/// Returns the number of bytes copied.
+fn copy_folder(from: &Path, to: &Path) -> Result<u64> {
+    let mut total = 0;
+    for file in files::files_below(from, |_| false) {
+        let file = file?;
+        let copy = to.join(files::relative(&file, from));
+        fs::create_dir_all(copy.parent().unwrap_or(to))?;
+        total += fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
+    }
+    Ok(total)
+}

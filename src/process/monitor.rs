@@ -1,0 +1,163 @@
+//! Watches one run from its start until nothing of it is left.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::capture::{Capture, Keep};
+use super::protocol::{Outcome, Request, Stop};
+use super::scratch::Scratch;
+use super::tree::Tree;
+use super::{checked, spawn};
+
+const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
+/// Most runs are over by then, and their output waits in the pipe: one wake-up, not three.
+const QUIET_START: Duration = Duration::from_millis(2);
+/// On a machine this overloaded the wall clock ends the run, starved or not.
+const MAX_WALL_STRETCH: u32 = 10;
+
+struct Monitor<'a> {
+    request: &'a Request,
+    scratch: &'a Scratch,
+    tree: Tree,
+    stdout: Capture,
+    stderr: Capture,
+    started: Instant,
+}
+
+/// `files` are standard input and perhaps standard output. Any activity on `judge` cancels the run.
+pub fn run(
+    request: &Request,
+    files: Vec<OwnedFd>,
+    scratch: &Scratch,
+    judge: BorrowedFd<'_>,
+    buffer: &mut [u8],
+) -> io::Result<Outcome> {
+    let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
+    let (stderr, stderr_pipe) = Capture::open(Keep::Tail(Vec::new()))?;
+    let input = files.first().ok_or(io::ErrorKind::InvalidInput)?.as_fd();
+    let output = files.get(1).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
+    let errors = if request.stderr_to_stdout { output } else { stderr_pipe.as_fd() };
+    let folder = request.folder.as_ref().map_or(scratch.work.as_path(), Path::new);
+
+    let started = Instant::now();
+    let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, [input, output, errors])?);
+    drop((files, stdout_pipe, stderr_pipe));
+
+    let mut monitor = Monitor { request, scratch, tree, stdout, stderr, started };
+    let stopped = monitor.wait(judge.as_raw_fd(), buffer)?;
+    monitor.finish(stopped, buffer)
+}
+
+impl Monitor<'_> {
+    /// Returns when the leader has ended, or with the reason to end it.
+    fn wait(&mut self, judge: RawFd, buffer: &mut [u8]) -> io::Result<Option<Stop>> {
+        let exit_notice = self.tree.exit_notice.as_ref().map(AsRawFd::as_raw_fd);
+        let mut next_sample = SAMPLE_PERIOD;
+        loop {
+            let elapsed = self.started.elapsed();
+            let (pipes, until) = match elapsed < QUIET_START {
+                true => ([-1, -1], QUIET_START),
+                false => ([self.stdout.descriptor(), self.stderr.descriptor()], next_sample),
+            };
+            let timeout = if exit_notice.is_some() { until.saturating_sub(elapsed) } else { Duration::from_millis(1) };
+            let [exited, cancelled, printed, complained] =
+                poll([exit_notice.unwrap_or(-1), judge, pipes[0], pipes[1]], timeout)?;
+
+            let sample_is_due = self.started.elapsed() >= next_sample;
+            if exited || sample_is_due || exit_notice.is_none() {
+                self.tree.reap();
+            }
+            if self.tree.end.is_some() {
+                return Ok(None);
+            }
+            if cancelled {
+                return Ok(Some(Stop::Cancelled));
+            }
+            if complained {
+                self.stderr.pump(buffer)?;
+            }
+            if printed {
+                self.stdout.pump(buffer)?;
+                if self.stdout.total > self.request.budget.output_bytes {
+                    return Ok(Some(Stop::Output));
+                }
+            }
+            if sample_is_due {
+                let before = cost_clock();
+                if let Some(stop) = self.check_limits() {
+                    return Ok(Some(stop));
+                }
+                // A large tree is slow to read, and watching must not take the core that it needs.
+                next_sample = self.started.elapsed() + SAMPLE_PERIOD.max((cost_clock() - before) * 5);
+            }
+        }
+    }
+
+    fn check_limits(&mut self) -> Option<Stop> {
+        let budget = &self.request.budget;
+        self.tree.sample();
+        let elapsed = self.started.elapsed();
+        if self.tree.peak_memory > budget.memory_bytes {
+            Some(Stop::Memory)
+        } else if self.stdout.total + self.file_bytes().unwrap_or(0) > budget.output_bytes {
+            Some(Stop::Output)
+        } else if self.tree.cpu() > budget.cpu {
+            Some(Stop::Cpu)
+        } else if elapsed > budget.wall
+            && elapsed > (budget.wall + self.tree.starved()).min(budget.wall * MAX_WALL_STRETCH)
+        {
+            // Time spent waiting for a core is the machine's fault, not the program's.
+            Some(Stop::Wall)
+        } else {
+            None
+        }
+    }
+
+    fn file_bytes(&self) -> Option<u64> {
+        self.scratch.used_bytes().map(|bytes| bytes.saturating_sub(self.request.preloaded_bytes))
+    }
+
+    fn finish(mut self, stopped: Option<Stop>, buffer: &mut [u8]) -> io::Result<Outcome> {
+        let wall = self.started.elapsed();
+        self.tree.kill();
+        // No writer is left on Linux. Elsewhere one may have escaped, so the reading is bounded.
+        for capture in [&mut self.stdout, &mut self.stderr] {
+            let enough = capture.total + (2 << 20);
+            while capture.pump(buffer)? && capture.total < enough {}
+        }
+        Ok(Outcome {
+            end: self.tree.end.ok_or_else(|| io::Error::other("its exit status was lost"))?,
+            stopped,
+            cpu: self.tree.cpu(),
+            wall,
+            memory_bytes: self.tree.peak_memory,
+            file_bytes: self.file_bytes(),
+            stdout_bytes: self.stdout.total,
+            stdout: self.stdout.into_bytes(),
+            stderr_bytes: self.stderr.total,
+            stderr_tail: self.stderr.into_bytes().unwrap_or_default(),
+        })
+    }
+}
+
+/// Says which descriptors are readable or closed.
+fn poll<const N: usize>(descriptors: [RawFd; N], timeout: Duration) -> io::Result<[bool; N]> {
+    let mut entries = descriptors.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
+    let millis = timeout.as_micros().div_ceil(1000) as libc::c_int;
+    // SAFETY: `entries` holds `N` initialised entries.
+    match checked(unsafe { libc::poll(entries.as_mut_ptr(), N as libc::nfds_t, millis) }) {
+        Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error),
+        _ => Ok(entries.map(|entry| entry.revents != 0)),
+    }
+}
+
+/// What sampling costs. Where it runs `ps`, most of the cost is another process's, so the wall clock serves.
+fn cost_clock() -> Duration {
+    let clock = if cfg!(target_os = "linux") { libc::CLOCK_THREAD_CPUTIME_ID } else { libc::CLOCK_MONOTONIC };
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is a valid place for the result.
+    unsafe { libc::clock_gettime(clock, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}

@@ -1,0 +1,125 @@
+//! What the judge and a supervisor say to each other.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Limits, Size};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the program's path; no search is made.
+    pub args: Vec<OsString>,
+    /// The whole environment, but for `TMPDIR`.
+    pub env: Vec<(OsString, OsString)>,
+}
+
+/// Limits on a whole process tree.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Budget {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    /// `None` keeps the judge's own.
+    pub stack_bytes: Option<u64>,
+    /// Standard output and the files in the scratch folder together.
+    pub output_bytes: u64,
+}
+
+/// Travels with the descriptor for standard input, then perhaps one for standard output.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub command: Command,
+    pub budget: Budget,
+    /// `None` is the scratch folder.
+    pub folder: Option<OsString>,
+    pub stderr_to_stdout: bool,
+    /// The size of the data files that the scratch folder starts with.
+    pub preloaded_bytes: u64,
+}
+
+/// The error is the supervisor's own, never the program's.
+pub type Reply = Result<Outcome, String>;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub end: End,
+    /// Why the supervisor ended it, if it did.
+    pub stopped: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    /// `None` when it was too long to send, and is in the supervisor's spill file.
+    pub stdout: Option<Vec<u8>>,
+    pub stdout_bytes: u64,
+    pub stderr_tail: Vec<u8>,
+    pub stderr_bytes: u64,
+    /// What it added to the scratch folder; `None` when that is empty and as it was made.
+    pub file_bytes: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signaled(i32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Cancelled,
+}
+
+impl Default for End {
+    fn default() -> Self {
+        Self::Exited(0)
+    }
+}
+
+impl Budget {
+    /// For compilers and version checks, which only need to end.
+    pub fn for_tool(wall: Duration) -> Self {
+        Self {
+            cpu: wall * 64,
+            wall,
+            memory_bytes: Size::mib(8192).0,
+            stack_bytes: None,
+            output_bytes: Size::mib(4096).0,
+        }
+    }
+}
+
+impl From<Limits> for Budget {
+    fn from(limits: Limits) -> Self {
+        Self {
+            cpu: limits.cpu,
+            wall: limits.wall(),
+            memory_bytes: limits.memory.0,
+            stack_bytes: Some(limits.stack.0),
+            output_bytes: limits.output.0,
+        }
+    }
+}
+
+impl Outcome {
+    pub fn succeeded(&self) -> bool {
+        self.stopped.is_none() && self.end == End::Exited(0)
+    }
+
+    pub fn output_bytes(&self) -> u64 {
+        self.stdout_bytes + self.file_bytes.unwrap_or(0)
+    }
+}
+
+impl std::fmt::Display for End {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(f, "exited with code {code}"),
+            Self::Signaled(signal) => write!(f, "killed by {}", super::signal_name(signal)),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! A supervisor's temporary folder: the program's working folder, and the judge's files beside it.
+
+use std::fs::{self, DirBuilder, Permissions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+const PRIVATE: u32 = 0o700;
+
+/// Both sides hold one and remove the folder when dropped, since either may be killed.
+pub struct Scratch {
+    pub root: PathBuf,
+    pub work: PathBuf,
+}
+
+impl Scratch {
+    pub fn create() -> io::Result<Self> {
+        let folder =
+            tempfile::Builder::new().prefix("judge-").permissions(Permissions::from_mode(PRIVATE)).tempdir()?;
+        let scratch = Self::at(folder.keep());
+        scratch.reset()?;
+        Ok(scratch)
+    }
+
+    pub fn at(root: PathBuf) -> Self {
+        Self { work: root.join("work"), root }
+    }
+
+    pub fn spill_file(&self) -> PathBuf {
+        self.root.join("stdout")
+    }
+
+    /// Leaves an empty working folder, whatever the last program did to it.
+    pub fn reset(&self) -> io::Result<()> {
+        remove(&self.work)?;
+        DirBuilder::new().recursive(true).mode(PRIVATE).create(&self.work)
+    }
+
+    /// The size of the files in the working folder; `None` when it is empty and as it was made.
+    pub fn used_bytes(&self) -> Option<u64> {
+        let as_made = fs::symlink_metadata(&self.work)
+            .is_ok_and(|folder| folder.is_dir() && folder.permissions().mode() & PRIVATE == PRIVATE);
+        if as_made && fs::read_dir(&self.work).is_ok_and(|mut entries| entries.next().is_none()) {
+            return None;
+        }
+        let files = WalkDir::new(&self.work)
+            .follow_root_links(false)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        Some(files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum())
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = remove(&self.root);
+    }
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    match fs::symlink_metadata(path) {
+        Err(_) => Ok(()),
+        Ok(entry) if !entry.is_dir() => fs::remove_file(path),
+        Ok(_) => fs::remove_dir_all(path).or_else(|_| {
+            unlock_folders(path);
+            fs::remove_dir_all(path)
+        }),
+    }
+}
+
+/// A program may have taken away the permissions that removing needs.
+fn unlock_folders(top: &Path) {
+    let mut folders = vec![top.to_owned()];
+    while let Some(folder) = folders.pop() {
+        let _ = fs::set_permissions(&folder, Permissions::from_mode(PRIVATE));
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        folders.extend(
+            entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()),
+        );
+    }
+}

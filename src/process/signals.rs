@@ -1,0 +1,20 @@
+use std::io;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+/// Calls `action`, on a thread of its own, for each Ctrl-C or SIGTERM.
+pub fn on_interrupt(mut action: impl FnMut() + Send + 'static) -> io::Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| action())).map(drop)
+}
+
+/// Its name, and what it usually means in a solution.
+pub fn signal_name(signal: i32) -> String {
+    let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
+    match signal {
+        libc::SIGSEGV | libc::SIGBUS => format!("{name} (a bad memory access, or a stack overflow)"),
+        libc::SIGFPE => format!("{name} (as from a division by zero)"),
+        libc::SIGABRT => format!("{name} (an abort, a failed assertion or an uncaught exception)"),
+        _ => name,
+    }
+}

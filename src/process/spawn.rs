@@ -1,0 +1,163 @@
+//! Starts a program with its limits already in force.
+
+use std::ffi::{CString, OsString, c_char, c_int};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+
+use super::protocol::{Budget, Command};
+use crate::model::Size;
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+type Resource = libc::__rlimit_resource_t;
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+type Resource = c_int;
+
+/// Everything that the child needs, made beforehand: until it executes, it may not allocate.
+struct Launch<'a> {
+    args: &'a [*const c_char],
+    env: &'a [*const c_char],
+    folder: CString,
+    streams: [c_int; 3],
+    limits: [(Resource, Option<u64>); 3],
+}
+
+/// The child leads a process group of its own. `streams` must not be descriptors 0 to 2.
+pub fn spawn(
+    command: &Command,
+    budget: &Budget,
+    folder: &Path,
+    streams: [BorrowedFd<'_>; 3],
+) -> io::Result<libc::pid_t> {
+    let args = c_strings(command.args.iter().cloned())?;
+    let env = c_strings(command.env.iter().map(|(name, value)| [name.as_os_str(), value].join("=".as_ref())))?;
+    start(&Launch {
+        args: &pointers(&args),
+        env: &pointers(&env),
+        folder: CString::new(folder.as_os_str().as_bytes())?,
+        streams: streams.map(|stream| stream.as_raw_fd()),
+        limits: [
+            (libc::RLIMIT_STACK, budget.stack_bytes),
+            // One byte over, so that a file at this size proves that the limit was passed.
+            (libc::RLIMIT_FSIZE, Some(budget.output_bytes + 1)),
+            // A backstop only: the monitor stops the tree well before.
+            (libc::RLIMIT_CPU, Some(budget.cpu.as_secs() + 2)),
+        ],
+    })
+}
+
+/// Becomes the program, with the user's own streams, folder and environment. Returns only on failure.
+pub fn replace_this_process(command: &Command, stack: Size) -> io::Error {
+    set_soft_limit(libc::RLIMIT_STACK, stack.0);
+    std::process::Command::new(&command.args[0]).args(&command.args[1..]).envs(command.env.iter().cloned()).exec()
+}
+
+/// As near to `value` as the hard limit allows.
+pub fn set_soft_limit(resource: Resource, value: u64) {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both calls get a valid `rlimit`.
+    unsafe {
+        if libc::getrlimit(resource, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
+            libc::setrlimit(resource, &limit);
+        }
+    }
+}
+
+/// Replaces the set of blocked signals.
+pub fn block_signals(signals: &[c_int]) {
+    // SAFETY: `sigemptyset` initialises the set before the other calls read it.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::sigemptyset(&mut set);
+        for &signal in signals {
+            libc::sigaddset(&mut set, signal);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, &set, std::ptr::null_mut());
+    }
+}
+
+fn c_strings(texts: impl Iterator<Item = OsString>) -> io::Result<Vec<CString>> {
+    texts.map(|text| Ok(CString::new(text.into_vec())?)).collect()
+}
+
+fn pointers(texts: &[CString]) -> Vec<*const c_char> {
+    texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect()
+}
+
+/// The child's side. Returns the error number if the program could not be executed.
+fn become_program(launch: &Launch<'_>) -> c_int {
+    for (resource, value) in launch.limits {
+        if let Some(value) = value {
+            set_soft_limit(resource, value);
+        }
+    }
+    block_signals(&[]);
+    // SAFETY: the strings and the null-terminated arrays of them live until the parent resumes.
+    unsafe {
+        #[cfg(target_os = "linux")]
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+        let ready = libc::setpgid(0, 0) == 0
+            && (0..).zip(launch.streams).all(|(number, stream)| libc::dup2(stream, number) == number)
+            && libc::chdir(launch.folder.as_ptr()) == 0;
+        if ready {
+            libc::execve(launch.args[0], launch.args.as_ptr(), launch.env.as_ptr());
+        }
+    }
+    io::Error::last_os_error().raw_os_error().unwrap_or(libc::EINVAL)
+}
+
+fn started_unless(error: c_int, child: libc::pid_t) -> io::Result<libc::pid_t> {
+    if error == 0 {
+        return Ok(child);
+    }
+    // SAFETY: a null status pointer is allowed.
+    unsafe { libc::waitpid(child, std::ptr::null_mut(), 0) };
+    Err(io::Error::from_raw_os_error(error))
+}
+
+/// As `vfork`: the child borrows this process's memory, so no page tables are copied.
+#[cfg(target_os = "linux")]
+fn start(launch: &Launch<'_>) -> io::Result<libc::pid_t> {
+    use std::mem::MaybeUninit;
+
+    struct Shared<'a> {
+        launch: &'a Launch<'a>,
+        error: c_int,
+    }
+
+    extern "C" fn child(shared: *mut libc::c_void) -> c_int {
+        // SAFETY: the parent is suspended, so this is the only use of its `Shared`.
+        let shared = unsafe { &mut *shared.cast::<Shared<'_>>() };
+        shared.error = become_program(shared.launch);
+        127
+    }
+
+    let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
+    let mut shared = Shared { launch, error: 0 };
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the child runs on a stack of its own, and this one-threaded process sleeps until it executes or exits.
+    let pid = unsafe { libc::clone(child, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut shared).cast()) };
+    started_unless(shared.error, super::checked(pid)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start(launch: &Launch<'_>) -> io::Result<libc::pid_t> {
+    use std::io::{Read, Write};
+
+    // Closed by a successful `execve`; otherwise it carries the error number.
+    let (mut reader, mut writer) = io::pipe()?;
+    // SAFETY: this process has one thread, and the child only executes or exits.
+    let pid = super::checked(unsafe { libc::fork() })?;
+    if pid == 0 {
+        let _ = writer.write_all(&become_program(launch).to_ne_bytes());
+        // SAFETY: ends the child without running the parent's destructors.
+        unsafe { libc::_exit(127) }
+    }
+    drop(writer);
+    let mut error = [0; size_of::<c_int>()];
+    let _ = reader.read_exact(&mut error);
+    started_unless(c_int::from_ne_bytes(error), pid)
+}

@@ -1,0 +1,139 @@
+//! Reads the tree from `/proc`. As a subreaper, this process is an ancestor of everything in it.
+
+use std::collections::HashMap;
+use std::fs;
+use std::os::fd::{FromRawFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use libc::pid_t;
+
+use super::Sample;
+
+pub const MAXRSS_UNIT: u64 = 1024;
+pub const ADOPTS_ORPHANS: bool = true;
+
+pub fn adopt_orphans() {
+    // SAFETY: sets a flag of this process.
+    unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
+}
+
+pub fn exit_notice(pid: pid_t) -> Option<OwnedFd> {
+    // SAFETY: on success the result is a new descriptor that nothing else owns.
+    unsafe {
+        let descriptor = libc::syscall(libc::SYS_pidfd_open, pid, 0);
+        (descriptor >= 0).then(|| OwnedFd::from_raw_fd(descriptor as libc::c_int))
+    }
+}
+
+/// Parents come before their children, so a child reaped meanwhile is never counted twice.
+pub fn descendants() -> Vec<pid_t> {
+    let by_parent = (!fs::exists("/proc/thread-self/children").unwrap_or(false)).then(scan_all_processes);
+    let mut found = vec![std::process::id() as pid_t];
+    let mut next = 0;
+    while let Some(&parent) = found.get(next) {
+        next += 1;
+        let children = match &by_parent {
+            Some(by_parent) => by_parent.get(&parent).cloned().unwrap_or_default(),
+            None => task_files(parent, "children")
+                .flat_map(|list| numbers(&list).map(|pid| pid as pid_t).collect::<Vec<_>>())
+                .collect(),
+        };
+        for child in children {
+            if !found.contains(&child) {
+                found.push(child);
+            }
+        }
+    }
+    found.split_off(1)
+}
+
+/// For kernels built without the `children` files.
+fn scan_all_processes() -> HashMap<pid_t, Vec<pid_t>> {
+    let mut by_parent: HashMap<_, Vec<_>> = HashMap::new();
+    let pids = fs::read_dir("/proc")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    for process in pids.filter_map(Process::read) {
+        by_parent.entry(process.parent).or_default().push(process.pid);
+    }
+    by_parent
+}
+
+pub fn sample(_leader: pid_t, peak_so_far: u64) -> Sample {
+    // SAFETY: both only read a constant of the system.
+    let (ticks_per_second, page) =
+        unsafe { (libc::sysconf(libc::_SC_CLK_TCK) as u64, libc::sysconf(libc::_SC_PAGESIZE) as u64) };
+    let processes: Vec<_> = descendants().into_iter().filter_map(Process::read).collect();
+    let ticks: u64 = processes.iter().map(|process| process.ticks).sum();
+    let owners: Vec<_> =
+        processes.iter().filter(|process| process.pages > 0 && !process.borrows_memory(&processes)).collect();
+    let resident = || owners.iter().map(|process| process.pages * page);
+    // Reading shares walks page tables, so it is done only when the answer could matter.
+    let may_be_a_peak = owners.len() > 1 && resident().sum::<u64>() > peak_so_far;
+    Sample {
+        cpu: Duration::from_millis(ticks * 1000 / ticks_per_second),
+        largest: resident().max().unwrap_or(0),
+        together: if may_be_a_peak {
+            owners.iter().filter_map(|process| proportional_bytes(process.pid)).sum()
+        } else {
+            0
+        },
+    }
+}
+
+/// The longest that any one thread has waited for a core.
+pub fn starved() -> Duration {
+    let waits =
+        descendants().into_iter().flat_map(|pid| task_files(pid, "schedstat")).filter_map(|line| numbers(&line).nth(1));
+    Duration::from_nanos(waits.max().unwrap_or(0))
+}
+
+struct Process {
+    pid: pid_t,
+    parent: pid_t,
+    /// Its own and those of the children that it has waited for.
+    ticks: u64,
+    address_space: u64,
+    pages: u64,
+}
+
+impl Process {
+    fn read(pid: pid_t) -> Option<Self> {
+        let line = fs::read(format!("/proc/{pid}/stat")).ok()?;
+        // The second field is a name that may hold anything.
+        let after_name = str::from_utf8(&line[memchr::memrchr(b')', &line)? + 1..]).ok()?;
+        let fields: Vec<_> = after_name.split_ascii_whitespace().collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        Some(Self {
+            pid,
+            parent: field(4)? as pid_t,
+            ticks: (14..=17).map(field).sum::<Option<u64>>()?,
+            address_space: field(23)?,
+            pages: field(24)?,
+        })
+    }
+
+    /// Between `vfork` and `exec` a child shows its parent's memory, to the page, as its own.
+    fn borrows_memory(&self, all: &[Self]) -> bool {
+        all.iter().any(|other| {
+            other.pid == self.parent && (other.address_space, other.pages) == (self.address_space, self.pages)
+        })
+    }
+}
+
+fn proportional_bytes(pid: pid_t) -> Option<u64> {
+    let text = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    Some(numbers(text.lines().find_map(|line| line.strip_prefix("Pss:"))?).next()? * 1024)
+}
+
+fn task_files(pid: pid_t, name: &'static str) -> impl Iterator<Item = String> {
+    let tasks = fs::read_dir(PathBuf::from(format!("/proc/{pid}/task"))).into_iter().flatten().flatten();
+    tasks.filter_map(move |task| fs::read_to_string(task.path().join(name)).ok())
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = u64> {
+    text.split_ascii_whitespace().filter_map(|word| word.parse().ok())
+}

@@ -1,0 +1,132 @@
+//! A running program and all its descendants: their usage, and their end.
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod platform;
+
+use std::os::fd::OwnedFd;
+use std::time::Duration;
+
+use libc::pid_t;
+
+use super::protocol::End;
+
+/// The usage of the live processes at one moment.
+#[derive(Debug, Default)]
+struct Sample {
+    cpu: Duration,
+    /// The resident memory of the largest process.
+    largest: u64,
+    /// Of all together with shared pages counted once, where there are several and it may be a new peak.
+    together: u64,
+}
+
+/// Dropping it kills whatever still runs.
+pub struct Tree {
+    leader: pid_t,
+    /// Readable once the leader has ended, where the system can tell.
+    pub exit_notice: Option<OwnedFd>,
+    pub end: Option<End>,
+    pub peak_memory: u64,
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    last_together: u64,
+    childless: bool,
+}
+
+impl Tree {
+    /// Makes orphans this process's children, where the system can.
+    pub fn adopt_orphans() {
+        platform::adopt_orphans();
+    }
+
+    pub fn new(leader: pid_t) -> Self {
+        Self {
+            leader,
+            exit_notice: platform::exit_notice(leader),
+            end: None,
+            peak_memory: 0,
+            reaped_cpu: Duration::ZERO,
+            sampled_cpu: Duration::ZERO,
+            last_together: 0,
+            childless: false,
+        }
+    }
+
+    /// Samples also see the children of a program that never waits for them.
+    pub fn cpu(&self) -> Duration {
+        self.reaped_cpu.max(self.sampled_cpu)
+    }
+
+    /// How long it was ready to run but had no core.
+    pub fn starved(&self) -> Duration {
+        platform::starved()
+    }
+
+    pub fn sample(&mut self) {
+        let sample = platform::sample(self.leader, self.peak_memory);
+        self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + sample.cpu);
+        // Shares of memory shift while processes fork and exit, so a sum counts once two samples agree.
+        self.peak_memory = self.peak_memory.max(sample.largest).max(sample.together.min(self.last_together));
+        self.last_together = sample.together;
+    }
+
+    /// Collects every child that has ended.
+    pub fn reap(&mut self) {
+        while self.reap_one() {}
+    }
+
+    fn reap_one(&mut self) -> bool {
+        let mut status = 0;
+        // SAFETY: all zeroes is a valid `rusage`, and both pointers are valid for the call.
+        let (pid, usage) = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+        };
+        if pid <= 0 {
+            self.childless = pid < 0 && std::io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
+            return false;
+        }
+        let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        self.reaped_cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
+        self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
+        if pid == self.leader {
+            self.end = Some(match libc::WIFSIGNALED(status) {
+                true => End::Signaled(libc::WTERMSIG(status)),
+                false => End::Exited(libc::WEXITSTATUS(status)),
+            });
+        }
+        true
+    }
+
+    /// Returns when no process of the tree is left.
+    pub fn kill(&mut self) {
+        if !platform::ADOPTS_ORPHANS || !self.childless {
+            kill(-self.leader);
+        }
+        while !self.childless {
+            if self.end.is_none() {
+                kill(self.leader);
+            }
+            platform::descendants().into_iter().for_each(kill);
+            self.reap();
+            if !self.childless {
+                // Never a blocking wait: a process may have forked after it was listed.
+                std::thread::sleep(Duration::from_micros(200));
+            }
+        }
+    }
+}
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        if !self.childless {
+            self.kill();
+        }
+    }
+}
+
+fn kill(target: pid_t) {
+    // SAFETY: sends a signal, and only to processes that descend from this one.
+    unsafe { libc::kill(target, libc::SIGKILL) };
+}

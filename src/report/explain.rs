@@ -1,0 +1,149 @@
+//! Lays out a failure as labelled lines, for the terminal, JUnit and GitHub alike.
+
+use super::console::{CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW};
+use crate::model::{CaseResult, Detail, Excerpt, Size, SolutionResult, TextDiff, Verdict};
+use crate::support::words::{case_option, counted};
+
+const LABEL_COLUMNS: usize = 8;
+
+/// One reason why a solution is red.
+pub struct Failure<'a> {
+    pub verdict: Option<Verdict>,
+    /// `None` when it is the solution's as a whole.
+    pub case: Option<&'a CaseResult>,
+    pub message: String,
+    pub detail: Option<&'a Detail>,
+    pub rerun: String,
+}
+
+/// The case that decides the verdict comes first.
+pub fn failures(solution: &SolutionResult) -> Vec<Failure<'_>> {
+    let mut failures: Vec<_> = solution.unexpected_cases().map(|case| of_case(solution, case)).collect();
+    if let Some(deciding) = failures.iter().position(|failure| failure.verdict == solution.verdict) {
+        failures[..=deciding].rotate_right(1);
+    }
+    if solution.is_red() && failures.is_empty() {
+        let message = solution
+            .message
+            .clone()
+            .unwrap_or_else(|| format!("it is meant to get {}, and does not", expectation(solution)));
+        failures.push(Failure {
+            verdict: solution.verdict,
+            case: None,
+            message,
+            detail: solution.detail.as_deref(),
+            rerun: solution.rerun.clone(),
+        });
+    }
+    failures
+}
+
+pub fn of_case<'a>(solution: &SolutionResult, case: &'a CaseResult) -> Failure<'a> {
+    Failure {
+        verdict: case.verdict,
+        case: Some(case),
+        message: case.message.clone().unwrap_or_default(),
+        detail: case.detail.as_deref(),
+        rerun: format!("{} {}", solution.rerun, case_option(&case.name)),
+    }
+}
+
+/// `RE or MLE`.
+pub fn expectation(solution: &SolutionResult) -> String {
+    solution.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+}
+
+pub fn code(verdict: Option<Verdict>) -> &'static str {
+    verdict.map_or("--", Verdict::code)
+}
+
+impl Failure<'_> {
+    /// `problems/vase/solution.rs on sample-1`.
+    pub fn subject(&self, solution: &SolutionResult) -> String {
+        self.case.map_or_else(|| solution.path.clone(), |case| format!("{} on {}", solution.path, case.name))
+    }
+
+    /// Everything but the message.
+    pub fn lines(&self) -> Vec<Line> {
+        let mut lines = self.detail.map(detail_lines).unwrap_or_default();
+        lines.push(labelled("rerun", Line::new(CYAN, &self.rerun)));
+        lines
+    }
+}
+
+pub fn labelled(label: &str, line: Line) -> Line {
+    Line::new(DIM, format!("{label:LABEL_COLUMNS$} ")).then(line)
+}
+
+pub fn detail_lines(detail: &Detail) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut section = |label: &str, body: Vec<Line>| {
+        lines.extend(
+            body.into_iter().enumerate().map(|(index, line)| labelled(if index == 0 { label } else { "" }, line)),
+        );
+    };
+    section("input", detail.input.iter().flat_map(excerpt_lines).collect());
+    section("diff", detail.diff.iter().flat_map(diff_lines).collect());
+    for (label, excerpt) in other_excerpts(detail) {
+        section(label, excerpt_lines(excerpt));
+    }
+    for (label, picture) in detail.image.iter().flat_map(|image| image.pictures()) {
+        section(if label == "difference" { "diff" } else { label }, vec![picture.path.as_str().into()]);
+    }
+    let rmse = detail.image.iter().flat_map(|image| &image.pixels).map(|pixels| format!("{:.2e}", pixels.rmse).into());
+    section("RMSE", rmse.collect());
+    section("saved", detail.output_path.iter().map(Line::from).collect());
+    section("hint", detail.hints.iter().map(|hint| Line::new(YELLOW, hint)).collect());
+    lines
+}
+
+/// All but the input.
+pub fn other_excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, &Excerpt)> {
+    let all = [
+        ("output", &detail.output),
+        ("talk", &detail.transcript),
+        ("stderr", &detail.stderr),
+        ("compiler", &detail.compiler),
+    ];
+    all.into_iter().filter_map(|(label, excerpt)| Some((label, excerpt.as_ref()?)))
+}
+
+/// The bar keeps a program's lines from passing for the judge's.
+pub fn excerpt_lines(excerpt: &Excerpt) -> Vec<Line> {
+    let hidden = |bytes: u64, side: &str| (bytes > 0).then(|| Line::new(DIM, format!("… {} {side}", Size(bytes))));
+    let body = excerpt.lines.iter().map(|line| Line::new(DIM, "│ ").add(PLAIN, line));
+    let empty = excerpt.lines.is_empty().then(|| Line::new(DIM, "(empty)"));
+    hidden(excerpt.bytes_before, "before")
+        .into_iter()
+        .chain(body)
+        .chain(empty)
+        .chain(hidden(excerpt.bytes_after, "more"))
+        .collect()
+}
+
+fn diff_lines(diff: &TextDiff) -> Vec<Line> {
+    let digits = diff.lines.iter().map(|line| line.number().to_string().len()).max().unwrap_or(1);
+    let legend = Line::new(RED, "- expected").add(PLAIN, "  ").add(GREEN, "+ got");
+    let body = diff.lines.iter().map(|line| {
+        let color = match line.sign() {
+            '-' => RED,
+            '+' => GREEN,
+            _ => PLAIN,
+        };
+        let start = Line::new(DIM, format!("{:>digits$} ", line.number())).add(color, format!("{} ", line.sign()));
+        line.spans
+            .iter()
+            .fold(start, |shown, span| shown.add(if span.changed { color.bold().invert() } else { color }, &span.text))
+    });
+    [legend].into_iter().chain(body).chain(hidden_lines(diff).map(|text| Line::new(DIM, text))).collect()
+}
+
+pub fn hidden_lines(diff: &TextDiff) -> Option<String> {
+    (diff.expected_hidden > 0 || diff.actual_hidden > 0).then(|| {
+        format!(
+            "… not shown: {} expected, {} of output",
+            counted(diff.expected_hidden, "more line"),
+            counted(diff.actual_hidden, "more line")
+        )
+    })
+}

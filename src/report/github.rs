@@ -1,0 +1,164 @@
+//! Annotations and a job summary, when the judge runs in GitHub Actions.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::console::{Console, Line};
+use super::explain::{self, Failure, code};
+use super::{golf, preview, summary};
+use crate::model::{Run, SolutionResult, Standing, Time};
+use crate::support::files;
+use crate::support::visible::{brief, visible};
+use crate::support::words::counted;
+
+/// GitHub shows no more than this for a step.
+const ANNOTATIONS: usize = 10;
+const ANNOTATION_CHARACTERS: usize = 4000;
+/// GitHub drops a step's whole summary past 1 MiB.
+const SUMMARY_BYTES: usize = 1000 << 10;
+const TABLE_ROWS: usize = 500;
+const FAILURES_PER_SOLUTION: usize = 3;
+
+pub fn is_active() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// Without a `root`, paths are taken from the current folder and images from the run itself.
+pub fn publish(console: Console, run: &Run, root: Option<&Path>) -> Result<()> {
+    let here = root.map_or_else(std::env::current_dir, |root| Ok(root.to_owned()))?;
+    let repository =
+        std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from).and_then(|folder| folder.canonicalize().ok());
+    let prefix = repository.and_then(|repository| here.strip_prefix(repository).ok()).unwrap_or(Path::new(""));
+    let first_failures =
+        run.solutions().filter_map(|(_, solution)| Some((solution, explain::failures(solution).into_iter().next()?)));
+    for (solution, failure) in first_failures.take(ANNOTATIONS) {
+        console.write_trusted(&annotation(solution, &failure, prefix));
+    }
+
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()).map(PathBuf::from) else {
+        return Ok(());
+    };
+    let append = || {
+        let mut file = File::options().create(true).append(true).open(&path)?;
+        let room = SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize);
+        file.write_all(markdown(run, root, room).as_bytes())
+    };
+    append().with_context(|| format!("cannot write the job summary {}", path.display()))
+}
+
+fn annotation(solution: &SolutionResult, failure: &Failure<'_>, prefix: &Path) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "##\\[");
+    let property = |text: &str| data(&visible(text)).replace(':', "%3A").replace(',', "%2C");
+    let location = failure.detail.and_then(|detail| detail.location.as_ref());
+    let file = files::normalized(&prefix.join(location.map_or(&solution.path, |location| &location.path)));
+    let column = location.and_then(|location| location.column).map(|column| format!(",col={column}"));
+    let text: String = format!("{}\n{}", visible(&failure.message), plain(&failure.lines()))
+        .chars()
+        .take(ANNOTATION_CHARACTERS)
+        .collect();
+    format!(
+        "::error file={},line={}{},title={}::{}\n",
+        property(&file.to_string_lossy()),
+        location.map_or(1, |location| location.line),
+        column.unwrap_or_default(),
+        property(&format!("{} {}", code(failure.verdict), failure.subject(solution))),
+        data(&text),
+    )
+}
+
+fn plain(lines: &[Line]) -> String {
+    lines.iter().map(Line::plain).collect::<Vec<_>>().join("\n")
+}
+
+/// At most `room` bytes. Users' text stands only in code spans and code blocks, where Markdown does nothing.
+fn markdown(run: &Run, root: Option<&Path>, room: usize) -> String {
+    let mut text = format!(
+        "## {} {}\n\n{}\n\n",
+        if run.ok { "✅" } else { "❌" },
+        summary::headline(run),
+        summary::particulars(run)
+    );
+    let mut solutions: Vec<_> = run.solutions().map(|(_, solution)| solution).collect();
+    solutions.sort_by_key(|solution| !solution.is_red());
+
+    text += "| | Verdict | Solution | Cases | Time | Memory | |\n|---|---|---|--:|--:|--:|---|\n";
+    let rows = add_while_it_fits(&mut text, room / 2, solutions.iter().take(TABLE_ROWS).map(|solution| row(solution)));
+    if rows < solutions.len() {
+        text += &format!("\nLeft out of the table: {}.\n", counted(solutions.len() - rows, "solution"));
+    }
+    let red = solutions.iter().filter(|solution| solution.is_red());
+    let explained =
+        add_while_it_fits(&mut text, room.saturating_sub(200), red.clone().map(|solution| explanation(solution, root)));
+    let unexplained = red.count() - explained;
+    if unexplained > 0 {
+        text +=
+            &format!("\nLeft out for lack of room: {}. The log has them.\n", counted(unexplained, "failing solution"));
+    }
+
+    let standings = golf::standings(run).into_iter().filter(|_| run.shard.is_none()).map(|standings| {
+        let entries: Vec<_> = standings.ranked().map(|(rank, name, bytes)| format!("{rank}. {name} {bytes}")).collect();
+        format!("golf, {}: {}", standings.title, entries.join(", "))
+    });
+    let asides = run.warnings.iter().chain(&run.notes).cloned().chain(summary::close_calls(run)).chain(standings);
+    add_while_it_fits(&mut text, room, asides.map(|aside| format!("\n- {}\n", span(&aside))));
+    if text.len() <= room { text } else { String::new() }
+}
+
+/// Returns how many parts were added.
+fn add_while_it_fits(text: &mut String, room: usize, parts: impl Iterator<Item = String>) -> usize {
+    parts.map_while(|part| (text.len() + part.len() <= room).then(|| text.push_str(&part))).count()
+}
+
+fn row(solution: &SolutionResult) -> String {
+    let mark = match solution.standing() {
+        Standing::Passed => "✅",
+        Standing::NotRun => "➖",
+        Standing::Failed | Standing::Error => "❌",
+    };
+    // A bar ends a table's cell even inside a code span.
+    let cell = |text: &str| span(&text.replace('|', "¦"));
+    let usage = summary::tally(solution).map_or_else(
+        || " | | ".into(),
+        |tally| format!("{tally} | {} | {}", Time(solution.max_cpu()), solution.max_memory()),
+    );
+    format!(
+        "| {mark} | {} | {} | {usage} | {} |\n",
+        code(solution.verdict),
+        cell(&solution.path),
+        cell(&summary::remarks(solution).join(", "))
+    )
+}
+
+fn explanation(solution: &SolutionResult, root: Option<&Path>) -> String {
+    let failures = explain::failures(solution);
+    let mut text = String::new();
+    for (index, failure) in failures.iter().take(FAILURES_PER_SOLUTION).enumerate() {
+        let image = failure.detail.and_then(|detail| detail.image.as_ref()).filter(|_| index == 0);
+        let squares = image.map(|image| preview::in_squares(image, root)).unwrap_or_default();
+        let body = [vec![visible(&failure.message), plain(&failure.lines())], squares].concat().join("\n");
+        let fence = backticks(&body, 3);
+        text += &format!(
+            "\n### {} {}\n\n{fence}text\n{body}\n{fence}\n",
+            code(failure.verdict),
+            span(&failure.subject(solution))
+        );
+    }
+    if failures.len() > FAILURES_PER_SOLUTION {
+        text += &format!("\nIt fails {} too.\n", counted(failures.len() - FAILURES_PER_SOLUTION, "more case"));
+    }
+    text
+}
+
+fn span(text: &str) -> String {
+    let text = brief(text, 400);
+    let fence = backticks(&text, 1);
+    if text.is_empty() { text } else { format!("{fence} {text} {fence}") }
+}
+
+/// More than any run of them in `text`.
+fn backticks(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|character| character != '`').map(|run| run.len() + 1).max().unwrap_or(0).max(least))
+}

@@ -1,0 +1,195 @@
+//! One self-contained page. The template escapes every value.
+
+use anyhow::Result;
+use askama::Template;
+
+use super::explain::{self, Failure, code};
+use super::golf::{self, Standings};
+use super::summary;
+use crate::model::{CaseResult, DiffLine, Excerpt, Picture, Run, Size, SolutionResult, Standing, TextDiff, Time};
+use crate::support::visible::visible;
+use crate::support::words::counted;
+
+/// What keeps the page quick to open. Whatever is left out is counted on it.
+const MAX_CARDS: usize = 200;
+const MAX_CELLS: usize = 30_000;
+
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = include_str!("page.js");
+
+#[derive(Template)]
+#[template(path = "page.html", config = "src/report/html/askama.toml")]
+struct Page<'a> {
+    run: &'a Run,
+    rows: Vec<Row<'a>>,
+    cards: Vec<Card<'a>>,
+    golf: Vec<Standings>,
+    asides: Vec<String>,
+    left_out: Vec<String>,
+}
+
+struct Row<'a> {
+    solution: &'a SolutionResult,
+    class: &'static str,
+    cells: Vec<Cell<'a>>,
+    /// The number of its first card.
+    card: Option<usize>,
+}
+
+struct Cell<'a> {
+    case: &'a CaseResult,
+    card: Option<usize>,
+}
+
+struct Card<'a> {
+    solution: &'a SolutionResult,
+    failure: Failure<'a>,
+}
+
+pub fn render(run: &Run) -> Result<String> {
+    let mut solutions: Vec<_> = run.solutions().map(|(_, solution)| solution).collect();
+    solutions.sort_by_key(|solution| !solution.is_red());
+
+    // Every failing solution gets its first card before any gets its second.
+    let mut cards: Vec<_> = (solutions.iter().enumerate())
+        .flat_map(|(row, &solution)| {
+            explain::failures(solution)
+                .into_iter()
+                .enumerate()
+                .map(move |(place, failure)| (place, row, Card { solution, failure }))
+        })
+        .collect();
+    let failures = cards.len();
+    cards.retain(|(place, _, card)| *place == 0 || card.failure.detail.is_some());
+    cards.sort_by_key(|(place, row, _)| (*place, *row));
+    cards.truncate(MAX_CARDS);
+    cards.sort_by_key(|(place, row, _)| (*row, *place));
+
+    let mut cells_left = MAX_CELLS;
+    let rows = solutions.iter().enumerate().map(|(row, &solution)| {
+        let own: Vec<_> = cards
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, card_row, _))| *card_row == row)
+            .map(|(number, (.., card))| (number, card.failure.case))
+            .collect();
+        let card_of = |case: &CaseResult| {
+            own.iter().find(|(_, shown)| shown.is_some_and(|shown| shown.name == case.name)).map(|(number, _)| *number)
+        };
+        let cells: Vec<_> =
+            solution.cases.iter().take(cells_left).map(|case| Cell { case, card: card_of(case) }).collect();
+        cells_left -= cells.len();
+        let class = match solution.standing() {
+            Standing::Passed => "good",
+            Standing::NotRun => "none",
+            Standing::Failed | Standing::Error => "bad",
+        };
+        Row { solution, class, cells, card: own.first().map(|(number, _)| *number) }
+    });
+    let rows: Vec<_> = rows.collect();
+
+    let hidden_cells = rows.iter().map(|row| row.solution.cases.len() - row.cells.len()).sum::<usize>();
+    let left_out = [
+        (failures > cards.len()).then(|| {
+            format!(
+                "The explanation of {} is left out; the list of a solution's cases gives each one's message.",
+                counted(failures - cards.len(), "failure")
+            )
+        }),
+        (hidden_cells > 0)
+            .then(|| format!("The grid leaves out {}; the totals count them.", counted(hidden_cells, "case"))),
+    ];
+    let page = Page {
+        run,
+        rows,
+        cards: cards.into_iter().map(|(.., card)| card).collect(),
+        golf: if run.shard.is_none() { golf::standings(run) } else { Vec::new() },
+        asides: run.warnings.iter().chain(&run.notes).cloned().chain(summary::close_calls(run)).collect(),
+        left_out: left_out.into_iter().flatten().collect(),
+    };
+    Ok(page.render()?)
+}
+
+/// A use against its limit.
+struct Gauge {
+    text: String,
+    percent: u128,
+}
+
+fn time_gauge(case: &CaseResult) -> Gauge {
+    Gauge {
+        text: format!("{} of {}", Time(case.cpu), Time(case.time_limit)),
+        percent: 100 * case.cpu.as_micros() / case.time_limit.as_micros().max(1),
+    }
+}
+
+fn memory_gauge(case: &CaseResult) -> Gauge {
+    Gauge {
+        text: format!("{} of {}", case.memory, case.memory_limit),
+        percent: 100 * u128::from(case.memory.0) / u128::from(case.memory_limit.0.max(1)),
+    }
+}
+
+impl Row<'_> {
+    /// Time and memory, each of the case that used most.
+    fn gauges(&self) -> Vec<(&'static str, Gauge)> {
+        let ran = || self.solution.cases.iter().filter(|case| case.verdict.is_some());
+        let time = ran().max_by_key(|case| case.cpu).map(|case| ("time", time_gauge(case)));
+        time.into_iter()
+            .chain(ran().max_by_key(|case| case.memory).map(|case| ("memory", memory_gauge(case))))
+            .collect()
+    }
+}
+
+impl Cell<'_> {
+    fn class(&self) -> &'static str {
+        match self.case.verdict {
+            None => "none",
+            Some(_) if self.case.failed() => "bad",
+            Some(_) if self.case.cached => "good cached",
+            Some(_) => "good",
+        }
+    }
+
+    /// One field to a line: the tooltip, from which the script also makes the list of cases.
+    fn title(&self) -> String {
+        let case = self.case;
+        let usage = |gauge: fn(&CaseResult) -> Gauge| case.verdict.map(|_| gauge(case).text).unwrap_or_default();
+        let verdict = format!("{}{}", code(case.verdict), if case.cached { " (cached)" } else { "" });
+        [
+            visible(&case.name),
+            verdict,
+            usage(time_gauge),
+            usage(memory_gauge),
+            case.message.as_ref().map(visible).unwrap_or_default(),
+        ]
+        .join("\n")
+    }
+}
+
+/// Expected on the left and output on the right, with a changed line facing the one that replaced it.
+fn side_by_side(diff: &TextDiff) -> Vec<[Option<(u64, &DiffLine)>; 2]> {
+    let mut rows = Vec::new();
+    for run in diff.lines.chunk_by(|left, right| left.sign() != ' ' && right.sign() != ' ') {
+        let mut left = run.iter().filter_map(|line| Some((line.expected_line?, line)));
+        let mut right = run.iter().filter_map(|line| Some((line.actual_line?, line)));
+        rows.extend(std::iter::from_fn(|| {
+            Some([left.next(), right.next()]).filter(|row| row.iter().any(Option::is_some))
+        }));
+    }
+    rows
+}
+
+fn excerpt_text(excerpt: &Excerpt) -> String {
+    let hidden = |bytes: u64, side: &str| (bytes > 0).then(|| format!("… {} {side}", Size(bytes)));
+    let lines = hidden(excerpt.bytes_before, "before")
+        .into_iter()
+        .chain(excerpt.lines.iter().map(visible))
+        .chain(hidden(excerpt.bytes_after, "more"));
+    if excerpt.lines.is_empty() { "(empty)".into() } else { lines.collect::<Vec<_>>().join("\n") }
+}
+
+/// Where the embedded part starts in the whole image.
+fn origin(picture: &Picture) -> (u32, u32) {
+    picture.crop.map_or((0, 0), |crop| (crop.x, crop.y))
+}

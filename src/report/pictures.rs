@@ -1,0 +1,71 @@
+//! Puts failed images into the results, so that a report stands without the files.
+
+use std::path::Path;
+
+use anyhow::Result;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use crate::compare::{Content, image};
+use crate::model::{ImageDiff, Picture, Region, Run};
+
+/// A larger image is cropped around its first wrong pixel.
+const WHOLE_BYTES: u64 = 512 << 10;
+const WHOLE_PIXELS: u64 = 1 << 24;
+const CROP_SIDE: u32 = 384;
+const TOTAL_BYTES: usize = 8 << 20;
+
+/// Every failing solution gets its first image before any gets its second.
+pub fn embed(run: &mut Run, root: &Path) {
+    let solutions =
+        run.problems.iter_mut().flat_map(|problem| &mut problem.solutions).filter(|solution| solution.is_red());
+    let mut images: Vec<_> = solutions
+        .flat_map(|solution| {
+            solution.cases.iter_mut().filter_map(|case| case.detail.as_mut()?.image.as_mut()).enumerate()
+        })
+        .collect();
+    images.sort_by_key(|(place, _)| *place);
+    let mut used = 0;
+    for (_, diff) in images {
+        if used < TOTAL_BYTES {
+            embed_all(diff, root);
+            used += diff.pictures().filter_map(|(_, picture)| picture.png.as_ref()).map(String::len).sum::<usize>();
+        }
+    }
+}
+
+fn embed_all(diff: &mut ImageDiff, root: &Path) {
+    let is_small = |picture: &Picture| {
+        let file = Content::File(root.join(&picture.path));
+        let pixels = image::dimensions(&file).map_or(0, |(width, height)| u64::from(width) * u64::from(height));
+        file.size().unwrap_or(0) <= WHOLE_BYTES && pixels <= WHOLE_PIXELS
+    };
+    // All three are cut alike, so that they can be laid over each other.
+    let fits = diff.pictures().all(|(_, picture)| is_small(picture));
+    let centre = diff.pixels.as_ref().map_or((0, 0), |pixels| (pixels.first.x, pixels.first.y));
+    for picture in [&mut diff.expected, &mut diff.actual, &mut diff.difference].into_iter().flatten() {
+        if let Ok((png, crop)) = load(&Content::File(root.join(&picture.path)), (!fits).then_some(centre)) {
+            (picture.png, picture.crop) = (Some(BASE64_STANDARD.encode(png)), crop);
+        }
+    }
+}
+
+fn load(file: &Content, crop_around: Option<(u32, u32)>) -> Result<(Vec<u8>, Option<Region>)> {
+    let Some((x, y)) = crop_around else {
+        image::verify(file)?;
+        return Ok((file.start(WHOLE_BYTES as usize)?, None));
+    };
+    let (width, height) = image::dimensions(file)?;
+    let start = |centre: u32, length: u32| centre.saturating_sub(CROP_SIDE / 2).min(length.saturating_sub(CROP_SIDE));
+    let region =
+        Region { x: start(x, width), y: start(y, height), width: width.min(CROP_SIDE), height: height.min(CROP_SIDE) };
+    Ok((image::crop(file, region)?, Some(region)))
+}
+
+/// The file below `root` if there is a root, else what the report holds.
+pub fn content(picture: &Picture, root: Option<&Path>) -> Option<Content> {
+    match root {
+        Some(root) => Some(Content::File(root.join(&picture.path))),
+        None => BASE64_STANDARD.decode(picture.png.as_ref()?).ok().map(Content::Bytes),
+    }
+}

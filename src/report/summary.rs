@@ -1,0 +1,83 @@
+//! The figures that every report gives.
+
+use super::explain;
+use crate::model::{CaseResult, Run, SolutionResult, Standing, Time, Verdict};
+use crate::support::words::{counted, grouped};
+
+/// `2 of 3 solutions failed`.
+pub fn headline(run: &Run) -> String {
+    let (passed, red) = (run.count(Standing::Passed), run.count(Standing::Failed) + run.count(Standing::Error));
+    match (passed, red) {
+        (0, 0) => "no solution was judged".into(),
+        (_, 0) => format!("{} passed", counted(passed, "solution")),
+        _ => format!("{} of {} failed", grouped(red as u64), counted(passed + red, "solution")),
+    }
+}
+
+/// What follows the headline.
+pub fn particulars(run: &Run) -> String {
+    let cases = |wanted: fn(&CaseResult) -> bool| {
+        run.solutions().flat_map(|(_, solution)| &solution.cases).filter(|case| wanted(case)).count() as u64
+    };
+    let if_any = |count: u64, what: &str| (count > 0).then(|| format!("{} {what}", grouped(count)));
+    let parts = [
+        Some(format!(
+            "{} of {} passed",
+            grouped(cases(|case| case.verdict == Some(Verdict::Accepted))),
+            counted(cases(|case| case.verdict.is_some()), "case")
+        )),
+        if_any(cases(|case| case.cached), "cached"),
+        Some(run.count(Standing::NotRun))
+            .filter(|&count| count > 0)
+            .map(|count| format!("{} not judged", counted(count, "solution"))),
+        run.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
+        run.interrupted.then(|| "interrupted".into()),
+        Some(Time(run.elapsed).to_string()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+/// `9/10`, or nothing when no case ran.
+pub fn tally(solution: &SolutionResult) -> Option<String> {
+    solution
+        .cases
+        .iter()
+        .any(|case| case.verdict.is_some())
+        .then(|| format!("{}/{}", solution.accepted_cases(), solution.cases.len()))
+}
+
+/// Points, size, expectations and the like, each in a few words.
+pub fn remarks(solution: &SolutionResult) -> Vec<String> {
+    let full_marks: f64 = solution.groups.iter().map(|group| group.points).sum();
+    let tidy = |points: f64| (points * 1e6).round() / 1e6;
+    let cached = solution.cases.iter().filter(|case| case.cached).count();
+    let is_meant_to_fail = solution.expected != [Verdict::Accepted] && solution.verdict.is_some();
+    let remarks = [
+        solution.points.map(|points| format!("{}/{} points", tidy(points), tidy(full_marks))),
+        solution.bytes.map(|bytes| counted(bytes, "byte")),
+        solution.rank.map(|rank| format!("rank {rank}")),
+        is_meant_to_fail.then(|| match solution.standing() {
+            Standing::Passed => "as expected".into(),
+            _ => format!("expected {}", explain::expectation(solution)),
+        }),
+        (cached > 0).then(|| format!("{cached} cached")),
+        solution.message.clone().filter(|_| solution.verdict.is_none()),
+    ];
+    remarks.into_iter().flatten().collect()
+}
+
+/// Passes that came close to a limit: the first of each solution, and how many more it has.
+pub fn close_calls(run: &Run) -> impl Iterator<Item = String> {
+    run.solutions().filter_map(|(_, solution)| {
+        let mut close = solution
+            .cases
+            .iter()
+            .filter(|case| !case.failed() && case.verdict.is_some())
+            .filter_map(|case| Some((&case.name, case.message.as_ref()?)));
+        let (name, message) = close.next()?;
+        let others = Some(close.count())
+            .filter(|&count| count > 0)
+            .map(|count| format!("; {} close too", counted(count, "more case")));
+        Some(format!("{} on {name} {message}{}", solution.path, others.unwrap_or_default()))
+    })
+}

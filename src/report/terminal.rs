@@ -1,0 +1,192 @@
+//! The report on the terminal: a line per solution as it is judged, then the failures, then a summary.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::sync::Mutex;
+
+use anstyle::Style;
+use indicatif::ProgressBar;
+
+use super::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, Verbosity, YELLOW, padded, width};
+use super::explain::{self, Failure, code, labelled};
+use super::{golf, preview, summary};
+use crate::engine::Event;
+use crate::model::{Detail, Run, Size, SolutionResult, Standing, Time};
+use crate::support::visible::visible;
+use crate::support::words::{counted, grouped};
+
+const INDENT: &str = "     ";
+const MAX_NAME_COLUMNS: usize = 40;
+/// Further failures of a solution get one line each, up to this many.
+const BRIEF_FAILURES: usize = 5;
+
+/// Prints solutions' lines in their planned order, each as soon as those before it are known.
+pub struct Table {
+    console: Console,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    ids: Vec<String>,
+    /// Of the id, the name and the tally.
+    columns: [usize; 3],
+    waiting: BTreeMap<usize, Vec<Line>>,
+    next: usize,
+    bar: Option<ProgressBar>,
+}
+
+impl Table {
+    pub fn new(console: Console) -> Self {
+        Self { console, state: Mutex::new(State { bar: Some(console.progress(0)), ..State::default() }) }
+    }
+
+    /// For a run that is already over.
+    pub fn replay(console: Console, run: &Run) {
+        let table = Self::new(console);
+        let outline: Vec<_> = run
+            .solutions()
+            .map(|(problem, solution)| (problem.id.as_str(), solution.name.as_str(), solution.cases.len()))
+            .collect();
+        table.observe(Event::Planned(&outline));
+        run.solutions().enumerate().for_each(|(index, (_, solution))| table.observe(Event::Judged(index, solution)));
+    }
+
+    pub fn observe(&self, event: Event<'_>) {
+        let state = &mut *self.state.lock().unwrap();
+        let Some(bar) = state.bar.clone() else { return };
+        match event {
+            Event::Planned(outline) => {
+                let widest = |column: &dyn Fn(&(&str, &str, usize)) -> usize| {
+                    outline.iter().map(column).max().unwrap_or(0).min(MAX_NAME_COLUMNS)
+                };
+                state.columns = [
+                    widest(&|entry| width(entry.0)),
+                    widest(&|entry| width(entry.1)),
+                    widest(&|entry| 2 * entry.2.to_string().len() + 1),
+                ];
+                state.ids = outline.iter().map(|entry| entry.0.to_owned()).collect();
+                bar.set_length(outline.iter().map(|entry| entry.2 as u64).sum());
+            }
+            Event::Building(what) => bar.set_message(format!("building {}", visible(what))),
+            Event::Advanced(cases) => bar.inc(cases as u64),
+            Event::Built => bar.set_message(""),
+            Event::Judged(index, solution) => {
+                state.waiting.insert(index, self.lines(state, index, solution));
+                let mut ready = Vec::new();
+                while let Some(lines) = state.waiting.remove(&state.next) {
+                    ready.extend(lines);
+                    state.next += 1;
+                }
+                if !ready.is_empty() {
+                    bar.suspend(|| self.console.print(ready));
+                }
+            }
+        }
+    }
+
+    fn lines(&self, state: &State, index: usize, solution: &SolutionResult) -> Vec<Line> {
+        if self.console.verbosity == Verbosity::Quiet {
+            return Vec::new();
+        }
+        let [id, name, tally] = state.columns;
+        let usage = |cpu, memory: Size| format!("{:>8} {:>8}", Time(cpu), memory);
+        let mut line = Line::new(color(solution.standing()), format!("  {:<4}", code(solution.verdict)))
+            .add(BOLD, padded(&state.ids[index], id))
+            .add(PLAIN, format!("  {}", padded(&solution.name, name)));
+        if let Some(text) = summary::tally(solution) {
+            line = line
+                .add(PLAIN, format!("  {text:>tally$} "))
+                .add(DIM, usage(solution.max_cpu(), solution.max_memory()));
+        }
+        line = line.add(PLAIN, format!("  {}", summary::remarks(solution).join(", ")));
+
+        let cases =
+            solution.cases.iter().filter(|case| self.console.verbosity == Verbosity::Verbose && case.verdict.is_some());
+        let cases = cases.map(|case| {
+            Line::new(if case.failed() { RED } else { GREEN }, format!("      {:<4}", code(case.verdict)))
+                .add(PLAIN, padded(&case.name, id + name + tally + 1))
+                .add(DIM, usage(case.cpu, case.memory))
+                .add(PLAIN, if case.cached { "  cached" } else { "" })
+        });
+        [line].into_iter().chain(cases).collect()
+    }
+}
+
+fn color(standing: Standing) -> Style {
+    match standing {
+        Standing::Passed => GREEN.bold(),
+        Standing::NotRun => DIM,
+        Standing::Failed | Standing::Error => RED.bold(),
+    }
+}
+
+/// Everything after the table. Without a `root`, images come from the run itself.
+pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
+    for (_, solution) in run.solutions().filter(|(_, solution)| solution.is_red()) {
+        console.print(failure_lines(console, solution, root));
+    }
+    let mut lines = Vec::new();
+    if console.verbosity > Verbosity::Quiet {
+        // One shard sees only a part of the field.
+        for standings in golf::standings(run).iter().filter(|_| run.shard.is_none()) {
+            let entries: Vec<_> =
+                standings.ranked().map(|(rank, name, bytes)| format!("{rank}. {name} {}", grouped(bytes))).collect();
+            lines.push(
+                Line::new(DIM, "golf: ").add(BOLD, &standings.title).add(PLAIN, format!("  {}", entries.join("   "))),
+            );
+        }
+        lines.extend(summary::close_calls(run).map(|text| Line::new(YELLOW, "close: ").add(PLAIN, text)));
+        lines.extend(run.notes.iter().map(|note| Line::new(DIM, "note: ").add(PLAIN, note)));
+    }
+    let has_printed = run.solutions().any(|(_, solution)| solution.is_red() || console.verbosity > Verbosity::Quiet);
+    console.print(has_printed.then(Line::default).into_iter().chain(lines));
+    run.warnings.iter().for_each(|warning| Console::warn(warning));
+    let style = color(if run.ok { Standing::Passed } else { Standing::Failed });
+    console.print([Line::new(style, summary::headline(run)).add(PLAIN, format!(" · {}", summary::particulars(run)))]);
+}
+
+/// The first failure of each verdict in full; with `-v`, all that have an explanation.
+fn failure_lines(console: Console, solution: &SolutionResult, root: Option<&Path>) -> Vec<Line> {
+    let is_verbose = console.verbosity == Verbosity::Verbose;
+    let mut seen = HashSet::new();
+    let (full, brief): (Vec<_>, Vec<_>) = explain::failures(solution)
+        .into_iter()
+        .partition(|failure| seen.insert(failure.verdict) || (is_verbose && failure.detail.is_some()));
+    let mut lines = Vec::new();
+    for failure in &full {
+        lines.push(Line::default());
+        lines.push(Line::new(RED.bold(), format!("{:<5}", code(failure.verdict))).add(BOLD, failure.subject(solution)));
+        lines.extend(body(console, &failure.message, failure.detail, failure.lines(), root));
+    }
+    let shown = if is_verbose { brief.len() } else { brief.len().min(BRIEF_FAILURES) };
+    let one_line = |failure: &Failure<'_>| {
+        let name = failure.case.map_or("", |case| &case.name);
+        Line::new(RED, code(failure.verdict)).add(PLAIN, format!(" on {name}: {}", failure.message))
+    };
+    let more =
+        (brief.len() > shown).then(|| Line::new(DIM, format!("… and {}", counted(brief.len() - shown, "more case"))));
+    let others = brief[..shown].iter().map(one_line).chain(more).enumerate();
+    lines.extend(
+        others.map(|(index, line)| Line::from(INDENT).then(labelled(if index == 0 { "also" } else { "" }, line))),
+    );
+    lines
+}
+
+/// A failure's message, its previews where there is colour, and `rest`, all indented.
+pub fn body(
+    console: Console,
+    message: &str,
+    detail: Option<&Detail>,
+    rest: Vec<Line>,
+    root: Option<&Path>,
+) -> Vec<Line> {
+    let image = detail.and_then(|detail| detail.image.as_ref()).filter(|_| console.in_color());
+    let previews = image
+        .map(|image| preview::in_color(image, root, console.columns().saturating_sub(INDENT.len() + 2)))
+        .unwrap_or_default();
+    let message = message
+        .split_once("; first at ")
+        .map_or_else(|| vec![message.into()], |(count, first)| vec![count.into(), format!("first at {first}").into()]);
+    message.into_iter().chain(previews).chain(rest).map(|line: Line| Line::from(INDENT).then(line)).collect()
+}

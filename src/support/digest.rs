@@ -1,0 +1,89 @@
+//! Content hashes, for the build cache and `--cached`.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// Half a BLAKE3 hash, which is ample against accidents.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Digest(u128);
+
+/// Hashes a sequence of parts so that their boundaries count.
+#[derive(Default, Clone)]
+pub struct Hasher(blake3::Hasher);
+
+impl Digest {
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Hasher::default().part(bytes).finish()
+    }
+
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        Self::of_reader(File::open(path)?)
+    }
+
+    pub fn of_reader(reader: impl io::Read) -> io::Result<Self> {
+        let mut hasher = Hasher::default();
+        hasher.0.update_reader(reader)?;
+        Ok(hasher.finish())
+    }
+}
+
+impl Hasher {
+    pub fn part(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
+        let bytes = bytes.as_ref();
+        self.0.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
+        self
+    }
+
+    pub fn digest(&mut self, digest: Digest) -> &mut Self {
+        self.0.update(&digest.0.to_le_bytes());
+        self
+    }
+
+    /// A file's content. One that cannot be read counts as a state of its own.
+    pub fn file(&mut self, path: &Path) -> &mut Self {
+        self.digest(Digest::of_file(path).unwrap_or_default())
+    }
+
+    pub fn finish(&self) -> Digest {
+        let hash = self.0.finalize();
+        Digest(u128::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])))
+    }
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}
+
+impl Serialize for Digest {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.0.to_le_bytes().serialize(output)
+    }
+}
+
+impl<'de> Deserialize<'de> for Digest {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        <[u8; 16]>::deserialize(input).map(|bytes| Self(u128::from_le_bytes(bytes)))
+    }
+}
+
+/// Reads what [`store`] wrote. Anything damaged, or from another version of the judge, is `None`.
+pub fn load<T: de::DeserializeOwned>(path: &Path) -> Option<T> {
+    let bytes = std::fs::read(path).ok()?;
+    let (stored, body) = bytes.split_first_chunk()?;
+    (*stored == seal(body)).then(|| postcard::from_bytes(body).ok())?
+}
+
+/// Writes a cache file under a checksum.
+pub fn store(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
+    super::files::replace_cache_file(path, &[&seal(&body)[..], &body].concat())
+}
+
+fn seal(body: &[u8]) -> [u8; 16] {
+    Hasher::default().part(env!("CARGO_PKG_VERSION")).part(body).finish().0.to_le_bytes()
+}

@@ -1,0 +1,9 @@
+//! Small tools that know nothing of judging.
+
+pub mod cancel;
+pub mod clean;
+pub mod digest;
+pub mod files;
+pub mod source;
+pub mod visible;
+pub mod words;

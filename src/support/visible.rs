@@ -1,0 +1,122 @@
+//! Turns any bytes into text that shows what they are and cannot act on a terminal.
+
+use std::fmt::Write;
+
+use crate::model::Excerpt;
+
+const EXCERPT_COLUMNS: usize = 200;
+
+/// Escapes controls, invisible characters and bytes that are not UTF-8. Escaping twice changes nothing.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let _ = match character {
+                '\t' => text.write_str("\\t"),
+                '\r' => text.write_str("\\r"),
+                '\n' => text.write_str("\\n"),
+                _ if character.is_ascii_control() => write!(text, "\\x{:02x}", character as u32),
+                _ if is_invisible(character) => write!(text, "\\u{{{:x}}}", character as u32),
+                _ => text.write_char(character),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || (character.is_whitespace() && character != ' ')
+        || matches!(character, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Visible, and cut to `columns` characters.
+pub fn brief(bytes: impl AsRef<[u8]>, columns: usize) -> String {
+    let bytes = bytes.as_ref();
+    let kept = first_characters(bytes, columns);
+    visible(kept) + if kept.len() < bytes.len() { "…" } else { "" }
+}
+
+pub fn is_continuation(byte: u8) -> bool {
+    byte & 0xc0 == 0x80
+}
+
+/// At most `count` characters, never part of one.
+pub fn first_characters(bytes: &[u8], count: usize) -> &[u8] {
+    let bytes = &bytes[..bytes.len().min(4 * count + 1)];
+    let mut starts = (0..bytes.len()).filter(|&index| !is_continuation(bytes[index]));
+    &bytes[..starts.nth(count).unwrap_or(bytes.len())]
+}
+
+/// At most `count` characters, never part of one.
+pub fn last_characters(bytes: &[u8], count: usize) -> &[u8] {
+    let bytes = &bytes[bytes.len().saturating_sub(4 * count)..];
+    let mut starts = (0..bytes.len()).rev().filter(|&index| !is_continuation(bytes[index]));
+    &bytes[starts.nth(count - 1).unwrap_or(0)..]
+}
+
+fn lines_of(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
+fn excerpt_line(line: &[u8]) -> String {
+    brief(line.strip_suffix(b"\n").unwrap_or(line), EXCERPT_COLUMNS)
+}
+
+/// The first lines of a text of `total` bytes that begins with `start`.
+pub fn head(start: &[u8], total: u64, count: usize) -> Excerpt {
+    let lines: Vec<_> = lines_of(start).take(count).collect();
+    let shown: usize = lines.iter().map(|line| line.len()).sum();
+    Excerpt {
+        lines: lines.into_iter().map(excerpt_line).collect(),
+        bytes_before: 0,
+        bytes_after: total.saturating_sub(shown as u64),
+    }
+}
+
+/// The last lines of a text of `total` bytes that finishes with `end`.
+pub fn tail(end: &[u8], total: u64, count: usize) -> Excerpt {
+    let lines: Vec<_> = lines_of(end).rev().take(count).collect();
+    let shown: usize = lines.iter().map(|line| line.len()).sum();
+    let end_of = |line: &[u8]| match last_characters(line, EXCERPT_COLUMNS) {
+        kept if kept.len() < line.len() => format!("…{}", excerpt_line(kept)),
+        kept => excerpt_line(kept),
+    };
+    Excerpt {
+        lines: lines.into_iter().rev().map(end_of).collect(),
+        bytes_before: total.saturating_sub(shown as u64),
+        bytes_after: 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_and_stray_bytes_are_escaped_once() {
+        let text = visible(b"\x1b[1m\0\x80 \xc3\xa9\xe2\x80\xae\xc2\x9b");
+        assert_eq!(text, r"\x1b[1m\x00\x80 é\u{202e}\u{9b}");
+        assert_eq!(visible(&text), text);
+    }
+
+    #[test]
+    fn text_is_cut_between_characters() {
+        assert_eq!(brief("ééé", 2), "éé…");
+        assert_eq!(brief("😀😀😀", 2), "😀😀…");
+        assert_eq!(last_characters("aéé".as_bytes(), 2), "éé".as_bytes());
+    }
+
+    #[test]
+    fn excerpts_count_what_they_hide() {
+        assert_eq!(
+            head(b"a\nb\nc", 9, 2),
+            Excerpt { lines: vec!["a".into(), "b".into()], bytes_before: 0, bytes_after: 5 }
+        );
+        assert_eq!(tail(b"a\nb\nc\n", 6, 1), Excerpt { lines: vec!["c".into()], bytes_before: 4, bytes_after: 0 });
+    }
+}

@@ -1,0 +1,69 @@
+//! Wording that messages share.
+
+use std::borrow::Cow;
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `a, b, c and 7 more`.
+pub fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<String> = names.by_ref().take(3).map(|name| name.as_ref().to_owned()).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {} more", shown.join(", "), grouped(more as u64)),
+    }
+}
+
+/// ``; the nearest is `vase` ``, or nothing when there are no names.
+pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let wrong = wrong.to_lowercase();
+    names
+        .into_iter()
+        .min_by_key(|name| strsim::damerau_levenshtein(&wrong, &name.to_lowercase()))
+        .map_or_else(String::new, |name| format!("; the nearest is `{name}`"))
+}
+
+/// One argument of a command that people will paste into a shell.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    shlex::try_quote(word).unwrap_or(Cow::Borrowed("''"))
+}
+
+/// The option that selects one case.
+pub fn case_option(name: &str) -> String {
+    format!("--case{}{}", if name.starts_with('-') { '=' } else { ' ' }, shell_word(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_grouped_and_agree_with_their_noun() {
+        assert_eq!(counted(1, "case"), "1 case");
+        assert_eq!(counted(540_000, "pixel"), "540,000 pixels");
+        assert_eq!(some_of(["a", "b", "c", "d", "e"]), "a, b, c and 2 more");
+    }
+
+    #[test]
+    fn a_case_name_stays_one_inert_argument() {
+        assert_eq!(case_option("$(x) y"), "--case '$(x) y'");
+        assert_eq!(case_option("-n"), "--case=-n");
+    }
+}

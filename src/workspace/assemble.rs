@@ -1,0 +1,360 @@
+//! Makes a [`Problem`] of what a loader found and what the settings say.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::cases::{self, FoundCase};
+use super::formats::Draft;
+use super::options::{Options, Pattern};
+use super::programs::{self, Entry};
+use super::settings::Settings;
+use crate::model::{Case, Checker, Group, Helpers, Obstacle, Problem, Program, Rules, Solution, Verdict};
+use crate::support::{files, words};
+
+pub struct Assembler<'a> {
+    pub root: &'a Path,
+    pub settings: &'a Settings,
+    pub is_strict: bool,
+    pub warnings: Vec<String>,
+    pub mismatches: Vec<String>,
+    pub options: HashMap<String, Options>,
+}
+
+impl Assembler<'_> {
+    pub fn all(&mut self, drafts: Vec<Draft<'_>>) -> Vec<Problem> {
+        let mut problems: Vec<_> = drafts.into_iter().map(|draft| self.problem(draft)).collect();
+        problems.sort_by(|left, right| alphanumeric_sort::compare_str(&left.id, &right.id));
+        for id in self.settings.problems.keys().map(toml::Spanned::get_ref) {
+            if !self.options.contains_key(id) {
+                self.mismatch(
+                    id,
+                    format!(
+                        "there is no problem `{id}`{}",
+                        words::nearest(id, problems.iter().map(|problem| problem.id.as_str()))
+                    ),
+                );
+            }
+        }
+        if self.is_strict {
+            self.mark_gaps(&mut problems);
+        }
+        problems
+    }
+
+    fn mismatch(&mut self, id: &str, message: String) {
+        self.mismatches.push(self.settings.problem_error(id, message).to_string());
+    }
+
+    fn problem(&mut self, mut draft: Draft<'_>) -> Problem {
+        let own = self.settings.problems.get(draft.id.as_str()).cloned().unwrap_or_default();
+        let options = own.clone().over(&draft.options.clone().over(&self.settings.defaults));
+        let helpers = self.helpers(&draft, &options);
+        let mut solutions = self.solutions(&mut draft, &options, helpers.as_ref().ok());
+        if let Some(fault) = draft.fault.as_ref().or(helpers.as_ref().err()) {
+            solutions = vec![self.placeholder(&draft.folder, fault.clone())];
+        }
+        let helpers = helpers.unwrap_or_default();
+        let rules = Arc::new(options.rules(&[]));
+        let (cases, unpaired) = self.cases(draft.cases, &options, &rules, helpers.interactor.is_some());
+        let groups = options.groups.iter().flatten().map(|group| Group {
+            name: group.name.clone(),
+            points: group.points,
+            cases: cases.iter().map(|case| case.name.clone()).filter(|name| group.cases.matches(name)).collect(),
+        });
+        let problem = Problem {
+            data_files: draft.tree.and_then(|tree| tree.folder("files")).map(|folder| folder.path.clone()),
+            groups: groups.collect(),
+            id: draft.id,
+            folder: draft.folder,
+            solutions,
+            main_solution: options.main_solution.clone(),
+            cases,
+            unpaired,
+            gap: None,
+            case_home: draft.case_home,
+            rules,
+            golf: options.golf.unwrap_or(false),
+            helpers,
+            time_multiplier: options.time_multiplier,
+            skip_missing_languages: options.skip_missing_languages.unwrap_or(false),
+            skip: options.skip.unwrap_or(false),
+        };
+        if !problem.skip && draft.fault.is_none() {
+            self.review(&problem, &own, &options);
+        }
+        self.options.insert(problem.id.clone(), options);
+        problem
+    }
+
+    /// Looks for settings that cannot be what the user meant.
+    fn review(&mut self, problem: &Problem, own: &Options, options: &Options) {
+        let id = &problem.id;
+        let case_names = || problem.all_cases().map(|case| case.name.as_str());
+        let groups = options.groups.iter().flatten().map(|group| (format!("group `{}`", group.name), &group.cases));
+        for (what, pattern) in
+            groups.chain(own.overrides.iter().flatten().map(|entry| ("an override".to_owned(), &entry.cases)))
+        {
+            if !case_names().any(|name| pattern.matches(name)) {
+                self.mismatch(
+                    id,
+                    format!(
+                        "{what} matches no case with `{}`{}",
+                        pattern.as_str(),
+                        words::nearest(pattern.as_str(), case_names())
+                    ),
+                );
+            }
+        }
+        let solution_names = || problem.solutions.iter().map(|solution| solution.name.as_str());
+        for pattern in own.expect.iter().flatten().map(|(pattern, _)| Pattern::new(pattern)) {
+            if !solution_names().any(|name| pattern.matches(name)) {
+                self.mismatch(
+                    id,
+                    format!(
+                        "`expect` names no solution with `{}`{}",
+                        pattern.as_str(),
+                        words::nearest(pattern.as_str(), solution_names())
+                    ),
+                );
+            }
+        }
+        self.warnings
+            .extend(options.checkers().find_map(Checker::warning).map(|warning| format!("problem `{id}`: {warning}")));
+        if let Some(checker) = problem.helpers.checker.as_ref().filter(|_| problem.arbiter().is_none()) {
+            self.warnings.push(format!(
+                "{} is not used; to use it, set `checker = \"external\"` or pass `--checker external`",
+                files::shown(&checker.main, self.root)
+            ));
+        }
+    }
+
+    fn cases(
+        &self,
+        mut found: Vec<FoundCase>,
+        options: &Options,
+        rules: &Arc<Rules>,
+        is_interactive: bool,
+    ) -> (Vec<Case>, Vec<Case>) {
+        cases::arrange(&mut found, self.root);
+        let (mut cases, mut unpaired) = (Vec::new(), Vec::new());
+        for case in found {
+            let overrides: Vec<_> =
+                options.overrides.iter().flatten().filter(|entry| entry.cases.matches(&case.name)).collect();
+            let is_half = case.fault.is_none() && (case.lacks_input() || (case.expected.is_none() && !is_interactive));
+            let lone_expected = case.expected.as_ref().filter(|_| case.lacks_input());
+            let no_input = lone_expected.map(|file| {
+                format!("{} has no input: there is no .inp or .in file of that name", files::shown(file, self.root))
+            });
+            let list = if is_half && !self.is_strict { &mut unpaired } else { &mut cases };
+            list.push(Case {
+                name: case.name,
+                input: case.input,
+                expected: case.expected,
+                fault: case.fault.or(no_input),
+                rules: if overrides.is_empty() { rules.clone() } else { Arc::new(options.rules(&overrides)) },
+            });
+        }
+        (cases, unpaired)
+    }
+
+    fn helpers(&self, draft: &Draft<'_>, options: &Options) -> Result<Helpers, String> {
+        let Some(tree) = draft.tree else { return Ok(Helpers::default()) };
+        let languages = &self.settings.languages;
+        let find = |role: &str, named: Option<&String>| {
+            if let Some(name) = named {
+                return programs::at(tree, name, languages).map(Some);
+            }
+            let mut candidates = tree.files.iter().filter(|file| file.file_stem().is_some_and(|stem| stem == role));
+            let mut known = candidates.clone().filter_map(|file| programs::of_file(file, languages));
+            match (known.next(), known.next()) {
+                (Some(first), Some(second)) => Err(format!(
+                    "{} and {} are both the {role}; keep one",
+                    files::shown(&first.main, self.root),
+                    files::name_of(&second.main)
+                )),
+                (None, _) if role == "interactor" => candidates
+                    .find(|file| languages.is_unknown(file))
+                    .map_or(Ok(None), |file| Err(programs::unknown_language(file))),
+                (only, _) => Ok(only),
+            }
+        };
+        let checker_program = options.checkers().find_map(|checker| checker.external()?.program.as_ref());
+        Ok(Helpers {
+            checker: find("checker", checker_program)?,
+            interactor: find("interactor", options.interactor.as_ref())?,
+            generator: find("generator", None)?,
+            validator: find("validator", None)?,
+            reference: find("reference", None)?,
+        })
+    }
+
+    fn solutions(&self, draft: &mut Draft<'_>, options: &Options, helpers: Option<&Helpers>) -> Vec<Solution> {
+        let folder = draft.folder.clone();
+        let name_of =
+            |path: &Path| if path.starts_with(&folder) { files::shown(path, &folder) } else { files::name_of(path) };
+        let is_wanted = |path: &Path| {
+            options
+                .solutions
+                .as_ref()
+                .is_none_or(|patterns| patterns.iter().any(|pattern| pattern.matches(&name_of(path))))
+        };
+        let is_helper = |path: &Path| {
+            helpers.is_some_and(|helpers| {
+                helpers.checker.iter().chain(&helpers.interactor).any(|helper| helper.main == path)
+            })
+        };
+
+        let mut entries = std::mem::take(&mut draft.entries);
+        entries.extend(self.entries_of(&draft.sources, options));
+        entries.retain(|entry| is_wanted(&entry.path) && !is_helper(&entry.path));
+        entries.extend(self.nested_entries(draft, options));
+        entries.sort_by(|left, right| alphanumeric_sort::compare_path(&left.path, &right.path));
+        entries.dedup_by(|left, right| left.path == right.path);
+
+        let names: Vec<_> = entries.iter().map(|entry| name_of(&entry.path)).collect();
+        let solution = |(entry, name): (Entry, &String)| Solution {
+            name: if names.iter().filter(|other| *other == name).count() > 1 {
+                files::shown(&entry.path, self.root)
+            } else {
+                name.clone()
+            },
+            expected: expected_of(name, options),
+            on_request: draft.on_request,
+            path: entry.path,
+            program: entry.program,
+        };
+        entries.into_iter().zip(&names).map(solution).collect()
+    }
+
+    /// Every source among `files` is a solution, or a part of one.
+    fn entries_of(&self, files: &[PathBuf], options: &Options) -> Vec<Entry> {
+        let languages = &self.settings.languages;
+        let files = files.iter().filter(|file| !programs::has_role(file) && !files::name_of(file).starts_with('_'));
+        let unknown = files.clone().filter(|file| languages.is_unknown(file)).map(|file| Entry {
+            path: file.clone(),
+            program: Err(self.unusable(programs::unknown_language(file), options)),
+        });
+        let sources: Vec<_> = files.filter_map(|file| programs::of_file(file, languages)).collect();
+        match options.append_main {
+            Some(true) => with_drivers(sources).chain(unknown).collect(),
+            _ => programs::link(sources, |_| true).into_iter().map(Entry::runnable).chain(unknown).collect(),
+        }
+    }
+
+    /// A pattern with a slash names files, or folders of sources, at its own depth below the problem's folder.
+    fn nested_entries(&self, draft: &Draft<'_>, options: &Options) -> Vec<Entry> {
+        let patterns: Vec<&Pattern> =
+            options.solutions.iter().flatten().filter(|pattern| pattern.as_str().contains('/')).collect();
+        let Some(tree) = draft.tree.filter(|_| !patterns.is_empty()) else { return Vec::new() };
+        let languages = &self.settings.languages;
+        let is_named = |path: &Path| {
+            let name = files::shown(path, &tree.path);
+            patterns.iter().any(|pattern| {
+                pattern.matches(&name) && pattern.as_str().matches('/').count() == name.matches('/').count()
+            })
+        };
+        let folders = tree.walk();
+        let files = folders.iter().flat_map(|folder| &folder.files).filter(|file| {
+            is_named(file) && !matches!(files::extension_of(file).as_str(), "" | "md" | "txt" | "yaml" | "h" | "hpp")
+        });
+        let programs = files
+            .map(|file| (file, programs::of_file(file, languages).ok_or_else(|| programs::unknown_language(file))))
+            .chain(
+                folders
+                    .iter()
+                    .filter(|folder| is_named(&folder.path))
+                    .map(|folder| (&folder.path, programs::of_folder(folder, languages))),
+            );
+        programs
+            .map(|(path, program)| Entry {
+                path: path.clone(),
+                program: program.map_err(|why| self.unusable(why, options)),
+            })
+            .collect()
+    }
+
+    fn unusable(&self, why: String, options: &Options) -> Obstacle {
+        if options.skip_missing_languages.unwrap_or(!self.is_strict) {
+            Obstacle::Skipped(why)
+        } else {
+            Obstacle::Broken(why)
+        }
+    }
+
+    /// Stands for a whole problem that cannot be judged.
+    fn placeholder(&self, path: &Path, why: String) -> Solution {
+        Solution {
+            name: files::shown(path, self.root),
+            path: path.to_owned(),
+            expected: vec![Verdict::Accepted],
+            program: Err(Obstacle::Broken(why)),
+            on_request: false,
+        }
+    }
+
+    /// In a workspace a typo must never give a green run.
+    fn mark_gaps(&self, problems: &mut [Problem]) {
+        let ids = |lacks: fn(&Problem) -> bool| {
+            problems
+                .iter()
+                .filter(|problem| !lacks(problem))
+                .map(|problem| (!problem.cases.is_empty() && !problem.solutions.is_empty(), problem.id.clone()))
+                .collect::<Vec<_>>()
+        };
+        let (with_cases, with_solutions) =
+            (ids(|problem| problem.cases.is_empty()), ids(|problem| problem.solutions.is_empty()));
+        // The other half of a typo is itself incomplete, so those come first among names equally near.
+        let nearest = |id: &str, mut candidates: Vec<(bool, String)>| {
+            candidates.sort();
+            words::nearest(id, candidates.iter().map(|(_, id)| id.as_str()))
+        };
+        for problem in problems.iter_mut().filter(|problem| !problem.skip) {
+            let id = &problem.id;
+            let (sources, cases) =
+                (files::shown(&problem.folder, self.root), files::shown(&problem.case_home.folder, self.root));
+            if problem.solutions.is_empty() && !problem.cases.is_empty() {
+                let why =
+                    format!("{cases} has cases, but {sources} has no solution{}", nearest(id, with_solutions.clone()));
+                problem.solutions.push(self.placeholder(&problem.case_home.folder, why));
+            } else if problem.cases.is_empty() {
+                let why = format!(
+                    "there are no cases in {cases} (`judge add {}` adds one){}",
+                    words::shell_word(id),
+                    nearest(id, with_cases.clone())
+                );
+                problem.gap = Some(why);
+            }
+        }
+    }
+}
+
+/// A solution's own name wins over a glob.
+fn expected_of(name: &str, options: &Options) -> Vec<Verdict> {
+    let matching = options.expect.iter().flatten().filter(|(pattern, _)| Pattern::new(*pattern).matches(name));
+    matching
+        .max_by_key(|(pattern, _)| (*pattern == name, pattern.len()))
+        .map_or(vec![Verdict::Accepted], |(_, expected)| expected.0.clone())
+}
+
+/// For a function problem: each source gets the `main.*` of its language.
+fn with_drivers(sources: Vec<Program>) -> impl Iterator<Item = Entry> {
+    let (drivers, solutions): (Vec<_>, Vec<_>) =
+        sources.into_iter().partition(|program| files::stem_of(&program.main) == "main");
+    solutions.into_iter().map(move |solution| {
+        let language = &solution.language;
+        let program = match drivers.iter().find(|driver| driver.language == *language) {
+            _ if !language.is_c_family() && !language.is_python() => Err(Obstacle::Skipped(format!(
+                "function problems are supported in C, C++ and Python, not {}",
+                language.name
+            ))),
+            Some(driver) => Ok(Program { driver: Some(driver.main.clone()), ..solution.clone() }),
+            None if programs::has_main(&solution) => Ok(solution.clone()),
+            None => Err(Obstacle::Broken(format!(
+                "this is a function problem, but there is no main.{} to append",
+                files::extension_of(&solution.main)
+            ))),
+        };
+        Entry { path: solution.main, program }
+    })
+}

@@ -1,0 +1,288 @@
+//! Kattis problem packages, legacy and 2025-09.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Draft, read_yaml};
+use crate::model::Verdict::{self, *};
+use crate::model::{CaseHome, Checker, External, Factor, Protocol, Size, Time, Tolerance, VerdictSet};
+use crate::support::{clean, files};
+use crate::workspace::cases::{self, Place};
+use crate::workspace::options::{Expectation, Options, Override, Pattern};
+use crate::workspace::tree::Folder;
+
+/// The format has no MLE or OLE of its own.
+const SUBMISSIONS: [(&str, &[Verdict]); 6] = [
+    ("accepted", &[Accepted]),
+    ("wrong_answer", &[WrongAnswer, OutputLimit]),
+    ("time_limit_exceeded", &[TimeLimit]),
+    ("run_time_error", &[RuntimeError, MemoryLimit, OutputLimit]),
+    ("rejected", &[WrongAnswer, TimeLimit, RuntimeError, MemoryLimit, OutputLimit]),
+    ("brute_force", &[TimeLimit, RuntimeError, MemoryLimit]),
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Metadata {
+    problem_format_version: Option<String>,
+    #[serde(rename = "type")]
+    kind: Value,
+    validation: Value,
+    validator_flags: Value,
+    constants: BTreeMap<String, Value>,
+    limits: Limits,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Limits {
+    memory: Option<Size>,
+    output: Option<Size>,
+    time_limit: Option<Time>,
+    time_multiplier: Option<Factor>,
+    time_multipliers: BTreeMap<String, Factor>,
+    validation_time: Option<Time>,
+}
+
+/// A group's settings file, or a case's.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TestSettings {
+    #[serde(alias = "output_validator_flags")]
+    output_validator_args: Value,
+    args: Value,
+}
+
+struct Package<'a> {
+    folder: &'a Folder,
+    root: &'a Path,
+    metadata: Metadata,
+    /// The output validator's file or folder, from the package.
+    validator: Option<String>,
+    is_interactive: bool,
+}
+
+pub fn is_package(folder: &Folder) -> bool {
+    folder.file("problem.yaml").is_some() && folder.folder("data").is_some()
+}
+
+pub fn load<'a>(folder: &'a Folder, root: &Path, warnings: &mut Vec<String>) -> Draft<'a> {
+    let mut draft = Draft::new(folder.name(), folder.path.clone(), Some(folder));
+    if let Some(data) = folder.folder("data") {
+        draft.cases = cases::below(data, Place::Kattis, root).cases;
+        draft.cases.retain(|case| case.name.starts_with("sample/") || case.name.starts_with("secret/"));
+        draft.case_home = CaseHome { folder: data.path.join("secret"), input_extension: "in", text_extension: "ans" };
+    }
+    for other in folder.folder("submissions").iter().flat_map(|submissions| &submissions.folders) {
+        if !SUBMISSIONS.iter().any(|(name, _)| other.path.ends_with(name)) {
+            warnings
+                .push(format!("{} is not judged: its name gives no expected verdict", files::shown(&other.path, root)));
+        }
+    }
+    draft.configure(Package::read(folder, root).and_then(|package| package.options()));
+    draft
+}
+
+/// A string of words, or a list of them.
+fn words(value: &Value) -> Vec<String> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::String(text) => text.split_whitespace().map(str::to_owned).collect(),
+        Value::Array(items) => {
+            items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect()
+        }
+        other => vec![other.to_string()],
+    }
+}
+
+impl<'a> Package<'a> {
+    fn read(folder: &'a Folder, root: &'a Path) -> Result<Self> {
+        let file = folder.path.join("problem.yaml");
+        let metadata: Metadata = read_yaml(&file, root)?;
+        let features = [words(&metadata.kind), words(&metadata.validation)].concat();
+        let mut package = Self {
+            folder,
+            root,
+            validator: None,
+            is_interactive: features.iter().any(|word| word == "interactive"),
+            metadata,
+        };
+        package.refuse_unsupported(&features).with_context(|| files::shown(&file, root))?;
+
+        let legacy_validators = folder.folder("output_validators").into_iter();
+        let mut validators: Vec<_> = legacy_validators
+            .flat_map(|all| all.files.iter().chain(all.folders.iter().map(|folder| &folder.path)))
+            .collect();
+        if package.is_legacy() && !features.iter().any(|word| word == "custom") {
+            validators.clear();
+        } else if let Some(only) = folder.folder("output_validator") {
+            validators = vec![&only.path];
+        }
+        let name = files::shown(&folder.path, root);
+        ensure!(validators.len() < 2, "{name}: several output validators are not supported");
+        ensure!(
+            !validators.is_empty() || !features.iter().any(|word| word == "custom" || word == "interactive"),
+            "{name}: its output validator is missing"
+        );
+        package.validator = validators.first().map(|path| files::shown(path, &folder.path));
+        Ok(package)
+    }
+
+    fn is_legacy(&self) -> bool {
+        self.metadata.problem_format_version.as_deref().is_none_or(|version| version.starts_with("legacy"))
+    }
+
+    fn refuse_unsupported(&self, features: &[String]) -> Result<()> {
+        let version = self.metadata.problem_format_version.as_deref().unwrap_or_default();
+        ensure!(
+            self.is_legacy() || version.starts_with("2025-09") || version.starts_with("2023-07"),
+            "format version `{version}` is not supported"
+        );
+        if let Some(feature) =
+            features.iter().find(|word| !matches!(word.as_str(), "pass-fail" | "interactive" | "default" | "custom"))
+        {
+            bail!("`{feature}` problems are not supported");
+        }
+        ensure!(self.metadata.constants.is_empty(), "`constants` are not supported");
+        for (folder, feature) in [("include", "included code"), ("static_validator", "a static validator")] {
+            ensure!(self.folder.folder(folder).is_none(), "{feature} ({folder}/) is not supported");
+        }
+        if let Some(file) = self.folder.folder("submissions").and_then(|folder| folder.file("submissions.yaml")) {
+            let rules: Value = read_yaml(file, self.root)?;
+            let rules = rules.to_string();
+            let key =
+                ["permitted", "required", "entrypoint"].into_iter().find(|key| rules.contains(&format!("\"{key}\":")));
+            ensure!(key.is_none(), "`{}` in submissions.yaml is not supported", key.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn options(&self) -> Result<Options> {
+        let limits = &self.metadata.limits;
+        let time_limit = limits.time_limit.map_or_else(|| self.stored_time_limit(), |limit| Ok(Some(limit)))?;
+        let multiplier = limits.time_multiplier.or(limits.time_multipliers.get("ac_to_time_limit").copied());
+        let usual_multiplier = Factor::try_from(if self.is_legacy() { 5.0 } else { 2.0 }).ok();
+        let has_entries = |name: &str| {
+            self.folder
+                .folder("submissions")
+                .and_then(|all| all.folder(name))
+                .is_some_and(|folder| folder.files.len() + folder.folders.len() > 0)
+        };
+        let kinds = SUBMISSIONS.iter().filter(|(name, _)| has_entries(name));
+        let expect: BTreeMap<_, _> =
+            kinds.map(|(name, verdicts)| (format!("submissions/{name}/*"), Expectation(verdicts.to_vec()))).collect();
+        let mut overrides = Vec::new();
+        if let Some(data) = self.folder.folder("data") {
+            self.collect_overrides(data, &data.path, &mut overrides)?;
+        }
+        Ok(Options {
+            time_limit,
+            time_multiplier: multiplier.or(usual_multiplier).filter(|_| time_limit.is_none()),
+            memory_limit: limits.memory.or(Some(Size::mib(2048))),
+            output_limit: limits.output.or(Some(Size::mib(8))),
+            checker: Some(
+                self.checker(&[]).with_context(|| files::shown(&self.folder.path.join("problem.yaml"), self.root))?,
+            ),
+            interactor: self.validator.clone().filter(|_| self.is_interactive),
+            verdicts: Some(VerdictSet::Kattis),
+            solutions: Some(expect.keys().map(Pattern::new).collect()),
+            skip_missing_languages: Some(true),
+            expect: Some(expect),
+            overrides: (!overrides.is_empty()).then_some(overrides),
+            ..Options::default()
+        })
+    }
+
+    /// Where contest tools keep a legacy package's time limit.
+    fn stored_time_limit(&self) -> Result<Option<Time>> {
+        for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
+            let file = self.folder.path.join(name);
+            let text = if file.exists() { clean::read_settings(&file) } else { continue }
+                .with_context(|| files::shown(&file, self.root))?;
+            if let Some(value) = text.lines().find_map(|line| line.trim().strip_prefix(key)) {
+                return value
+                    .trim_matches([' ', '=', '\'', '"'])
+                    .parse()
+                    .map(Some)
+                    .map_err(anyhow::Error::msg)
+                    .context(files::shown(&file, self.root));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A group's settings come before those of what is in it, and so lose to them.
+    fn collect_overrides(&self, group: &Folder, data: &Path, overrides: &mut Vec<Override>) -> Result<()> {
+        ensure!(
+            files::extension_of(&group.path) != "files",
+            "{}: files for a case are not supported",
+            files::shown(&group.path, self.root)
+        );
+        let is_for_group = |file: &Path| file.ends_with("testdata.yaml") || file.ends_with("test_group.yaml");
+        let mut settings: Vec<_> = group.files.iter().filter(|file| files::extension_of(file) == "yaml").collect();
+        settings.sort_by_key(|file| !is_for_group(file));
+        for file in settings {
+            let TestSettings { output_validator_args, args } = read_yaml(file, self.root)?;
+            ensure!(
+                words(&args).is_empty(),
+                "{}: `args` for submissions are not supported",
+                files::shown(file, self.root)
+            );
+            if !output_validator_args.is_null() {
+                let cases = match is_for_group(file) {
+                    true if group.path == data => Pattern::new("*"),
+                    true => Pattern::starting_with(&format!("{}/", files::shown(&group.path, data))),
+                    false => Pattern::new(files::shown(&file.with_extension(""), data)),
+                };
+                let checker =
+                    self.checker(&words(&output_validator_args)).with_context(|| files::shown(file, self.root))?;
+                overrides.push(Override { checker: Some(checker), ..Override::of(cases) });
+            }
+        }
+        group.folders.iter().try_for_each(|group| self.collect_overrides(group, data, overrides))
+    }
+
+    fn checker(&self, extra: &[String]) -> Result<Checker> {
+        let args = [&words(&self.metadata.validator_flags), extra].concat();
+        if self.validator.is_none() {
+            return default_validator(&args);
+        }
+        let time_limit = self.metadata.limits.validation_time.or("60".parse().ok());
+        Ok(Checker::External(External {
+            protocol: Protocol::Kattis,
+            program: self.validator.clone().filter(|_| !self.is_interactive),
+            args,
+            time_limit,
+        }))
+    }
+}
+
+fn default_validator(flags: &[String]) -> Result<Checker> {
+    let (mut case_sensitive, mut space_sensitive, mut absolute, mut relative) = (false, false, None, None);
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let mut tolerance = || {
+            let number: f64 = flags
+                .next()
+                .and_then(|value| value.parse().ok())
+                .with_context(|| format!("`{flag}` needs a number"))?;
+            Tolerance::try_from(number).map(Some).map_err(anyhow::Error::msg)
+        };
+        match flag.as_str() {
+            "case_sensitive" => case_sensitive = true,
+            "space_change_sensitive" => space_sensitive = true,
+            "float_absolute_tolerance" => absolute = tolerance()?,
+            "float_relative_tolerance" => relative = tolerance()?,
+            "float_tolerance" => [absolute, relative] = [tolerance()?; 2],
+            other => bail!("the default validator has no flag `{other}`"),
+        }
+    }
+    Ok(match absolute.or(relative) {
+        Some(_) => Checker::Epsilon { absolute, relative, case_sensitive, space_sensitive },
+        None => Checker::Loosy { case_sensitive, space_sensitive },
+    })
+}

@@ -1,0 +1,280 @@
+//! Any other root: a download, an `oj` folder, or a whole repository of them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::{Draft, jutge, kattis};
+use crate::model::{CaseHome, Obstacle, Program};
+use crate::support::{files, source};
+use crate::workspace::cases::{self, FoundCase};
+use crate::workspace::programs::{self, Entry};
+use crate::workspace::settings::{self, Settings};
+use crate::workspace::tree::Folder;
+
+/// With more sources than this beside some cases, those are scratch cases.
+const MAX_UNTIED_SOURCES: usize = 10;
+
+/// What ties sources and cases together.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Clone)]
+enum Tie {
+    JutgeId(String),
+    Folder(PathBuf),
+}
+
+#[derive(Default)]
+struct Bundle<'a> {
+    /// The first folder with cases, else the first with sources.
+    home: Option<&'a Folder>,
+    cases: Vec<FoundCase>,
+    sources: Vec<PathBuf>,
+}
+
+struct Search<'a, 's> {
+    root: &'a Path,
+    settings: &'s Settings,
+    warnings: &'s mut Vec<String>,
+    packages: Vec<Draft<'a>>,
+    bundles: BTreeMap<Tie, Bundle<'a>>,
+    sources: Vec<(&'a Folder, &'a PathBuf)>,
+}
+
+pub fn load<'a>(top: &'a Folder, settings: &Settings, warnings: &mut Vec<String>) -> Vec<Draft<'a>> {
+    let mut search = Search {
+        root: &top.path,
+        settings,
+        warnings,
+        packages: Vec::new(),
+        bundles: BTreeMap::new(),
+        sources: Vec::new(),
+    };
+    search.visit(top);
+    search.place_sources();
+    let mut drafts = std::mem::take(&mut search.packages);
+    for (tie, bundle) in std::mem::take(&mut search.bundles) {
+        drafts.extend(search.draft(tie, bundle));
+    }
+    // Folders of one name are told apart by their paths.
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    drafts.iter().for_each(|draft| *uses.entry(draft.id.clone()).or_default() += 1);
+    for draft in drafts
+        .iter_mut()
+        .filter(|draft| uses[&draft.id] > 1 && draft.folder != top.path && !is_jutge_id(draft.id.as_bytes()))
+    {
+        draft.id = files::shown(&draft.folder, &top.path);
+    }
+    drafts
+}
+
+fn is_jutge_id(text: &[u8]) -> bool {
+    matches!(text, [b'P'..=b'Z', digits @ ..] if digits.len() == 5 && digits.iter().all(u8::is_ascii_digit))
+}
+
+/// The last one in the path.
+pub fn jutge_id(path: &Path) -> Option<String> {
+    path.as_os_str()
+        .as_encoded_bytes()
+        .windows(6)
+        .rfind(|window| is_jutge_id(window))
+        .map(|id| String::from_utf8_lossy(id).into_owned())
+}
+
+impl<'a> Search<'a, '_> {
+    /// The root's own name counts, but not those of the folders above it.
+    fn id_of(&self, path: &Path) -> Option<String> {
+        jutge_id(files::relative(path, self.root.parent().unwrap_or(self.root)))
+    }
+
+    fn visit(&mut self, folder: &'a Folder) {
+        if kattis::is_package(folder) {
+            return self.packages.push(kattis::load(folder, self.root, self.warnings));
+        }
+        if jutge::is_setters_folder(folder) {
+            return self.packages.push(jutge::load(folder, self.root, self.warnings));
+        }
+        if folder.path != self.root && folder.file(settings::FILE_NAME).is_some() {
+            let name = files::shown(&folder.path, self.root);
+            return self.warnings.push(format!(
+                "{name} has its own {}, and is not judged from here; use `judge -C {name}`",
+                settings::FILE_NAME
+            ));
+        }
+        for mut case in cases::beside(folder, self.root) {
+            let id = self.id_of(&case.stem);
+            if id.is_some() && case.stem.parent().and_then(|parent| self.id_of(parent)) != self.id_of(&folder.path) {
+                case.name = files::name_of(&case.stem);
+            }
+            let bundle =
+                self.bundles.entry(id.map_or_else(|| Tie::Folder(folder.path.clone()), Tie::JutgeId)).or_default();
+            bundle.home.get_or_insert(folder);
+            bundle.cases.push(case);
+        }
+        self.warnings.extend(
+            folder
+                .faults
+                .iter()
+                .filter(|fault| !cases::is_case_file(&fault.path))
+                .map(|fault| fault.message(self.root)),
+        );
+        let sources_before = self.sources.len();
+        self.take_sources(folder, |_| true);
+        let has_sources = self.sources.len() > sources_before;
+        for child in &folder.folders {
+            if cases::is_test_folder(child) {
+                for below in child.walk() {
+                    self.take_sources(below, |file| jutge_id(files::relative(file, &child.path)).is_some());
+                }
+            } else if !(has_sources && child.path.ends_with("files")) {
+                self.visit(child);
+            }
+        }
+    }
+
+    fn take_sources(&mut self, folder: &'a Folder, is_wanted: impl Fn(&Path) -> bool) {
+        self.sources.extend(
+            folder
+                .files
+                .iter()
+                .filter(|file| self.settings.is_solution_source(file) && is_wanted(file))
+                .map(|file| (folder, file)),
+        );
+    }
+
+    /// A source goes with the cases of its id; failing those, with any that lie beside it.
+    fn place_sources(&mut self) {
+        let with_cases: BTreeSet<_> = self.bundles.keys().cloned().collect();
+        for (folder, file) in std::mem::take(&mut self.sources) {
+            let by_folder = Tie::Folder(folder.path.clone());
+            let by_id = self
+                .id_of(file)
+                .map(Tie::JutgeId)
+                .filter(|id| with_cases.contains(id) || !with_cases.contains(&by_folder));
+            let bundle = self.bundles.entry(by_id.unwrap_or(by_folder)).or_default();
+            bundle.home.get_or_insert(folder);
+            bundle.sources.push(file.clone());
+        }
+    }
+
+    fn draft(&mut self, tie: Tie, bundle: Bundle<'a>) -> Option<Draft<'a>> {
+        let home = bundle.home?;
+        let id = match &tie {
+            Tie::JutgeId(id) => id.clone(),
+            Tie::Folder(_) => home.name(),
+        };
+        let mut draft = Draft::new(id, home.path.clone(), Some(home));
+        draft.cases = bundle.cases;
+        draft.case_home = case_home(&draft.cases).unwrap_or(draft.case_home);
+        if matches!(tie, Tie::JutgeId(_)) || home.file("handler.yml").is_some() {
+            draft.configure(jutge::options(home, &draft.cases, self.root, self.warnings));
+        }
+        let own = self.settings.problems.get(draft.id.as_str());
+        if own.and_then(|options| options.append_main).or(draft.options.append_main) == Some(true) {
+            draft.sources = bundle.sources;
+            return Some(draft);
+        }
+        draft.entries = self.entries(&bundle.sources, matches!(tie, Tie::JutgeId(_)).then_some(home));
+        if let Tie::Folder(_) = tie {
+            let ids: BTreeSet<_> = bundle.sources.iter().filter_map(|file| self.id_of(file)).collect();
+            let tied_elsewhere = home.files.iter().filter(|file| {
+                self.id_of(file).is_some()
+                    && self.settings.languages.of(file).is_some()
+                    && !bundle.sources.contains(file)
+            });
+            let is_narrowed = own.is_some_and(|options| options.solutions.is_some());
+            draft.on_request =
+                !is_narrowed && (draft.entries.len() + tied_elsewhere.count() > MAX_UNTIED_SOURCES || ids.len() > 1);
+        }
+        Some(draft)
+    }
+
+    /// Sorts sources into solutions, their parts, and a download's templates.
+    fn entries(&self, sources: &[PathBuf], download: Option<&Folder>) -> Vec<Entry> {
+        let languages = &self.settings.languages;
+        let mut known: Vec<_> = sources.iter().filter_map(|file| programs::of_file(file, languages)).collect();
+        if (2..=4 * MAX_UNTIED_SOURCES).contains(&known.len()) {
+            let texts: Vec<_> = known.iter().map(|program| (program.clone(), source::read(&program.main))).collect();
+            known.retain(|program| !texts.iter().any(|(importer, code)| is_imported(program, importer, code)));
+        }
+        if let Some(download) = download {
+            apply_templates(&mut known, &download.path);
+        }
+        // Files that each carry the id are attempts, not parts.
+        let may_join = |program: &Program| {
+            program.driver.is_none() && jutge_id(Path::new(&files::name_of(&program.main))).is_none()
+        };
+        let entry = |program: Program| match program.driver.is_some()
+            || program.language.is_python()
+            || programs::has_main(&program)
+        {
+            true => Entry::runnable(program),
+            false => Entry {
+                path: program.main,
+                program: Err(Obstacle::Skipped(
+                    "it has no `main`; a function problem needs the problem's main file beside its cases".into(),
+                )),
+            },
+        };
+        let unknown = sources.iter().filter(|file| languages.is_unknown(file));
+        let unknown = unknown.map(|file| Entry {
+            path: file.clone(),
+            program: Err(Obstacle::Skipped(programs::unknown_language(file))),
+        });
+        programs::link(known, may_join).into_iter().map(entry).chain(unknown).collect()
+    }
+}
+
+fn is_imported(module: &Program, importer: &Program, code: &str) -> bool {
+    let Ok(path) = module.main.strip_prefix(importer.folder()) else { return false };
+    let top = path.iter().next().map(|top| files::stem_of(Path::new(top))).unwrap_or_default();
+    module != importer && module.language == importer.language && source::imports(code, &top)
+}
+
+/// A download's `main.*` drives sources that only define functions, and its `code.*` is a blank to fill in.
+fn apply_templates(sources: &mut Vec<Program>, download: &Path) {
+    let is_template =
+        |program: &Program, stem: &str| program.folder() == download && files::stem_of(&program.main) == stem;
+    if sources.iter().any(|program| !is_template(program, "main") && !is_template(program, "code")) {
+        sources.retain(|program| !is_template(program, "code"));
+    }
+    let drivers: Vec<_> = sources
+        .iter()
+        .filter(|program| {
+            is_template(program, "main") && (program.language.is_c_family() || program.language.is_python())
+        })
+        .cloned()
+        .collect();
+    for driver in drivers {
+        let is_function = |program: &Program| {
+            program.language == driver.language && *program != driver && !programs::has_main(program)
+        };
+        // A `main` with headers of its own, or several parts beside it, is a program in several files.
+        let parts_beside = sources.iter().filter(|program| {
+            program.folder() == download
+                && jutge_id(Path::new(&files::name_of(&program.main))).is_none()
+                && is_function(program)
+        });
+        if parts_beside.count() > 1
+            || !source::local_includes(&driver.main).is_empty()
+            || !sources.iter().any(is_function)
+        {
+            continue;
+        }
+        sources.retain(|program| *program != driver);
+        for program in sources.iter_mut().filter(|program| is_function(program)) {
+            program.driver = Some(driver.main.clone());
+        }
+    }
+}
+
+/// New cases go beside the old ones, and are named as they are.
+fn case_home(cases: &[FoundCase]) -> Option<CaseHome> {
+    let case = cases.iter().find(|case| case.input.is_some())?;
+    let (input_extension, text_extension) = match (
+        files::extension_of(case.input.as_ref()?).as_str(),
+        case.expected.as_deref().map(files::extension_of).as_deref(),
+    ) {
+        ("inp", _) => ("inp", "cor"),
+        (_, Some("ans")) => ("in", "ans"),
+        _ => ("in", "out"),
+    };
+    Some(CaseHome { folder: case.stem.parent()?.to_owned(), input_extension, text_extension })
+}

@@ -1,0 +1,80 @@
+//! A workspace: `problems/<id>/` and `cases/<id>/`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::Draft;
+use crate::model::Obstacle;
+use crate::support::files;
+use crate::workspace::cases::{self, Place};
+use crate::workspace::programs::Entry;
+use crate::workspace::settings::Settings;
+use crate::workspace::tree::{Fault, Folder};
+
+pub fn load<'a>(
+    problems: &'a Folder,
+    cases: &'a Folder,
+    root: &Path,
+    settings: &Settings,
+    warnings: &mut Vec<String>,
+) -> Vec<Draft<'a>> {
+    let mut drafts = Drafts { by_id: BTreeMap::new(), settings };
+    let is_public = |path: &Path| !files::name_of(path).starts_with('_');
+    let is_source = |file: &Path| settings.languages.of(file).is_some() || settings.languages.is_unknown(file);
+    let mut warn_of_stray = |file: &Path| {
+        if !files::name_of(file).to_lowercase().starts_with("readme") {
+            let why = if cases::is_case_file(file) {
+                "it is outside a problem's folder, or another expected file comes first"
+            } else {
+                "it has no extension of a case"
+            };
+            warnings.push(format!("{} is ignored: {why}", files::shown(file, root)));
+        }
+    };
+
+    for folder in cases.folders.iter().filter(|folder| is_public(&folder.path)) {
+        let found = cases::below(folder, Place::CasesFolder, root);
+        found.strays.iter().for_each(|file| warn_of_stray(file));
+        drafts.of(folder.name()).cases = found.cases;
+    }
+    cases.files.iter().for_each(|file| warn_of_stray(file));
+
+    for folder in problems.folders.iter().filter(|folder| is_public(&folder.path)) {
+        // Cargo's integration tests, unless a problem has that name.
+        if folder.path.ends_with("tests") && problems.file("Cargo.toml").is_some() && cases.folder("tests").is_none() {
+            continue;
+        }
+        let draft = drafts.of(folder.name());
+        draft.tree = Some(folder);
+        draft.sources.extend(folder.files.iter().cloned());
+        draft.cases.extend(cases::beside(folder, root));
+        let broken = folder.faults.iter().filter(|fault| !cases::is_case_file(&fault.path));
+        draft.entries.extend(
+            broken.map(|fault| Entry { path: fault.path.clone(), program: Err(Obstacle::Broken(fault.message(root))) }),
+        );
+    }
+    let is_build_script = |file: &Path| file.ends_with("build.rs") && problems.file("Cargo.toml").is_some();
+    for file in problems.files.iter().filter(|file| is_public(file) && is_source(file) && !is_build_script(file)) {
+        drafts.of(files::stem_of(file)).sources.push(file.clone());
+    }
+    for fault @ Fault { path, .. } in problems.faults.iter().chain(&cases.faults).filter(|fault| is_public(&fault.path))
+    {
+        drafts.of(files::stem_of(path)).fault = Some(fault.message(root));
+    }
+    drafts.by_id.into_values().collect()
+}
+
+struct Drafts<'a, 's> {
+    by_id: BTreeMap<String, Draft<'a>>,
+    settings: &'s Settings,
+}
+
+impl<'a> Drafts<'a, '_> {
+    fn of(&mut self, id: String) -> &mut Draft<'a> {
+        self.by_id.entry(id).or_insert_with_key(|id| {
+            let mut draft = Draft::new(id.clone(), self.settings.problems_dir.join(id), None);
+            draft.case_home.folder = self.settings.cases_dir.join(id);
+            draft
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! The table of languages: the built-in ones under the user's.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+
+use crate::model::Language;
+use crate::support::{files, words};
+
+const PLACEHOLDERS: [&str; 10] =
+    ["source", "sources", "exe", "depfile", "dir", "folder", "root", "class", "stack_kib", "heap_mib"];
+
+/// A file with one of these is surely meant as a program, so it must not be passed over in silence.
+const OTHER_EXTENSIONS: [&str; 36] = [
+    "adb", "apl", "asm", "bf", "clj", "cob", "cr", "cs", "d", "dart", "erl", "ex", "exs", "f90", "fs", "groovy", "jl",
+    "kt", "kts", "lisp", "lua", "ml", "nim", "pas", "php", "pl", "r", "rb", "rkt", "scala", "scm", "swift", "tcl",
+    "ts", "vb", "zig",
+];
+
+/// A `[languages.NAME]` table.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LanguageSettings {
+    extensions: Option<Vec<String>>,
+    build: Option<Vec<String>>,
+    run: Option<Vec<String>>,
+    version: Option<Vec<String>>,
+    #[serde(default)]
+    env: BTreeMap<String, String>,
+    out_of_memory: Option<Vec<String>>,
+}
+
+/// The user's come first, so that their extensions win.
+#[derive(Debug)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn built_in() -> Self {
+        let table: BTreeMap<String, LanguageSettings> =
+            toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
+        Self(
+            table
+                .into_iter()
+                .map(|(name, settings)| Arc::new(settings.over(Language { name, ..Language::default() })))
+                .collect(),
+        )
+    }
+
+    pub fn configure(&mut self, name: &str, settings: LanguageSettings) -> Result<()> {
+        let known = self.0.iter().position(|language| language.name == name).map(|index| self.0.remove(index));
+        let language = settings
+            .over(known.map_or_else(|| Language { name: name.into(), ..Language::default() }, Arc::unwrap_or_clone));
+        if language.extensions.is_empty() {
+            let names = self.0.iter().map(|language| language.name.as_str());
+            bail!("`{name}` is not a built-in language, so it needs `extensions`{}", words::nearest(name, names));
+        }
+        if language.run.is_empty() || (language.build.is_empty() && language.run[0] == "{exe}") {
+            bail!("language `{name}` needs a `run` command, or a `build` command that writes {{exe}}");
+        }
+        for argument in language.build.iter().chain(&language.run) {
+            check_placeholders(argument)?;
+        }
+        self.0.insert(0, Arc::new(language));
+        Ok(())
+    }
+
+    pub fn of(&self, source: &Path) -> Option<Arc<Language>> {
+        let by_extension = |wanted: &str| {
+            self.0.iter().find(|language| language.extensions.iter().any(|extension| extension == wanted))
+        };
+        let extension = source.extension()?.to_str()?;
+        let language = by_extension(extension).or_else(|| by_extension(&extension.to_ascii_lowercase()))?;
+        let bash = (language.name == "sh" && asks_for_bash(source)).then(|| by_extension("bash")).flatten();
+        Some(bash.unwrap_or(language).clone())
+    }
+
+    /// A source file in a language that is not in the table.
+    pub fn is_unknown(&self, file: &Path) -> bool {
+        let extension = files::extension_of(file);
+        let is_no_source = extension.is_empty() || "txt md pdf tex html png jpg svg json toml yml yaml csv log zip h hh hpp o hi exe class jar pyc in inp out cor ans".split(' ').any(|other| other == extension);
+        // `main.d` is far more often a depfile than a program in D.
+        let is_depfile = extension == "d"
+            && files::read_start(file, 256).is_ok_and(|(start, _)| {
+                start.split(|&byte| byte == b' ').next().is_some_and(|word| word.ends_with(b":"))
+            });
+        self.of(file).is_none()
+            && !is_depfile
+            && (OTHER_EXTENSIONS.contains(&extension.as_str()) || (files::stem_of(file) == "solution" && !is_no_source))
+    }
+}
+
+impl LanguageSettings {
+    fn over(self, mut base: Language) -> Language {
+        base.env.extend(self.env);
+        let extensions = self
+            .extensions
+            .map(|list| list.iter().map(|extension| extension.trim_start_matches('.').to_owned()).collect());
+        Language {
+            extensions: extensions.unwrap_or(base.extensions),
+            build: self.build.unwrap_or(base.build),
+            run: self.run.unwrap_or(if base.run.is_empty() { vec!["{exe}".into()] } else { base.run }),
+            version: self.version.unwrap_or(base.version),
+            out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
+            ..base
+        }
+    }
+}
+
+fn asks_for_bash(script: &Path) -> bool {
+    let start = files::read_start(script, 64).unwrap_or_default().0;
+    String::from_utf8_lossy(&start).lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("bash"))
+}
+
+/// Braces may also be code for an interpreter, so only a near miss is refused.
+fn check_placeholders(argument: &str) -> Result<()> {
+    let braced = argument.match_indices('{').filter(|(at, _)| !argument[..*at].ends_with('$'));
+    for name in braced.filter_map(|(at, _)| Some(argument[at + 1..].split_once('}')?.0)) {
+        let is_near = name.len() > 2 && PLACEHOLDERS.iter().any(|known| strsim::damerau_levenshtein(name, known) <= 2);
+        let is_whole = argument.len() == name.len() + 2
+            && !name.is_empty()
+            && name.chars().all(|letter| letter.is_ascii_lowercase());
+        if name == "sources" && !is_whole {
+            bail!("{{sources}} must be an argument by itself");
+        }
+        if !PLACEHOLDERS.contains(&name) && (is_near || is_whole) {
+            bail!("unknown placeholder {{{name}}}{}", words::nearest(name, PLACEHOLDERS));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,203 @@
+//! The settings of one problem. `judge.toml` holds these, and every other format is translated into them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::model::{Checker, Factor, Limits, Rules, Size, Time, Verdict, VerdictSet, points};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Options {
+    pub time_limit: Option<Time>,
+    pub time_multiplier: Option<Factor>,
+    pub memory_limit: Option<Size>,
+    pub stack_limit: Option<Size>,
+    pub output_limit: Option<Size>,
+    pub checker: Option<Checker>,
+    /// A source file or folder, from the problem's folder, in place of `interactor.*`.
+    pub interactor: Option<String>,
+    pub raw: Option<bool>,
+    pub verdicts: Option<VerdictSet>,
+    pub solutions: Option<Vec<Pattern>>,
+    pub main_solution: Option<String>,
+    pub append_main: Option<bool>,
+    pub skip_missing_languages: Option<bool>,
+    pub golf: Option<bool>,
+    pub skip: Option<bool>,
+    /// By a solution's name, or a glob.
+    pub expect: Option<BTreeMap<String, Expectation>>,
+    pub groups: Option<Vec<GroupOptions>>,
+    pub overrides: Option<Vec<Override>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupOptions {
+    pub name: String,
+    pub cases: Pattern,
+    #[serde(serialize_with = "points::plain", deserialize_with = "not_negative")]
+    pub points: f64,
+}
+
+/// Rules for some cases only. Where several match, the later wins.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Override {
+    pub cases: Pattern,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+    pub stack_limit: Option<Size>,
+    pub output_limit: Option<Size>,
+    pub checker: Option<Checker>,
+}
+
+/// One verdict, or a list of those allowed.
+#[derive(Debug, Clone, Serialize)]
+pub struct Expectation(pub Vec<Verdict>);
+
+/// A glob, in which `*` crosses folders. It also matches its own text, whatever characters that has.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct Pattern {
+    text: String,
+    glob: Option<GlobMatcher>,
+}
+
+impl Options {
+    /// These, with `base` for whatever they leave unset.
+    pub fn over(self, base: &Self) -> Self {
+        let base = base.clone();
+        Self {
+            // A limit that is given ends the deriving of one.
+            time_multiplier: self.time_multiplier.or(base.time_multiplier.filter(|_| self.time_limit.is_none())),
+            time_limit: self.time_limit.or(base.time_limit),
+            memory_limit: self.memory_limit.or(base.memory_limit),
+            stack_limit: self.stack_limit.or(base.stack_limit),
+            output_limit: self.output_limit.or(base.output_limit),
+            checker: self.checker.or(base.checker),
+            interactor: self.interactor.or(base.interactor),
+            raw: self.raw.or(base.raw),
+            verdicts: self.verdicts.or(base.verdicts),
+            solutions: self.solutions.or(base.solutions),
+            main_solution: self.main_solution.or(base.main_solution),
+            append_main: self.append_main.or(base.append_main),
+            skip_missing_languages: self.skip_missing_languages.or(base.skip_missing_languages),
+            golf: self.golf.or(base.golf),
+            skip: self.skip.or(base.skip),
+            expect: self.expect.or(base.expect),
+            groups: self.groups.or(base.groups),
+            overrides: self.overrides.or(base.overrides),
+        }
+    }
+
+    /// The problem's rules, changed by `overrides`.
+    pub fn rules(&self, overrides: &[&Override]) -> Rules {
+        fn last<T>(overrides: &[&Override], field: impl Fn(&Override) -> Option<T>) -> Option<T> {
+            overrides.iter().rev().find_map(|entry| field(entry))
+        }
+        let default = Limits::default();
+        let memory = last(overrides, |entry| entry.memory_limit).or(self.memory_limit).unwrap_or(default.memory);
+        Rules {
+            limits: Limits {
+                cpu: last(overrides, |entry| entry.time_limit).or(self.time_limit).map_or(default.cpu, |time| time.0),
+                memory,
+                stack: last(overrides, |entry| entry.stack_limit).or(self.stack_limit).unwrap_or(memory),
+                output: last(overrides, |entry| entry.output_limit).or(self.output_limit).unwrap_or(default.output),
+            },
+            checker: last(overrides, |entry| entry.checker.clone())
+                .or_else(|| self.checker.clone())
+                .unwrap_or_default(),
+            raw: self.raw.unwrap_or(false),
+            verdicts: self.verdicts.unwrap_or_default(),
+        }
+    }
+
+    pub fn checkers(&self) -> impl Iterator<Item = &Checker> {
+        self.checker.iter().chain(self.overrides.iter().flatten().flat_map(|entry| &entry.checker))
+    }
+}
+
+impl Override {
+    pub fn of(cases: Pattern) -> Self {
+        Self { cases, time_limit: None, memory_limit: None, stack_limit: None, output_limit: None, checker: None }
+    }
+}
+
+impl Pattern {
+    /// Text that is no valid glob matches only itself.
+    pub fn new(text: impl Into<String>) -> Self {
+        let text = text.into();
+        let is_glob = text.contains(['*', '?', '[', '{']);
+        let glob = is_glob.then(|| GlobBuilder::new(&text).build().ok()).flatten().map(|glob| glob.compile_matcher());
+        Self { text, glob }
+    }
+
+    pub fn literal(text: &str) -> Self {
+        Self { text: text.to_owned(), glob: None }
+    }
+
+    pub fn starting_with(prefix: &str) -> Self {
+        Self::new(format!("{}*", globset::escape(prefix)))
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        self.text == name || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<Pattern> for String {
+    fn from(pattern: Pattern) -> Self {
+        pattern.text
+    }
+}
+
+fn not_negative<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
+    match f64::deserialize(input)? {
+        points @ 0.0..=1e9 => Ok(points),
+        other => Err(de::Error::custom(format!("points are a number from 0 to a billion, not `{other}`"))),
+    }
+}
+
+impl<'de> Deserialize<'de> for Expectation {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        struct OneOrMany;
+
+        impl<'de> de::Visitor<'de> for OneOrMany {
+            type Value = Vec<Verdict>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a verdict such as \"TLE\", or a list of them")
+            }
+
+            fn visit_str<E: de::Error>(self, code: &str) -> Result<Self::Value, E> {
+                Verdict::deserialize(code.into_deserializer()).map(|verdict| vec![verdict])
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(list))
+            }
+        }
+
+        match input.deserialize_any(OneOrMany)? {
+            verdicts if verdicts.is_empty() => Err(de::Error::custom("the list of verdicts is empty")),
+            verdicts if verdicts.contains(&Verdict::JudgeError) => {
+                Err(de::Error::custom("JE is never a solution's doing, so it cannot be expected"))
+            }
+            verdicts => Ok(Self(verdicts)),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Decides which source files make up which programs.
+
+use std::path::{Path, PathBuf};
+
+use super::languages::Languages;
+use super::tree::Folder;
+use crate::model::{Language, Obstacle, Program};
+use crate::support::{files, source};
+
+/// Stems of the programs that are not solutions.
+const ROLES: [&str; 5] = ["checker", "interactor", "generator", "validator", "reference"];
+
+/// A file or folder that is meant as a solution.
+pub struct Entry {
+    pub path: PathBuf,
+    pub program: Result<Program, Obstacle>,
+}
+
+impl Entry {
+    pub fn runnable(program: Program) -> Self {
+        Self { path: program.main.clone(), program: Ok(program) }
+    }
+}
+
+pub fn has_role(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| ROLES.iter().any(|role| stem == *role))
+}
+
+pub fn of_file(file: &Path, languages: &Languages) -> Option<Program> {
+    languages.of(file).map(|language| Program::new(file.to_owned(), language))
+}
+
+pub fn unknown_language(file: &Path) -> String {
+    format!(
+        "no language is known for `.{}` files; add a [languages.NAME] table to judge.toml",
+        files::extension_of(file)
+    )
+}
+
+/// Whether it is a whole program, as far as its text shows.
+pub fn has_main(program: &Program) -> bool {
+    let code = source::read(&program.main);
+    match &program.language {
+        language if language.is_python() => source::has_statements(&code),
+        language if names_its_main(language) => {
+            source::has_main(&code)
+                || source::local_includes(&program.main).iter().any(|file| source::has_main(&source::read(file)))
+        }
+        _ => true,
+    }
+}
+
+fn names_its_main(language: &Language) -> bool {
+    language.is_c_family() || language.is_java() || language.is_rust() || language.name == "go"
+}
+
+/// Where one C or C++ file of a folder has `main` and its siblings have none, they become one program.
+pub fn link(programs: Vec<Program>, may_join: impl Fn(&Program) -> bool) -> Vec<Program> {
+    let (mut linkable, mut result): (Vec<_>, Vec<_>) =
+        programs.into_iter().partition(|program| program.language.is_c_family() && may_join(program));
+    while let Some(first) = linkable.first().cloned() {
+        let siblings: Vec<_> = linkable
+            .extract_if(.., |other| other.folder() == first.folder() && other.language == first.language)
+            .collect();
+        result.extend(joined(&siblings).map_or(siblings, |program| vec![program]));
+    }
+    result
+}
+
+fn joined(siblings: &[Program]) -> Option<Program> {
+    let mut mains = siblings.iter().filter(|program| siblings.len() > 1 && has_main(program));
+    let (Some(main), None) = (mains.next(), mains.next()) else { return None };
+    // A file that another includes is already part of it.
+    let included: Vec<_> = siblings.iter().flat_map(|program| source::local_includes(&program.main)).collect();
+    let others = siblings
+        .iter()
+        .map(|program| program.main.clone())
+        .filter(|file| *file != main.main && !included.contains(file));
+    Some(Program { others: others.collect(), ..main.clone() })
+}
+
+/// A folder of sources that is one program.
+pub fn of_folder(folder: &Folder, languages: &Languages) -> Result<Program, String> {
+    if folder.file("build").or(folder.file("run")).is_some() {
+        return Err("programs with their own `build` or `run` script are not supported".into());
+    }
+    let direct: Vec<_> = folder.files.iter().filter_map(|file| of_file(file, languages)).collect();
+    let sources = if direct.is_empty() {
+        folder.walk().iter().flat_map(|folder| &folder.files).filter_map(|file| of_file(file, languages)).collect()
+    } else {
+        direct
+    };
+    let is_named_main =
+        |program: &&Program| matches!(files::stem_of(&program.main).to_lowercase().as_str(), "main" | "__main__");
+    let is_imported = |program: &Program| {
+        sources.iter().any(|other| {
+            other != program && source::imports(&source::read(&other.main), &files::stem_of(&program.main))
+        })
+    };
+    let whole: Vec<_> =
+        sources.iter().filter(|program| sources.len() == 1 || (has_main(program) && !is_imported(program))).collect();
+    let main = match (whole.iter().copied().find(is_named_main), &whole[..]) {
+        (Some(main), _) | (None, &[main]) => main,
+        _ if sources.is_empty() => {
+            return Err(folder
+                .files
+                .first()
+                .map_or_else(|| "it holds no source".into(), |file| unknown_language(file)));
+        }
+        _ => return Err("it is not clear which of its sources is the main one; name that one `main`".into()),
+    };
+    let compiled_together = names_its_main(&main.language) && !main.language.is_rust();
+    let included = source::local_includes(&main.main);
+    let others = sources.iter().filter(|other| {
+        compiled_together && other.language == main.language && *other != main && !included.contains(&other.main)
+    });
+    Ok(Program { others: others.map(|other| other.main.clone()).collect(), ..main.clone() })
+}
+
+/// A file or folder, from the problem's folder. A compiled program's name stands for its source.
+pub fn at(tree: &Folder, name: &str, languages: &Languages) -> Result<Program, String> {
+    let path = files::normalized(&tree.path.join(name));
+    if let Some(folder) = tree.walk().into_iter().find(|folder| folder.path == path) {
+        return of_folder(folder, languages).map_err(|why| format!("{name}: {why}"));
+    }
+    let same_stem = tree.files.iter().filter(|file| file.with_extension("") == path.with_extension(""));
+    let mut candidates = path.is_file().then_some(&path).into_iter().chain(same_stem);
+    candidates
+        .find_map(|file| of_file(file, languages))
+        .ok_or_else(|| format!("there is no source for the program `{name}`"))
+}

@@ -1,0 +1,47 @@
+//! Chooses the root for a run.
+
+use std::path::{Path, PathBuf};
+
+use super::formats;
+use super::settings::FILE_NAME;
+use crate::support::files;
+
+/// The nearest folder with a `judge.toml`.
+pub fn marked_above(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(FILE_NAME).symlink_metadata().is_ok())
+}
+
+pub fn root_around(folder: &Path) -> &Path {
+    marked_above(folder).unwrap_or(folder)
+}
+
+/// The roots in which `targets` may be found, the likeliest first.
+pub fn candidates(current: &Path, targets: &[String]) -> Vec<PathBuf> {
+    let here = root_around(current);
+    let paths: Vec<_> = targets.iter().map(|target| files::normalized(&current.join(target))).collect();
+    let Some(first) = paths.first().filter(|_| paths.iter().all(|path| path.exists())) else {
+        return vec![here.to_owned()];
+    };
+    let common = first
+        .ancestors()
+        .find(|folder| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder)))
+        .unwrap_or(first);
+
+    let mut roots = Vec::new();
+    roots.extend(marked_above(common));
+    let here = Some(here).filter(|here| common.starts_with(here));
+    // A source named after its problem may have its cases anywhere below the current folder.
+    let is_tied_by_id = first.is_file() && formats::jutge_id(first).is_some();
+    roots.extend(here.filter(|here| is_tied_by_id || here.join("cases").is_dir()));
+    roots.extend(common.ancestors().take(5).find(|folder| formats::is_package(folder)));
+    roots.push(common);
+    roots.extend(here);
+    roots.extend(common.parent().filter(|parent| is_tied_by_id && parent.parent().is_some()));
+    let mut unique: Vec<PathBuf> = Vec::new();
+    for root in roots {
+        if !unique.iter().any(|known| known == root) {
+            unique.push(root.to_owned());
+        }
+    }
+    unique
+}

@@ -1,0 +1,158 @@
+//! Reads `judge.toml`.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::languages::{LanguageSettings, Languages};
+use super::options::Options;
+use super::programs;
+use crate::model::{Checker, Program, Time};
+use crate::support::{clean, files, visible, words};
+
+pub const FILE_NAME: &str = "judge.toml";
+const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct File {
+    format: Option<u32>,
+    problems_dir: Option<Spanned<PathBuf>>,
+    cases_dir: Option<Spanned<PathBuf>>,
+    build_time_limit: Option<Time>,
+    defaults: Options,
+    problems: BTreeMap<Spanned<String>, Options>,
+    languages: BTreeMap<Spanned<String>, LanguageSettings>,
+}
+
+#[derive(Debug)]
+pub struct Settings {
+    pub problems_dir: PathBuf,
+    pub cases_dir: PathBuf,
+    pub build_time_limit: Duration,
+    pub defaults: Options,
+    pub problems: BTreeMap<Spanned<String>, Options>,
+    pub languages: Languages,
+    text: Text,
+}
+
+/// The file's text, for pointing at a place in it.
+#[derive(Debug)]
+struct Text(String);
+
+impl Settings {
+    /// A missing file is the same as an empty one.
+    pub fn read(root: &Path) -> Result<Self> {
+        let path = root.join(FILE_NAME);
+        let text = Text(if path.symlink_metadata().is_ok() {
+            clean::read_settings(&path).context(FILE_NAME)?
+        } else {
+            String::new()
+        });
+        let file: File = toml::from_str(&text.0).map_err(|error| {
+            text.newer_format().unwrap_or_else(|| text.error(error.span(), with_nearest(error.message())))
+        })?;
+        if let Some(error) = file.format.filter(|&format| format != FORMAT).and_then(|_| text.newer_format()) {
+            return Err(error);
+        }
+        let folder = |setting: Option<Spanned<PathBuf>>, default: &str| {
+            let Some(setting) = setting else { return Ok(root.join(default)) };
+            let folder = files::normalized(&root.join(setting.get_ref()));
+            match folder.is_dir() || folder == root.join(default) {
+                true => Ok(folder),
+                false => {
+                    Err(text.error(Some(setting.span()), format!("there is no folder {}", setting.get_ref().display())))
+                }
+            }
+        };
+        let mut languages = Languages::built_in();
+        for (name, settings) in file.languages {
+            languages
+                .configure(name.get_ref(), settings)
+                .map_err(|error| text.error(Some(name.span()), error.to_string()))?;
+        }
+        Ok(Self {
+            problems_dir: folder(file.problems_dir, "problems")?,
+            cases_dir: folder(file.cases_dir, "cases")?,
+            build_time_limit: file.build_time_limit.map_or(Duration::from_secs(60), |time| time.0),
+            defaults: file.defaults,
+            problems: file.problems,
+            languages,
+            text,
+        })
+    }
+
+    /// `None` for a file in no known language.
+    pub fn program(&self, source: &Path) -> Option<Program> {
+        programs::of_file(source, &self.languages)
+    }
+
+    /// Whether a file of this name in a problem's folder would be taken for a solution.
+    pub fn is_solution_source(&self, file: &Path) -> bool {
+        (self.languages.of(file).is_some() || self.languages.is_unknown(file))
+            && !programs::has_role(file)
+            && !files::name_of(file).starts_with('_')
+    }
+
+    /// An error in the settings of a problem, shown at its table.
+    pub fn problem_error(&self, id: &str, message: impl std::fmt::Display) -> anyhow::Error {
+        match self.problems.get_key_value(id) {
+            Some((name, _)) => self.text.error(Some(name.span()), message.to_string()),
+            None => anyhow!("problem `{id}`: {message}"),
+        }
+    }
+}
+
+impl Text {
+    fn error(&self, span: Option<Range<usize>>, message: String) -> anyhow::Error {
+        let Some(before) = span.and_then(|span| self.0.get(..span.start)) else {
+            return anyhow!("{FILE_NAME}: {message}");
+        };
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let number = before.matches('\n').count() + 1;
+        let line = self.0[start..].lines().next().unwrap_or_default();
+        anyhow!("{FILE_NAME}:{number}: {message}\n  {number} | {}", visible::brief(line, 120))
+    }
+
+    /// A later format's unknown keys are no typos, so its number is looked at first.
+    fn newer_format(&self) -> Option<anyhow::Error> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: Spanned<u32>,
+        }
+        let format = toml::from_str::<Version>(&self.0).ok()?.format;
+        let message = format!("this judge reads format {FORMAT}, not {}; a newer one may be needed", format.get_ref());
+        (*format.get_ref() != FORMAT).then(|| self.error(Some(format.span()), message))
+    }
+}
+
+/// Rewords serde's "unknown field `a`, expected one of `b`, `c`" around the nearest name.
+fn with_nearest(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), quoted.next()) {
+        (["unknown", "field"], Some(wrong)) => format!("unknown key `{wrong}`{}", words::nearest(wrong, quoted)),
+        (["unknown", "variant"], Some(wrong)) => format!("unknown value `{wrong}`{}", words::nearest(wrong, quoted)),
+        _ => message.trim_end().to_owned(),
+    }
+}
+
+/// Reads `--checker`: `KIND`, or `KIND,key=value,...` with the keys of the setting.
+pub fn parse_checker(text: &str) -> Result<Checker, String> {
+    let (kind, options) = text.split_once(',').unwrap_or((text, ""));
+    // A word needs no quotes, which the shell would take anyway.
+    let plain_options = options.split(',').map(|option| {
+        let (key, value) = option.split_once('=')?;
+        Some((key.trim().to_owned(), value.parse().unwrap_or_else(|_| toml::Value::String(value.replace("\\n", "\n")))))
+    });
+    let mut table = match format!("{{{options}}}").parse::<toml::Value>() {
+        Ok(toml::Value::Table(table)) => table,
+        _ => plain_options.collect::<Option<_>>().ok_or("options are written as in epsilon,absolute=1e-4")?,
+    };
+    table.insert("kind".into(), kind.into());
+    table.try_into().map_err(|error: toml::de::Error| with_nearest(error.message()))
+}

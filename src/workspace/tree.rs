@@ -1,0 +1,121 @@
+//! One walk of the disk, kept in memory for the loaders to look through.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use walkdir::WalkDir;
+
+use crate::support::files;
+
+const MAX_DEPTH: usize = 64;
+
+/// Links are followed, and litter is left out. Everything is in natural order.
+#[derive(Debug, Default)]
+pub struct Folder {
+    pub path: PathBuf,
+    pub files: Vec<PathBuf>,
+    pub folders: Vec<Folder>,
+    pub faults: Vec<Fault>,
+}
+
+/// An entry that cannot be read.
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub path: PathBuf,
+    pub why: String,
+}
+
+impl Folder {
+    /// A folder that does not exist is empty.
+    pub fn read(top: &Path, skip: impl Fn(&Path) -> bool) -> Result<Self> {
+        let mut open = vec![Self { path: top.to_owned(), ..Self::default() }];
+        if !top.exists() {
+            return Ok(open.remove(0));
+        }
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            let is_skipped_folder =
+                || entry.file_type().is_dir() && (skip(entry.path()) || files::is_generated_folder(entry.path()));
+            !files::is_litter(entry.file_name()) && !is_skipped_folder()
+        };
+        for entry in WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_wanted) {
+            let depth = entry.as_ref().map_or_else(walkdir::Error::depth, walkdir::DirEntry::depth);
+            close_down_to(&mut open, depth.max(1));
+            let last = open.len() - 1;
+            match entry {
+                Err(error) => open[last].faults.extend(Fault::of(&error, top)),
+                Ok(entry) if entry.file_type().is_file() => open[last].files.push(entry.into_path()),
+                Ok(entry) if !entry.file_type().is_dir() => {
+                    open[last].faults.push(Fault { path: entry.into_path(), why: "it is not a regular file".into() })
+                }
+                Ok(entry) if depth > MAX_DEPTH => {
+                    bail!("{} is over the limit of {MAX_DEPTH} folders deep", entry.path().display())
+                }
+                Ok(entry) => open.push(Self { path: entry.into_path(), ..Self::default() }),
+            }
+        }
+        close_down_to(&mut open, 1);
+        Ok(open.remove(0).sorted())
+    }
+
+    fn sorted(mut self) -> Self {
+        self.files.sort_by(|left, right| natural(left, right));
+        self.folders.sort_by(|left, right| natural(&left.path, &right.path));
+        self.faults.sort_by(|left, right| natural(&left.path, &right.path));
+        self
+    }
+
+    pub fn name(&self) -> String {
+        files::name_of(&self.path)
+    }
+
+    pub fn file(&self, name: &str) -> Option<&PathBuf> {
+        self.files.iter().find(|file| file.ends_with(name))
+    }
+
+    pub fn folder(&self, name: &str) -> Option<&Self> {
+        self.folders.iter().find(|folder| folder.path.ends_with(name))
+    }
+
+    /// This folder and all below it.
+    pub fn walk(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.folders.iter().flat_map(Self::walk)).collect()
+    }
+}
+
+/// For entries of one folder.
+fn natural(left: &Path, right: &Path) -> std::cmp::Ordering {
+    let (left, right) = (left.as_os_str(), right.as_os_str());
+    let common =
+        left.as_encoded_bytes().iter().zip(right.as_encoded_bytes()).take_while(|(left, right)| left == right).count();
+    // Long paths differ only near their ends.
+    let start = left.as_encoded_bytes()[..common].iter().rposition(|&byte| byte == b'/').unwrap_or(0);
+    let [left, right] = [left, right].map(|path| String::from_utf8_lossy(&path.as_encoded_bytes()[start..]));
+    alphanumeric_sort::compare_str(left, right)
+}
+
+fn close_down_to(open: &mut Vec<Folder>, depth: usize) {
+    while open.len() > depth
+        && let Some(finished) = open.pop()
+        && let Some(parent) = open.last_mut()
+    {
+        parent.folders.push(finished.sorted());
+    }
+}
+
+impl Fault {
+    fn of(error: &walkdir::Error, top: &Path) -> Option<Self> {
+        let path = error.path().unwrap_or(top);
+        let why = match error.io_error() {
+            None => "it is a link that loops back to a folder above it".into(),
+            Some(cause) if cause.kind() == std::io::ErrorKind::NotFound && path.is_symlink() => {
+                "it is a link to nothing".into()
+            }
+            Some(cause) => cause.to_string(),
+        };
+        (path == top || !files::is_litter(path.file_name()?)).then(|| Self { path: path.to_owned(), why })
+    }
+
+    pub fn message(&self, root: &Path) -> String {
+        format!("cannot read {}: {}", files::shown(&self.path, root), self.why)
+    }
+}
