@@ -139,7 +139,7 @@ fn spool(path: Option<&Path>, what: &str, crew: &mut Crew<'_>) -> Result<NamedTe
         }
     };
     // In the worker's own folder, which goes even if this process is killed.
-    let folder = crew.worker().temporary(what)?;
+    let folder = crew.worker().temporary(&format!("given {what}"))?;
     std::fs::create_dir(&folder)?;
     let suffix = format!(".{}", path.map(files::extension_of).unwrap_or_default());
     let mut copy = tempfile::Builder::new().suffix(&suffix).tempfile_in(folder)?;

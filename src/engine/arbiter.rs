@@ -158,6 +158,7 @@ fn misconduct(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> String {
             )
         }
         (_, End::Exited(0), Protocol::Kattis) => "exited with code 0, not 42 or 43".into(),
+        (_, End::Signaled(_), _) => format!("was {}", verdict::ending(outcome)),
         _ => verdict::ending(outcome),
     }
 }

@@ -9,6 +9,8 @@
 mod capture;
 mod channel;
 mod client;
+#[cfg(target_os = "linux")]
+mod footprint;
 mod monitor;
 mod protocol;
 mod scratch;

@@ -26,28 +26,37 @@ struct Monitor<'a> {
     started: Instant,
 }
 
-/// `files` are standard input and perhaps standard output. Any activity on `judge` cancels the run.
-pub fn run(
-    request: &Request,
-    files: Vec<OwnedFd>,
-    scratch: &Scratch,
-    judge: BorrowedFd<'_>,
-    buffer: &mut [u8],
-) -> io::Result<Outcome> {
-    let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
-    let (stderr, stderr_pipe) = Capture::open(Keep::Tail(Vec::new()))?;
-    let input = files.first().ok_or(io::ErrorKind::InvalidInput)?.as_fd();
-    let output = files.get(1).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
-    let errors = if request.stderr_to_stdout { output } else { stderr_pipe.as_fd() };
-    let folder = request.folder.as_ref().map_or(scratch.work.as_path(), Path::new);
+/// What a supervisor keeps from one run to the next.
+pub struct Host<'a> {
+    pub scratch: &'a Scratch,
+    /// Any activity on it cancels the run.
+    pub judge: BorrowedFd<'a>,
+    pub buffer: Vec<u8>,
+    #[cfg(target_os = "linux")]
+    pub footprint: super::footprint::Footprint,
+}
 
-    let started = Instant::now();
-    let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, [input, output, errors])?);
-    drop((files, stdout_pipe, stderr_pipe));
+impl Host<'_> {
+    /// `files` are standard input and perhaps standard output.
+    pub fn run(&mut self, request: &Request, files: Vec<OwnedFd>) -> io::Result<Outcome> {
+        let scratch = self.scratch;
+        let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
+        let (stderr, stderr_pipe) = Capture::open(Keep::Tail(Vec::new()))?;
+        let input = files.first().ok_or(io::ErrorKind::InvalidInput)?.as_fd();
+        let output = files.get(1).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
+        let errors = if request.stderr_to_stdout { output } else { stderr_pipe.as_fd() };
+        let folder = request.folder.as_ref().map_or(scratch.work.as_path(), Path::new);
+        #[cfg(target_os = "linux")]
+        self.footprint.keep_small();
 
-    let mut monitor = Monitor { request, scratch, tree, stdout, stderr, started };
-    let stopped = monitor.wait(judge.as_raw_fd(), buffer)?;
-    monitor.finish(stopped, buffer)
+        let started = Instant::now();
+        let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, [input, output, errors])?);
+        drop((files, stdout_pipe, stderr_pipe));
+
+        let mut monitor = Monitor { request, scratch, tree, stdout, stderr, started };
+        let stopped = monitor.wait(self.judge.as_raw_fd(), &mut self.buffer)?;
+        monitor.finish(stopped, &mut self.buffer)
+    }
 }
 
 impl Monitor<'_> {

@@ -4,10 +4,11 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
+use super::monitor::Host;
 use super::protocol::{Reply, Request};
 use super::scratch::Scratch;
 use super::tree::Tree;
-use super::{channel, monitor, spawn};
+use super::{channel, spawn};
 
 /// The only argument of a supervisor.
 pub const SUPERVISOR_ARGUMENT: &str = "--internal-supervisor";
@@ -20,12 +21,17 @@ pub fn serve() -> io::Result<()> {
     channel::send(&judge, &greeting, &[])?;
     let scratch = scratch?;
 
-    let mut buffer = vec![0; 64 << 10];
+    let mut host = Host {
+        scratch: &scratch,
+        judge: judge.as_fd(),
+        buffer: vec![0; 64 << 10],
+        #[cfg(target_os = "linux")]
+        footprint: super::footprint::Footprint::new(),
+    };
     loop {
         let (mut request, files): (Request, _) = channel::receive(&judge)?;
         request.command.env.push(("TMPDIR".into(), scratch.work.clone().into()));
-        let outcome = monitor::run(&request, files, &scratch, judge.as_fd(), &mut buffer);
-        let reply: Reply = outcome.map_err(|error| error.to_string());
+        let reply: Reply = host.run(&request, files).map_err(|error| error.to_string());
         channel::send(&judge, &reply, &[])?;
     }
 }

@@ -3,8 +3,6 @@
 mod difference;
 mod pairs;
 mod rows;
-#[cfg(test)]
-mod tests;
 mod views;
 
 use anyhow::Result;

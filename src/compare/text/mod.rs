@@ -204,8 +204,9 @@ impl Pair<'_> {
             return Ok(Finding::ACCEPTED);
         };
         let windows = reading.windows()?;
-        let finding = Finding::new(Verdict::WrongAnswer, format!("{}, {difference}", describe::place(&windows.1)));
-        self.conclude(reading, finding, &windows, false)
+        let finding =
+            Finding::new(Verdict::WrongAnswer, format!("{}, {}", describe::place(&windows.1), difference.message));
+        self.conclude(reading, finding, &windows, difference.after_odd_space)
     }
 
     /// The output is read up to `limit` bytes. It gets a final newline where the expected text was given one.

@@ -16,6 +16,12 @@ pub struct Tokens {
     pub space_sensitive: bool,
 }
 
+pub struct Difference {
+    pub message: String,
+    /// The output held a form feed or a vertical tab before it.
+    pub after_odd_space: bool,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Margin {
     pub absolute: f64,
@@ -28,14 +34,20 @@ impl Tokens {
         &self,
         expected: &mut Scanner<impl Read>,
         actual: &mut Scanner<impl Read>,
-    ) -> io::Result<Option<String>> {
+    ) -> io::Result<Option<Difference>> {
         let mut ordinal = 0u64;
-        let mut inside_token = false;
+        let (mut inside_token, mut after_odd_space) = (false, false);
         loop {
             if !inside_token {
                 ordinal += 1;
-                if !self.pass_spaces(expected, actual)? {
-                    return Ok(Some(format!("the whitespace before token {ordinal} differs")));
+                if !self.space_sensitive {
+                    skip_spaces(expected)?;
+                    after_odd_space |= skip_spaces(actual)?;
+                } else if !skip_equal_spaces(expected, actual)? {
+                    return Ok(Some(Difference {
+                        message: format!("the whitespace before token {ordinal} differs"),
+                        after_odd_space,
+                    }));
                 }
             }
             let (ours, theirs) = (piece(expected)?, piece(actual)?);
@@ -46,27 +58,12 @@ impl Tokens {
             if ours != theirs
                 && let Some(why) = self.mismatch(ours, theirs, !inside_token && !is_cut)
             {
-                return Ok(Some(format!("token {ordinal}: {why}")));
+                return Ok(Some(Difference { message: format!("token {ordinal}: {why}"), after_odd_space }));
             }
             let lengths = (ours.len(), theirs.len());
             expected.advance(lengths.0);
             actual.advance(lengths.1);
             inside_token = is_cut;
-        }
-    }
-
-    fn pass_spaces(&self, expected: &mut Scanner<impl Read>, actual: &mut Scanner<impl Read>) -> io::Result<bool> {
-        if !self.space_sensitive {
-            return skip_spaces(expected).and(skip_spaces(actual)).map(|_| true);
-        }
-        loop {
-            let space = |rest: &[u8]| rest.first().copied().filter(|&byte| is_space(byte));
-            let (ours, theirs) = (space(expected.peek(1)?), space(actual.peek(1)?));
-            if ours != theirs || ours.is_none() {
-                return Ok(ours == theirs);
-            }
-            expected.advance(1);
-            actual.advance(1);
         }
     }
 
@@ -89,6 +86,19 @@ impl Tokens {
         // The slack keeps 1.01 within 0.01 of 1, as it is in decimal.
         (error > allowed * (1.0 + 1e-9))
             .then(|| format!("{}: off by {error:.2e}, and {allowed:.2e} is allowed", contrast()))
+    }
+}
+
+/// Says whether both runs of whitespace were the same.
+fn skip_equal_spaces(expected: &mut Scanner<impl Read>, actual: &mut Scanner<impl Read>) -> io::Result<bool> {
+    loop {
+        let space = |rest: &[u8]| rest.first().copied().filter(|&byte| is_space(byte));
+        let (ours, theirs) = (space(expected.peek(1)?), space(actual.peek(1)?));
+        if ours != theirs || ours.is_none() {
+            return Ok(ours == theirs);
+        }
+        expected.advance(1);
+        actual.advance(1);
     }
 }
 

@@ -1,0 +1,90 @@
+//! `--cached` skips a case only when nothing that it depends on has changed.
+
+use crate::project::{ADD_SH, Project};
+
+/// The names of the cases that really ran.
+fn ran(project: &Project, args: &str) -> String {
+    let report = project.run(&format!("--cached {args}"));
+    report.cases().iter().filter(|case| case["cached"] == false).map(|case| case["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn each_kind_of_change_is_a_miss() {
+    let project = Project::with("s.toy", ADD_SH);
+    let settings = "[languages.toy]\nextensions = ['toy']\nrun = ['./interpreter', '{source}']\n[defaults]\n";
+    project.case("p/2", "1 1\n", "2\n").script("interpreter", "exec sh \"$1\"").write("judge.toml", settings);
+    assert_eq!([ran(&project, ""), ran(&project, "")], ["12", ""]);
+
+    for (file, content, rerun) in [
+        ("problems/p/s.toy", ADD_SH.to_owned(), ""),
+        ("problems/q/unrelated.txt", "x".into(), ""),
+        ("problems/p/s.toy", format!("{ADD_SH}\n"), "12"),
+        ("problems/p/lib/helper.toy", "x".into(), "12"),
+        ("problems/_shared/helper.toy", "x".into(), "12"),
+        ("problems/p/files/data", "x".into(), "12"),
+        ("interpreter", "#!/bin/sh\nexec sh \"$@\"\n".into(), "12"),
+        ("cases/p/2.inp", "2 0\n".into(), "2"),
+        ("cases/p/1.cor", "5".into(), "1"),
+        ("judge.toml", format!("{settings}memory-limit = 100"), "12"),
+        ("problems/p/checker.sh", "echo AC".into(), "12"),
+        ("judge.toml", format!("{settings}checker = 'external'"), "12"),
+        ("problems/p/checker.sh", "echo AC # again".into(), "12"),
+    ] {
+        project.write(file, content);
+        assert_eq!([ran(&project, ""), ran(&project, "")], [rerun, ""], "after writing {file}");
+    }
+    assert_eq!(ran(&project, "--time-scale 2"), "12");
+}
+
+#[test]
+fn a_compiled_solution_depends_on_its_data_files_and_its_checker() {
+    let project = Project::with("s.rs", "fn main() { print!(\"{}\", std::fs::read_to_string(\"n\").unwrap()) }");
+    project
+        .write("problems/p/files/n", "5\n")
+        .write("problems/p/checker.sh", "cmp -s $2 $3 && echo AC || echo WA")
+        .defaults("checker = 'external'");
+    assert_eq!([ran(&project, ""), ran(&project, "")], ["1", ""]);
+    project.write("problems/p/files/n", "6\n").run("--cached").is("WA");
+    project.write("problems/p/checker.sh", "echo AC").run("--cached").is("AC");
+    project.write("problems/p/checker.sh", "echo PE").run("--cached").is("PE");
+}
+
+#[test]
+fn only_passes_are_skipped_and_only_on_request() {
+    let project = Project::with("s.sh", "");
+    project
+        .write("problems/p/s.sh", format!("echo >> {}; echo 5", project.outside("runs")))
+        .case("p/2", "", "6\n")
+        .judge("");
+    assert_eq!(ran(&project, ""), "2");
+    project.judge("");
+    assert_eq!(project.read("../runs").len(), 5);
+}
+
+#[test]
+fn the_cache_survives_a_fresh_clone_but_not_damage() {
+    let project = Project::with("s.rs", "fn main() { println!(\"5\") }");
+    project
+        .write("problems/p/t.rs", "fn main() { println!(\"5\") }")
+        .write("problems/Cargo.toml", crate::building::manifest(&["p/t.rs"]));
+    project.write("problems/p/u.sh", ADD_SH).run("").is("AC");
+    let clone = Project::empty();
+    clone.copy_in(project.path("."), "");
+    assert_eq!(ran(&clone, ""), "");
+
+    let mut history = std::fs::read(clone.path(".judge/history")).unwrap();
+    *history.last_mut().unwrap() ^= 1;
+    clone.write(".judge/history", history);
+    assert_eq!(ran(&clone, ""), "111");
+}
+
+#[test]
+fn skipped_cases_are_marked_in_every_report() {
+    let project = Project::with("s.sh", ADD_SH);
+    project.judge("").exits(0);
+    let mut command = project.command("--cached --junit r.xml --html r.html");
+    project.finish(command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "r.md")).exits(0).says("1 cached");
+    for (file, mark) in [("r.xml", "name=\"cached\""), ("r.html", "AC (cached)"), ("r.md", "1 cached")] {
+        assert!(project.read(file).contains(mark), "{file}");
+    }
+}

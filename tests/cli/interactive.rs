@@ -1,0 +1,69 @@
+//! A guessing game with an interactor.
+
+use crate::project::Project;
+
+pub const INTERACTOR: &str = r#"read secret < $1
+for turn in 1 2 3 4 5 6 7; do
+  read guess || { echo 'no guess' > $3/judgemessage.txt; exit 43; }
+  if [ "$guess" = $secret ]; then echo right; exit 42; fi
+  if [ "$guess" -lt $secret ]; then echo higher; else echo lower; fi
+done
+echo 'too many guesses' > $3/judgemessage.txt; exit 43"#;
+pub const BISECT: &str = "low=1; high=100
+while :; do
+  guess=$(((low + high) / 2)); echo $guess; read reply
+  case $reply in right) exit;; higher) low=$((guess + 1));; *) high=$((guess - 1));; esac
+done";
+
+fn game(solution: &str) -> Project {
+    let project = Project::empty();
+    project
+        .write("problems/p/s.sh", solution)
+        .write("problems/p/interactor.sh", INTERACTOR)
+        .write("cases/p/1.in", "37\n")
+        .write("cases/p/2.in", "100\n");
+    project
+}
+
+#[test]
+fn a_right_solution_is_ac_without_expected_files() {
+    game(BISECT).run("").is("AC");
+}
+
+#[test]
+fn a_wrong_answer_stays_wa_whatever_the_solution_does_next() {
+    for ending in ["exit 1", "while :; do :; done", "sleep 99"] {
+        let report = game(&format!("while echo 1; read reply; do :; done; {ending}")).run("-j 1");
+        report.gives_cases("1:WA 2:WA").says("the interactor says: too many guesses").says("│ > 1").says("│ < higher");
+    }
+}
+
+#[test]
+fn a_crash_is_re_though_the_interactor_then_complains() {
+    game("echo 1; read reply; exit 3").run("").is("RE").says("exited with code 3");
+    game("echo 1; read reply").run("").is("WA").says("no guess");
+    game("echo 37; read reply; exit 3").run("--case 1").is("RE");
+}
+
+#[test]
+fn a_deadlock_is_tle() {
+    game("read first").run("--case 1 --time-limit 100ms").is("TLE").says("is the output flushed?");
+}
+
+#[test]
+fn a_flood_is_ole() {
+    game("yes")
+        .write("problems/p/interactor.sh", "cat > /dev/null; exit 42")
+        .defaults("output-limit = 1")
+        .run("")
+        .is("OLE");
+}
+
+#[test]
+fn a_broken_interactor_is_je() {
+    game(BISECT)
+        .write("problems/p/interactor.sh", "read guess; kill -SEGV $$")
+        .run("")
+        .is("JE")
+        .says("the interactor was killed by SIGSEGV");
+}

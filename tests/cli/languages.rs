@@ -1,0 +1,175 @@
+//! Each built-in language, for real.
+
+use crate::project::{Project, REPOSITORY};
+
+fn passes_and_notices_a_syntax_error(name: &str, code: &str) {
+    let project = Project::with(name, code);
+    project.run("--time-limit 10").is("AC");
+    let report = project.write(&format!("problems/p/{name}"), format!("{code}\n)\n")).run("");
+    report.is("CE");
+    assert_eq!(
+        report.solutions()[0]["detail"]["location"]["path"],
+        format!("problems/p/{name}"),
+        "{}",
+        report.output.stderr
+    );
+}
+
+/// `DEPTH` in the code is how deep it recurses before it prints 5.
+fn recurses_a_million_deep_but_not_for_ever(name: &str, code: &str) {
+    let project = Project::with(name, &code.replace("DEPTH", "1000000"));
+    project.defaults("memory-limit = 256\ntime-limit = 30").run("").is("AC");
+    let verdict = project.write(&format!("problems/p/{name}"), code.replace("DEPTH", "2000000000")).run("").verdicts();
+    assert!(verdict.ends_with(":RE") || verdict.ends_with(":MLE"), "{verdict}");
+}
+
+#[test]
+fn sh_and_bash() {
+    passes_and_notices_a_syntax_error("s.sh", "read a b; echo $((a + b))");
+    needs!("bash --version");
+    passes_and_notices_a_syntax_error("s.sh", "#!/usr/bin/env bash\nread -a n; echo $((n[0] + n[1]))");
+}
+
+#[test]
+fn c_in_one_file_or_several() {
+    needs!("gcc --version");
+    passes_and_notices_a_syntax_error(
+        "s.c",
+        "#include <math.h>\n#include <stdio.h>\nint main() { double a, b; scanf(\"%lf%lf\", &a, &b); printf(\"%g\\n\", cbrt(pow(a + b, 3))); }",
+    );
+    let project =
+        Project::with("main.c", "#include <stdio.h>\nint five(void);\nint main() { printf(\"%d\\n\", five()); }");
+    project
+        .write("problems/p/five.c", "#include \"n.h\"\n/* int main() */ int five(void) { return N; }")
+        .write("problems/p/n.h", "#define N 5")
+        .write("problems/p/z.c", "int z;");
+    project.run("").gives("main.c:AC");
+    project.write("problems/p/n.h", "#define N 6").run("").gives("main.c:WA");
+}
+
+#[test]
+fn cpp() {
+    needs!("g++ --version");
+    passes_and_notices_a_syntax_error(
+        "S.CPP",
+        "#include <cstdio>\nint main() { int a, b; std::scanf(\"%d%d\", &a, &b); std::printf(\"%d\\n\", a + b); }",
+    );
+    recurses_a_million_deep_but_not_for_ever(
+        "s.cc",
+        "#include <cstdio>\nint down(int n) { volatile int five = 5; if (n) down(n - 1); return five; }\nint main() { std::printf(\"%d\\n\", down(DEPTH)); }",
+    );
+}
+
+#[test]
+fn python_with_its_own_modules() {
+    needs!("python3 --version");
+    passes_and_notices_a_syntax_error("s.py", "print(sum(map(int, input().split())))");
+    let project = Project::with("s.py", "from lib.five import FIVE\nprint(FIVE)");
+    let before = project.write("problems/p/lib/five.py", "FIVE = 5").snapshot();
+    project.run("").is("AC");
+    assert_eq!(project.snapshot(), before);
+}
+
+#[test]
+fn python_names_a_missing_module_once_and_finds_a_virtual_environment() {
+    needs!("python3 -c 'import venv'");
+    let project = Project::with("s.py", "import only_in_venv");
+    let report = project.case("p/2", "", "5\n").run("");
+    report.is("RE").says("has no module `only_in_venv`").says("/python3");
+    assert_eq!(report.output.stderr.matches("has no module").count(), 1);
+
+    project
+        .shell(
+            "python3 -m venv --without-pip .venv && cd .venv/lib/*/site-packages && echo 'print(5)' > only_in_venv.py",
+        )
+        .exits(0);
+    project.report(project.command("run --json -").env_remove("VIRTUAL_ENV")).is("AC");
+    project.shell("mv .venv ../elsewhere").exits(0);
+    project.report(project.command("run --json -").env("VIRTUAL_ENV", project.outside("elsewhere"))).is("AC");
+}
+
+#[test]
+fn python_with_pillow_on_the_mastermind_cases() {
+    needs!("python3 -c 'import PIL'");
+    let project = Project::empty();
+    project
+        .copy_in(format!("{REPOSITORY}/cases/mastermind"), "cases/mastermind")
+        .write("problems/mastermind/s.py", include_str!("../data/mastermind.py"));
+    project.run("--time-limit 10").is("AC");
+}
+
+#[test]
+fn java_whatever_its_class_is_called() {
+    needs!("javac -version");
+    let body = "public static void main(String[] x) { var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); }";
+    passes_and_notices_a_syntax_error("my-solution.java", &format!("public class Other {{ {body} }}"));
+    let project = Project::with("s.java", &format!("package a.b; class Tool {{}} class Go {{ {body} }}"));
+    project.defaults("memory-limit = 128\ntime-limit = 10").run("").is("AC");
+}
+
+#[test]
+fn java_s_garbage_is_free_but_what_it_keeps_is_not() {
+    needs!("javac -version");
+    let main = |body: &str| {
+        format!(
+            "class Main {{ static volatile Object last; public static void main(String[] x) {{ {body} System.out.println(5); }} }}"
+        )
+    };
+    let project = Project::with("garbage.java", &main("for (int i = 0; i < 2000; i++) last = new byte[1 << 20];"));
+    project.write("problems/p/huge.java", main("last = new long[1 << 30];"));
+    project.write(
+        "problems/p/keeps.java",
+        main("var all = new java.util.ArrayList<byte[]>(); while (x != null) all.add(new byte[1 << 16]);"),
+    );
+    project
+        .defaults("memory-limit = 128\ntime-limit = 30")
+        .run("")
+        .gives("garbage.java:AC huge.java:MLE keeps.java:MLE");
+}
+
+#[test]
+fn java_recurses() {
+    needs!("javac -version");
+    recurses_a_million_deep_but_not_for_ever(
+        "s.java",
+        "class A { static int down(int n) { return n == 0 ? 5 : down(n - 1); } public static void main(String[] x) { System.out.println(down(DEPTH)); } }",
+    );
+}
+
+#[test]
+fn javascript() {
+    needs!("node --version");
+    passes_and_notices_a_syntax_error(
+        "s.js",
+        "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' '); console.log(+a + +b);",
+    );
+    Project::with("s.js", "console.log(5)").defaults("memory-limit = 128\ntime-limit = 10").run("").is("AC");
+    recurses_a_million_deep_but_not_for_ever(
+        "s.js",
+        "const down = (n) => (n ? down(n - 1) : 5); console.log(down(DEPTH));",
+    );
+}
+
+#[test]
+fn go() {
+    needs!("go version");
+    passes_and_notices_a_syntax_error(
+        "s.go",
+        "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
+    );
+}
+
+#[test]
+fn haskell() {
+    needs!("ghc --version");
+    passes_and_notices_a_syntax_error("s.hs", "main = getLine >>= print . sum . map read . words");
+}
+
+#[test]
+fn a_language_can_be_added() {
+    let project = Project::with("{exe}.awk", "{ print $1 + $2 }");
+    project
+        .write("judge.toml", "[languages.awk]\nextensions = ['awk']\nrun = ['awk', '-f', '{source}']")
+        .run("")
+        .is("AC");
+}

@@ -1,0 +1,25 @@
+//! Tests through the real binary, each on a throwaway project. One file for each feature.
+
+#[macro_use]
+mod project;
+mod pngs;
+
+mod authoring;
+mod building;
+mod caching;
+mod checkers;
+mod commands;
+mod finding;
+mod formats;
+mod images;
+mod importing;
+mod interactive;
+mod languages;
+mod reports;
+mod running;
+mod scoring;
+mod settings;
+mod stress;
+mod text;
+mod tutorial;
+mod watch;
