@@ -1,0 +1,39 @@
+name: ci
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+
+      - name: Use the minimum Rust version
+        run: |
+          version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+          rustup toolchain install "$version" --profile minimal --component clippy,rustfmt --target aarch64-apple-darwin
+          rustup default "$version"
+
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cargo/registry
+            target
+            .judge
+          key: builds-${{ hashFiles('Cargo.lock') }}-${{ github.sha }}
+          restore-keys: builds-${{ hashFiles('Cargo.lock') }}-
+
+      - run: .ci/run
+
+      - name: Check that macOS compiles
+        run: cargo check --locked --target aarch64-apple-darwin
+
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: judge-report
+          path: target/report.html
+          if-no-files-found: ignore

@@ -1,0 +1,30 @@
+//! Runs the judge beside its peers and the physical floor, as whole processes, and prints the ratios.
+//!
+//! `cargo bench` runs it all; `cargo bench -- text image` runs those parts.
+
+mod cases;
+mod images;
+mod race;
+mod rust;
+mod text;
+
+use std::path::Path;
+
+/// Each part makes its own data in the empty folder that it is given.
+type Part = (&'static str, fn(&Path));
+
+const PARTS: [Part; 6] = [
+    ("spawn", cases::spawn),
+    ("cached", cases::cached),
+    ("scale", cases::scale),
+    ("text", text::compare),
+    ("image", images::compare),
+    ("edit", rust::edit),
+];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, part) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+        part(tempfile::Builder::new().prefix(&format!("bench-{name}-")).tempdir().unwrap().path());
+    }
+}
