@@ -60,7 +60,11 @@ pub fn spawn(folder: &Path) {
             "sh -c 'for case in cases/sum/*.in; do ./solver < $case | cmp -s - ${case%.in}.out || exit 1; done'",
         ),
         Contender::new("oj -j2", "oj test -j 2 -c ./solver -d cases/sum"),
-        Contender::new("bt run", "bt run --problem sum --no-generate --no-bar --jobs 2"),
+        // Its exit code also reflects languages that are not installed.
+        Contender::new(
+            "bt run",
+            "sh -c 'bt run --problem sum --no-generate --no-bar --jobs 2 2>&1 | grep -q solver.c:.*AC'",
+        ),
     ];
     Race::run("The same, against other tools", folder, 3, peers)
         .ratio("judge -j2", "shell loop", None)

@@ -7,7 +7,7 @@ use std::os::unix::net::UnixStream;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::checked;
+use super::{checked, poll};
 
 const MAX_FILES: usize = 2;
 
@@ -42,6 +42,8 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, files: &[Borrowed
 
 /// The two sides take turns, so a read never runs into a second message.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    // A blocked read would also wake each time the other side takes a message, which costs a tenth of a spawn.
+    poll([socket.as_raw_fd()], None)?;
     let mut bytes = vec![0; 2048];
     let mut control = Control::default();
     let mut data = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: bytes.len() };

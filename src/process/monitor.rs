@@ -9,7 +9,7 @@ use super::capture::{Capture, Keep};
 use super::protocol::{Outcome, Request, Stop};
 use super::scratch::Scratch;
 use super::tree::Tree;
-use super::{checked, spawn};
+use super::{poll, spawn};
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 /// Most runs are over by then, and their output waits in the pipe: one wake-up, not three.
@@ -72,7 +72,7 @@ impl Monitor<'_> {
             };
             let timeout = if exit_notice.is_some() { until.saturating_sub(elapsed) } else { Duration::from_millis(1) };
             let [exited, cancelled, printed, complained] =
-                poll([exit_notice.unwrap_or(-1), judge, pipes[0], pipes[1]], timeout)?;
+                poll([exit_notice.unwrap_or(-1), judge, pipes[0], pipes[1]], Some(timeout))?;
 
             let sample_is_due = self.started.elapsed() >= next_sample;
             if exited || sample_is_due || exit_notice.is_none() {
@@ -148,17 +148,6 @@ impl Monitor<'_> {
             stderr_bytes: self.stderr.total,
             stderr_tail: self.stderr.into_bytes().unwrap_or_default(),
         })
-    }
-}
-
-/// Says which descriptors are readable or closed.
-fn poll<const N: usize>(descriptors: [RawFd; N], timeout: Duration) -> io::Result<[bool; N]> {
-    let mut entries = descriptors.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
-    let millis = timeout.as_micros().div_ceil(1000) as libc::c_int;
-    // SAFETY: `entries` holds `N` initialised entries.
-    match checked(unsafe { libc::poll(entries.as_mut_ptr(), N as libc::nfds_t, millis) }) {
-        Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error),
-        _ => Ok(entries.map(|entry| entry.revents != 0)),
     }
 }
 

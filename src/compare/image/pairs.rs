@@ -4,8 +4,8 @@ use std::sync::mpsc;
 
 use super::rows::{Format, Rows};
 
-/// Rows cross between the threads in bands of about this size, which stay in the cache.
-const BAND_BYTES: usize = 256 << 10;
+/// Rows cross between the threads in bands of about this size. Larger ones cost more in page faults than they save.
+const BAND_BYTES: usize = 48 << 10;
 const BANDS_AHEAD: usize = 4;
 
 pub enum Unreadable {

@@ -88,7 +88,7 @@ impl<'a> Header<'a> {
                 Err(_) => bail!("it is not a PNG"),
             },
         }
-        let mut decoder = png::Decoder::new(Forward(BufReader::with_capacity(64 << 10, content.open()?)));
+        let mut decoder = png::Decoder::new(Forward(BufReader::with_capacity(32 << 10, content.open()?)));
         decoder.set_transformations(Transformations::EXPAND);
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
