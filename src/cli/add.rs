@@ -21,7 +21,7 @@ const MAX_BYTES: Size = Size::mib(1024);
 #[command(group = clap::ArgGroup::new("output").args(["expected", "answer", "from"]))]
 pub struct Args {
     id: String,
-    /// `answer` needs no input [default: the next free number]
+    /// `answer` has no input, unless `--input` gives one [default: the next free number]
     name: Option<String>,
     /// [default: standard input, or a prompt on a terminal]
     #[arg(long, value_name = "FILE")]
@@ -62,7 +62,7 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     );
 
     let mut crew = Crew::new(&workspace, 1, &cancel)?;
-    let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer") || has_piped_file();
+    let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer");
     let input_file = needs_input.then(|| spool(args.input.as_deref(), "input", &mut crew)).transpose()?;
     let input_path = input_file.as_ref().map(NamedTempFile::path);
     let input = input_path.map_or_else(Content::default, |path| Content::File(path.to_owned()));
@@ -110,11 +110,6 @@ pub fn announce_saved(context: &Context, saved: &Saved) {
     if let Some(backup) = &saved.backup {
         context.console.print([format!("What was replaced is kept in {}", files::shown(backup, &context.folder))]);
     }
-}
-
-/// Whether standard input was redirected from a file that holds something.
-fn has_piped_file() -> bool {
-    Path::new("/dev/stdin").metadata().is_ok_and(|stdin| stdin.is_file() && stdin.len() > 0)
 }
 
 /// A copy that can be read twice and will not change. No path, or `-`, is standard input.

@@ -123,11 +123,11 @@ pub fn excerpt_lines(excerpt: &Excerpt) -> Vec<Line> {
 
 fn diff_lines(diff: &TextDiff) -> Vec<Line> {
     let digits = diff.lines.iter().map(|line| line.number().to_string().len()).max().unwrap_or(1);
-    let legend = Line::new(RED, "- expected").add(PLAIN, "  ").add(GREEN, "+ got");
+    let legend = Line::new(GREEN, "- expected").add(PLAIN, "  ").add(RED, "+ got");
     let body = diff.lines.iter().map(|line| {
         let color = match line.sign() {
-            '-' => RED,
-            '+' => GREEN,
+            '-' => GREEN,
+            '+' => RED,
             _ => PLAIN,
         };
         let start = Line::new(DIM, format!("{:>digits$} ", line.number())).add(color, format!("{} ", line.sign()));

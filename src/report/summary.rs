@@ -20,12 +20,10 @@ pub fn particulars(run: &Run) -> String {
         run.solutions().flat_map(|(_, solution)| &solution.cases).filter(|case| wanted(case)).count() as u64
     };
     let if_any = |count: u64, what: &str| (count > 0).then(|| format!("{} {what}", grouped(count)));
+    let (accepted, judged) =
+        (cases(|case| case.verdict == Some(Verdict::Accepted)), cases(|case| case.verdict.is_some()));
     let parts = [
-        Some(format!(
-            "{} of {} passed",
-            grouped(cases(|case| case.verdict == Some(Verdict::Accepted))),
-            counted(cases(|case| case.verdict.is_some()), "case")
-        )),
+        (judged > 0).then(|| format!("{} of {} passed", grouped(accepted), counted(judged, "case"))),
         if_any(cases(|case| case.cached), "cached"),
         Some(run.count(Standing::NotRun))
             .filter(|&count| count > 0)

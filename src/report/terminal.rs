@@ -162,7 +162,8 @@ fn failure_lines(console: Console, solution: &SolutionResult, root: Option<&Path
     let shown = if is_verbose { brief.len() } else { brief.len().min(BRIEF_FAILURES) };
     let one_line = |failure: &Failure<'_>| {
         let name = failure.case.map_or("", |case| &case.name);
-        Line::new(RED, code(failure.verdict)).add(PLAIN, format!(" on {name}: {}", failure.message))
+        Line::new(RED, code(failure.verdict))
+            .add(PLAIN, format!(" on {name}: {}", message_lines(&failure.message)[0].plain()))
     };
     let more =
         (brief.len() > shown).then(|| Line::new(DIM, format!("… and {}", counted(brief.len() - shown, "more case"))));
@@ -185,8 +186,18 @@ pub fn body(
     let previews = image
         .map(|image| preview::in_color(image, root, console.columns().saturating_sub(INDENT.len() + 2)))
         .unwrap_or_default();
-    let message = message
-        .split_once("; first at ")
-        .map_or_else(|| vec![message.into()], |(count, first)| vec![count.into(), format!("first at {first}").into()]);
-    message.into_iter().chain(previews).chain(rest).map(|line: Line| Line::from(INDENT).then(line)).collect()
+    message_lines(message)
+        .into_iter()
+        .chain(previews)
+        .chain(rest)
+        .map(|line: Line| Line::from(INDENT).then(line))
+        .collect()
+}
+
+/// An image's message is too long for one line.
+fn message_lines(message: &str) -> Vec<Line> {
+    match message.split_once("; first at ") {
+        Some((count, first)) => vec![count.into(), format!("first at {first}").into()],
+        None => vec![message.into()],
+    }
 }

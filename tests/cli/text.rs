@@ -83,7 +83,7 @@ fn a_trailing_space_is_pe_and_visible_on_either_side() {
 fn changed_words_are_marked_in_colour() {
     let project = Project::empty();
     project.write("a", "one two three four\n").write("b", "one too three four\n");
-    project.judge("diff a b --color always").says("\x1b[7m\x1b[32mtoo\x1b[0m").says("\x1b[32m three four");
+    project.judge("diff a b --color always").says("\x1b[7m\x1b[31mtoo\x1b[0m").says("\x1b[31m three four");
     project.finish(project.command("diff a b").env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1")).never_says("\x1b");
 }
 
