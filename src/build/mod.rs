@@ -8,6 +8,7 @@ mod manifest;
 mod runnable;
 mod slot;
 mod staging;
+mod surroundings;
 mod toolchain;
 
 use std::collections::{HashMap, HashSet};
@@ -15,12 +16,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
-use self::inputs::FolderDigests;
 use self::manifest::Manifests;
 pub use self::manifest::{Manifest, Target};
 use self::runnable::Placeholders;
 pub use self::runnable::Runnable;
 use self::slot::Slot;
+use self::surroundings::{Surroundings, Surveys};
 use self::toolchain::{Toolchain, Toolchains};
 use crate::model::{Detail, Program, Time};
 use crate::process::{Budget, Command, Job, Outcome, Stop, Supervisor};
@@ -72,7 +73,7 @@ pub struct Builder {
     cancel: Cancel,
     toolchains: Toolchains,
     manifests: Manifests,
-    folders: FolderDigests,
+    surveys: Surveys,
 }
 
 impl Builder {
@@ -82,7 +83,7 @@ impl Builder {
             cancel: cancel.clone(),
             toolchains: Toolchains::default(),
             manifests: Manifests::default(),
-            folders: FolderDigests::default(),
+            surveys: Surveys::default(),
         }
     }
 
@@ -114,18 +115,17 @@ impl Builder {
     fn build_alone(&self, program: &Program, supervisor: &mut Supervisor) -> Built {
         let language = &program.language;
         let toolchain = self.toolchains.of(program, &self.site.root, supervisor)?;
-        let mentions =
-            |command: &[String], placeholder: &str| command.iter().any(|argument| argument.contains(placeholder));
-        let is_compiled = mentions(&language.build, "{exe}") || mentions(&language.build, "{dir}");
-        let surroundings = match mentions(&language.build, "{depfile}") {
-            true => Digest::default(),
-            false => self.folders.around(program, &self.site),
+        let surroundings = if language.builds_with("{depfile}") {
+            Surroundings::default()
+        } else {
+            self.surveys.around(program, &self.site)
         };
         // A syntax check reads only the sources, though a run may read whatever lies beside them.
+        let is_compiled = language.builds_with("{exe}") || language.builds_with("{dir}");
         let recipe = Hasher::default()
             .part(format!("{language:?}"))
             .digest(toolchain.digest)
-            .digest(if is_compiled { surroundings } else { Digest::default() })
+            .digest(if is_compiled { surroundings.digest() } else { Digest::default() })
             .finish();
 
         let slot = Slot::of(program, &self.site);
@@ -138,8 +138,8 @@ impl Builder {
                 slot.keep(folder, recipe, inputs, started)?
             }
         };
-        let key = Hasher::default().digest(record.key()).digest(surroundings).finish();
-        Ok(Runnable::new(program, &toolchain, self.placeholders(program, &slot.folder_of(&record)), key))
+        let places = self.placeholders(program, &slot.folder_of(&record));
+        Ok(Runnable::new(program, &toolchain, places, record.key()).among(surroundings))
     }
 
     /// Returns the files that the build read.
@@ -150,31 +150,40 @@ impl Builder {
         folder: &Path,
         supervisor: &mut Supervisor,
     ) -> Result<Vec<PathBuf>, Failure> {
-        let root = &self.site.root;
+        let (root, language) = (&self.site.root, &program.language);
         let mut places = self.placeholders(program, folder);
         let staged = staging::stage(program, &mut places)?;
-        if let Some(compiler) = &toolchain.compiler {
-            let places = places.with_sources_from(root);
-            let mut args = places.expand(&program.language.build, None);
+        let places = places.with_sources_from(root);
+        let mut run = |places: &Placeholders, extra: Option<&str>| {
+            let Some(compiler) = &toolchain.compiler else { return Ok(()) };
+            let mut args = places.expand(&language.build, None);
             args[0] = compiler.into();
-            let env = toolchain::inherited_environment().chain(places.environment(&program.language)).collect();
-            let job = Job {
-                stderr_to_stdout: true,
-                folder: Some(root),
-                ..Job::new(Command { args, env }, Budget::for_tool(self.site.time_limit))
-            };
-            let outcome = supervisor.run(job)?;
+            args.extend(extra.map(Into::into));
+            let env = toolchain::inherited_environment().chain(places.environment(language)).collect();
+            let job = Job::new(Command { args, env }, Budget::for_tool(self.site.time_limit));
+            let outcome = supervisor.run(Job { stderr_to_stdout: true, folder: Some(root), ..job })?;
             check_finished(&outcome, self.site.time_limit)?;
-            if !outcome.succeeded() {
-                let mut text =
-                    String::from_utf8_lossy(&supervisor.printed(&outcome, COMPILER_OUTPUT_BYTES)?).into_owned();
-                if let Some(staged) = staged {
-                    text = text.replace(&files::shown(&staged, root), &files::shown(&program.main, root));
-                }
-                return Err(diagnostics::failure(&text, &outcome.end.to_string(), program, root, None));
+            if outcome.succeeded() {
+                return Ok(());
+            }
+            let mut text = String::from_utf8_lossy(&supervisor.printed(&outcome, COMPILER_OUTPUT_BYTES)?).into_owned();
+            if let Some(staged) = &staged {
+                text = text.replace(&files::shown(staged, root), &files::shown(&program.main, root));
+            }
+            Err(diagnostics::failure(&text, &outcome.end.to_string(), program, root, None))
+        };
+        // A C compiler's depfile covers only its last source, so each of the others is first preprocessed alone.
+        let mut read = Vec::new();
+        if language.is_c_family() && language.builds_with("{depfile}") {
+            for source in &places.sources[..places.sources.len() - 1] {
+                run(&places.with_only(source), Some("-E"))?;
+                read.extend(inputs::read_by(program, &places.depfile(), root));
+                let _ = std::fs::remove_file(places.exe());
             }
         }
-        Ok(inputs::read_by(program, &places.depfile(), root))
+        run(&places, None)?;
+        read.extend(inputs::read_by(program, &places.depfile(), root));
+        Ok(read)
     }
 
     fn placeholders(&self, program: &Program, folder: &Path) -> Placeholders {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::staging;
+use super::surroundings::Surroundings;
 use super::toolchain::Toolchain;
 use crate::model::{Language, Limits, Program};
 use crate::process::Command;
-use crate::support::digest::Digest;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 
 /// All of the judge's environment that a solution sees, so that CI's tokens do not reach it.
@@ -22,6 +23,7 @@ pub struct Runnable {
     pub key: Digest,
     pub language: Arc<Language>,
     pub interpreter: Option<PathBuf>,
+    surroundings: Surroundings,
     places: Placeholders,
     env: Vec<(OsString, OsString)>,
 }
@@ -35,6 +37,7 @@ pub struct Placeholders {
     folder: PathBuf,
     root: PathBuf,
     class: String,
+    is_cpp: bool,
 }
 
 impl Runnable {
@@ -46,7 +49,27 @@ impl Runnable {
             env.retain(|(other, _)| *other != name);
             env.push((name, value));
         }
-        Self { key, language: program.language.clone(), interpreter: toolchain.interpreter.clone(), places, env }
+        Self {
+            key,
+            language: program.language.clone(),
+            interpreter: toolchain.interpreter.clone(),
+            surroundings: Surroundings::default(),
+            places,
+            env,
+        }
+    }
+
+    pub(super) fn among(mut self, surroundings: Surroundings) -> Self {
+        if surroundings.has_doubtful_bytecode() {
+            // Python then compiles every module anew, which is slow but true.
+            self.env.push(("PYTHONPYCACHEPREFIX".into(), self.places.dir.join("bytecode").into()));
+        }
+        Self { key: Hasher::default().digest(self.key).digest(surroundings.digest()).finish(), surroundings, ..self }
+    }
+
+    /// What each run may read anew, as an interpreter does.
+    pub fn live_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.surroundings.files()
     }
 
     pub fn command(&self, limits: &Limits, extra: impl IntoIterator<Item = OsString>) -> Command {
@@ -68,6 +91,7 @@ impl Placeholders {
             folder: program.folder().to_owned(),
             root: root.to_owned(),
             class: staging::main_class(program),
+            is_cpp: program.language.name == "cpp",
         }
     }
 
@@ -93,15 +117,27 @@ impl Placeholders {
         Self { source: relative(&self.source), sources: self.sources.iter().map(relative).collect(), ..self.clone() }
     }
 
+    pub fn with_only(&self, source: &Path) -> Self {
+        Self { source: source.to_owned(), sources: vec![source.to_owned()], ..self.clone() }
+    }
+
     pub fn expand(&self, template: &[String], limits: Option<&Limits>) -> Vec<OsString> {
         let mut args = Vec::with_capacity(template.len());
         for argument in template {
             match argument.as_str() {
-                "{sources}" => args.extend(self.sources.iter().map(OsString::from)),
+                "{sources}" => args.extend(self.sources.iter().flat_map(|source| self.source_args(source))),
                 _ => args.push(self.fill(argument, limits)),
             }
         }
         args
+    }
+
+    /// A C file in a C++ program is still C.
+    fn source_args(&self, source: &Path) -> Vec<OsString> {
+        match self.is_cpp && source.extension().is_some_and(|extension| extension == "c") {
+            true => vec!["-xc".into(), source.into(), "-xc++".into()],
+            false => vec![source.into()],
+        }
     }
 
     pub fn environment(&self, language: &Language) -> impl Iterator<Item = (OsString, OsString)> {

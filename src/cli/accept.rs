@@ -132,7 +132,7 @@ fn change<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Result
     };
     let old = case.expected.as_deref().map(Expected::open).and_then(Result::ok);
     let had_image = old.as_ref().is_some_and(|old| old.kind == Kind::Image);
-    if had_image && !output.is_image && output.content.size()? == 0 {
+    if had_image && !output.is_image {
         return Ok(Err(Finding::new(Verdict::InvalidOutput, "it wrote no output.png")));
     }
     let finding = match old

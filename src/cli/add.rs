@@ -14,6 +14,7 @@ use crate::engine::Crew;
 use crate::model::{Exit, Problem, Rules, Size};
 use crate::report::console::Console;
 use crate::support::files;
+use crate::workspace::Workspace;
 
 const MAX_BYTES: Size = Size::mib(1024);
 
@@ -47,13 +48,14 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
     let workspace = context.workspace()?;
     let problem = workspace.problem(&args.id)?;
-    let slot = args
-        .name
-        .as_ref()
-        .map_or_else(|| Slot::next_free(&workspace, problem, ""), |name| Slot::named(&workspace, problem, name))?;
-    if let Some(taken) = slot.occupants().first().filter(|_| !args.force) {
-        bail!("{} is there already; `--force` replaces the case", workspace.shown(taken));
-    }
+    free_slot(&workspace, problem, args)?;
+    let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
+    let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer");
+    let input_is_piped = needs_input && (args.input.is_none() || is_stdin(&args.input)) && !io::stdin().is_terminal();
+    ensure!(
+        !(input_is_piped && is_stdin(&args.expected)),
+        "the input and the expected output cannot both come from standard input"
+    );
     let has_source = args.expected.is_some() || args.answer.is_some() || args.from.is_some();
     let may_lack_answer = problem.helpers.interactor.is_some();
     ensure!(
@@ -62,7 +64,6 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     );
 
     let mut crew = Crew::new(&workspace, 1, &cancel)?;
-    let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer");
     let input_file = needs_input.then(|| spool(args.input.as_deref(), "input", &mut crew)).transpose()?;
     let input_path = input_file.as_ref().map(NamedTempFile::path);
     let input = input_path.map_or_else(Content::default, |path| Content::File(path.to_owned()));
@@ -90,19 +91,32 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     };
     let answer = answer.map(|answer| if args.hash { answer.hashed() } else { Ok(answer) }).transpose()?;
 
+    // Chosen again, since another `add` may have taken the name while this one waited for its input.
+    let lock = files::lock(&workspace.state()?.join("cases.lock"), &cancel)?;
+    let slot = free_slot(&workspace, problem, args)?;
     if let Some(twin) = cases::duplicate_of(problem, &input, &slot.name) {
         Console::warn(&format!("this input is a duplicate of the case `{}`", twin.name));
     }
-    announce_saved(
-        context,
-        &slot.save(input_file.is_some().then_some(&input), answer.as_ref(), &mut Backup::default())?,
-    );
-    drop(crew);
+    let saved = slot.save(needs_input.then_some(&input), answer.as_ref(), &mut Backup::default())?;
+    drop((lock, crew));
+    announce_saved(context, &saved);
+    if !needs_input {
+        context.console.say("The case `answer` runs on empty input; `--input` would give it one.");
+    }
     // The case is saved, so from here on nothing fails the command.
     if let Err(error) = run::show_case(context, problem.id.clone(), &slot.name, &Tuning::default(), &cancel) {
         Console::warn(&format!("the new case was not judged: {error:#}"));
     }
     Ok(Exit::Success)
+}
+
+fn free_slot<'a>(workspace: &'a Workspace, problem: &'a Problem, args: &Args) -> Result<Slot<'a>> {
+    let Some(name) = &args.name else { return Slot::next_free(workspace, problem, "") };
+    let slot = Slot::named(workspace, problem, name)?;
+    match slot.occupants().first().filter(|_| !args.force) {
+        Some(taken) => bail!("{} is there already; `--force` replaces the case", workspace.shown(taken)),
+        None => Ok(slot),
+    }
 }
 
 pub fn announce_saved(context: &Context, saved: &Saved) {

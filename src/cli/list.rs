@@ -9,7 +9,7 @@ use crate::support::words::counted;
 pub fn list(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
-    let history = workspace.existing_state().map(|state| History::load(&state)).unwrap_or_default();
+    let history = workspace.existing_state().map(|state| History::of_verdicts(&state));
     let is_broken = |problem: &Problem| {
         problem.solutions.iter().any(|solution| matches!(solution.program, Err(Obstacle::Broken(_))))
     };
@@ -32,7 +32,10 @@ pub fn list(context: &Context) -> Result<Exit> {
             lines.push(start.clone().add(DIM, "no solution"));
         }
         for solution in &problem.solutions {
-            let (style, status) = match (&solution.program, history.of(&workspace.shown(&solution.path))) {
+            let (style, status) = match (
+                &solution.program,
+                history.as_ref().and_then(|history| history.of(&workspace.shown(&solution.path))),
+            ) {
                 _ if problem.skip => (DIM, "skipped".to_owned()),
                 (Err(Obstacle::Skipped(why)), _) => (DIM, format!("skipped: {why}")),
                 (Err(Obstacle::Broken(why)), _) => (RED, format!("JE: {why}")),

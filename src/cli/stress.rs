@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 use std::time::SystemTime;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
 use super::add::announce_saved;
 use super::run::{self, Tuning};
@@ -46,6 +46,7 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
             format!("{} has no reference.*; add one, or pass `--reference`", workspace.shown(&problem.folder))
         })?,
     };
+    ensure!(solution != reference, "the solution and the reference are the same file, so they cannot differ");
     // Small enough for any generator's integers, even after the runs are added.
     let seed =
         args.seed.unwrap_or_else(|| u64::from(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos()));
@@ -83,7 +84,10 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let input = Content::Bytes(difference.input);
     let case = match cases::duplicate_of(&problem, &input, "") {
         Some(twin) => {
-            console.print([format!("The case `{}` has this input already.", twin.name)]);
+            console.print([format!(
+                "The case `{}` has this input already. If it passes, its expected file differs from the reference.",
+                twin.name
+            )]);
             twin.name.clone()
         }
         None => {

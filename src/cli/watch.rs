@@ -48,7 +48,8 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
     while !interrupt.is_cancelled() {
         // Folders, not files, so that an editor that saves by rename loses nothing.
         for (folder, mode) in folders_to_watch(&workspace).into_iter().filter(|(folder, _)| folder.is_dir()) {
-            if watched.insert(folder.clone()) {
+            // One that was removed and made again is another folder.
+            if watched.insert(folder.clone()) || changed.contains(&folder) {
                 watcher.watch(&folder, mode).with_context(|| format!("cannot watch {}", folder.display()))?;
             }
         }
@@ -122,7 +123,7 @@ fn affects(workspace: &Workspace, path: &Path, problem: &Problem) -> bool {
         problem.solutions.iter().flat_map(|solution| &solution.program).any(|program| program.language.is_rust())
     } else {
         // Shared helper code may be anyone's.
-        path.exists() && !workspace.problems.iter().any(owns)
+        !workspace.problems.iter().any(owns)
     }
 }
 

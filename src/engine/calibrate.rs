@@ -1,5 +1,6 @@
 //! A Kattis package may give no time limit, only a multiple of what its right solutions take.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::history::History;
@@ -11,18 +12,20 @@ use crate::model::{Problem, Time, Verdict};
 const PROVISIONAL: Duration = Duration::from_secs(30);
 
 /// Sets the problem's limit, and returns a note that says so. It times all right solutions on all cases, whatever is selected.
-pub fn derive_time_limit(problem: &mut Problem, session: &Session<'_>) -> Option<String> {
+pub fn derive_time_limit(problem: &mut Problem, session: &Session<'_>, state: &Path) -> Option<String> {
     let multiplier = problem.time_multiplier.filter(|_| session.options.time_limit.is_none() && !problem.skip)?;
     let mut whole = session.workspace.problem(&problem.id).ok()?.clone();
     whole.solutions.retain(|solution| solution.expected == [Verdict::Accepted]);
     whole.change_rules(|rules| rules.limits.cpu = PROVISIONAL);
     (session.observer)(Event::Building(&format!("the time limit of {}", problem.id)));
 
-    let options = Options { jobs: session.options.jobs, ..Options::default() };
-    let quiet =
-        Session { evidence: None, history: &History::default(), options: &options, observer: &|_| {}, ..*session };
-    let whole = [whole];
-    let accepted = quiet.judge(&whole).into_iter().filter(|judged| judged.result.verdict == Some(Verdict::Accepted));
+    let options = Options { jobs: session.options.jobs, cached: session.options.cached, ..Options::default() };
+    let (timings, whole) = (History::of_timings(state), [whole]);
+    let judged =
+        Session { evidence: None, history: &timings, options: &options, observer: &|_| {}, ..*session }.judge(&whole);
+    // Failing to remember costs only time.
+    let _ = timings.update(session.workspace, &judged);
+    let accepted = judged.into_iter().filter(|judged| judged.result.verdict == Some(Verdict::Accepted));
     let Some(slowest) = accepted.map(|judged| judged.result.max_cpu()).max() else {
         return Some(format!(
             "{}: no accepted solution gives a time limit, so it is {}",

@@ -42,6 +42,9 @@ impl Evidence {
         let picture = |path: &Path| Some(Picture { path: files::shown(path, &self.root), ..Picture::default() });
         let detail = finding.detail();
         detail.input = case.input.as_deref().and_then(input_excerpt);
+        if !case.rules.raw && detail.input.iter().flat_map(|input| &input.lines).any(|line| line.contains("\\r")) {
+            detail.hints.push("the input has a CR with no LF after it; save it with LF or CRLF line ends".into());
+        }
         if let Some(image) = &mut detail.image {
             image.expected = case.expected.as_deref().and_then(picture);
         }

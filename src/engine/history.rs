@@ -14,11 +14,11 @@ use crate::support::digest::{self, Digest, Hasher};
 use crate::support::files;
 use crate::workspace::Workspace;
 
-const FILE_NAME: &str = "history";
-
-/// By the solution's path.
-#[derive(Default, Serialize, Deserialize)]
-pub struct History(HashMap<String, Past>);
+pub struct History {
+    file: PathBuf,
+    /// By the solution's path.
+    solutions: HashMap<String, Past>,
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Past {
@@ -47,13 +47,22 @@ pub struct Judged<'a> {
 }
 
 impl History {
+    pub fn of_verdicts(state: &Path) -> Self {
+        Self::load(state.join("history"))
+    }
+
+    /// Of the runs that derive a time limit, which have other limits and must not pass for verdicts.
+    pub fn of_timings(state: &Path) -> Self {
+        Self::load(state.join("timings"))
+    }
+
     /// A missing or damaged file is an empty history.
-    pub fn load(state: &Path) -> Self {
-        digest::load(&state.join(FILE_NAME)).unwrap_or_default()
+    fn load(file: PathBuf) -> Self {
+        Self { solutions: digest::load(&file).unwrap_or_default(), file }
     }
 
     pub fn of(&self, solution: &str) -> Option<&Past> {
-        self.0.get(solution)
+        self.solutions.get(solution)
     }
 
     /// The earlier result, if it was AC and nothing has changed since.
@@ -75,16 +84,16 @@ impl History {
     }
 
     /// Merges into the file as it is now, since another judge may have written it meanwhile.
-    pub fn update(self, state: &Path, workspace: &Workspace, judged: &[Judged<'_>]) -> io::Result<()> {
-        drop(self);
-        let _lock = files::lock(&state.join("history.lock"), &Cancel::default())?;
-        let mut history = Self::load(state);
+    pub fn update(self, workspace: &Workspace, judged: &[Judged<'_>]) -> io::Result<()> {
+        drop(self.solutions);
+        let _lock = files::lock(&self.file.with_extension("lock"), &Cancel::default())?;
+        let mut history = Self::load(self.file);
         for solution in judged {
             if let Ok(problem) = workspace.problem(solution.problem) {
                 history.merge(problem, solution);
             }
         }
-        digest::store(&state.join(FILE_NAME), &history)
+        digest::store(&history.file, &history.solutions)
     }
 
     fn merge(&mut self, problem: &Problem, Judged { result, keys, .. }: &Judged<'_>) {
@@ -93,8 +102,11 @@ impl History {
         else {
             return;
         };
-        let past =
-            self.0.entry(result.path.clone()).or_insert_with(|| Past { verdict, failed: false, cases: HashMap::new() });
+        let past = self.solutions.entry(result.path.clone()).or_insert_with(|| Past {
+            verdict,
+            failed: false,
+            cases: HashMap::new(),
+        });
         for (case, &key) in result.cases.iter().zip(keys) {
             if let Some(verdict) = case.verdict {
                 let remark = case.message.clone().filter(|_| verdict.is_accepted());
@@ -111,8 +123,8 @@ impl History {
         }
         if is_whole || result.is_red() {
             (past.verdict, past.failed) = (verdict, result.is_red());
-        } else if past.failed && result.verdict.is_some() {
-            // A part has passed. The solution stays failed for as long as any other case is.
+        } else if past.failed && result.verdict.is_some() && past.cases.len() == problem.cases.len() {
+            // A part has passed. The solution stays failed for as long as any other case is failed, or untried.
             past.verdict =
                 Verdict::worst(problem.cases.iter().filter_map(|case| Some(past.cases.get(&case.name)?.verdict)))
                     .unwrap_or(verdict);

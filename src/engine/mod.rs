@@ -106,7 +106,7 @@ pub fn run(
     let mut site = workspace.site()?;
     site.time_limit = options.time_scale.of(site.time_limit).max(site.time_limit);
     let evidence = Evidence::new(&workspace.root, &site.state);
-    let history = History::load(&site.state);
+    let history = History::of_verdicts(&site.state);
     let state = site.state.clone();
     let builder = Builder::new(site, cancel);
 
@@ -122,13 +122,13 @@ pub fn run(
         cancel,
     };
     for problem in &mut plan.problems {
-        notes.extend(calibrate::derive_time_limit(problem, &session));
+        notes.extend(calibrate::derive_time_limit(problem, &session, &state));
         options.adjust(problem);
     }
     let judged = session.judge(&plan.problems);
 
     let mut warnings = workspace.warnings.clone();
-    if let Err(error) = history.update(&state, workspace, &judged) {
+    if let Err(error) = history.update(workspace, &judged) {
         warnings.push(format!("cannot remember these results in {}: {error}", state.display()));
     }
     let mut run = Run { interrupted: cancel.is_cancelled(), shard: plan.shard, warnings, notes, ..Run::default() };

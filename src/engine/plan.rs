@@ -52,7 +52,7 @@ impl Plan {
     }
 }
 
-/// Each solution that failed, with the cases that it failed on; with all, if none of them is to blame.
+/// Each solution that failed, with the cases that it has not passed; with all, if none of them is to blame.
 fn failed_parts<'a>(
     workspace: &'a Workspace,
     problem: &'a Problem,
@@ -61,7 +61,7 @@ fn failed_parts<'a>(
     problem.solutions.iter().filter_map(move |solution| {
         let past = history.of(&workspace.shown(&solution.path)).filter(|past| past.failed)?;
         let mut part = Problem { solutions: vec![solution.clone()], ..problem.clone() };
-        let is_to_blame = |name: &str| past.cases.get(name).is_some_and(|case| !case.verdict.is_accepted());
+        let is_to_blame = |name: &str| past.cases.get(name).is_none_or(|case| !case.verdict.is_accepted());
         if solution.expected.iter().all(|verdict| verdict.is_accepted())
             && part.cases.iter().any(|case| is_to_blame(&case.name))
         {

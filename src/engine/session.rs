@@ -16,6 +16,7 @@ use crate::model::{CaseResult, Problem, Program, Solution, SolutionResult, Verdi
 use crate::process::Stop;
 use crate::support::cancel::Cancel;
 use crate::support::digest::Digest;
+use crate::support::files;
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
@@ -308,6 +309,17 @@ impl<'a> Pool<'a> {
         }
     }
 
+    /// After a save during the run, there is no telling which content a case met.
+    fn was_disturbed(&self, task: &Task<'_>) -> bool {
+        let Some(Ok((program, arbiter))) = self.runnables(task) else { return false };
+        let data: Vec<_> =
+            task.problem.data_files.iter().flat_map(|folder| files::files_below(folder, |_| false).flatten()).collect();
+        !history::is_unchanged(
+            [program].into_iter().chain(arbiter).flat_map(Runnable::live_files).chain(&data),
+            self.started,
+        )
+    }
+
     fn finish(&self, state: &mut State, index: usize, ending: Ending) {
         let (task, progress) = (&self.tasks[index], &mut state.progress[index]);
         if progress.result.is_some() {
@@ -317,8 +329,7 @@ impl<'a> Pool<'a> {
             .into_iter()
             .map(|case| case.map_or((None, None), |(case, key)| (Some(case), key)))
             .unzip();
-        // An interpreter reads the source anew for each case, so a save meanwhile makes the keys doubtful.
-        if !task.solution.program.as_ref().is_ok_and(|program| history::is_unchanged(program.sources(), self.started)) {
+        if cases.iter().flatten().any(|case| !case.cached) && self.was_disturbed(task) {
             keys.fill(None);
         }
         let rerun =

@@ -43,20 +43,28 @@ pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> O
 }
 
 fn was_refused_memory(outcome: &Outcome, language: &Language) -> bool {
-    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
-    language.out_of_memory.iter().any(|sign| stderr.contains(sign))
+    last_words(outcome).is_some_and(|line| language.out_of_memory.iter().any(|sign| line.contains(sign)))
 }
 
-/// How it ended, with the line of standard error that most likely says why.
-pub fn ending(outcome: &Outcome) -> String {
-    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+/// The line of standard error that most likely says why it ended: the last that is no stack trace or footnote.
+fn last_words(outcome: &Outcome) -> Option<String> {
     let is_afterword = |line: &str| {
-        line.trim().is_empty() || ["\t", "    ", "note: ", "Node.js v", "}"].iter().any(|start| line.starts_with(start))
+        let is_native_frame =
+            line.trim_start().trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with(": 0x");
+        line.trim().is_empty()
+            || is_native_frame
+            || ["\t", "    ", "note: ", "Node.js v", "}", "-----"].iter().any(|start| line.starts_with(start))
     };
-    match stderr.lines().rev().find(|line| !is_afterword(line)) {
-        Some(line) => format!("{}: {}", outcome.end, visible::brief(line.trim(), 120)),
-        None => outcome.end.to_string(),
-    }
+    String::from_utf8_lossy(&outcome.stderr_tail)
+        .lines()
+        .rev()
+        .find(|line| !is_afterword(line))
+        .map(|line| line.trim().to_owned())
+}
+
+pub fn ending(outcome: &Outcome) -> String {
+    last_words(outcome)
+        .map_or_else(|| outcome.end.to_string(), |line| format!("{}: {}", outcome.end, visible::brief(line, 120)))
 }
 
 pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {

@@ -10,12 +10,10 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::{arbiter, input, interact, verdict};
 use crate::build::Runnable;
 use crate::compare::{self, Content, Expected, Finding, Kind};
-use crate::model::{Case, CaseResult, Problem, Rules, Size, Verdict};
+use crate::model::{Case, CaseResult, IMAGE_FILE, Problem, Rules, Size, Verdict};
 use crate::process::{End, Job, Outcome, Supervisor};
 use crate::support::cancel::Cancel;
 use crate::support::files;
-
-const IMAGE_FILE: &str = "output.png";
 
 pub struct Worker {
     pub(super) supervisor: Supervisor,

@@ -16,6 +16,10 @@ pub struct Language {
 }
 
 impl Language {
+    pub fn builds_with(&self, placeholder: &str) -> bool {
+        self.build.iter().any(|argument| argument.contains(placeholder))
+    }
+
     pub fn is_rust(&self) -> bool {
         self.name == "rust"
     }

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Checker, Factor, Language, Size, Verdict};
 
+/// Where a solution draws, in its working folder.
+pub const IMAGE_FILE: &str = "output.png";
+
 #[derive(Debug, Clone)]
 pub struct Problem {
     pub id: String,

@@ -14,6 +14,7 @@ use anyhow::{Context, Result, anyhow};
 use super::protocol::{Budget, Command, Outcome, Reply, Request, Stop};
 use super::scratch::Scratch;
 use super::{SUPERVISOR_ARGUMENT, channel};
+use crate::model::IMAGE_FILE;
 use crate::support::cancel::Cancel;
 use crate::support::files;
 
@@ -164,10 +165,10 @@ impl Drop for Process {
     }
 }
 
-/// Returns the number of bytes copied.
+/// Returns the number of bytes copied. An image is left out, as it would pass for the program's own.
 fn copy_folder(from: &Path, to: &Path) -> Result<u64> {
     let mut total = 0;
-    for file in files::files_below(from, |_| false) {
+    for file in files::files_below(from, |path| *path == from.join(IMAGE_FILE)) {
         let file = file?;
         let copy = to.join(files::relative(&file, from));
         fs::create_dir_all(copy.parent().unwrap_or(to))?;

@@ -44,11 +44,22 @@ impl Destination {
         self.path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
     }
 
+    /// `judge run --json solution.py` is an easy slip for someone who takes the flag for a switch.
+    fn may_replace(&self) -> bool {
+        let (start, _) = files::read_start(&self.path, 16).unwrap_or_default();
+        let is_ours =
+            ["{\n  \"schema\"", "<?xml", "<!doctype html>"].iter().any(|ours| start.starts_with(ours.as_bytes()));
+        start.is_empty()
+            || is_ours
+            || matches!(files::extension_of(&self.path).as_str(), "json" | "xml" | "html" | "htm")
+    }
+
     /// Fails now if writing would fail later.
     pub fn check(&self) -> Result<()> {
         let check = || {
             let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
             ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+            ensure!(self.may_replace(), "it holds something other than a report, which would be lost");
             Ok(Pending::create(&self.path).map(drop)?)
         };
         if self.is_stdout() || self.is_stream() {

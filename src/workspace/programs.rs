@@ -59,10 +59,13 @@ pub fn link(programs: Vec<Program>, may_join: impl Fn(&Program) -> bool) -> Vec<
     let (mut linkable, mut result): (Vec<_>, Vec<_>) =
         programs.into_iter().partition(|program| program.language.is_c_family() && may_join(program));
     while let Some(first) = linkable.first().cloned() {
-        let siblings: Vec<_> = linkable
-            .extract_if(.., |other| other.folder() == first.folder() && other.language == first.language)
-            .collect();
-        result.extend(joined(&siblings).map_or(siblings, |program| vec![program]));
+        let siblings: Vec<_> = linkable.extract_if(.., |other| other.folder() == first.folder()).collect();
+        if let Some(program) = joined(&siblings) {
+            result.push(program);
+            continue;
+        }
+        let (c, cpp): (Vec<_>, Vec<_>) = siblings.into_iter().partition(|program| program.language.name == "c");
+        result.extend([c, cpp].into_iter().flat_map(|alike| joined(&alike).map_or(alike, |program| vec![program])));
     }
     result
 }
@@ -76,7 +79,8 @@ fn joined(siblings: &[Program]) -> Option<Program> {
         .iter()
         .map(|program| program.main.clone())
         .filter(|file| *file != main.main && !included.contains(file));
-    Some(Program { others: others.collect(), ..main.clone() })
+    let language = &siblings.iter().find(|program| program.language.name == "cpp").unwrap_or(main).language;
+    Some(Program { others: others.collect(), language: language.clone(), ..main.clone() })
 }
 
 /// A folder of sources that is one program.

@@ -198,7 +198,8 @@ fn keep_cases(problems: &mut Vec<Problem>, patterns: &[Pattern]) -> Result<()> {
     if !patterns.is_empty() {
         problems.retain_mut(|problem| {
             problem.keep_cases(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
-            !problem.cases.is_empty()
+            // What is JE with all its cases must not turn green with some.
+            !problem.cases.is_empty() || problem.gap.is_some() || is_broken(problem)
         });
     }
     Ok(())

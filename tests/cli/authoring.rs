@@ -127,6 +127,7 @@ fn a_refused_add_writes_nothing() {
     project.judge_with_input("add p --answer 2", "one one").refuses("not two numbers");
     project.judge_with_input("add p --from crash.sh", "1 1").refuses("RE");
     project.judge_with_input("add p --expected bad.png", "1 1").refuses("bad.png: it is not a PNG");
+    project.judge_with_input("add p --expected -", "1 1").refuses("cannot both come");
     project.judge_with_input("add p", "1 1").refuses("give the expected output");
     project.judge_with_input("add pp --answer 2", "1 1").refuses("the nearest is `p`");
     assert_eq!(project.snapshot(), before);
@@ -227,4 +228,12 @@ fn check_finds_each_kind_of_flaw_without_judging() {
         .says("cases/p/5.txt")
         .says("no cases in cases/q")
         .says("7 findings");
+}
+
+#[test]
+fn two_adds_at_once_take_two_names() {
+    let project = project();
+    // The first has chosen its name once it has opened the pipe.
+    project.shell("mkfifo ../pipe; judge add p --input ../pipe --answer 2 & { echo 2 2 | judge add p --answer 4 >&2; echo 1 1; } > ../pipe; wait").exits(0);
+    assert_eq!([project.read("cases/p/2.cor"), project.read("cases/p/3.cor")], ["4\n", "2\n"]);
 }

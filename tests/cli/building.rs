@@ -157,3 +157,30 @@ fn a_damaged_build_cache_is_rebuilt() {
         project.run("--cached").is("AC");
     }
 }
+
+#[test]
+fn every_header_of_a_program_in_several_files_is_tracked() {
+    needs!("g++ --version");
+    let project = Project::with(
+        "main.cc",
+        "#include <cstdio>\n#define HEADER \"../_lib/n.h\"\n#include HEADER\nextern \"C\" int one();\nint main() { printf(\"%d\\n\", N + one()); }",
+    );
+    project
+        .write("problems/p/one.c", "int one(void) { int new = 1; return new; }")
+        .write("problems/_lib/n.h", "#define N 4")
+        .run("")
+        .gives("main.cc:AC");
+    project.write("problems/_lib/n.h", "#define N 5").run("").gives("main.cc:WA");
+}
+
+#[test]
+fn python_s_own_bytecode_does_not_hide_an_edit() {
+    needs!("python3 --version");
+    let project = Project::with("s.py", "from lib.n import N\nprint(N)");
+    project
+        .write("problems/p/lib/n.py", "N = 5")
+        .shell("PYTHONDONTWRITEBYTECODE= python3 problems/p/s.py && ls problems/p/lib/__pycache__")
+        .exits(0);
+    edit_keeping_the_time(&project, "problems/p/lib/n.py", "5", "6");
+    project.run("--time-limit 10").is("WA");
+}

@@ -88,3 +88,33 @@ fn skipped_cases_are_marked_in_every_report() {
         assert!(project.read(file).contains(mark), "{file}");
     }
 }
+
+#[test]
+fn helpers_on_a_search_path_or_beside_a_linked_source_count() {
+    let project = Project::with("s.sh", "");
+    project
+        .remove("problems/p/s.sh")
+        .write("real/s.sh", ADD_SH)
+        .link("problems/p/s.sh", "../../real/s.sh")
+        .write("lib/a", "");
+    project.write("judge.toml", "[languages.sh]\nenv = { PYTHONPATH = '{root}/lib' }").judge("").exits(0);
+    for helper in ["real/helper", "lib/a"] {
+        assert_eq!([ran(&project, ""), ran(project.write(helper, "x"), "")], ["", "1"]);
+    }
+}
+
+#[test]
+fn a_pass_that_met_a_save_is_not_remembered() {
+    let project = Project::with("s.rs", "");
+    let data = project.path("problems/p/files/n");
+    let code = format!(
+        "fn main() {{ print!(\"{{}}\", std::fs::read_to_string(\"n\").unwrap()); std::fs::write({data:?}, \"5\\n\").unwrap() }}"
+    );
+    project
+        .write("problems/p/s.rs", code)
+        .write("problems/p/files/n", "6\n")
+        .case("p/2", "", "5\n")
+        .run("-j 1")
+        .gives_cases("1:WA 2:AC");
+    project.write("problems/p/files/n", "6\n").run("--cached --case 2").is("WA");
+}

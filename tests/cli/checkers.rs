@@ -25,6 +25,8 @@ fn epsilon_takes_only_decimal_numbers_for_numbers() {
     for (expected, actual) in [("nan inf", "nan  inf"), ("0.000", "-0.000"), ("1", "1.01")] {
         diff("epsilon,absolute=0.01", expected, actual).finds("AC");
     }
+    diff("epsilon,absolute=1e-6", "25.132741 1234.567891", "25.132742 1234.567892").finds("AC");
+    diff("epsilon,absolute=1e-6", "25.132741", "25.13274201").finds("WA");
     diff("epsilon,relative=0.01", "1000", "1009").finds("AC");
 }
 

@@ -83,3 +83,11 @@ fn version_help_and_completions() {
         project.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
     }
 }
+
+#[test]
+fn failed_also_runs_what_fail_fast_never_reached() {
+    let project = Project::with("s.sh", "echo 0");
+    project.case("p/2", "3 3\n", "6\n").judge("--fail-fast -j 1").exits(1);
+    project.write("problems/p/s.sh", "echo 5").judge("--case 1").exits(0);
+    project.run("--failed").gives_cases("2:WA");
+}

@@ -86,6 +86,7 @@ fn a_mistyped_case_folder_is_je_with_the_nearest_id() {
         .exits(2)
         .says("no solution; the nearest is `vase`")
         .says("the nearest is `vsae`");
+    project.run("p vase --case 1").gives("s.sh:AC s.sh:JE");
     project
         .write("judge.toml", "[problems.vase]\nskip = true\n[problems.vsae]\nskip = true")
         .run("")

@@ -173,3 +173,13 @@ fn a_language_can_be_added() {
         .run("")
         .is("AC");
 }
+
+#[test]
+fn python_is_mle_only_when_it_dies_of_a_refused_allocation() {
+    needs!("python3 --version");
+    let project = Project::with("huge.py", "bytearray(1 << 50)");
+    project
+        .write("problems/p/mentions.py", "raise OSError('x')  # no MemoryError")
+        .run("")
+        .gives("huge.py:MLE mentions.py:RE");
+}

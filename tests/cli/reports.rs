@@ -171,6 +171,7 @@ fn an_unwritable_report_is_refused_before_judging() {
     for option in ["--json missing/r.json", "--junit problems", "--html judge.toml/r.html"] {
         project.judge(option).refuses("cannot write");
     }
+    project.judge("run --json problems/p/s.sh").refuses("something other than a report");
     project.judge("--json r --html r").refuses("two reports");
     assert!(!project.path("../ran").exists());
 }

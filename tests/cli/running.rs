@@ -232,6 +232,11 @@ fn an_image_that_is_no_file_of_its_own_is_ic() {
 }
 
 #[test]
+fn a_data_file_does_not_pass_for_the_image() {
+    image_project("true").write("problems/p/files/output.png", Image::filled(4, 4, WHITE).png(RGB)).run("").is("IC");
+}
+
+#[test]
 fn a_wrecked_scratch_folder_does_not_harm_the_next_case() {
     for wreck in ["rmdir \"$PWD\"", "mkdir -p a/b; chmod 0 a/b a .", "chmod 500 ."] {
         let project = Project::with("s.sh", &format!("touch x && rm x && [ -z \"$(ls -A)\" ] && echo 5; {wreck}"));

@@ -83,9 +83,9 @@ impl Tokens {
             _ => (wanted - got).abs(),
         };
         let allowed = margin.absolute.max(margin.relative * wanted.abs());
-        // The slack keeps 1.01 within 0.01 of 1, as it is in decimal.
-        (error > allowed * (1.0 + 1e-9))
-            .then(|| format!("{}: off by {error:.2e}, and {allowed:.2e} is allowed", contrast()))
+        // Rounding to doubles must not push 25.132742 further than 1e-6 from 25.132741.
+        let slack = (4.0 * f64::EPSILON * wanted.abs().max(got.abs())).min(allowed * 1e-3);
+        (error > allowed + slack).then(|| format!("{}: off by {error:.2e}, and {allowed:.2e} is allowed", contrast()))
     }
 }
 

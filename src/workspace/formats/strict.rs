@@ -61,6 +61,12 @@ pub fn load<'a>(
     {
         drafts.of(files::stem_of(path)).fault = Some(fault.message(root));
     }
+    let misnamed = problems
+        .folders
+        .iter()
+        .flat_map(|folder| &folder.files)
+        .filter(|file| files::extension_of(file) == "txt" && is_source(&file.with_extension("")));
+    warnings.extend(misnamed.map(|file| format!("{} is ignored: it ends in .txt", files::shown(file, root))));
     drafts.by_id.into_values().collect()
 }
 
