@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 
 use crate::compare::{self, Content, Kind};
-use crate::model::{Case, Problem, VerdictSet};
+use crate::model::{Case, Problem};
 use crate::support::clean;
 use crate::support::digest::Digest;
 use crate::support::files::{self, Pending};
@@ -61,7 +61,7 @@ impl<'a> Slot<'a> {
         super::check_case_name(name)?;
         let stem = problem.case_home.folder.join(name);
         // A Kattis case is named from `data/`, one folder above where new ones go.
-        let is_kattis = !workspace.is_strict && problem.rules.verdicts == VerdictSet::Kattis;
+        let is_kattis = !workspace.is_strict && problem.rules.verdicts.is_kattis();
         Ok(Self { workspace, problem, name: if is_kattis { format!("secret/{name}") } else { name.to_owned() }, stem })
     }
 
@@ -93,7 +93,7 @@ impl<'a> Slot<'a> {
         let is_loose = !self.stem.starts_with(&self.workspace.settings.cases_dir);
         let has_oj_input = found.iter().any(|file| files::extension_of(file) == "in");
         found.retain(|file| match files::extension_of(file).as_str() {
-            "out" | "png" if is_loose && self.problem.rules.verdicts == VerdictSet::Kattis => false,
+            "out" | "png" if is_loose && self.problem.rules.verdicts.is_kattis() => false,
             "out" if is_loose => has_oj_input || self.problem.case_home.text_extension == "out",
             extension => INPUT_EXTENSIONS.contains(&extension) || EXPECTED_EXTENSIONS.contains(&extension),
         });

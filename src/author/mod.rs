@@ -6,7 +6,6 @@ pub mod import;
 pub mod init;
 pub mod lint;
 pub mod scaffold;
-mod unzip;
 
 use anyhow::{Result, ensure};
 

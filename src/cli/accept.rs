@@ -47,7 +47,7 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     );
     let cases = chosen_cases(problem, &args.cases)?;
     let program = choose::solution(&workspace, problem, args.solution.as_deref())?;
-    let mut crew = Crew::new(&workspace, engine::Options::default().jobs, &cancel)?;
+    let mut crew = Crew::new(&workspace, engine::cores(), &cancel)?;
     let runnable = crew.build(&[&program])?.remove(0);
 
     let stash = crew.worker().temporary("outputs")?;

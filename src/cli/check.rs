@@ -12,7 +12,7 @@ pub fn check(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
     ensure!(!workspace.problems.is_empty(), "there is nothing to check in {}", workspace.root.display());
-    let findings = lint::findings(&mut Crew::new(&workspace, engine::Options::default().jobs, &cancel)?)?;
+    let findings = lint::findings(&mut Crew::new(&workspace, engine::cores(), &cancel)?)?;
 
     let cases: usize = workspace.problems.iter().map(|problem| problem.all_cases().count()).sum();
     let scope = format!(" · {} · {}", counted(workspace.problems.len(), "problem"), counted(cases, "case"));

@@ -61,6 +61,7 @@ impl ReportArgs {
 impl Reports {
     /// `root` is where the run's files are, if they are on this machine. One report's failure does not cost the others.
     pub fn publish(&self, mut run: Run, root: Option<&Path>) -> Result<Exit> {
+        run.root = root.and_then(github::path_in_repository).or(run.root);
         terminal::conclude(self.console, &run, root);
         if let Some(root) =
             root.filter(|_| self.destinations.iter().any(|destination| destination.format != Format::Junit))

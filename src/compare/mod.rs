@@ -42,8 +42,7 @@ impl Finding {
 
     /// The same finding in the words of a judge that has fewer verdicts.
     pub fn within(mut self, verdicts: VerdictSet) -> Self {
-        if verdicts == VerdictSet::Kattis && matches!(self.verdict, Verdict::PresentationError | Verdict::InvalidOutput)
-        {
+        if verdicts.is_kattis() && matches!(self.verdict, Verdict::PresentationError | Verdict::InvalidOutput) {
             self.verdict = Verdict::WrongAnswer;
         }
         self

@@ -62,10 +62,14 @@ pub enum Event<'a> {
 /// Called from the workers' threads.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
 
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
-            jobs: std::thread::available_parallelism().map_or(1, usize::from),
+            jobs: cores(),
             fail_fast: false,
             failed: false,
             cached: false,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::evidence::KEPT_PER_VERDICT;
 use crate::build::Failure;
 use crate::model::{
-    Case, CaseResult, Detail, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult, Verdict,
+    Case, CaseResult, Detail, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult, Verdict, VerdictSet,
 };
 use crate::support::words::shell_word;
 use crate::workspace::Workspace;
@@ -95,7 +95,13 @@ pub fn conclude(
         Ending::Early { verdict, message, detail } => (verdict, Some(message), detail),
         Ending::Cases => {
             let is_complete = cases.iter().all(|case| case.verdict.is_some());
-            let worst = Verdict::worst(cases.iter().filter_map(|case| case.verdict));
+            let verdicts = || cases.iter().filter_map(|case| case.verdict);
+            let worst = match Verdict::worst(verdicts()) {
+                Some(worst) if worst != Verdict::JudgeError && problem.rules.verdicts == VerdictSet::KattisLegacy => {
+                    verdicts().find(|verdict| !verdict.is_accepted()).or(Some(worst))
+                }
+                worst => worst,
+            };
             let verdict = worst.filter(|&worst| is_complete || decides_failure(solution, worst));
             (verdict, verdict.is_none().then(|| STOPPED.to_owned()), None)
         }

@@ -160,6 +160,7 @@ impl<'a> Pool<'a> {
 
     fn work(&self) {
         let mut worker = Worker::new(&self.stop);
+        worker.supervisor.has_spare_core = 2 * self.workers <= super::cores();
         while let Some(job) = self.next_job() {
             match job {
                 Job::Build(batch) => self.build(&batch, &mut worker),

@@ -64,7 +64,7 @@ pub struct Solution {
     pub path: PathBuf,
     pub expected: Vec<Verdict>,
     pub program: Result<Program, Obstacle>,
-    /// Nothing ties it to the cases beside it, so it is judged only when it is named.
+    /// It may not be meant as a solution of these cases, so it is judged only when it is named.
     pub on_request: bool,
 }
 
@@ -109,12 +109,20 @@ pub struct Rules {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum VerdictSet {
     #[default]
     Jutge,
     /// Has neither PE nor IC, and allows any character.
     Kattis,
+    /// The same, and the first case that fails decides, not the worst.
+    KattisLegacy,
+}
+
+impl VerdictSet {
+    pub fn is_kattis(self) -> bool {
+        self != Self::Jutge
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -18,6 +18,9 @@ pub struct Run {
     pub elapsed: Duration,
     #[serde(default)]
     pub shard: Option<Shard>,
+    /// The root's path in its repository, when GitHub Actions tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
     #[serde(default)]
     pub warnings: Vec<String>,
     /// What was found and left alone, such as sources with no cases.

@@ -3,6 +3,7 @@
 use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -38,6 +39,15 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, files: &[Borrowed
     // SAFETY: the header points at buffers that outlive the call.
     let sent = retrying(|| unsafe { libc::sendmsg(socket.as_raw_fd(), &header, 0) })?;
     socket.write_all(&bytes[sent..])
+}
+
+/// Stays awake for up to `patience` until a message comes. Waking an idle core takes a fifth as long as a tiny case.
+pub fn expect_soon(socket: &UnixStream, patience: Duration) -> io::Result<()> {
+    let started = Instant::now();
+    while started.elapsed() < patience && poll([socket.as_raw_fd()], Some(Duration::ZERO))? == [false] {
+        std::thread::yield_now();
+    }
+    Ok(())
 }
 
 /// The two sides take turns, so a read never runs into a second message.

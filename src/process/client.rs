@@ -8,6 +8,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
@@ -17,6 +18,9 @@ use super::{SUPERVISOR_ARGUMENT, channel};
 use crate::model::IMAGE_FILE;
 use crate::support::cancel::Cancel;
 use crate::support::files;
+
+/// How long a tiny case runs, at most.
+const QUICK_RUN: Duration = Duration::from_millis(2);
 
 /// One run of a program.
 pub struct Job<'a> {
@@ -37,6 +41,8 @@ pub struct Job<'a> {
 pub struct Supervisor {
     cancel: Cancel,
     process: Option<Process>,
+    /// Whether there is a core for this thread besides the program's.
+    pub has_spare_core: bool,
 }
 
 struct Process {
@@ -44,6 +50,7 @@ struct Process {
     socket: Arc<UnixStream>,
     scratch: Scratch,
     needs_reset: bool,
+    was_quick: bool,
 }
 
 impl Job<'_> {
@@ -62,13 +69,14 @@ impl Job<'_> {
 
 impl Supervisor {
     pub fn new(cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), process: None }
+        Self { cancel: cancel.clone(), process: None, has_spare_core: false }
     }
 
     /// An error is the judge's; whatever the program does is an outcome.
     pub fn run(&mut self, job: Job<'_>) -> Result<Outcome> {
         let program = PathBuf::from(&job.command.args[0]);
-        let reply = self.process()?.exchange(job);
+        let has_spare_core = self.has_spare_core;
+        let reply = self.process()?.exchange(job, has_spare_core);
         if matches!(reply, Err(_) | Ok(Ok(Outcome { stopped: Some(Stop::Cancelled), .. }))) {
             self.process = None;
         }
@@ -131,10 +139,10 @@ impl Process {
         let root = root.inspect_err(|_| drop(child.wait()))?;
         let socket = Arc::new(socket);
         cancel.hang_up(&socket);
-        Ok(Self { child, socket, scratch: Scratch::at(root.into()), needs_reset: false })
+        Ok(Self { child, socket, scratch: Scratch::at(root.into()), needs_reset: false, was_quick: false })
     }
 
-    fn exchange(&mut self, job: Job<'_>) -> Result<Reply> {
+    fn exchange(&mut self, job: Job<'_>, has_spare_core: bool) -> Result<Reply> {
         if std::mem::replace(&mut self.needs_reset, true) {
             self.scratch.reset().context("cannot empty the scratch folder")?;
         }
@@ -143,6 +151,7 @@ impl Process {
             budget: job.budget,
             folder: job.folder.map(OsString::from),
             stderr_to_stdout: job.stderr_to_stdout,
+            eager: has_spare_core && self.was_quick,
             preloaded_bytes: job.data_files.map_or(Ok(0), |folder| copy_folder(folder, &self.scratch.work))?,
         };
         let stdin = job.stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
@@ -150,9 +159,13 @@ impl Process {
         let sent = channel::send(&self.socket, &request, &streams.iter().map(AsFd::as_fd).collect::<Vec<_>>());
         // A pipe's far end sees the program's exit only if no copy stays open here.
         drop(streams);
+        if request.eager {
+            channel::expect_soon(&self.socket, QUICK_RUN)?;
+        }
         let (reply, _): (Reply, _) =
             sent.and_then(|()| channel::receive(&self.socket)).context("the supervisor process was lost")?;
         self.needs_reset = !reply.as_ref().is_ok_and(|outcome| outcome.file_bytes.is_none());
+        self.was_quick = reply.as_ref().is_ok_and(|outcome| outcome.wall < QUICK_RUN);
         Ok(reply)
     }
 }

@@ -37,6 +37,8 @@ pub struct Request {
     pub stderr_to_stdout: bool,
     /// The size of the data files that the scratch folder starts with.
     pub preloaded_bytes: u64,
+    /// A core is to spare, so both sides stay awake for a moment rather than sleep between quick runs.
+    pub eager: bool,
 }
 
 /// The error is the supervisor's own, never the program's.

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use super::monitor::Host;
 use super::protocol::{Reply, Request};
@@ -12,6 +13,9 @@ use super::{channel, spawn};
 
 /// The only argument of a supervisor.
 pub const SUPERVISOR_ARGUMENT: &str = "--internal-supervisor";
+
+/// How long the judge takes over a tiny case.
+const NEXT_REQUEST: Duration = Duration::from_micros(300);
 
 pub fn serve() -> io::Result<()> {
     detach();
@@ -33,6 +37,9 @@ pub fn serve() -> io::Result<()> {
         request.command.env.push(("TMPDIR".into(), scratch.work.clone().into()));
         let reply: Reply = host.run(&request, files).map_err(|error| error.to_string());
         channel::send(&judge, &reply, &[])?;
+        if request.eager {
+            channel::expect_soon(&judge, NEXT_REQUEST)?;
+        }
     }
 }
 

@@ -26,12 +26,15 @@ pub fn is_active() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
-/// Without a `root`, paths are taken from the current folder and images from the run itself.
+/// Annotations name files from the top of the repository.
+pub fn path_in_repository(root: &Path) -> Option<String> {
+    let repository = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+    Some(files::shown(root, &repository)).filter(|_| root.starts_with(&repository))
+}
+
+/// Without a `root`, images come from the run itself.
 pub fn publish(console: Console, run: &Run, root: Option<&Path>) -> Result<()> {
-    let here = root.map_or_else(std::env::current_dir, |root| Ok(root.to_owned()))?;
-    let repository =
-        std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from).and_then(|folder| folder.canonicalize().ok());
-    let prefix = repository.and_then(|repository| here.strip_prefix(repository).ok()).unwrap_or(Path::new(""));
+    let prefix = Path::new(run.root.as_deref().unwrap_or_default());
     let first_failures =
         run.solutions().filter_map(|(_, solution)| Some((solution, explain::failures(solution).into_iter().next()?)));
     for (solution, failure) in first_failures.take(ANNOTATIONS) {

@@ -39,6 +39,7 @@ fn interleave(mut parts: Vec<(&PathBuf, Run)>) -> Result<Run> {
     let mut whole = Run::default();
     let mut hands = Vec::new();
     for (_, part) in parts {
+        whole.root = whole.root.or(part.root);
         whole.interrupted |= part.interrupted;
         whole.elapsed = whole.elapsed.max(part.elapsed);
         for (all, own) in [(&mut whole.warnings, part.warnings), (&mut whole.notes, part.notes)] {

@@ -62,18 +62,50 @@ pub fn has_main(code: &str) -> bool {
     tokens.windows(2).any(|pair| pair == ["main", "("])
 }
 
+pub fn mentions(code: &str, name: &str) -> bool {
+    tokens(code).any(|token| token == name)
+}
+
+/// The functions and types that have a body at the top level.
+pub fn c_definitions(code: &str) -> Vec<&str> {
+    let tokens: Vec<_> = tokens(code).collect();
+    let (mut names, mut depth, mut declared) = (Vec::new(), 0usize, None);
+    for index in 0..tokens.len() {
+        match tokens[index..] {
+            ["{", ..] => {
+                names.extend(declared.take().filter(|_| depth == 0));
+                depth += 1;
+            }
+            ["}", ..] => depth = depth.saturating_sub(1),
+            [";" | "#", ..] => declared = None,
+            ["struct" | "class", name, "{" | ":", ..] | [name, "(", ..] if depth == 0 => {
+                declared = declared.or(Some(name))
+            }
+            _ => {}
+        }
+    }
+    names
+}
+
+pub fn python_definitions(code: &str) -> Vec<&str> {
+    let headers = code.lines().filter_map(|line| line.strip_prefix("def ").or_else(|| line.strip_prefix("class ")));
+    headers.filter_map(|header| tokens(header).next()).collect()
+}
+
 /// Whether a Python file does anything beyond defining names.
 pub fn has_statements(code: &str) -> bool {
-    let outside_docstrings = code.split("\"\"\"").step_by(2).flat_map(str::lines);
-    outside_docstrings.filter(|line| line.starts_with(|first: char| first.is_alphabetic() || first == '_')).any(
-        |line| {
-            let is_constant = line.split_once('=').is_some_and(|(name, value)| {
-                !name.contains('(') && !name.starts_with("if ") && !value.contains("input")
-            });
-            !is_constant
-                && !["def ", "class ", "import ", "from ", "async def "].iter().any(|start| line.starts_with(start))
-        },
-    )
+    let starts_with_any = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    let is_definition = |line: &str| {
+        let is_constant = line.split_once('=').is_some_and(|(name, value)| !name.contains('(') && !value.contains('('));
+        (is_constant && !starts_with_any(line, &["if", "for", "while"]))
+            || starts_with_any(line, &["def ", "class ", "import ", "from ", "async def "])
+    };
+    let mut outside_docstrings = code.split("\"\"\"").step_by(2).flat_map(str::lines);
+    outside_docstrings.any(|line| {
+        !line.is_empty()
+            && !line.starts_with([' ', '\t', '#', '@', ')', ']', '}'])
+            && (line.contains(';') || !is_definition(line))
+    })
 }
 
 /// The files that `#include "..."` brings into `source`, directly or not.
@@ -172,8 +204,15 @@ mod tests {
     }
 
     #[test]
+    fn a_declaration_is_no_definition() {
+        let code = "#define TWICE(x) x\n#include <map>\nint f(int);\nstruct P { int g() { return 1; } };\nstatic P h(int (*k)()) { if (k) {} }";
+        assert_eq!(c_definitions(code), ["P", "h"]);
+    }
+
+    #[test]
     fn python_that_only_defines_has_no_statements() {
         assert!(!has_statements("import os\nLIMIT = 3\ndef f(x):\n    print(x)\n"));
+        assert!(has_statements("import sys;print(1)") && has_statements("[print(1)]") && has_statements("_ = run()"));
         assert!(has_statements("def f(): pass\nif __name__ == '__main__':\n    f()\n"));
     }
 

@@ -9,6 +9,7 @@ mod programs;
 mod root;
 mod select;
 pub mod settings;
+mod solutions;
 mod tree;
 
 use std::collections::HashMap;

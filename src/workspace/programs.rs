@@ -14,11 +14,20 @@ const ROLES: [&str; 5] = ["checker", "interactor", "generator", "validator", "re
 pub struct Entry {
     pub path: PathBuf,
     pub program: Result<Program, Obstacle>,
+    pub on_request: bool,
 }
 
 impl Entry {
+    pub fn new(path: &Path, program: Result<Program, Obstacle>) -> Self {
+        Self { path: path.to_owned(), program, on_request: false }
+    }
+
     pub fn runnable(program: Program) -> Self {
-        Self { path: program.main.clone(), program: Ok(program) }
+        Self { path: program.main.clone(), program: Ok(program), on_request: false }
+    }
+
+    pub fn on_request(program: Program) -> Self {
+        Self { on_request: true, ..Self::runnable(program) }
     }
 }
 

@@ -15,12 +15,20 @@ pub fn root_around(folder: &Path) -> &Path {
     marked_above(folder).unwrap_or(folder)
 }
 
+fn package_above(path: &Path) -> Option<&Path> {
+    path.ancestors().take(5).find(|folder| formats::is_package(folder))
+}
+
 /// The roots in which `targets` may be found, the likeliest first.
 pub fn candidates(current: &Path, targets: &[String]) -> Vec<PathBuf> {
     let here = root_around(current);
     let paths: Vec<_> = targets.iter().map(|target| files::normalized(&current.join(target))).collect();
     let Some(first) = paths.first().filter(|_| paths.iter().all(|path| path.exists())) else {
-        return vec![here.to_owned()];
+        return [here]
+            .into_iter()
+            .chain(package_above(current).filter(|package| *package != here))
+            .map(Path::to_owned)
+            .collect();
     };
     let common = first
         .ancestors()
@@ -33,7 +41,7 @@ pub fn candidates(current: &Path, targets: &[String]) -> Vec<PathBuf> {
     // A source named after its problem may have its cases anywhere below the current folder.
     let is_tied_by_id = first.is_file() && formats::jutge_id(first).is_some();
     roots.extend(here.filter(|here| is_tied_by_id || here.join("cases").is_dir()));
-    roots.extend(common.ancestors().take(5).find(|folder| formats::is_package(folder)));
+    roots.extend(package_above(common));
     roots.push(common);
     roots.extend(here);
     roots.extend(common.parent().filter(|parent| is_tied_by_id && parent.parent().is_some()));

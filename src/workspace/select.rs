@@ -154,7 +154,7 @@ impl Workspace {
         });
         [
             (caseless, "source", "with no cases", ""),
-            (untied, "source", "beside cases that nothing ties to them", "; name one to judge it"),
+            (untied, "source", "that nothing marks as a solution of the cases nearby", "; name one to judge it"),
             (unsolved, "problem", "with no solution", ""),
             (halves, "case file", "without the other half", accept.as_deref().unwrap_or_default()),
         ]
@@ -175,7 +175,7 @@ impl Workspace {
                 _ => format!("{} is skipped by `skip = true`", problem.id),
             });
         let advice = match self.is_strict {
-            true => "`judge new ID` adds a problem.",
+            true => "It has a cases folder, so only problems/ is judged; `judge new ID` adds a problem there.",
             false => "Unzip the problem's download anywhere below this folder, or start a workspace with `judge init`.",
         };
         let lines: Vec<_> =

@@ -128,7 +128,7 @@ fn a_student_s_repository_is_tied_together_by_ids() {
 fn a_flat_folder_with_scratch_cases_is_judged_only_by_name() {
     let project = Project::empty();
     (0..11).for_each(|number| _ = project.write(&format!("exercise{number}.sh"), ADD_SH));
-    project.download(".").judge("").refuses("11 sources beside cases that nothing ties to them");
+    project.download(".").judge("").refuses("11 sources that nothing marks as a solution");
     project.run("exercise7.sh").gives("exercise7.sh:AC");
 }
 
@@ -206,7 +206,7 @@ fn a_legacy_kattis_package_expects_its_submissions_verdicts() {
     let project = Project::empty();
     project
         .kattis_package("sum", "name: Sum\nlimits:\n  memory: 256\n")
-        .write("sum/submissions/time_limit_exceeded/spin.sh", "read a b; while [ $a = 40 ]; do :; done");
+        .write("sum/submissions/time_limit_exceeded/spin.sh", "read a b; while [ $a = 40 ]; do :; done; echo Sum 5");
     let report = project.run("");
     let verdicts = "accepted/loose.sh:AC accepted/other.kt:- accepted/parts:AC run_time_error/exit.sh:RE time_limit_exceeded/spin.sh:TLE wrong_answer/accent.sh:WA";
     assert_eq!(report.verdicts().replace("submissions/", ""), verdicts);
@@ -268,11 +268,70 @@ fn an_unsupported_feature_is_named() {
     ] {
         Project::empty().kattis_package("k", metadata).run("").is("JE").says(reason);
     }
+    Project::empty()
+        .kattis_package("k", "")
+        .write("k/data/testdata.yaml", "grader_flags: ignore_sample")
+        .run("")
+        .is("JE")
+        .says("`ignore_sample`");
     for handler in ["quiz", "circuits"] {
         Project::empty()
             .write("q.pbm/handler.yml", format!("handler: {handler}"))
             .run("")
             .is("JE")
             .says(&format!("`handler: {handler}` is not supported"));
+    }
+}
+
+#[test]
+fn a_download_s_main_drives_only_what_it_needs() {
+    needs!("g++ --version", "python3 --version");
+    let project = Project::empty();
+    project.download("P11111_en").write("P11111_en/main.py", "print(6)").write("P11111_v2.py", "def unused(): pass");
+    project
+        .download("P22222_en")
+        .write("P22222_en/main.py", "print(five())")
+        .write("P22222.py", "def five(): return 5\nif __name__ == '__main__':\n    print('tests')");
+    project
+        .download("P33333_en")
+        .write("P33333_en/main.cc", DRIVER_CC)
+        .write("P33333_en/code.cc", "int add(int, int) { return 0; }");
+    project
+        .write("P33333_en/v1.cc", "int add(int a, int b) { return a - b; }")
+        .write("P33333_en/v2.cc", "int add(int a, int b) { return a + b; }");
+    project
+        .run("")
+        .gives("main.py:WA P11111_v2.py:- P22222.py:AC v1.cc:WA v2.cc:AC")
+        .says("P33333_en/code.cc); name one");
+    project.run("P33333_en/code.cc").is("WA");
+}
+
+#[test]
+fn a_source_that_may_be_no_solution_is_mentioned_and_can_be_named() {
+    needs!("python3 --version");
+    let project = Project::empty();
+    project
+        .download("QUIZ202301/a")
+        .write("QUIZ202301/a/fast.py", "import slow\nprint(5)")
+        .write("QUIZ202301/a/generate.py", "print(1)");
+    project
+        .write("QUIZ202301/a/slow.py", "if __name__ == '__main__':\n    print(6)")
+        .download("QUIZ202301/b")
+        .write("QUIZ202301/b/sample.cor", "7\n");
+    project.run("").gives("fast.py:AC").says("2 sources that nothing marks");
+    project.run("QUIZ202301/a/slow.py").is("WA");
+    project
+        .kattis_package("k", "")
+        .write("k/mine.sh", "echo Sum 5")
+        .run("k/mine.sh")
+        .gives_cases("sample/1:AC secret/big/1:WA");
+}
+
+#[test]
+fn in_a_legacy_package_the_first_failing_case_decides() {
+    for (metadata, verdict) in [("", "WA"), ("problem_format_version: 2025-09", "RE")] {
+        let project = Project::empty();
+        project.kattis_package(".", metadata).write("submissions/wrong_answer/both.sh", "read a b; [ $a = 2 ]");
+        project.run("submissions/wrong_answer/both.sh").gives(&format!("submissions/wrong_answer/both.sh:{verdict}"));
     }
 }

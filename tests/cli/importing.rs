@@ -121,3 +121,27 @@ fn a_failure_halfway_takes_everything_back() {
     assert_eq!(project.snapshot(), before);
     assert!(!project.path("cases/P68688").exists());
 }
+
+#[test]
+fn a_copy_links_and_includes_only_what_its_original_did() {
+    needs!("g++ --version");
+    let (five, whole) =
+        ("int five() { return 5; }\n", "#include <cstdio>\nint main() { printf(\"%d\\n\", five()); }\n");
+    let original = Project::empty();
+    original
+        .download("a.pbm")
+        .write("a.pbm/solution.cc", format!("{five}{whole}"))
+        .write("a.pbm/code.cc", "int five() { ... }");
+    original.download("b").write("b/main.cc", format!("#include \"../lib/five.h\"\n{whole}")).write("lib/five.h", five);
+    original
+        .download("P11111_en")
+        .write("P11111_en/main.cc", whole)
+        .write("P11111.cc", five)
+        .write("P11111_own.cc", "#include <cstdio>\nint main() { puts(\"5\"); }");
+    let project = workspace();
+    project.judge(&format!("import {}", original.root.display())).exits(0);
+    for report in [original.run(""), project.run("P11111 a b")] {
+        assert_eq!(report.solutions().len(), 4);
+        report.is("AC");
+    }
+}

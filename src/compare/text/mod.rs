@@ -21,7 +21,7 @@ use self::loose::Loose;
 use self::scanner::{Scanner, Window, is_space, skip_common};
 use self::tokens::{Margin, Tokens};
 use super::{Content, Finding};
-use crate::model::{Checker, Rules, Tolerance, Verdict, VerdictSet};
+use crate::model::{Checker, Rules, Tolerance, Verdict};
 use crate::support::clean::{self, FinalNewline, LineFeeds};
 use crate::support::visible;
 
@@ -188,7 +188,7 @@ impl Pair<'_> {
     }
 
     fn unless_invalid(&self, finding: Finding) -> Result<Finding> {
-        if self.rules.verdicts == VerdictSet::Kattis {
+        if self.rules.verdicts.is_kattis() {
             return Ok(finding);
         }
         Ok(match characters::first_foreign(self.expected_text()?, self.actual_text()?)? {

@@ -12,6 +12,7 @@ use crate::model::Checker;
 use crate::support::{clean, files};
 use crate::workspace::cases::{self, FoundCase};
 use crate::workspace::options::{GroupOptions, Options, Override, Pattern};
+use crate::workspace::settings::Settings;
 use crate::workspace::tree::Folder;
 
 type Handler = BTreeMap<String, Value>;
@@ -31,15 +32,26 @@ pub fn is_setters_folder(folder: &Folder) -> bool {
     (has_handler && has_solution) || (files::extension_of(&folder.path) == "pbm" && (has_handler || has_solution))
 }
 
-pub fn load<'a>(folder: &'a Folder, root: &Path, warnings: &mut Vec<String>) -> Draft<'a> {
-    let name = folder.name();
-    let mut draft =
-        Draft::new(name.strip_suffix(".pbm").unwrap_or(&name).to_owned(), folder.path.clone(), Some(folder));
+pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: &mut Vec<String>) -> Draft<'a> {
+    let id = match folder.path.parent().filter(|parent| files::extension_of(parent) == "pbm") {
+        Some(parent) => format!("{}-{}", files::stem_of(parent), folder.name()),
+        None => folder.name().trim_end_matches(".pbm").to_owned(),
+    };
+    let mut draft = Draft::new(id, folder.path.clone(), Some(folder));
     draft.cases = cases::beside(folder, root);
+    if draft.cases.is_empty() {
+        draft.cases = folder.folders.iter().flat_map(|translation| cases::beside(translation, root)).collect();
+    }
     let is_function_problem = |options: &Options| options.append_main == Some(true);
     draft.configure(options(folder, &draft.cases, root, warnings));
     let is_wanted = |stem: String| stem == "solution" || (stem == "main" && is_function_problem(&draft.options));
     draft.sources = folder.files.iter().filter(|file| is_wanted(files::stem_of(file))).cloned().collect();
+    if !is_function_problem(&draft.options) {
+        draft.offer(
+            folder.files.iter().filter(|file| !matches!(files::stem_of(file).as_str(), "main" | "code")),
+            settings,
+        );
+    }
     draft.options.solutions = Some(vec![Pattern::new("solution.*")]);
     draft.options.skip_missing_languages = Some(true);
     draft

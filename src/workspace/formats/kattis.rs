@@ -13,6 +13,7 @@ use crate::model::{CaseHome, Checker, External, Factor, Protocol, Size, Time, To
 use crate::support::{clean, files};
 use crate::workspace::cases::{self, Place};
 use crate::workspace::options::{Expectation, Options, Override, Pattern};
+use crate::workspace::settings::Settings;
 use crate::workspace::tree::Folder;
 
 /// The format has no MLE or OLE of its own.
@@ -55,6 +56,8 @@ struct TestSettings {
     #[serde(alias = "output_validator_flags")]
     output_validator_args: Value,
     args: Value,
+    grading: Value,
+    grader_flags: Value,
 }
 
 struct Package<'a> {
@@ -70,7 +73,7 @@ pub fn is_package(folder: &Folder) -> bool {
     folder.file("problem.yaml").is_some() && folder.folder("data").is_some()
 }
 
-pub fn load<'a>(folder: &'a Folder, root: &Path, warnings: &mut Vec<String>) -> Draft<'a> {
+pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: &mut Vec<String>) -> Draft<'a> {
     let mut draft = Draft::new(folder.name(), folder.path.clone(), Some(folder));
     if let Some(data) = folder.folder("data") {
         draft.cases = cases::below(data, Place::Kattis, root).cases;
@@ -83,6 +86,7 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, warnings: &mut Vec<String>) -> 
                 .push(format!("{} is not judged: its name gives no expected verdict", files::shown(&other.path, root)));
         }
     }
+    draft.offer([folder].into_iter().chain(folder.folder("submissions")).flat_map(|folder| &folder.files), settings);
     draft.configure(Package::read(folder, root).and_then(|package| package.options()));
     draft
 }
@@ -117,12 +121,14 @@ impl<'a> Package<'a> {
         let mut validators: Vec<_> = legacy_validators
             .flat_map(|all| all.files.iter().chain(all.folders.iter().map(|folder| &folder.path)))
             .collect();
+        validators
+            .retain(|path| !matches!(files::extension_of(path).as_str(), "md" | "txt") && !path.ends_with("README"));
         if package.is_legacy() && !features.iter().any(|word| word == "custom") {
             validators.clear();
         } else if let Some(only) = folder.folder("output_validator") {
             validators = vec![&only.path];
         }
-        let name = files::shown(&folder.path, root);
+        let name = folder.name();
         ensure!(validators.len() < 2, "{name}: several output validators are not supported");
         ensure!(
             !validators.is_empty() || !features.iter().any(|word| word == "custom" || word == "interactive"),
@@ -188,7 +194,7 @@ impl<'a> Package<'a> {
                 self.checker(&[]).with_context(|| files::shown(&self.folder.path.join("problem.yaml"), self.root))?,
             ),
             interactor: self.validator.clone().filter(|_| self.is_interactive),
-            verdicts: Some(VerdictSet::Kattis),
+            verdicts: Some(if self.is_legacy() { VerdictSet::KattisLegacy } else { VerdictSet::Kattis }),
             solutions: Some(expect.keys().map(Pattern::new).collect()),
             skip_missing_languages: Some(true),
             expect: Some(expect),
@@ -226,7 +232,14 @@ impl<'a> Package<'a> {
         let mut settings: Vec<_> = group.files.iter().filter(|file| files::extension_of(file) == "yaml").collect();
         settings.sort_by_key(|file| !is_for_group(file));
         for file in settings {
-            let TestSettings { output_validator_args, args } = read_yaml(file, self.root)?;
+            let TestSettings { output_validator_args, args, grading, grader_flags } = read_yaml(file, self.root)?;
+            if let Some(word) = [words(&grading), words(&grader_flags)]
+                .concat()
+                .iter()
+                .find(|word| !matches!(word.as_str(), "default" | "first_error"))
+            {
+                bail!("{}: grading by `{word}` is not supported", files::shown(file, self.root));
+            }
             ensure!(
                 words(&args).is_empty(),
                 "{}: `args` for submissions are not supported",

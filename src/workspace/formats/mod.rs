@@ -1,5 +1,6 @@
 //! One loader for each layout. All yield [`Draft`]s, so nothing else knows of formats.
 
+mod attempts;
 mod jutge;
 mod kattis;
 mod searched;
@@ -31,7 +32,6 @@ pub struct Draft<'a> {
     pub sources: Vec<PathBuf>,
     /// Solutions that the loader has sorted out itself.
     pub entries: Vec<Entry>,
-    pub on_request: bool,
     /// Why it cannot be judged at all.
     pub fault: Option<String>,
 }
@@ -52,9 +52,14 @@ impl<'a> Draft<'a> {
             cases: Vec::new(),
             sources: Vec::new(),
             entries: Vec::new(),
-            on_request: false,
             fault: None,
         }
+    }
+
+    /// Sources that are no solutions by the format's rules, but that can be judged by naming them.
+    fn offer<'f>(&mut self, files: impl Iterator<Item = &'f PathBuf>, settings: &Settings) {
+        let programs = files.filter(|file| settings.is_solution_source(file)).filter_map(|file| settings.program(file));
+        self.entries.extend(programs.map(Entry::on_request));
     }
 
     fn configure(&mut self, options: Result<Options>) {

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::{Draft, jutge, kattis};
-use crate::model::{CaseHome, Obstacle, Program};
-use crate::support::{files, source};
+use super::{Draft, attempts, jutge, kattis};
+use crate::model::CaseHome;
+use crate::support::files;
 use crate::workspace::cases::{self, FoundCase};
-use crate::workspace::programs::{self, Entry};
 use crate::workspace::settings::{self, Settings};
 use crate::workspace::tree::Folder;
 
@@ -69,13 +68,15 @@ fn is_jutge_id(text: &[u8]) -> bool {
     matches!(text, [b'P'..=b'Z', digits @ ..] if digits.len() == 5 && digits.iter().all(u8::is_ascii_digit))
 }
 
-/// The last one in the path.
+/// The last one in the path that is not just a piece of a longer code, such as `QUIZ202301`.
 pub fn jutge_id(path: &Path) -> Option<String> {
-    path.as_os_str()
-        .as_encoded_bytes()
-        .windows(6)
-        .rfind(|window| is_jutge_id(window))
-        .map(|id| String::from_utf8_lossy(id).into_owned())
+    let path = path.as_os_str().as_encoded_bytes();
+    let stands_alone = |start: usize| {
+        !path[..start].last().is_some_and(u8::is_ascii_uppercase)
+            && !path.get(start + 6).is_some_and(u8::is_ascii_digit)
+    };
+    let (_, id) = path.windows(6).enumerate().rfind(|(start, window)| is_jutge_id(window) && stands_alone(*start))?;
+    Some(String::from_utf8_lossy(id).into_owned())
 }
 
 impl<'a> Search<'a, '_> {
@@ -86,10 +87,10 @@ impl<'a> Search<'a, '_> {
 
     fn visit(&mut self, folder: &'a Folder) {
         if kattis::is_package(folder) {
-            return self.packages.push(kattis::load(folder, self.root, self.warnings));
+            return self.packages.push(kattis::load(folder, self.root, self.settings, self.warnings));
         }
         if jutge::is_setters_folder(folder) {
-            return self.packages.push(jutge::load(folder, self.root, self.warnings));
+            return self.packages.push(jutge::load(folder, self.root, self.settings, self.warnings));
         }
         if folder.path != self.root && folder.file(settings::FILE_NAME).is_some() {
             let name = files::shown(&folder.path, self.root);
@@ -171,7 +172,11 @@ impl<'a> Search<'a, '_> {
             draft.sources = bundle.sources;
             return Some(draft);
         }
-        draft.entries = self.entries(&bundle.sources, matches!(tie, Tie::JutgeId(_)).then_some(home));
+        draft.entries = attempts::entries(
+            &bundle.sources,
+            matches!(tie, Tie::JutgeId(_)).then_some(&home.path),
+            &self.settings.languages,
+        );
         if let Tie::Folder(_) = tie {
             let ids: BTreeSet<_> = bundle.sources.iter().filter_map(|file| self.id_of(file)).collect();
             let tied_elsewhere = home.files.iter().filter(|file| {
@@ -180,88 +185,11 @@ impl<'a> Search<'a, '_> {
                     && !bundle.sources.contains(file)
             });
             let is_narrowed = own.is_some_and(|options| options.solutions.is_some());
-            draft.on_request =
-                !is_narrowed && (draft.entries.len() + tied_elsewhere.count() > MAX_UNTIED_SOURCES || ids.len() > 1);
+            if !is_narrowed && (draft.entries.len() + tied_elsewhere.count() > MAX_UNTIED_SOURCES || ids.len() > 1) {
+                draft.entries.iter_mut().for_each(|entry| entry.on_request = true);
+            }
         }
         Some(draft)
-    }
-
-    /// Sorts sources into solutions, their parts, and a download's templates.
-    fn entries(&self, sources: &[PathBuf], download: Option<&Folder>) -> Vec<Entry> {
-        let languages = &self.settings.languages;
-        let mut known: Vec<_> = sources.iter().filter_map(|file| programs::of_file(file, languages)).collect();
-        if (2..=4 * MAX_UNTIED_SOURCES).contains(&known.len()) {
-            let texts: Vec<_> = known.iter().map(|program| (program.clone(), source::read(&program.main))).collect();
-            known.retain(|program| !texts.iter().any(|(importer, code)| is_imported(program, importer, code)));
-        }
-        if let Some(download) = download {
-            apply_templates(&mut known, &download.path);
-        }
-        // Files that each carry the id are attempts, not parts.
-        let may_join = |program: &Program| {
-            program.driver.is_none() && jutge_id(Path::new(&files::name_of(&program.main))).is_none()
-        };
-        let entry = |program: Program| match program.driver.is_some()
-            || program.language.is_python()
-            || programs::has_main(&program)
-        {
-            true => Entry::runnable(program),
-            false => Entry {
-                path: program.main,
-                program: Err(Obstacle::Skipped(
-                    "it has no `main`; a function problem needs the problem's main file beside its cases".into(),
-                )),
-            },
-        };
-        let unknown = sources.iter().filter(|file| languages.is_unknown(file));
-        let unknown = unknown.map(|file| Entry {
-            path: file.clone(),
-            program: Err(Obstacle::Skipped(programs::unknown_language(file))),
-        });
-        programs::link(known, may_join).into_iter().map(entry).chain(unknown).collect()
-    }
-}
-
-fn is_imported(module: &Program, importer: &Program, code: &str) -> bool {
-    let Ok(path) = module.main.strip_prefix(importer.folder()) else { return false };
-    let top = path.iter().next().map(|top| files::stem_of(Path::new(top))).unwrap_or_default();
-    module != importer && module.language == importer.language && source::imports(code, &top)
-}
-
-/// A download's `main.*` drives sources that only define functions, and its `code.*` is a blank to fill in.
-fn apply_templates(sources: &mut Vec<Program>, download: &Path) {
-    let is_template =
-        |program: &Program, stem: &str| program.folder() == download && files::stem_of(&program.main) == stem;
-    if sources.iter().any(|program| !is_template(program, "main") && !is_template(program, "code")) {
-        sources.retain(|program| !is_template(program, "code"));
-    }
-    let drivers: Vec<_> = sources
-        .iter()
-        .filter(|program| {
-            is_template(program, "main") && (program.language.is_c_family() || program.language.is_python())
-        })
-        .cloned()
-        .collect();
-    for driver in drivers {
-        let is_function = |program: &Program| {
-            program.language == driver.language && *program != driver && !programs::has_main(program)
-        };
-        // A `main` with headers of its own, or several parts beside it, is a program in several files.
-        let parts_beside = sources.iter().filter(|program| {
-            program.folder() == download
-                && jutge_id(Path::new(&files::name_of(&program.main))).is_none()
-                && is_function(program)
-        });
-        if parts_beside.count() > 1
-            || !source::local_includes(&driver.main).is_empty()
-            || !sources.iter().any(is_function)
-        {
-            continue;
-        }
-        sources.retain(|program| *program != driver);
-        for program in sources.iter_mut().filter(|program| is_function(program)) {
-            program.driver = Some(driver.main.clone());
-        }
     }
 }
 

@@ -49,9 +49,7 @@ pub fn load<'a>(
         draft.sources.extend(folder.files.iter().cloned());
         draft.cases.extend(cases::beside(folder, root));
         let broken = folder.faults.iter().filter(|fault| !cases::is_case_file(&fault.path));
-        draft.entries.extend(
-            broken.map(|fault| Entry { path: fault.path.clone(), program: Err(Obstacle::Broken(fault.message(root))) }),
-        );
+        draft.entries.extend(broken.map(|fault| Entry::new(&fault.path, Err(Obstacle::Broken(fault.message(root))))));
     }
     let is_build_script = |file: &Path| file.ends_with("build.rs") && problems.file("Cargo.toml").is_some();
     for file in problems.files.iter().filter(|file| is_public(file) && is_source(file) && !is_build_script(file)) {

@@ -1,6 +1,8 @@
 //! Copies problems from any format into the workspace, with the settings that keep their verdicts.
 
-use std::collections::{BTreeMap, HashSet};
+mod layout;
+mod unzip;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,12 +10,13 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 use toml_edit::{DocumentMut, Item, Table};
 
+use self::layout::{Copies, Layout};
 use super::changes::Changes;
 use super::scaffold::{self, Starter, StarterLanguage};
 use crate::compare::{Expected, Kind};
-use crate::model::{Case, Obstacle, Problem, Program, Time};
-use crate::support::{files, source, words};
-use crate::workspace::{Options, Pattern, Workspace, is_case_file, settings};
+use crate::model::{Case, Obstacle, Problem, Time};
+use crate::support::{files, words};
+use crate::workspace::{Options, Pattern, Workspace, settings};
 
 pub struct Imported {
     pub id: String,
@@ -22,9 +25,6 @@ pub struct Imported {
     pub solutions: usize,
     pub notes: Vec<String>,
 }
-
-/// New paths, each from its own folder, with the files that they are copies of.
-type Copies = BTreeMap<PathBuf, PathBuf>;
 
 struct Plan {
     summary: Imported,
@@ -64,6 +64,10 @@ pub fn import(
         let is_taken = workspace.problems.iter().any(|other| other.id == id)
             || workspace.settings.problems.contains_key(id.as_str());
         ensure!(!is_taken, "the workspace has a problem `{id}` already; choose another id with `--id`");
+        ensure!(
+            plans.iter().all(|plan: &Plan| plan.summary.id != id),
+            "two problems would be called `{id}`; import them one by one, with `--id`"
+        );
         plans.push(Plan::new(&origin, problem, id, &workspace.settings.defaults, language)?);
     }
     let mut undo = Undo::default();
@@ -82,7 +86,7 @@ fn open(from: &Path) -> Result<(Option<TempDir>, PathBuf)> {
     let unpacked = tempfile::Builder::new().prefix("judge-import-").tempdir()?;
     let folder = unpacked.path().join(from.file_stem().unwrap_or_default());
     fs::create_dir(&folder)?;
-    super::unzip::unzip(from, &folder)?;
+    unzip::unzip(from, &folder)?;
     Ok((Some(unpacked), folder))
 }
 
@@ -126,19 +130,15 @@ impl Plan {
             (Path::new(&case.name).with_added_extension(file.extension().unwrap_or_default()), file.clone())
         };
 
-        let mut sources = folder_copies(origin, problem)?;
-        let names = place_solutions(problem, &mut sources);
-        let is_source =
-            |path: &PathBuf| origin.settings.is_solution_source(path) && path.parent() == Some(Path::new(""));
-        if options.solutions.is_none()
-            && (names.iter().any(|name| name.contains('/'))
-                || sources.keys().filter(|path| is_source(path)).count() > names.len())
-        {
+        let Layout { copies: sources, names, appends_main } = Layout::of(origin, problem)?;
+        let at_the_top =
+            sources.keys().filter(|path| path.iter().count() == 1 && origin.settings.is_solution_source(path));
+        let needs_a_list = names.iter().any(|name| name.contains('/')) || at_the_top.count() > names.len();
+        let is_listed = |name: &String| options.solutions.iter().flatten().any(|pattern| pattern.matches(name));
+        if (needs_a_list || options.solutions.is_some()) && !names.iter().all(is_listed) {
             options.solutions = Some(names.iter().map(Pattern::new).collect());
         }
-        if problem.solutions.iter().flat_map(|solution| &solution.program).any(|program| program.driver.is_some()) {
-            options.append_main = Some(true);
-        }
+        options.append_main = options.append_main.or(appends_main.then_some(true));
         let draws = cases
             .iter()
             .flat_map(|case| &case.expected)
@@ -146,7 +146,7 @@ impl Plan {
             .is_some_and(|file| Expected::open(file).is_ok_and(|expected| expected.kind == Kind::Image));
         let starter = names.is_empty().then_some(Starter { language, draws });
         if starter.is_some() {
-            options.solutions = options.solutions.map(|_| vec![Pattern::new("solution.*")]);
+            options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
         }
         Ok(Self {
             summary: Imported { id, cases: cases.len(), solutions: names.len(), notes },
@@ -201,98 +201,6 @@ fn pinned(options: Options, defaults: &Options) -> Options {
         ..Options::default()
     };
     options.over(&built_in)
-}
-
-/// All of the problem's folder but its cases; nothing, if other problems share the folder.
-fn folder_copies(origin: &Workspace, problem: &Problem) -> Result<Copies> {
-    let others = || origin.problems.iter().filter(|other| other.id != problem.id);
-    if !problem.folder.is_dir() || others().any(|other| other.folder == problem.folder) {
-        return Ok(Copies::new());
-    }
-    let foreign = others().filter(|other| !other.cases.is_empty()).map(|other| &other.folder);
-    let skipped: HashSet<_> = problem.all_cases().flat_map(Case::files).chain(foreign).map(PathBuf::as_path).collect();
-    let skip = |path: &Path| {
-        files::is_litter(path.file_name().unwrap_or_default())
-            || files::is_generated_folder(path)
-            || skipped.contains(path)
-            || path.ends_with(settings::FILE_NAME)
-    };
-    let mut copies = Copies::new();
-    for file in files::files_below(&problem.folder, skip) {
-        let file = file?;
-        let inside = files::relative(&file, &problem.folder).to_owned();
-        let would_be_a_case = is_case_file(&file)
-            && files::extension_of(&file) != "png"
-            && (inside.iter().count() == 1 || inside.starts_with("test") || inside.starts_with("tests"));
-        if !would_be_a_case {
-            copies.insert(inside, file);
-        }
-    }
-    Ok(copies)
-}
-
-/// Adds the solutions that lie elsewhere, and returns the new names of all.
-fn place_solutions(problem: &Problem, copies: &mut Copies) -> Vec<String> {
-    let mut names = Vec::new();
-    for solution in &problem.solutions {
-        let Ok(program) = &solution.program else { continue };
-        if let Some(driver) = &program.driver {
-            copies.insert(files::name_of(driver).into(), driver.clone());
-        }
-        if solution.path.starts_with(&problem.folder)
-            && copies.contains_key(files::relative(&program.main, &problem.folder))
-        {
-            names.push(files::shown(&solution.path, &problem.folder));
-            continue;
-        }
-        let (parts, name) = (parts_of(program), files::name_of(&program.main));
-        if parts.len() == 1 || program.driver.is_some() {
-            let mut candidates = std::iter::once(name.clone()).chain((2..).map(|number| format!("{number}-{name}")));
-            let free = candidates.find(|name| !copies.contains_key(Path::new(name))).unwrap_or_default();
-            copies.extend(
-                parts
-                    .into_iter()
-                    .skip(1)
-                    .map(|part| (files::name_of(&part).into(), part))
-                    .chain([(free.clone().into(), program.main.clone())]),
-            );
-            names.push(free);
-        } else {
-            // A folder of its own, wide enough for any `../` in its includes.
-            let top = program
-                .folder()
-                .ancestors()
-                .find(|folder| parts.iter().all(|part| part.starts_with(folder)))
-                .unwrap_or(program.folder());
-            let home = Path::new("solutions").join((names.len() + 1).to_string());
-            copies.extend(parts.iter().map(|part| (home.join(files::relative(part, top)), part.clone())));
-            let entry = if program.others.is_empty() { &program.main } else { program.folder() };
-            names.push(files::normalized(&home.join(files::relative(entry, top))).to_string_lossy().into_owned());
-        }
-    }
-    names
-}
-
-/// Its sources, the main one first, and what they include or import from beside them.
-fn parts_of(program: &Program) -> Vec<PathBuf> {
-    let code = source::read(&program.main);
-    let siblings = fs::read_dir(program.folder()).into_iter().flatten().flatten().map(|entry| entry.path());
-    let imported = siblings.filter(|path| {
-        *path != program.main
-            && (path.is_dir() || path.extension() == program.main.extension())
-            && source::imports(&code, &files::stem_of(path))
-    });
-    let modules = imported.flat_map(|path| {
-        files::files_below(&path, |path| files::is_litter(path.file_name().unwrap_or_default()))
-            .flatten()
-            .collect::<Vec<_>>()
-    });
-    program
-        .sources()
-        .cloned()
-        .chain(program.sources().flat_map(|file| source::local_includes(file)))
-        .chain(modules)
-        .collect()
 }
 
 /// Under a hidden name beside its final place, so that a rename completes it.

@@ -1,0 +1,138 @@
+//! Lays a problem's files out so that a workspace finds the same programs in them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::model::{Case, Problem, Program};
+use crate::support::{files, source};
+use crate::workspace::{Workspace, is_case_file, settings};
+
+/// New paths, each from its own folder, with the files that they are copies of.
+pub type Copies = BTreeMap<PathBuf, PathBuf>;
+
+pub struct Layout {
+    pub copies: Copies,
+    /// The solutions' new names.
+    pub names: Vec<String>,
+    pub appends_main: bool,
+}
+
+impl Layout {
+    pub fn of(origin: &Workspace, problem: &Problem) -> Result<Self> {
+        let solutions = problem.solutions.iter().filter(|solution| !solution.on_request);
+        let solutions: Vec<_> =
+            solutions.filter_map(|solution| Some((&solution.path, solution.program.as_ref().ok()?))).collect();
+        let drivers: Vec<_> = solutions.iter().filter_map(|(_, program)| program.driver.as_ref()).collect();
+        let mut layout =
+            Self { copies: folder_copies(origin, problem)?, names: Vec::new(), appends_main: !drivers.is_empty() };
+        layout.copies.extend(drivers.iter().map(|&driver| (files::name_of(driver).into(), driver.clone())));
+
+        let c_programs = solutions.iter().filter(|(_, program)| program.language.is_c_family()).count();
+        let mut needed: Vec<_> = drivers.into_iter().cloned().chain(problem.helpers.all().flat_map(parts_of)).collect();
+        for (path, program) in solutions {
+            let parts = parts_of(program);
+            // Directly in the folder it would get another's driver, or share its parts with another `main`.
+            let suits_the_top =
+                layout.appends_main == program.driver.is_some() && (program.others.is_empty() || c_programs == 1);
+            let is_copied =
+                parts.iter().all(|part| layout.copies.get(files::relative(part, &problem.folder)) == Some(part));
+            let name = if is_copied && (suits_the_top || program.folder() != problem.folder) {
+                needed.extend(parts);
+                files::shown(path, &problem.folder)
+            } else if suits_the_top && (parts.len() == 1 || program.driver.is_some()) {
+                needed.extend(parts.clone());
+                layout.add_at_the_top(parts)
+            } else {
+                layout.add_in_a_folder(program, &parts)
+            };
+            layout.names.push(name);
+        }
+
+        // Any other C or C++ file would be linked into a solution.
+        let is_c = |file: &Path| origin.settings.program(file).is_some_and(|program| program.language.is_c_family());
+        let strays: Vec<_> = layout
+            .copies
+            .extract_if(.., |name, file| name.iter().count() == 1 && is_c(file) && !needed.contains(file))
+            .collect();
+        let unplaced: Vec<_> =
+            strays.into_iter().filter(|(_, file)| !layout.copies.values().any(|other| other == file)).collect();
+        layout.copies.extend(unplaced.into_iter().map(|(name, file)| (Path::new("unused").join(name), file)));
+        Ok(layout)
+    }
+
+    fn add_at_the_top(&mut self, mut parts: Vec<PathBuf>) -> String {
+        let main = parts.remove(0);
+        let name = files::name_of(&main);
+        let mut candidates = std::iter::once(name.clone()).chain((2..).map(|number| format!("{number}-{name}")));
+        let free = candidates
+            .find(|name| self.copies.get(Path::new(name)).is_none_or(|taken| *taken == main))
+            .unwrap_or_default();
+        self.copies.extend(
+            parts.into_iter().map(|part| (files::name_of(&part).into(), part)).chain([(free.clone().into(), main)]),
+        );
+        free
+    }
+
+    /// The folder is wide enough for any `../` in the program's includes.
+    fn add_in_a_folder(&mut self, program: &Program, parts: &[PathBuf]) -> String {
+        let holds_all = |folder: &&Path| parts.iter().all(|part| part.starts_with(folder));
+        let top = program.folder().ancestors().find(holds_all).unwrap_or(program.folder());
+        let home = Path::new("solutions").join((self.names.len() + 1).to_string());
+        self.copies.extend(parts.iter().map(|part| (home.join(files::relative(part, top)), part.clone())));
+        let entry = if program.others.is_empty() { &program.main } else { program.folder() };
+        files::normalized(&home.join(files::relative(entry, top))).to_string_lossy().into_owned()
+    }
+}
+
+/// All of the problem's folder but its cases; nothing, if other problems share the folder.
+fn folder_copies(origin: &Workspace, problem: &Problem) -> Result<Copies> {
+    let others = || origin.problems.iter().filter(|other| other.id != problem.id);
+    if !problem.folder.is_dir() || others().any(|other| other.folder == problem.folder) {
+        return Ok(Copies::new());
+    }
+    let foreign = others().filter(|other| !other.cases.is_empty()).map(|other| &other.folder);
+    let skipped: HashSet<_> = problem.all_cases().flat_map(Case::files).chain(foreign).map(PathBuf::as_path).collect();
+    let skip = |path: &Path| {
+        files::is_litter(path.file_name().unwrap_or_default())
+            || files::is_generated_folder(path)
+            || skipped.contains(path)
+            || path.ends_with(settings::FILE_NAME)
+    };
+    let mut copies = Copies::new();
+    for file in files::files_below(&problem.folder, skip) {
+        let file = file?;
+        let inside = files::relative(&file, &problem.folder).to_owned();
+        let would_be_a_case = is_case_file(&file)
+            && files::extension_of(&file) != "png"
+            && (inside.iter().count() == 1 || inside.starts_with("test") || inside.starts_with("tests"));
+        if !would_be_a_case {
+            copies.insert(inside, file);
+        }
+    }
+    Ok(copies)
+}
+
+/// Its sources, the main one first, and what they include or import from beside them.
+fn parts_of(program: &Program) -> Vec<PathBuf> {
+    let code = source::read(&program.main);
+    let siblings = fs::read_dir(program.folder()).into_iter().flatten().flatten().map(|entry| entry.path());
+    let imported = siblings.filter(|path| {
+        *path != program.main
+            && (path.is_dir() || path.extension() == program.main.extension())
+            && source::imports(&code, &files::stem_of(path))
+    });
+    let modules = imported.flat_map(|path| {
+        files::files_below(&path, |path| files::is_litter(path.file_name().unwrap_or_default()))
+            .flatten()
+            .collect::<Vec<_>>()
+    });
+    program
+        .sources()
+        .cloned()
+        .chain(program.sources().flat_map(|file| source::local_includes(file)))
+        .chain(modules)
+        .collect()
+}
