@@ -94,7 +94,7 @@ pub fn scale(folder: &Path) {
         }
     }
     let runs = [Contender::new("1,000 problems", "judge -C large"), Contender::new("100 problems", "judge -C small")];
-    Race::run("Problems of 10 cases each, already built", folder, 5, runs)
+    Race::run("Problems of 10 cases each, already built", folder, 9, runs)
         .ratio("1,000 problems", "100 problems", Some(11.0))
         .memory("1,000 problems");
     let listings = [

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// A contender that takes longer than this runs in the first rounds only.
-const SLOW: Duration = Duration::from_secs(3);
+const SLOW: Duration = Duration::from_secs(8);
 const SLOW_ROUNDS: usize = 3;
 
 pub struct Race<'a> {
