@@ -1,7 +1,5 @@
 //! Picks the program that a command is about.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::model::{Obstacle, Problem, Program, Solution};
@@ -38,10 +36,7 @@ pub fn named(workspace: &Workspace, problem: &Problem, name: &str) -> Result<Pro
         .iter()
         .find(|path| path.is_file())
         .with_context(|| format!("`{}` has no program `{name}`{}", problem.id, words::nearest(name, names)))?;
-    workspace
-        .settings
-        .program(path)
-        .with_context(|| format!("no language is known for {}", files::shown(path, Path::new(&workspace.root))))
+    workspace.settings.program(path).with_context(|| format!("no language is known for {}", workspace.shown(path)))
 }
 
 fn program_of(solution: &Solution) -> Result<Program> {

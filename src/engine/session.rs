@@ -283,8 +283,10 @@ impl<'a> Pool<'a> {
     fn document(&self, index: usize, number: usize, verdicted: &mut Verdicted) {
         let task = &self.tasks[index];
         let verdict = Some(verdicted.finding.verdict);
-        let earlier = self.state.lock().unwrap().progress[index].cases[..number]
+        let earlier = self.state.lock().unwrap().progress[index]
+            .cases
             .iter()
+            .take(number)
             .flatten()
             .filter(|(case, _)| case.verdict == verdict)
             .count();

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::{arbiter, input, interact, verdict};
 use crate::build::Runnable;
@@ -192,7 +192,7 @@ impl Worker {
         if outcome.stopped.is_some() {
             let failure =
                 verdict::run_failure(&outcome, &rules.limits, &validator.language).and_then(|finding| finding.message);
-            return Err(anyhow!("the validator failed: {}", failure.unwrap_or_default()));
+            bail!("the validator failed: {}", failure.unwrap_or_default());
         }
         if outcome.stderr_bytes == 0 {
             outcome.stderr_tail = outcome.stdout.take().unwrap_or_default();

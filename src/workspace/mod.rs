@@ -14,6 +14,7 @@ mod tree;
 
 use std::collections::HashMap;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -25,6 +26,7 @@ pub use self::select::{Request, Selection};
 use self::settings::Settings;
 use crate::build::{Manifest, Site};
 use crate::model::Problem;
+use crate::process;
 use crate::support::digest::Digest;
 use crate::support::{files, words};
 
@@ -114,6 +116,12 @@ impl Workspace {
     pub fn state(&self) -> Result<PathBuf> {
         let prepare = |place: &PathBuf| {
             fs::create_dir_all(place)?;
+            // Programs are run from it, so in a folder that anyone may write it must be the user's own.
+            if place.starts_with(temporary_cache())
+                && fs::symlink_metadata(temporary_cache())?.uid() != process::user_id()
+            {
+                return Err(std::io::ErrorKind::PermissionDenied.into());
+            }
             let ignore = place.join(".gitignore");
             if fs::read(&ignore).is_ok_and(|content| content == b"*\n") {
                 tempfile::tempfile_in(place).map(drop)
@@ -132,9 +140,11 @@ impl Workspace {
             .map(PathBuf::from)
             .filter(|cache| cache.is_absolute())
             .or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let temporary = std::env::temp_dir().join(format!("judge-cache-{}", crate::process::user_id()));
-        let elsewhere =
-            cache.map(|cache| cache.join("judge")).into_iter().chain([temporary]).map(move |folder| folder.join(&name));
+        let elsewhere = cache
+            .map(|cache| cache.join("judge"))
+            .into_iter()
+            .chain([temporary_cache()])
+            .map(move |folder| folder.join(&name));
         [self.root.join(STATE_FOLDER)].into_iter().chain(elsewhere)
     }
 
@@ -161,6 +171,10 @@ impl Workspace {
             shared,
         })
     }
+}
+
+fn temporary_cache() -> PathBuf {
+    std::env::temp_dir().join(format!("judge-cache-{}", process::user_id()))
 }
 
 fn orphaned_targets(root: &Path, settings: &Settings) -> Vec<String> {

@@ -12,6 +12,19 @@ fn fail_fast_leaves_the_rest_unjudged() {
 }
 
 #[test]
+fn fail_fast_ends_the_cases_that_are_still_running() {
+    let project = Project::with("s.sh", "read what; eval \"$what\"");
+    let pids = project.outside("pids");
+    project.case("p/1", format!("until [ -s {pids} ]; do sleep 0.01; done"), "5\n").case(
+        "p/2",
+        format!("echo $$ > {pids}; exec sleep 99"),
+        "5\n",
+    );
+    project.run("--fail-fast -j 2 --time-limit 60").gives_cases("1:WA 2:-").exits(1);
+    assert_eq!(project.survivors(), [""; 0]);
+}
+
+#[test]
 fn failed_reruns_only_what_failed_until_it_is_mended() {
     let project = Project::with("a.sh", "echo 5");
     project
