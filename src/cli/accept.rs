@@ -12,8 +12,8 @@ use crate::model::{Case, Checker, Exit, ImageDiff, Problem, Rules, Verdict};
 use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, terminal};
 use crate::support::visible;
-use crate::support::words::{self, counted};
-use crate::workspace::Pattern;
+use crate::support::words::counted;
+use crate::workspace::{Pattern, check_case_patterns};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -109,10 +109,7 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 fn chosen_cases<'a>(problem: &'a Problem, patterns: &[Pattern]) -> Result<Vec<&'a Case>> {
-    let names = || problem.all_cases().map(|case| case.name.as_str());
-    if let Some(pattern) = patterns.iter().find(|pattern| !names().any(|name| pattern.matches(name))) {
-        bail!("no case matches `{}`{}", pattern.as_str(), words::nearest(pattern.as_str(), names()));
-    }
+    check_case_patterns(patterns, &problem.all_cases().collect::<Vec<_>>())?;
     let runnable = problem.cases.iter().chain(problem.unpaired.iter().filter(|case| case.input.is_some()));
     let cases: Vec<_> = runnable
         .filter(|case| patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&case.name)))

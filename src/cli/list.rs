@@ -2,7 +2,7 @@ use anyhow::{Result, ensure};
 
 use super::Context;
 use crate::engine::history::History;
-use crate::model::{Exit, Obstacle, Problem};
+use crate::model::{Exit, Obstacle};
 use crate::report::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, padded, width};
 use crate::support::words::counted;
 
@@ -10,13 +10,10 @@ pub fn list(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
     let history = workspace.existing_state().map(|state| History::of_verdicts(&state));
-    let is_broken = |problem: &Problem| {
-        problem.solutions.iter().any(|solution| matches!(solution.program, Err(Obstacle::Broken(_))))
-    };
     let problems: Vec<_> = workspace
         .problems
         .iter()
-        .filter(|problem| workspace.is_strict || !problem.cases.is_empty() || is_broken(problem))
+        .filter(|problem| workspace.is_strict || !problem.cases.is_empty() || problem.is_broken())
         .collect();
     let notes = if workspace.is_strict { Vec::new() } else { workspace.leftovers(&workspace.problems) };
     ensure!(!problems.is_empty() || !notes.is_empty(), "there are no problems in {}", workspace.root.display());

@@ -183,6 +183,10 @@ impl Case {
 }
 
 impl Problem {
+    pub fn is_broken(&self) -> bool {
+        self.solutions.iter().any(|solution| matches!(solution.program, Err(Obstacle::Broken(_))))
+    }
+
     /// Paired or not.
     pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
         self.cases.iter().chain(&self.unpaired)

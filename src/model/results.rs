@@ -172,11 +172,9 @@ impl SolutionResult {
         matches!(self.standing(), Standing::Failed | Standing::Error)
     }
 
-    /// The cases whose verdict is neither AC nor one that the solution is meant to get.
-    pub fn unexpected_cases(&self) -> impl Iterator<Item = &CaseResult> {
-        self.cases.iter().filter(|case| {
-            self.is_red() && case.failed() && !case.verdict.is_some_and(|verdict| self.expected.contains(&verdict))
-        })
+    /// Whether the case's verdict is neither AC nor one that the solution is meant to get.
+    pub fn is_unexpected(&self, case: &CaseResult) -> bool {
+        self.is_red() && case.failed() && !case.verdict.is_some_and(|verdict| self.expected.contains(&verdict))
     }
 
     pub fn accepted_cases(&self) -> usize {

@@ -18,7 +18,8 @@ pub struct Failure<'a> {
 
 /// The case that decides the verdict comes first.
 pub fn failures(solution: &SolutionResult) -> Vec<Failure<'_>> {
-    let mut failures: Vec<_> = solution.unexpected_cases().map(|case| of_case(solution, case)).collect();
+    let mut failures: Vec<_> =
+        solution.cases.iter().filter(|case| solution.is_unexpected(case)).map(|case| of_case(solution, case)).collect();
     if let Some(deciding) = failures.iter().position(|failure| failure.verdict == solution.verdict) {
         failures[..=deciding].rotate_right(1);
     }

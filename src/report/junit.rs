@@ -18,12 +18,9 @@ fn suite(solution: &SolutionResult) -> TestSuite {
     // What is wrong with the solution as a whole fails each case that it kept from running, or else the first.
     let general = failures.iter().find(|failure| failure.case.is_none());
     let test = |(index, case): (usize, &CaseResult)| {
-        let is_unexpected = solution.is_red()
-            && case.failed()
-            && !case.verdict.is_some_and(|verdict| solution.expected.contains(&verdict));
         let status = match general {
             Some(failure) if index == 0 || case.verdict.is_none() => failed(failure, index == 0),
-            _ if is_unexpected => failed(&explain::of_case(solution, case), true),
+            _ if solution.is_unexpected(case) => failed(&explain::of_case(solution, case), true),
             _ if case.verdict.is_none() => skipped(solution.message.as_ref().or(case.message.as_ref())),
             _ => TestCaseStatus::success(),
         };

@@ -22,7 +22,7 @@ use anyhow::{Context, Result, bail};
 pub use self::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
 pub use self::options::{Options, Pattern};
 pub use self::root::root_around;
-pub use self::select::{Request, Selection};
+pub use self::select::{Request, Selection, check_case_patterns};
 use self::settings::Settings;
 use crate::build::{Manifest, Site};
 use crate::model::Problem;

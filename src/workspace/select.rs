@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Pattern, Workspace, root};
-use crate::model::{Obstacle, Problem, Solution};
+use crate::model::{Case, Obstacle, Problem, Solution};
 use crate::support::files;
 use crate::support::words::{self, counted, some_of};
 
@@ -66,7 +66,7 @@ impl Workspace {
         let mut notes = Vec::new();
         if !self.is_strict {
             notes = self.leftovers(&problems);
-            problems.retain(|problem| !problem.cases.is_empty() || is_broken(problem));
+            problems.retain(|problem| !problem.cases.is_empty() || problem.is_broken());
         }
         for problem in &mut problems {
             problem.solutions.retain(|solution| !solution.on_request);
@@ -133,7 +133,7 @@ impl Workspace {
                 .flat_map(|problem| problem.solutions.iter().filter(move |solution| wanted(problem, solution)));
             all.map(|solution| self.shown(&solution.path)).collect()
         };
-        let caseless = sources(&|problem, _| problem.cases.is_empty() && !is_broken(problem));
+        let caseless = sources(&|problem, _| problem.cases.is_empty() && !problem.is_broken());
         let untied = sources(&|problem, solution| !problem.cases.is_empty() && solution.on_request);
         let unsolved: Vec<_> = problems
             .iter()
@@ -184,22 +184,24 @@ impl Workspace {
     }
 }
 
-fn is_broken(problem: &Problem) -> bool {
-    problem.solutions.iter().any(|solution| matches!(solution.program, Err(Obstacle::Broken(_))))
+/// Every pattern must match one of the cases.
+pub fn check_case_patterns(patterns: &[Pattern], cases: &[&Case]) -> Result<()> {
+    let names = || cases.iter().map(|case| case.name.as_str());
+    if let Some(pattern) = patterns.iter().find(|pattern| !names().any(|name| pattern.matches(name))) {
+        bail!("no case matches `{}`{}", pattern.as_str(), words::nearest(pattern.as_str(), names()));
+    }
+    Ok(())
 }
 
 fn keep_cases(problems: &mut Vec<Problem>, patterns: &[Pattern]) -> Result<()> {
-    for pattern in patterns.iter().filter(|_| !problems.is_empty()) {
-        let names = || problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str());
-        if !names().any(|name| pattern.matches(name)) {
-            bail!("no case matches `{}`{}", pattern.as_str(), words::nearest(pattern.as_str(), names()));
-        }
+    if !problems.is_empty() {
+        check_case_patterns(patterns, &problems.iter().flat_map(|problem| &problem.cases).collect::<Vec<_>>())?;
     }
     if !patterns.is_empty() {
         problems.retain_mut(|problem| {
             problem.keep_cases(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
             // What is JE with all its cases must not turn green with some.
-            !problem.cases.is_empty() || problem.gap.is_some() || is_broken(problem)
+            !problem.cases.is_empty() || problem.gap.is_some() || problem.is_broken()
         });
     }
     Ok(())
