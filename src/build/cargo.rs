@@ -10,8 +10,9 @@ use serde::Deserialize;
 
 use super::ledger::Ledger;
 use super::slot::{Record, Slot};
+use super::surroundings::Surroundings;
 use super::toolchain::{self, Toolchain};
-use super::{Builder, Built, Failure, Manifest, Runnable, check_finished, diagnostics, inputs};
+use super::{Builder, Built, Failure, Manifest, check_finished, diagnostics, inputs};
 use crate::model::Program;
 use crate::process::{Budget, Command, Job, Outcome, Supervisor};
 use crate::support::digest::{self, Digest};
@@ -123,12 +124,7 @@ impl Package<'_> {
         keep(&mut records, outdated);
 
         let runnable = |index: usize, record: Record| {
-            Runnable::new(
-                batch[index],
-                &Toolchain::default(),
-                builder.placeholders(batch[index], &slots[index].folder_of(&record)),
-                record.key(),
-            )
+            builder.runnable(batch[index], &Toolchain::default(), &slots[index], &record, Surroundings::default())
         };
         Ok(records
             .into_iter()

@@ -5,6 +5,7 @@ mod diagnostics;
 mod inputs;
 mod ledger;
 mod manifest;
+mod roaming;
 mod runnable;
 mod slot;
 mod staging;
@@ -20,7 +21,7 @@ use self::manifest::Manifests;
 pub use self::manifest::{Manifest, Target};
 use self::runnable::Placeholders;
 pub use self::runnable::Runnable;
-use self::slot::Slot;
+use self::slot::{Record, Slot};
 use self::surroundings::{Surroundings, Surveys};
 use self::toolchain::{Toolchain, Toolchains};
 use crate::model::{Detail, Program, Time};
@@ -61,8 +62,10 @@ pub struct Site {
     pub root: PathBuf,
     pub state: PathBuf,
     pub time_limit: Duration,
-    /// Case files and problems' folders, which are no part of a program that lies around them.
-    pub foreign: HashSet<PathBuf>,
+    /// Case files and their folders, which are no part of a program that lies around them.
+    pub cases: HashSet<PathBuf>,
+    /// The problems' folders.
+    pub problems: HashSet<PathBuf>,
     /// Helper code that any solution may use.
     pub shared: Vec<PathBuf>,
 }
@@ -138,8 +141,20 @@ impl Builder {
                 slot.keep(folder, recipe, inputs, started)?
             }
         };
-        let places = self.placeholders(program, &slot.folder_of(&record));
-        Ok(Runnable::new(program, &toolchain, places, record.key()).among(surroundings))
+        Ok(self.runnable(program, &toolchain, &slot, &record, surroundings))
+    }
+
+    fn runnable(
+        &self,
+        program: &Program,
+        toolchain: &Toolchain,
+        slot: &Slot<'_>,
+        record: &Record,
+        near: Surroundings,
+    ) -> Runnable {
+        let places = self.placeholders(program, &slot.folder_of(record));
+        let surroundings = self.surveys.widen(near, program, record.may_roam, &self.site);
+        Runnable::new(program, toolchain, places, record, surroundings)
     }
 
     /// Returns the files that the build read.

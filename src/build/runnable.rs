@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::slot::Record;
 use super::staging;
 use super::surroundings::Surroundings;
 use super::toolchain::Toolchain;
@@ -23,6 +24,7 @@ pub struct Runnable {
     pub key: Digest,
     pub language: Arc<Language>,
     pub interpreter: Option<PathBuf>,
+    built_from: Vec<PathBuf>,
     surroundings: Surroundings,
     places: Placeholders,
     env: Vec<(OsString, OsString)>,
@@ -41,7 +43,13 @@ pub struct Placeholders {
 }
 
 impl Runnable {
-    pub(super) fn new(program: &Program, toolchain: &Toolchain, mut places: Placeholders, key: Digest) -> Self {
+    pub(super) fn new(
+        program: &Program,
+        toolchain: &Toolchain,
+        mut places: Placeholders,
+        record: &Record,
+        surroundings: Surroundings,
+    ) -> Self {
         places.source = staging::script(program, &places.dir).unwrap_or(places.source);
         let passed_on = PASSED_ON.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
         let mut env: Vec<_> = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).collect();
@@ -49,27 +57,29 @@ impl Runnable {
             env.retain(|(other, _)| *other != name);
             env.push((name, value));
         }
+        if surroundings.has_doubtful_bytecode() {
+            // Python then compiles every module anew, which is slow but true.
+            env.push(("PYTHONPYCACHEPREFIX".into(), places.dir.join("bytecode").into()));
+        }
         Self {
-            key,
+            key: Hasher::default().digest(record.key()).digest(surroundings.digest()).finish(),
             language: program.language.clone(),
             interpreter: toolchain.interpreter.clone(),
-            surroundings: Surroundings::default(),
+            built_from: record.inputs.iter().map(|input| places.root.join(input)).collect(),
+            surroundings,
             places,
             env,
         }
     }
 
-    pub(super) fn among(mut self, surroundings: Surroundings) -> Self {
-        if surroundings.has_doubtful_bytecode() {
-            // Python then compiles every module anew, which is slow but true.
-            self.env.push(("PYTHONPYCACHEPREFIX".into(), self.places.dir.join("bytecode").into()));
-        }
-        Self { key: Hasher::default().digest(self.key).digest(surroundings.digest()).finish(), surroundings, ..self }
-    }
-
     /// What each run may read anew, as an interpreter does.
     pub fn live_files(&self) -> impl Iterator<Item = &PathBuf> {
         self.surroundings.files()
+    }
+
+    /// Every file that its behaviour depends on.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.built_from.iter().chain(self.live_files())
     }
 
     pub fn command(&self, limits: &Limits, extra: impl IntoIterator<Item = OsString>) -> Command {

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::{Site, inputs};
+use super::{Site, inputs, roaming};
 use crate::model::Program;
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::files;
@@ -32,8 +32,10 @@ pub struct Record {
     /// Covers the commands and the toolchain.
     pub recipe: Digest,
     /// From the root.
-    inputs: Vec<OsString>,
+    pub inputs: Vec<OsString>,
     inputs_digest: Digest,
+    /// Its sources may read other files of the root when they run.
+    pub may_roam: bool,
     folder: OsString,
     products_digest: Digest,
 }
@@ -96,6 +98,7 @@ impl<'a> Slot<'a> {
             recipe,
             inputs: names,
             inputs_digest: if is_sure { digest } else { inputs::unique() },
+            may_roam: inputs.iter().any(|input| roaming::compiled_may_roam(input, &self.site.root)),
             products_digest: self.products_digest(folder.path())?,
             folder: folder.keep().file_name().unwrap_or_default().to_owned(),
         };

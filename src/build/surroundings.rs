@@ -1,9 +1,10 @@
 //! For languages that do not say what they read, a program depends on all that lies around it.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{Memo, Site, inputs};
+use super::{Memo, Site, inputs, roaming};
 use crate::model::Program;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
@@ -14,11 +15,17 @@ const MAX_BYTES: u64 = 256 << 20;
 const SEARCH_PATHS: [&str; 2] = ["PYTHONPATH", "NODE_PATH"];
 
 #[derive(Default)]
-pub struct Surveys(Memo<PathBuf, Arc<Survey>>);
+pub struct Surveys {
+    folders: Memo<PathBuf, Arc<Survey>>,
+    whole_root: OnceLock<Arc<Survey>>,
+    /// By folder and language.
+    may_roam: Memo<(PathBuf, String), bool>,
+}
 
-/// One folder, less its cases and the other problems in it.
+/// One folder, less the cases in it.
 #[derive(Debug)]
 struct Survey {
+    folder: PathBuf,
     digest: Digest,
     files: Vec<PathBuf>,
     has_doubtful_bytecode: bool,
@@ -28,7 +35,8 @@ struct Survey {
 pub struct Surroundings(Vec<Arc<Survey>>);
 
 impl Surveys {
-    /// The program's folder, that of a linked source, the shared helpers, and search paths inside the root.
+    /// The program's folder, that of a linked source, its Go module, the shared helpers, and search paths inside
+    /// the root; all without the other problems in them.
     pub fn around(&self, program: &Program, site: &Site) -> Surroundings {
         let linked = program.main.is_symlink().then(|| Some(program.main.canonicalize().ok()?.parent()?.to_owned()));
         let searched = SEARCH_PATHS.iter().flat_map(|&name| {
@@ -36,12 +44,35 @@ impl Surveys {
             std::env::split_paths(&own.or_else(|| std::env::var(name).ok()).unwrap_or_default()).collect::<Vec<_>>()
         });
         let searched = searched.filter(|folder| folder.starts_with(&site.root) && folder.is_dir());
+        let mut above = program.folder().ancestors().take_while(|folder| folder.starts_with(&site.root));
+        let module = above.find(|folder| program.language.is_go() && folder.join("go.mod").is_file());
         let folders = [program.folder().to_owned()]
             .into_iter()
             .chain(linked.flatten())
+            .chain(module.map(Path::to_owned))
             .chain(site.shared.clone())
             .chain(searched);
-        Surroundings(folders.map(|folder| self.0.get(folder.clone(), || Arc::new(Survey::of(&folder, site)))).collect())
+        let is_foreign = |path: &Path| site.cases.contains(path) || site.problems.contains(path);
+        let survey = |folder: PathBuf| self.folders.get(folder.clone(), || Arc::new(Survey::of(folder, is_foreign)));
+        Surroundings(folders.map(survey).collect())
+    }
+
+    /// A program that may read beyond its surroundings depends on the whole root. `build_may_roam` is what the
+    /// sources that were compiled into it say.
+    pub fn widen(&self, mut near: Surroundings, program: &Program, build_may_roam: bool, site: &Site) -> Surroundings {
+        let language = &program.language;
+        let has_roaming_source = |survey: &Arc<Survey>| {
+            self.may_roam.get((survey.folder.clone(), language.name.clone()), || {
+                let mut sources =
+                    survey.files.iter().filter(|file| language.extensions.contains(&files::extension_of(file)));
+                sources.any(|file| roaming::interpreted_may_roam(file, &site.root))
+            })
+        };
+        if build_may_roam || near.0.iter().any(has_roaming_source) {
+            let survey = || Arc::new(Survey::of(site.root.clone(), |path| site.cases.contains(path)));
+            near.0.push(self.whole_root.get_or_init(survey).clone());
+        }
+        near
     }
 }
 
@@ -60,15 +91,16 @@ impl Surroundings {
 }
 
 impl Survey {
-    fn of(folder: &Path, site: &Site) -> Self {
-        let Some(files) = list(folder, site) else {
-            return Self { digest: inputs::unique(), files: Vec::new(), has_doubtful_bytecode: false };
+    fn of(folder: PathBuf, skip: impl Fn(&Path) -> bool) -> Self {
+        let Some(files) = list(&folder, skip) else {
+            return Self { folder, digest: inputs::unique(), files: Vec::new(), has_doubtful_bytecode: false };
         };
         let mut hasher = Hasher::default();
         for file in &files {
-            hasher.part(files::shown(file, folder)).file(file);
+            hasher.part(files::shown(file, &folder)).file(file);
         }
         Self {
+            folder,
             digest: hasher.finish(),
             has_doubtful_bytecode: files.iter().any(|file| may_have_stale_bytecode(file)),
             files,
@@ -76,11 +108,9 @@ impl Survey {
     }
 }
 
-fn list(folder: &Path, site: &Site) -> Option<Vec<PathBuf>> {
+fn list(folder: &Path, skip: impl Fn(&Path) -> bool) -> Option<Vec<PathBuf>> {
     let skip = |path: &Path| {
-        files::is_litter(path.file_name().unwrap_or_default())
-            || site.foreign.contains(path)
-            || files::is_generated_folder(path)
+        files::is_litter(path.file_name().unwrap_or_default()) || skip(path) || files::is_generated_folder(path)
     };
     let (mut found, mut bytes) = (Vec::new(), 0);
     for file in files::files_below(folder, skip) {
@@ -107,5 +137,12 @@ fn may_have_stale_bytecode(source: &Path) -> bool {
         .filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
     compiled.any(|entry| {
         entry.metadata().and_then(|file| file.modified()).is_ok_and(|written| files::changed_since(source, written))
+            && would_be_trusted(&entry.path(), source)
     })
+}
+
+/// A compiled module's header ends with the time and the size that its source had.
+fn would_be_trusted(compiled: &Path, source: &Path) -> bool {
+    let (Ok((header, _)), Ok(source)) = (files::read_start(compiled, 16), source.metadata()) else { return true };
+    header.ends_with([source.mtime() as u32, source.len() as u32].map(u32::to_le_bytes).as_flattened())
 }

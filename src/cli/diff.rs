@@ -28,8 +28,10 @@ pub fn diff(context: &Context, args: &Args) -> Result<Exit> {
     args.checker.warning().iter().for_each(|warning| Console::warn(warning));
     let name = |path: &Path| path.display().to_string();
     let expected = Expected::open(&args.expected).with_context(|| name(&args.expected))?;
-    let actual_path = if args.actual == Path::new("-") { Path::new("/dev/stdin") } else { &args.actual };
-    let actual = Content::load(actual_path).with_context(|| name(&args.actual))?;
+    let is_piped = args.actual == Path::new("-");
+    let actual_path = if is_piped { Path::new("/dev/stdin") } else { &args.actual };
+    let actual = if is_piped { Content::read(std::io::stdin(), 0) } else { Content::load(actual_path) };
+    let actual = actual.with_context(|| name(&args.actual))?;
     if let Some(out) = &args.out {
         ensure!(expected.kind == Kind::Image, "`--out` is for images, and {} is not one", name(&args.expected));
         let is_compared =

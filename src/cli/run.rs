@@ -115,7 +115,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 /// Prints each solution's line as it comes.
-pub fn judge(
+fn judge(
     console: Console,
     workspace: &Workspace,
     selection: Selection,

@@ -1,16 +1,28 @@
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use crate::model::Size;
 use crate::support::files;
 
 const SMALL_BYTES: u64 = 64 << 10;
+const MAX_STREAM: Size = Size::mib(1024);
 
 /// Bytes that can be read more than once: in memory when they are few, else in a file.
 #[derive(Debug, Clone)]
 pub enum Content {
     Bytes(Vec<u8>),
     File(PathBuf),
+    /// What a pipe gave, in a file with no name, which goes however the process ends.
+    Spooled(Arc<File>),
+}
+
+/// One reader's own place in a shared file.
+struct ReaderAt<'a> {
+    file: &'a File,
+    offset: u64,
 }
 
 impl Default for Content {
@@ -22,19 +34,30 @@ impl Default for Content {
 impl Content {
     pub fn load(path: &Path) -> io::Result<Self> {
         let file = File::open(path)?;
-        let length = file.metadata()?.len();
-        if length > SMALL_BYTES {
-            return Ok(Self::File(path.to_owned()));
+        match file.metadata()?.len() {
+            length if length > SMALL_BYTES => Ok(Self::File(path.to_owned())),
+            length => Self::read(file, length as usize),
         }
-        let mut bytes = Vec::with_capacity(length as usize + 1);
-        file.take(u64::MAX).read_to_end(&mut bytes)?;
-        Ok(Self::Bytes(bytes))
+    }
+
+    /// Reads `stream` to its end, which is likely to come after `length` bytes.
+    pub fn read(mut stream: impl Read, length: usize) -> io::Result<Self> {
+        let mut start = Vec::with_capacity(length + 1);
+        if stream.by_ref().take(SMALL_BYTES + 1).read_to_end(&mut start)? as u64 <= SMALL_BYTES {
+            return Ok(Self::Bytes(start));
+        }
+        let mut spool = tempfile::tempfile()?;
+        match io::copy(&mut start.chain(stream).take(MAX_STREAM.0 + 1), &mut spool)? <= MAX_STREAM.0 {
+            true => Ok(Self::Spooled(Arc::new(spool))),
+            false => Err(io::Error::other(format!("it is over the limit of {MAX_STREAM} for a pipe"))),
+        }
     }
 
     pub fn open(&self) -> io::Result<Box<dyn Read + Send + '_>> {
         Ok(match self {
             Self::Bytes(bytes) => Box::new(bytes.as_slice()),
             Self::File(path) => Box::new(File::open(path)?),
+            Self::Spooled(file) => Box::new(ReaderAt { file, offset: 0 }),
         })
     }
 
@@ -42,23 +65,30 @@ impl Content {
         match self {
             Self::Bytes(bytes) => Ok(bytes.len() as u64),
             Self::File(path) => Ok(path.metadata()?.len()),
+            Self::Spooled(file) => Ok(file.metadata()?.len()),
         }
     }
 
     pub fn start(&self, limit: usize) -> io::Result<Vec<u8>> {
-        match self {
-            Self::Bytes(bytes) => Ok(bytes[..bytes.len().min(limit)].to_vec()),
-            Self::File(path) => Ok(files::read_start(path, limit as u64)?.0),
-        }
+        let mut start = Vec::new();
+        self.open()?.take(limit as u64).read_to_end(&mut start)?;
+        Ok(start)
     }
 
     /// Copies it to `path`, atomically for readers.
     pub fn save(&self, path: &Path) -> io::Result<()> {
         let mut pending = files::Pending::create(path)?;
         match self {
-            Self::Bytes(bytes) => io::copy(&mut bytes.as_slice(), pending.file())?,
+            // From file to file, the kernel does the copying.
             Self::File(source) => io::copy(&mut File::open(source)?, pending.file())?,
+            other => io::copy(&mut other.open()?, pending.file())?,
         };
         pending.commit()
+    }
+}
+
+impl Read for ReaderAt<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read_at(buffer, self.offset).inspect(|&length| self.offset += length as u64)
     }
 }

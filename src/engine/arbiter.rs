@@ -70,9 +70,9 @@ pub fn check(
     let papers = Papers::prepare(trial, supervisor)?;
     let output_file = match &output.content {
         Content::File(path) => path.clone(),
-        Content::Bytes(bytes) => {
+        nameless => {
             let path = supervisor.temporary("output")?;
-            fs::write(&path, bytes)?;
+            nameless.save(&path)?;
             path
         }
     };

@@ -27,7 +27,7 @@ use self::plan::Plan;
 pub use self::plan::ShardChoice;
 use self::session::Session;
 pub use self::worker::Output;
-use crate::build::Builder;
+use crate::build::{Builder, Runnable};
 use crate::model::{Checker, Factor, Problem, Run, SolutionResult, Time};
 use crate::support::cancel::Cancel;
 use crate::workspace::{Selection, Workspace};
@@ -48,15 +48,23 @@ pub struct Options {
 }
 
 pub enum Event<'a> {
-    /// Every solution that will be reported, in order, with its problem and its number of cases.
-    Planned(&'a [(&'a str, &'a str, usize)]),
+    /// Every solution that will be reported, in order.
+    Planned(&'a [Planned<'a>]),
     Building(&'a str),
     /// No build is in progress any more.
     Built,
+    /// The problem of this id is judged with this program.
+    Uses(&'a str, &'a Runnable),
     /// This many cases need no more work.
     Advanced(usize),
     /// Comes once for each planned solution, by its place in the plan, in any order.
     Judged(usize, &'a SolutionResult),
+}
+
+pub struct Planned<'a> {
+    pub problem: &'a str,
+    pub solution: &'a str,
+    pub cases: usize,
 }
 
 /// Called from the workers' threads.

@@ -32,6 +32,10 @@ impl Language {
         self.name == "java"
     }
 
+    pub fn is_go(&self) -> bool {
+        self.name == "go"
+    }
+
     pub fn is_c_family(&self) -> bool {
         self.name == "c" || self.name == "cpp"
     }

@@ -146,6 +146,11 @@ impl Console {
     }
 }
 
+/// The lines as one text, without their styles.
+pub fn plain(lines: &[Line]) -> String {
+    lines.iter().map(Line::plain).collect::<Vec<_>>().join("\n")
+}
+
 /// `text`, then spaces up to `columns` as a terminal counts them.
 pub fn padded(text: &str, columns: usize) -> String {
     let text = visible(text);

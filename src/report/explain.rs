@@ -5,6 +5,8 @@ use crate::model::{CaseResult, Detail, Excerpt, Size, SolutionResult, TextDiff, 
 use crate::support::words::{case_option, counted};
 
 const LABEL_COLUMNS: usize = 8;
+/// Keeps a program's lines from passing for the judge's.
+const BAR: &str = "│ ";
 
 /// One reason why a solution is red.
 pub struct Failure<'a> {
@@ -83,10 +85,10 @@ pub fn detail_lines(detail: &Detail) -> Vec<Line> {
             body.into_iter().enumerate().map(|(index, line)| labelled(if index == 0 { label } else { "" }, line)),
         );
     };
-    section("input", detail.input.iter().flat_map(excerpt_lines).collect());
+    section("input", detail.input.iter().flat_map(|input| excerpt_lines(input, BAR)).collect());
     section("diff", detail.diff.iter().flat_map(diff_lines).collect());
     for (label, excerpt) in other_excerpts(detail) {
-        section(label, excerpt_lines(excerpt));
+        section(label, excerpt_lines(excerpt, BAR));
     }
     for (label, picture) in detail.image.iter().flat_map(|image| image.pictures()) {
         section(if label == "difference" { "diff" } else { label }, vec![picture.path.as_str().into()]);
@@ -109,10 +111,10 @@ pub fn other_excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, &E
     all.into_iter().filter_map(|(label, excerpt)| Some((label, excerpt.as_ref()?)))
 }
 
-/// The bar keeps a program's lines from passing for the judge's.
-pub fn excerpt_lines(excerpt: &Excerpt) -> Vec<Line> {
+/// `margin` starts each of the excerpt's own lines.
+pub fn excerpt_lines(excerpt: &Excerpt, margin: &str) -> Vec<Line> {
     let hidden = |bytes: u64, side: &str| (bytes > 0).then(|| Line::new(DIM, format!("… {} {side}", Size(bytes))));
-    let body = excerpt.lines.iter().map(|line| Line::new(DIM, "│ ").add(PLAIN, line));
+    let body = excerpt.lines.iter().map(|line| Line::new(DIM, margin).add(PLAIN, line));
     let empty = excerpt.lines.is_empty().then(|| Line::new(DIM, "(empty)"));
     hidden(excerpt.bytes_before, "before")
         .into_iter()

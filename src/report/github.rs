@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::console::{Console, Line};
+use super::console::{Console, plain};
 use super::explain::{self, Failure, code};
 use super::{golf, preview, summary};
 use crate::model::{Run, SolutionResult, Standing, Time};
@@ -72,10 +72,6 @@ fn annotation(solution: &SolutionResult, failure: &Failure<'_>, prefix: &Path) -
     )
 }
 
-fn plain(lines: &[Line]) -> String {
-    lines.iter().map(Line::plain).collect::<Vec<_>>().join("\n")
-}
-
 /// At most `room` bytes. Users' text stands only in code spans and code blocks, where Markdown does nothing.
 fn markdown(run: &Run, root: Option<&Path>, room: usize) -> String {
     let mut text = format!(
@@ -101,11 +97,11 @@ fn markdown(run: &Run, root: Option<&Path>, room: usize) -> String {
             &format!("\nLeft out for lack of room: {}. The log has them.\n", counted(unexplained, "failing solution"));
     }
 
-    let standings = golf::standings(run).into_iter().filter(|_| run.shard.is_none()).map(|standings| {
+    let standings = golf::standings(run).into_iter().map(|standings| {
         let entries: Vec<_> = standings.ranked().map(|(rank, name, bytes)| format!("{rank}. {name} {bytes}")).collect();
         format!("golf, {}: {}", standings.title, entries.join(", "))
     });
-    let asides = run.warnings.iter().chain(&run.notes).cloned().chain(summary::close_calls(run)).chain(standings);
+    let asides = summary::asides(run).chain(standings);
     add_while_it_fits(&mut text, room, asides.map(|aside| format!("\n- {}\n", span(&aside))));
     if text.len() <= room { text } else { String::new() }
 }

@@ -21,7 +21,11 @@ impl Standings {
     }
 }
 
+/// None for a shard, which sees only a part of the field.
 pub fn standings(run: &Run) -> Vec<Standings> {
+    if run.shard.is_some() {
+        return Vec::new();
+    }
     let accepted = |problem: &ProblemResult| {
         let ranked = problem.solutions.iter().filter(|solution| solution.rank.is_some());
         sorted(&problem.id, ranked.filter_map(|solution| Some((solution.name.clone(), solution.bytes?))).collect())

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::console::plain;
 use super::explain::{self, Failure};
 use crate::model::{CaseResult, Run, SolutionResult, Verdict};
 use crate::support::visible::visible;
@@ -50,10 +51,9 @@ fn failed(failure: &Failure<'_>, in_full: bool) -> TestCaseStatus {
     let kind =
         if failure.verdict == Some(Verdict::JudgeError) { NonSuccessKind::Error } else { NonSuccessKind::Failure };
     let (code, message) = (explain::code(failure.verdict), visible(&failure.message));
-    let lines = if in_full { failure.lines() } else { Vec::new() };
-    let description: Vec<_> = [message.clone()].into_iter().chain(lines.iter().map(|line| line.plain())).collect();
+    let description = if in_full { format!("{message}\n{}", plain(&failure.lines())) } else { message.clone() };
     let mut status = TestCaseStatus::non_success(kind);
-    status.set_type(code).set_message(format!("{code}: {message}")).set_description(description.join("\n"));
+    status.set_type(code).set_message(format!("{code}: {message}")).set_description(description);
     status
 }
 

@@ -64,6 +64,11 @@ pub fn remarks(solution: &SolutionResult) -> Vec<String> {
     remarks.into_iter().flatten().collect()
 }
 
+/// What is worth knowing, though it fails nothing.
+pub fn asides(run: &Run) -> impl Iterator<Item = String> {
+    run.warnings.iter().chain(&run.notes).cloned().chain(close_calls(run))
+}
+
 /// Passes that came close to a limit: the first of each solution, and how many more it has.
 pub fn close_calls(run: &Run) -> impl Iterator<Item = String> {
     run.solutions().filter_map(|(_, solution)| {

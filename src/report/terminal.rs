@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use super::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, Verbosity, YELLOW, padded, width};
 use super::explain::{self, Failure, code, labelled};
 use super::{golf, preview, summary};
-use crate::engine::Event;
+use crate::engine::{Event, Planned};
 use crate::model::{Detail, Run, Size, SolutionResult, Standing, Time};
 use crate::support::visible::visible;
 use crate::support::words::{counted, grouped};
@@ -46,7 +46,11 @@ impl Table {
         let table = Self::new(console);
         let outline: Vec<_> = run
             .solutions()
-            .map(|(problem, solution)| (problem.id.as_str(), solution.name.as_str(), solution.cases.len()))
+            .map(|(problem, solution)| Planned {
+                problem: &problem.id,
+                solution: &solution.name,
+                cases: solution.cases.len(),
+            })
             .collect();
         table.observe(Event::Planned(&outline));
         run.solutions().enumerate().for_each(|(index, (_, solution))| table.observe(Event::Judged(index, solution)));
@@ -57,20 +61,21 @@ impl Table {
         let Some(bar) = state.bar.clone() else { return };
         match event {
             Event::Planned(outline) => {
-                let widest = |column: &dyn Fn(&(&str, &str, usize)) -> usize| {
+                let widest = |column: &dyn Fn(&Planned<'_>) -> usize| {
                     outline.iter().map(column).max().unwrap_or(0).min(MAX_NAME_COLUMNS)
                 };
                 state.columns = [
-                    widest(&|entry| width(entry.0)),
-                    widest(&|entry| width(entry.1)),
-                    widest(&|entry| 2 * entry.2.to_string().len() + 1),
+                    widest(&|entry| width(entry.problem)),
+                    widest(&|entry| width(entry.solution)),
+                    widest(&|entry| 2 * entry.cases.to_string().len() + 1),
                 ];
-                state.ids = outline.iter().map(|entry| entry.0.to_owned()).collect();
-                bar.set_length(outline.iter().map(|entry| entry.2 as u64).sum());
+                state.ids = outline.iter().map(|entry| entry.problem.to_owned()).collect();
+                bar.set_length(outline.iter().map(|entry| entry.cases as u64).sum());
             }
             Event::Building(what) => bar.set_message(format!("building {}", visible(what))),
             Event::Advanced(cases) => bar.inc(cases as u64),
             Event::Built => bar.set_message(""),
+            Event::Uses(..) => {}
             Event::Judged(index, solution) => {
                 state.waiting.insert(index, self.lines(state, index, solution));
                 let mut ready = Vec::new();
@@ -128,8 +133,7 @@ pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
     }
     let mut lines = Vec::new();
     if console.verbosity > Verbosity::Quiet {
-        // One shard sees only a part of the field.
-        for standings in golf::standings(run).iter().filter(|_| run.shard.is_none()) {
+        for standings in golf::standings(run) {
             let entries: Vec<_> =
                 standings.ranked().map(|(rank, name, bytes)| format!("{rank}. {name} {}", grouped(bytes))).collect();
             lines.push(
@@ -163,7 +167,7 @@ fn failure_lines(console: Console, solution: &SolutionResult, root: Option<&Path
     let one_line = |failure: &Failure<'_>| {
         let name = failure.case.map_or("", |case| &case.name);
         Line::new(RED, code(failure.verdict))
-            .add(PLAIN, format!(" on {name}: {}", message_lines(&failure.message)[0].plain()))
+            .add(PLAIN, format!(" on {name}: {}", message_lines(&failure.message, failure.detail)[0].plain()))
     };
     let more =
         (brief.len() > shown).then(|| Line::new(DIM, format!("… and {}", counted(brief.len() - shown, "more case"))));
@@ -186,7 +190,7 @@ pub fn body(
     let previews = image
         .map(|image| preview::in_color(image, root, console.columns().saturating_sub(INDENT.len() + 2)))
         .unwrap_or_default();
-    message_lines(message)
+    message_lines(message, detail)
         .into_iter()
         .chain(previews)
         .chain(rest)
@@ -194,10 +198,10 @@ pub fn body(
         .collect()
 }
 
-/// An image's message is too long for one line.
-fn message_lines(message: &str) -> Vec<Line> {
-    match message.split_once("; first at ") {
-        Some((count, first)) => vec![count.into(), format!("first at {first}").into()],
+/// What is said of wrong pixels is too long for one line, so each clause gets its own.
+fn message_lines(message: &str, detail: Option<&Detail>) -> Vec<Line> {
+    match detail.and_then(|detail| detail.image.as_ref()?.pixels.as_ref()) {
+        Some(_) => message.split("; ").map(Line::from).collect(),
         None => vec![message.into()],
     }
 }

@@ -167,7 +167,8 @@ impl Workspace {
             root: self.root.clone(),
             state: self.state()?,
             time_limit: self.settings.build_time_limit,
-            foreign: beside_sources.chain(folders).chain([&self.settings.cases_dir]).cloned().collect(),
+            cases: beside_sources.chain([&self.settings.cases_dir]).cloned().collect(),
+            problems: folders.cloned().collect(),
             shared,
         })
     }

@@ -60,7 +60,7 @@ pub fn has_main(program: &Program) -> bool {
 }
 
 fn names_its_main(language: &Language) -> bool {
-    language.is_c_family() || language.is_java() || language.is_rust() || language.name == "go"
+    language.is_c_family() || language.is_java() || language.is_rust() || language.is_go()
 }
 
 /// Where one C or C++ file of a folder has `main` and its siblings have none, they become one program.

@@ -118,3 +118,45 @@ fn a_pass_that_met_a_save_is_not_remembered() {
         .gives_cases("1:WA 2:AC");
     project.write("problems/p/files/n", "6\n").run("--cached --case 2").is("WA");
 }
+
+/// The solution prints what `helper` holds, which is first right and then wrong.
+fn follows_its_helper(project: &Project, helper: &str, content: &str) {
+    project.write(helper, content).run("").is("AC");
+    // Cargo's first build writes its lock file into the root.
+    project.run("").is("AC");
+    assert_eq!(ran(project, ""), "", "{helper}");
+    project.write(helper, content.replace('5', "6")).run("--cached").is("WA");
+}
+
+#[test]
+fn a_script_that_finds_a_helper_by_its_own_location_depends_on_it() {
+    needs!("python3 --version", "node --version");
+    let python = "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/../../lib')\nimport helper";
+    follows_its_helper(&Project::with("s.py", python), "lib/helper.py", "print(5)");
+    follows_its_helper(&Project::with("s.js", "require('../../lib/helper')"), "lib/helper.js", "console.log(5)");
+
+    let project = Project::with("s.js", "require('./own/step')");
+    project.write("problems/p/own/step.js", "require('../../q/lib/helper')");
+    follows_its_helper(&project, "problems/q/lib/helper.js", "console.log(5)");
+}
+
+#[test]
+fn a_compiled_program_that_finds_data_by_its_own_location_depends_on_it() {
+    let reading = |path: &str| format!("fn main() {{ print!(\"{{}}\", std::fs::read_to_string({path}).unwrap()) }}");
+    let project = Project::with("s.rs", &reading("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/../data/n\")"));
+    project.write("problems/Cargo.toml", crate::building::manifest(&["p/s.rs"]));
+    follows_its_helper(&project, "data/n", "5\n");
+
+    let project = Project::with("s.rs", "");
+    project.write("problems/p/s.rs", reading(&format!("{:?}", project.path("data/n"))));
+    follows_its_helper(&project, "data/n", "5\n");
+}
+
+#[test]
+fn a_go_program_depends_on_the_packages_of_its_module() {
+    needs!("go version");
+    let project =
+        Project::with("s.go", "package main\nimport (\"fmt\"; \"own/lib\")\nfunc main() { fmt.Println(lib.N) }");
+    project.write("go.mod", "module own\n");
+    follows_its_helper(&project, "lib/lib.go", "package lib\nconst N = 5");
+}

@@ -183,3 +183,15 @@ fn python_is_mle_only_when_it_dies_of_a_refused_allocation() {
         .run("")
         .gives("huge.py:MLE mentions.py:RE");
 }
+
+/// Compiling every import anew could cost a right solution its time limit.
+#[test]
+fn an_ordinary_edit_to_a_compiled_helper_leaves_python_its_bytecode() {
+    needs!("python3 --version");
+    let project = Project::with("s.py", "import sys\nfrom lib.helper import N\nprint(sys.pycache_prefix or N)");
+    project
+        .write("problems/p/lib/helper.py", "N = 100")
+        .shell("python3 -m py_compile problems/p/lib/helper.py")
+        .exits(0);
+    project.write("problems/p/lib/helper.py", "N = 5").run("").is("AC");
+}

@@ -189,3 +189,11 @@ fn the_answer_case_needs_no_input_and_may_be_a_hash() {
         .is("JE")
         .says("cases/p/answer.sha256: it does not hold a SHA-256");
 }
+
+#[test]
+fn diff_reads_long_pipes_on_either_side() {
+    let project = Project::empty();
+    project.shell("seq 50000 > numbers; seq 50000 | judge diff numbers -").exits(0);
+    project.shell("(seq 49999; echo 7) | judge diff numbers -").exits(1).says("line 50,000: expected 50000, got 7");
+    project.shell("seq 50001 | judge diff /dev/stdin numbers").exits(1).says("expected 50001, but the output ends");
+}

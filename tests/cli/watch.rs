@@ -66,3 +66,30 @@ fn a_save_rejudges_only_its_problem_and_cancels_a_stale_run() {
     signal(&watcher.judge.id().to_string(), "INT");
     assert_eq!(watcher.judge.wait().unwrap().code(), Some(130));
 }
+
+#[test]
+fn a_save_to_a_helper_or_a_links_target_rejudges_the_problems_that_use_it() {
+    let project = Project::with("s.sh", ". \"$(dirname \"$0\")/../../lib/answer.sh\"");
+    project.write("lib/answer.sh", "echo 5").write("../far/s.sh", ADD_SH).write("../far/1.cor", "2\n");
+    project.write("problems/linked/README.md", "").link("problems/linked/s.sh", project.outside("far/s.sh"));
+    project.write("cases/linked/1.inp", "1 1\n").link("cases/linked/1.cor", project.outside("far/1.cor"));
+    let mut watcher = Watcher::start(&project);
+    watcher.round_with("2 solutions passed");
+
+    project.write("lib/answer.sh", "echo 6");
+    assert!(!watcher.round_with("expected 5, got 6").contains("linked"));
+    project.write("../far/s.sh", "echo 7");
+    watcher.round_with("expected 2, got 7");
+    project.write("../far/1.cor", "8\n");
+    watcher.round_with("expected 8, got 7");
+}
+
+#[test]
+fn a_save_to_the_module_that_broke_the_build_is_seen() {
+    let project = Project::with("s.rs", "#[path = \"../../lib/m.rs\"] mod m; fn main() { println!(\"{}\", m::N) }");
+    project.write("lib/m.rs", "pub const N: u8 = ;");
+    let mut watcher = Watcher::start(&project);
+    watcher.round_with("CE");
+    project.write("lib/m.rs", "pub const N: u8 = 5;");
+    watcher.round_with("1 solution passed");
+}

@@ -3,10 +3,11 @@
 use anyhow::Result;
 use askama::Template;
 
+use super::console::plain;
 use super::explain::{self, Failure, code};
 use super::golf::{self, Standings};
 use super::summary;
-use crate::model::{CaseResult, DiffLine, Excerpt, Picture, Run, Size, SolutionResult, Standing, TextDiff, Time};
+use crate::model::{CaseResult, DiffLine, Excerpt, Picture, Run, SolutionResult, Standing, TextDiff, Time};
 use crate::support::visible::visible;
 use crate::support::words::counted;
 
@@ -103,8 +104,8 @@ pub fn render(run: &Run) -> Result<String> {
         run,
         rows,
         cards: cards.into_iter().map(|(.., card)| card).collect(),
-        golf: if run.shard.is_none() { golf::standings(run) } else { Vec::new() },
-        asides: run.warnings.iter().chain(&run.notes).cloned().chain(summary::close_calls(run)).collect(),
+        golf: golf::standings(run),
+        asides: summary::asides(run).collect(),
         left_out: left_out.into_iter().flatten().collect(),
     };
     Ok(page.render()?)
@@ -181,12 +182,7 @@ fn side_by_side(diff: &TextDiff) -> Vec<[Option<(u64, &DiffLine)>; 2]> {
 }
 
 fn excerpt_text(excerpt: &Excerpt) -> String {
-    let hidden = |bytes: u64, side: &str| (bytes > 0).then(|| format!("… {} {side}", Size(bytes)));
-    let lines = hidden(excerpt.bytes_before, "before")
-        .into_iter()
-        .chain(excerpt.lines.iter().map(visible))
-        .chain(hidden(excerpt.bytes_after, "more"));
-    if excerpt.lines.is_empty() { "(empty)".into() } else { lines.collect::<Vec<_>>().join("\n") }
+    plain(&explain::excerpt_lines(excerpt, ""))
 }
 
 /// Where the embedded part starts in the whole image.

@@ -1,19 +1,21 @@
 //! Judges a list of problems on several threads.
 
+mod case;
+mod tasks;
+
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, OnceLock, RwLock};
+use std::sync::{Condvar, Mutex, RwLock};
 use std::time::{Duration, SystemTime};
 
-use super::evidence::{self, Evidence};
+use self::tasks::{Build, Ready, Task};
+use super::evidence::Evidence;
 use super::history::{self, History, Judged};
 use super::queue::{Job, Queue};
 use super::score::{self, Ending};
-use super::worker::{Trial, Verdicted, Worker};
-use super::{Event, Observer, Options};
-use crate::build::{Builder, Built, Runnable};
-use crate::model::{CaseResult, Problem, Program, Solution, SolutionResult, Verdict};
-use crate::process::Stop;
+use super::worker::Worker;
+use super::{Event, Observer, Options, Planned};
+use crate::build::{Builder, Runnable};
+use crate::model::{CaseResult, Problem, SolutionResult, Verdict};
 use crate::support::cancel::Cancel;
 use crate::support::digest::Digest;
 use crate::support::files;
@@ -29,19 +31,6 @@ pub struct Session<'a> {
     pub options: &'a Options,
     pub observer: Observer<'a>,
     pub cancel: &'a Cancel,
-}
-
-/// One solution's share of the work.
-struct Task<'a> {
-    problem: &'a Problem,
-    solution: &'a Solution,
-    path: String,
-    /// Indices of its program and of its problem's arbiter, or why there is nothing to run.
-    programs: Result<(usize, Option<usize>), Ending>,
-    /// What all its cases' cache keys share.
-    key: OnceLock<Digest>,
-    /// It ran out of wall time even with the machine to itself.
-    known_to_idle: AtomicBool,
 }
 
 #[derive(Default)]
@@ -60,10 +49,7 @@ struct State {
 struct Pool<'a> {
     session: Session<'a>,
     tasks: Vec<Task<'a>>,
-    programs: Vec<&'a Program>,
-    /// For each program, the tasks that wait for it.
-    dependents: Vec<Vec<usize>>,
-    built: Vec<OnceLock<Built>>,
+    builds: Vec<Build<'a>>,
     state: Mutex<State>,
     queue_changed: Condvar,
     /// Every job shares this; a retry takes it alone.
@@ -80,11 +66,15 @@ impl<'a> Session<'a> {
         let outline: Vec<_> = pool
             .tasks
             .iter()
-            .map(|task| (task.problem.id.as_str(), task.solution.name.as_str(), task.problem.cases.len()))
+            .map(|task| Planned {
+                problem: &task.problem.id,
+                solution: &task.solution.name,
+                cases: task.problem.cases.len(),
+            })
             .collect();
         (self.observer)(Event::Planned(&outline));
         for (index, task) in pool.tasks.iter().enumerate() {
-            if let Err(ending) = &task.programs {
+            if let Err(ending) = &task.needs {
                 pool.finish(&mut pool.state.lock().unwrap(), index, ending.clone());
             }
         }
@@ -107,33 +97,8 @@ impl<'a> Session<'a> {
 
 impl<'a> Pool<'a> {
     fn new(session: Session<'a>, problems: &'a [Problem]) -> Self {
-        let (mut tasks, mut programs, mut dependents) = (Vec::new(), Vec::new(), Vec::<Vec<usize>>::new());
-        for problem in problems {
-            let mut arbiter = None;
-            for solution in &problem.solutions {
-                let mut add = |program| {
-                    programs.push(program);
-                    programs.len() - 1
-                };
-                let indices = score::program_of(problem, solution).map(|program| {
-                    arbiter = arbiter.or_else(|| problem.arbiter().map(&mut add));
-                    (add(program), arbiter)
-                });
-                dependents.resize(programs.len(), Vec::new());
-                for index in indices.iter().flat_map(|&(own, arbiter)| [Some(own), arbiter]).flatten() {
-                    dependents[index].push(tasks.len());
-                }
-                let path = session.workspace.shown(&solution.path);
-                tasks.push(Task {
-                    problem,
-                    solution,
-                    path,
-                    programs: indices,
-                    key: OnceLock::new(),
-                    known_to_idle: AtomicBool::new(false),
-                });
-            }
-        }
+        let (tasks, builds) = tasks::plan(session.workspace, problems);
+        let programs: Vec<_> = builds.iter().map(|build| build.program).collect();
         let progress = tasks.iter().map(|task| Progress {
             cases: vec![None; task.problem.cases.len()],
             unfinished: task.problem.cases.len(),
@@ -145,15 +110,14 @@ impl<'a> Pool<'a> {
                 queue: Queue::new(session.builder.batches(&programs), workers),
                 progress: progress.collect(),
             }),
-            built: programs.iter().map(|_| OnceLock::new()).collect(),
+
             queue_changed: Condvar::new(),
             machine: RwLock::new(()),
             stop: session.cancel.child(),
             started: SystemTime::now(),
             session,
             tasks,
-            programs,
-            dependents,
+            builds,
             workers,
         }
     }
@@ -181,7 +145,7 @@ impl<'a> Pool<'a> {
     }
 
     fn build(&self, batch: &[usize], worker: &mut Worker) {
-        let programs: Vec<_> = batch.iter().map(|&index| self.programs[index]).collect();
+        let programs: Vec<_> = batch.iter().map(|&index| self.builds[index].program).collect();
         (self.session.observer)(Event::Building(&self.session.workspace.shown(&programs[0].main)));
         let shared = self.machine.read().unwrap();
         let results = self.session.builder.build(&programs, &mut worker.supervisor);
@@ -191,8 +155,8 @@ impl<'a> Pool<'a> {
         // Whatever ends after a stop may have been cut short by it.
         if !self.stop.is_cancelled() {
             for (&index, built) in batch.iter().zip(results) {
-                let _ = self.built[index].set(built);
-                self.dependents[index].iter().for_each(|&task| self.release(&mut state, task));
+                let _ = self.builds[index].result.set(built);
+                self.builds[index].dependents.iter().for_each(|&task| self.release(&mut state, task));
             }
         }
         state.queue.finish_build();
@@ -202,97 +166,26 @@ impl<'a> Pool<'a> {
         self.queue_changed.notify_all();
     }
 
-    /// `None` while one of the task's programs is still to be built.
-    fn runnables(&self, task: &Task<'_>) -> Option<Result<(&Runnable, Option<&Runnable>), Ending>> {
-        let &(own, arbiter) = task.programs.as_ref().ok()?;
-        let arbiter = match arbiter.map(|index| Some((index, self.built[index].get()?))) {
-            None => None,
-            Some(None) => return None,
-            Some(Some((_, Ok(arbiter)))) => Some(arbiter),
-            Some(Some((index, Err(failure)))) => {
-                return Some(Err(Ending::of_arbiter(
-                    &self.session.workspace.shown(&self.programs[index].main),
-                    failure,
-                )));
-            }
-        };
-        Some(
-            self.built[own]
-                .get()?
-                .as_ref()
-                .map(|own| (own, arbiter))
-                .map_err(|failure| Ending::of_build(task.problem, failure)),
-        )
+    fn ready(&self, task: &Task<'_>) -> Option<Result<Ready<'_>, Ending>> {
+        task.ready(&self.builds, self.session.workspace)
     }
 
+    /// Queues a task's cases, or ends it, once its builds are over.
     fn release(&self, state: &mut State, index: usize) {
         let task = &self.tasks[index];
-        let Some(runnables) = self.runnables(task) else { return };
+        let Some(ready) = self.ready(task) else { return };
         if std::mem::replace(&mut state.progress[index].released, true) {
             return;
         }
-        if let Err(ending) = runnables {
-            return self.finish(state, index, ending);
+        match ready {
+            Ok(ready) => ready.programs().for_each(|used| (self.session.observer)(Event::Uses(&task.problem.id, used))),
+            Err(ending) => return self.finish(state, index, ending),
         }
         // With one worker the order saves nothing, and `--fail-fast` should meet the cases in theirs.
         let past = self.session.history.of(&task.path).filter(|_| self.workers > 1 && !self.session.options.fail_fast);
         for (number, case) in task.problem.cases.iter().enumerate() {
             let took = past.and_then(|past| past.cases.get(&case.name)).map_or(Duration::ZERO, |case| case.wall);
             state.queue.add_case(index, number, took);
-        }
-    }
-
-    fn judge_case(&self, index: usize, number: usize, worker: &mut Worker) {
-        let task = &self.tasks[index];
-        let Some(Ok((program, arbiter))) = self.runnables(task) else { return };
-        let case = &task.problem.cases[number];
-        let key =
-            history::case_key(*task.key.get_or_init(|| history::solution_key(task.problem, program, arbiter)), case);
-        let cached = self.session.options.cached.then(|| self.session.history.pass(&task.path, case, key)).flatten();
-        let result = cached.unwrap_or_else(|| {
-            let trial = Trial { root: &self.session.workspace.root, problem: task.problem, case, program, arbiter };
-            let mut verdicted = self.run_fairly(task, &trial, worker);
-            if !verdicted.finding.verdict.is_accepted() {
-                self.document(index, number, &mut verdicted);
-            }
-            verdicted.into_result(case)
-        });
-        let is_trusted = result.cached || history::is_unchanged(case.files(), self.started);
-        self.record(index, number, result, is_trusted.then_some(key));
-    }
-
-    /// A wall-clock timeout beside other jobs may be their doing, so it is tried again alone before it counts.
-    fn run_fairly(&self, task: &Task<'_>, trial: &Trial<'_>, worker: &mut Worker) -> Verdicted {
-        let shared = self.machine.read().unwrap();
-        let first = worker.judge(trial);
-        drop(shared);
-        let is_known = || task.known_to_idle.load(Ordering::Relaxed) && first.outcome.cpu < first.outcome.wall / 10;
-        if first.outcome.stopped != Some(Stop::Wall) || self.workers == 1 || is_known() {
-            return first;
-        }
-        let _alone = self.machine.write().unwrap();
-        if is_known() || self.stop.is_cancelled() {
-            return first;
-        }
-        let second = worker.judge(trial);
-        task.known_to_idle.fetch_or(second.outcome.stopped == Some(Stop::Wall), Ordering::Relaxed);
-        second
-    }
-
-    /// Saves the output of a failure, unless enough earlier ones show the same.
-    fn document(&self, index: usize, number: usize, verdicted: &mut Verdicted) {
-        let task = &self.tasks[index];
-        let verdict = Some(verdicted.finding.verdict);
-        let earlier = self.state.lock().unwrap().progress[index]
-            .cases
-            .iter()
-            .take(number)
-            .flatten()
-            .filter(|(case, _)| case.verdict == verdict)
-            .count();
-        match self.session.evidence.filter(|_| earlier < evidence::KEPT_PER_VERDICT) {
-            Some(evidence) => evidence.attach(Path::new(&task.path), &task.problem.cases[number], verdicted),
-            None => verdicted.finding.detail = None,
         }
     }
 
@@ -314,13 +207,10 @@ impl<'a> Pool<'a> {
 
     /// After a save during the run, there is no telling which content a case met.
     fn was_disturbed(&self, task: &Task<'_>) -> bool {
-        let Some(Ok((program, arbiter))) = self.runnables(task) else { return false };
+        let Some(Ok(ready)) = self.ready(task) else { return false };
         let data: Vec<_> =
             task.problem.data_files.iter().flat_map(|folder| files::files_below(folder, |_| false).flatten()).collect();
-        !history::is_unchanged(
-            [program].into_iter().chain(arbiter).flat_map(Runnable::live_files).chain(&data),
-            self.started,
-        )
+        !history::is_unchanged(ready.programs().flat_map(Runnable::live_files).chain(&data), self.started)
     }
 
     fn finish(&self, state: &mut State, index: usize, ending: Ending) {
