@@ -80,7 +80,7 @@ fn parse(input: &str) -> Result<Vec<Cell>, String> {
 }
 
 /// The vase after each step, but for the last sweep, which changes nothing.
-fn steps(drops: &[Cell]) -> impl Iterator<Item = Vase> {
+fn steps(drops: &[Cell]) -> impl Iterator<Item = Vase> + '_ {
     let mut drops = drops.iter();
     let mut vase = Vase::default();
     iter::from_fn(move || {

@@ -28,8 +28,10 @@ pub struct Slot<'a> {
     stem: PathBuf,
 }
 
+#[derive(Default)]
 pub struct Saved {
     pub written: Vec<PathBuf>,
+    pub removed: Vec<PathBuf>,
     /// The folder that holds what was replaced.
     pub backup: Option<PathBuf>,
 }
@@ -53,16 +55,27 @@ impl Answer {
     }
 }
 
+impl Saved {
+    fn new(written: Vec<PathBuf>, mut old: Vec<PathBuf>, backup: &Backup) -> Self {
+        old.retain(|file| !written.contains(file));
+        Self { written, removed: old, backup: backup.0.clone() }
+    }
+}
+
 impl<'a> Slot<'a> {
     pub fn named(workspace: &'a Workspace, problem: &'a Problem, name: &str) -> Result<Self> {
         if let Some(case) = problem.all_cases().find(|case| case.name == name) {
             return Ok(Self::of(workspace, problem, case));
         }
         super::check_case_name(name)?;
-        let stem = problem.case_home.folder.join(name);
-        // A Kattis case is named from `data/`, one folder above where new ones go.
-        let is_kattis = !workspace.is_strict && problem.rules.verdicts.is_kattis();
-        Ok(Self { workspace, problem, name: if is_kattis { format!("secret/{name}") } else { name.to_owned() }, stem })
+        let home = &problem.case_home.folder;
+        if !is_kattis_package(workspace, problem) {
+            return Ok(Self { workspace, problem, name: name.to_owned(), stem: home.join(name) });
+        }
+        // Its cases are named from `data/`, one folder above where new ones go.
+        let has_group = name.starts_with("sample/") || name.starts_with("secret/");
+        let name = if has_group { name.to_owned() } else { format!("secret/{name}") };
+        Ok(Self { workspace, problem, stem: home.with_file_name("").join(&name), name })
     }
 
     pub fn of(workspace: &'a Workspace, problem: &'a Problem, case: &Case) -> Self {
@@ -92,8 +105,10 @@ impl<'a> Slot<'a> {
         // Outside the cases folder some extensions mean other things: a student's own output, a figure.
         let is_loose = !self.stem.starts_with(&self.workspace.settings.cases_dir);
         let has_oj_input = found.iter().any(|file| files::extension_of(file) == "in");
+        let outranks_a_figure = found.iter().any(|file| matches!(files::extension_of(file).as_str(), "cor" | "ans"));
         found.retain(|file| match files::extension_of(file).as_str() {
-            "out" | "png" if is_loose && self.problem.rules.verdicts.is_kattis() => false,
+            "out" | "png" if is_kattis_package(self.workspace, self.problem) => false,
+            "png" if is_loose => !outranks_a_figure,
             "out" if is_loose => has_oj_input || self.problem.case_home.text_extension == "out",
             extension => INPUT_EXTENSIONS.contains(&extension) || EXPECTED_EXTENSIONS.contains(&extension),
         });
@@ -108,16 +123,22 @@ impl<'a> Slot<'a> {
     /// The old file's name if that suits the new content, so that a layout keeps its conventions.
     fn answer_path(&self, kind: Kind, old: &[PathBuf]) -> PathBuf {
         let is_jutge_folder = !self.workspace.is_strict && self.problem.case_home.input_extension == "inp";
+        let has_one_extension = is_jutge_folder || is_kattis_package(self.workspace, self.problem);
         let holds = |file: &PathBuf| compare::Expected::open(file).is_ok_and(|old| old.kind == kind);
         old.iter().find(|file| holds(file)).cloned().unwrap_or_else(|| match kind {
             Kind::Hash => self.with_extension("sha256"),
-            Kind::Image if !is_jutge_folder => self.with_extension("png"),
+            Kind::Image if !has_one_extension => self.with_extension("png"),
             _ => self.with_extension(self.problem.case_home.text_extension),
         })
     }
 
     /// Replaces the whole case. No `input` is the input-less case; no `answer` is an interactive one.
     pub fn save(&self, input: Option<&Content>, answer: Option<&Answer>, backup: &mut Backup) -> Result<Saved> {
+        let is_hashed = answer.is_some_and(|answer| answer.kind == Kind::Hash);
+        ensure!(
+            !is_hashed || !is_kattis_package(self.workspace, self.problem),
+            "a Kattis package cannot hold a hashed answer"
+        );
         let old = self.occupants();
         let input = input
             .map(|input| self.stage(self.with_extension(self.problem.case_home.input_extension), input))
@@ -126,10 +147,10 @@ impl<'a> Slot<'a> {
             answer.map(|answer| self.stage(self.answer_path(answer.kind, &[]), &answer.content)).transpose()?;
         backup.keep(self.workspace, &old)?;
         // The old answers go before the input changes, and the new answer comes last.
-        let (old_inputs, old_answers) = split(old);
+        let (old_inputs, old_answers) = split(old.clone());
         old_answers.iter().rev().chain(&old_inputs).try_for_each(|file| remove(file))?;
         let written = input.into_iter().chain(answer).map(commit).collect::<Result<_>>()?;
-        Ok(Saved { written, backup: backup.0.clone() })
+        Ok(Saved::new(written, old, backup))
     }
 
     /// Replaces the expected file alone, and retires any other of its stem.
@@ -139,12 +160,16 @@ impl<'a> Slot<'a> {
         backup.keep(self.workspace, &old)?;
         let written = commit(staged)?;
         old.iter().rev().filter(|file| **file != written).try_for_each(|file| remove(file))?;
-        Ok(Saved { written: vec![written], backup: backup.0.clone() })
+        Ok(Saved::new(vec![written], old, backup))
     }
 
     fn stage(&self, path: PathBuf, content: &Content) -> Result<(Pending, PathBuf)> {
         Ok((Pending::with_content(&path, content.open()?)?, path))
     }
+}
+
+fn is_kattis_package(workspace: &Workspace, problem: &Problem) -> bool {
+    !workspace.is_strict && problem.rules.verdicts.is_kattis() && problem.case_home.folder.ends_with("data/secret")
 }
 
 /// Inputs, then expected files with the one that counts first. Removed in reverse, a hidden one never comes to count.

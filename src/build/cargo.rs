@@ -293,6 +293,9 @@ impl Package<'_> {
             .collect();
         let steering: Vec<_> = folders.into_iter().flat_map(|folder| STEERING.map(|name| folder.join(name))).collect();
         inputs.extend(steering);
+        inputs.extend(self.manifest.is_watched_whole().then(|| self.manifest.folder().to_owned()));
+        let folders: Vec<_> = inputs.iter().filter(|input| input.is_dir()).cloned().collect();
+        inputs.extend(folders.iter().flat_map(|folder| inputs::files_in(folder)));
         Ok(Product { folder, inputs, started })
     }
 }

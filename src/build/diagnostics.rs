@@ -8,7 +8,7 @@ use crate::support::{files, visible};
 
 const LINES_SHOWN: usize = 30;
 
-/// `ending` serves when the compiler said nothing. `package` is the folder of a Cargo manifest.
+/// `ending` serves when the compiler said nothing. `package` is the folder of a Cargo manifest or a Go module.
 pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, package: Option<&Path>) -> Failure {
     let output = output.replace(&format!("{}/", root.display()), "").replace('\t', "    ");
     let is_error = |line: &&str| line.to_lowercase().contains("error");

@@ -1,23 +1,62 @@
 //! Works out which files a program depends on.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::model::Program;
-use crate::support::digest::Digest;
-use crate::support::source;
+use crate::support::digest::{Digest, Hasher};
+use crate::support::{files, source};
 
-/// The sources, and whatever the compiler's depfile adds.
+/// Headers here are many, and change only with the toolchain or an installed package.
+const SYSTEM_FOLDERS: [&str; 6] = ["/usr", "/lib", "/Library", "/Applications", "/opt/homebrew", "/nix/store"];
+
+/// The sources, whatever the compiler's depfile adds, and files whose mere presence changes the program.
 pub fn read_by(program: &Program, depfile: &Path, root: &Path) -> Vec<PathBuf> {
     let mut inputs: Vec<_> = program.sources().chain(&program.driver).cloned().collect();
-    // A custom command may write no depfile.
+    let listed = listed_in(depfile).into_iter().map(|path| root.join(path));
+    let is_system =
+        |path: &Path| !path.starts_with(root) && SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
     if program.language.is_c_family() {
+        // A custom command may write no depfile.
         inputs.extend(inputs.clone().iter().flat_map(|file| source::local_includes(file)));
+        for file in inputs.clone() {
+            let code = source::read(&file);
+            inputs
+                .extend(source::quoted_after(&code, "__has_include(\"").map(|name| file.with_file_name("").join(name)));
+        }
+    } else if program.language.is_javascript() {
+        inputs.extend(program.folders_within(root).map(|folder| folder.join("package.json")));
     }
-    inputs.extend(listed_in(depfile).into_iter().map(|path| root.join(path)));
+    inputs.extend(listed.filter(|path| !is_system(path)));
     inputs
+}
+
+/// The folder of the Go module that it is in.
+pub fn go_module<'a>(program: &'a Program, root: &'a Path) -> Option<&'a Path> {
+    program.folders_within(root).find(|folder| program.language.is_go() && folder.join("go.mod").is_file())
+}
+
+/// The variables that Rust sources read while they compile, less those that Cargo sets.
+pub fn variables(inputs: &[PathBuf]) -> BTreeSet<String> {
+    let sources = inputs.iter().filter(|input| files::extension_of(input) == "rs").map(|input| source::read(input));
+    let names = sources.flat_map(|code| source::quoted_after(&code, "env!(\"").map(str::to_owned).collect::<Vec<_>>());
+    names.filter(|name| !name.starts_with("CARGO") && name != "OUT_DIR" && !name.contains(['=', '\0'])).collect()
+}
+
+/// The files in an input that is a folder.
+pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    files::files_below(folder, files::is_clutter).flatten()
+}
+
+/// A file's content, or the names in a folder. A file that is missing is in a state of its own.
+pub fn state_of(input: &Path) -> Digest {
+    Digest::of_file(input).unwrap_or_else(|_| {
+        let names = files_in(input).map(|file| files::shown(&file, input));
+        names.fold(&mut Hasher::default(), |hasher, name| hasher.part(name)).finish()
+    })
 }
 
 /// The prerequisites of a Makefile-style depfile's rules.

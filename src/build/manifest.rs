@@ -8,13 +8,14 @@ use serde::Deserialize;
 
 use super::Memo;
 use crate::model::Program;
-use crate::support::{clean, files};
+use crate::support::{clean, files, source};
 
 #[derive(Debug)]
 pub struct Manifest {
     pub path: PathBuf,
     pub package: String,
     pub targets: Vec<Target>,
+    build_script: PathBuf,
 }
 
 #[derive(Debug, Clone)]
@@ -34,6 +35,8 @@ struct File {
 struct Named {
     name: String,
     path: Option<PathBuf>,
+    /// A path, or whether there is a script.
+    build: Option<toml::Value>,
 }
 
 impl Manifest {
@@ -42,8 +45,10 @@ impl Manifest {
         let targets = file.bin.into_iter().filter_map(|bin| {
             Some(Target { source: files::normalized(&path.with_file_name("").join(bin.path?)), name: bin.name })
         });
+        let script = file.package.as_ref().and_then(|package| package.build.as_ref()?.as_str());
         Ok(Self {
             path: path.to_owned(),
+            build_script: path.with_file_name("").join(script.unwrap_or("build.rs")),
             package: file.package.map(|package| package.name).unwrap_or_default(),
             targets: targets.collect(),
         })
@@ -51,6 +56,11 @@ impl Manifest {
 
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Whether it has a build script that names no inputs, for which Cargo watches the whole package.
+    pub fn is_watched_whole(&self) -> bool {
+        self.build_script.is_file() && !source::read(&self.build_script).contains("rerun-if-")
     }
 
     /// Declared, or found by Cargo's conventions.
@@ -74,8 +84,7 @@ pub struct Manifests(Memo<PathBuf, Result<Arc<Manifest>, String>>);
 impl Manifests {
     /// Looks in the nearest manifest above the source, up to the root.
     pub fn target_of(&self, program: &Program, root: &Path) -> Result<Option<(Arc<Manifest>, String)>, String> {
-        let above =
-            program.folder().ancestors().take_while(|folder| program.language.is_rust() && folder.starts_with(root));
+        let above = program.folders_within(root).filter(|_| program.language.is_rust());
         let Some(path) = above.map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file()) else {
             return Ok(None);
         };

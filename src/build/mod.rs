@@ -168,7 +168,9 @@ impl Builder {
         let (root, language) = (&self.site.root, &program.language);
         let mut places = self.placeholders(program, folder);
         let staged = staging::stage(program, &mut places)?;
-        let places = places.with_sources_from(root);
+        // Go finds its module from the folder that it runs in.
+        let module = inputs::go_module(program, root);
+        let places = places.with_sources_from(module.unwrap_or(root));
         let mut run = |places: &Placeholders, extra: Option<&str>| {
             let Some(compiler) = &toolchain.compiler else { return Ok(()) };
             let mut args = places.expand(&language.build, None);
@@ -176,7 +178,7 @@ impl Builder {
             args.extend(extra.map(Into::into));
             let env = toolchain::inherited_environment().chain(places.environment(language)).collect();
             let job = Job::new(Command { args, env }, Budget::for_tool(self.site.time_limit));
-            let outcome = supervisor.run(Job { stderr_to_stdout: true, folder: Some(root), ..job })?;
+            let outcome = supervisor.run(Job { stderr_to_stdout: true, folder: module.or(Some(root)), ..job })?;
             check_finished(&outcome, self.site.time_limit)?;
             if outcome.succeeded() {
                 return Ok(());
@@ -185,7 +187,7 @@ impl Builder {
             if let Some(staged) = &staged {
                 text = text.replace(&files::shown(staged, root), &files::shown(&program.main, root));
             }
-            Err(diagnostics::failure(&text, &outcome.end.to_string(), program, root, None))
+            Err(diagnostics::failure(&text, &outcome.end.to_string(), program, root, module))
         };
         // A C compiler's depfile covers only its last source, so each of the others is first preprocessed alone.
         let mut read = Vec::new();

@@ -77,6 +77,11 @@ impl Runnable {
         self.surroundings.files()
     }
 
+    /// What the build wrote, in a language that writes one.
+    pub fn executable(&self) -> PathBuf {
+        self.places.exe()
+    }
+
     /// Every file that its behaviour depends on.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.built_from.iter().chain(self.live_files())

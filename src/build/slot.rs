@@ -2,6 +2,7 @@
 //!
 //! A build's folder never changes once recorded, so two judges can share a slot without a lock.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::io;
@@ -33,6 +34,7 @@ pub struct Record {
     pub recipe: Digest,
     /// From the root.
     pub inputs: Vec<OsString>,
+    variables: BTreeSet<String>,
     inputs_digest: Digest,
     /// Its sources may read other files of the root when they run.
     pub may_roam: bool,
@@ -60,7 +62,7 @@ impl<'a> Slot<'a> {
     /// The last build, if its inputs are unchanged and its products are intact.
     pub fn current(&self) -> Option<Record> {
         let record: Record = digest::load(&self.folder.join("record"))?;
-        (self.inputs_digest(&record.inputs) == record.inputs_digest
+        (self.inputs_digest(&record.inputs, &record.variables) == record.inputs_digest
             && self.products_digest(&self.folder_of(&record)).ok()? == record.products_digest)
             .then_some(record)
     }
@@ -90,13 +92,15 @@ impl<'a> Slot<'a> {
         inputs.sort();
         inputs.dedup();
         let names: Vec<_> = inputs.iter().map(|input| files::relative(input, &self.site.root).into()).collect();
-        let digest = self.inputs_digest(&names);
+        let variables = inputs::variables(&inputs);
+        let digest = self.inputs_digest(&names, &variables);
         // After a save during the build, there is no telling which content the compiler saw. Cargo writes its own lock file.
         let is_sure =
             !inputs.iter().any(|input| !input.ends_with("Cargo.lock") && files::changed_since(input, started));
         let record = Record {
             recipe,
             inputs: names,
+            variables,
             inputs_digest: if is_sure { digest } else { inputs::unique() },
             may_roam: inputs.iter().any(|input| roaming::compiled_may_roam(input, &self.site.root)),
             products_digest: self.products_digest(folder.path())?,
@@ -107,10 +111,13 @@ impl<'a> Slot<'a> {
         Ok(record)
     }
 
-    fn inputs_digest(&self, inputs: &[OsString]) -> Digest {
+    fn inputs_digest(&self, inputs: &[OsString], variables: &BTreeSet<String>) -> Digest {
         let mut hasher = Hasher::default();
         for input in inputs {
-            hasher.part(input.as_encoded_bytes()).file(&self.site.root.join(input));
+            hasher.part(input.as_encoded_bytes()).digest(inputs::state_of(&self.site.root.join(input)));
+        }
+        for name in variables {
+            hasher.part(format!("{name}={:?}", std::env::var_os(name)));
         }
         hasher.finish()
     }

@@ -11,6 +11,9 @@ use crate::support::{files, source};
 /// Runs a solution, then its driver, in one namespace. Only the driver is `__main__`.
 const PYTHON_DRIVER: &str = include_str!("driver.py");
 
+/// Node queues what a pipe cannot take at once, and `process.exit` drops the queue.
+const NODE_PRELUDE: &str = "process.stdout._handle?.setBlocking?.(true);\n";
+
 /// Writes what the program needs and points `places` at it. Returns the file that is a copy of the main source.
 pub fn stage(program: &Program, places: &mut Placeholders) -> io::Result<Option<PathBuf>> {
     let mut stand_in = |name: &str, content: String| {
@@ -23,8 +26,11 @@ pub fn stage(program: &Program, places: &mut Placeholders) -> io::Result<Option<
     if program.language.is_java() {
         // A public class must be in a file of its own name.
         let code = source::read(&program.main);
-        let name = source::java_names(&code).public_class.unwrap_or_else(|| main_class(program));
+        let name = source::java_names(&code, "").public_class.unwrap_or_else(|| main_class(program));
         return stand_in(&format!("{name}.java"), code).map(Some);
+    }
+    if program.language.is_javascript() {
+        fs::write(places.dir.join("prelude.cjs"), NODE_PRELUDE)?;
     }
     let Some(driver) = &program.driver else { return Ok(None) };
     if let Some(script) = script(program, &places.dir) {
@@ -50,6 +56,7 @@ pub fn script(program: &Program, build_folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn main_class(program: &Program) -> String {
-    let declared = program.language.is_java().then(|| source::java_names(&source::read(&program.main)).main_class);
-    declared.flatten().unwrap_or_else(|| files::stem_of(&program.main))
+    let stem = files::stem_of(&program.main);
+    let names = program.language.is_java().then(|| source::java_names(&source::read(&program.main), &stem));
+    names.and_then(|names| names.main_class).unwrap_or(stem)
 }

@@ -44,12 +44,11 @@ impl Surveys {
             std::env::split_paths(&own.or_else(|| std::env::var(name).ok()).unwrap_or_default()).collect::<Vec<_>>()
         });
         let searched = searched.filter(|folder| folder.starts_with(&site.root) && folder.is_dir());
-        let mut above = program.folder().ancestors().take_while(|folder| folder.starts_with(&site.root));
-        let module = above.find(|folder| program.language.is_go() && folder.join("go.mod").is_file());
+
         let folders = [program.folder().to_owned()]
             .into_iter()
             .chain(linked.flatten())
-            .chain(module.map(Path::to_owned))
+            .chain(inputs::go_module(program, &site.root).map(Path::to_owned))
             .chain(site.shared.clone())
             .chain(searched);
         let is_foreign = |path: &Path| site.cases.contains(path) || site.problems.contains(path);
@@ -109,9 +108,7 @@ impl Survey {
 }
 
 fn list(folder: &Path, skip: impl Fn(&Path) -> bool) -> Option<Vec<PathBuf>> {
-    let skip = |path: &Path| {
-        files::is_litter(path.file_name().unwrap_or_default()) || skip(path) || files::is_generated_folder(path)
-    };
+    let skip = |path: &Path| skip(path) || files::is_clutter(path);
     let (mut found, mut bytes) = (Vec::new(), 0);
     for file in files::files_below(folder, skip) {
         let file = file.ok()?;

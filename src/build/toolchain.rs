@@ -79,8 +79,7 @@ pub fn find(name: &str, program: &Program, root: &Path) -> Result<PathBuf, Failu
         folders.push(root.to_owned());
     } else {
         if program.language.is_python() {
-            let above = program.folder().ancestors().take_while(|folder| folder.starts_with(root));
-            let beside = above.flat_map(|folder| [folder.join(".venv"), folder.join("venv")]);
+            let beside = program.folders_within(root).flat_map(|folder| [folder.join(".venv"), folder.join("venv")]);
             folders.extend(
                 std::env::var_os("VIRTUAL_ENV")
                     .map(PathBuf::from)

@@ -95,12 +95,13 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
         confirm(changes.len())?;
     }
 
-    let (mut backup, mut all) = (Backup::default(), Saved { written: Vec::new(), backup: None });
+    let (mut backup, mut all) = (Backup::default(), Saved::default());
     let result = changes.into_iter().try_for_each(|Change { case, output, is_hashed, .. }| {
         let answer = Answer::new(output.content, output.is_image);
         let answer = if is_hashed && answer.kind == Kind::Text { answer.hashed()? } else { answer };
         let saved = Slot::of(&workspace, problem, case).save_answer(&answer, &mut backup)?;
         all.written.extend(saved.written);
+        all.removed.extend(saved.removed);
         all.backup = saved.backup;
         Ok(())
     });

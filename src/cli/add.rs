@@ -48,7 +48,7 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
     let workspace = context.workspace()?;
     let problem = workspace.problem(&args.id)?;
-    free_slot(&workspace, problem, args)?;
+    let problem = &workspace.ruled_as(problem, &free_slot(&workspace, problem, args)?.name);
     let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
     let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer");
     let input_is_piped = needs_input && (args.input.is_none() || is_stdin(&args.input)) && !io::stdin().is_terminal();
@@ -121,6 +121,7 @@ fn free_slot<'a>(workspace: &'a Workspace, problem: &'a Problem, args: &Args) ->
 
 pub fn announce_saved(context: &Context, saved: &Saved) {
     announce(context, "wrote", &saved.written);
+    announce(context, "removed", &saved.removed);
     if let Some(backup) = &saved.backup {
         context.console.print([format!("What was replaced is kept in {}", files::shown(backup, &context.folder))]);
     }

@@ -35,7 +35,7 @@ pub fn init(context: &Context, args: &Args) -> Result<Exit> {
     let ids: Vec<_> = elsewhere.map(|problem| &problem.id).collect();
     if !ids.is_empty() {
         Console::warn(&format!(
-            "a workspace judges only problems/, so no longer {}; `judge import` brings those in",
+            "a workspace judges only problems/, so no longer {}; `judge import .` copies those in",
             some_of(ids)
         ));
     }

@@ -36,6 +36,9 @@ pub fn list(context: &Context) -> Result<Exit> {
                 _ if problem.skip => (DIM, "skipped".to_owned()),
                 (Err(Obstacle::Skipped(why)), _) => (DIM, format!("skipped: {why}")),
                 (Err(Obstacle::Broken(why)), _) => (RED, format!("JE: {why}")),
+                (Ok(_), Some(past)) if past.is_pieced && !past.failed => {
+                    (PLAIN, format!("{} on the cases last run", past.verdict))
+                }
                 (Ok(_), Some(past)) => (if past.failed { RED } else { GREEN }, past.verdict.to_string()),
                 (Ok(_), None) => (DIM, "not judged yet".to_owned()),
             };

@@ -7,6 +7,7 @@ use crate::model::{Exit, Run};
 use crate::report::console::Console;
 use crate::report::terminal::{self, Table};
 use crate::report::{Destination, Format, github, merge, pictures};
+use crate::support::files;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,10 +41,11 @@ impl ReportArgs {
     /// Fails before any judging if a report could not be written.
     pub fn prepare(&self, context: &Context) -> Result<Reports> {
         let mut destinations: Vec<Destination> = Vec::new();
+        let place = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalized(&context.folder.join(path)));
         for (format, path) in [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)] {
             let Some(path) = path.clone() else { continue };
             ensure!(
-                destinations.iter().all(|other| other.path != path),
+                destinations.iter().all(|other| place(&other.path) != place(&path)),
                 "two reports cannot both go to {}",
                 path.display()
             );

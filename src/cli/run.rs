@@ -110,6 +110,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let mut run = judge(reports.console, &workspace, selection, &args.options(context, &workspace), &cancel)?;
     if args.failed && run.problems.is_empty() {
         run.notes.push("nothing failed last time".into());
+    } else if args.failed && run.ok {
+        run.notes.push("this was only what had failed; `judge run` shows whether the rest still passes".into());
     }
     reports.publish(run, Some(&workspace.root))
 }

@@ -14,6 +14,8 @@ use crate::model::Exit;
 use crate::report::console::{GREEN, Line, PLAIN, RED};
 use crate::support::words::counted;
 
+const CASE_PREFIX: &str = "stress-";
+
 #[derive(clap::Args)]
 pub struct Args {
     id: String,
@@ -37,7 +39,8 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
     let (console, workspace) = (context.console, context.workspace()?);
     let options = args.tuning.options(context, &workspace);
-    let mut problem = workspace.problem(&args.id)?.clone();
+    let problem = workspace.problem(&args.id)?;
+    let mut problem = workspace.ruled_as(problem, &Slot::next_free(&workspace, problem, CASE_PREFIX)?.name);
     options.adjust(&mut problem);
     let solution = choose::solution(&workspace, &problem, args.solution.as_deref())?;
     let reference = match &args.reference {
@@ -91,7 +94,7 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
             twin.name.clone()
         }
         None => {
-            let slot = Slot::next_free(&workspace, &problem, "stress-")?;
+            let slot = Slot::next_free(&workspace, &problem, CASE_PREFIX)?;
             let answer = Answer::new(difference.expected.content, difference.expected.is_image);
             announce_saved(context, &slot.save(Some(&input), Some(&answer), &mut Backup::default())?);
             slot.name

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::worker::{Output, Trial};
-use super::{input, verdict};
+use super::{crash, input};
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::model::{External, ImageDiff, Limits, Protocol, Rules, Size, Time, Verdict};
@@ -130,7 +130,7 @@ pub fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u
         (None, _) => {
             let mut finding =
                 Finding::new(Verdict::JudgeError, format!("the {role} {}", misconduct(protocol, outcome, printed)));
-            verdict::attach_stderr(&mut finding, outcome);
+            crash::attach_stderr(&mut finding, outcome);
             finding
         }
     }
@@ -158,7 +158,7 @@ fn misconduct(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> String {
             )
         }
         (_, End::Exited(0), Protocol::Kattis) => "exited with code 0, not 42 or 43".into(),
-        (_, End::Signaled(_), _) => format!("was {}", verdict::ending(outcome)),
-        _ => verdict::ending(outcome),
+        (_, End::Signaled(_), _) => format!("was {}", crash::ending(outcome)),
+        _ => crash::ending(outcome),
     }
 }

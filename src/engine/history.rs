@@ -24,6 +24,8 @@ pub struct History {
 pub struct Past {
     pub verdict: Verdict,
     pub failed: bool,
+    /// The verdict is put together from runs of some cases each, perhaps of different sources.
+    pub is_pieced: bool,
     pub cases: HashMap<String, PastCase>,
 }
 
@@ -105,6 +107,7 @@ impl History {
         let past = self.solutions.entry(result.path.clone()).or_insert_with(|| Past {
             verdict,
             failed: false,
+            is_pieced: true,
             cases: HashMap::new(),
         });
         for (case, &key) in result.cases.iter().zip(keys) {
@@ -122,24 +125,29 @@ impl History {
             past.cases.retain(|name, _| names.contains(name));
         }
         if is_whole || result.is_red() {
-            (past.verdict, past.failed) = (verdict, result.is_red());
+            (past.verdict, past.failed, past.is_pieced) = (verdict, result.is_red(), false);
         } else if past.failed && result.verdict.is_some() && past.cases.len() == problem.cases.len() {
             // A part has passed. The solution stays failed for as long as any other case is failed, or untried.
             past.verdict =
                 Verdict::worst(problem.cases.iter().filter_map(|case| Some(past.cases.get(&case.name)?.verdict)))
                     .unwrap_or(verdict);
-            past.failed = !result.expected.contains(&past.verdict);
+            (past.failed, past.is_pieced) = (!result.expected.contains(&past.verdict), true);
         }
     }
 }
 
 /// The judge's own version is not here: a history from another version does not load.
 pub fn solution_key(problem: &Problem, program: &Runnable, arbiter: Option<&Runnable>) -> Digest {
-    let mut hasher = Hasher::default();
-    hasher
+    Hasher::default()
         .digest(program.key)
         .digest(arbiter.map(|arbiter| arbiter.key).unwrap_or_default())
-        .part([u8::from(problem.helpers.interactor.is_some())]);
+        .part([u8::from(problem.helpers.interactor.is_some())])
+        .digest(data_digest(problem))
+        .finish()
+}
+
+pub fn data_digest(problem: &Problem) -> Digest {
+    let mut hasher = Hasher::default();
     if let Some(folder) = &problem.data_files {
         for file in files::files_below(folder, |_| false) {
             match file {

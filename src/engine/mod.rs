@@ -2,6 +2,7 @@
 
 mod arbiter;
 mod calibrate;
+mod crash;
 mod crew;
 mod evidence;
 pub mod history;

@@ -3,9 +3,10 @@
 use std::str::FromStr;
 
 use super::Options;
-use super::history::History;
+use super::history::{self, History};
 use crate::model::{Problem, Shard};
 use crate::support::digest::Hasher;
+use crate::support::source;
 use crate::workspace::Workspace;
 
 /// `K/N`.
@@ -81,9 +82,14 @@ fn fingerprint(workspace: &Workspace, problems: &[Problem], options: &Options) -
             hasher.part(format!("{} {:?}", workspace.shown(&solution.path), solution.expected));
         }
         let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.arbiter());
-        for source in programs.flat_map(|program| program.sources()) {
-            hasher.file(source);
+        for program in programs {
+            hasher.part(format!("{:?}", program.language));
+            for source in program.sources().chain(&program.driver) {
+                hasher.file(source);
+                source::local_includes(source).iter().for_each(|header| _ = hasher.file(header));
+            }
         }
+        hasher.digest(history::data_digest(problem));
         for case in &problem.cases {
             hasher.part(format!("{} {:?}", case.name, case.rules));
             for file in case.files() {

@@ -1,6 +1,7 @@
 //! From a solution's cases to its verdict, its points and its size.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use super::evidence::KEPT_PER_VERDICT;
 use crate::build::Failure;
@@ -67,6 +68,24 @@ pub fn decides_failure(solution: &Solution, verdict: Verdict) -> bool {
     verdict == Verdict::JudgeError || (!verdict.is_accepted() && solution.expected == [Verdict::Accepted])
 }
 
+fn deciding_verdict(cases: &[CaseResult], solution: &Solution, set: VerdictSet) -> Option<Verdict> {
+    let worst = Verdict::worst(cases.iter().filter_map(|case| case.verdict))?;
+    let failed = cases.iter().filter(|case| case.failed());
+    let deciding = match set {
+        _ if worst == Verdict::JudgeError => None,
+        VerdictSet::Jutge => None,
+        // No case may get a verdict that the solution is not meant to get.
+        VerdictSet::Kattis => Verdict::worst(
+            failed.filter_map(|case| case.verdict).filter(|verdict| !solution.expected.contains(verdict)),
+        ),
+        // The format runs its files in the order of their bytes, with 10 before 2.
+        VerdictSet::KattisLegacy => {
+            failed.min_by_key(|case| PathBuf::from(format!("{}.in", case.name))).and_then(|case| case.verdict)
+        }
+    };
+    deciding.or(Some(worst))
+}
+
 /// Leaves `path` and `rerun` for the caller.
 pub fn conclude(
     problem: &Problem,
@@ -95,14 +114,8 @@ pub fn conclude(
         Ending::Early { verdict, message, detail } => (verdict, Some(message), detail),
         Ending::Cases => {
             let is_complete = cases.iter().all(|case| case.verdict.is_some());
-            let verdicts = || cases.iter().filter_map(|case| case.verdict);
-            let worst = match Verdict::worst(verdicts()) {
-                Some(worst) if worst != Verdict::JudgeError && problem.rules.verdicts == VerdictSet::KattisLegacy => {
-                    verdicts().find(|verdict| !verdict.is_accepted()).or(Some(worst))
-                }
-                worst => worst,
-            };
-            let verdict = worst.filter(|&worst| is_complete || decides_failure(solution, worst));
+            let deciding = deciding_verdict(&cases, solution, problem.rules.verdicts);
+            let verdict = deciding.filter(|&verdict| is_complete || decides_failure(solution, verdict));
             (verdict, verdict.is_none().then(|| STOPPED.to_owned()), None)
         }
     };

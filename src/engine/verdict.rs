@@ -1,11 +1,9 @@
 //! Decides from what was measured whether a run counts at all. Pure functions.
 
+use super::crash::{ending, last_words};
 use crate::compare::Finding;
 use crate::model::{Language, Limits, Size, Time, Verdict};
 use crate::process::{Outcome, Stop};
-use crate::support::visible;
-
-const STDERR_LINES: usize = 10;
 
 /// `None` when it ended well and within every limit. Limits come before signals, which a limit may have caused.
 pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> Option<Finding> {
@@ -44,40 +42,6 @@ pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> O
 
 fn was_refused_memory(outcome: &Outcome, language: &Language) -> bool {
     last_words(outcome).is_some_and(|line| language.out_of_memory.iter().any(|sign| line.contains(sign)))
-}
-
-/// The line of standard error that most likely says why it ended: the last that is no stack trace or footnote.
-fn last_words(outcome: &Outcome) -> Option<String> {
-    let is_afterword = |line: &str| {
-        let is_native_frame =
-            line.trim_start().trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with(": 0x");
-        line.trim().is_empty()
-            || is_native_frame
-            || ["\t", "    ", "note: ", "Node.js v", "}", "-----"].iter().any(|start| line.starts_with(start))
-    };
-    String::from_utf8_lossy(&outcome.stderr_tail)
-        .lines()
-        .rev()
-        .find(|line| !is_afterword(line))
-        .map(|line| line.trim().to_owned())
-}
-
-pub fn ending(outcome: &Outcome) -> String {
-    last_words(outcome)
-        .map_or_else(|| outcome.end.to_string(), |line| format!("{}: {}", outcome.end, visible::brief(line, 120)))
-}
-
-pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
-    if outcome.stderr_bytes > 0 {
-        finding.detail().stderr = Some(visible::tail(&outcome.stderr_tail, outcome.stderr_bytes, STDERR_LINES));
-    }
-}
-
-/// The module that a Python program could not import.
-pub fn missing_module(outcome: &Outcome) -> Option<String> {
-    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
-    let name = stderr.lines().next_back()?.strip_prefix("ModuleNotFoundError: No module named ")?;
-    Some(visible::brief(name.split('\'').nth(1)?, 60))
 }
 
 /// For a pass that used more than four fifths of a limit.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{arbiter, input, interact, verdict};
+use super::{arbiter, crash, input, interact, verdict};
 use crate::build::Runnable;
 use crate::compare::{self, Content, Expected, Finding, Kind};
 use crate::model::{Case, CaseResult, IMAGE_FILE, Problem, Rules, Size, Verdict};
@@ -60,7 +60,7 @@ impl Worker {
         if finding.verdict.is_accepted() {
             finding.message = verdict::close_call(outcome, &trial.case.rules.limits);
         } else if finding.verdict != Verdict::JudgeError {
-            explain_run(finding, outcome, trial.program);
+            crash::explain(finding, outcome, trial.program, &trial.case.rules.limits);
         }
         verdicted
     }
@@ -164,7 +164,7 @@ impl Worker {
             .with_context(|| input.map(files::name_of).unwrap_or_default())?;
         let mut outcome = self.execute(program, stdin, rules, problem.data_files.as_deref(), args)?;
         if let Some(mut finding) = verdict::run_failure(&outcome, &rules.limits, &program.language) {
-            explain_run(&mut finding, &outcome, program);
+            crash::explain(&mut finding, &outcome, program, &rules.limits);
             return Ok(Err(finding));
         }
         let wrote_image = self.supervisor.work_folder()?.join(IMAGE_FILE).symlink_metadata().is_ok();
@@ -200,22 +200,13 @@ impl Worker {
         Ok(if matches!(outcome.end, End::Exited(0 | 42)) {
             Ok(())
         } else {
-            Err(format!("the validator {}", verdict::ending(&outcome)))
+            Err(format!("the validator {}", crash::ending(&outcome)))
         })
     }
 
     /// A free path for a file that lasts as long as this worker.
     pub fn temporary(&mut self, name: &str) -> Result<PathBuf> {
         self.supervisor.temporary(name)
-    }
-}
-
-fn explain_run(finding: &mut Finding, outcome: &Outcome, program: &Runnable) {
-    verdict::attach_stderr(finding, outcome);
-    if let (Some(module), Some(python)) = (verdict::missing_module(outcome), &program.interpreter) {
-        let package = if module == "PIL" { "pillow" } else { "its package" };
-        let python = python.display();
-        finding.detail().hints.push(format!("{python} has no module `{module}`; install {package} with that interpreter's pip, or in a .venv in the root"));
     }
 }
 

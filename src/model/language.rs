@@ -32,6 +32,10 @@ impl Language {
         self.name == "java"
     }
 
+    pub fn is_javascript(&self) -> bool {
+        self.name == "javascript"
+    }
+
     pub fn is_go(&self) -> bool {
         self.name == "go"
     }

@@ -113,9 +113,9 @@ pub struct Rules {
 pub enum VerdictSet {
     #[default]
     Jutge,
-    /// Has neither PE nor IC, and allows any character.
+    /// Has neither PE nor IC, and allows any character. An unexpected verdict outranks an expected one.
     Kattis,
-    /// The same, and the first case that fails decides, not the worst.
+    /// The same verdicts, and the first case that fails decides.
     KattisLegacy,
 }
 
@@ -162,6 +162,11 @@ impl Program {
 
     pub fn folder(&self) -> &Path {
         self.main.parent().unwrap_or(&self.main)
+    }
+
+    /// Its folder and each above it, up to `root`.
+    pub fn folders_within<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = &'a Path> {
+        self.folder().ancestors().take_while(move |folder| folder.starts_with(root))
     }
 
     /// The program's own sources, without a driver.

@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use super::checked;
 
 const INLINE_BYTES: usize = 32 << 10;
-const TAIL_BYTES: usize = 4 << 10;
+/// Enough for the longest of Java's traces, whose first line is the one that matters.
+const TAIL_BYTES: usize = 96 << 10;
 
 pub struct Capture {
     /// `None` once it has ended.

@@ -49,9 +49,11 @@ impl Destination {
         let (start, _) = files::read_start(&self.path, 16).unwrap_or_default();
         let is_ours =
             ["{\n  \"schema\"", "<?xml", "<!doctype html>"].iter().any(|ours| start.starts_with(ours.as_bytes()));
-        start.is_empty()
-            || is_ours
-            || matches!(files::extension_of(&self.path).as_str(), "json" | "xml" | "html" | "htm")
+        let is_named_for_it = matches!(
+            (self.format, files::extension_of(&self.path).as_str()),
+            (Format::Json, "json") | (Format::Junit, "xml") | (Format::Html, "html" | "htm")
+        );
+        start.is_empty() || is_ours || is_named_for_it
     }
 
     /// Fails now if writing would fail later.

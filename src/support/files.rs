@@ -116,6 +116,11 @@ pub fn is_generated_folder(path: &Path) -> bool {
     }
 }
 
+/// Either of those.
+pub fn is_clutter(path: &Path) -> bool {
+    is_litter(path.file_name().unwrap_or_default()) || is_generated_folder(path)
+}
+
 /// In lower case; empty when there is none.
 pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()

@@ -60,7 +60,13 @@ impl Assembler<'_> {
         let groups = options.groups.iter().flatten().map(|group| Group {
             name: group.name.clone(),
             points: group.points,
-            cases: cases.iter().map(|case| case.name.clone()).filter(|name| group.cases.matches(name)).collect(),
+            // A case that awaits its expected file cannot run, and so keeps its group from scoring.
+            cases: cases
+                .iter()
+                .chain(&unpaired)
+                .map(|case| case.name.clone())
+                .filter(|name| group.cases.matches(name))
+                .collect(),
         });
         let problem = Problem {
             data_files: draft.tree.and_then(|tree| tree.folder("files")).map(|folder| folder.path.clone()),
@@ -139,8 +145,7 @@ impl Assembler<'_> {
         cases::arrange(&mut found, self.root);
         let (mut cases, mut unpaired) = (Vec::new(), Vec::new());
         for case in found {
-            let overrides: Vec<_> =
-                options.overrides.iter().flatten().filter(|entry| entry.cases.matches(&case.name)).collect();
+            let overrides = options.overrides_of(&case.name);
             let is_half = case.fault.is_none() && (case.lacks_input() || (case.expected.is_none() && !is_interactive));
             let lone_expected = case.expected.as_ref().filter(|_| case.lacks_input());
             let no_input = lone_expected.map(|file| {

@@ -57,6 +57,17 @@ impl Workspace {
     pub fn load(root: &Path) -> Result<Self> {
         let settings = Settings::read(root)?;
         let is_strict = settings.cases_dir.is_dir();
+        Self::assemble(root, settings, is_strict)
+    }
+
+    /// What lies in the root outside the folders of its problems and cases, found as in any searched root.
+    pub fn outskirts(&self) -> Result<Self> {
+        let outskirts = Self::assemble(&self.root, Settings::read(&self.root)?, false)?;
+        // The settings are those of the problems left out.
+        Ok(Self { mismatches: Vec::new(), ..outskirts })
+    }
+
+    fn assemble(root: &Path, settings: Settings, is_strict: bool) -> Result<Self> {
         let mut warnings = Vec::new();
         let trees = formats::Trees::read(root, &settings, is_strict)?;
         let drafts = trees.drafts(root, &settings, &mut warnings);
@@ -96,6 +107,12 @@ impl Workspace {
             .filter(|problem| problem.id == id)
             .or_else(by_folder)
             .with_context(|| format!("there is no problem `{id}`{}", words::nearest(id, self.ids())))
+    }
+
+    /// The problem under the rules that a new case of this name would have.
+    pub fn ruled_as(&self, problem: &Problem, case: &str) -> Problem {
+        let options = &self.options[&problem.id];
+        Problem { rules: options.rules(&options.overrides_of(case)).into(), ..problem.clone() }
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> {

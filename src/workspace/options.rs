@@ -116,6 +116,10 @@ impl Options {
         }
     }
 
+    pub fn overrides_of(&self, case: &str) -> Vec<&Override> {
+        self.overrides.iter().flatten().filter(|entry| entry.cases.matches(case)).collect()
+    }
+
     pub fn checkers(&self) -> impl Iterator<Item = &Checker> {
         self.checker.iter().chain(self.overrides.iter().flatten().flat_map(|entry| &entry.checker))
     }

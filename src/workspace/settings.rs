@@ -87,6 +87,11 @@ impl Settings {
         })
     }
 
+    /// Whether it is the folder of a workspace's problems or of its cases.
+    pub fn is_workspace_folder(&self, path: &Path) -> bool {
+        (path == self.problems_dir || path == self.cases_dir) && self.cases_dir.is_dir()
+    }
+
     /// `None` for a file in no known language.
     pub fn program(&self, source: &Path) -> Option<Program> {
         programs::of_file(source, &self.languages)

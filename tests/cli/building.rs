@@ -184,3 +184,40 @@ fn python_s_own_bytecode_does_not_hide_an_edit() {
     edit_keeping_the_time(&project, "problems/p/lib/n.py", "5", "6");
     project.run("--time-limit 10").is("WA");
 }
+
+#[test]
+fn what_a_build_script_reads_is_tracked() {
+    for directive in ["", "println!(\"cargo::rerun-if-changed=_data\");"] {
+        let project = Project::with("s.rs", "fn main() { println!(\"{}\", env!(\"FILES\")) }");
+        let script = "println!(\"cargo::rustc-env=FILES={}\", 4 + std::fs::read_dir(\"_data\").unwrap().count())";
+        project
+            .write("problems/build.rs", format!("fn main() {{ {directive} {script} }}"))
+            .write("problems/_data/a", "");
+        project.write("problems/Cargo.toml", manifest(&["p/s.rs"])).run("").is("AC");
+        project.run("").is("AC");
+        project.write("problems/_data/b", "").run("").is("WA");
+    }
+}
+
+#[test]
+fn a_variable_that_the_compiler_reads_is_tracked() {
+    let project = Project::with("s.rs", "fn main() { println!(\"{}\", option_env!(\"ANSWER\").unwrap_or(\"5\")) }");
+    project.run("").is("AC");
+    project.report(project.command("run --json -").env("ANSWER", "6")).is("WA");
+}
+
+#[test]
+fn a_header_on_the_system_path_or_one_that_appears_is_tracked() {
+    needs!("gcc --version");
+    let code = "#include <stdio.h>\n#include <n.h>\n#if __has_include(\"local/n.h\")\n#include \"local/n.h\"\n#endif\nint main() { printf(\"%d\\n\", N); }";
+    let project = Project::with("s.c", code);
+    let run = || project.report(project.command("run --json -").env("C_INCLUDE_PATH", project.path("lib")));
+    for (header, content, verdict) in [
+        ("lib/n.h", "#define N 5", "AC"),
+        ("lib/n.h", "#define N 6", "WA"),
+        ("problems/p/local/n.h", "#undef N\n#define N 5", "AC"),
+    ] {
+        project.write(header, content);
+        run().is(verdict);
+    }
+}

@@ -160,3 +160,11 @@ fn a_go_program_depends_on_the_packages_of_its_module() {
     project.write("go.mod", "module own\n");
     follows_its_helper(&project, "lib/lib.go", "package lib\nconst N = 5");
 }
+
+#[test]
+fn javascript_depends_on_the_package_files_above_it() {
+    needs!("node --version");
+    let project = Project::with("s.js", "require('fs'); console.log(5)");
+    project.run("").is("AC");
+    project.write("package.json", "{ \"type\": \"module\" }").run("--cached").is("RE");
+}

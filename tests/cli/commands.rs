@@ -104,3 +104,23 @@ fn failed_also_runs_what_fail_fast_never_reached() {
     project.write("problems/p/s.sh", "echo 5").judge("--case 1").exits(0);
     project.run("--failed").gives_cases("2:WA");
 }
+
+#[test]
+fn passing_only_what_had_failed_is_not_listed_as_a_whole_pass() {
+    let project = Project::with("s.sh", "echo 5");
+    project.case("p/2", "3 3\n", "6\n").run("").is("WA");
+    project.write("problems/p/s.sh", "echo 6").judge("run --failed").exits(0).says("only what had failed");
+    project.judge("list").says("AC on the cases last run");
+}
+
+#[test]
+fn an_output_path_never_costs_another_kind_of_file() {
+    let project = Project::with("s.sh", ADD_SH);
+    project
+        .write("package.json", "{}")
+        .write("notes.txt", "mine")
+        .write("a.png", include_bytes!("../data/disc-100.png"));
+    project.judge("run --html package.json").refuses("would be lost");
+    project.judge("run --json r --html ./r").refuses("two reports cannot both");
+    project.judge("diff a.png a.png --out notes.txt").refuses("would overwrite notes.txt");
+}

@@ -7,7 +7,7 @@ use crate::running::shared_folder;
 
 const ADD_CC: &str =
     "#include <cstdio>\nint main() { int a, b; std::scanf(\"%d%d\", &a, &b); std::printf(\"%d\\n\", a + b); }\n";
-const DRIVER_CC: &str = "#include <cstdio>\nint add(int, int);\nint main() { int a, b; std::scanf(\"%d%d\", &a, &b); std::printf(\"%d\\n\", add(a, b)); }\n";
+pub const DRIVER_CC: &str = "#include <cstdio>\nint add(int, int);\nint main() { int a, b; std::scanf(\"%d%d\", &a, &b); std::printf(\"%d\\n\", add(a, b)); }\n";
 
 impl Project {
     pub fn download(&self, folder: &str) -> &Self {
@@ -180,28 +180,6 @@ fn a_setter_s_external_checker_is_found_by_its_program_s_name() {
 }
 
 #[test]
-fn function_problems_get_the_problem_s_main() {
-    needs!("g++ --version", "python3 --version");
-    let project = Project::empty();
-    project
-        .download("f.pbm")
-        .write("f.pbm/handler.yml", "source_modifier: no_main\n")
-        .write("f.pbm/main.cc", DRIVER_CC);
-    project.write("f.pbm/solution.cc", "int add(int a, int b) { return a + b; }\nint main() { return 1; }");
-    project
-        .write("f.pbm/main.c", "#include <stdio.h>\nint main() { printf(\"%d\\n\", five()); }")
-        .write("f.pbm/solution.c", "static int five(void) { return 5; }");
-    project
-        .write("f.pbm/main.py", "if __name__ == '__main__':\n    print(five())")
-        .write("f.pbm/solution.py", "def five(): return 5\nif __name__ == '__main__':\n    print('testing')");
-    project.run("").gives("solution.c:AC solution.cc:AC solution.py:AC");
-    project
-        .write("f.pbm/main.cc", DRIVER_CC.replace("add(a, b)", "add(a, a)"))
-        .run("")
-        .gives("solution.c:AC solution.cc:WA solution.py:AC");
-}
-
-#[test]
 fn a_legacy_kattis_package_expects_its_submissions_verdicts() {
     let project = Project::empty();
     project
@@ -284,29 +262,6 @@ fn an_unsupported_feature_is_named() {
 }
 
 #[test]
-fn a_download_s_main_drives_only_what_it_needs() {
-    needs!("g++ --version", "python3 --version");
-    let project = Project::empty();
-    project.download("P11111_en").write("P11111_en/main.py", "print(6)").write("P11111_v2.py", "def unused(): pass");
-    project
-        .download("P22222_en")
-        .write("P22222_en/main.py", "print(five())")
-        .write("P22222.py", "def five(): return 5\nif __name__ == '__main__':\n    print('tests')");
-    project
-        .download("P33333_en")
-        .write("P33333_en/main.cc", DRIVER_CC)
-        .write("P33333_en/code.cc", "int add(int, int) { return 0; }");
-    project
-        .write("P33333_en/v1.cc", "int add(int a, int b) { return a - b; }")
-        .write("P33333_en/v2.cc", "int add(int a, int b) { return a + b; }");
-    project
-        .run("")
-        .gives("main.py:WA P11111_v2.py:- P22222.py:AC v1.cc:WA v2.cc:AC")
-        .says("P33333_en/code.cc); name one");
-    project.run("P33333_en/code.cc").is("WA");
-}
-
-#[test]
 fn a_source_that_may_be_no_solution_is_mentioned_and_can_be_named() {
     needs!("python3 --version");
     let project = Project::empty();
@@ -334,4 +289,53 @@ fn in_a_legacy_package_the_first_failing_case_decides() {
         project.kattis_package(".", metadata).write("submissions/wrong_answer/both.sh", "read a b; [ $a = 2 ]");
         project.run("submissions/wrong_answer/both.sh").gives(&format!("submissions/wrong_answer/both.sh:{verdict}"));
     }
+}
+
+#[test]
+fn in_a_legacy_package_case_10_comes_before_case_2() {
+    let project = Project::empty();
+    project
+        .write("problem.yaml", "limits: { time_limit: 2 }")
+        .write("submissions/wrong_answer/s.sh", "read n; [ $n = 10 ]");
+    for name in ["2", "10"] {
+        project.write(&format!("data/secret/{name}.in"), name).write(&format!("data/secret/{name}.ans"), "1");
+    }
+    project.run("").gives_cases("secret/2:RE secret/10:WA").exits(0);
+}
+
+#[test]
+fn in_a_2025_package_no_case_may_get_a_verdict_that_the_folder_forbids() {
+    let project = Project::empty();
+    project.kattis_package(".", "problem_format_version: 2025-09\nlimits: { time_limit: 2 }");
+    project.write("submissions/run_time_error/exit.sh", "read a b; [ $a = 2 ]");
+    let report = project.run("submissions/run_time_error/exit.sh");
+    report.gives_cases("sample/1:WA secret/big/1:RE");
+    report.is("WA");
+}
+
+#[test]
+fn new_cases_of_a_kattis_package_go_where_it_reads_them() {
+    let project = Project::empty();
+    project.kattis_package("k", "limits: { time_limit: 2 }");
+    for (name, file) in [("sample/2", "sample/2"), ("secret/7", "secret/7"), ("8", "secret/8")] {
+        project.judge_with_input(&format!("add k {name} --answer 'Sum 9'"), "4 5").exits(0);
+        assert_eq!(project.read(&format!("k/data/{file}.ans")), "Sum 9\n");
+    }
+    project.judge_with_input("add k --answer 9 --hash", "1 8").refuses("cannot hold a hashed answer");
+}
+
+#[test]
+fn a_group_does_not_score_while_one_of_its_cases_has_no_expected_file() {
+    let project = Project::empty();
+    let report = project.setters_folder("sum.pbm").remove("sum.pbm/large.cor").run("sum.pbm/solution.sh");
+    report.is("AC").says("large.inp");
+    assert!(report.solutions()[0]["points"].is_null());
+}
+
+#[test]
+fn accept_leaves_a_figure_that_shares_a_case_s_stem() {
+    let project = Project::empty();
+    project.download("a.pbm").write("a.pbm/solution.sh", "echo 6").write("a.pbm/sample.png", "a figure");
+    project.judge("accept a --yes").exits(0);
+    assert_eq!([project.read("a.pbm/sample.cor"), project.read("a.pbm/sample.png")], ["6\n", "a figure"]);
 }

@@ -145,3 +145,38 @@ fn a_copy_links_and_includes_only_what_its_original_did() {
         report.is("AC");
     }
 }
+
+#[test]
+fn a_copy_brings_its_helpers_helpers() {
+    needs!("python3 --version", "javac -version");
+    let original = Project::empty();
+    original.download("P11111_en").write("lab/P11111.py", "from first import N\nprint(N)");
+    original.write("lab/first.py", "from second import N").write("lab/second.py", "N = 5");
+    original
+        .write("lab/P11111.java", "class Main { public static void main(String[] a) { System.out.println(H.N); } }")
+        .write("lab/H.java", "class H { static int N = 5; }");
+    original.run("").is("AC");
+    let project = workspace();
+    project.judge(&format!("import {}", original.root.display())).exits(0);
+    project.run("P11111").gives("solutions/1/P11111.java:AC solutions/2/P11111.py:AC");
+}
+
+#[test]
+fn the_workspace_s_defaults_do_not_change_a_copy() {
+    let (original, project) = (Project::empty(), workspace());
+    original.download("P11111_en").write("P11111_en/s.sh", ADD_SH).write("P11111_en/bad.sh", "echo 6");
+    original.write("judge.toml", "[languages.sh]\nenv = { N = '5' }");
+    project.defaults("solutions = ['s.*']\ntime-multiplier = 3\nexpect = { 'bad.sh' = 'WA' }");
+    project.judge(&format!("import {}", original.root.display())).exits(0).says("[languages.sh] is not the same");
+    let report = project.run("P11111");
+    report.gives("bad.sh:WA s.sh:AC").exits(1);
+    assert_eq!(report.cases()[0]["time_limit_ms"], 2000.0);
+}
+
+#[test]
+fn what_lay_in_a_folder_before_init_can_be_imported() {
+    let project = Project::empty();
+    project.download("P11111_en").write("P11111.sh", "echo 6").judge("init").exits(0).says("`judge import .`");
+    project.judge("import .").exits(0).never_says("sum");
+    project.run("P11111").gives("P11111.sh:WA");
+}

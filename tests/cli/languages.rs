@@ -195,3 +195,64 @@ fn an_ordinary_edit_to_a_compiled_helper_leaves_python_its_bytecode() {
         .exits(0);
     project.write("problems/p/lib/helper.py", "N = 5").run("").is("AC");
 }
+
+#[test]
+fn node_s_output_is_whole_after_an_early_exit() {
+    needs!("node --version");
+    let project = Project::with("s.js", "console.log('x'.repeat(3e6)); process.exit(0)");
+    project.case("p/1", "", "x".repeat(3_000_000) + "\n").run("").is("AC");
+}
+
+#[test]
+fn a_go_module_may_be_the_problem_s_folder() {
+    needs!("go version");
+    let project =
+        Project::with("s.go", "package main\nimport (\"fmt\"; \"own/lib\")\nfunc main() { fmt.Println(lib.N) }");
+    project.write("problems/p/go.mod", "module own\n").write("problems/p/lib/lib.go", "package lib\nconst N = 5");
+    project.run("").is("AC");
+    let report = project.write("problems/p/lib/lib.go", "package lib\nconst N = x").run("");
+    assert_eq!(report.solutions()[0]["detail"]["location"]["path"], "problems/p/lib/lib.go");
+}
+
+#[test]
+fn java_saved_in_a_legacy_encoding_keeps_its_letters_apart() {
+    needs!("javac -version");
+    let code = b"class A { public static void main(String[] a) { System.out.println('\xf1' == '\xe9' ? 6 : 5); } }";
+    Project::with("s.java", "").write("problems/p/s.java", code).run("").is("AC");
+}
+
+#[test]
+fn a_refused_allocation_is_mle_in_each_runtime() {
+    needs!("javac -version", "go version", "ghc --version");
+    let java = "class A { public static void main(String[] x) { new Thread(() -> { System.out.println(new long[1 << 30].length); }).start(); } }";
+    let project = Project::with("s.java", java);
+    project
+        .write("problems/p/s.go", "package main\nfunc main() { n := 1 << 44; println(len(make([]int64, n))) }")
+        
+        .write("problems/p/s.hs", "import Data.Array.IO\nmain = (newArray (0, 2 ^ 44) 0 :: IO (IOUArray Int Int)) >>= (`readArray` 1) >>= print");
+    project.defaults("memory-limit = 128\ntime-limit = 20").run("").is("MLE");
+}
+
+#[test]
+fn the_cause_above_a_long_trace_is_shown() {
+    needs!("javac -version", "go version");
+    let java = "class A { static int f(int n) { return n == 0 ? 1 / n : f(n - 1) + 1; } public static void main(String[] x) { f(2000); } }";
+    let go =
+        "package main\nfunc f(n int) int { if n == 0 { return 1 / n }; return f(n-1) + 1 }\nfunc main() { f(2000) }";
+    let project = Project::with("s.java", java);
+    project
+        .write("problems/p/s.go", go)
+        .run("")
+        .is("RE")
+        .says("code 1: Exception in thread \"main\" java.lang.ArithmeticException")
+        .says("│ Exception in thread")
+        .says("code 2: panic: runtime error: integer divide by zero");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_crash_beside_giant_global_arrays_names_them() {
+    needs!("gcc --version");
+    let project = Project::with("s.c", "char a[1L << 30]; int main() { a[1] = 1; __builtin_trap(); }");
+    project.run("").is("RE").says("its global arrays take 1 GiB, and the memory limit is 512 MiB");
+}

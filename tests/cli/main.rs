@@ -11,6 +11,7 @@ mod checkers;
 mod commands;
 mod finding;
 mod formats;
+mod functions;
 mod images;
 mod importing;
 mod interactive;

@@ -223,3 +223,11 @@ fn a_missing_repeated_or_foreign_shard_is_refused() {
         project.judge(&format!("report {files}")).refuses(reason);
     }
 }
+
+#[test]
+fn shards_that_saw_different_data_files_do_not_merge() {
+    let project = Project::with("s.sh", "cat n");
+    project.write("problems/p/files/n", "5\n").judge("run --shard 1/2 --json 1.json").exits(0);
+    project.write("problems/p/files/n", "6\n").judge("run --shard 2/2 --json 2.json").exits(0);
+    project.judge("report 1.json 2.json").refuses("is not from the same run");
+}

@@ -68,3 +68,10 @@ fn a_broken_helper_is_an_error_not_a_counterexample() {
     }
     project().remove("problems/p/reference.sh").judge("stress p").refuses("has no reference.*");
 }
+
+#[test]
+fn stress_judges_by_the_rules_that_its_case_would_have() {
+    let project = Project::with("s.sh", "echo 5.0000001");
+    project.write("problems/p/reference.sh", "echo 5").write("problems/p/generator.sh", "echo $1");
+    project.defaults("overrides = [{ cases = '*', checker = 'epsilon' }]").judge("stress p --runs 3").exits(0);
+}

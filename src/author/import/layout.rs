@@ -96,10 +96,10 @@ fn folder_copies(origin: &Workspace, problem: &Problem) -> Result<Copies> {
     let foreign = others().filter(|other| !other.cases.is_empty()).map(|other| &other.folder);
     let skipped: HashSet<_> = problem.all_cases().flat_map(Case::files).chain(foreign).map(PathBuf::as_path).collect();
     let skip = |path: &Path| {
-        files::is_litter(path.file_name().unwrap_or_default())
-            || files::is_generated_folder(path)
+        files::is_clutter(path)
             || skipped.contains(path)
             || path.ends_with(settings::FILE_NAME)
+            || origin.settings.is_workspace_folder(path)
     };
     let mut copies = Copies::new();
     for file in files::files_below(&problem.folder, skip) {
@@ -115,24 +115,23 @@ fn folder_copies(origin: &Workspace, problem: &Problem) -> Result<Copies> {
     Ok(copies)
 }
 
-/// Its sources, the main one first, and what they include or import from beside them.
+/// Its sources, the main one first, and what they include or import from beside them, directly or not.
 fn parts_of(program: &Program) -> Vec<PathBuf> {
-    let code = source::read(&program.main);
     let siblings = fs::read_dir(program.folder()).into_iter().flatten().flatten().map(|entry| entry.path());
-    let imported = siblings.filter(|path| {
-        *path != program.main
-            && (path.is_dir() || path.extension() == program.main.extension())
-            && source::imports(&code, &files::stem_of(path))
-    });
-    let modules = imported.flat_map(|path| {
-        files::files_below(&path, |path| files::is_litter(path.file_name().unwrap_or_default()))
-            .flatten()
-            .collect::<Vec<_>>()
-    });
-    program
-        .sources()
-        .cloned()
-        .chain(program.sources().flat_map(|file| source::local_includes(file)))
-        .chain(modules)
-        .collect()
+    let may_be_a_module = |path: &PathBuf| path.is_dir() || path.extension() == program.main.extension();
+    let mut unused: Vec<_> = siblings.filter(|path| *path != program.main && may_be_a_module(path)).collect();
+    unused.sort();
+    // Java needs no import for a class beside it.
+    let uses = if program.language.is_java() { source::mentions } else { source::imports };
+
+    let mut parts: Vec<_> = program.sources().cloned().collect();
+    parts.extend(program.sources().flat_map(|file| source::local_includes(file)));
+    let mut next = 0;
+    while let Some(code) = parts.get(next).map(|part| source::read(part)) {
+        next += 1;
+        for module in unused.extract_if(.., |path| uses(&code, &files::stem_of(path))) {
+            parts.extend(files::files_below(&module, files::is_clutter).flatten());
+        }
+    }
+    parts
 }

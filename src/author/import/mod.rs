@@ -3,6 +3,7 @@
 mod layout;
 mod unzip;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,9 +15,10 @@ use self::layout::{Copies, Layout};
 use super::changes::Changes;
 use super::scaffold::{self, Starter, StarterLanguage};
 use crate::compare::{Expected, Kind};
-use crate::model::{Case, Obstacle, Problem, Time};
+use crate::model::{Case, Obstacle, Problem, Program, Time};
 use crate::support::{files, words};
-use crate::workspace::{Options, Pattern, Workspace, settings};
+use crate::workspace::settings::{self, Settings};
+use crate::workspace::{Options, Pattern, Workspace};
 
 pub struct Imported {
     pub id: String,
@@ -43,7 +45,7 @@ pub fn import(
     scaffold::require_workspace(workspace)?;
     id.map(super::check_id).transpose()?;
     let (_unpacked, folder) = open(from).with_context(|| format!("cannot import {}", from.display()))?;
-    let origin = Workspace::load(&folder)?;
+    let origin = if folder == workspace.root { workspace.outskirts()? } else { Workspace::load(&folder)? };
     origin.check_settings()?;
     if let Some(why) = origin.problems.iter().flat_map(fault_of).next() {
         bail!("cannot import {}: {why}", from.display());
@@ -68,7 +70,7 @@ pub fn import(
             plans.iter().all(|plan: &Plan| plan.summary.id != id),
             "two problems would be called `{id}`; import them one by one, with `--id`"
         );
-        plans.push(Plan::new(&origin, problem, id, &workspace.settings.defaults, language)?);
+        plans.push(Plan::new(&origin, problem, id, &workspace.settings, language)?);
     }
     let mut undo = Undo::default();
     for plan in &plans {
@@ -103,11 +105,18 @@ impl Plan {
         origin: &Workspace,
         problem: &Problem,
         id: String,
-        defaults: &Options,
+        home: &Settings,
         language: StarterLanguage,
     ) -> Result<Self> {
-        let mut options = pinned(origin.options[&problem.id].clone(), defaults);
-        let mut notes = Vec::new();
+        let mut options = pinned(origin.options[&problem.id].clone(), &home.defaults);
+        let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helpers.all());
+        let is_set_otherwise =
+            |program: &&Program| home.languages.of(&program.main).as_ref() != Some(&program.language);
+        let languages: BTreeSet<_> = programs.filter(is_set_otherwise).map(|program| &program.language.name).collect();
+        let differs = |name| {
+            format!("[languages.{name}] is not the same here as where `{id}` came from, so its verdicts may differ")
+        };
+        let mut notes: Vec<_> = languages.into_iter().map(differs).collect();
         // A setter's inputs await their outputs. A student's lone ones are scratch, and would be JE here.
         let keeps_halves = options.main_solution.is_some() || problem.cases.is_empty();
         let (halves, left): (Vec<_>, Vec<_>) =
@@ -138,7 +147,7 @@ impl Plan {
         if (needs_a_list || options.solutions.is_some()) && !names.iter().all(is_listed) {
             options.solutions = Some(names.iter().map(Pattern::new).collect());
         }
-        options.append_main = options.append_main.or(appends_main.then_some(true));
+        options.append_main = appends_main.then_some(true).or(options.append_main);
         let draws = cases
             .iter()
             .flat_map(|case| &case.expected)
@@ -191,13 +200,20 @@ impl Plan {
 fn pinned(options: Options, defaults: &Options) -> Options {
     let rules = options.rules(&[]);
     let built_in = Options {
-        time_limit: defaults.time_limit.map(|_| Time(rules.limits.cpu)),
+        time_limit: (defaults.time_limit.is_some() || defaults.time_multiplier.is_some())
+            .then_some(Time(rules.limits.cpu)),
         memory_limit: defaults.memory_limit.map(|_| rules.limits.memory),
         stack_limit: defaults.stack_limit.map(|_| rules.limits.stack),
         output_limit: defaults.output_limit.map(|_| rules.limits.output),
         checker: defaults.checker.as_ref().map(|_| rules.checker),
         raw: defaults.raw.map(|_| rules.raw),
         verdicts: defaults.verdicts.map(|_| rules.verdicts),
+        solutions: defaults.solutions.as_ref().map(|_| Vec::new()),
+        append_main: defaults.append_main.map(|_| false),
+        skip: defaults.skip.map(|_| false),
+        expect: defaults.expect.as_ref().map(|_| BTreeMap::new()),
+        groups: defaults.groups.as_ref().map(|_| Vec::new()),
+        overrides: defaults.overrides.as_ref().map(|_| Vec::new()),
         ..Options::default()
     };
     options.over(&built_in)

@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::jutge_id;
+use super::templates::Downloads;
 use crate::model::{Obstacle, Program};
 use crate::support::{files, source};
 use crate::workspace::languages::Languages;
@@ -12,8 +13,7 @@ use crate::workspace::programs::{self, Entry};
 /// Among more sources than this, none is taken for another's module.
 const MAX_RELATED: usize = 40;
 
-/// `download` is the folder of a Jutge problem's cases.
-pub fn entries(sources: &[PathBuf], download: Option<&Path>, languages: &Languages) -> Vec<Entry> {
+pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Languages) -> Vec<Entry> {
     let unknown = sources.iter().filter(|file| languages.is_unknown(file));
     let mut entries: Vec<_> =
         unknown.map(|file| Entry::new(file, Err(Obstacle::Skipped(programs::unknown_language(file))))).collect();
@@ -23,13 +23,15 @@ pub fn entries(sources: &[PathBuf], download: Option<&Path>, languages: &Languag
     let mut doubtful: Vec<_> = known.extract_if(.., is_tool).collect();
     if (2..=MAX_RELATED).contains(&known.len()) {
         let texts: Vec<_> = known.iter().map(|program| (program.clone(), source::read(&program.main))).collect();
-        let modules =
-            known.extract_if(.., |program| texts.iter().any(|(importer, code)| is_imported(program, importer, code)));
+        let is_module = |program: &mut Program| {
+            let is_driven =
+                |importer| downloads.holds(importer, "main") && downloads.holds(program, source::SOLUTION_MODULE);
+            texts.iter().any(|(importer, code)| is_imported(program, importer, code) && !is_driven(importer))
+        };
+        let modules = known.extract_if(.., is_module);
         doubtful.extend(modules.filter(programs::has_main));
     }
-    if let Some(download) = download {
-        doubtful.extend(apply_templates(&mut known, download));
-    }
+    doubtful.extend(downloads.apply_templates(&mut known));
 
     let may_join = |program: &Program| program.driver.is_none() && !carries_id(program);
     let is_alone = known.len() == 1;
@@ -44,7 +46,7 @@ pub fn entries(sources: &[PathBuf], download: Option<&Path>, languages: &Languag
 }
 
 /// Files that each carry the id are attempts, not parts of one program.
-fn carries_id(program: &Program) -> bool {
+pub fn carries_id(program: &Program) -> bool {
     jutge_id(Path::new(&files::name_of(&program.main))).is_some()
 }
 
@@ -52,51 +54,4 @@ fn is_imported(module: &Program, importer: &Program, code: &str) -> bool {
     let Ok(path) = module.main.strip_prefix(importer.folder()) else { return false };
     let top = path.iter().next().map(|top| files::stem_of(Path::new(top))).unwrap_or_default();
     module != importer && module.language == importer.language && source::imports(code, &top)
-}
-
-/// A download's `main.*` drives the sources that define what it lacks, and its `code.*` is a blank to fill in.
-/// Takes the templates out of `sources`, and returns those that a student may yet have filled in.
-fn apply_templates(sources: &mut Vec<Program>, download: &Path) -> Vec<Program> {
-    let is_template =
-        |program: &Program, stem: &str| program.folder() == download && files::stem_of(&program.main) == stem;
-    let mains: Vec<_> = sources.iter().filter(|program| is_template(program, "main")).cloned().collect();
-    let has_own_work = sources.iter().any(|program| !is_template(program, "main") && !is_template(program, "code"));
-    for main in mains.iter().filter(|main| main.language.is_c_family() || main.language.is_python()) {
-        let supplies: Vec<_> = sources.iter().map(|program| supplied(program, main)).collect();
-        // A `main` with headers of its own, or with parts beside it that each supply something else, is a whole program.
-        let parts: Vec<_> = (sources.iter().zip(&supplies))
-            .filter(|(program, names)| !names.is_empty() && program.folder() == download && !carries_id(program))
-            .collect();
-        let is_whole = matches!(parts[..], [(_, first), (_, second), ..] if first != second)
-            || !source::local_includes(&main.main).is_empty();
-        if is_whole || supplies.iter().all(Vec::is_empty) {
-            continue;
-        }
-        for (program, _) in sources.iter_mut().zip(&supplies).filter(|(_, names)| !names.is_empty()) {
-            program.driver = Some(main.main.clone());
-        }
-        sources.retain(|program| program != main);
-    }
-    sources
-        .extract_if(.., |program| has_own_work && is_template(program, "code"))
-        .filter(|code| code.driver.is_some() || programs::has_main(code))
-        .collect()
-}
-
-/// The names that `main` uses without defining them, and that `program` defines.
-fn supplied(program: &Program, main: &Program) -> Vec<String> {
-    if program == main || program.language != main.language {
-        return Vec::new();
-    }
-    let defined = if main.language.is_python() { source::python_definitions } else { source::c_definitions };
-    let (code, main_code) = (source::read(&program.main), source::read(&main.main));
-    let own = defined(&main_code);
-    let mut names: Vec<_> = defined(&code)
-        .into_iter()
-        .filter(|name| !own.contains(name) && source::mentions(&main_code, name))
-        .map(str::to_owned)
-        .collect();
-    names.sort();
-    names.dedup();
-    names
 }

@@ -1,7 +1,7 @@
 //! Jutge.org's own files: a setter's `.pbm` folder, `handler.yml`, `scores.yml` and `.ops`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
@@ -46,11 +46,13 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: 
     draft.configure(options(folder, &draft.cases, root, warnings));
     let is_wanted = |stem: String| stem == "solution" || (stem == "main" && is_function_problem(&draft.options));
     draft.sources = folder.files.iter().filter(|file| is_wanted(files::stem_of(file))).cloned().collect();
-    if !is_function_problem(&draft.options) {
-        draft.offer(
-            folder.files.iter().filter(|file| !matches!(files::stem_of(file).as_str(), "main" | "code")),
-            settings,
-        );
+    let is_other = |file: &&PathBuf| !matches!(files::stem_of(file).as_str(), "main" | "code" | "solution");
+    draft.offer(folder.files.iter().filter(is_other), settings);
+    if is_function_problem(&draft.options) {
+        for program in draft.entries.iter_mut().flat_map(|entry| &mut entry.program) {
+            let mut mains = draft.sources.iter().filter(|file| files::stem_of(file) == "main");
+            program.driver = mains.find(|main| main.extension() == program.main.extension()).cloned();
+        }
     }
     draft.options.solutions = Some(vec![Pattern::new("solution.*")]);
     draft.options.skip_missing_languages = Some(true);

@@ -5,6 +5,7 @@ mod jutge;
 mod kattis;
 mod searched;
 mod strict;
+mod templates;
 
 use std::path::{Path, PathBuf};
 
@@ -73,7 +74,7 @@ impl<'a> Draft<'a> {
 impl Trees {
     pub fn read(root: &Path, settings: &Settings, is_strict: bool) -> Result<Self> {
         if !is_strict {
-            return Folder::read(root, |_| false).map(Self::Searched);
+            return Folder::read(root, |folder| settings.is_workspace_folder(folder)).map(Self::Searched);
         }
         let not_problems =
             [settings.problems_dir.join("src"), settings.problems_dir.join("target"), settings.cases_dir.clone()];

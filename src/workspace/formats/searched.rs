@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::templates::Downloads;
 use super::{Draft, attempts, jutge, kattis};
 use crate::model::CaseHome;
 use crate::support::files;
@@ -172,11 +173,10 @@ impl<'a> Search<'a, '_> {
             draft.sources = bundle.sources;
             return Some(draft);
         }
-        draft.entries = attempts::entries(
-            &bundle.sources,
-            matches!(tie, Tie::JutgeId(_)).then_some(&home.path),
-            &self.settings.languages,
-        );
+        let case_folders = draft.cases.iter().filter_map(|case| case.stem.parent()).chain([home.path.as_path()]);
+        let downloads: BTreeSet<_> = case_folders.filter(|_| matches!(tie, Tie::JutgeId(_))).collect();
+        let downloads = Downloads(downloads.into_iter().collect());
+        draft.entries = attempts::entries(&bundle.sources, &downloads, &self.settings.languages);
         if let Tie::Folder(_) = tie {
             let ids: BTreeSet<_> = bundle.sources.iter().filter_map(|file| self.id_of(file)).collect();
             let tied_elsewhere = home.files.iter().filter(|file| {

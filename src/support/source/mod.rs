@@ -1,20 +1,25 @@
 //! The little that the judge reads out of source code.
 
+mod functions;
+mod java;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use self::functions::{SOLUTION_MODULE, Syntax};
+pub use self::java::java_names;
 use super::{clean, files};
 
 /// Sources longer than this are data, and their end is not searched.
 const READ_LIMIT: u64 = 16 << 20;
 
-/// Empty when it cannot be read; the compiler will say why.
+/// Empty when it cannot be read; the compiler will say why. What is not UTF-8 is taken for Latin-1.
 pub fn read(path: &Path) -> String {
     let mut bytes = Vec::new();
     let _ = std::fs::File::open(path)
         .and_then(clean::decoded)
         .and_then(|(text, _)| text.take(READ_LIMIT).read_to_end(&mut bytes));
-    String::from_utf8_lossy(&bytes).into_owned()
+    String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
 }
 
 /// The words and punctuation of code in C's syntax, without comments and literals.
@@ -66,32 +71,6 @@ pub fn mentions(code: &str, name: &str) -> bool {
     tokens(code).any(|token| token == name)
 }
 
-/// The functions and types that have a body at the top level.
-pub fn c_definitions(code: &str) -> Vec<&str> {
-    let tokens: Vec<_> = tokens(code).collect();
-    let (mut names, mut depth, mut declared) = (Vec::new(), 0usize, None);
-    for index in 0..tokens.len() {
-        match tokens[index..] {
-            ["{", ..] => {
-                names.extend(declared.take().filter(|_| depth == 0));
-                depth += 1;
-            }
-            ["}", ..] => depth = depth.saturating_sub(1),
-            [";" | "#", ..] => declared = None,
-            ["struct" | "class", name, "{" | ":", ..] | [name, "(", ..] if depth == 0 => {
-                declared = declared.or(Some(name))
-            }
-            _ => {}
-        }
-    }
-    names
-}
-
-pub fn python_definitions(code: &str) -> Vec<&str> {
-    let headers = code.lines().filter_map(|line| line.strip_prefix("def ").or_else(|| line.strip_prefix("class ")));
-    headers.filter_map(|header| tokens(header).next()).collect()
-}
-
 /// Whether a Python file does anything beyond defining names.
 pub fn has_statements(code: &str) -> bool {
     let starts_with_any = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
@@ -127,6 +106,11 @@ pub fn local_includes(source: &Path) -> Vec<PathBuf> {
     found.split_off(1)
 }
 
+/// What stands between `opening` and the next double quote, wherever that comes.
+pub fn quoted_after<'a>(code: &'a str, opening: &'a str) -> impl Iterator<Item = &'a str> {
+    code.split(opening).skip(1).filter_map(|rest| Some(rest.split_once('"')?.0))
+}
+
 /// Whether `code` brings in a module of this name, in Python, Rust, Haskell or JavaScript.
 pub fn imports(code: &str, module: &str) -> bool {
     code.lines().any(|line| {
@@ -140,50 +124,6 @@ pub fn imports(code: &str, module: &str) -> bool {
     })
 }
 
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct JavaNames {
-    /// The name that the compiler demands of the file.
-    pub public_class: Option<String>,
-    /// With its package.
-    pub main_class: Option<String>,
-}
-
-pub fn java_names(code: &str) -> JavaNames {
-    let tokens: Vec<_> = tokens(code).collect();
-    let mut names = JavaNames::default();
-    let mut package = String::new();
-    // One entry per open brace: the type that it opens, if any.
-    let mut scopes: Vec<Option<&str>> = Vec::new();
-    let (mut declared, mut public) = (None, false);
-    for index in 0..tokens.len() {
-        match tokens[index..] {
-            ["package", ref rest @ ..] if scopes.is_empty() => {
-                package = rest.iter().take_while(|&&token| token != ";").copied().chain(["."]).collect();
-            }
-            ["public", ..] => public = scopes.is_empty(),
-            ["class" | "enum" | "interface" | "record", name, ..]
-                if name.starts_with(|first: char| first.is_alphabetic() || first == '_') =>
-            {
-                declared = Some(name);
-                if std::mem::take(&mut public) {
-                    names.public_class = Some(name.to_owned());
-                }
-            }
-            ["{", ..] => scopes.push(declared.take()),
-            ["}", ..] => drop(scopes.pop()),
-            ["void", "main", "(", ..] => {
-                let types: Vec<_> = scopes.iter().flatten().copied().collect();
-                let in_public_class = names.public_class.as_deref().is_some_and(|name| types == [name]);
-                if !types.is_empty() && (names.main_class.is_none() || in_public_class) {
-                    names.main_class = Some(format!("{package}{}", types.join("$")));
-                }
-            }
-            _ => {}
-        }
-    }
-    names
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -192,21 +132,6 @@ mod tests {
     fn main_in_a_comment_or_literal_does_not_count() {
         assert!(has_main("const int N = 1'000; signed main ( ) {}"));
         assert!(!has_main("// int main() {}\n/* int main() */ char* s = \"\\\" main(\"; int domain(int);"));
-    }
-
-    #[test]
-    fn java_s_main_class_need_not_be_the_public_one() {
-        let code = "package a.b; public final class Tools { Object o = String.class; }\n class Go { class In {} public static void main(String[] x) {} }";
-        assert_eq!(
-            java_names(code),
-            JavaNames { public_class: Some("Tools".into()), main_class: Some("a.b.Go".into()) }
-        );
-    }
-
-    #[test]
-    fn a_declaration_is_no_definition() {
-        let code = "#define TWICE(x) x\n#include <map>\nint f(int);\nstruct P { int g() { return 1; } };\nstatic P h(int (*k)()) { if (k) {} }";
-        assert_eq!(c_definitions(code), ["P", "h"]);
     }
 
     #[test]

@@ -1,0 +1,91 @@
+//! Reads from a failed run's standard error, and from its program, why it failed.
+
+use crate::build::Runnable;
+use crate::compare::Finding;
+use crate::model::{Excerpt, Limits, Size, Verdict};
+use crate::process::{End, Outcome};
+use crate::support::{files, visible};
+
+const STDERR_LINES: usize = 10;
+/// How the runtimes that give the cause before a long trace begin it.
+const HEADLINES: [&str; 4] = ["Exception in thread ", "Caused by: ", "panic: ", "fatal error: "];
+
+/// Where the last headline starts.
+fn headline(stderr: &[u8]) -> Option<usize> {
+    let mut starts = memchr::memrchr_iter(b'\n', stderr).map(|newline| newline + 1).chain([0]);
+    starts.find(|&start| HEADLINES.iter().any(|headline| stderr[start..].starts_with(headline.as_bytes())))
+}
+
+/// The line that most likely says why it ended: a headline, or the last that is no stack trace or footnote.
+pub fn last_words(outcome: &Outcome) -> Option<String> {
+    let is_afterword = |line: &str| {
+        let is_native_frame =
+            line.trim_start().trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with(": 0x");
+        line.trim().is_empty()
+            || is_native_frame
+            || ["\t", "    ", "note: ", "Node.js v", "}", "-----"].iter().any(|start| line.starts_with(start))
+    };
+    let start = headline(&outcome.stderr_tail);
+    let text = String::from_utf8_lossy(&outcome.stderr_tail[start.unwrap_or(0)..]);
+    let line = if start.is_some() { text.lines().next() } else { text.lines().rfind(|line| !is_afterword(line)) };
+    line.map(|line| line.trim().to_owned())
+}
+
+pub fn ending(outcome: &Outcome) -> String {
+    last_words(outcome)
+        .map_or_else(|| outcome.end.to_string(), |line| format!("{}: {}", outcome.end, visible::brief(line, 120)))
+}
+
+/// Its end; or from its headline, where the end is only the foot of a trace.
+pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
+    let (kept, total) = (&outcome.stderr_tail, outcome.stderr_bytes);
+    let trace = headline(kept).map(|start| &kept[start..]);
+    let long_trace = trace.filter(|trace| memchr::memchr_iter(b'\n', trace).count() > STDERR_LINES);
+    let mut excerpt = match long_trace.map(|trace| (trace, trace.len() as u64)) {
+        Some((trace, size)) => Excerpt { bytes_before: total - size, ..visible::head(trace, size, STDERR_LINES) },
+        None => visible::tail(kept, total, STDERR_LINES),
+    };
+    // Traces are indented with tabs, which are no fault here.
+    for line in excerpt.lines.iter_mut().filter(|line| line.starts_with("\\t")) {
+        line.replace_range(..2, "    ");
+    }
+    if total > 0 {
+        finding.detail().stderr = Some(excerpt);
+    }
+}
+
+pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, limits: &Limits) {
+    attach_stderr(finding, outcome);
+    if let (Some(module), Some(python)) = (missing_module(outcome), &program.interpreter) {
+        let package = if module == "PIL" { "pillow" } else { "its package" };
+        finding.detail().hints.push(format!(
+            "{} has no module `{module}`; install {package} with that interpreter's pip, or in a .venv in the root",
+            python.display()
+        ));
+    }
+    // The kernel kills a program whose arrays it cannot make room for, before its first line.
+    if finding.verdict == Verdict::RuntimeError
+        && matches!(outcome.end, End::Signaled(_))
+        && let Some(size) = static_size(program).filter(|&size| size > limits.memory)
+    {
+        let hint = format!("its global arrays take {size}, and the memory limit is {}", limits.memory);
+        finding.detail().hints.push(hint);
+    }
+}
+
+/// The module that a Python program could not import.
+fn missing_module(outcome: &Outcome) -> Option<String> {
+    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+    let name = stderr.lines().next_back()?.strip_prefix("ModuleNotFoundError: No module named ")?;
+    Some(visible::brief(name.split('\'').nth(1)?, 60))
+}
+
+/// The largest segment of a 64-bit, little-endian ELF program.
+fn static_size(program: &Runnable) -> Option<Size> {
+    let (elf, _) = files::read_start(&program.executable(), 4096).ok()?;
+    let number = |at: usize| Some(u64::from_le_bytes(*elf.get(at..)?.first_chunk()?));
+    let (table, count) = (number(32).filter(|_| elf.starts_with(b"\x7fELF\x02\x01"))?, number(56)? as u16);
+    let memory_sizes =
+        (0..usize::from(count)).map_while(|index| number((table as usize).checked_add(56 * index + 40)?));
+    memory_sizes.max().map(Size)
+}
