@@ -43,7 +43,7 @@ pub struct Args {
     pub reports: ReportArgs,
 }
 
-/// How solutions are run, for every command that judges.
+// How solutions are run, for every command that judges. A doc comment would become each one's summary in `--help`.
 #[derive(clap::Args, Default)]
 pub struct Tuning {
     /// How many programs run at once [default: the number of cores]
