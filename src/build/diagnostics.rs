@@ -12,7 +12,9 @@ const LINES_SHOWN: usize = 30;
 pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, package: Option<&Path>) -> Failure {
     let output = output.replace(&format!("{}/", root.display()), "").replace('\t', "    ");
     let is_error = |line: &&str| line.to_lowercase().contains("error");
-    let message = match output.lines().find(is_error).or_else(|| output.lines().find(|line| !line.trim().is_empty())) {
+    // Go starts with the package's name after a `#`.
+    let is_telling = |line: &&str| !line.trim().is_empty() && !line.starts_with("# ");
+    let message = match output.lines().find(is_error).or_else(|| output.lines().find(is_telling)) {
         Some(line) => visible::brief(line.trim(), 200),
         None => format!("the compiler {ending}"),
     };
@@ -28,6 +30,9 @@ pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, packa
         let in_own_folder = files::name_of(program.folder()) != "problems";
         let id = if in_own_folder { files::name_of(program.folder()) } else { files::stem_of(&program.main) };
         hints.push(format!("a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"));
+    }
+    if output.contains("E0601") {
+        hints.push("if this file is a helper, move it to a subfolder, or narrow `solutions` in judge.toml".into());
     }
     let compiler = Some(visible::head(output.trim_end().as_bytes(), output.trim_end().len() as u64, LINES_SHOWN));
     Failure::Compile { message, detail: Box::new(Detail { compiler, location, hints, ..Detail::default() }) }

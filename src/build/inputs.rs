@@ -13,6 +13,8 @@ use crate::support::{files, source};
 /// Headers here are many, and change only with the toolchain or an installed package.
 const SYSTEM_FOLDERS: [&str; 6] = ["/usr", "/lib", "/Library", "/Applications", "/opt/homebrew", "/nix/store"];
 
+pub const MANIFEST_DIR: &str = "CARGO_MANIFEST_DIR";
+
 /// The sources, whatever the compiler's depfile adds, and files whose mere presence changes the program.
 pub fn read_by(program: &Program, depfile: &Path, root: &Path) -> Vec<PathBuf> {
     let mut inputs: Vec<_> = program.sources().chain(&program.driver).cloned().collect();
@@ -27,23 +29,26 @@ pub fn read_by(program: &Program, depfile: &Path, root: &Path) -> Vec<PathBuf> {
             inputs
                 .extend(source::quoted_after(&code, "__has_include(\"").map(|name| file.with_file_name("").join(name)));
         }
-    } else if program.language.is_javascript() {
-        inputs.extend(program.folders_within(root).map(|folder| folder.join("package.json")));
     }
+    let steering: &[&str] = match &program.language {
+        language if language.is_javascript() => &["package.json"],
+        language if language.is_go() => &["go.mod", "go.work"],
+        _ => &[],
+    };
+    inputs.extend(program.folders_within(root).flat_map(|folder| steering.iter().map(|name| folder.join(name))));
     inputs.extend(listed.filter(|path| !is_system(path)));
     inputs
 }
 
-/// The folder of the Go module that it is in.
-pub fn go_module<'a>(program: &'a Program, root: &'a Path) -> Option<&'a Path> {
-    program.folders_within(root).find(|folder| program.language.is_go() && folder.join("go.mod").is_file())
-}
-
-/// The variables that Rust sources read while they compile, less those that Cargo sets.
+/// The variables that Rust sources read while they compile. Of those that Cargo sets, only one varies.
 pub fn variables(inputs: &[PathBuf]) -> BTreeSet<String> {
-    let sources = inputs.iter().filter(|input| files::extension_of(input) == "rs").map(|input| source::read(input));
-    let names = sources.flat_map(|code| source::quoted_after(&code, "env!(\"").map(str::to_owned).collect::<Vec<_>>());
-    names.filter(|name| !name.starts_with("CARGO") && name != "OUT_DIR" && !name.contains(['=', '\0'])).collect()
+    let mut names = BTreeSet::new();
+    for code in inputs.iter().filter(|input| files::extension_of(input) == "rs").map(|input| source::read(input)) {
+        let read = source::quoted_after(&code, "env!(\"").chain(source::quoted_after(&code, "rerun-if-env-changed="));
+        let is_cargos = |name: &str| (name.starts_with("CARGO") && name != MANIFEST_DIR) || name == "OUT_DIR";
+        names.extend(read.filter(|name| !is_cargos(name) && !name.contains(['=', '\0'])).map(str::to_owned));
+    }
+    names
 }
 
 /// The files in an input that is a folder.

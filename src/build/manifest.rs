@@ -15,13 +15,15 @@ pub struct Manifest {
     pub path: PathBuf,
     pub package: String,
     pub targets: Vec<Target>,
-    build_script: PathBuf,
+    /// Where one is, or would be found.
+    pub build_script: PathBuf,
 }
 
 #[derive(Debug, Clone)]
 pub struct Target {
     pub name: String,
     pub source: PathBuf,
+    features: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -37,13 +39,19 @@ struct Named {
     path: Option<PathBuf>,
     /// A path, or whether there is a script.
     build: Option<toml::Value>,
+    #[serde(default, rename = "required-features")]
+    features: Vec<String>,
 }
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
         let file: File = toml::from_str(&clean::read_settings(path)?)?;
         let targets = file.bin.into_iter().filter_map(|bin| {
-            Some(Target { source: files::normalized(&path.with_file_name("").join(bin.path?)), name: bin.name })
+            Some(Target {
+                source: files::normalized(&path.with_file_name("").join(bin.path?)),
+                name: bin.name,
+                features: bin.features,
+            })
         });
         let script = file.package.as_ref().and_then(|package| package.build.as_ref()?.as_str());
         Ok(Self {
@@ -61,6 +69,11 @@ impl Manifest {
     /// Whether it has a build script that names no inputs, for which Cargo watches the whole package.
     pub fn is_watched_whole(&self) -> bool {
         self.build_script.is_file() && !source::read(&self.build_script).contains("rerun-if-")
+    }
+
+    /// Those that the target cannot be built without.
+    pub fn features_of(&self, target: &str) -> &[String] {
+        self.targets.iter().find(|declared| declared.name == target).map_or(&[], |declared| &declared.features)
     }
 
     /// Declared, or found by Cargo's conventions.

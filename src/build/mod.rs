@@ -1,9 +1,11 @@
 //! Turns sources into programs, and remembers the result by content.
 
 mod cargo;
+mod compile;
 mod diagnostics;
+mod go;
 mod inputs;
-mod ledger;
+
 mod manifest;
 mod roaming;
 mod runnable;
@@ -25,12 +27,9 @@ use self::slot::{Record, Slot};
 use self::surroundings::{Surroundings, Surveys};
 use self::toolchain::{Toolchain, Toolchains};
 use crate::model::{Detail, Program, Time};
-use crate::process::{Budget, Command, Job, Outcome, Stop, Supervisor};
+use crate::process::{Outcome, Stop, Supervisor};
 use crate::support::cancel::Cancel;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::files;
-
-const COMPILER_OUTPUT_BYTES: u64 = 64 << 10;
 
 #[derive(Debug, Clone)]
 pub enum Failure {
@@ -92,14 +91,18 @@ impl Builder {
 
     /// Groups the indices of `programs` that one call builds. Cargo's come first, as they take longest.
     pub fn batches(&self, programs: &[&Program]) -> Vec<Vec<usize>> {
-        let mut packages: Vec<(PathBuf, Vec<usize>)> = Vec::new();
+        // Features hold for a whole call, so targets that need other ones are built apart.
+        let mut packages: Vec<(_, Vec<usize>)> = Vec::new();
         let mut singles = Vec::new();
         for (index, program) in programs.iter().enumerate() {
             match self.manifests.target_of(program, &self.site.root) {
-                Ok(Some((manifest, _))) => match packages.iter_mut().find(|(path, _)| *path == manifest.path) {
-                    Some((_, batch)) => batch.push(index),
-                    None => packages.push((manifest.path.clone(), vec![index])),
-                },
+                Ok(Some((manifest, target))) => {
+                    let call = (manifest.path.clone(), manifest.features_of(&target).to_vec());
+                    match packages.iter_mut().find(|(other, _)| *other == call) {
+                        Some((_, batch)) => batch.push(index),
+                        None => packages.push((call, vec![index])),
+                    }
+                }
                 _ => singles.push(vec![index]),
             }
         }
@@ -137,7 +140,7 @@ impl Builder {
             None => {
                 let started = SystemTime::now();
                 let folder = slot.new_folder()?;
-                let inputs = self.compile(program, &toolchain, folder.path(), supervisor)?;
+                let inputs = compile::compile(self, program, &toolchain, folder.path(), supervisor)?;
                 slot.keep(folder, recipe, inputs, started)?
             }
         };
@@ -155,52 +158,6 @@ impl Builder {
         let places = self.placeholders(program, &slot.folder_of(record));
         let surroundings = self.surveys.widen(near, program, record.may_roam, &self.site);
         Runnable::new(program, toolchain, places, record, surroundings)
-    }
-
-    /// Returns the files that the build read.
-    fn compile(
-        &self,
-        program: &Program,
-        toolchain: &Toolchain,
-        folder: &Path,
-        supervisor: &mut Supervisor,
-    ) -> Result<Vec<PathBuf>, Failure> {
-        let (root, language) = (&self.site.root, &program.language);
-        let mut places = self.placeholders(program, folder);
-        let staged = staging::stage(program, &mut places)?;
-        // Go finds its module from the folder that it runs in.
-        let module = inputs::go_module(program, root);
-        let places = places.with_sources_from(module.unwrap_or(root));
-        let mut run = |places: &Placeholders, extra: Option<&str>| {
-            let Some(compiler) = &toolchain.compiler else { return Ok(()) };
-            let mut args = places.expand(&language.build, None);
-            args[0] = compiler.into();
-            args.extend(extra.map(Into::into));
-            let env = toolchain::inherited_environment().chain(places.environment(language)).collect();
-            let job = Job::new(Command { args, env }, Budget::for_tool(self.site.time_limit));
-            let outcome = supervisor.run(Job { stderr_to_stdout: true, folder: module.or(Some(root)), ..job })?;
-            check_finished(&outcome, self.site.time_limit)?;
-            if outcome.succeeded() {
-                return Ok(());
-            }
-            let mut text = String::from_utf8_lossy(&supervisor.printed(&outcome, COMPILER_OUTPUT_BYTES)?).into_owned();
-            if let Some(staged) = &staged {
-                text = text.replace(&files::shown(staged, root), &files::shown(&program.main, root));
-            }
-            Err(diagnostics::failure(&text, &outcome.end.to_string(), program, root, module))
-        };
-        // A C compiler's depfile covers only its last source, so each of the others is first preprocessed alone.
-        let mut read = Vec::new();
-        if language.is_c_family() && language.builds_with("{depfile}") {
-            for source in &places.sources[..places.sources.len() - 1] {
-                run(&places.with_only(source), Some("-E"))?;
-                read.extend(inputs::read_by(program, &places.depfile(), root));
-                let _ = std::fs::remove_file(places.exe());
-            }
-        }
-        run(&places, None)?;
-        read.extend(inputs::read_by(program, &places.depfile(), root));
-        Ok(read)
     }
 
     fn placeholders(&self, program: &Program, folder: &Path) -> Placeholders {

@@ -116,8 +116,12 @@ impl<'a> Slot<'a> {
         for input in inputs {
             hasher.part(input.as_encoded_bytes()).digest(inputs::state_of(&self.site.root.join(input)));
         }
-        for name in variables {
+        for name in variables.iter().filter(|name| *name != inputs::MANIFEST_DIR) {
             hasher.part(format!("{name}={:?}", std::env::var_os(name)));
+        }
+        // A build that knows where it is, or reaches out of the root, does not survive a move.
+        if variables.contains(inputs::MANIFEST_DIR) || inputs.iter().any(|input| Path::new(input).is_absolute()) {
+            hasher.part(self.site.root.as_os_str().as_encoded_bytes());
         }
         hasher.finish()
     }

@@ -35,8 +35,8 @@ struct Survey {
 pub struct Surroundings(Vec<Arc<Survey>>);
 
 impl Surveys {
-    /// The program's folder, that of a linked source, its Go module, the shared helpers, and search paths inside
-    /// the root; all without the other problems in them.
+    /// The program's folder, that of a linked source, the shared helpers, and search paths inside the root; all
+    /// without the other problems in them.
     pub fn around(&self, program: &Program, site: &Site) -> Surroundings {
         let linked = program.main.is_symlink().then(|| Some(program.main.canonicalize().ok()?.parent()?.to_owned()));
         let searched = SEARCH_PATHS.iter().flat_map(|&name| {
@@ -48,7 +48,6 @@ impl Surveys {
         let folders = [program.folder().to_owned()]
             .into_iter()
             .chain(linked.flatten())
-            .chain(inputs::go_module(program, &site.root).map(Path::to_owned))
             .chain(site.shared.clone())
             .chain(searched);
         let is_foreign = |path: &Path| site.cases.contains(path) || site.problems.contains(path);

@@ -13,7 +13,12 @@ const HEADLINES: [&str; 4] = ["Exception in thread ", "Caused by: ", "panic: ", 
 /// Where the last headline starts.
 fn headline(stderr: &[u8]) -> Option<usize> {
     let mut starts = memchr::memrchr_iter(b'\n', stderr).map(|newline| newline + 1).chain([0]);
-    starts.find(|&start| HEADLINES.iter().any(|headline| stderr[start..].starts_with(headline.as_bytes())))
+    let is_nodes = memchr::memmem::rfind(stderr, b"\nNode.js v").is_some();
+    starts.find(|&start| {
+        let first_word = stderr[start..].split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
+        HEADLINES.iter().any(|headline| stderr[start..].starts_with(headline.as_bytes()))
+            || (is_nodes && first_word.ends_with(b"Error"))
+    })
 }
 
 /// The line that most likely says why it ended: a headline, or the last that is no stack trace or footnote.
@@ -65,7 +70,7 @@ pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, lim
     }
     // The kernel kills a program whose arrays it cannot make room for, before its first line.
     if finding.verdict == Verdict::RuntimeError
-        && matches!(outcome.end, End::Signaled(_))
+        && outcome.end == End::Signaled(libc::SIGSEGV)
         && let Some(size) = static_size(program).filter(|&size| size > limits.memory)
     {
         let hint = format!("its global arrays take {size}, and the memory limit is {}", limits.memory);

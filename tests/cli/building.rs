@@ -221,3 +221,53 @@ fn a_header_on_the_system_path_or_one_that_appears_is_tracked() {
         run().is(verdict);
     }
 }
+
+#[test]
+fn a_build_script_that_appears_and_its_variables_are_tracked() {
+    let project = Project::with("s.rs", "fn main() { println!(\"{}\", if cfg!(wrong) { 6 } else { 5 }) }");
+    project.write("problems/Cargo.toml", manifest(&["p/s.rs"])).run("").is("AC");
+    let script = "println!(\"cargo::rerun-if-env-changed=CFG\"); println!(\"cargo::rustc-cfg={}\", std::env::var(\"CFG\").unwrap_or(\"wrong\".into()))";
+    project.write("problems/build.rs", format!("fn main() {{ {script} }}")).run("").is("WA");
+    project.report(project.command("run --json -").env("CFG", "right")).is("AC");
+    project.write("problems/build.rs", "fn main() { println!(\"{:900}\", 0); panic!(\"no table\") }");
+    project.run("").is("JE").says("no table");
+}
+
+#[test]
+fn a_copied_workspace_reads_its_own_data() {
+    let code = "fn main() { print!(\"{}\", std::fs::read_to_string(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/_n\")).unwrap()) }";
+    let (project, copy) = (Project::with("s.rs", code), Project::empty());
+    project.write("problems/Cargo.toml", manifest(&["p/s.rs"])).write("problems/_n", "5\n").run("").is("AC");
+    project.shell(&format!("cp -Rp . {}", copy.root.display())).exits(0);
+    copy.write("problems/_n", "6\n").run("").is("WA");
+}
+
+#[test]
+fn a_library_outside_the_root_is_tracked_from_the_first_failed_build() {
+    let library = "[package]\nname = 'far'\nversion = '0.1.0'\n[features]\nwrong = []\n";
+    let project = Project::with("s.rs", "fn main() {");
+    project
+        .write("../far/Cargo.toml", library)
+        .write("../far/src/lib.rs", "pub const N: u8 = 4 + cfg!(feature = \"wrong\") as u8;");
+    project
+        .write("problems/Cargo.toml", manifest(&["p/s.rs"]) + "[dependencies]\nfar.path = '../../far'")
+        .run("")
+        .is("CE");
+    edit_keeping_the_time(&project, "../far/src/lib.rs", "4", "5");
+    project.write("problems/p/s.rs", "fn main() { println!(\"{}\", far::N) }").run("").is("AC");
+    project.write("../far/Cargo.toml", format!("{library}default = ['wrong']")).run("").is("WA");
+}
+
+#[test]
+fn only_a_target_that_requires_a_feature_gets_it() {
+    let code = "fn main() { println!(\"{}\", if cfg!(feature = \"x\") { 5 } else { 6 }) }";
+    let project = Project::with("a.rs", code);
+    let manifest = manifest(&["p/a.rs", "p/b.rs"]) + "required-features = ['x']\n[features]\nx = []";
+    project.write("problems/p/b.rs", code).write("problems/Cargo.toml", manifest).run("").gives("a.rs:WA b.rs:AC");
+}
+
+#[test]
+fn a_problem_may_be_a_crate_of_its_own() {
+    let project = Project::with("src/main.rs", FIVE_RS);
+    project.write("problems/p/Cargo.toml", manifest(&[])).run("").gives("src/main.rs:AC");
+}

@@ -168,3 +168,11 @@ fn javascript_depends_on_the_package_files_above_it() {
     project.run("").is("AC");
     project.write("package.json", "{ \"type\": \"module\" }").run("--cached").is("RE");
 }
+
+#[test]
+fn a_go_program_depends_on_a_module_that_replaces_another() {
+    needs!("go version");
+    let project = Project::with("s.go", "package main\nimport (\"fmt\"; \"lib\")\nfunc main() { fmt.Println(lib.N) }");
+    project.write("problems/p/go.mod", "module p\nrequire lib v0.0.0\nreplace lib => ../../lib\n");
+    follows_its_helper(project.write("lib/go.mod", "module lib\n"), "lib/lib.go", "package lib\nconst N = 5");
+}

@@ -253,6 +253,15 @@ fn the_cause_above_a_long_trace_is_shown() {
 #[test]
 fn a_crash_beside_giant_global_arrays_names_them() {
     needs!("gcc --version");
-    let project = Project::with("s.c", "char a[1L << 30]; int main() { a[1] = 1; __builtin_trap(); }");
+    let project = Project::with("s.c", "char a[1L << 30]; int main() { a[1] = 1; return *(volatile char *) 0; }");
     project.run("").is("RE").says("its global arrays take 1 GiB, and the memory limit is 512 MiB");
+}
+
+#[test]
+fn the_message_is_the_line_that_names_the_fault() {
+    needs!("node --version", "go version");
+    let report =
+        Project::with("s.js", "require('./nope')").write("problems/p/s.go", "package main\nfunc main() { x }").run("");
+    assert!(report.solutions()[0]["message"].as_str().unwrap().contains("undefined: x"));
+    assert!(report.cases()[1]["message"].as_str().unwrap().ends_with("Error: Cannot find module './nope'"));
 }

@@ -47,6 +47,9 @@ pub fn load<'a>(
         let draft = drafts.of(folder.name());
         draft.tree = Some(folder);
         draft.sources.extend(folder.files.iter().cloned());
+        // A problem may be a crate of its own.
+        let crate_sources = folder.file("Cargo.toml").and(folder.folder("src"));
+        draft.sources.extend(crate_sources.and_then(|sources| sources.file("main.rs")).cloned());
         draft.cases.extend(cases::beside(folder, root));
         let broken = folder.faults.iter().filter(|fault| !cases::is_case_file(&fault.path));
         draft.entries.extend(broken.map(|fault| Entry::new(&fault.path, Err(Obstacle::Broken(fault.message(root))))));

@@ -14,6 +14,8 @@ use crate::support::files;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {
     written: Option<SystemTime>,
+    /// Cargo does not notice a move either, though a program may have its old place compiled in.
+    pub root: OsString,
     /// By path from the root.
     sources: BTreeMap<OsString, State>,
     /// By target.
@@ -53,6 +55,7 @@ impl Ledger {
             known.chain(more.map(|path| files::relative(&path, root).into())).collect();
         self.sources =
             names.into_iter().filter_map(|name| State::of(&root.join(&name)).map(|state| (name, state))).collect();
+        self.root = root.into();
         self.written = Some(SystemTime::now());
     }
 }

@@ -1,14 +1,16 @@
 //! Builds the targets of one Cargo package in one call.
 
-use std::collections::HashMap;
+mod ledger;
+mod report;
+
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde::Deserialize;
-
-use super::ledger::Ledger;
+use self::ledger::Ledger;
+use self::report::Report;
 use super::slot::{Record, Slot};
 use super::surroundings::Surroundings;
 use super::toolchain::{self, Toolchain};
@@ -16,7 +18,7 @@ use super::{Builder, Built, Failure, Manifest, check_finished, diagnostics, inpu
 use crate::model::Program;
 use crate::process::{Budget, Command, Job, Outcome, Supervisor};
 use crate::support::digest::{self, Digest};
-use crate::support::{files, visible};
+use crate::support::files;
 
 /// A profile of their own, so that tuning `release` cannot slow solutions' builds or change their verdicts.
 const PROFILE: [&str; 8] = [
@@ -54,34 +56,6 @@ struct Product {
 
 /// By the program's place in the batch.
 type Products = Vec<(usize, Result<Product, Failure>)>;
-
-#[derive(Deserialize)]
-#[serde(tag = "reason", rename_all = "kebab-case")]
-enum Message {
-    CompilerArtifact { target: TargetName, executable: Option<PathBuf>, fresh: bool },
-    CompilerMessage { target: TargetName, message: Diagnostic },
-}
-
-#[derive(Deserialize)]
-struct TargetName {
-    name: String,
-    kind: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    rendered: String,
-}
-
-#[derive(Default)]
-struct Report {
-    /// By target: the file, and whether Cargo took it for up to date.
-    executables: HashMap<String, (PathBuf, bool)>,
-    /// By target; a library's are under the empty name.
-    errors: HashMap<String, String>,
-    stderr: String,
-}
 
 pub fn build(builder: &Builder, manifest: &Manifest, batch: &[&Program], supervisor: &mut Supervisor) -> Vec<Built> {
     let site = &builder.site;
@@ -170,13 +144,13 @@ impl Package<'_> {
         ledger.executables.extend(
             report.executables.iter().filter_map(|(name, (file, _))| Some((name.clone(), Digest::of_file(file).ok()?))),
         );
-        // The library may have been built even if no target was.
-        let library = files::files_below(&self.manifest.folder().join("src"), |_| false).flatten().collect::<Vec<_>>();
+        // Libraries may have been built even if no target was.
+        let libraries = report.libraries.iter().flat_map(|folder| inputs::files_in(folder));
         let inputs: Vec<_> = products
             .iter()
             .flat_map(|(_, product)| product)
             .flat_map(|product| product.inputs.clone())
-            .chain(library)
+            .chain(libraries)
             .collect();
         let saved_meanwhile =
             inputs.iter().any(|input| !input.ends_with("Cargo.lock") && files::changed_since(input, started));
@@ -198,7 +172,8 @@ impl Package<'_> {
         };
         let was_unfinished = unfinished.exists();
         let doubts_all = (ledger.is_none() && !was_unfinished) || !changes.iter().all(is_own);
-        let doubts_package = was_unfinished || !changes.is_empty();
+        let has_moved = ledger.as_ref().is_some_and(|ledger| ledger.root != self.builder.site.root);
+        let doubts_package = was_unfinished || has_moved || !changes.is_empty();
         if doubts_all
             || (doubts_package && !self.run(["clean", "--package", &self.manifest.package], supervisor)?.succeeded())
         {
@@ -236,24 +211,11 @@ impl Package<'_> {
 
     fn run_build(&self, targets: &[&str], supervisor: &mut Supervisor) -> Result<Report, Failure> {
         // One `--bin` each: `--bins` builds nothing once any target's file is gone.
-        let selection = targets.iter().flat_map(|name| ["--bin", name]);
+        let features = self.manifest.features_of(targets[0]).iter().flat_map(|name| ["--features", name]);
+        let selection = targets.iter().flat_map(|name| ["--bin", name]).chain(features);
         let outcome =
             self.run(["build", "--keep-going", "--message-format=json"].into_iter().chain(selection), supervisor)?;
-        let mut report =
-            Report { stderr: String::from_utf8_lossy(&outcome.stderr_tail).into_owned(), ..Report::default() };
-        for line in supervisor.printed(&outcome, MESSAGE_BYTES)?.split(|&byte| byte == b'\n') {
-            match serde_json::from_slice(line) {
-                Ok(Message::CompilerArtifact { target, executable: Some(file), fresh }) => {
-                    drop(report.executables.insert(target.name, (file, fresh)))
-                }
-                Ok(Message::CompilerMessage { target, message }) if message.level.starts_with("error") => {
-                    let name = if target.kind == ["bin"] { target.name } else { String::new() };
-                    *report.errors.entry(name).or_default() += &message.rendered;
-                }
-                _ => {}
-            }
-        }
-        Ok(report)
+        Ok(Report::new(&supervisor.printed(&outcome, MESSAGE_BYTES)?, &outcome.stderr_tail))
     }
 
     fn product(
@@ -269,10 +231,7 @@ impl Package<'_> {
                 Some(errors) => {
                     diagnostics::failure(errors, "failed", program, &site.root, Some(self.manifest.folder()))
                 }
-                None => Failure::Judge(format!(
-                    "Cargo failed: {}",
-                    visible::brief(report.stderr.split_whitespace().collect::<Vec<_>>().join(" "), 600)
-                )),
+                None => Failure::Judge(format!("Cargo failed: {}", report.complaint)),
             });
         };
         let folder = Slot::of(program, site).new_folder()?;
@@ -281,17 +240,11 @@ impl Package<'_> {
 
         let mut depfile = executable.clone().into_os_string();
         depfile.push(".d");
-        let mut inputs: Vec<_> = inputs::listed_in(Path::new(&depfile))
-            .iter()
-            .map(|path| site.root.join(path))
-            .chain([program.main.clone()])
-            .collect();
-        let folders: std::collections::BTreeSet<_> = inputs
-            .iter()
-            .flat_map(|input| input.ancestors().skip(1))
-            .filter(|folder| folder.starts_with(&site.root))
-            .collect();
-        let steering: Vec<_> = folders.into_iter().flat_map(|folder| STEERING.map(|name| folder.join(name))).collect();
+        let listed = inputs::listed_in(Path::new(&depfile)).into_iter().map(|path| site.root.join(path));
+        let mut inputs: Vec<_> = listed.chain([program.main.clone(), self.manifest.build_script.clone()]).collect();
+        let folders: BTreeSet<_> = inputs.iter().flat_map(|input| input.ancestors().skip(1)).collect();
+        let steering = folders.into_iter().flat_map(|folder| STEERING.map(|name| folder.join(name)));
+        let steering: Vec<_> = steering.filter(|file| file.starts_with(&site.root) || file.exists()).collect();
         inputs.extend(steering);
         inputs.extend(self.manifest.is_watched_whole().then(|| self.manifest.folder().to_owned()));
         let folders: Vec<_> = inputs.iter().filter(|input| input.is_dir()).cloned().collect();
