@@ -113,3 +113,59 @@ fn a_setter_s_other_source_gets_the_main_when_it_is_named() {
     project.run("").gives("solution.py:AC");
     project.run("f.pbm/wrong.py").is("WA").says("got 6");
 }
+
+#[test]
+fn filling_in_one_main_leaves_the_others_templates() {
+    needs!("g++ --version");
+    let project = Project::empty();
+    project.download("P11111_en").write("P11111_en/main.cc", format!("{DRIVER_CC}{SUBTRACT_CC}"));
+    project
+        .write("P11111_en/main.java", "class Main { void main() { Solution.add(1, 2); } }")
+        .run("")
+        .gives("main.cc:WA");
+    project.remove("P11111_en/main.java").write("P11111_en/main.py", DRIVER_PY).run("").gives("main.cc:WA");
+}
+
+#[test]
+fn a_driver_with_a_header_drives_each_attempt_whatever_lies_beside_it() {
+    needs!("g++ --version");
+    let project = Project::empty();
+    project.download("P11111_en").write("P11111_en/main.cc", format!("#include \"Tree.hh\"\n{DRIVER_CC}"));
+    project
+        .write("P11111_en/Tree.hh", "")
+        .write("P11111_en/P11111 Suma.cc", SUBTRACT_CC)
+        .write("P11111_en/empty.cc", "");
+    project.run("").gives("P11111 Suma.cc:WA empty.cc:-");
+    project.remove("P11111_en/P11111 Suma.cc").remove("P11111_en/empty.cc").write("P11111_en/code.cc", SUBTRACT_CC);
+    project.write("P11111_en/a.cc", SUBTRACT_CC).write("P11111_en/b.cc", SUBTRACT_CC.replace('-', "+"));
+    project.run("").gives("a.cc:WA b.cc:AC code.cc:WA");
+}
+
+#[test]
+fn a_function_that_a_scratch_script_imports_is_still_judged() {
+    needs!("python3 --version");
+    let project = Project::empty();
+    project
+        .download("P11111_en")
+        .write("P11111_en/main.py", DRIVER_PY)
+        .write("P11111_en/mine.py", "def add(a, b): return 6");
+    project.write("P11111_en/try.py", "from mine import add\nprint(5)").run("").gives("mine.py:WA try.py:AC");
+}
+
+#[test]
+fn cases_that_are_calls_are_named_as_unsupported() {
+    let project = Project::empty();
+    project.download("P11111_en").write("P11111_en/sample.inp", "print(add(2, 3))\n");
+    project.write("P11111.py", "def add(a, b): return a + b").judge("").refuses("RunPython");
+}
+
+#[test]
+fn an_unsolved_function_problem_is_imported_with_its_driver() {
+    needs!("python3 --version");
+    let project = Project::with("s.sh", ADD_SH);
+    project.download("../P11111_en").write("../P11111_en/main.py", DRIVER_PY).write("../P11111_en/main.cc", DRIVER_CC);
+    project.judge("import ../P11111_en --lang py").exits(0).says("a starter");
+    project.write("problems/P11111/solution.py", "def add(a, b): return a + b").run("P11111").gives("solution.py:AC");
+    project.judge("import ../P11111_en --id second").exits(0);
+    assert!(project.path("problems/second/solution.cc").exists() && project.path("problems/second/main.cc").exists());
+}

@@ -13,9 +13,13 @@ struct Watcher<'a> {
 
 impl<'a> Watcher<'a> {
     fn start(project: &'a Project) -> Self {
+        Self::with_flags(project, "")
+    }
+
+    fn with_flags(project: &'a Project, flags: &str) -> Self {
         let log = File::create(project.outside("log")).unwrap();
         let judge = project
-            .command("run --watch --time-limit 100")
+            .command(&format!("run --watch --time-limit 100 {flags}"))
             .stdout(log.try_clone().unwrap())
             .stderr(log)
             .spawn()
@@ -92,4 +96,16 @@ fn a_save_to_the_module_that_broke_the_build_is_seen() {
     watcher.round_with("CE");
     project.write("lib/m.rs", "pub const N: u8 = 5;");
     watcher.round_with("1 solution passed");
+}
+
+#[test]
+fn watching_what_failed_goes_on_after_it_is_mended() {
+    let project = Project::with("s.sh", "echo 6");
+    project.judge("").exits(1);
+    let mut watcher = Watcher::with_flags(&project, "--failed");
+    watcher.round_with("got 6");
+    project.write("problems/p/s.sh", ADD_SH);
+    watcher.round_with("1 solution passed");
+    project.write("problems/p/s.sh", "echo 7");
+    watcher.round_with("got 7");
 }

@@ -25,7 +25,8 @@ impl Layout {
         let solutions = problem.solutions.iter().filter(|solution| !solution.on_request);
         let solutions: Vec<_> =
             solutions.filter_map(|solution| Some((&solution.path, solution.program.as_ref().ok()?))).collect();
-        let drivers: Vec<_> = solutions.iter().filter_map(|(_, program)| program.driver.as_ref()).collect();
+        let mut drivers: Vec<_> = solutions.iter().filter_map(|(_, program)| program.driver.as_ref()).collect();
+        drivers.extend(solutions.is_empty().then(|| waiting_drivers(problem)).into_iter().flatten());
         let mut layout =
             Self { copies: folder_copies(origin, problem)?, names: Vec::new(), appends_main: !drivers.is_empty() };
         layout.copies.extend(drivers.iter().map(|&driver| (files::name_of(driver).into(), driver.clone())));
@@ -85,6 +86,16 @@ impl Layout {
         let entry = if program.others.is_empty() { &program.main } else { program.folder() };
         files::normalized(&home.join(files::relative(entry, top))).to_string_lossy().into_owned()
     }
+}
+
+/// The `main.*` files of a function problem that nobody has solved yet.
+pub fn waiting_drivers(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
+    let templates =
+        problem.solutions.iter().filter(|solution| solution.on_request).flat_map(|solution| &solution.program);
+    let drivable = templates.filter(|program| program.language.is_c_family() || program.language.is_python());
+    drivable.filter_map(|program| {
+        program.driver.as_ref().or((files::stem_of(&program.main) == "main").then_some(&program.main))
+    })
 }
 
 /// All of the problem's folder but its cases; nothing, if other problems share the folder.

@@ -153,7 +153,7 @@ impl Plan {
             .flat_map(|case| &case.expected)
             .next()
             .is_some_and(|file| Expected::open(file).is_ok_and(|expected| expected.kind == Kind::Image));
-        let starter = names.is_empty().then_some(Starter { language, draws });
+        let starter = names.is_empty().then(|| Starter { language: with_a_driver(language, problem), draws });
         if starter.is_some() {
             options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
         }
@@ -193,6 +193,20 @@ impl Plan {
             undo.apply(changes)?;
         }
         Ok(())
+    }
+}
+
+/// The starter of a function problem must be in the language of one of its `main.*` files.
+fn with_a_driver(wanted: StarterLanguage, problem: &Problem) -> StarterLanguage {
+    let has = |extensions: &[&str]| {
+        layout::waiting_drivers(problem).any(|main| extensions.contains(&&*files::extension_of(main)))
+    };
+    match (wanted, has(&["cc", "cpp"]), has(&["py"])) {
+        (StarterLanguage::Cc | StarterLanguage::Cpp, true, _) | (StarterLanguage::Py, _, true) | (_, false, false) => {
+            wanted
+        }
+        (_, true, _) => StarterLanguage::Cc,
+        _ => StarterLanguage::Py,
     }
 }
 

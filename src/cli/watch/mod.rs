@@ -129,7 +129,10 @@ fn judge_changes(
         Event::Uses(problem, program) => scope().add(problem, program.files()),
         other => table.observe(other),
     };
-    let run = engine::run(&workspace, selection, &args.options(context, &workspace), &observe, cancel)?;
+    // `--failed` narrows only the first round: a later save may break what passed.
+    let mut options = args.options(context, &workspace);
+    options.failed &= changed.contains(&workspace.root);
+    let run = engine::run(&workspace, selection, &options, &observe, cancel)?;
     drop(table);
     // A failed build lists no inputs, but its error may be in a file that nothing else has named.
     for (problem, solution) in run.solutions() {

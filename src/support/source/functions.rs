@@ -3,18 +3,24 @@
 use super::tokens;
 
 /// A call to one of these needs no other source, unless a prototype says so.
-const C_LIBRARY: &str = "abs all_of any_of binary_search ceil copy count equal exp fabs fill find floor free gcd getchar \
-    getline hypot isalpha isdigit islower isupper lcm log lower_bound malloc max max_element merge min min_element move \
-    partition pow printf putchar puts remove reverse rotate round scanf search size sort sqrt stoi strcmp strlen swap \
-    to_string tolower toupper unique upper_bound";
-const PYTHON_BUILT_INS: &str = "abs all any bin bool chr dict divmod enumerate filter float format hex input int iter len \
-    list map max min next open ord pow print range reversed round set sorted str sum tuple zip";
+const C_LIBRARY: &str = "\
+    abs accumulate all_of any_of binary_search ceil copy cos count count_if equal exp fabs fill find find_if floor \
+    free gcd getchar getline hypot iota is_sorted isalpha isdigit islower isupper lcm list log log10 log2 \
+    lower_bound make_pair malloc map max max_element merge min min_element move next_permutation pair partition pow \
+    printf putchar puts queue remove reverse rotate round scanf search set sin size sort sqrt stable_sort stack stoi \
+    strcmp string strlen swap to_string tolower toupper unique upper_bound vector";
+const PYTHON_BUILT_INS: &str = "\
+    abs all any bin bool chr complex dict divmod enumerate eval exit filter float format hex input int iter len list \
+    map max min next oct open ord pow print range reversed round set sorted str sum tuple type zip";
+/// What a script most likely gets from `import *`.
+const PYTHON_STARRED: &str = "\
+    ceil circle comb combinations factorial floor gcd hypot isqrt lcm log perm permutations product sqrt";
 /// Words that come before a use of a name, where any other word would declare it.
 const BEFORE_A_USE: [&str; 9] = ["return", "else", "do", "const", "struct", "new", "not", "and", "or"];
 const PARAMETER_STARTS: [&str; 11] =
     [")", "void", "bool", "char", "int", "long", "unsigned", "float", "double", "string", "const"];
 /// The module by which a Python driver may import the solution.
-pub const SOLUTION_MODULE: &str = "solution";
+const SOLUTION_MODULE: &str = "solution";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -48,12 +54,14 @@ impl Syntax {
         declared.into_iter().filter(|name| !is_among(name, C_LIBRARY) && c_leaves_open(code, name)).collect()
     }
 
-    /// Whether it is a form to fill in, with nothing in the body of any function.
+    /// Whether it is a form to fill in, with no work in the body of any function.
     pub fn is_blank(self, code: &str) -> bool {
         match self {
             Self::C => {
                 let tokens: Vec<_> = tokens(code).filter(|&token| token != ".").collect();
-                !tokens.windows(3).any(|three| matches!(three, [")", "{", first] if *first != "}"))
+                let mut bodies =
+                    (2..tokens.len()).filter(|&at| tokens[at - 2..at] == [")", "{"]).map(|at| &tokens[at..]);
+                bodies.all(|body| matches!(body, ["}", ..] | ["return", "0" | "false" | "true", ";", "}", ..]))
             }
             Self::Python => {
                 let outside_docstrings = code.split("\"\"\"").step_by(2).flat_map(str::lines);
@@ -104,6 +112,9 @@ fn c_outline(code: &str) -> Outline<'_> {
 fn c_leaves_open(code: &str, name: &str) -> bool {
     let outline = c_outline(code);
     let tokens: Vec<_> = [""].into_iter().chain(tokens(code)).collect();
+    if outline.declared.contains(&name) {
+        return !outline.defined.contains(&name) && tokens.iter().filter(|&&token| token == name).count() > 1;
+    }
     let (mut is_used, mut is_declared) = (false, false);
     for &[before, _, after] in tokens.array_windows().filter(|[_, token, _]| *token == name) {
         if is_name(before) && !BEFORE_A_USE.contains(&before) {
@@ -112,21 +123,26 @@ fn c_leaves_open(code: &str, name: &str) -> bool {
             is_used |= after == "(" || is_name(after) || (before, after) == ("<", ">");
         }
     }
-    let is_its_own = !outline.declared.contains(&name) && (is_declared || is_among(name, C_LIBRARY));
-    is_used && !is_its_own && !outline.defined.contains(&name)
+    is_used && is_name(name) && !is_declared && !is_among(name, C_LIBRARY) && !outline.defined.contains(&name)
 }
 
 fn python_leaves_open(code: &str, name: &str) -> bool {
-    let (mut is_used, mut is_its_own) = (false, is_among(name, PYTHON_BUILT_INS));
+    let is_starred = code.contains("import *") && is_among(name, PYTHON_STARRED);
+    let (mut is_used, mut is_its_own) = (false, is_starred || is_among(name, PYTHON_BUILT_INS));
     for line in code.lines().map(|line| without_comment(line).replace("//", "/")) {
         let words: Vec<_> = ["", ""].into_iter().chain(tokens(&line)).chain([""]).collect();
-        for around in words.array_windows().filter(|[_, _, token, _]| *token == name) {
+        let binds_names = words.iter().any(|word| matches!(*word, "def" | "for" | "lambda"));
+        for (index, around) in words.array_windows().enumerate().filter(|(_, [_, _, token, _])| *token == name) {
             match (&words[2..], *around) {
                 (["from", SOLUTION_MODULE, ..], _) | (_, [SOLUTION_MODULE, ".", _, _]) => return true,
                 (["from" | "import", ..], _) | (_, [_, "def" | "class" | "as" | "for", _, _] | [.., "="]) => {
                     is_its_own = true;
                 }
-                (_, [_, before, _, after]) => is_used |= before != "." && after == "(",
+                (_, [_, ".", _, _]) => {}
+                (_, [.., "("]) => is_used = true,
+                // It is passed on, unless this may be where it gets its value.
+                _ if binds_names || words[index + 2..].contains(&"=") => is_its_own = true,
+                _ => is_used = true,
             }
         }
     }
@@ -167,10 +183,17 @@ mod tests {
             (C, "int main() { auto add = [](int) {}; add(1); }", "add", false),
             (C, "int main() { cout << max(1, 2); }", "max", false),
             (C, "int add() { return 1; } int main() { add(); }", "add", false),
+            (C, "bool less(int, int); int main() { sort(a, b, less); }", "less", true),
+            (C, "P operator+(P a, P b); int main() { p + p; }", "+", true),
+            (C, "int main() { return 1 + (2); }", "+", false),
             (Python, "print(7 // add(1))", "add", true),
+            (Python, "print(reduce(add, numbers))", "add", true),
+            (Python, "add, b = 1, 2\nprint(add)", "add", false),
+            (Python, "def f(add):\n  return add", "add", false),
             (Python, "from solution import sum\nprint(sum(1))", "sum", true),
             (Python, "import solution\nsolution.add(1)", "add", true),
             (Python, "print(sum([1]))", "sum", false),
+            (Python, "from math import *\nprint(gcd(1, 2))", "gcd", false),
             (Python, "from operator import add\nprint(add(1, 2))", "add", false),
             (Python, "add = lambda: 1\nadd()", "add", false),
             (Python, "seen.add(1)  # add(2)", "add", false),
@@ -192,6 +215,6 @@ mod tests {
             Python
                 .is_blank("import os\ndef f(x: int) -> int:\n    \"\"\"Doubles.\"\"\"\n    ...  # here\ndef g(): pass")
         );
-        assert!(!C.is_blank("int f() {} int g() { return 0; }") && !Python.is_blank("def f(x: int): return 2"));
+        assert!(!C.is_blank("int f() {} int g() { return 7; }") && !Python.is_blank("def f(x: int): return 2"));
     }
 }

@@ -6,7 +6,7 @@ mod java;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub use self::functions::{SOLUTION_MODULE, Syntax};
+pub use self::functions::Syntax;
 pub use self::java::java_names;
 use super::{clean, files};
 

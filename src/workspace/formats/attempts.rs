@@ -22,11 +22,10 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
     let is_tool = |program: &mut Program| matches!(files::stem_of(&program.main).as_str(), stem if stem == "generate" || stem.starts_with("test_"));
     let mut doubtful: Vec<_> = known.extract_if(.., is_tool).collect();
     if (2..=MAX_RELATED).contains(&known.len()) {
-        let texts: Vec<_> = known.iter().map(|program| (program.clone(), source::read(&program.main))).collect();
+        let (all, texts): (Vec<_>, Vec<_>) = known.iter().map(|it| (it.clone(), source::read(&it.main))).unzip();
         let is_module = |program: &mut Program| {
-            let is_driven =
-                |importer| downloads.holds(importer, "main") && downloads.holds(program, source::SOLUTION_MODULE);
-            texts.iter().any(|(importer, code)| is_imported(program, importer, code) && !is_driven(importer))
+            all.iter().zip(&texts).any(|(importer, code)| is_imported(program, importer, code))
+                && !downloads.drive(program, &all)
         };
         let modules = known.extract_if(.., is_module);
         doubtful.extend(modules.filter(programs::has_main));
@@ -38,8 +37,13 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
     for program in programs::link(known, may_join) {
         let is_whole =
             program.driver.is_some() || (is_alone && program.language.is_python()) || programs::has_main(&program);
-        let no_main = || Obstacle::Skipped("it has no `main`, and no main file beside the cases uses it".into());
-        entries.push(Entry::new(&program.main.clone(), is_whole.then_some(program).ok_or_else(no_main)));
+        let obstacle = if program.driver.is_none() && downloads.call_into(&program) {
+            Some("the cases are calls to its functions (Jutge's RunPython), which is not supported")
+        } else {
+            (!is_whole).then_some("it has no `main`, and no main file beside the cases uses it")
+        };
+        let path = program.main.clone();
+        entries.push(Entry::new(&path, obstacle.map_or(Ok(program), |why| Err(Obstacle::Skipped(why.into())))));
     }
     entries.extend(doubtful.into_iter().map(Entry::on_request));
     entries

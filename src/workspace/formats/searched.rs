@@ -173,9 +173,12 @@ impl<'a> Search<'a, '_> {
             draft.sources = bundle.sources;
             return Some(draft);
         }
-        let case_folders = draft.cases.iter().filter_map(|case| case.stem.parent()).chain([home.path.as_path()]);
-        let downloads: BTreeSet<_> = case_folders.filter(|_| matches!(tie, Tie::JutgeId(_))).collect();
-        let downloads = Downloads(downloads.into_iter().collect());
+        let folders = draft.cases.iter().filter_map(|case| case.stem.parent()).chain([home.path.as_path()]).collect();
+        let sample_input = draft.cases.iter().find_map(|case| case.input.as_deref());
+        let downloads = match tie {
+            Tie::JutgeId(_) => Downloads { folders, sample_input },
+            Tie::Folder(_) => Downloads::default(),
+        };
         draft.entries = attempts::entries(&bundle.sources, &downloads, &self.settings.languages);
         if let Tie::Folder(_) = tie {
             let ids: BTreeSet<_> = bundle.sources.iter().filter_map(|file| self.id_of(file)).collect();

@@ -10,63 +10,108 @@ use crate::support::files;
 use crate::support::source::{self, Syntax};
 use crate::workspace::programs;
 
-/// The folders of one Jutge problem's cases: one for each language of its statement.
-pub struct Downloads<'a>(pub Vec<&'a Path>);
+/// One Jutge problem's download, once for each language of its statement.
+#[derive(Default)]
+pub struct Downloads<'a> {
+    pub folders: BTreeSet<&'a Path>,
+    pub sample_input: Option<&'a Path>,
+}
 
 impl Downloads<'_> {
-    pub fn holds(&self, program: &Program, stem: &str) -> bool {
-        self.0.contains(&program.folder()) && files::stem_of(&program.main) == stem
+    fn holds(&self, program: &Program, stem: &str) -> bool {
+        self.folders.contains(program.folder()) && files::stem_of(&program.main) == stem
+    }
+
+    /// Whether a `main.*` among `sources` lacks something that `program` defines.
+    pub fn drive(&self, program: &Program, sources: &[Program]) -> bool {
+        sources.iter().any(|main| self.holds(main, "main") && main != program && !supplied(program, main).is_empty())
+    }
+
+    /// Whether the input is Python that calls the program's functions.
+    pub fn call_into(&self, program: &Program) -> bool {
+        let Some(input) = self.sample_input.filter(|_| program.language.is_python()) else { return false };
+        let start = files::read_start(input, 4096).unwrap_or_default().0;
+        String::from_utf8_lossy(&start)
+            .lines()
+            .filter(|line| line.starts_with("print(") || line.starts_with(">>> "))
+            .any(|line| {
+                let code = source::read(&program.main);
+                Syntax::Python.definitions(&code).iter().any(|name| line.contains(&format!("{name}(")))
+            })
     }
 
     /// Gives each source its driver. Takes the templates out of `sources`, and returns those that a student
     /// may yet have worked on.
     pub fn apply_templates(&self, sources: &mut Vec<Program>) -> Vec<Program> {
-        let has_own_work = sources.iter().any(|program| !self.holds(program, "main") && !self.holds(program, "code"));
         let mains = sources.iter().filter(|program| self.holds(program, "main") && !self.is_in_parts(program, sources));
         let mains: Vec<_> = mains.cloned().collect();
-
-        // The functions that the problem asks for, in whichever language they show.
-        let mut asked = BTreeSet::new();
+        let asked = Self::functions_asked(&mains, sources);
         for main in &mains {
-            let mut drives = false;
-            for program in sources.iter_mut().filter(|program| !self.holds(program, "main")) {
-                let names = supplied(program, main);
-                drives |= !names.is_empty();
-                if !names.is_empty() && (program.driver.is_none() || program.folder() == main.folder()) {
-                    program.driver = Some(main.main.clone());
-                }
-                asked.extend(names);
+            let is_driven =
+                |program: &&mut Program| !self.holds(program, "main") && !supplied(program, main).is_empty();
+            let driven: Vec<_> = sources.iter_mut().filter(is_driven).collect();
+            let drives = !driven.is_empty();
+            for program in driven.into_iter().filter(|it| it.driver.is_none() || it.folder() == main.folder()) {
+                program.driver = Some(main.main.clone());
             }
-            let code = source::read(&main.main);
-            asked.extend(syntax_of(main).iter().flat_map(|syntax| syntax.promised(&code)).map(str::to_owned));
             sources.retain(|program| !drives || program != main);
         }
 
+        let elsewhere =
+            sources.iter().filter(|program| !self.folders.contains(program.folder()) || carries_id(program));
+        let solved_elsewhere: Vec<_> = elsewhere.map(|program| program.language.clone()).collect();
         let is_template = |program: &mut Program| {
             let (syntax, code) = (syntax_of(program), || source::read(&program.main));
-            match mains.contains(program) {
-                true => asked.iter().any(|name| syntax.is_none_or(|syntax| syntax.leaves_open(&code(), name))),
-                false => {
-                    self.holds(program, "code")
-                        && (has_own_work || syntax.is_some_and(|syntax| syntax.is_blank(&code())))
-                }
+            if mains.contains(program) {
+                return asked.iter().any(|name| syntax.is_none_or(|syntax| syntax.leaves_open(&code(), name)));
             }
+            let is_blank = || syntax.map_or(!asked.is_empty(), |syntax| syntax.is_blank(&code()));
+            self.holds(program, "code") && (solved_elsewhere.contains(&program.language) || is_blank())
         };
         let templates = sources.extract_if(.., is_template);
         templates.filter(|template| template.driver.is_some() || programs::has_main(template)).collect()
     }
 
-    /// Whether `main` has headers of its own, or sources beside it that are no rival versions of one function.
-    fn is_in_parts(&self, main: &Program, sources: &[Program]) -> bool {
-        let is_beside = |program: &&Program| program.folder() == main.folder() && !carries_id(program);
-        let may_be_a_part = |program: &&Program| !self.holds(program, "code") && !programs::has_main(program);
-        let parts = sources.iter().filter(is_beside).filter(|program| program.language == main.language);
-        let supplies: BTreeSet<_> = parts.filter(may_be_a_part).map(|part| supplied(part, main)).collect();
-        let is_linked = main.language.is_c_family() && supplies.iter().any(Vec::is_empty);
-        supplies.iter().filter(|names| !names.is_empty()).count() > 1
-            || (is_linked && supplies.len() == 1)
-            || !source::local_includes(&main.main).is_empty()
+    /// What one of the `mains` promises, or lacks and another source defines. The names are the same in each language.
+    fn functions_asked(mains: &[Program], sources: &[Program]) -> BTreeSet<String> {
+        let sources = sources.iter().filter(|_| !mains.is_empty());
+        let texts: Vec<_> = sources.filter_map(|it| Some((syntax_of(it)?, source::read(&it.main)))).collect();
+        let defined: BTreeSet<_> = texts.iter().flat_map(|(syntax, code)| syntax.definitions(code)).collect();
+        let mut asked = BTreeSet::new();
+        for main in mains {
+            let (syntax, code) = (syntax_of(main), source::read(&main.main));
+            let lacks = |name: &&&str| match syntax {
+                Some(syntax) => syntax.leaves_open(&code, name) && !is_in_a_header(name, main),
+                None => code.contains(&format!("Solution.{name}(")) && !code.contains("class Solution"),
+            };
+            let promised = syntax.iter().flat_map(|syntax| syntax.promised(&code));
+            let promised = promised.filter(|name| !is_in_a_header(name, main));
+            asked.extend(defined.iter().filter(lacks).copied().chain(promised).map(str::to_owned));
+        }
+        asked
     }
+
+    /// Whether the C or C++ files beside `main` are to be linked with it, and are no rival versions of its function.
+    fn is_in_parts(&self, main: &Program, sources: &[Program]) -> bool {
+        let may_be_a_part = |program: &&Program| {
+            (program.folder() == main.folder() && program.language.is_c_family() && main.language.is_c_family())
+                && !(carries_id(program) || self.holds(program, "code") || programs::has_main(program))
+                && source::read(&program.main).contains(';')
+        };
+        let supplies: Vec<_> = sources.iter().filter(may_be_a_part).map(|part| supplied(part, main)).collect();
+        match &supplies[..] {
+            [] => false,
+            all if all.iter().all(Vec::is_empty) => {
+                sources.iter().all(|it| it == main || supplied(it, main).is_empty())
+            }
+            [_] => !source::local_includes(&main.main).is_empty(),
+            [first, others @ ..] => others.iter().any(|other| other != first),
+        }
+    }
+}
+
+fn is_in_a_header(name: &str, main: &Program) -> bool {
+    source::local_includes(&main.main).iter().any(|header| Syntax::C.definitions(&source::read(header)).contains(&name))
 }
 
 fn syntax_of(program: &Program) -> Option<Syntax> {
@@ -79,5 +124,9 @@ fn supplied(program: &Program, main: &Program) -> Vec<String> {
     let Some(syntax) = syntax_of(main).filter(|_| program.language == main.language) else { return Vec::new() };
     let (code, main_code) = (source::read(&program.main), source::read(&main.main));
     let names: BTreeSet<_> = syntax.definitions(&code).into_iter().collect();
-    names.into_iter().filter(|name| syntax.leaves_open(&main_code, name)).map(str::to_owned).collect()
+    names
+        .into_iter()
+        .filter(|name| syntax.leaves_open(&main_code, name) && !is_in_a_header(name, main))
+        .map(str::to_owned)
+        .collect()
 }
