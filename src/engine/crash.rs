@@ -70,7 +70,7 @@ pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, lim
     }
     // The kernel kills a program whose arrays it cannot make room for, before its first line.
     if finding.verdict == Verdict::RuntimeError
-        && outcome.end == End::Signaled(libc::SIGSEGV)
+        && outcome.end == End::SEGMENTATION_FAULT
         && let Some(size) = static_size(program).filter(|&size| size > limits.memory)
     {
         let hint = format!("its global arrays take {size}, and the memory limit is {}", limits.memory);

@@ -76,6 +76,10 @@ pub enum Stop {
     Cancelled,
 }
 
+impl End {
+    pub const SEGMENTATION_FAULT: Self = Self::Signaled(libc::SIGSEGV);
+}
+
 impl Default for End {
     fn default() -> Self {
         Self::Exited(0)

@@ -46,9 +46,8 @@ function drawLoupe(canvas, image, x, y) {
   return "#" + pixel.slice(0, pixel[3] === 255 ? 3 : 4).map((sample) => sample.toString(16).padStart(2, "0")).join("");
 }
 
-async function addViewer(images) {
-  const shown = all("img", images);
-  await Promise.all(shown.map((image) => image.decode()));
+function addViewer(images) {
+  const shown = all("img", images).filter((image) => image.naturalWidth > 0);
   for (const image of shown) image.classList.toggle("small", image.naturalWidth < 300);
   const pair = shown.filter((image) => image.alt !== "difference");
   if (pair.length < 2 || !images.dataset.x) return;
@@ -96,4 +95,4 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   byId("filter").focus();
 });
-all(".images").forEach(addViewer);
+addEventListener("load", () => all(".images").forEach(addViewer));
