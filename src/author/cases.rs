@@ -11,7 +11,7 @@ use crate::model::{Case, Problem};
 use crate::support::clean;
 use crate::support::digest::Digest;
 use crate::support::files::{self, Pending};
-use crate::workspace::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace};
+use crate::workspace::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace, is_in_kattis_group};
 
 /// What an expected file will hold.
 pub struct Answer {
@@ -73,8 +73,7 @@ impl<'a> Slot<'a> {
             return Ok(Self { workspace, problem, name: name.to_owned(), stem: home.join(name) });
         }
         // Its cases are named from `data/`, one folder above where new ones go.
-        let has_group = name.starts_with("sample/") || name.starts_with("secret/");
-        let name = if has_group { name.to_owned() } else { format!("secret/{name}") };
+        let name = if is_in_kattis_group(name) { name.to_owned() } else { format!("secret/{name}") };
         Ok(Self { workspace, problem, stem: home.with_file_name("").join(&name), name })
     }
 

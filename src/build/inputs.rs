@@ -51,15 +51,10 @@ pub fn variables(inputs: &[PathBuf]) -> BTreeSet<String> {
     names
 }
 
-/// The files in an input that is a folder.
-pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    files::files_below(folder, files::is_clutter).flatten()
-}
-
 /// A file's content, or the names in a folder. A file that is missing is in a state of its own.
 pub fn state_of(input: &Path) -> Digest {
     Digest::of_file(input).unwrap_or_else(|_| {
-        let names = files_in(input).map(|file| files::shown(&file, input));
+        let names = files::own_files(input).map(|file| files::shown(&file, input));
         names.fold(&mut Hasher::default(), |hasher, name| hasher.part(name)).finish()
     })
 }

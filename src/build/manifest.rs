@@ -46,17 +46,14 @@ struct Named {
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
         let file: File = toml::from_str(&clean::read_settings(path)?)?;
+        let folder = path.with_file_name("");
         let targets = file.bin.into_iter().filter_map(|bin| {
-            Some(Target {
-                source: files::normalized(&path.with_file_name("").join(bin.path?)),
-                name: bin.name,
-                features: bin.features,
-            })
+            Some(Target { source: files::normalized(&folder.join(bin.path?)), name: bin.name, features: bin.features })
         });
         let script = file.package.as_ref().and_then(|package| package.build.as_ref()?.as_str());
         Ok(Self {
             path: path.to_owned(),
-            build_script: path.with_file_name("").join(script.unwrap_or("build.rs")),
+            build_script: folder.join(script.unwrap_or("build.rs")),
             package: file.package.map(|package| package.name).unwrap_or_default(),
             targets: targets.collect(),
         })

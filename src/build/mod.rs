@@ -5,7 +5,6 @@ mod compile;
 mod diagnostics;
 mod go;
 mod inputs;
-
 mod manifest;
 mod roaming;
 mod runnable;

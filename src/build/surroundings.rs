@@ -44,7 +44,6 @@ impl Surveys {
             std::env::split_paths(&own.or_else(|| std::env::var(name).ok()).unwrap_or_default()).collect::<Vec<_>>()
         });
         let searched = searched.filter(|folder| folder.starts_with(&site.root) && folder.is_dir());
-
         let folders = [program.folder().to_owned()]
             .into_iter()
             .chain(linked.flatten())

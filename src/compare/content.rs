@@ -70,7 +70,7 @@ impl Content {
     }
 
     pub fn start(&self, limit: usize) -> io::Result<Vec<u8>> {
-        let mut start = Vec::new();
+        let mut start = Vec::with_capacity(limit.min(SMALL_BYTES as usize));
         self.open()?.take(limit as u64).read_to_end(&mut start)?;
         Ok(start)
     }

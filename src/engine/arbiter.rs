@@ -72,7 +72,7 @@ pub fn check(
         Content::File(path) => path.clone(),
         nameless => {
             let path = supervisor.temporary("output")?;
-            nameless.save(&path)?;
+            std::io::copy(&mut nameless.open()?, &mut File::create(&path)?)?;
             path
         }
     };

@@ -44,6 +44,9 @@ pub fn ending(outcome: &Outcome) -> String {
 /// Its end; or from its headline, where the end is only the foot of a trace.
 pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
     let (kept, total) = (&outcome.stderr_tail, outcome.stderr_bytes);
+    if total == 0 {
+        return;
+    }
     let trace = headline(kept).map(|start| &kept[start..]);
     let long_trace = trace.filter(|trace| memchr::memchr_iter(b'\n', trace).count() > STDERR_LINES);
     let mut excerpt = match long_trace.map(|trace| (trace, trace.len() as u64)) {
@@ -54,9 +57,7 @@ pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
     for line in excerpt.lines.iter_mut().filter(|line| line.starts_with("\\t")) {
         line.replace_range(..2, "    ");
     }
-    if total > 0 {
-        finding.detail().stderr = Some(excerpt);
-    }
+    finding.detail().stderr = Some(excerpt);
 }
 
 pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, limits: &Limits) {

@@ -167,7 +167,7 @@ fn failure_lines(console: Console, solution: &SolutionResult, root: Option<&Path
     let one_line = |failure: &Failure<'_>| {
         let name = failure.case.map_or("", |case| &case.name);
         Line::new(RED, code(failure.verdict))
-            .add(PLAIN, format!(" on {name}: {}", message_lines(&failure.message, failure.detail)[0].plain()))
+            .add(PLAIN, format!(" on {name}: {}", message_lines(&failure.message)[0].plain()))
     };
     let more =
         (brief.len() > shown).then(|| Line::new(DIM, format!("… and {}", counted(brief.len() - shown, "more case"))));
@@ -190,7 +190,7 @@ pub fn body(
     let previews = image
         .map(|image| preview::in_color(image, root, console.columns().saturating_sub(INDENT.len() + 2)))
         .unwrap_or_default();
-    message_lines(message, detail)
+    message_lines(message)
         .into_iter()
         .chain(previews)
         .chain(rest)
@@ -198,10 +198,10 @@ pub fn body(
         .collect()
 }
 
-/// What is said of wrong pixels is too long for one line, so each clause gets its own.
-fn message_lines(message: &str, detail: Option<&Detail>) -> Vec<Line> {
-    match detail.and_then(|detail| detail.image.as_ref()?.pixels.as_ref()) {
-        Some(_) => message.split("; ").map(Line::from).collect(),
+/// An image's message is too long for one line.
+fn message_lines(message: &str) -> Vec<Line> {
+    match message.split_once("; first at ") {
+        Some((count, first)) => vec![count.into(), format!("first at {first}").into()],
         None => vec![message.into()],
     }
 }

@@ -97,6 +97,11 @@ pub fn files_below(folder: &Path, skip: impl Fn(&Path) -> bool) -> impl Iterator
         })
 }
 
+/// The readable files below `folder` that are no clutter.
+pub fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    files_below(folder, is_clutter).flatten()
+}
+
 /// Hidden files, editors' backups and what archivers and interpreters leave behind.
 pub fn is_litter(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();

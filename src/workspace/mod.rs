@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 pub use self::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
+pub use self::formats::is_in_kattis_group;
 pub use self::options::{Options, Pattern};
 pub use self::root::root_around;
 pub use self::select::{Request, Selection, check_case_patterns};

@@ -8,6 +8,7 @@ use super::options::{Options, Pattern};
 use super::programs::{self, Entry};
 use crate::model::{Helpers, Obstacle, Program, Solution, Verdict};
 use crate::support::files;
+use crate::support::source::Syntax;
 
 impl Assembler<'_> {
     pub(super) fn solutions(
@@ -121,7 +122,7 @@ fn with_drivers(sources: Vec<Program>) -> impl Iterator<Item = Entry> {
     solutions.into_iter().map(move |solution| {
         let language = &solution.language;
         let program = match drivers.iter().find(|driver| driver.language == *language) {
-            _ if !language.is_c_family() && !language.is_python() => Err(Obstacle::Skipped(format!(
+            _ if Syntax::of(language).is_none() => Err(Obstacle::Skipped(format!(
                 "function problems are supported in C, C++ and Python, not {}",
                 language.name
             ))),

@@ -228,7 +228,6 @@ fn a_refused_allocation_is_mle_in_each_runtime() {
     let project = Project::with("s.java", java);
     project
         .write("problems/p/s.go", "package main\nfunc main() { n := 1 << 44; println(len(make([]int64, n))) }")
-
         .write("problems/p/s.hs", "import Data.Array.IO\nmain = (newArray (0, 2 ^ 44) 0 :: IO (IOUArray Int Int)) >>= (`readArray` 1) >>= print");
     project.defaults("memory-limit = 128\ntime-limit = 20").run("").is("MLE");
 }

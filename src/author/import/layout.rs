@@ -92,7 +92,7 @@ impl Layout {
 pub fn waiting_drivers(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
     let templates =
         problem.solutions.iter().filter(|solution| solution.on_request).flat_map(|solution| &solution.program);
-    let drivable = templates.filter(|program| program.language.is_c_family() || program.language.is_python());
+    let drivable = templates.filter(|program| source::Syntax::of(&program.language).is_some());
     drivable.filter_map(|program| {
         program.driver.as_ref().or((files::stem_of(&program.main) == "main").then_some(&program.main))
     })
@@ -141,7 +141,7 @@ fn parts_of(program: &Program) -> Vec<PathBuf> {
     while let Some(code) = parts.get(next).map(|part| source::read(part)) {
         next += 1;
         for module in unused.extract_if(.., |path| uses(&code, &files::stem_of(path))) {
-            parts.extend(files::files_below(&module, files::is_clutter).flatten());
+            parts.extend(files::own_files(&module));
         }
     }
     parts

@@ -145,7 +145,7 @@ impl Package<'_> {
             report.executables.iter().filter_map(|(name, (file, _))| Some((name.clone(), Digest::of_file(file).ok()?))),
         );
         // Libraries may have been built even if no target was.
-        let libraries = report.libraries.iter().flat_map(|folder| inputs::files_in(folder));
+        let libraries = report.libraries.iter().flat_map(|folder| files::own_files(folder));
         let inputs: Vec<_> = products
             .iter()
             .flat_map(|(_, product)| product)
@@ -248,7 +248,7 @@ impl Package<'_> {
         inputs.extend(steering);
         inputs.extend(self.manifest.is_watched_whole().then(|| self.manifest.folder().to_owned()));
         let folders: Vec<_> = inputs.iter().filter(|input| input.is_dir()).cloned().collect();
-        inputs.extend(folders.iter().flat_map(|folder| inputs::files_in(folder)));
+        inputs.extend(folders.iter().flat_map(|folder| files::own_files(folder)));
         Ok(Product { folder, inputs, started })
     }
 }

@@ -38,7 +38,6 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
     let reports = args.reports.prepare(context)?;
     let (workspace, _) = Workspace::open(args.request(&context.folder))?;
     let mut lookout = Lookout::new(Scope::new(&workspace, &reports.destinations))?;
-    lookout.look_further(&BTreeSet::new(), SystemTime::now())?;
 
     // The root stands for everything.
     let mut changed = BTreeSet::from([workspace.root.clone()]);

@@ -110,7 +110,6 @@ impl<'a> Pool<'a> {
                 queue: Queue::new(session.builder.batches(&programs), workers),
                 progress: progress.collect(),
             }),
-
             queue_changed: Condvar::new(),
             machine: RwLock::new(()),
             stop: session.cancel.child(),

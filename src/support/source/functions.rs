@@ -1,6 +1,7 @@
 //! Which functions a source defines, and which it leaves for another to define.
 
-use super::tokens;
+use super::{outside_docstrings, tokens};
+use crate::model::Language;
 
 /// A call to one of these needs no other source, unless a prototype says so.
 const C_LIBRARY: &str = "\
@@ -29,6 +30,11 @@ pub enum Syntax {
 }
 
 impl Syntax {
+    /// Only these languages can be given a driver.
+    pub fn of(language: &Language) -> Option<Self> {
+        language.is_c_family().then_some(Self::C).or(language.is_python().then_some(Self::Python))
+    }
+
     /// The functions and types that have a body at the top level.
     pub fn definitions(self, code: &str) -> Vec<&str> {
         match self {
@@ -64,8 +70,7 @@ impl Syntax {
                 bodies.all(|body| matches!(body, ["}", ..] | ["return", "0" | "false" | "true", ";", "}", ..]))
             }
             Self::Python => {
-                let outside_docstrings = code.split("\"\"\"").step_by(2).flat_map(str::lines);
-                let mut statements = outside_docstrings.map(without_comment).filter_map(|line| {
+                let mut statements = outside_docstrings(code).map(without_comment).filter_map(|line| {
                     let is_import = line.starts_with("import ") || line.starts_with("from ");
                     (!is_import && !line.trim_end().ends_with(':')).then(|| line.rsplit(": ").next()).flatten()
                 });
@@ -95,7 +100,7 @@ fn c_outline(code: &str) -> Outline<'_> {
             }
             ["}", ..] => depth = depth.saturating_sub(1),
             [";", ..] => {
-                outline.declared.extend(current.take().and_then(|(name, is_one): (_, bool)| is_one.then_some(name)))
+                outline.declared.extend(current.take().filter(|&(_, is_function)| is_function).map(|(name, _)| name))
             }
             ["#", ..] => current = None,
             ["struct" | "class", name, "{" | ":", ..] if depth == 0 => current = current.or(Some((name, false))),

@@ -71,6 +71,10 @@ pub fn mentions(code: &str, name: &str) -> bool {
     tokens(code).any(|token| token == name)
 }
 
+fn outside_docstrings(python: &str) -> impl Iterator<Item = &str> {
+    python.split("\"\"\"").step_by(2).flat_map(str::lines)
+}
+
 /// Whether a Python file does anything beyond defining names.
 pub fn has_statements(code: &str) -> bool {
     let starts_with_any = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
@@ -79,8 +83,7 @@ pub fn has_statements(code: &str) -> bool {
         (is_constant && !starts_with_any(line, &["if", "for", "while"]))
             || starts_with_any(line, &["def ", "class ", "import ", "from ", "async def "])
     };
-    let mut outside_docstrings = code.split("\"\"\"").step_by(2).flat_map(str::lines);
-    outside_docstrings.any(|line| {
+    outside_docstrings(code).any(|line| {
         !line.is_empty()
             && !line.starts_with([' ', '\t', '#', '@', ')', ']', '}'])
             && (line.contains(';') || !is_definition(line))

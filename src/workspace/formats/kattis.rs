@@ -69,6 +69,11 @@ struct Package<'a> {
     is_interactive: bool,
 }
 
+/// Whether a case of this name is in one of the two folders that the format judges.
+pub fn is_in_kattis_group(case: &str) -> bool {
+    case.starts_with("sample/") || case.starts_with("secret/")
+}
+
 pub fn is_package(folder: &Folder) -> bool {
     folder.file("problem.yaml").is_some() && folder.folder("data").is_some()
 }
@@ -77,7 +82,7 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: 
     let mut draft = Draft::new(folder.name(), folder.path.clone(), Some(folder));
     if let Some(data) = folder.folder("data") {
         draft.cases = cases::below(data, Place::Kattis, root).cases;
-        draft.cases.retain(|case| case.name.starts_with("sample/") || case.name.starts_with("secret/"));
+        draft.cases.retain(|case| is_in_kattis_group(&case.name));
         draft.case_home = CaseHome { folder: data.path.join("secret"), input_extension: "in", text_extension: "ans" };
     }
     for other in folder.folder("submissions").iter().flat_map(|submissions| &submissions.folders) {

@@ -95,6 +95,7 @@ pub fn is_package(folder: &Path) -> bool {
     (folder.join("problem.yaml").is_file() && folder.join("data").is_dir()) || files::extension_of(folder) == "pbm"
 }
 
+pub use kattis::is_in_kattis_group;
 pub use searched::jutge_id;
 
 /// An empty file gives the default.

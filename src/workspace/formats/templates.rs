@@ -61,7 +61,7 @@ impl Downloads<'_> {
             sources.iter().filter(|program| !self.folders.contains(program.folder()) || carries_id(program));
         let solved_elsewhere: Vec<_> = elsewhere.map(|program| program.language.clone()).collect();
         let is_template = |program: &mut Program| {
-            let (syntax, code) = (syntax_of(program), || source::read(&program.main));
+            let (syntax, code) = (Syntax::of(&program.language), || source::read(&program.main));
             if mains.contains(program) {
                 return asked.iter().any(|name| syntax.is_none_or(|syntax| syntax.leaves_open(&code(), name)));
             }
@@ -75,11 +75,12 @@ impl Downloads<'_> {
     /// What one of the `mains` promises, or lacks and another source defines. The names are the same in each language.
     fn functions_asked(mains: &[Program], sources: &[Program]) -> BTreeSet<String> {
         let sources = sources.iter().filter(|_| !mains.is_empty());
-        let texts: Vec<_> = sources.filter_map(|it| Some((syntax_of(it)?, source::read(&it.main)))).collect();
+        let texts: Vec<_> =
+            sources.filter_map(|it| Some((Syntax::of(&it.language)?, source::read(&it.main)))).collect();
         let defined: BTreeSet<_> = texts.iter().flat_map(|(syntax, code)| syntax.definitions(code)).collect();
         let mut asked = BTreeSet::new();
         for main in mains {
-            let (syntax, code) = (syntax_of(main), source::read(&main.main));
+            let (syntax, code) = (Syntax::of(&main.language), source::read(&main.main));
             let lacks = |name: &&&str| match syntax {
                 Some(syntax) => syntax.leaves_open(&code, name) && !is_in_a_header(name, main),
                 None => code.contains(&format!("Solution.{name}(")) && !code.contains("class Solution"),
@@ -114,14 +115,11 @@ fn is_in_a_header(name: &str, main: &Program) -> bool {
     source::local_includes(&main.main).iter().any(|header| Syntax::C.definitions(&source::read(header)).contains(&name))
 }
 
-fn syntax_of(program: &Program) -> Option<Syntax> {
-    let language = &program.language;
-    language.is_c_family().then_some(Syntax::C).or(language.is_python().then_some(Syntax::Python))
-}
-
 /// The names that `main` leaves open and `program` defines.
 fn supplied(program: &Program, main: &Program) -> Vec<String> {
-    let Some(syntax) = syntax_of(main).filter(|_| program.language == main.language) else { return Vec::new() };
+    let Some(syntax) = Syntax::of(&main.language).filter(|_| program.language == main.language) else {
+        return Vec::new();
+    };
     let (code, main_code) = (source::read(&program.main), source::read(&main.main));
     let names: BTreeSet<_> = syntax.definitions(&code).into_iter().collect();
     names
