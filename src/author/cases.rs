@@ -50,7 +50,7 @@ impl Answer {
         if self.kind == Kind::Hash {
             return Ok(self);
         }
-        let hash = compare::answer_hash(clean::decoded(self.content.open()?)?.0)?;
+        let hash = compare::answer_hash(clean::decoded(self.content.open()?)?)?;
         Ok(Self { kind: Kind::Hash, content: Content::Bytes(format!("{hash}\n").into_bytes()) })
     }
 }

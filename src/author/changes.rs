@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use toml_edit::DocumentMut;
 
-use crate::support::clean::{self, Encoding};
+use crate::support::clean;
 use crate::support::files::Pending;
 
 #[derive(Default)]
@@ -73,11 +74,12 @@ impl Changes {
 fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
     let text = if original.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.to_owned() };
     let marked = format!("\u{feff}{text}");
-    match Encoding::of(original) {
-        Encoding::Utf8WithBom => marked.into_bytes(),
-        Encoding::Utf16 { big_endian } => {
-            marked.encode_utf16().flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect()
+    match Encoding::for_bom(original) {
+        None => text.into_bytes(),
+        Some((encoding, _)) if encoding == UTF_8 => marked.into_bytes(),
+        Some((encoding, _)) => {
+            let bytes = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+            marked.encode_utf16().flat_map(bytes).collect()
         }
-        _ => text.into_bytes(),
     }
 }

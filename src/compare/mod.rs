@@ -40,6 +40,12 @@ impl Finding {
         self
     }
 
+    pub fn add_to_message(&mut self, remark: Option<String>) {
+        if let (Some(message), Some(remark)) = (&mut self.message, remark) {
+            *message = format!("{message}; {remark}");
+        }
+    }
+
     /// The same finding in the words of a judge that has fewer verdicts.
     pub fn within(mut self, verdicts: VerdictSet) -> Self {
         if verdicts.is_kattis() && matches!(self.verdict, Verdict::PresentationError | Verdict::InvalidOutput) {

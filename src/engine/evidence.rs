@@ -82,7 +82,7 @@ fn input_excerpt(path: &Path) -> Option<Excerpt> {
     let file = std::fs::File::open(path).ok()?;
     let size = file.metadata().ok()?.len();
     let mut start = Vec::new();
-    clean::decoded(file).ok()?.0.take(INPUT_BYTES).read_to_end(&mut start).ok()?;
+    clean::decoded(file).ok()?.take(INPUT_BYTES).read_to_end(&mut start).ok()?;
     let total = if (start.len() as u64) < INPUT_BYTES { start.len() as u64 } else { size };
     Some(visible::head(&start, total, INPUT_LINES))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::process::Supervisor;
-use crate::support::clean::{self, Encoding};
+use crate::support::clean;
 
 /// The file itself where it is clean already, else a clean copy called `name`. No file is an empty one.
 pub fn clean_file(path: Option<&Path>, raw: bool, name: &str, supervisor: &mut Supervisor) -> Result<(File, PathBuf)> {
@@ -29,10 +29,11 @@ fn is_clean(file: &File) -> io::Result<bool> {
     loop {
         let length = file.read_at(&mut buffer, offset)?;
         let chunk = &buffer[..length];
-        match (offset == 0).then(|| Encoding::of(chunk)) {
-            Some(Encoding::Binary) => return Ok(true),
-            None | Some(Encoding::Plain) if memchr::memchr(b'\r', chunk).is_none() => {}
-            _ => return Ok(false),
+        if offset == 0 && !clean::is_plain(chunk) {
+            return Ok(clean::is_binary(chunk));
+        }
+        if memchr::memchr(b'\r', chunk).is_some() {
+            return Ok(false);
         }
         let Some(&end) = chunk.last() else { return Ok(last == b'\n') };
         (offset, last) = (offset + length as u64, end);

@@ -27,7 +27,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Run> {
 fn read(path: &Path) -> Result<Run> {
     let file = File::open(path)?;
     ensure!(file.metadata()?.len() <= MAX_BYTES.0, "it is over the limit of {MAX_BYTES} for a report");
-    let run: Run = serde_json::from_reader(BufReader::new(clean::decoded(file)?.0))
+    let run: Run = serde_json::from_reader(BufReader::new(clean::decoded(file)?))
         .context("it is not a report from `judge run --json`")?;
     ensure!(run.schema == SCHEMA, "this judge reads schema {SCHEMA}, not {}", run.schema);
     Ok(run)

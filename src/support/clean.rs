@@ -5,70 +5,50 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::model::Size;
 
 const SETTINGS_LIMIT: Size = Size::mib(4);
 pub const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+/// How much of a file's start says whether it is text.
+const SAMPLE_BYTES: usize = 64;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
-    Plain,
-    Utf8WithBom,
-    Utf16 {
-        big_endian: bool,
-    },
-    /// Text that cannot be decoded without a guess.
-    Doubtful(&'static str),
-    Binary,
+/// Whether a file that starts so is data, which is passed on untouched.
+pub fn is_binary(start: &[u8]) -> bool {
+    let sample = &start[..start.len().min(SAMPLE_BYTES)];
+    Encoding::for_bom(sample).is_none() && (sample.starts_with(PNG_SIGNATURE) || sample.contains(&0))
 }
 
-impl Encoding {
-    /// How many bytes [`Encoding::of`] looks at.
-    pub const SAMPLE: usize = 64;
-
-    pub fn of(start: &[u8]) -> Self {
-        let start = &start[..start.len().min(Self::SAMPLE)];
-        let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        let is_wide = |high: usize| {
-            start.len() >= 4 && start.chunks_exact(2).all(|pair| pair[high] == 0 && is_text(pair[1 - high]))
-        };
-        match start {
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Self::Doubtful("is UTF-32"),
-            [0xef, 0xbb, 0xbf, ..] => Self::Utf8WithBom,
-            [0xff, 0xfe, ..] => Self::Utf16 { big_endian: false },
-            [0xfe, 0xff, ..] => Self::Utf16 { big_endian: true },
-            _ if is_wide(0) || is_wide(1) => Self::Doubtful("looks like UTF-16 with no byte-order mark"),
-            _ if start.starts_with(PNG_SIGNATURE) || start.contains(&0) => Self::Binary,
-            _ => Self::Plain,
-        }
-    }
+/// Whether a file that starts so is text with no byte-order mark.
+pub fn is_plain(start: &[u8]) -> bool {
+    Encoding::for_bom(start).is_none() && !is_binary(start)
 }
 
-/// Drops a BOM, turns UTF-16 into UTF-8 and CRLF into LF. Binary data passes unchanged.
-pub fn decoded<'a>(mut reader: impl Read + 'a) -> io::Result<(Box<dyn Read + 'a>, Encoding)> {
-    let mut start = Vec::with_capacity(Encoding::SAMPLE);
-    reader.by_ref().take(Encoding::SAMPLE as u64).read_to_end(&mut start)?;
-    let encoding = Encoding::of(&start);
-    let after = |mark: usize| Cursor::new(start[mark..].to_vec()).chain(reader);
-    let text: Box<dyn Read> = match encoding {
-        Encoding::Binary => Box::new(after(0)),
-        Encoding::Plain => Box::new(LineFeeds::new(after(0))),
-        Encoding::Utf8WithBom => Box::new(LineFeeds::new(after(3))),
-        Encoding::Utf16 { big_endian } => {
-            Box::new(LineFeeds::new(Utf16 { reader: after(2), big_endian, ready: Cursor::default() }))
-        }
-        Encoding::Doubtful(why) => {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, format!("it {why}; save it as UTF-8")));
-        }
-    };
-    Ok((text, encoding))
+/// Decodes text by its byte-order mark, if it has one, and turns CRLF into LF.
+pub fn decoded<'a>(reader: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    cleaned(reader).map(|text| text.reader)
 }
 
 /// [`decoded`], and text that is not empty ends in a newline.
-pub fn cleaned<'a>(reader: impl Read + 'a) -> io::Result<FinalNewline<'a>> {
-    let (reader, encoding) = decoded(reader)?;
-    Ok(FinalNewline { reader, wanted: encoding != Encoding::Binary, last: b'\n', added: false })
+pub fn cleaned<'a>(mut reader: impl Read + 'a) -> io::Result<FinalNewline<'a>> {
+    let mut start = Vec::with_capacity(SAMPLE_BYTES);
+    reader.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut start)?;
+    if is_binary(&start) {
+        return Ok(FinalNewline::unwanted(Box::new(Cursor::new(start).chain(reader))));
+    }
+    let whole = Cursor::new(start).chain(reader);
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole);
+    Ok(FinalNewline { wanted: true, ..FinalNewline::unwanted(Box::new(LineFeeds::new(text))) })
+}
+
+/// What to tell the user of a text file that holds NUL bytes, as UTF-16 with no byte-order mark does.
+pub fn nul_advice(name: &str, text: impl Read) -> Option<String> {
+    let mut start = Vec::new();
+    decoded(text).ok()?.take(4096).read_to_end(&mut start).ok()?;
+    (start.contains(&0) && !start.starts_with(PNG_SIGNATURE))
+        .then(|| format!("{name} holds NUL bytes; if it is text, save it as UTF-8"))
 }
 
 /// Reads a settings file of any format.
@@ -77,7 +57,7 @@ pub fn read_settings(path: &Path) -> Result<String> {
     let file = File::open(path)?;
     ensure!(file.metadata()?.len() <= SETTINGS_LIMIT.0, "it is over the limit of {SETTINGS_LIMIT} for settings");
     let mut bytes = Vec::new();
-    decoded(file)?.0.read_to_end(&mut bytes)?;
+    decoded(file)?.read_to_end(&mut bytes)?;
     String::from_utf8(bytes).or_else(|error| {
         let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
         None.context(format!("line {line} is not UTF-8; save the file as UTF-8"))
@@ -152,39 +132,6 @@ impl Read for FinalNewline<'_> {
     }
 }
 
-struct Utf16<R> {
-    reader: R,
-    big_endian: bool,
-    ready: Cursor<Vec<u8>>,
-}
-
-impl<R: Read> Utf16<R> {
-    fn units(&mut self, count: u64) -> io::Result<Vec<u16>> {
-        let mut bytes = Vec::new();
-        self.reader.by_ref().take(2 * count).read_to_end(&mut bytes)?;
-        let (pairs, []) = bytes.as_chunks() else { return Err(broken_utf16()) };
-        let unit = if self.big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        Ok(pairs.iter().map(|&pair| unit(pair)).collect())
-    }
-}
-
-fn broken_utf16() -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, "it starts as UTF-16 but does not go on as such; save it as UTF-8")
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.ready.position() == self.ready.get_ref().len() as u64 {
-            let mut units = self.units(1 << 14)?;
-            if let Some(0xd800..0xdc00) = units.last() {
-                units.extend(self.units(1)?);
-            }
-            self.ready = Cursor::new(String::from_utf16(&units).map_err(|_| broken_utf16())?.into_bytes());
-        }
-        self.ready.read(buffer)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -213,8 +160,10 @@ mod tests {
     }
 
     #[test]
-    fn a_doubtful_encoding_is_named() {
-        assert!(clean(b"1\0\n\0").unwrap_err().to_string().contains("UTF-16 with no byte-order mark"));
-        assert!(clean(b"\xff\xfe1\0\n").unwrap_err().to_string().contains("starts as UTF-16"));
+    fn no_encoding_is_guessed() {
+        assert_eq!(clean(b"1\0\n\0").unwrap(), "1\0\n\0");
+        let mut latin = Vec::new();
+        decoded(&b"\xef\xbb\xbfcaf\xe9"[..]).unwrap().read_to_end(&mut latin).unwrap();
+        assert_eq!(latin, b"caf\xe9");
     }
 }

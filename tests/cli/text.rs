@@ -117,9 +117,11 @@ fn raw_takes_files_byte_for_byte() {
 }
 
 #[test]
-fn a_doubtful_encoding_is_named_not_guessed() {
+fn an_encoding_is_never_guessed() {
     let project = Project::with("s.sh", ADD_SH);
-    project.case("p/1", b"2\0 \x003\0\n\0", "5\n").run("").is("JE").says("cases/p/1.inp: it looks like UTF-16");
+    let report = project.case("p/1", b"2\0 \x004\0\n\0", "5\n").run("");
+    report.output.exits(1).says("cases/p/1.inp holds NUL bytes; if it is text, save it as UTF-8");
+    project.case("p/1", "2 3\n", b"5\0\n\0").run("").output.exits(1).says("the expected file holds NUL bytes");
     diff("std", b"caf\xe9\n", "café\n").finds("IC").says("expected file is not UTF-8");
     diff("std", "1\r2\r", "1\n2\n").finds("PE").says("CR with no LF");
 }

@@ -30,7 +30,7 @@ pub fn answer_hash(text: impl Read) -> io::Result<String> {
 
 pub fn compare_hash(expected: &Content, actual: &Content) -> Result<Finding> {
     let mut stored = Vec::new();
-    clean::decoded(expected.open()?)?.0.take(4096).read_to_end(&mut stored)?;
+    clean::decoded(expected.open()?)?.take(4096).read_to_end(&mut stored)?;
     // `sha256sum` puts a file name after it.
     let stored = stored.split(|&byte| is_space(byte)).find(|word| !word.is_empty()).unwrap_or_default();
     if stored.len() != 64 || !stored.iter().all(u8::is_ascii_hexdigit) {

@@ -93,6 +93,9 @@ impl Pair<'_> {
         if finding.verdict.is_accepted() || self.are_the_same_bytes()? {
             return Ok(Finding::ACCEPTED);
         }
+        if !self.rules.raw {
+            finding.add_to_message(clean::nul_advice("the expected file", self.expected.open()?));
+        }
         finding.detail().hints = hints::hints(self, finding.verdict)?;
         Ok(finding)
     }
@@ -130,9 +133,9 @@ impl Pair<'_> {
 
     /// Plain text gets the same treatment on both sides, which saves reading a long one twice.
     fn cleaning_may_matter(&self) -> io::Result<bool> {
-        let is_plain =
-            clean::decoded(self.expected.open()?).is_ok_and(|(_, encoding)| encoding == clean::Encoding::Plain);
-        Ok(!is_plain || !matches!(self.rules.checker, Checker::Std { .. }))
+        let mut start = Vec::new();
+        self.expected.open()?.take(64).read_to_end(&mut start)?;
+        Ok(!clean::is_plain(&start) || !matches!(self.rules.checker, Checker::Std { .. }))
     }
 
     fn exactly(&self) -> Result<Finding> {

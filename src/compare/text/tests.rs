@@ -128,7 +128,7 @@ proptest! {
 
     #[test]
     fn checkers_agree_with_naive_ones((saved, printed) in texts(), chunks in prop::array::uniform2(prop_oneof![1..20usize, Just(usize::MAX)])) {
-        prop_assume!(clean::Encoding::of(&saved) == clean::Encoding::Plain);
+        prop_assume!(clean::is_plain(&saved));
         let (expected, actual) = (Trickle { bytes: &saved, chunk: chunks[0] }, Trickle { bytes: &printed, chunk: chunks[1] });
         for checker in ["std", "exact", "loosy", "loosy,case-sensitive=true", "epsilon,absolute=0.4999", "elastic,presentation-error=false"] {
             let rules = Rules { checker: parse_checker(checker).unwrap(), ..Rules::default() };

@@ -18,7 +18,7 @@ pub fn read(path: &Path) -> String {
     let mut bytes = Vec::new();
     let _ = std::fs::File::open(path)
         .and_then(clean::decoded)
-        .and_then(|(text, _)| text.take(READ_LIMIT).read_to_end(&mut bytes));
+        .and_then(|text| text.take(READ_LIMIT).read_to_end(&mut bytes));
     String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
 }
 
