@@ -5,6 +5,8 @@ mod build;
 mod cli;
 mod compare;
 mod engine;
+mod inputs;
+mod language;
 mod model;
 mod process;
 mod report;

@@ -11,7 +11,7 @@ use crate::model::{Case, Problem};
 use crate::support::clean;
 use crate::support::digest::Digest;
 use crate::support::files::{self, Pending};
-use crate::workspace::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace, is_in_kattis_group};
+use crate::workspace::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace, state};
 
 /// What an expected file will hold.
 pub struct Answer {
@@ -20,7 +20,7 @@ pub struct Answer {
 }
 
 /// A place for a case, free or taken.
-pub struct Slot<'a> {
+pub struct CasePlace<'a> {
     workspace: &'a Workspace,
     problem: &'a Problem,
     /// The name that the case has, or will have.
@@ -62,39 +62,39 @@ impl Saved {
     }
 }
 
-impl<'a> Slot<'a> {
+impl<'a> CasePlace<'a> {
     pub fn named(workspace: &'a Workspace, problem: &'a Problem, name: &str) -> Result<Self> {
         if let Some(case) = problem.all_cases().find(|case| case.name == name) {
             return Ok(Self::of(workspace, problem, case));
         }
         super::check_case_name(name)?;
-        let home = &problem.case_home.folder;
-        if !is_kattis_package(workspace, problem) {
-            return Ok(Self { workspace, problem, name: name.to_owned(), stem: home.join(name) });
-        }
-        // Its cases are named from `data/`, one folder above where new ones go.
-        let name = if is_in_kattis_group(name) { name.to_owned() } else { format!("secret/{name}") };
-        Ok(Self { workspace, problem, stem: home.with_file_name("").join(&name), name })
+        let (folder, naming) = (&problem.case_folder, problem.case_naming);
+        let (name, stem) = match naming.groups {
+            [] => (name.to_owned(), folder.join(name)),
+            _ if naming.has_group_of(name) => (name.to_owned(), folder.with_file_name(name)),
+            _ => (format!("{}/{name}", files::name_of(folder)), folder.join(name)),
+        };
+        Ok(Self { workspace, problem, name, stem })
     }
 
     pub fn of(workspace: &'a Workspace, problem: &'a Problem, case: &Case) -> Self {
-        let stem = case
-            .files()
-            .next()
-            .map_or_else(|| problem.case_home.folder.join(&case.name), |file| file.with_extension(""));
+        let stem =
+            case.files().next().map_or_else(|| problem.case_folder.join(&case.name), |file| file.with_extension(""));
         Self { workspace, problem, name: case.name.clone(), stem }
     }
 
     /// `prefix` and the number after the highest in use.
     pub fn next_free(workspace: &'a Workspace, problem: &'a Problem, prefix: &str) -> Result<Self> {
         let highest = problem.all_cases().filter_map(|case| case.name.strip_prefix(prefix)?.parse::<u32>().ok()).max();
-        let mut slots = (highest.map_or(1, |number| u64::from(number) + 1)..)
+        let mut places = (highest.map_or(1, |number| u64::from(number) + 1)..)
             .map(|number| Self::named(workspace, problem, &format!("{prefix}{number}")));
-        slots.find(|slot| slot.as_ref().map_or(true, |slot| slot.occupants().is_empty())).context("no name is free")?
+        places
+            .find(|place| place.as_ref().map_or(true, |place| place.existing_files().is_empty()))
+            .context("no name is free")?
     }
 
     /// The case's files that are there now.
-    pub fn occupants(&self) -> Vec<PathBuf> {
+    pub fn existing_files(&self) -> Vec<PathBuf> {
         let siblings = fs::read_dir(self.stem.parent().unwrap_or(&self.stem))
             .into_iter()
             .flatten()
@@ -106,9 +106,9 @@ impl<'a> Slot<'a> {
         let has_oj_input = found.iter().any(|file| files::extension_of(file) == "in");
         let outranks_a_figure = found.iter().any(|file| matches!(files::extension_of(file).as_str(), "cor" | "ans"));
         found.retain(|file| match files::extension_of(file).as_str() {
-            "out" | "png" if is_kattis_package(self.workspace, self.problem) => false,
+            extension if self.problem.case_naming.foreign.contains(&extension) => false,
             "png" if is_loose => !outranks_a_figure,
-            "out" if is_loose => has_oj_input || self.problem.case_home.text_extension == "out",
+            "out" if is_loose => has_oj_input || self.problem.case_naming.text == "out",
             extension => INPUT_EXTENSIONS.contains(&extension) || EXPECTED_EXTENSIONS.contains(&extension),
         });
         found.sort();
@@ -120,30 +120,24 @@ impl<'a> Slot<'a> {
     }
 
     /// The old file's name if that suits the new content, so that a layout keeps its conventions.
-    fn answer_path(&self, kind: Kind, old: &[PathBuf]) -> PathBuf {
-        let is_jutge_folder = !self.workspace.is_strict && self.problem.case_home.input_extension == "inp";
-        let has_one_extension = is_jutge_folder || is_kattis_package(self.workspace, self.problem);
-        let holds = |file: &PathBuf| compare::Expected::open(file).is_ok_and(|old| old.kind == kind);
-        old.iter().find(|file| holds(file)).cloned().unwrap_or_else(|| match kind {
-            Kind::Hash => self.with_extension("sha256"),
-            Kind::Image if !has_one_extension => self.with_extension("png"),
-            _ => self.with_extension(self.problem.case_home.text_extension),
-        })
+    fn answer_path(&self, kind: Kind, old: &[PathBuf]) -> Result<PathBuf> {
+        let naming = self.problem.case_naming;
+        let extension = match kind {
+            Kind::Text => naming.text,
+            Kind::Image => naming.image,
+            Kind::Hash => naming.hash.context("this problem's format cannot hold a hashed answer")?,
+        };
+        let holds = |file: &&PathBuf| compare::Expected::open(file).is_ok_and(|old| old.kind == kind);
+        Ok(old.iter().find(holds).cloned().unwrap_or_else(|| self.with_extension(extension)))
     }
 
     /// Replaces the whole case. No `input` is the input-less case; no `answer` is an interactive one.
     pub fn save(&self, input: Option<&Content>, answer: Option<&Answer>, backup: &mut Backup) -> Result<Saved> {
-        let is_hashed = answer.is_some_and(|answer| answer.kind == Kind::Hash);
-        ensure!(
-            !is_hashed || !is_kattis_package(self.workspace, self.problem),
-            "a Kattis package cannot hold a hashed answer"
-        );
-        let old = self.occupants();
-        let input = input
-            .map(|input| self.stage(self.with_extension(self.problem.case_home.input_extension), input))
-            .transpose()?;
+        let old = self.existing_files();
+        let input =
+            input.map(|input| self.stage(self.with_extension(self.problem.case_naming.input), input)).transpose()?;
         let answer =
-            answer.map(|answer| self.stage(self.answer_path(answer.kind, &[]), &answer.content)).transpose()?;
+            answer.map(|answer| self.stage(self.answer_path(answer.kind, &[])?, &answer.content)).transpose()?;
         backup.keep(self.workspace, &old)?;
         // The old answers go before the input changes, and the new answer comes last.
         let (old_inputs, old_answers) = split(old.clone());
@@ -154,8 +148,8 @@ impl<'a> Slot<'a> {
 
     /// Replaces the expected file alone, and retires any other of its stem.
     pub fn save_answer(&self, answer: &Answer, backup: &mut Backup) -> Result<Saved> {
-        let (_, old) = split(self.occupants());
-        let staged = self.stage(self.answer_path(answer.kind, &old), &answer.content)?;
+        let (_, old) = split(self.existing_files());
+        let staged = self.stage(self.answer_path(answer.kind, &old)?, &answer.content)?;
         backup.keep(self.workspace, &old)?;
         let written = commit(staged)?;
         old.iter().rev().filter(|file| **file != written).try_for_each(|file| remove(file))?;
@@ -167,11 +161,7 @@ impl<'a> Slot<'a> {
     }
 }
 
-fn is_kattis_package(workspace: &Workspace, problem: &Problem) -> bool {
-    !workspace.is_strict && problem.rules.verdicts.is_kattis() && problem.case_home.folder.ends_with("data/secret")
-}
-
-/// Inputs, then expected files with the one that counts first. Removed in reverse, a hidden one never comes to count.
+/// Inputs, then expected files by rank. Callers remove the lowest rank first, so that it never becomes the answer.
 fn split(files: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let rank = |file: &PathBuf| EXPECTED_EXTENSIONS.iter().position(|known| *known == files::extension_of(file));
     let (inputs, mut answers): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| rank(file).is_none());
@@ -194,7 +184,7 @@ impl Backup {
             let folder = match self.0.take() {
                 Some(folder) => folder,
                 None => {
-                    let all = workspace.state()?.join("replaced");
+                    let all = state::prepare(&workspace.root)?.join("replaced");
                     fs::create_dir_all(&all)?;
                     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
                     tempfile::Builder::new().prefix(&format!("{seconds}-")).rand_bytes(3).tempdir_in(all)?.keep()

@@ -7,13 +7,13 @@ use anyhow::Result;
 
 use super::cases::{input_digest, input_of};
 use crate::compare::{Expected, Kind};
-use crate::engine::Crew;
+use crate::engine::Engine;
 use crate::model::{Case, Obstacle, Problem};
 use crate::support::clean;
 use crate::workspace::Workspace;
 
-pub fn findings(crew: &mut Crew<'_>) -> Result<Vec<String>> {
-    let workspace = crew.workspace;
+pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
+    let workspace = engine.workspace;
     let problems: Vec<_> = workspace.problems.iter().filter(|problem| !problem.skip).collect();
     let mut findings = workspace.warnings.clone();
     for problem in &problems {
@@ -26,21 +26,26 @@ pub fn findings(crew: &mut Crew<'_>) -> Result<Vec<String>> {
     }
 
     let validators: Vec<_> = problems.iter().filter_map(|problem| problem.helpers.validator.as_ref()).collect();
-    let built = crew.build(&validators)?;
+    let built = engine.build(&validators)?;
     let mut built = built.iter();
-    let with_validators =
-        problems.iter().map(|&problem| (problem, problem.helpers.validator.as_ref().and_then(|_| built.next())));
-    let cases: Vec<_> = with_validators
-        .flat_map(|(problem, validator)| problem.all_cases().map(move |case| (problem, case, validator)))
+    let with_validators: Vec<_> = problems
+        .iter()
+        .map(|&problem| {
+            (problem, problem.helpers.validator.as_ref().and_then(|_| built.next().zip(Some(engine.prepare(problem)))))
+        })
         .collect();
-    let per_case = crew.map(cases.len(), |worker, index| {
-        let (problem, case, validator) = cases[index];
+    let cases: Vec<_> = with_validators
+        .iter()
+        .flat_map(|(problem, validator)| problem.all_cases().map(move |case| (*problem, case, validator.as_ref())))
+        .collect();
+    let per_case = engine.scheduler.map(&cases, |worker, &(problem, case, validator)| {
         if let Some(fault) = &case.fault {
             return Ok(vec![fault.clone()]);
         }
         let mut findings = of_case(workspace, problem, case);
-        if let Some(validator) = validator.filter(|_| input_digest(&input_of(case), case.rules.raw).is_ok())
-            && let Err(why) = worker.validate(validator, problem, case.input.as_deref())?
+        if let Some((validator, prepared)) = validator.filter(|_| input_digest(&input_of(case), case.rules.raw).is_ok())
+            && let Some(why) =
+                worker.objection(validator, problem, &prepared.rules(&problem.rules), case.input.as_deref())?
         {
             findings.push(format!("{} is not a valid input: {why}", name(workspace, case)));
         }

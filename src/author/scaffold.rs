@@ -7,6 +7,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::changes::Changes;
 use crate::build::Manifest;
+use crate::language::source;
 use crate::model::Problem;
 use crate::support::files;
 use crate::workspace::Workspace;
@@ -79,8 +80,7 @@ pub fn new_problem(workspace: &Workspace, id: &str, starter: Starter) -> Result<
             if sources.is_empty() || starter.language != StarterLanguage::Rs {
                 bail!("`{id}` exists already, and has no Rust file to register");
             }
-            let draws =
-                starter.draws || sources.iter().any(|source| crate::support::source::read(source).contains("canvas"));
+            let draws = starter.draws || sources.iter().any(|source| source::read(source).contains("canvas"));
             register(&mut changes, workspace, id, &sources, draws)?;
         }
     }
@@ -104,11 +104,12 @@ pub(super) fn add_starter(changes: &mut Changes, workspace: &Workspace, id: &str
 fn unregistered(workspace: &Workspace, problem: &Problem) -> Vec<PathBuf> {
     let manifest = Manifest::read(&workspace.settings.problems_dir.join("Cargo.toml")).ok();
     let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helpers.all());
-    let sources = programs.filter(|program| program.language.is_rust()).map(|program| program.main.clone());
+    let sources =
+        programs.filter(|program| files::extension_of(&program.main) == "rs").map(|program| program.main.clone());
     sources
         .filter(|source| {
             !files::stem_of(source).starts_with("golf")
-                && manifest.as_ref().is_none_or(|manifest| manifest.target_of(source).is_none())
+                && manifest.as_ref().is_none_or(|manifest| !manifest.may_build(source))
         })
         .collect()
 }

@@ -23,17 +23,7 @@ pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, packa
     let mut lines = output.lines().filter(is_error).chain(output.lines());
     let location = lines.find_map(|line| location(line, &bases, root));
 
-    let mut hints = Vec::new();
-    let wants_crate = output.contains("E0463")
-        || (output.contains("crate") && (output.contains("E0432") || output.contains("E0433")));
-    if program.language.is_rust() && package.is_none() && wants_crate {
-        let in_own_folder = files::name_of(program.folder()) != "problems";
-        let id = if in_own_folder { files::name_of(program.folder()) } else { files::stem_of(&program.main) };
-        hints.push(format!("a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"));
-    }
-    if output.contains("E0601") {
-        hints.push("if this file is a helper, move it to a subfolder, or narrow `solutions` in judge.toml".into());
-    }
+    let hints = program.family().build_hints(&output, program, package.is_some());
     let compiler = Some(visible::head(output.trim_end().as_bytes(), output.trim_end().len() as u64, LINES_SHOWN));
     Failure::Compile { message, detail: Box::new(Detail { compiler, location, hints, ..Detail::default() }) }
 }

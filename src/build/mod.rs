@@ -1,34 +1,27 @@
-//! Turns sources into programs, and remembers the result by content.
+//! Turns sources into programs, and reuses a build while its inputs are the same.
 
+mod cache;
 mod cargo;
 mod compile;
+mod depfile;
 mod diagnostics;
-mod go;
-mod inputs;
-mod manifest;
-mod roaming;
 mod runnable;
-mod slot;
-mod staging;
-mod surroundings;
 mod toolchain;
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, SystemTime};
+use std::sync::Arc;
+use std::time::Duration;
 
-use self::manifest::Manifests;
-pub use self::manifest::{Manifest, Target};
-use self::runnable::Placeholders;
+use self::cache::CacheEntry;
+pub use self::cargo::Manifest;
 pub use self::runnable::Runnable;
-use self::slot::{Record, Slot};
-use self::surroundings::{Surroundings, Surveys};
 use self::toolchain::{Toolchain, Toolchains};
+use crate::inputs::{Disk, Inputs};
 use crate::model::{Detail, Program, Time};
 use crate::process::{Outcome, Stop, Supervisor};
 use crate::support::cancel::Cancel;
-use crate::support::digest::{Digest, Hasher};
+use crate::support::files;
+use crate::support::memo::Memo;
 
 #[derive(Debug, Clone)]
 pub enum Failure {
@@ -53,55 +46,50 @@ impl Failure {
     }
 }
 
-pub type Built = Result<Runnable, Failure>;
-
-/// Where and how to build.
-pub struct Site {
-    pub root: PathBuf,
-    pub state: PathBuf,
-    pub time_limit: Duration,
-    /// Case files and their folders, which are no part of a program that lies around them.
-    pub cases: HashSet<PathBuf>,
-    /// The problems' folders.
-    pub problems: HashSet<PathBuf>,
-    /// Helper code that any solution may use.
-    pub shared: Vec<PathBuf>,
+pub struct Built {
+    pub result: Result<Runnable, Failure>,
+    /// A failed build has them too, so that `--watch` knows when to try again.
+    pub inputs: Inputs,
 }
 
-/// Serves one run: what it learns of tools and folders is not looked up again.
+impl From<Failure> for Built {
+    fn from(failure: Failure) -> Self {
+        Self { result: Err(failure), inputs: Inputs::default() }
+    }
+}
+
+/// Serves one command: what it learns of tools and files is not looked up again.
 pub struct Builder {
-    site: Site,
+    pub disk: Disk,
+    time_limit: Duration,
     cancel: Cancel,
     toolchains: Toolchains,
-    manifests: Manifests,
-    surveys: Surveys,
+    manifests: Memo<PathBuf, Result<Arc<Manifest>, String>>,
+    /// By language.
+    extra_variables: Memo<String, Option<(&'static str, &'static str)>>,
 }
 
 impl Builder {
-    pub fn new(site: Site, cancel: &Cancel) -> Self {
+    pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
         Self {
-            site,
+            disk,
+            time_limit,
             cancel: cancel.clone(),
             toolchains: Toolchains::default(),
-            manifests: Manifests::default(),
-            surveys: Surveys::default(),
+            manifests: Memo::default(),
+            extra_variables: Memo::default(),
         }
     }
 
-    /// Groups the indices of `programs` that one call builds. Cargo's come first, as they take longest.
+    /// Groups the indices of `programs` that are built together. Cargo's come first, as they take longest.
     pub fn batches(&self, programs: &[&Program]) -> Vec<Vec<usize>> {
-        // Features hold for a whole call, so targets that need other ones are built apart.
-        let mut packages: Vec<(_, Vec<usize>)> = Vec::new();
-        let mut singles = Vec::new();
+        let (mut packages, mut singles) = (Vec::<(PathBuf, Vec<usize>)>::new(), Vec::new());
         for (index, program) in programs.iter().enumerate() {
-            match self.manifests.target_of(program, &self.site.root) {
-                Ok(Some((manifest, target))) => {
-                    let call = (manifest.path.clone(), manifest.features_of(&target).to_vec());
-                    match packages.iter_mut().find(|(other, _)| *other == call) {
-                        Some((_, batch)) => batch.push(index),
-                        None => packages.push((call, vec![index])),
-                    }
-                }
+            match self.manifest_of(program) {
+                Ok(Some(manifest)) => match packages.iter_mut().find(|(path, _)| *path == manifest.path) {
+                    Some((_, batch)) => batch.push(index),
+                    None => packages.push((manifest.path.clone(), vec![index])),
+                },
                 _ => singles.push(vec![index]),
             }
         }
@@ -110,57 +98,43 @@ impl Builder {
 
     /// Builds one of [`Builder::batches`], with a result for each program.
     pub fn build(&self, batch: &[&Program], supervisor: &mut Supervisor) -> Vec<Built> {
-        match self.manifests.target_of(batch[0], &self.site.root) {
-            Ok(Some((manifest, _))) => cargo::build(self, &manifest, batch, supervisor),
-            Ok(None) => vec![self.build_alone(batch[0], supervisor)],
-            Err(message) => vec![Err(Failure::Judge(message))],
-        }
+        let built = self.manifest_of(batch[0]).and_then(|manifest| match manifest {
+            Some(manifest) => cargo::build(self, &manifest.path, batch, supervisor),
+            None => Ok(vec![self.build_alone(batch[0], supervisor)?]),
+        });
+        built.unwrap_or_else(|failure| batch.iter().map(|_| failure.clone().into()).collect())
     }
 
-    fn build_alone(&self, program: &Program, supervisor: &mut Supervisor) -> Built {
-        let language = &program.language;
-        let toolchain = self.toolchains.of(program, &self.site.root, supervisor)?;
-        let surroundings = if language.builds_with("{depfile}") {
-            Surroundings::default()
-        } else {
-            self.surveys.around(program, &self.site)
-        };
-        // A syntax check reads only the sources, though a run may read whatever lies beside them.
-        let is_compiled = language.builds_with("{exe}") || language.builds_with("{dir}");
-        let recipe = Hasher::default()
-            .part(format!("{language:?}"))
-            .digest(toolchain.digest)
-            .digest(if is_compiled { surroundings.digest() } else { Digest::default() })
-            .finish();
+    /// The manifest that may have the program as a target.
+    fn manifest_of(&self, program: &Program) -> Result<Option<Arc<Manifest>>, Failure> {
+        let root = &self.disk.root;
+        let Some(path) = program.family().cargo_manifest(program, root) else { return Ok(None) };
+        let read =
+            || Manifest::read(&path).map(Arc::new).map_err(|error| format!("{}: {error:#}", files::shown(&path, root)));
+        let manifest = self.manifests.get(path.clone(), read).map_err(Failure::Judge)?;
+        Ok(manifest.may_build(&program.main).then_some(manifest))
+    }
 
-        let slot = Slot::of(program, &self.site);
-        let record = match slot.current().filter(|record| record.recipe == recipe) {
-            Some(record) => record,
+    fn build_alone(&self, program: &Program, supervisor: &mut Supervisor) -> Result<Built, Failure> {
+        let toolchain = self.toolchains.of(program, &self.disk.root, supervisor)?;
+        let entry = CacheEntry::of(program, &self.disk);
+        let build = match entry.current().filter(|build| build.inputs.command == toolchain.digest) {
+            Some(build) => build,
             None => {
-                let started = SystemTime::now();
-                let folder = slot.new_folder()?;
-                let inputs = compile::compile(self, program, &toolchain, folder.path(), supervisor)?;
-                slot.keep(folder, recipe, inputs, started)?
+                let (folder, mut inputs) = (entry.new_folder()?, Inputs::new(toolchain.digest));
+                match compile::compile(self, program, &toolchain, folder.path(), &mut inputs, supervisor) {
+                    Ok(()) => entry.keep(folder, inputs)?,
+                    Err(failure) => return Ok(Built { result: Err(failure), inputs }),
+                }
             }
         };
-        Ok(self.runnable(program, &toolchain, &slot, &record, surroundings))
+        Ok(Built { result: Ok(self.runnable(program, &toolchain, &entry.folder_of(&build))), inputs: build.inputs })
     }
 
-    fn runnable(
-        &self,
-        program: &Program,
-        toolchain: &Toolchain,
-        slot: &Slot<'_>,
-        record: &Record,
-        near: Surroundings,
-    ) -> Runnable {
-        let places = self.placeholders(program, &slot.folder_of(record));
-        let surroundings = self.surveys.widen(near, program, record.may_roam, &self.site);
-        Runnable::new(program, toolchain, places, record, surroundings)
-    }
-
-    fn placeholders(&self, program: &Program, folder: &Path) -> Placeholders {
-        Placeholders::new(program, &self.site.root, folder)
+    fn runnable(&self, program: &Program, toolchain: &Toolchain, folder: &Path) -> Runnable {
+        let look = || program.family().extra_variable(&mut self.disk.files());
+        let extra = self.extra_variables.get(program.language.name.clone(), look);
+        Runnable::new(program, toolchain, &self.disk.root, folder, extra)
     }
 }
 
@@ -176,20 +150,4 @@ fn check_finished(outcome: &Outcome, time_limit: Duration) -> Result<(), Failure
         Some(Stop::Output) => "the compiler wrote without end".into(),
     };
     Err(Failure::Compile { message, detail: Box::default() })
-}
-
-/// Computes each value once, and makes other threads wait only for the key that they need.
-struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
-    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let cell = self.0.lock().unwrap().entry(key).or_default().clone();
-        cell.get_or_init(compute).clone()
-    }
-}
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
 }

@@ -1,18 +1,18 @@
 //! A built program, and the placeholders of a language's commands.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::slot::Record;
-use super::staging;
-use super::surroundings::Surroundings;
 use super::toolchain::Toolchain;
+use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Language, Limits, Program};
-use crate::process::Command;
-use crate::support::digest::{Digest, Hasher};
+use crate::process::{Command, Reads};
 use crate::support::files;
 
+/// The name of `{exe}` in a build's folder.
+pub const EXECUTABLE: &str = "program";
 /// All of the judge's environment that a solution sees, so that CI's tokens do not reach it.
 const PASSED_ON: [&str; 7] = ["PATH", "HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
 /// The most that the JVM takes.
@@ -20,71 +20,54 @@ const MAX_STACK_FLAG_KIB: u64 = 1 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Runnable {
-    /// Changes with anything that the program's behaviour depends on.
-    pub key: Digest,
     pub language: Arc<Language>,
     pub interpreter: Option<PathBuf>,
-    built_from: Vec<PathBuf>,
-    surroundings: Surroundings,
     places: Placeholders,
-    env: Vec<(OsString, OsString)>,
+    env: BTreeMap<OsString, OsString>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Placeholders {
-    pub source: PathBuf,
-    pub sources: Vec<PathBuf>,
+    /// The main one first.
+    sources: Vec<PathBuf>,
     /// The build's own folder.
-    pub dir: PathBuf,
+    dir: PathBuf,
     folder: PathBuf,
     root: PathBuf,
     class: String,
-    is_cpp: bool,
+    language: Arc<Language>,
 }
 
 impl Runnable {
+    /// `folder` is the build's. `extra` is one more variable.
     pub(super) fn new(
         program: &Program,
         toolchain: &Toolchain,
-        mut places: Placeholders,
-        record: &Record,
-        surroundings: Surroundings,
+        root: &Path,
+        folder: &Path,
+        extra: Option<(&str, &str)>,
     ) -> Self {
-        places.source = staging::script(program, &places.dir).unwrap_or(places.source);
+        let places =
+            Placeholders::new(program, root, folder).with_main(program.family().staged_script(program, folder));
         let passed_on = PASSED_ON.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-        let mut env: Vec<_> = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).collect();
-        for (name, value) in places.environment(&program.language) {
-            env.retain(|(other, _)| *other != name);
-            env.push((name, value));
-        }
-        if surroundings.has_doubtful_bytecode() {
-            // Python then compiles every module anew, which is slow but true.
-            env.push(("PYTHONPYCACHEPREFIX".into(), places.dir.join("bytecode").into()));
-        }
-        Self {
-            key: Hasher::default().digest(record.key()).digest(surroundings.digest()).finish(),
-            language: program.language.clone(),
-            interpreter: toolchain.interpreter.clone(),
-            built_from: record.inputs.iter().map(|input| places.root.join(input)).collect(),
-            surroundings,
-            places,
-            env,
-        }
-    }
-
-    /// What each run may read anew, as an interpreter does.
-    pub fn live_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.surroundings.files()
+        let own = places.environment().chain(extra.map(|(name, value)| (name.into(), places.fill(value, None))));
+        let env = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).chain(own).collect();
+        Self { language: program.language.clone(), interpreter: toolchain.interpreter.clone(), places, env }
     }
 
     /// What the build wrote, in a language that writes one.
     pub fn executable(&self) -> PathBuf {
-        self.places.exe()
+        self.places.dir.join(EXECUTABLE)
     }
 
-    /// Every file that its behaviour depends on.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.built_from.iter().chain(self.live_files())
+    /// Adds what runs of this program depend on, besides the paths in `reads`.
+    pub fn add_unseen_inputs(&self, inputs: &mut Inputs, reads: &Reads, disk: &Disk) {
+        // `PATH` differs from one terminal to the next, and matters only to a program that starts another.
+        let may_use_path = reads.started_others || reads.is_partial;
+        PASSED_ON.iter().filter(|name| may_use_path || **name != "PATH").for_each(|name| inputs.add_variable(name));
+        if reads.is_partial {
+            inputs.add_all_in_reach(&self.command(&Limits::default(), []), Aspect::Tree, disk);
+        }
     }
 
     pub fn command(&self, limits: &Limits, extra: impl IntoIterator<Item = OsString>) -> Command {
@@ -93,25 +76,25 @@ impl Runnable {
             args[0] = interpreter.into();
         }
         args.extend(extra);
-        Command { args, env: self.env.clone() }
+        Command { args, env: self.env.clone().into_iter().collect() }
     }
 }
 
 impl Placeholders {
     pub fn new(program: &Program, root: &Path, dir: &Path) -> Self {
         Self {
-            source: program.main.clone(),
             sources: program.sources().cloned().collect(),
             dir: dir.to_owned(),
             folder: program.folder().to_owned(),
             root: root.to_owned(),
-            class: staging::main_class(program),
-            is_cpp: program.language.name == "cpp",
+            class: program.family().main_class(&program.main),
+            language: program.language.clone(),
         }
     }
 
-    pub fn exe(&self) -> PathBuf {
-        self.dir.join("program")
+    pub fn with_main(mut self, staged: Option<PathBuf>) -> Self {
+        self.sources.splice(..usize::from(staged.is_some()), staged);
+        self
     }
 
     pub fn depfile(&self) -> PathBuf {
@@ -119,44 +102,30 @@ impl Placeholders {
     }
 
     /// With relative sources, a compiler's messages name files as the user does.
-    pub fn with_sources_from(&self, base: &Path) -> Self {
+    pub fn with_sources_from(self, base: &Path) -> Self {
         let relative = |path: &PathBuf| match files::relative(path, base) {
-            option
-                if option.as_os_str().as_encoded_bytes().starts_with(b"-")
-                    || option.as_os_str().as_encoded_bytes().starts_with(b"@") =>
-            {
-                Path::new(".").join(option)
-            }
-            path => path.to_owned(),
+            // A compiler would take such a name for an option.
+            name if matches!(name.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]) => Path::new(".").join(name),
+            name => name.to_owned(),
         };
-        Self { source: relative(&self.source), sources: self.sources.iter().map(relative).collect(), ..self.clone() }
-    }
-
-    pub fn with_only(&self, source: &Path) -> Self {
-        Self { source: source.to_owned(), sources: vec![source.to_owned()], ..self.clone() }
+        Self { sources: self.sources.iter().map(relative).collect(), ..self }
     }
 
     pub fn expand(&self, template: &[String], limits: Option<&Limits>) -> Vec<OsString> {
         let mut args = Vec::with_capacity(template.len());
         for argument in template {
             match argument.as_str() {
-                "{sources}" => args.extend(self.sources.iter().flat_map(|source| self.source_args(source))),
+                "{sources}" => {
+                    args.extend(self.sources.iter().flat_map(|source| self.language.family().source_arguments(source)))
+                }
                 _ => args.push(self.fill(argument, limits)),
             }
         }
         args
     }
 
-    /// A C file in a C++ program is still C.
-    fn source_args(&self, source: &Path) -> Vec<OsString> {
-        match self.is_cpp && source.extension().is_some_and(|extension| extension == "c") {
-            true => vec!["-xc".into(), source.into(), "-xc++".into()],
-            false => vec![source.into()],
-        }
-    }
-
-    pub fn environment(&self, language: &Language) -> impl Iterator<Item = (OsString, OsString)> {
-        language.env.iter().map(|(name, value)| (name.into(), self.fill(value, None)))
+    pub fn environment(&self) -> impl Iterator<Item = (OsString, OsString)> {
+        self.language.env.iter().map(|(name, value)| (name.into(), self.fill(value, None)))
     }
 
     /// In one pass, so that braces in a file's name stay as they are.
@@ -175,8 +144,8 @@ impl Placeholders {
     fn value(&self, name: &str, limits: Option<&Limits>) -> Option<OsString> {
         let limits = limits.copied().unwrap_or_default();
         Some(match name {
-            "source" => self.source.clone().into(),
-            "exe" => self.exe().into(),
+            "source" => self.sources[0].clone().into(),
+            "exe" => self.dir.join(EXECUTABLE).into(),
             "depfile" => self.depfile().into(),
             "dir" => self.dir.clone().into(),
             "folder" => self.folder.clone().into(),

@@ -5,22 +5,15 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Failure, Memo};
+use super::Failure;
 use crate::model::{Language, Program};
 use crate::process::{Budget, Command, Job, Supervisor};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
+use crate::support::memo::Memo;
 
-/// Variables that change what a compiler makes or an interpreter loads.
-const SIGNIFICANT: [&str; 7] = [
-    "RUSTFLAGS",
-    "CARGO_ENCODED_RUSTFLAGS",
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "PYTHONPATH",
-    "NODE_PATH",
-];
+/// Variables that change what a compiler makes, besides the search paths.
+pub const VARIABLES: [&str; 3] = ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "GOFLAGS"];
 /// A larger tool is known by its size and its version, if it tells one.
 const HASHED_BYTES: u64 = 4 << 20;
 const PROBE_TIME: Duration = Duration::from_secs(20);
@@ -30,6 +23,7 @@ pub struct Toolchain {
     pub compiler: Option<PathBuf>,
     /// `None` when the build's own product is run.
     pub interpreter: Option<PathBuf>,
+    /// Of both, and of the commands that they are given.
     pub digest: Digest,
 }
 
@@ -48,17 +42,8 @@ impl Toolchains {
     pub fn of(&self, program: &Program, root: &Path, supervisor: &mut Supervisor) -> Result<Toolchain, Failure> {
         let language = &program.language;
         let mut hasher = Hasher::default();
-        for name in SIGNIFICANT {
-            hasher.part(std::env::var_os(name).unwrap_or_default().as_encoded_bytes());
-        }
+        hasher.value(&**language);
         let mut tool_for = |command: &[String]| {
-            // A script named among the arguments is part of the toolchain too.
-            for argument in command.iter().skip(1).filter(|argument| !argument.starts_with('-')) {
-                let path = root.join(argument.trim_start_matches("{root}/"));
-                if path.is_file() {
-                    hasher.file(&path);
-                }
-            }
             let name = command.first().map(|name| name.trim_start_matches("{root}/"));
             let Some(name) = name.filter(|name| !name.contains('{')) else { return Ok(None) };
             let found = find(name, program, root)?;
@@ -72,24 +57,14 @@ impl Toolchains {
     }
 }
 
-/// On `PATH`, or from the root if the name has a slash. Python looks in a virtual environment first.
+/// On `PATH`, or from the root if the name has a slash.
 pub fn find(name: &str, program: &Program, root: &Path) -> Result<PathBuf, Failure> {
-    let mut folders = Vec::new();
-    if name.contains('/') {
-        folders.push(root.to_owned());
+    let path = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let folders = if name.contains('/') {
+        vec![root.to_owned()]
     } else {
-        if program.language.is_python() {
-            let beside = program.folders_within(root).flat_map(|folder| [folder.join(".venv"), folder.join("venv")]);
-            folders.extend(
-                std::env::var_os("VIRTUAL_ENV")
-                    .map(PathBuf::from)
-                    .into_iter()
-                    .chain(beside)
-                    .map(|venv| venv.join("bin")),
-            );
-        }
-        folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
-    }
+        [program.family().tool_folders(program, root), path].concat()
+    };
     let is_executable =
         |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
     folders.into_iter().filter_map(|folder| std::path::absolute(folder.join(name)).ok()).find(is_executable).ok_or_else(
@@ -114,9 +89,9 @@ fn probe(mut path: PathBuf, language: &Language, root: &Path, supervisor: &mut S
         let job = Job { stderr_to_stdout: true, folder: Some(root), ..Job::new(command, Budget::for_tool(PROBE_TIME)) };
         supervisor.run(job).ok().and_then(|outcome| outcome.stdout).unwrap_or_default()
     };
-    // A version manager's shim would add its own start-up to every case, and choose by the scratch folder.
-    if language.is_python() && path.parent().is_some_and(|folder| files::name_of(folder) == "shims") {
-        let answer = ask(&path, &["-S", "-c", "import sys; print(sys.executable)"]);
+    // A version manager's wrapper would add its own start-up to every case, and would not see the root's settings.
+    if let Some(arguments) = language.family().unwrapping_arguments(&path) {
+        let answer = ask(&path, arguments);
         let real = PathBuf::from(String::from_utf8_lossy(&answer).trim_end());
         path = if real.is_absolute() && real.is_file() { real } else { path };
     }
@@ -131,8 +106,6 @@ fn probe(mut path: PathBuf, language: &Language, root: &Path, supervisor: &mut S
             .part(ask(&path, &language.version.iter().map(String::as_str).collect::<Vec<_>>()));
     }
     // Two virtual environments of one Python differ in their packages.
-    if language.is_python() {
-        hasher.part(files::shown(&path, root));
-    }
+    hasher.part(files::shown(&path, root));
     Tool { path, digest: hasher.finish() }
 }

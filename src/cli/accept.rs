@@ -5,15 +5,15 @@ use anyhow::{Result, bail, ensure};
 
 use super::add::announce_saved;
 use super::{Context, choose};
-use crate::author::cases::{Answer, Backup, Saved, Slot};
+use crate::author::cases::{Answer, Backup, CasePlace, Saved};
 use crate::compare::{Content, Expected, Finding, Kind, image};
-use crate::engine::{self, Crew, Evidence, Output};
+use crate::engine::{Engine, FailedOutputs, Options, Output, Produced};
 use crate::model::{Case, Checker, Exit, ImageDiff, Problem, Rules, Verdict};
 use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, terminal};
 use crate::support::visible;
 use crate::support::words::counted;
-use crate::workspace::{Pattern, check_case_patterns};
+use crate::workspace::{Pattern, check_case_patterns, state};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +29,13 @@ pub struct Args {
     yes: bool,
 }
 
+/// How an output stands to the expected file.
+enum Review<'a> {
+    Agrees,
+    Differs(Change<'a>),
+    Unusable(Finding),
+}
+
 struct Change<'a> {
     case: &'a Case,
     output: Output,
@@ -40,30 +47,33 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
     let workspace = context.workspace()?;
     let problem = workspace.problem(&args.id)?;
-    ensure!(
-        problem.helpers.interactor.is_none(),
-        "`{}` is interactive, so a solution makes no expected output",
-        problem.id
-    );
+    choose::refuse_interactive(problem)?;
     let cases = chosen_cases(problem, &args.cases)?;
     let program = choose::solution(&workspace, problem, args.solution.as_deref())?;
-    let mut crew = Crew::new(&workspace, engine::cores(), &cancel)?;
-    let runnable = crew.build(&[&program])?.remove(0);
+    let options = Options::default();
+    let mut engine = Engine::new(&workspace, &options, &cancel)?;
+    let prepared = engine.prepare(problem);
+    let runnable = engine.build(&[&program])?.remove(0);
 
-    let stash = crew.worker().temporary("outputs")?;
+    let stash = engine.scheduler.worker().temporary("outputs")?;
     let bar = context.console.progress(cases.len());
-    let outputs = crew.map(cases.len(), |worker, index| {
-        let case = cases[index];
-        let produced = worker.produce(&runnable, problem, &case.rules, case.input.as_deref(), Vec::new())?;
+    let numbered: Vec<_> = cases.iter().enumerate().collect();
+    let reviews = engine.scheduler.map(&numbered, |worker, &(number, case)| {
+        let produced =
+            worker.produce(&runnable, problem, &prepared.rules(&case.rules), case.input.as_deref(), Vec::new())?;
         bar.inc(1);
-        produced.map_or_else(|failure| Ok(Err(failure)), |output| change(case, output, &stash.join(index.to_string())))
+        match produced {
+            Produced::Output(output) => review(case, output, &stash.join(number.to_string())),
+            Produced::Failure(failure) => Ok(Review::Unusable(failure)),
+        }
     });
     drop(bar);
     let (mut changes, mut failures) = (Vec::new(), Vec::new());
-    for (case, output) in cases.iter().zip(outputs) {
-        match output? {
-            Ok(change) => changes.extend(change),
-            Err(failure) => failures.push(format!("  {}: {failure}", case.name)),
+    for (case, review) in cases.iter().zip(reviews) {
+        match review? {
+            Review::Agrees => {}
+            Review::Differs(change) => changes.push(change),
+            Review::Unusable(failure) => failures.push(format!("  {}: {failure}", case.name)),
         }
     }
     ensure!(
@@ -76,9 +86,9 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
         return Ok(Exit::Success);
     }
 
-    let evidence = Evidence::new(&workspace.root, &workspace.state()?);
+    let outputs = FailedOutputs::new(&workspace.root, &state::prepare(&workspace.root)?);
     for Change { case, output, finding, .. } in &mut changes {
-        evidence.save(Path::new(&workspace.shown(&program.main)), case, Some(output), finding);
+        outputs.save(Path::new(&workspace.shown(&program.main)), case, Some(output), finding);
         let heading =
             Line::new(YELLOW.bold(), if case.expected.is_some() { "change " } else { "new " }).add(BOLD, &case.name);
         let lines = finding.detail.as_deref().map(explain::detail_lines).unwrap_or_default();
@@ -99,7 +109,7 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     let result = changes.into_iter().try_for_each(|Change { case, output, is_hashed, .. }| {
         let answer = Answer::new(output.content, output.is_image);
         let answer = if is_hashed && answer.kind == Kind::Text { answer.hashed()? } else { answer };
-        let saved = Slot::of(&workspace, problem, case).save_answer(&answer, &mut backup)?;
+        let saved = CasePlace::of(&workspace, problem, case).save_answer(&answer, &mut backup)?;
         all.written.extend(saved.written);
         all.removed.extend(saved.removed);
         all.backup = saved.backup;
@@ -122,8 +132,7 @@ fn chosen_cases<'a>(problem: &'a Problem, patterns: &[Pattern]) -> Result<Vec<&'
     }
 }
 
-/// `None` when the expected file agrees already. The inner error is an output that cannot be taken.
-fn change<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Result<Option<Change<'a>>, Finding>> {
+fn review<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Review<'a>> {
     let rules = Rules {
         checker: if case.rules.checker.external().is_some() { Checker::default() } else { case.rules.checker.clone() },
         ..(*case.rules).clone()
@@ -131,14 +140,14 @@ fn change<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Result
     let old = case.expected.as_deref().map(Expected::open).and_then(Result::ok);
     let had_image = old.as_ref().is_some_and(|old| old.kind == Kind::Image);
     if had_image && !output.is_image {
-        return Ok(Err(Finding::new(Verdict::InvalidOutput, "it wrote no output.png")));
+        return Ok(Review::Unusable(Finding::new(Verdict::InvalidOutput, "it wrote no output.png")));
     }
     let finding = match old
         .as_ref()
         .filter(|_| had_image == output.is_image)
         .and_then(|old| old.compare(&output.content, &rules).ok())
     {
-        Some(finding) if finding.verdict.is_accepted() => return Ok(Ok(None)),
+        Some(finding) if finding.verdict.is_accepted() => return Ok(Review::Agrees),
         Some(finding) => finding,
         None if output.is_image => {
             let (width, height) = image::dimensions(&output.content)?;
@@ -154,7 +163,7 @@ fn change<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Result
     // The worker's next run would overwrite it.
     output.content.save(stash)?;
     output.content = Content::File(stash.to_owned());
-    Ok(Ok(Some(Change { case, output, finding, is_hashed: old.is_some_and(|old| old.kind == Kind::Hash) })))
+    Ok(Review::Differs(Change { case, output, finding, is_hashed: old.is_some_and(|old| old.kind == Kind::Hash) }))
 }
 
 fn confirm(count: usize) -> Result<()> {

@@ -2,19 +2,19 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
 use super::init::announce;
 use super::run::{self, Tuning};
 use super::{Context, choose};
-use crate::author::cases::{self, Answer, Backup, Saved, Slot};
+use crate::author::cases::{self, Answer, Backup, CasePlace, Saved};
 use crate::compare::{Content, Expected};
-use crate::engine::Crew;
+use crate::engine::{Engine, Options, Produced, Worker};
 use crate::model::{Exit, Problem, Rules, Size};
 use crate::report::console::Console;
 use crate::support::files;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, state};
 
 const MAX_BYTES: Size = Size::mib(1024);
 
@@ -48,7 +48,7 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
     let workspace = context.workspace()?;
     let problem = workspace.problem(&args.id)?;
-    let problem = &workspace.ruled_as(problem, &free_slot(&workspace, problem, args)?.name);
+    let own_rules = workspace.rules_for(problem, &free_place(&workspace, problem, args)?.name);
     let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
     let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer");
     let input_is_piped = needs_input && (args.input.is_none() || is_stdin(&args.input)) && !io::stdin().is_terminal();
@@ -63,20 +63,23 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
         "give the expected output with `--expected`, `--answer` or `--from`"
     );
 
-    let mut crew = Crew::new(&workspace, 1, &cancel)?;
-    let input_file = needs_input.then(|| spool(args.input.as_deref(), "input", &mut crew)).transpose()?;
+    let options = Options::default();
+    let mut engine = Engine::new(&workspace, &options, &cancel)?;
+    let input_file =
+        needs_input.then(|| copy_of(args.input.as_deref(), "input", engine.scheduler.worker())).transpose()?;
     let input_path = input_file.as_ref().map(NamedTempFile::path);
     let input = input_path.map_or_else(Content::default, |path| Content::File(path.to_owned()));
     cases::input_digest(&input, problem.rules.raw).context("the input")?;
+    let rules = &engine.prepare(problem).rules(&own_rules);
     if let Some(validator) = &problem.helpers.validator {
-        let validator = crew.build(&[validator])?.remove(0);
-        crew.worker()
-            .validate(&validator, problem, input_path)?
-            .map_err(|why| anyhow!("the input is not valid: {why}"))?;
+        let validator = engine.build(&[validator])?.remove(0);
+        if let Some(why) = engine.scheduler.worker().objection(&validator, problem, rules, input_path)? {
+            bail!("the input is not valid: {why}");
+        }
     }
 
     let expected_file = (args.expected.is_some() || !(has_source || may_lack_answer))
-        .then(|| spool(args.expected.as_deref(), "expected output", &mut crew))
+        .then(|| copy_of(args.expected.as_deref(), "expected output", engine.scheduler.worker()))
         .transpose()?;
     let answer = match (&expected_file, &args.answer, &args.from) {
         (Some(file), ..) => Some(from_file(file.path()).with_context(|| {
@@ -86,36 +89,36 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
             Content::Bytes(format!("{text}{}", if text.ends_with('\n') || text.is_empty() { "" } else { "\n" }).into()),
             false,
         )),
-        (.., Some(name)) => Some(from_program(&mut crew, problem, name, input_path)?),
+        (.., Some(name)) => Some(from_program(&mut engine, problem, rules, name, input_path)?),
         _ => None,
     };
     let answer = answer.map(|answer| if args.hash { answer.hashed() } else { Ok(answer) }).transpose()?;
 
     // Chosen again, since another `add` may have taken the name while this one waited for its input.
-    let lock = files::lock(&workspace.state()?.join("cases.lock"), &cancel)?;
-    let slot = free_slot(&workspace, problem, args)?;
-    if let Some(twin) = cases::duplicate_of(problem, &input, &slot.name) {
+    let lock = files::lock(&state::prepare(&workspace.root)?.join("cases.lock"), &cancel)?;
+    let place = free_place(&workspace, problem, args)?;
+    if let Some(twin) = cases::duplicate_of(problem, &input, &place.name) {
         Console::warn(&format!("this input is a duplicate of the case `{}`", twin.name));
     }
-    let saved = slot.save(needs_input.then_some(&input), answer.as_ref(), &mut Backup::default())?;
-    drop((lock, crew));
+    let saved = place.save(needs_input.then_some(&input), answer.as_ref(), &mut Backup::default())?;
+    drop((lock, engine));
     announce_saved(context, &saved);
     if !needs_input {
         context.console.say("The case `answer` runs on empty input; `--input` would give it one.");
     }
     // The case is saved, so from here on nothing fails the command.
-    if let Err(error) = run::show_case(context, problem.id.clone(), &slot.name, &Tuning::default(), &cancel) {
+    if let Err(error) = run::show_case(context, problem.id.clone(), &place.name, &Tuning::default(), &cancel) {
         Console::warn(&format!("the new case was not judged: {error:#}"));
     }
     Ok(Exit::Success)
 }
 
-fn free_slot<'a>(workspace: &'a Workspace, problem: &'a Problem, args: &Args) -> Result<Slot<'a>> {
-    let Some(name) = &args.name else { return Slot::next_free(workspace, problem, "") };
-    let slot = Slot::named(workspace, problem, name)?;
-    match slot.occupants().first().filter(|_| !args.force) {
+fn free_place<'a>(workspace: &'a Workspace, problem: &'a Problem, args: &Args) -> Result<CasePlace<'a>> {
+    let Some(name) = &args.name else { return CasePlace::next_free(workspace, problem, "") };
+    let place = CasePlace::named(workspace, problem, name)?;
+    match place.existing_files().first().filter(|_| !args.force) {
         Some(taken) => bail!("{} is there already; `--force` replaces the case", workspace.shown(taken)),
-        None => Ok(slot),
+        None => Ok(place),
     }
 }
 
@@ -128,7 +131,7 @@ pub fn announce_saved(context: &Context, saved: &Saved) {
 }
 
 /// A copy that can be read twice and will not change. No path, or `-`, is standard input.
-fn spool(path: Option<&Path>, what: &str, crew: &mut Crew<'_>) -> Result<NamedTempFile> {
+fn copy_of(path: Option<&Path>, what: &str, worker: &mut Worker) -> Result<NamedTempFile> {
     let path = path.filter(|path| *path != Path::new("-"));
     let name = || path.map_or_else(|| format!("the {what}"), |path| path.display().to_string());
     let source: Box<dyn Read> = match path {
@@ -149,7 +152,7 @@ fn spool(path: Option<&Path>, what: &str, crew: &mut Crew<'_>) -> Result<NamedTe
         }
     };
     // In the worker's own folder, which goes even if this process is killed.
-    let folder = crew.worker().temporary(&format!("given {what}"))?;
+    let folder = worker.temporary(&format!("given {what}"))?;
     std::fs::create_dir(&folder)?;
     let suffix = format!(".{}", path.map(files::extension_of).unwrap_or_default());
     let mut copy = tempfile::Builder::new().suffix(&suffix).tempfile_in(folder)?;
@@ -164,15 +167,17 @@ fn from_file(path: &Path) -> Result<Answer> {
     Ok(Answer { kind: expected.kind, content: expected.content })
 }
 
-fn from_program(crew: &mut Crew<'_>, problem: &Problem, name: &str, input: Option<&Path>) -> Result<Answer> {
-    ensure!(
-        problem.helpers.interactor.is_none(),
-        "`{}` is interactive, so a solution makes no expected output",
-        problem.id
-    );
-    let program = choose::named(crew.workspace, problem, name)?;
-    let runnable = crew.build(&[&program])?.remove(0);
-    let output = crew.worker().produce(&runnable, problem, &problem.rules, input, Vec::new())?;
-    let output = output.map_err(|failure| anyhow!("{name} gives no output to take: {failure}"))?;
-    Ok(Answer::new(output.content, output.is_image))
+fn from_program(
+    engine: &mut Engine<'_>,
+    problem: &Problem,
+    rules: &Rules,
+    name: &str,
+    input: Option<&Path>,
+) -> Result<Answer> {
+    choose::refuse_interactive(problem)?;
+    let runnable = engine.build(&[&choose::named(engine.workspace, problem, name)?])?.remove(0);
+    match engine.scheduler.worker().produce(&runnable, problem, rules, input, Vec::new())? {
+        Produced::Output(output) => Ok(Answer::new(output.content, output.is_image)),
+        Produced::Failure(failure) => bail!("{name} gives no output to take: {failure}"),
+    }
 }

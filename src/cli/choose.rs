@@ -1,6 +1,6 @@
 //! Picks the program that a command is about.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::model::{Obstacle, Problem, Program, Solution};
 use crate::support::{files, words};
@@ -44,4 +44,14 @@ fn program_of(solution: &Solution) -> Result<Program> {
         .program
         .clone()
         .map_err(|(Obstacle::Skipped(why) | Obstacle::Broken(why))| anyhow!("{}: {why}", solution.name))
+}
+
+/// For commands that take a solution's output as the expected one.
+pub fn refuse_interactive(problem: &Problem) -> Result<()> {
+    ensure!(
+        problem.helpers.interactor.is_none(),
+        "`{}` is interactive, so a solution makes no expected output",
+        problem.id
+    );
+    Ok(())
 }

@@ -3,8 +3,8 @@ use std::ffi::OsString;
 use anyhow::{Context as _, Result};
 
 use super::{Context, choose};
-use crate::engine::Crew;
-use crate::model::Exit;
+use crate::engine::{Engine, Options};
+use crate::model::{Exit, Time};
 use crate::process;
 use crate::support::cancel::Cancel;
 
@@ -23,8 +23,12 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
     let workspace = context.workspace()?;
     let problem = workspace.problem(&args.id)?;
     let program = choose::solution(&workspace, problem, args.solution.as_deref())?;
-    let runnable = Crew::new(&workspace, 1, &Cancel::default())?.build(&[&program])?.remove(0);
-    let limits = &problem.rules.limits;
+    // It runs with no time limit, so none is derived.
+    let options = Options { time_limit: Some(Time::default()), ..Options::default() };
+    let mut engine = Engine::new(&workspace, &options, &Cancel::default())?;
+    let limits = &engine.prepare(problem).rules(&problem.rules).limits;
+    let runnable = engine.build(&[&program])?.remove(0);
+    drop(engine);
     Err(process::replace_this_process(&runnable.command(limits, args.args), limits.stack))
         .with_context(|| format!("cannot run {}", workspace.shown(&program.main)))
 }

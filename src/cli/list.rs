@@ -5,17 +5,18 @@ use crate::engine::history::History;
 use crate::model::{Exit, Obstacle};
 use crate::report::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, padded, width};
 use crate::support::words::counted;
+use crate::workspace::state;
 
 pub fn list(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
-    let history = workspace.existing_state().map(|state| History::of_verdicts(&state));
+    let history = state::existing(&workspace.root).map(|state| History::of_verdicts(&state));
     let problems: Vec<_> = workspace
         .problems
         .iter()
         .filter(|problem| workspace.is_strict || !problem.cases.is_empty() || problem.is_broken())
         .collect();
-    let notes = if workspace.is_strict { Vec::new() } else { workspace.leftovers(&workspace.problems) };
+    let notes = if workspace.is_strict { Vec::new() } else { workspace.all_leftovers() };
     ensure!(!problems.is_empty() || !notes.is_empty(), "there are no problems in {}", workspace.root.display());
 
     let id_columns = problems.iter().map(|problem| width(&problem.id)).max().unwrap_or(0);
@@ -36,7 +37,7 @@ pub fn list(context: &Context) -> Result<Exit> {
                 _ if problem.skip => (DIM, "skipped".to_owned()),
                 (Err(Obstacle::Skipped(why)), _) => (DIM, format!("skipped: {why}")),
                 (Err(Obstacle::Broken(why)), _) => (RED, format!("JE: {why}")),
-                (Ok(_), Some(past)) if past.is_pieced && !past.failed => {
+                (Ok(_), Some(past)) if past.is_from_parts && !past.failed => {
                     (PLAIN, format!("{} on the cases last run", past.verdict))
                 }
                 (Ok(_), Some(past)) => (if past.failed { RED } else { GREEN }, past.verdict.to_string()),

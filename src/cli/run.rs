@@ -4,15 +4,15 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Context;
-use super::report::ReportArgs;
-use crate::engine::{self, ShardChoice};
+use super::report::{ReportArgs, Reports};
+use crate::engine::{self, Engine, ShardChoice};
 use crate::model::{Checker, Exit, Factor, Run, Time};
 use crate::report::console::Console;
 use crate::report::terminal::{self, Table};
 use crate::support::cancel::Cancel;
 use crate::support::files;
 use crate::support::words::shell_word;
-use crate::workspace::{self, Pattern, Request, Selection, Workspace, settings};
+use crate::workspace::{self, Pattern, Request, Workspace, settings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -92,8 +92,9 @@ impl Args {
         Request { folder, targets: &self.targets, cases: &self.cases }
     }
 
-    pub fn options(&self, context: &Context, workspace: &Workspace) -> engine::Options {
+    pub fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> engine::Options {
         engine::Options {
+            reports: reports.destinations.iter().map(|it| files::normalized(&context.folder.join(&it.path))).collect(),
             fail_fast: self.fail_fast,
             failed: self.failed,
             cached: self.cached,
@@ -106,8 +107,9 @@ impl Args {
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.interruption()?;
     let reports = args.reports.prepare(context)?;
-    let (workspace, selection) = Workspace::open(args.request(&context.folder))?;
-    let mut run = judge(reports.console, &workspace, selection, &args.options(context, &workspace), &cancel)?;
+    let request = args.request(&context.folder);
+    let workspace = Workspace::open(request)?;
+    let mut run = judge(reports.console, &workspace, request, &args.options(context, &workspace, &reports), &cancel)?;
     if args.failed && run.problems.is_empty() {
         run.notes.push("nothing failed last time".into());
     } else if args.failed && run.ok {
@@ -120,20 +122,20 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 fn judge(
     console: Console,
     workspace: &Workspace,
-    selection: Selection,
+    request: Request<'_>,
     options: &engine::Options,
     cancel: &Cancel,
 ) -> Result<Run> {
-    let table = Table::new(console);
-    engine::run(workspace, selection, options, &|event| table.observe(event), cancel)
+    let (selection, table) = (workspace.select(request)?, Table::new(console));
+    Ok(Engine::new(workspace, options, cancel)?.run(selection, &|event| table.observe(event)))
 }
 
 /// Judges a case that has just been saved, and shows the result.
 pub fn show_case(context: &Context, target: String, case: &str, tuning: &Tuning, cancel: &Cancel) -> Result<()> {
     let workspace = context.workspace()?;
-    let selection =
-        workspace.select(Request { folder: &workspace.root, targets: &[target], cases: &[Pattern::literal(case)] })?;
-    let run = judge(context.console, &workspace, selection, &tuning.options(context, &workspace), cancel)?;
+    let request = Request { folder: &workspace.root, targets: &[target], cases: &[Pattern::literal(case)] };
+    let options = engine::Options { cached: false, ..tuning.options(context, &workspace) };
+    let run = judge(context.console, &workspace, request, &options, cancel)?;
     terminal::conclude(context.console, &run, Some(&workspace.root));
     Ok(())
 }

@@ -6,9 +6,9 @@ use anyhow::{Context as _, Result, ensure};
 use super::add::announce_saved;
 use super::run::{self, Tuning};
 use super::{Context, choose};
-use crate::author::cases::{self, Answer, Backup, Slot};
+use crate::author::cases::{self, Answer, Backup, CasePlace};
 use crate::compare::Content;
-use crate::engine::Crew;
+use crate::engine::Engine;
 use crate::engine::stress::{self, Phase, Search};
 use crate::model::Exit;
 use crate::report::console::{GREEN, Line, PLAIN, RED};
@@ -40,11 +40,10 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let (console, workspace) = (context.console, context.workspace()?);
     let options = args.tuning.options(context, &workspace);
     let problem = workspace.problem(&args.id)?;
-    let mut problem = workspace.ruled_as(problem, &Slot::next_free(&workspace, problem, CASE_PREFIX)?.name);
-    options.adjust(&mut problem);
-    let solution = choose::solution(&workspace, &problem, args.solution.as_deref())?;
+    let own_rules = workspace.rules_for(problem, &CasePlace::next_free(&workspace, problem, CASE_PREFIX)?.name);
+    let solution = choose::solution(&workspace, problem, args.solution.as_deref())?;
     let reference = match &args.reference {
-        Some(name) => choose::named(&workspace, &problem, name)?,
+        Some(name) => choose::named(&workspace, problem, name)?,
         None => problem.helpers.reference.clone().with_context(|| {
             format!("{} has no reference.*; add one, or pass `--reference`", workspace.shown(&problem.folder))
         })?,
@@ -56,7 +55,9 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let (name, reference_name) = (workspace.shown(&solution.main), workspace.shown(&reference.main));
     console.print([format!("{name} against {reference_name}, with --seed {seed}")]);
 
-    let mut crew = Crew::new(&workspace, options.jobs, &cancel)?;
+    let mut engine = Engine::new(&workspace, &options, &cancel)?;
+    let prepared = &engine.prepare(problem);
+    let rules = &prepared.rules(&own_rules);
     let bar = console.progress(args.runs.get());
     let tick = |phase: Phase| match phase {
         Phase::Searching => bar.inc(1),
@@ -64,11 +65,11 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
         Phase::Shrinking => bar.set_message("shrinking"),
     };
     let found = stress::search(
-        &mut crew,
-        &Search { problem: &problem, solution: &solution, reference: &reference, seed, runs: args.runs.get() },
+        &mut engine,
+        &Search { prepared, rules, solution: &solution, reference: &reference, seed, runs: args.runs.get() },
         &tick,
     );
-    drop((bar, crew));
+    drop((bar, engine));
     let Some(found) = found? else {
         console.print([
             Line::new(GREEN.bold(), "no difference").add(PLAIN, format!(" in {}", counted(args.runs.get(), "run")))
@@ -85,7 +86,7 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     console.print([Line::new(RED.bold(), difference.verdict.code()).add(PLAIN, story)]);
 
     let input = Content::Bytes(difference.input);
-    let case = match cases::duplicate_of(&problem, &input, "") {
+    let case = match cases::duplicate_of(problem, &input, "") {
         Some(twin) => {
             console.print([format!(
                 "The case `{}` has this input already. If it passes, its expected file differs from the reference.",
@@ -94,10 +95,10 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
             twin.name.clone()
         }
         None => {
-            let slot = Slot::next_free(&workspace, &problem, CASE_PREFIX)?;
+            let place = CasePlace::next_free(&workspace, problem, CASE_PREFIX)?;
             let answer = Answer::new(difference.expected.content, difference.expected.is_image);
-            announce_saved(context, &slot.save(Some(&input), Some(&answer), &mut Backup::default())?);
-            slot.name
+            announce_saved(context, &place.save(Some(&input), Some(&answer), &mut Backup::default())?);
+            place.name
         }
     };
     if problem.solutions.iter().any(|known| known.program.as_ref() == Ok(&solution)) {

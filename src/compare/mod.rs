@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 
 pub use self::content::Content;
 pub use self::text::answer_hash;
-use crate::model::{Detail, Rules, Verdict, VerdictSet};
+use crate::model::{Detail, Rules, Verdict};
 use crate::support::clean::PNG_SIGNATURE;
 use crate::support::files;
 
@@ -46,9 +46,9 @@ impl Finding {
         }
     }
 
-    /// The same finding in the words of a judge that has fewer verdicts.
-    pub fn within(mut self, verdicts: VerdictSet) -> Self {
-        if verdicts.is_kattis() && matches!(self.verdict, Verdict::PresentationError | Verdict::InvalidOutput) {
+    /// Turns PE and IC into WA, where the rules have neither.
+    pub fn under(mut self, rules: &Rules) -> Self {
+        if rules.wrong_is_always_wa && matches!(self.verdict, Verdict::PresentationError | Verdict::InvalidOutput) {
             self.verdict = Verdict::WrongAnswer;
         }
         self
@@ -106,6 +106,6 @@ impl Expected {
             Kind::Hash => text::compare_hash(&self.content, actual),
             Kind::Image => image::compare(&self.content, actual, &rules.checker).context("it is not a usable PNG"),
         };
-        Ok(finding?.within(rules.verdicts))
+        Ok(finding?.under(rules))
     }
 }

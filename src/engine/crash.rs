@@ -7,7 +7,7 @@ use crate::process::{End, Outcome};
 use crate::support::{files, visible};
 
 const STDERR_LINES: usize = 10;
-/// How the runtimes that give the cause before a long trace begin it.
+/// Some runtimes print the cause and then a long trace. The line with the cause starts with one of these.
 const HEADLINES: [&str; 4] = ["Exception in thread ", "Caused by: ", "panic: ", "fatal error: "];
 
 /// Where the last headline starts.
@@ -41,7 +41,7 @@ pub fn ending(outcome: &Outcome) -> String {
         .map_or_else(|| outcome.end.to_string(), |line| format!("{}: {}", outcome.end, visible::brief(line, 120)))
 }
 
-/// Its end; or from its headline, where the end is only the foot of a trace.
+/// Shows the end of standard error. Of a long stack trace it shows the start, which has the cause.
 pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
     let (kept, total) = (&outcome.stderr_tail, outcome.stderr_bytes);
     if total == 0 {
@@ -62,12 +62,10 @@ pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
 
 pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, limits: &Limits) {
     attach_stderr(finding, outcome);
-    if let (Some(module), Some(python)) = (missing_module(outcome), &program.interpreter) {
-        let package = if module == "PIL" { "pillow" } else { "its package" };
-        finding.detail().hints.push(format!(
-            "{} has no module `{module}`; install {package} with that interpreter's pip, or in a .venv in the root",
-            python.display()
-        ));
+    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+    if let Some(hint) = program.interpreter.as_ref().and_then(|path| program.language.family().run_hint(&stderr, path))
+    {
+        finding.detail().hints.push(hint);
     }
     // The kernel kills a program whose arrays it cannot make room for, before its first line.
     if finding.verdict == Verdict::RuntimeError
@@ -77,13 +75,6 @@ pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, lim
         let hint = format!("its global arrays take {size}, and the memory limit is {}", limits.memory);
         finding.detail().hints.push(hint);
     }
-}
-
-/// The module that a Python program could not import.
-fn missing_module(outcome: &Outcome) -> Option<String> {
-    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
-    let name = stderr.lines().next_back()?.strip_prefix("ModuleNotFoundError: No module named ")?;
-    Some(visible::brief(name.split('\'').nth(1)?, 60))
 }
 
 /// The largest segment of a 64-bit, little-endian ELF program.

@@ -3,16 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::build::Runnable;
-use crate::model::{Case, CaseResult, Problem, Size, SolutionResult, Verdict};
+use crate::inputs::Inputs;
+use crate::model::{Case, CaseResult, Problem, Rules, Size, SolutionResult, Verdict};
 use crate::support::cancel::Cancel;
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::files;
-use crate::workspace::Workspace;
 
 pub struct History {
     file: PathBuf,
@@ -25,7 +24,9 @@ pub struct Past {
     pub verdict: Verdict,
     pub failed: bool,
     /// The verdict is put together from runs of some cases each, perhaps of different sources.
-    pub is_pieced: bool,
+    pub is_from_parts: bool,
+    /// What its cases depended on, besides their own files and rules.
+    pub inputs: Inputs,
     pub cases: HashMap<String, PastCase>,
 }
 
@@ -35,7 +36,7 @@ pub struct PastCase {
     pub wall: Duration,
     cpu: Duration,
     memory_bytes: u64,
-    /// Of everything that the verdict depended on.
+    /// `None` when the verdict must not be reused.
     key: Option<Digest>,
     /// The limit that a pass came close to.
     remark: Option<String>,
@@ -43,9 +44,10 @@ pub struct PastCase {
 
 /// A result, with a key for each of its cases.
 pub struct Judged<'a> {
-    pub problem: &'a str,
+    pub problem: &'a Problem,
     pub result: SolutionResult,
     pub keys: Vec<Option<Digest>>,
+    pub inputs: Inputs,
 }
 
 impl History {
@@ -58,7 +60,7 @@ impl History {
         Self::load(state.join("timings"))
     }
 
-    /// A missing or damaged file is an empty history.
+    /// A file that is missing, damaged or from another version of the judge is an empty history.
     fn load(file: PathBuf) -> Self {
         Self { solutions: digest::load(&file).unwrap_or_default(), file }
     }
@@ -67,8 +69,8 @@ impl History {
         self.solutions.get(solution)
     }
 
-    /// The earlier result, if it was AC and nothing has changed since.
-    pub fn pass(&self, solution: &str, case: &Case, key: Digest) -> Option<CaseResult> {
+    /// The earlier result, if it was AC under the same key. The caller checks the solution's inputs.
+    pub fn pass(&self, solution: &str, case: &Case, rules: &Rules, key: Digest) -> Option<CaseResult> {
         let past = self
             .of(solution)?
             .cases
@@ -81,24 +83,20 @@ impl History {
             memory: Size(past.memory_bytes),
             cached: true,
             message: past.remark.clone(),
-            ..CaseResult::blank(case)
+            ..CaseResult::blank(case, rules)
         })
     }
 
     /// Merges into the file as it is now, since another judge may have written it meanwhile.
-    pub fn update(self, workspace: &Workspace, judged: &[Judged<'_>]) -> io::Result<()> {
+    pub fn update(self, judged: &[Judged<'_>]) -> io::Result<()> {
         drop(self.solutions);
         let _lock = files::lock(&self.file.with_extension("lock"), &Cancel::default())?;
         let mut history = Self::load(self.file);
-        for solution in judged {
-            if let Ok(problem) = workspace.problem(solution.problem) {
-                history.merge(problem, solution);
-            }
-        }
+        judged.iter().for_each(|solution| history.merge(solution));
         digest::store(&history.file, &history.solutions)
     }
 
-    fn merge(&mut self, problem: &Problem, Judged { result, keys, .. }: &Judged<'_>) {
+    fn merge(&mut self, Judged { problem, result, keys, inputs }: &Judged<'_>) {
         let Some(verdict) =
             result.verdict.or_else(|| Verdict::worst(result.cases.iter().filter_map(|case| case.verdict)))
         else {
@@ -107,9 +105,14 @@ impl History {
         let past = self.solutions.entry(result.path.clone()).or_insert_with(|| Past {
             verdict,
             failed: false,
-            is_pieced: true,
+            is_from_parts: true,
+            inputs: Inputs::default(),
             cases: HashMap::new(),
         });
+        if !inputs.covers(&past.inputs) {
+            past.cases.values_mut().for_each(|case| case.key = None);
+        }
+        past.inputs = inputs.clone();
         for (case, &key) in result.cases.iter().zip(keys) {
             if let Some(verdict) = case.verdict {
                 let remark = case.message.clone().filter(|_| verdict.is_accepted());
@@ -125,49 +128,23 @@ impl History {
             past.cases.retain(|name, _| names.contains(name));
         }
         if is_whole || result.is_red() {
-            (past.verdict, past.failed, past.is_pieced) = (verdict, result.is_red(), false);
+            (past.verdict, past.failed, past.is_from_parts) = (verdict, result.is_red(), false);
         } else if past.failed && result.verdict.is_some() && past.cases.len() == problem.cases.len() {
             // A part has passed. The solution stays failed for as long as any other case is failed, or untried.
             past.verdict =
                 Verdict::worst(problem.cases.iter().filter_map(|case| Some(past.cases.get(&case.name)?.verdict)))
                     .unwrap_or(verdict);
-            (past.failed, past.is_pieced) = (!result.expected.contains(&past.verdict), true);
+            (past.failed, past.is_from_parts) = (!result.expected.contains(&past.verdict), true);
         }
     }
 }
 
-/// The judge's own version is not here: a history from another version does not load.
-pub fn solution_key(problem: &Problem, program: &Runnable, arbiter: Option<&Runnable>) -> Digest {
-    Hasher::default()
-        .digest(program.key)
-        .digest(arbiter.map(|arbiter| arbiter.key).unwrap_or_default())
-        .part([u8::from(problem.helpers.interactor.is_some())])
-        .digest(data_digest(problem))
-        .finish()
-}
-
-pub fn data_digest(problem: &Problem) -> Digest {
+/// Covers what is particular to one case. The rest is in its solution's inputs.
+pub fn case_key(case: &Case, rules: &Rules) -> Digest {
     let mut hasher = Hasher::default();
-    if let Some(folder) = &problem.data_files {
-        for file in files::files_below(folder, |_| false) {
-            match file {
-                Ok(file) => hasher.part(files::shown(&file, folder)).file(&file),
-                Err(error) => hasher.part(error.to_string()),
-            };
-        }
-    }
-    hasher.finish()
-}
-
-pub fn case_key(solution: Digest, case: &Case) -> Digest {
-    let mut hasher = Hasher::default();
-    hasher.digest(solution).part(format!("{:?}", case.rules));
+    hasher.value(rules);
     for file in case.files() {
         hasher.part(files::extension_of(file)).file(file);
     }
     hasher.finish()
-}
-
-pub fn is_unchanged<'a>(mut paths: impl Iterator<Item = &'a PathBuf>, since: SystemTime) -> bool {
-    !paths.any(|path| files::changed_since(path, since))
 }

@@ -1,7 +1,7 @@
 //! Joins a solution and an interactor through the judge, which records what they say.
 //!
-//! Blame goes to the side that failed first. The end of the solution's output is held back from the
-//! interactor for a moment: if it rejects without having seen that end, the answer was wrong by itself.
+//! The side that failed first gets the blame. To tell which, the interactor learns a moment late that the solution's
+//! output has ended. If it rejects before it knows, the answer was wrong, whatever the solution did afterwards.
 
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -10,24 +10,24 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::arbiter::{self, KATTIS_ACCEPTED, Papers};
-use super::worker::{Trial, Verdicted, Worker};
+use super::case_run::{CaseOutcome, CaseRun};
+use super::checker::{self, CheckerFiles, KATTIS_ACCEPTED};
 use super::{input, verdict};
 use crate::build::Runnable;
 use crate::compare::Finding;
 use crate::model::{Protocol, Time, Verdict};
 use crate::process::{Budget, Job, Outcome, Stop, Supervisor};
 use crate::support::cancel::Cancel;
-use crate::support::{files, visible};
+use crate::support::visible;
 
 const HOLD: Duration = Duration::from_millis(500);
 const TRANSCRIPT_BYTES: usize = 8 << 10;
 const TRANSCRIPT_LINES: usize = 20;
 
-enum Happening {
+enum Event {
     /// The solution's output has ended. Dropping this passes that on.
-    Silence(PipeWriter),
-    Flood,
+    OutputEnded(PipeWriter),
+    TooMuchOutput,
     SolutionEnded(Result<Outcome>),
     InteractorEnded(Result<Outcome>),
 }
@@ -37,8 +37,8 @@ struct Conversation {
     solution: Option<Result<Outcome>>,
     interactor: Option<Result<Outcome>>,
     /// The interactor was shown the end of the solution's output while it still ran.
-    saw_silence: bool,
-    flooded: bool,
+    saw_the_end: bool,
+    wrote_too_much: bool,
 }
 
 #[derive(Default)]
@@ -49,48 +49,49 @@ struct Transcript {
     speaker: Option<u8>,
 }
 
-pub fn converse(worker: &mut Worker, trial: &Trial<'_>, interactor: &Runnable) -> Result<Verdicted> {
-    let (case, limits) = (trial.case, trial.case.rules.limits);
-    let name = || case.input.as_ref().map(|path| files::shown(path, trial.root)).unwrap_or_default();
-    let (_, input) =
-        input::clean_file(case.input.as_deref(), case.rules.raw, "input", &mut worker.partner).with_context(name)?;
-    let papers = Papers::prepare(trial, &mut worker.partner)?;
-    let external = case.rules.checker.external();
-    let own_limits = arbiter::limits(arbiter::time_limit(external).max(limits.cpu));
-    let args = papers
+pub fn converse(
+    supervisor: &mut Supervisor,
+    second: &mut Supervisor,
+    run: &CaseRun<'_>,
+    interactor: &Runnable,
+) -> Result<CaseOutcome> {
+    let (file, limits) = (run.case.input.as_deref(), run.rules.limits);
+    let (_, input) = input::clean_file(file, run.rules.raw, "input", second).with_context(|| run.name_of(file))?;
+    let given = CheckerFiles::prepare(run, second)?;
+    let external = run.rules.checker.external();
+    let own_limits = checker::limits(checker::time_limit(external).max(limits.cpu));
+    let args = given
         .kattis_args(&input)
         .into_iter()
         .chain(external.iter().flat_map(|external| &external.args).map(OsString::from));
     let own_budget = Budget { wall: limits.wall() + own_limits.cpu + HOLD, ..own_limits.into() };
 
-    let data_files = trial.problem.data_files.as_deref();
-    let (solution_job, to_solution, from_solution) =
-        piped(Job { data_files, ..Job::new(trial.program.command(&limits, []), limits) })?;
+    let (solution_job, to_solution, from_solution) = piped(run.job(run.program.command(&limits, []), limits))?;
     let (interactor_job, to_interactor, from_interactor) =
-        piped(Job { data_files, ..Job::new(interactor.command(&own_limits, args), own_budget) })?;
-    let stopper = worker.supervisor.stopper()?;
+        piped(run.job(interactor.command(&own_limits, args), own_budget))?;
+    let stopper = supervisor.stopper()?;
     let transcript = Mutex::new(Transcript::default());
-    let (tell, happenings) = mpsc::channel();
+    let (tell, events) = mpsc::channel();
     let conversation = std::thread::scope(|scope| {
-        let (tell, transcript, Worker { supervisor, partner, .. }) = (&tell, &transcript, &mut *worker);
-        scope.spawn(move || tell.send(Happening::SolutionEnded(supervisor.run(solution_job))).is_ok());
-        scope.spawn(move || tell.send(Happening::InteractorEnded(partner.run(interactor_job))).is_ok());
+        let (tell, transcript, supervisor) = (&tell, &transcript, &mut *supervisor);
+        scope.spawn(move || tell.send(Event::SolutionEnded(supervisor.run(solution_job))).is_ok());
+        scope.spawn(move || tell.send(Event::InteractorEnded(second.run(interactor_job))).is_ok());
         scope.spawn(move || drop(relay(from_interactor, to_solution, b'<', transcript, |_| {})));
         scope.spawn(move || {
             let watch = |total: u64| {
                 if total > limits.output.0 {
-                    let _ = tell.send(Happening::Flood);
+                    let _ = tell.send(Event::TooMuchOutput);
                 }
             };
-            tell.send(Happening::Silence(relay(from_solution, to_interactor, b'>', transcript, watch))).is_ok()
+            tell.send(Event::OutputEnded(relay(from_solution, to_interactor, b'>', transcript, watch))).is_ok()
         });
-        referee(happenings, &stopper)
+        follow(events, &stopper)
     });
     if stopper.is_cancelled() {
-        worker.supervisor = Supervisor::new(&worker.cancel);
+        *supervisor = supervisor.another();
     }
 
-    let (finding, outcome) = conversation.blame(trial, &papers, stopper.is_cancelled())?;
+    let (finding, outcome) = conversation.blame(run, &given, stopper.is_cancelled())?;
     let transcript = transcript.into_inner().unwrap();
     let finding = match finding.verdict.is_accepted() {
         true => finding,
@@ -98,7 +99,7 @@ pub fn converse(worker: &mut Worker, trial: &Trial<'_>, interactor: &Runnable) -
             detail.transcript = Some(visible::tail(&transcript.end, transcript.total, TRANSCRIPT_LINES))
         }),
     };
-    Ok(Verdicted { finding, outcome, output: None })
+    Ok(CaseOutcome { finding, outcome, output: None })
 }
 
 fn piped(job: Job<'_>) -> io::Result<(Job<'_>, PipeWriter, PipeReader)> {
@@ -125,21 +126,21 @@ fn relay(
     to
 }
 
-fn referee(happenings: mpsc::Receiver<Happening>, stopper: &Cancel) -> Conversation {
+fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel) -> Conversation {
     let mut talk = Conversation::default();
     let mut held: Option<PipeWriter> = None;
     while talk.solution.is_none() || talk.interactor.is_none() {
-        let happening = if held.is_some() { happenings.recv_timeout(HOLD).ok() } else { happenings.recv().ok() };
-        let has_waited = happening.is_none();
-        match happening {
+        let event = if held.is_some() { events.recv_timeout(HOLD).ok() } else { events.recv().ok() };
+        let has_waited = event.is_none();
+        match event {
             None => {}
-            Some(Happening::Silence(writer)) => held = Some(writer),
-            Some(Happening::SolutionEnded(outcome)) => talk.solution = Some(outcome),
-            Some(Happening::Flood) => {
-                talk.flooded |= !stopper.is_cancelled();
+            Some(Event::OutputEnded(writer)) => held = Some(writer),
+            Some(Event::SolutionEnded(outcome)) => talk.solution = Some(outcome),
+            Some(Event::TooMuchOutput) => {
+                talk.wrote_too_much |= !stopper.is_cancelled();
                 stopper.cancel();
             }
-            Some(Happening::InteractorEnded(outcome)) => {
+            Some(Event::InteractorEnded(outcome)) => {
                 if talk.solution.is_none() && !outcome.as_ref().is_ok_and(|outcome| outcome.end == KATTIS_ACCEPTED) {
                     stopper.cancel();
                 }
@@ -148,32 +149,32 @@ fn referee(happenings: mpsc::Receiver<Happening>, stopper: &Cancel) -> Conversat
         }
         let has_ended_well = matches!(&talk.solution, Some(Ok(outcome)) if outcome.succeeded());
         if (has_waited || has_ended_well) && held.take().is_some() {
-            talk.saw_silence = talk.interactor.is_none();
+            talk.saw_the_end = talk.interactor.is_none();
         }
     }
     talk
 }
 
 impl Conversation {
-    fn blame(self, trial: &Trial<'_>, papers: &Papers, was_stopped: bool) -> Result<(Finding, Outcome)> {
+    fn blame(self, run: &CaseRun<'_>, given: &CheckerFiles, was_stopped: bool) -> Result<(Finding, Outcome)> {
         let interactor = self.interactor.context("the interactor was lost")??;
         let mut solution = self
             .solution
             .context("the solution was lost")?
             .or_else(|error| if was_stopped { Ok(Outcome::default()) } else { Err(error) })?;
-        if self.flooded {
+        solution.reads.merge(interactor.reads.clone());
+        if self.wrote_too_much {
             solution.stopped = Some(Stop::Output);
         }
-        let ruling = arbiter::interpret("interactor", Protocol::Kattis, &interactor, b"", &papers.judge_message());
-        let Some(mut failure) = verdict::run_failure(&solution, &trial.case.rules.limits, &trial.program.language)
-        else {
+        let ruling = checker::interpret("interactor", Protocol::Kattis, &interactor, b"", &given.judge_message());
+        let Some(mut failure) = verdict::run_failure(&solution, &run.rules.limits, &run.program.language) else {
             return Ok((ruling, solution));
         };
         let was_kept_waiting = solution.stopped == Some(Stop::Wall) && interactor.stopped == Some(Stop::Cpu);
-        if was_kept_waiting || (!ruling.verdict.is_accepted() && !self.saw_silence && !self.flooded) {
+        if was_kept_waiting || (!ruling.verdict.is_accepted() && !self.saw_the_end && !self.wrote_too_much) {
             return Ok((ruling, solution));
         }
-        if solution.stopped == Some(Stop::Wall) && failure.verdict == Verdict::TimeLimit && self.saw_silence {
+        if solution.stopped == Some(Stop::Wall) && failure.verdict == Verdict::TimeLimit && self.saw_the_end {
             failure.message = Some(format!(
                 "idle: after {} each side still waited for the other; is the output flushed?",
                 Time(solution.wall)

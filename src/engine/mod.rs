@@ -1,154 +1,133 @@
 //! Plans the work, shares it among workers and gathers the results. It prints nothing.
 
-mod arbiter;
-mod calibrate;
+mod case_run;
+mod checker;
 mod crash;
-mod crew;
-mod evidence;
+mod failed_outputs;
 pub mod history;
 mod input;
 mod interact;
+mod judging;
+mod options;
 mod plan;
+mod prepare;
 mod queue;
+mod scheduler;
 mod score;
-mod session;
 mod shrink;
 pub mod stress;
+mod time_limit;
 mod verdict;
 mod worker;
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-pub use self::crew::Crew;
-pub use self::evidence::Evidence;
+pub use self::case_run::Output;
+pub use self::failed_outputs::FailedOutputs;
 use self::history::History;
-use self::plan::Plan;
-pub use self::plan::ShardChoice;
-use self::session::Session;
-pub use self::worker::Output;
-use crate::build::{Builder, Runnable};
-use crate::model::{Checker, Factor, Problem, Run, SolutionResult, Time};
+use self::judging::Judging;
+pub use self::judging::{Event, Observer, Planned};
+pub use self::options::{Options, ShardChoice};
+pub use self::prepare::Prepared;
+use self::scheduler::Scheduler;
+pub use self::worker::{Produced, Worker};
+use crate::build::{Builder, Failure, Runnable};
+use crate::model::{Problem, Program, Run};
 use crate::support::cancel::Cancel;
 use crate::workspace::{Selection, Workspace};
 
-#[derive(Debug, Clone)]
-pub struct Options {
-    pub jobs: usize,
-    pub fail_fast: bool,
-    /// Only what failed last time.
-    pub failed: bool,
-    pub cached: bool,
-    pub shard: Option<ShardChoice>,
-    pub checker: Option<Checker>,
-    pub time_limit: Option<Time>,
-    pub time_scale: Factor,
-    /// What a command that repeats a part of this run starts with.
-    pub rerun: String,
+/// What a command builds and runs programs with.
+pub struct Engine<'a> {
+    pub workspace: &'a Workspace,
+    pub scheduler: Scheduler,
+    options: &'a Options,
+    builder: Builder,
+    cancel: Cancel,
 }
 
-pub enum Event<'a> {
-    /// Every solution that will be reported, in order.
-    Planned(&'a [Planned<'a>]),
-    Building(&'a str),
-    /// No build is in progress any more.
-    Built,
-    /// The problem of this id is judged with this program.
-    Uses(&'a str, &'a Runnable),
-    /// This many cases need no more work.
-    Advanced(usize),
-    /// Comes once for each planned solution, by its place in the plan, in any order.
-    Judged(usize, &'a SolutionResult),
-}
-
-pub struct Planned<'a> {
-    pub problem: &'a str,
-    pub solution: &'a str,
-    pub cases: usize,
-}
-
-/// Called from the workers' threads.
-pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
-
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            jobs: cores(),
-            fail_fast: false,
-            failed: false,
-            cached: false,
-            shard: None,
-            checker: None,
-            time_limit: None,
-            time_scale: Factor::ONE,
-            rerun: "judge run".into(),
-        }
+impl<'a> Engine<'a> {
+    pub fn new(workspace: &'a Workspace, options: &'a Options, cancel: &Cancel) -> Result<Self> {
+        let disk = workspace.disk_without(&options.reports)?;
+        let limit = workspace.settings.build_time_limit;
+        Ok(Self {
+            workspace,
+            scheduler: Scheduler::new(options.jobs, &disk, cancel),
+            options,
+            builder: Builder::new(disk, options.time_scale.of(limit).max(limit), cancel),
+            cancel: cancel.clone(),
+        })
     }
-}
 
-impl Options {
-    /// Applies the command line to a problem's rules.
-    pub fn adjust(&self, problem: &mut Problem) {
-        if self.checker.is_none() && self.time_limit.is_none() && self.time_scale == Factor::ONE {
-            return;
+    /// Every command calls this before it runs a problem's programs.
+    pub fn prepare(&self, problem: &'a Problem) -> Prepared<'a> {
+        self.prepare_aloud(problem, &|_| {})
+    }
+
+    fn prepare_aloud(&self, problem: &'a Problem, observer: Observer<'_>) -> Prepared<'a> {
+        let mut prepared = Prepared::new(problem, self.options);
+        if let Some(multiplier) = problem.time_multiplier.filter(|_| self.options.time_limit.is_none() && !problem.skip)
+        {
+            observer(Event::Building(&format!("the time limit of {}", problem.id)));
+            time_limit::derive(&mut prepared, multiplier, self.workspace, &self.builder, &self.cancel);
         }
-        problem.change_rules(|rules| {
-            rules.limits.cpu = self.time_scale.of(self.time_limit.map_or(rules.limits.cpu, |limit| limit.0));
-            rules.checker = self.checker.clone().unwrap_or_else(|| rules.checker.clone());
-            if let Checker::External(external) = &mut rules.checker {
-                external.time_limit = Some(Time(self.time_scale.of(arbiter::time_limit(Some(external)))));
-            }
+        prepared
+    }
+
+    /// Builds them all. The error is that of the first that fails, with its compiler's message.
+    pub fn build(&mut self, programs: &[&Program]) -> Result<Vec<Runnable>> {
+        let batches = self.builder.batches(programs);
+        let results = self.scheduler.map(&batches, |worker, batch| {
+            self.builder.build(&batch.iter().map(|&index| programs[index]).collect::<Vec<_>>(), &mut worker.supervisor)
         });
+        let mut results: Vec<_> = batches.iter().flatten().zip(results.into_iter().flatten()).collect();
+        results.sort_by_key(|(index, _)| **index);
+        let explain = |program: &Program, failure: Failure| {
+            let why = match &failure {
+                Failure::Compile { detail, .. } if let Some(output) = &detail.compiler => {
+                    format!("\n  | {}", [&output.lines[..], &detail.hints].concat().join("\n  | "))
+                }
+                _ => format!(" {}", failure.message()),
+            };
+            anyhow!("{} does not build:{why}", self.workspace.shown(&program.main))
+        };
+        results.into_iter().map(|(&index, built)| built.result.map_err(|why| explain(programs[index], why))).collect()
     }
-}
 
-/// Judges the selection. After `cancel`, it returns what it has so far.
-pub fn run(
-    workspace: &Workspace,
-    selection: Selection,
-    options: &Options,
-    observer: Observer<'_>,
-    cancel: &Cancel,
-) -> Result<Run> {
-    let started = Instant::now();
-    let mut site = workspace.site()?;
-    site.time_limit = options.time_scale.of(site.time_limit).max(site.time_limit);
-    let evidence = Evidence::new(&workspace.root, &site.state);
-    let history = History::of_verdicts(&site.state);
-    let state = site.state.clone();
-    let builder = Builder::new(site, cancel);
+    /// Judges the selection. After a cancellation, it returns what it has so far.
+    pub fn run(&self, Selection { mut tasks, mut notes }: Selection<'a>, observer: Observer<'_>) -> Run {
+        let (started, workspace, disk) = (Instant::now(), self.workspace, &self.builder.disk);
+        let history = History::of_verdicts(&disk.state);
+        let shard = plan::narrow(&mut tasks, workspace, self.options, &history);
 
-    let Selection { problems, mut notes } = selection;
-    let mut plan = Plan::new(workspace, problems, options, &history);
-    let session = Session {
-        workspace,
-        builder: &builder,
-        evidence: Some(&evidence),
-        history: &history,
-        options,
-        observer,
-        cancel,
-    };
-    for problem in &mut plan.problems {
-        notes.extend(calibrate::derive_time_limit(problem, &session, &state));
-        options.adjust(problem);
-    }
-    let judged = session.judge(&plan.problems);
+        let by_problem = || tasks.chunk_by(|left, right| left.problem.id == right.problem.id);
+        let problems: Vec<_> = by_problem().map(|tasks| self.prepare_aloud(tasks[0].problem, observer)).collect();
+        notes.extend(problems.iter().filter_map(|prepared| prepared.note.clone()));
+        let work =
+            by_problem().zip(&problems).flat_map(|(tasks, prepared)| tasks.iter().map(move |task| (task, prepared)));
+        let judging = Judging {
+            workspace,
+            builder: &self.builder,
+            failed_outputs: Some(&FailedOutputs::new(&workspace.root, &disk.state)),
+            history: &history,
+            options: self.options,
+            observer,
+            cancel: &self.cancel,
+        };
+        let judged = judging.judge(work);
 
-    let mut warnings = workspace.warnings.clone();
-    if let Err(error) = history.update(workspace, &judged) {
-        warnings.push(format!("cannot remember these results in {}: {error}", state.display()));
+        let mut warnings = workspace.warnings.clone();
+        if let Err(error) = history.update(&judged) {
+            warnings.push(format!("cannot remember these results in {}: {error}", disk.state.display()));
+        }
+        let mut run = Run { interrupted: self.cancel.is_cancelled(), shard, warnings, notes, ..Run::default() };
+        for solution in judged {
+            observer(Event::DependsOn(&solution.problem.id, &solution.inputs));
+            run.push(&solution.problem.id, solution.result);
+        }
+        run.elapsed = started.elapsed();
+        run.conclude();
+        run
     }
-    let mut run = Run { interrupted: cancel.is_cancelled(), shard: plan.shard, warnings, notes, ..Run::default() };
-    for solution in judged {
-        run.push(solution.problem, solution.result);
-    }
-    run.elapsed = started.elapsed();
-    run.conclude();
-    Ok(run)
 }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::evidence::KEPT_PER_VERDICT;
+use super::failed_outputs::KEPT_PER_VERDICT;
+use super::prepare::Prepared;
 use crate::build::Failure;
 use crate::model::{
-    Case, CaseResult, Detail, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult, Verdict, VerdictSet,
+    Case, CaseResult, DecidingCase, Detail, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult, Verdict,
 };
 use crate::support::words::shell_word;
-use crate::workspace::Workspace;
+use crate::workspace::{Task, Workspace};
 
 const STOPPED: &str = "not run: the run was stopped first";
 
@@ -44,7 +45,7 @@ impl Ending {
     }
 
     /// A checker that does not build is never the solution's fault.
-    pub fn of_arbiter(path: &str, failure: &Failure) -> Self {
+    pub fn of_checker(path: &str, failure: &Failure) -> Self {
         let detail = if let Failure::Compile { detail, .. } = failure { Some(detail.clone()) } else { None };
         Self::Early {
             verdict: Some(Verdict::JudgeError),
@@ -54,7 +55,7 @@ impl Ending {
     }
 }
 
-pub fn program_of<'a>(problem: &Problem, solution: &'a Solution) -> Result<&'a Program, Ending> {
+pub fn program_of<'a>(&Task { problem, solution, .. }: &Task<'a>) -> Result<&'a Program, Ending> {
     match (&solution.program, &problem.gap) {
         _ if problem.skip => Err(Ending::skipped("`skip = true`")),
         (Err(Obstacle::Skipped(why)), _) => Err(Ending::skipped(why)),
@@ -68,18 +69,17 @@ pub fn decides_failure(solution: &Solution, verdict: Verdict) -> bool {
     verdict == Verdict::JudgeError || (!verdict.is_accepted() && solution.expected == [Verdict::Accepted])
 }
 
-fn deciding_verdict(cases: &[CaseResult], solution: &Solution, set: VerdictSet) -> Option<Verdict> {
+fn deciding_verdict(cases: &[CaseResult], expected: &[Verdict], rule: DecidingCase) -> Option<Verdict> {
     let worst = Verdict::worst(cases.iter().filter_map(|case| case.verdict))?;
     let failed = cases.iter().filter(|case| case.failed());
-    let deciding = match set {
+    let deciding = match rule {
         _ if worst == Verdict::JudgeError => None,
-        VerdictSet::Jutge => None,
-        // No case may get a verdict that the solution is not meant to get.
-        VerdictSet::Kattis => Verdict::worst(
-            failed.filter_map(|case| case.verdict).filter(|verdict| !solution.expected.contains(verdict)),
-        ),
-        // The format runs its files in the order of their bytes, with 10 before 2.
-        VerdictSet::KattisLegacy => {
+        DecidingCase::Worst => None,
+        DecidingCase::WorstUnexpected => {
+            Verdict::worst(failed.filter_map(|case| case.verdict).filter(|verdict| !expected.contains(verdict)))
+        }
+        // In the order of the files' bytes, with 10 before 2.
+        DecidingCase::FirstFailed => {
             failed.min_by_key(|case| PathBuf::from(format!("{}.in", case.name))).and_then(|case| case.verdict)
         }
     };
@@ -88,20 +88,24 @@ fn deciding_verdict(cases: &[CaseResult], solution: &Solution, set: VerdictSet) 
 
 /// Leaves `path` and `rerun` for the caller.
 pub fn conclude(
-    problem: &Problem,
-    solution: &Solution,
+    task: &Task<'_>,
+    prepared: &Prepared<'_>,
     cases: Vec<Option<CaseResult>>,
     ending: Ending,
 ) -> SolutionResult {
+    let (Task { problem, solution, .. }, expected) = (task, task.expected());
     let why_not_run = match &ending {
         Ending::Cases => STOPPED.to_owned(),
         Ending::Early { verdict, .. } => {
             format!("not run: the solution is {}", verdict.map_or("skipped", Verdict::code))
         }
     };
-    let not_run = |case: &Case| CaseResult { message: Some(why_not_run.clone()), ..CaseResult::blank(case) };
+    let not_run = |case: &Case| CaseResult {
+        message: Some(why_not_run.clone()),
+        ..CaseResult::blank(case, &prepared.rules(&case.rules))
+    };
     let mut cases: Vec<_> =
-        cases.into_iter().zip(&problem.cases).map(|(result, case)| result.unwrap_or_else(|| not_run(case))).collect();
+        cases.into_iter().zip(&task.cases).map(|(result, case)| result.unwrap_or_else(|| not_run(case))).collect();
     // Workers finish in any order, so which failures keep their explanation is settled here.
     let mut seen: HashMap<_, usize> = HashMap::new();
     for case in cases.iter_mut().filter(|case| case.failed()) {
@@ -114,7 +118,7 @@ pub fn conclude(
         Ending::Early { verdict, message, detail } => (verdict, Some(message), detail),
         Ending::Cases => {
             let is_complete = cases.iter().all(|case| case.verdict.is_some());
-            let deciding = deciding_verdict(&cases, solution, problem.rules.verdicts);
+            let deciding = deciding_verdict(&cases, &expected, problem.deciding_case);
             let verdict = deciding.filter(|&verdict| is_complete || decides_failure(solution, verdict));
             (verdict, verdict.is_none().then(|| STOPPED.to_owned()), None)
         }
@@ -143,7 +147,7 @@ pub fn conclude(
     SolutionResult {
         name: solution.name.clone(),
         verdict,
-        expected: solution.expected.clone(),
+        expected,
         message,
         points: points.filter(|_| !groups.is_empty()),
         groups,
@@ -155,9 +159,8 @@ pub fn conclude(
 }
 
 /// Names the solution in a way that works from any folder of the root.
-pub fn rerun_command(workspace: &Workspace, problem: &Problem, solution: &Solution, start: &str) -> String {
-    let is_alone =
-        workspace.problem(&problem.id).is_ok_and(|whole| matches!(&whole.solutions[..], [only] if !only.on_request));
+pub fn rerun_command(workspace: &Workspace, Task { problem, solution, .. }: &Task<'_>, start: &str) -> String {
+    let is_alone = matches!(&problem.solutions[..], [only] if !only.on_request);
     let target = match is_alone {
         _ if problem.id.starts_with('-') => format!("./{}", workspace.shown(&solution.path)),
         true => problem.id.clone(),

@@ -4,11 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::crew::Crew;
-use super::worker::{Output, Trial, Worker};
-use super::{arbiter, shrink};
+use super::case_run::{CaseRun, Output};
+use super::prepare::Prepared;
+use super::worker::{Produced, Worker};
+use super::{Engine, checker, shrink};
 use crate::build::Runnable;
 use crate::compare::Content;
 use crate::model::{Case, Problem, Program, Rules, Verdict};
@@ -24,7 +25,9 @@ const SLOW_SHRINK_BUDGET: usize = 40;
 const MAX_BYTES: u64 = 16 << 20;
 
 pub struct Search<'a> {
-    pub problem: &'a Problem,
+    pub prepared: &'a Prepared<'a>,
+    /// Those that the new case will have.
+    pub rules: &'a Rules,
     pub solution: &'a Program,
     pub reference: &'a Program,
     pub seed: u64,
@@ -58,6 +61,7 @@ pub struct Difference {
 struct Programs<'a> {
     root: &'a Path,
     problem: &'a Problem,
+    rules: &'a Rules,
     helper_rules: Rules,
     generator: Runnable,
     solution: Runnable,
@@ -76,11 +80,11 @@ enum Attempt {
 
 /// `tick` is called after each input that is tried.
 pub fn search(
-    crew: &mut Crew<'_>,
+    engine: &mut Engine<'_>,
     search: &Search<'_>,
     tick: &(dyn Fn(Phase) + Sync),
 ) -> Result<Option<Counterexample>> {
-    let programs = Programs::build(crew, search)?;
+    let programs = Programs::build(engine, search)?;
     let try_generated = |worker: &mut Worker, phase: Phase, seed: u64, size: usize| {
         let found =
             programs.try_generated(worker, seed, size).with_context(|| format!("with SEED {seed} and SIZE {size}"));
@@ -90,13 +94,13 @@ pub fn search(
     // Sizes climb from 1 to 100 in each round, and a short search takes larger steps.
     let round = search.runs.min(MAX_SIZE);
     let size_of = |run: usize| 1 + run % round * (MAX_SIZE - 1) / (round - 1).max(1);
-    let found = crew.find_first(search.runs, |worker, run| {
+    let found = engine.scheduler.find_first(search.runs, |worker, run| {
         try_generated(worker, Phase::Searching, search.seed.wrapping_add(run as u64), size_of(run))
     });
     let Some((run, found)) = found else { return Ok(None) };
     let (seed, size, difference) = found?;
 
-    let smaller = crew.find_first((size - 1) * SEEDS_PER_SIZE, |worker, index| {
+    let smaller = engine.scheduler.find_first((size - 1) * SEEDS_PER_SIZE, |worker, index| {
         try_generated(
             worker,
             Phase::Narrowing,
@@ -110,7 +114,7 @@ pub fn search(
     if programs.validator.is_some() {
         let budget = if difference.verdict == Verdict::TimeLimit { SLOW_SHRINK_BUDGET } else { SHRINK_BUDGET };
         shrink::shrink(difference.input.clone(), budget, &mut |count, candidate| {
-            let (index, smaller) = crew.find_first(count, |worker, index| {
+            let (index, smaller) = engine.scheduler.find_first(count, |worker, index| {
                 let attempt = programs.attempt(worker, candidate(index)?);
                 tick(Phase::Shrinking);
                 if let Ok(Attempt::Differed(smaller)) = attempt { Some(smaller) } else { None }
@@ -123,9 +127,9 @@ pub fn search(
 }
 
 impl<'a> Programs<'a> {
-    fn build<'w: 'a>(crew: &mut Crew<'w>, search: &Search<'a>) -> Result<Self> {
-        let (problem, helpers) = (search.problem, &search.problem.helpers);
-        let folder = crew.workspace.shown(&problem.folder);
+    fn build<'w: 'a>(engine: &mut Engine<'w>, search: &Search<'a>) -> Result<Self> {
+        let (problem, helpers) = (search.prepared.problem, &search.prepared.problem.helpers);
+        let folder = engine.workspace.shown(&problem.folder);
         ensure!(
             helpers.interactor.is_none(),
             "`{}` is interactive, and stress testing needs a reference's output",
@@ -139,18 +143,19 @@ impl<'a> Programs<'a> {
             Some(search.solution),
             Some(search.reference),
             helpers.validator.as_ref(),
-            problem.arbiter(),
+            search.prepared.checker(),
         ];
-        let mut built = crew.build(&wanted.into_iter().flatten().collect::<Vec<_>>())?.into_iter();
+        let mut built = engine.build(&wanted.into_iter().flatten().collect::<Vec<_>>())?.into_iter();
         let [Some(generator), Some(solution), Some(reference), validator, checker] =
             wanted.map(|program| program.and_then(|_| built.next()))
         else {
             unreachable!("each program gives one result");
         };
         Ok(Self {
-            root: &crew.workspace.root,
+            root: &engine.workspace.root,
             problem,
-            helper_rules: arbiter::helper_rules(&problem.rules),
+            rules: search.rules,
+            helper_rules: checker::helper_rules(search.rules),
             generator,
             solution,
             reference,
@@ -161,8 +166,10 @@ impl<'a> Programs<'a> {
 
     fn try_generated(&self, worker: &mut Worker, seed: u64, size: usize) -> Result<Option<Difference>> {
         let args = vec![seed.to_string().into(), size.to_string().into()];
-        let generated = worker.produce(&self.generator, self.problem, &self.helper_rules, None, args)?;
-        let input = in_memory(&generated.map_err(|failure| anyhow!("the generator failed: {failure}"))?.content)?;
+        let input = match worker.produce(&self.generator, self.problem, &self.helper_rules, None, args)? {
+            Produced::Output(output) => in_memory(&output.content)?,
+            Produced::Failure(failure) => bail!("the generator failed: {failure}"),
+        };
         match self.attempt(worker, input.clone())? {
             Attempt::Agreed => Ok(None),
             Attempt::Differed(difference) => Ok(Some(difference)),
@@ -174,14 +181,14 @@ impl<'a> Programs<'a> {
         let input_file = worker.temporary("stress.inp")?;
         fs::write(&input_file, &input)?;
         if let Some(validator) = &self.validator
-            && let Err(why) = worker.validate(validator, self.problem, Some(&input_file))?
+            && let Some(why) = worker.objection(validator, self.problem, self.rules, Some(&input_file))?
         {
             return Ok(Attempt::Refused(why));
         }
         let output =
             match worker.produce(&self.reference, self.problem, &self.helper_rules, Some(&input_file), Vec::new())? {
-                Ok(output) => output,
-                Err(failure) => return Ok(Attempt::Refused(format!("the reference failed: {failure}"))),
+                Produced::Output(output) => output,
+                Produced::Failure(failure) => return Ok(Attempt::Refused(format!("the reference failed: {failure}"))),
             };
         let expected = in_memory(&output.content)?;
         let expected_file = worker.temporary("stress.cor")?;
@@ -194,14 +201,16 @@ impl<'a> Programs<'a> {
             fault: None,
             rules: Arc::clone(&self.problem.rules),
         };
-        let trial = Trial {
+        let run = CaseRun {
             root: self.root,
             problem: self.problem,
             case: &case,
             program: &self.solution,
-            arbiter: self.checker.as_ref(),
+            rules: self.rules,
+            checker: self.checker.as_ref(),
+            is_observed: false,
         };
-        let finding = worker.judge(&trial).finding;
+        let finding = worker.judge(&run).finding;
         Ok(match finding.verdict {
             Verdict::Accepted => Attempt::Agreed,
             Verdict::JudgeError => bail!("{finding}"),

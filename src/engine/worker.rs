@@ -1,128 +1,112 @@
 //! Runs one program on one input, and judges what comes of it.
 
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{arbiter, crash, input, interact, verdict};
+use super::case_run::{CaseOutcome, CaseRun, Output};
+use super::{checker, crash, input, interact, verdict};
 use crate::build::Runnable;
 use crate::compare::{self, Content, Expected, Finding, Kind};
-use crate::model::{Case, CaseResult, IMAGE_FILE, Problem, Rules, Size, Verdict};
+use crate::model::{IMAGE_FILE, Problem, Rules, Verdict};
 use crate::process::{End, Job, Outcome, Supervisor};
-use crate::support::cancel::Cancel;
-use crate::support::files;
+use crate::support::{clean, files};
 
 pub struct Worker {
     pub(super) supervisor: Supervisor,
     /// Runs checkers and interactors, so that the solution's files stay as it left them.
-    pub(super) partner: Supervisor,
-    pub(super) cancel: Cancel,
+    second: Supervisor,
 }
 
-pub struct Trial<'a> {
-    pub root: &'a Path,
-    pub problem: &'a Problem,
-    pub case: &'a Case,
-    pub program: &'a Runnable,
-    /// The problem's checker or interactor.
-    pub arbiter: Option<&'a Runnable>,
-}
-
-/// What a program made. A file in it lasts until the worker's next run.
-#[derive(Debug, Clone)]
-pub struct Output {
-    pub content: Content,
-    pub is_image: bool,
-}
-
-pub struct Verdicted {
-    pub finding: Finding,
-    pub outcome: Outcome,
-    pub output: Option<Output>,
+/// What came of running a program for its output.
+pub enum Produced {
+    Output(Output),
+    Failure(Finding),
 }
 
 impl Worker {
-    pub fn new(cancel: &Cancel) -> Self {
-        Self { supervisor: Supervisor::new(cancel), partner: Supervisor::new(cancel), cancel: cancel.clone() }
+    pub(super) fn new(mut supervisor: Supervisor, has_spare_core: bool) -> Self {
+        supervisor.has_spare_core = has_spare_core;
+        Self { second: supervisor.another(), supervisor }
     }
 
     /// Any failure of the judge's own becomes JE.
-    pub(super) fn judge(&mut self, trial: &Trial<'_>) -> Verdicted {
-        let mut verdicted = self.try_judge(trial).unwrap_or_else(|error| Verdicted {
+    pub(super) fn judge(&mut self, run: &CaseRun<'_>) -> CaseOutcome {
+        let mut judged = self.try_judge(run).unwrap_or_else(|error| CaseOutcome {
             finding: Finding::new(Verdict::JudgeError, format!("{error:#}")),
             outcome: Outcome::default(),
             output: None,
         });
-        let Verdicted { finding, outcome, .. } = &mut verdicted;
+        let CaseOutcome { finding, outcome, .. } = &mut judged;
         if finding.verdict.is_accepted() {
-            finding.message = verdict::close_call(outcome, &trial.case.rules.limits);
+            finding.message = verdict::close_call(outcome, &run.rules.limits);
+        } else if outcome.reads.was_hindered {
+            return self.judge(&CaseRun { is_observed: false, ..*run });
         } else if finding.verdict != Verdict::JudgeError {
-            crash::explain(finding, outcome, trial.program, &trial.case.rules.limits);
+            crash::explain(finding, outcome, run.program, &run.rules.limits);
+            let input = run.case.input.as_deref().filter(|_| !run.rules.raw);
+            finding
+                .add_to_message(input.and_then(|path| clean::nul_advice(&run.name_of(input), File::open(path).ok()?)));
         }
-        verdicted
+        judged
     }
 
-    fn try_judge(&mut self, trial: &Trial<'_>) -> Result<Verdicted> {
-        let Trial { root, problem, case, program, .. } = *trial;
-        let name =
-            |path: &Option<PathBuf>| path.as_ref().map_or_else(|| case.name.clone(), |path| files::shown(path, root));
+    fn try_judge(&mut self, run: &CaseRun<'_>) -> Result<CaseOutcome> {
+        let CaseRun { problem, case, rules, program, .. } = *run;
+        let (input_name, expected_name) =
+            (|| run.name_of(case.input.as_deref()), || run.name_of(case.expected.as_deref()));
         if let Some(fault) = &case.fault {
             bail!("{fault}");
         }
-        if let Some(interactor) = trial.arbiter.filter(|_| problem.helpers.interactor.is_some()) {
-            return interact::converse(self, trial, interactor);
+        if let Some(interactor) = run.checker.filter(|_| problem.helpers.interactor.is_some()) {
+            return interact::converse(&mut self.supervisor, &mut self.second, run, interactor);
         }
         let Some(path) = &case.expected else {
-            bail!("{} has no expected output; add the file, or let `judge accept` make it", name(&case.input));
+            bail!("{} has no expected output; add the file, or let `judge accept` make it", input_name());
         };
-        let expected = Expected::open(path).with_context(|| name(&case.expected))?;
-        let (stdin, input) = input::clean_file(case.input.as_deref(), case.rules.raw, "input", &mut self.supervisor)
-            .with_context(|| name(&case.input))?;
-        let mut outcome = self.execute(program, stdin, &case.rules, problem.data_files.as_deref(), Vec::new())?;
+        let expected = Expected::open(path).with_context(expected_name)?;
+        let (stdin, input) = input::clean_file(case.input.as_deref(), rules.raw, "input", &mut self.supervisor)
+            .with_context(input_name)?;
+        let job = run.job(program.command(&rules.limits, []), rules.limits);
+        let mut outcome = self.supervisor.run(Job { stdin: Some(stdin.into()), ..job })?;
 
-        if let Some(finding) = verdict::run_failure(&outcome, &case.rules.limits, &program.language) {
+        if let Some(finding) = verdict::run_failure(&outcome, &rules.limits, &program.language) {
             // A broken case outranks whatever the solution did on it.
-            if case.rules.checker.external().is_none() {
-                expected.verify(&case.rules).with_context(|| name(&case.expected))?;
+            if rules.checker.external().is_none() {
+                expected.verify(rules).with_context(expected_name)?;
             }
-            return Ok(Verdicted { finding, outcome, output: None });
+            return Ok(CaseOutcome { finding, outcome, output: None });
         }
-        let output = if expected.kind == Kind::Image { self.image(&outcome)? } else { Ok(self.text(&mut outcome)?) };
-        let finding = match (&output, case.rules.checker.external()) {
+        let output = match expected.kind {
+            Kind::Image => image_in(&self.supervisor.work_folder()?, &outcome),
+            Kind::Text | Kind::Hash => Ok(self.text(&mut outcome)?),
+        };
+        let finding = match (&output, rules.checker.external()) {
             (Err(why), _) => compare::image::invalid(&expected.content, why.clone())
-                .with_context(|| format!("{}: it is not a usable PNG", name(&case.expected)))?,
-            (Ok(output), None) => {
-                expected.compare(&output.content, &case.rules).with_context(|| name(&case.expected))?
-            }
+                .with_context(|| format!("{}: it is not a usable PNG", expected_name()))?,
+            (Ok(output), None) => expected.compare(&output.content, rules).with_context(expected_name)?,
             (Ok(output), Some(external)) => {
-                let checker = trial.arbiter.with_context(|| {
-                    format!(
-                        "the checker is `external`, but {} has no checker.* program",
-                        files::shown(&problem.folder, root)
-                    )
-                })?;
-                arbiter::check(&mut self.partner, trial, checker, external, &input, output)?
+                checker::check(&mut self.second, run, external, &input, output, &mut outcome.reads)?
             }
         };
-        Ok(Verdicted { finding: finding.within(case.rules.verdicts), outcome, output: output.ok() })
+        Ok(CaseOutcome { finding: finding.under(rules), outcome, output: output.ok() })
     }
 
     fn execute(
         &mut self,
         program: &Runnable,
-        stdin: fs::File,
+        problem: &Problem,
         rules: &Rules,
-        data_files: Option<&Path>,
+        input: Option<&Path>,
         args: Vec<OsString>,
     ) -> Result<Outcome> {
-        self.supervisor.run(Job {
-            stdin: Some(stdin.into()),
-            data_files,
-            ..Job::new(program.command(&rules.limits, args), rules.limits)
-        })
+        let (stdin, _) = input::clean_file(input, rules.raw, "input", &mut self.supervisor)
+            .with_context(|| input.map(files::name_of).unwrap_or_default())?;
+        let job = Job::new(program.command(&rules.limits, args), rules.limits);
+        self.supervisor.run(Job { stdin: Some(stdin.into()), data_files: problem.data_files.as_deref(), ..job })
     }
 
     fn text(&mut self, outcome: &mut Outcome) -> Result<Output> {
@@ -133,25 +117,7 @@ impl Worker {
         Ok(Output { content, is_image: false })
     }
 
-    /// The inner error says why there is no image.
-    fn image(&mut self, outcome: &Outcome) -> Result<Result<Output, String>> {
-        let path = self.supervisor.work_folder()?.join(IMAGE_FILE);
-        Ok(match fs::symlink_metadata(&path) {
-            Ok(file) if file.is_file() && file.nlink() == 1 => {
-                Ok(Output { content: Content::File(path), is_image: true })
-            }
-            Ok(file) if file.is_file() || file.is_symlink() => {
-                Err(format!("{IMAGE_FILE} is a link, not a file of its own"))
-            }
-            Ok(_) => Err(format!("{IMAGE_FILE} is not a regular file")),
-            Err(_) if outcome.stdout_bytes > 0 => {
-                Err(format!("it printed something, but wrote no {IMAGE_FILE} in its working folder"))
-            }
-            Err(_) => Err(format!("it wrote no {IMAGE_FILE} in its working folder")),
-        })
-    }
-
-    /// Runs a program for what it makes: its image if it wrote one, else its text. The inner error is its own failure.
+    /// Runs a program for what it makes: its image if it wrote one, else its text.
     pub fn produce(
         &mut self,
         program: &Runnable,
@@ -159,49 +125,41 @@ impl Worker {
         rules: &Rules,
         input: Option<&Path>,
         args: Vec<OsString>,
-    ) -> Result<Result<Output, Finding>> {
-        let (stdin, _) = input::clean_file(input, rules.raw, "input", &mut self.supervisor)
-            .with_context(|| input.map(files::name_of).unwrap_or_default())?;
-        let mut outcome = self.execute(program, stdin, rules, problem.data_files.as_deref(), args)?;
+    ) -> Result<Produced> {
+        let mut outcome = self.execute(program, problem, rules, input, args)?;
         if let Some(mut finding) = verdict::run_failure(&outcome, &rules.limits, &program.language) {
             crash::explain(&mut finding, &outcome, program, &rules.limits);
-            return Ok(Err(finding));
+            return Ok(Produced::Failure(finding));
         }
-        let wrote_image = self.supervisor.work_folder()?.join(IMAGE_FILE).symlink_metadata().is_ok();
-        if !wrote_image {
-            return self.text(&mut outcome).map(Ok);
+        let folder = self.supervisor.work_folder()?;
+        if folder.join(IMAGE_FILE).symlink_metadata().is_err() {
+            return self.text(&mut outcome).map(Produced::Output);
         }
-        let sound = |image: Output| {
-            compare::image::verify(&image.content)
-                .map(|()| image)
-                .map_err(|why| format!("{IMAGE_FILE} cannot be read: {why}"))
-        };
-        Ok(self.image(&outcome)?.and_then(sound).map_err(|why| Finding::new(Verdict::InvalidOutput, why)))
+        let image = image_in(&folder, &outcome).and_then(|image| match compare::image::verify(&image.content) {
+            Ok(()) => Ok(image),
+            Err(why) => Err(format!("{IMAGE_FILE} cannot be read: {why}")),
+        });
+        Ok(image.map_or_else(|why| Produced::Failure(Finding::new(Verdict::InvalidOutput, why)), Produced::Output))
     }
 
-    /// The inner error is why the validator rejects the input. Exit 0 and 42 both accept it.
-    pub fn validate(
+    /// Why the validator rejects the input, if it does. Exit 0 and 42 both accept it.
+    pub fn objection(
         &mut self,
         validator: &Runnable,
         problem: &Problem,
+        rules: &Rules,
         input: Option<&Path>,
-    ) -> Result<Result<(), String>> {
-        let rules = arbiter::helper_rules(&problem.rules);
-        let (stdin, _) = input::clean_file(input, rules.raw, "input", &mut self.supervisor)?;
-        let mut outcome = self.execute(validator, stdin, &rules, problem.data_files.as_deref(), Vec::new())?;
+    ) -> Result<Option<String>> {
+        let rules = checker::helper_rules(rules);
+        let mut outcome = self.execute(validator, problem, &rules, input, Vec::new())?;
         if outcome.stopped.is_some() {
-            let failure =
-                verdict::run_failure(&outcome, &rules.limits, &validator.language).and_then(|finding| finding.message);
-            bail!("the validator failed: {}", failure.unwrap_or_default());
+            let failure = verdict::run_failure(&outcome, &rules.limits, &validator.language);
+            bail!("the validator failed: {}", failure.and_then(|finding| finding.message).unwrap_or_default());
         }
         if outcome.stderr_bytes == 0 {
             outcome.stderr_tail = outcome.stdout.take().unwrap_or_default();
         }
-        Ok(if matches!(outcome.end, End::Exited(0 | 42)) {
-            Ok(())
-        } else {
-            Err(format!("the validator {}", crash::ending(&outcome)))
-        })
+        Ok((!matches!(outcome.end, End::Exited(0 | 42))).then(|| format!("the validator {}", crash::ending(&outcome))))
     }
 
     /// A free path for a file that lasts as long as this worker.
@@ -210,17 +168,18 @@ impl Worker {
     }
 }
 
-impl Verdicted {
-    pub fn into_result(self, case: &Case) -> CaseResult {
-        let Self { finding, outcome, .. } = self;
-        CaseResult {
-            verdict: Some(finding.verdict),
-            cpu: outcome.cpu,
-            wall: outcome.wall,
-            memory: Size(outcome.memory_bytes),
-            message: finding.message,
-            detail: finding.detail,
-            ..CaseResult::blank(case)
+/// The image that a run left in its folder, or why there is none.
+fn image_in(folder: &Path, outcome: &Outcome) -> Result<Output, String> {
+    let path = folder.join(IMAGE_FILE);
+    match fs::symlink_metadata(&path) {
+        Ok(file) if file.is_file() && file.nlink() == 1 => Ok(Output { content: Content::File(path), is_image: true }),
+        Ok(file) if file.is_file() || file.is_symlink() => {
+            Err(format!("{IMAGE_FILE} is a link, not a file of its own"))
         }
+        Ok(_) => Err(format!("{IMAGE_FILE} is not a regular file")),
+        Err(_) if outcome.stdout_bytes > 0 => {
+            Err(format!("it printed something, but wrote no {IMAGE_FILE} in its working folder"))
+        }
+        Err(_) => Err(format!("it wrote no {IMAGE_FILE} in its working folder")),
     }
 }

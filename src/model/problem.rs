@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Checker, Factor, Language, Size, Verdict};
 
 /// Where a solution draws, in its working folder.
 pub const IMAGE_FILE: &str = "output.png";
+/// In a problem's folder, it holds the files that every run starts with.
+pub const DATA_FOLDER: &str = "files";
 
-#[derive(Debug, Clone)]
+/// It never changes once loaded.
+#[derive(Debug)]
 pub struct Problem {
     pub id: String,
     /// Where its solutions and helper programs lie.
@@ -20,14 +23,16 @@ pub struct Problem {
     /// The name of the solution that commands use when there are several.
     pub main_solution: Option<String>,
     pub cases: Vec<Case>,
-    /// Halves of a pair that a searched root only counts.
+    /// Inputs with no expected output, and the reverse. A searched root counts these and does not judge them.
     pub unpaired: Vec<Case>,
-    /// Why having no cases makes its solutions JE, though they can still be run.
+    /// Set in a workspace when it has no cases. Its solutions are JE with this message, but can still be run.
     pub gap: Option<String>,
     /// Where a new case goes.
-    pub case_home: CaseHome,
+    pub case_folder: PathBuf,
+    pub case_naming: CaseNaming,
     /// The rules of a case that has none of its own.
     pub rules: Arc<Rules>,
+    pub deciding_case: DecidingCase,
     pub groups: Vec<Group>,
     pub golf: bool,
     pub helpers: Helpers,
@@ -50,11 +55,18 @@ pub struct Helpers {
     pub reference: Option<Program>,
 }
 
-#[derive(Debug, Clone)]
-pub struct CaseHome {
-    pub folder: PathBuf,
-    pub input_extension: &'static str,
-    pub text_extension: &'static str,
+/// How the files of a new case are named. Each loader picks one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct CaseNaming {
+    /// The extensions for an input, and for each kind of expected output.
+    pub input: &'static str,
+    pub text: &'static str,
+    pub image: &'static str,
+    pub hash: Option<&'static str>,
+    /// Extensions that are a case's elsewhere, and mean something else here.
+    pub foreign: &'static [&'static str],
+    /// If there are any, a case's name starts with one of these. They are the case folder and those beside it.
+    pub groups: &'static [&'static str],
 }
 
 #[derive(Debug, Clone)]
@@ -99,33 +111,26 @@ pub struct Case {
 }
 
 /// Everything besides the files that decides a case's verdict.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Rules {
     pub limits: Limits,
     pub checker: Checker,
     /// Take case files byte for byte.
     pub raw: bool,
-    pub verdicts: VerdictSet,
+    /// There is no PE or IC, and an output may hold any character.
+    pub wrong_is_always_wa: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum VerdictSet {
-    #[default]
-    Jutge,
-    /// Has neither PE nor IC, and allows any character. An unexpected verdict outranks an expected one.
-    Kattis,
-    /// The same verdicts, and the first case that fails decides.
-    KattisLegacy,
+/// Which of a solution's cases gives it its verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum DecidingCase {
+    Worst,
+    /// A verdict that the solution is not meant to get outranks one that it is.
+    WorstUnexpected,
+    FirstFailed,
 }
 
-impl VerdictSet {
-    pub fn is_kattis(self) -> bool {
-        self != Self::Jutge
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Limits {
     pub cpu: Duration,
     pub memory: Size,
@@ -134,11 +139,17 @@ pub struct Limits {
 }
 
 /// Cases that earn their points only when all of them pass.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Group {
     pub name: String,
     pub points: f64,
     pub cases: Vec<String>,
+}
+
+impl CaseNaming {
+    pub fn has_group_of(&self, case: &str) -> bool {
+        case.split_once('/').is_some_and(|(group, _)| self.groups.contains(&group))
+    }
 }
 
 impl Limits {
@@ -197,33 +208,10 @@ impl Problem {
         self.cases.iter().chain(&self.unpaired)
     }
 
-    /// The helper that every verdict depends on.
-    pub fn arbiter(&self) -> Option<&Program> {
-        let external = self
-            .cases
-            .iter()
-            .map(|case| &case.rules)
-            .chain([&self.rules])
-            .any(|rules| rules.checker.external().is_some());
-        self.helpers.interactor.as_ref().or(self.helpers.checker.as_ref().filter(|_| external))
-    }
-
-    /// A solution that is meant to fail may well pass some of the cases, so on a part of them AC is allowed too.
-    pub fn keep_cases(&mut self, is_wanted: impl Fn(&Case) -> bool) {
-        let before = self.cases.len();
-        self.cases.retain(is_wanted);
-        for solution in self.solutions.iter_mut().filter(|_| self.cases.len() < before) {
-            if !solution.expected.contains(&Verdict::Accepted) {
-                solution.expected.push(Verdict::Accepted);
-            }
-        }
-    }
-
-    /// Changes the rules of the problem and of each of its cases.
-    pub fn change_rules(&mut self, change: impl Fn(&mut Rules)) {
-        let cases = self.cases.iter_mut().chain(&mut self.unpaired);
-        for rules in cases.map(|case| &mut case.rules).chain([&mut self.rules]) {
-            change(Arc::make_mut(rules));
-        }
+    /// The interactor, or else the checker if some case uses it. `chosen` replaces the cases' own `checker` settings.
+    pub fn checker(&self, chosen: Option<&Checker>) -> Option<&Program> {
+        let mut all_rules = self.cases.iter().map(|case| &case.rules).chain([&self.rules]);
+        let is_external = all_rules.any(|rules| chosen.unwrap_or(&rules.checker).external().is_some());
+        self.helpers.interactor.as_ref().or(self.helpers.checker.as_ref().filter(|_| is_external))
     }
 }

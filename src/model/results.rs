@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Detail, Exit, Size, Verdict};
+use super::{Case, Detail, Exit, Rules, Size, Verdict};
 
 pub const SCHEMA: u32 = 1;
 
@@ -196,8 +196,7 @@ impl SolutionResult {
 
 impl CaseResult {
     /// With no verdict and no usage.
-    pub fn blank(case: &Case) -> Self {
-        let limits = case.rules.limits;
+    pub fn blank(case: &Case, Rules { limits, .. }: &Rules) -> Self {
         Self { name: case.name.clone(), time_limit: limits.cpu, memory_limit: limits.memory, ..Self::default() }
     }
 

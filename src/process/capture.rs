@@ -2,10 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
-
-use super::checked;
 
 const INLINE_BYTES: usize = 32 << 10;
 /// Enough for the longest of Java's traces, whose first line is the one that matters.
@@ -31,14 +29,12 @@ pub enum Keep {
 impl Capture {
     pub fn open(keep: Keep) -> io::Result<(Self, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
-        // SAFETY: sets a flag on a descriptor that we own.
-        checked(unsafe { libc::fcntl(reader.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) })?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
         Ok((Self { pipe: Some(reader), keep, total: 0 }, writer))
     }
 
-    /// Negative once it has ended, which `poll` ignores.
-    pub fn descriptor(&self) -> RawFd {
-        self.pipe.as_ref().map_or(-1, AsRawFd::as_raw_fd)
+    pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.pipe.as_ref().map(AsFd::as_fd)
     }
 
     /// Reads once, so that a flood cannot starve the checks. Says whether more may be waiting.
@@ -64,7 +60,9 @@ impl Capture {
                 file.write_all(start)?;
                 file.write_all(bytes)?;
                 self.keep = Keep::Spilled(file);
-                self.widen_pipe();
+                // In a wider pipe, a program with much to print waits less often.
+                #[cfg(target_os = "linux")]
+                let _ = self.pipe.as_ref().map(|pipe| rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20));
             }
             Keep::Spilled(file) => file.write_all(bytes)?,
             Keep::Tail(tail) => {
@@ -73,15 +71,6 @@ impl Capture {
             }
         }
         Ok(())
-    }
-
-    /// Lets a program with much to print wait less often.
-    fn widen_pipe(&self) {
-        #[cfg(target_os = "linux")]
-        // SAFETY: a request on a descriptor that we own; a refusal is harmless.
-        unsafe {
-            libc::fcntl(self.descriptor(), libc::F_SETPIPE_SZ, 1 << 20);
-        }
     }
 
     /// What is held in memory; `None` when it went to the file.

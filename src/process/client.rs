@@ -13,6 +13,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use super::protocol::{Budget, Command, Outcome, Reply, Request, Stop};
+use super::reads::PathFilter;
 use super::scratch::Scratch;
 use super::{SUPERVISOR_ARGUMENT, channel};
 use crate::model::IMAGE_FILE;
@@ -35,11 +36,15 @@ pub struct Job<'a> {
     pub folder: Option<&'a Path>,
     /// A folder whose content the scratch folder starts with.
     pub data_files: Option<&'a Path>,
+    /// Notes what it reads, where the system can.
+    pub is_observed: bool,
 }
 
 /// The process starts on first use, and again after it is lost.
 pub struct Supervisor {
     cancel: Cancel,
+    /// `None` observes nothing.
+    filter: Option<PathFilter>,
     process: Option<Process>,
     /// Whether there is a core for this thread besides the program's.
     pub has_spare_core: bool,
@@ -63,24 +68,29 @@ impl Job<'_> {
             stderr_to_stdout: false,
             folder: None,
             data_files: None,
+            is_observed: false,
         }
     }
 }
 
 impl Supervisor {
-    pub fn new(cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), process: None, has_spare_core: false }
+    pub fn new(filter: Option<PathFilter>, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), filter, process: None, has_spare_core: false }
+    }
+
+    /// Another like this one, with a process of its own.
+    pub fn another(&self) -> Self {
+        Self::new(self.filter.clone(), &self.cancel)
     }
 
     /// An error is the judge's; whatever the program does is an outcome.
     pub fn run(&mut self, job: Job<'_>) -> Result<Outcome> {
         let program = PathBuf::from(&job.command.args[0]);
         let has_spare_core = self.has_spare_core;
-        let reply = self.process()?.exchange(job, has_spare_core);
-        if matches!(reply, Err(_) | Ok(Ok(Outcome { stopped: Some(Stop::Cancelled), .. }))) {
-            self.process = None;
-        }
-        reply?.map_err(|error| anyhow!("cannot run {}: {error}", program.display()))
+        let reply = self.process()?.exchange(job, has_spare_core).inspect_err(|_| self.process = None)?;
+        let outcome = reply.map_err(|error| anyhow!("cannot run {}: {error}", program.display()))?;
+        self.process.take_if(|_| outcome.stopped == Some(Stop::Cancelled));
+        Ok(outcome)
     }
 
     /// Lets another thread end the next run early. The supervisor is then replaced.
@@ -118,14 +128,14 @@ impl Supervisor {
     fn process(&mut self) -> Result<&mut Process> {
         let process = match self.process.take() {
             Some(process) => process,
-            None => Process::start(&self.cancel).context("cannot start a supervisor process")?,
+            None => Process::start(self.filter.as_ref(), &self.cancel).context("cannot start a supervisor process")?,
         };
         Ok(self.process.insert(process))
     }
 }
 
 impl Process {
-    fn start(cancel: &Cancel) -> Result<Self> {
+    fn start(filter: Option<&PathFilter>, cancel: &Cancel) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let mut child = std::process::Command::new(std::env::current_exe()?)
             .arg(SUPERVISOR_ARGUMENT)
@@ -133,10 +143,12 @@ impl Process {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let greeting = channel::receive::<Result<OsString, String>>(&socket).map_err(anyhow::Error::from);
-        let root =
-            greeting.and_then(|(root, _)| root.map_err(|error| anyhow!("cannot make a temporary folder: {error}")));
-        let root = root.inspect_err(|_| drop(child.wait()))?;
+        let greet = || {
+            channel::send(&socket, &filter, &[])?;
+            let (root, _): (Result<OsString, String>, _) = channel::receive(&socket)?;
+            root.map_err(|error| anyhow!("cannot make a temporary folder: {error}"))
+        };
+        let root = greet().inspect_err(|_| drop(child.wait()))?;
         let socket = Arc::new(socket);
         cancel.hang_up(&socket);
         Ok(Self { child, socket, scratch: Scratch::at(root.into()), needs_reset: false, was_quick: false })
@@ -151,6 +163,7 @@ impl Process {
             budget: job.budget,
             folder: job.folder.map(OsString::from),
             stderr_to_stdout: job.stderr_to_stdout,
+            is_observed: job.is_observed,
             eager: has_spare_core && self.was_quick,
             preloaded_bytes: job.data_files.map_or(Ok(0), |folder| copy_folder(folder, &self.scratch.work))?,
         };

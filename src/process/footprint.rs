@@ -8,6 +8,8 @@ use std::fs::File;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
+use rustix::param::page_size;
+
 /// A fault maps nothing beyond its own mapping, so the code is cut into mappings of this many pages.
 const STRIPE_PAGES: usize = 4;
 const MAX_RESIDENT_BYTES: usize = 2 << 20;
@@ -58,11 +60,6 @@ impl Footprint {
 fn advise(range: Range<usize>, advice: c_int) {
     // SAFETY: the range is a read-only view of a file, so dropping its pages loses nothing.
     unsafe { libc::madvise(range.start as *mut c_void, range.len(), advice) };
-}
-
-fn page_size() -> usize {
-    // SAFETY: only reads a constant of the system.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
 }
 
 unsafe extern "C" fn collect(object: *mut libc::dl_phdr_info, _size: usize, code: *mut c_void) -> c_int {

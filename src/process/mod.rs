@@ -1,8 +1,8 @@
-//! Runs one program under limits. All `unsafe` code and all platform calls are here.
+//! Runs one program under limits. All `unsafe` code is here.
 //!
 //! The judge never starts a solution itself, because a child's peak memory starts at its parent's.
 //! Each worker has a [`Supervisor`]: this binary run again, small and long-lived. It starts the
-//! program, measures it, kills what it leaves, and cleans up when the judge goes away.
+//! program, measures it, notes what it reads, kills what it leaves, and cleans up when the judge goes away.
 
 #![allow(unsafe_code)]
 
@@ -12,7 +12,13 @@ mod client;
 #[cfg(target_os = "linux")]
 mod footprint;
 mod monitor;
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "observer/portable.rs"
+)]
+mod observer;
 mod protocol;
+mod reads;
 mod scratch;
 mod server;
 mod signals;
@@ -20,11 +26,14 @@ mod spawn;
 mod tree;
 
 use std::io;
-use std::os::fd::RawFd;
+use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 pub use client::{Job, Supervisor};
 pub use protocol::{Budget, Command, End, Outcome, Stop};
+pub use reads::{PathFilter, Reads};
+use rustix::event::{PollFd, PollFlags};
+pub use scratch::SCRATCH_PREFIX;
 pub use server::{SUPERVISOR_ARGUMENT, serve};
 pub use signals::{on_interrupt, signal_name};
 pub use spawn::replace_this_process;
@@ -34,18 +43,14 @@ fn checked<T: PartialEq + From<i8>>(result: T) -> io::Result<T> {
     if result == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
-/// Says which descriptors are readable or closed. A negative one never is.
-fn poll<const N: usize>(descriptors: [RawFd; N], timeout: Option<Duration>) -> io::Result<[bool; N]> {
-    let mut entries = descriptors.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
-    let millis = timeout.map_or(-1, |timeout| timeout.as_micros().div_ceil(1000) as libc::c_int);
-    // SAFETY: `entries` holds `N` initialised entries.
-    match checked(unsafe { libc::poll(entries.as_mut_ptr(), N as libc::nfds_t, millis) }) {
-        Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error),
-        _ => Ok(entries.map(|entry| entry.revents != 0)),
+/// Says which descriptors are readable or closed.
+fn poll<const N: usize>(descriptors: [Option<BorrowedFd<'_>>; N], timeout: Option<Duration>) -> io::Result<[bool; N]> {
+    let mut entries: Vec<_> = descriptors.iter().flatten().map(|file| PollFd::new(file, PollFlags::IN)).collect();
+    let timeout = timeout.and_then(|timeout| timeout.try_into().ok());
+    match rustix::event::poll(&mut entries, timeout.as_ref()) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
     }
-}
-
-pub fn user_id() -> u32 {
-    // SAFETY: takes no arguments and cannot fail.
-    unsafe { libc::geteuid() }
+    let mut are_ready = entries.iter().map(|entry| !entry.revents().is_empty());
+    Ok(descriptors.map(|file| file.is_some() && are_ready.next() == Some(true)))
 }

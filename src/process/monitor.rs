@@ -1,12 +1,15 @@
 //! Watches one run from its start until nothing of it is left.
 
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use rustix::time::{ClockId, clock_gettime};
+
 use super::capture::{Capture, Keep};
 use super::protocol::{Outcome, Request, Stop};
+use super::reads::Reads;
 use super::scratch::Scratch;
 use super::tree::Tree;
 use super::{poll, spawn};
@@ -27,7 +30,7 @@ struct Monitor<'a> {
 }
 
 /// What a supervisor keeps from one run to the next.
-pub struct Host<'a> {
+pub struct Runner<'a> {
     pub scratch: &'a Scratch,
     /// Any activity on it cancels the run.
     pub judge: BorrowedFd<'a>,
@@ -36,7 +39,7 @@ pub struct Host<'a> {
     pub footprint: super::footprint::Footprint,
 }
 
-impl Host<'_> {
+impl Runner<'_> {
     /// `files` are standard input and perhaps standard output.
     pub fn run(&mut self, request: &Request, files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let scratch = self.scratch;
@@ -54,28 +57,30 @@ impl Host<'_> {
         drop((files, stdout_pipe, stderr_pipe));
 
         let mut monitor = Monitor { request, scratch, tree, stdout, stderr, started };
-        let stopped = monitor.wait(self.judge.as_raw_fd(), &mut self.buffer)?;
+        let stopped = monitor.wait(self.judge, &mut self.buffer)?;
         monitor.finish(stopped, &mut self.buffer)
     }
 }
 
 impl Monitor<'_> {
     /// Returns when the leader has ended, or with the reason to end it.
-    fn wait(&mut self, judge: RawFd, buffer: &mut [u8]) -> io::Result<Option<Stop>> {
-        let exit_notice = self.tree.exit_notice.as_ref().map(AsRawFd::as_raw_fd);
+    fn wait(&mut self, judge: BorrowedFd<'_>, buffer: &mut [u8]) -> io::Result<Option<Stop>> {
+        let has_exit_notice = self.tree.exit_notice.is_some();
         let mut next_sample = SAMPLE_PERIOD;
         loop {
             let elapsed = self.started.elapsed();
             let (pipes, until) = match elapsed < QUIET_START {
-                true => ([-1, -1], QUIET_START),
+                true => ([None, None], QUIET_START),
                 false => ([self.stdout.descriptor(), self.stderr.descriptor()], next_sample),
             };
-            let timeout = if exit_notice.is_some() { until.saturating_sub(elapsed) } else { Duration::from_millis(1) };
-            let [exited, cancelled, printed, complained] =
-                poll([exit_notice.unwrap_or(-1), judge, pipes[0], pipes[1]], Some(timeout))?;
+            let timeout = if has_exit_notice { until.saturating_sub(elapsed) } else { Duration::from_millis(1) };
+            let [exited, cancelled, printed, complained] = poll(
+                [self.tree.exit_notice.as_ref().map(AsFd::as_fd), Some(judge), pipes[0], pipes[1]],
+                Some(timeout),
+            )?;
 
             let sample_is_due = self.started.elapsed() >= next_sample;
-            if exited || sample_is_due || exit_notice.is_none() {
+            if exited || sample_is_due || !has_exit_notice {
                 self.tree.reap();
             }
             if self.tree.end.is_some() {
@@ -147,15 +152,13 @@ impl Monitor<'_> {
             stdout: self.stdout.into_bytes(),
             stderr_bytes: self.stderr.total,
             stderr_tail: self.stderr.into_bytes().unwrap_or_default(),
+            reads: Reads::unobserved(),
         })
     }
 }
 
 /// What sampling costs. Where it runs `ps`, most of the cost is another process's, so the wall clock serves.
 fn cost_clock() -> Duration {
-    let clock = if cfg!(target_os = "linux") { libc::CLOCK_THREAD_CPUTIME_ID } else { libc::CLOCK_MONOTONIC };
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is a valid place for the result.
-    unsafe { libc::clock_gettime(clock, &mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+    let time = clock_gettime(if cfg!(target_os = "linux") { ClockId::ThreadCPUTime } else { ClockId::Monotonic });
+    time.try_into().unwrap_or_default()
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::reads::Reads;
 use crate::model::{Limits, Size};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -35,6 +36,7 @@ pub struct Request {
     /// `None` is the scratch folder.
     pub folder: Option<OsString>,
     pub stderr_to_stdout: bool,
+    pub is_observed: bool,
     /// The size of the data files that the scratch folder starts with.
     pub preloaded_bytes: u64,
     /// A core is to spare, so both sides stay awake for a moment rather than sleep between quick runs.
@@ -59,6 +61,7 @@ pub struct Outcome {
     pub stderr_bytes: u64,
     /// What it added to the scratch folder; `None` when that is empty and as it was made.
     pub file_bytes: Option<u64>,
+    pub reads: Reads,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

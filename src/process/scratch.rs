@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+pub const SCRATCH_PREFIX: &str = "judge-scratch-";
 const PRIVATE: u32 = 0o700;
 
 /// Both sides hold one and remove the folder when dropped, since either may be killed.
@@ -18,7 +19,7 @@ pub struct Scratch {
 impl Scratch {
     pub fn create() -> io::Result<Self> {
         let folder =
-            tempfile::Builder::new().prefix("judge-").permissions(Permissions::from_mode(PRIVATE)).tempdir()?;
+            tempfile::Builder::new().prefix(SCRATCH_PREFIX).permissions(Permissions::from_mode(PRIVATE)).tempdir()?;
         let scratch = Self::at(folder.keep());
         scratch.reset()?;
         Ok(scratch)

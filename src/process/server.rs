@@ -1,12 +1,15 @@
 //! The supervisor process: takes requests on standard input until the judge goes away.
 
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use super::monitor::Host;
-use super::protocol::{Reply, Request};
+use super::monitor::Runner;
+use super::observer::Observer;
+use super::protocol::{Outcome, Reply, Request};
+use super::reads::{PathFilter, Reads};
 use super::scratch::Scratch;
 use super::tree::Tree;
 use super::{channel, spawn};
@@ -20,27 +23,44 @@ const NEXT_REQUEST: Duration = Duration::from_micros(300);
 pub fn serve() -> io::Result<()> {
     detach();
     let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let (filter, _): (Option<PathFilter>, _) = channel::receive(&judge)?;
     let scratch = Scratch::create();
     let greeting = scratch.as_ref().map(|scratch| scratch.root.as_os_str()).map_err(ToString::to_string);
     channel::send(&judge, &greeting, &[])?;
     let scratch = scratch?;
 
-    let mut host = Host {
+    let runner = Mutex::new(Runner {
         scratch: &scratch,
         judge: judge.as_fd(),
         buffer: vec![0; 64 << 10],
         #[cfg(target_os = "linux")]
         footprint: super::footprint::Footprint::new(),
-    };
-    loop {
-        let (mut request, files): (Request, _) = channel::receive(&judge)?;
+    });
+    let answer = |mut request: Request, files: Vec<OwnedFd>, observer: Option<&Observer>| {
         request.command.env.push(("TMPDIR".into(), scratch.work.clone().into()));
-        let reply: Reply = host.run(&request, files).map_err(|error| error.to_string());
+        let outcome = runner.lock().unwrap().run(&request, files).map_err(|error| error.to_string());
+        let reads = observer.map_or_else(Reads::unobserved, Observer::take);
+        let reply: Reply = outcome.map(|outcome| Outcome { reads, ..outcome });
         channel::send(&judge, &reply, &[])?;
-        if request.eager {
-            channel::expect_soon(&judge, NEXT_REQUEST)?;
+        if request.eager { channel::expect_soon(&judge, NEXT_REQUEST) } else { Ok(()) }
+    };
+    std::thread::scope(|scope| {
+        // The observer's filter cannot be lifted from this thread, so an older thread starts the unobserved programs.
+        let ((hand_over, unobserved), (report, answered)) = (mpsc::channel(), mpsc::channel());
+        scope.spawn(move || {
+            unobserved.iter().try_for_each(|(request, files)| report.send(answer(request, files, None)))
+        });
+        let observer = filter.and_then(|filter| Observer::start(filter, &scratch.work));
+        loop {
+            let (request, files): (Request, _) = channel::receive(&judge)?;
+            if request.is_observed || observer.is_none() {
+                answer(request, files, observer.as_ref())?;
+            } else {
+                hand_over.send((request, files)).map_err(io::Error::other)?;
+                answered.recv().map_err(io::Error::other)??;
+            }
         }
-    }
+    })
 }
 
 /// Outlives whatever ends the judge, so as to clean up after it.
@@ -48,14 +68,12 @@ fn detach() {
     // Blocked rather than ignored, because programs would inherit being ignored.
     let signals = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGPIPE, libc::SIGXFSZ];
     spawn::block_signals(&signals);
-    // SAFETY: these change only this process's session and signal dispositions.
-    unsafe {
-        libc::setsid();
-        for signal in signals.into_iter().chain([libc::SIGCHLD]) {
-            libc::signal(signal, libc::SIG_DFL);
-        }
+    let _ = rustix::process::setsid();
+    for signal in signals.into_iter().chain([libc::SIGCHLD]) {
+        // SAFETY: the default action needs no handler.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
     // One byte is too little for a core file, and unlike zero it also stops Linux from piping one to a collector.
-    spawn::set_soft_limit(libc::RLIMIT_CORE, 1);
+    spawn::set_soft_limit(rustix::process::Resource::Core, 1);
     Tree::adopt_orphans();
 }

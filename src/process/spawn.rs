@@ -7,13 +7,11 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::checked;
 use super::protocol::{Budget, Command};
 use crate::model::Size;
-
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-type Resource = libc::__rlimit_resource_t;
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-type Resource = c_int;
 
 /// Everything that the child needs, made beforehand: until it executes, it may not allocate.
 struct Launch<'a> {
@@ -39,31 +37,25 @@ pub fn spawn(
         folder: CString::new(folder.as_os_str().as_bytes())?,
         streams: streams.map(|stream| stream.as_raw_fd()),
         limits: [
-            (libc::RLIMIT_STACK, budget.stack_bytes),
+            (Resource::Stack, budget.stack_bytes),
             // One byte over, so that a file at this size proves that the limit was passed.
-            (libc::RLIMIT_FSIZE, Some(budget.output_bytes + 1)),
+            (Resource::Fsize, Some(budget.output_bytes + 1)),
             // A backstop only: the monitor stops the tree well before.
-            (libc::RLIMIT_CPU, Some(budget.cpu.as_secs() + 2)),
+            (Resource::Cpu, Some(budget.cpu.as_secs() + 2)),
         ],
     })
 }
 
 /// Becomes the program, with the user's own streams, folder and environment. Returns only on failure.
 pub fn replace_this_process(command: &Command, stack: Size) -> io::Error {
-    set_soft_limit(libc::RLIMIT_STACK, stack.0);
+    set_soft_limit(Resource::Stack, stack.0);
     std::process::Command::new(&command.args[0]).args(&command.args[1..]).envs(command.env.iter().cloned()).exec()
 }
 
 /// As near to `value` as the hard limit allows.
 pub fn set_soft_limit(resource: Resource, value: u64) {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both calls get a valid `rlimit`.
-    unsafe {
-        if libc::getrlimit(resource, &mut limit) == 0 {
-            limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
-            libc::setrlimit(resource, &limit);
-        }
-    }
+    let maximum = getrlimit(resource).maximum;
+    let _ = setrlimit(resource, Rlimit { current: Some(value.min(maximum.unwrap_or(u64::MAX))), maximum });
 }
 
 /// Replaces the set of blocked signals.
@@ -89,24 +81,42 @@ fn pointers(texts: &[CString]) -> Vec<*const c_char> {
 
 /// The child's side. Returns the error number if the program could not be executed.
 fn become_program(launch: &Launch<'_>) -> c_int {
-    for (resource, value) in launch.limits {
-        if let Some(value) = value {
-            set_soft_limit(resource, value);
+    let steps = || {
+        launch.set_limits();
+        block_signals(&[]);
+        leave_the_supervisor()?;
+        launch.connect_streams()?;
+        rustix::process::chdir(&*launch.folder)?;
+        launch.execute()
+    };
+    steps().err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EINVAL)
+}
+
+/// Starts a process group, so that one signal ends the whole program. It also ends if the supervisor dies.
+fn leave_the_supervisor() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+    Ok(rustix::process::setpgid(None, None)?)
+}
+
+impl Launch<'_> {
+    fn set_limits(&self) {
+        for (resource, value) in self.limits {
+            value.into_iter().for_each(|value| set_soft_limit(resource, value));
         }
     }
-    block_signals(&[]);
-    // SAFETY: the strings and the null-terminated arrays of them live until the parent resumes.
-    unsafe {
-        #[cfg(target_os = "linux")]
-        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-        let ready = libc::setpgid(0, 0) == 0
-            && (0..).zip(launch.streams).all(|(number, stream)| libc::dup2(stream, number) == number)
-            && libc::chdir(launch.folder.as_ptr()) == 0;
-        if ready {
-            libc::execve(launch.args[0], launch.args.as_ptr(), launch.env.as_ptr());
-        }
+
+    fn connect_streams(&self) -> io::Result<()> {
+        // SAFETY: replaces descriptors 0 to 2, which nothing in the child owns.
+        (0..)
+            .zip(self.streams)
+            .try_for_each(|(number, stream)| checked(unsafe { libc::dup2(stream, number) }).map(drop))
     }
-    io::Error::last_os_error().raw_os_error().unwrap_or(libc::EINVAL)
+
+    fn execute(&self) -> io::Result<()> {
+        // SAFETY: the strings and the null-terminated arrays of them live until the parent resumes.
+        checked(unsafe { libc::execve(self.args[0], self.args.as_ptr(), self.env.as_ptr()) }).map(drop)
+    }
 }
 
 fn started_unless(error: c_int, child: libc::pid_t) -> io::Result<libc::pid_t> {
@@ -138,9 +148,9 @@ fn start(launch: &Launch<'_>) -> io::Result<libc::pid_t> {
     let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
     let mut shared = Shared { launch, error: 0 };
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the child runs on a stack of its own, and this one-threaded process sleeps until it executes or exits.
+    // SAFETY: the child runs on a stack of its own, and this thread sleeps until it executes or exits.
     let pid = unsafe { libc::clone(child, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut shared).cast()) };
-    started_unless(shared.error, super::checked(pid)?)
+    started_unless(shared.error, checked(pid)?)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -149,8 +159,8 @@ fn start(launch: &Launch<'_>) -> io::Result<libc::pid_t> {
 
     // Closed by a successful `execve`; otherwise it carries the error number.
     let (mut reader, mut writer) = io::pipe()?;
-    // SAFETY: this process has one thread, and the child only executes or exits.
-    let pid = super::checked(unsafe { libc::fork() })?;
+    // SAFETY: the child takes no lock before it executes or exits.
+    let pid = checked(unsafe { libc::fork() })?;
     if pid == 0 {
         let _ = writer.write_all(&become_program(launch).to_ne_bytes());
         // SAFETY: ends the child without running the parent's destructors.

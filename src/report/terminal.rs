@@ -75,7 +75,7 @@ impl Table {
             Event::Building(what) => bar.set_message(format!("building {}", visible(what))),
             Event::Advanced(cases) => bar.inc(cases as u64),
             Event::Built => bar.set_message(""),
-            Event::Uses(..) => {}
+            Event::DependsOn(..) => {}
             Event::Judged(index, solution) => {
                 state.waiting.insert(index, self.lines(state, index, solution));
                 let mut ready = Vec::new();

@@ -42,6 +42,11 @@ impl Hasher {
         self
     }
 
+    /// A value, in the form in which it is serialised.
+    pub fn value(&mut self, value: &impl Serialize) -> &mut Self {
+        self.part(postcard::to_stdvec(value).expect("what is hashed has a known length"))
+    }
+
     /// A file's content. One that cannot be read counts as a state of its own.
     pub fn file(&mut self, path: &Path) -> &mut Self {
         self.digest(Digest::of_file(path).unwrap_or_default())

@@ -4,6 +4,6 @@ pub mod cancel;
 pub mod clean;
 pub mod digest;
 pub mod files;
-pub mod source;
+pub mod memo;
 pub mod visible;
 pub mod words;

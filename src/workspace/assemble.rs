@@ -9,7 +9,7 @@ use super::formats::Draft;
 use super::options::{Options, Pattern};
 use super::programs;
 use super::settings::Settings;
-use crate::model::{Case, Checker, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict};
+use crate::model::{Case, Checker, DATA_FOLDER, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict};
 use crate::support::{files, words};
 
 pub struct Assembler<'a> {
@@ -69,7 +69,7 @@ impl Assembler<'_> {
                 .collect(),
         });
         let problem = Problem {
-            data_files: draft.tree.and_then(|tree| tree.folder("files")).map(|folder| folder.path.clone()),
+            data_files: draft.tree.and_then(|tree| tree.folder(DATA_FOLDER)).map(|folder| folder.path.clone()),
             groups: groups.collect(),
             id: draft.id,
             folder: draft.folder,
@@ -78,7 +78,9 @@ impl Assembler<'_> {
             cases,
             unpaired,
             gap: None,
-            case_home: draft.case_home,
+            case_folder: draft.case_folder,
+            case_naming: draft.case_naming,
+            deciding_case: options.deciding_case(),
             rules,
             golf: options.golf.unwrap_or(false),
             helpers,
@@ -127,7 +129,7 @@ impl Assembler<'_> {
         }
         self.warnings
             .extend(options.checkers().find_map(Checker::warning).map(|warning| format!("problem `{id}`: {warning}")));
-        if let Some(checker) = problem.helpers.checker.as_ref().filter(|_| problem.arbiter().is_none()) {
+        if let Some(checker) = problem.helpers.checker.as_ref().filter(|_| problem.checker(None).is_none()) {
             self.warnings.push(format!(
                 "{} is not used; to use it, set `checker = \"external\"` or pass `--checker external`",
                 files::shown(&checker.main, self.root)
@@ -224,11 +226,11 @@ impl Assembler<'_> {
         for problem in problems.iter_mut().filter(|problem| !problem.skip) {
             let id = &problem.id;
             let (sources, cases) =
-                (files::shown(&problem.folder, self.root), files::shown(&problem.case_home.folder, self.root));
+                (files::shown(&problem.folder, self.root), files::shown(&problem.case_folder, self.root));
             if problem.solutions.is_empty() && !problem.cases.is_empty() {
                 let why =
                     format!("{cases} has cases, but {sources} has no solution{}", nearest(id, with_solutions.clone()));
-                problem.solutions.push(self.placeholder(&problem.case_home.folder, why));
+                problem.solutions.push(self.placeholder(&problem.case_folder, why));
             } else if problem.cases.is_empty() {
                 let why = format!(
                     "there are no cases in {cases} (`judge add {}` adds one){}",

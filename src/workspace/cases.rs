@@ -4,11 +4,24 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::tree::{Fault, Folder};
+use crate::model::CaseNaming;
 use crate::support::files;
 
 pub const INPUT_EXTENSIONS: [&str; 2] = ["inp", "in"];
 /// The first found wins.
 pub const EXPECTED_EXTENSIONS: [&str; 5] = ["cor", "ans", "png", "sha256", "out"];
+pub const WORKSPACE_NAMING: CaseNaming =
+    CaseNaming { input: "inp", text: "cor", image: "png", hash: Some("sha256"), foreign: &[], groups: &[] };
+pub const JUTGE_NAMING: CaseNaming = CaseNaming { image: "cor", ..WORKSPACE_NAMING };
+pub const OJ_NAMING: CaseNaming = CaseNaming { input: "in", text: "out", ..WORKSPACE_NAMING };
+pub const KATTIS_NAMING: CaseNaming = CaseNaming {
+    input: "in",
+    text: "ans",
+    image: "ans",
+    hash: None,
+    foreign: &["out", "png"],
+    groups: &["sample", "secret"],
+};
 /// The case that needs no input.
 const ANSWER: &str = "answer";
 

@@ -3,35 +3,30 @@
 mod assemble;
 mod cases;
 mod formats;
-mod languages;
 mod options;
 mod programs;
 mod root;
 mod select;
 pub mod settings;
 mod solutions;
+pub mod state;
 mod tree;
 
 use std::collections::HashMap;
-use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 pub use self::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
-pub use self::formats::is_in_kattis_group;
 pub use self::options::{Options, Pattern};
 pub use self::root::root_around;
-pub use self::select::{Request, Selection, check_case_patterns};
+pub use self::select::{Request, Selection, Task, check_case_patterns};
 use self::settings::Settings;
-use crate::build::{Manifest, Site};
-use crate::model::Problem;
-use crate::process;
-use crate::support::digest::Digest;
+use crate::build::Manifest;
+use crate::inputs::Disk;
+use crate::model::{Case, Problem, Rules};
 use crate::support::{files, words};
 
-const STATE_FOLDER: &str = ".judge";
 /// Folders under `problems/` that are Cargo's.
 pub const RESERVED_IDS: [&str; 3] = ["src", "target", "tests"];
 
@@ -62,10 +57,10 @@ impl Workspace {
     }
 
     /// What lies in the root outside the folders of its problems and cases, found as in any searched root.
-    pub fn outskirts(&self) -> Result<Self> {
-        let outskirts = Self::assemble(&self.root, Settings::read(&self.root)?, false)?;
-        // The settings are those of the problems left out.
-        Ok(Self { mismatches: Vec::new(), ..outskirts })
+    pub fn outside_its_folders(&self) -> Result<Self> {
+        let searched = Self::assemble(&self.root, Settings::read(&self.root)?, false)?;
+        // The settings name problems that this search leaves out, which is no mistake.
+        Ok(Self { mismatches: Vec::new(), ..searched })
     }
 
     fn assemble(root: &Path, settings: Settings, is_strict: bool) -> Result<Self> {
@@ -110,10 +105,10 @@ impl Workspace {
             .with_context(|| format!("there is no problem `{id}`{}", words::nearest(id, self.ids())))
     }
 
-    /// The problem under the rules that a new case of this name would have.
-    pub fn ruled_as(&self, problem: &Problem, case: &str) -> Problem {
+    /// The rules that a new case of this name would have.
+    pub fn rules_for(&self, problem: &Problem, case: &str) -> Rules {
         let options = &self.options[&problem.id];
-        Problem { rules: options.rules(&options.overrides_of(case)).into(), ..problem.clone() }
+        options.rules(&options.overrides_of(case))
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> {
@@ -125,87 +120,25 @@ impl Workspace {
         files::shown(path, &self.root)
     }
 
-    /// Where builds and results are kept, if that has been made.
-    pub fn existing_state(&self) -> Option<PathBuf> {
-        self.state_places().find(|place| place.is_dir())
+    /// The root's files as builds and runs see them, less the reports that the command will write.
+    pub fn disk_without(&self, reports: &[PathBuf]) -> Result<Disk> {
+        let mut disk = Disk::new(&self.root, state::prepare(&self.root)?);
+        let cases_dir = &self.settings.cases_dir;
+        let case_files = self.problems.iter().flat_map(Problem::all_cases).flat_map(Case::files);
+        disk.not_in_trees =
+            case_files.filter(|file| !file.starts_with(cases_dir)).chain([cases_dir]).chain(reports).cloned().collect();
+        // Sources with no cases may well be helpers.
+        let solutions = self.problems.iter().filter(|problem| !problem.cases.is_empty()).flat_map(|it| &it.solutions);
+        disk.solutions = solutions.flat_map(|solution| &solution.program).map(|program| program.main.clone()).collect();
+        Ok(disk)
     }
-
-    /// `.judge/`, made now if need be. For a read-only root it is in the user's cache.
-    pub fn state(&self) -> Result<PathBuf> {
-        let prepare = |place: &PathBuf| {
-            fs::create_dir_all(place)?;
-            // Programs are run from it, so in a folder that anyone may write it must be the user's own.
-            if place.starts_with(temporary_cache())
-                && fs::symlink_metadata(temporary_cache())?.uid() != process::user_id()
-            {
-                return Err(std::io::ErrorKind::PermissionDenied.into());
-            }
-            let ignore = place.join(".gitignore");
-            if fs::read(&ignore).is_ok_and(|content| content == b"*\n") {
-                tempfile::tempfile_in(place).map(drop)
-            } else {
-                fs::write(ignore, "*\n")
-            }
-        };
-        self.state_places()
-            .find(|place| prepare(place).is_ok())
-            .with_context(|| format!("cannot write {}, nor a cache folder", self.root.join(STATE_FOLDER).display()))
-    }
-
-    fn state_places(&self) -> impl Iterator<Item = PathBuf> {
-        let name = Digest::of(self.root.as_os_str().as_encoded_bytes()).to_string();
-        let cache = std::env::var_os("XDG_CACHE_HOME")
-            .map(PathBuf::from)
-            .filter(|cache| cache.is_absolute())
-            .or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let elsewhere = cache
-            .map(|cache| cache.join("judge"))
-            .into_iter()
-            .chain([temporary_cache()])
-            .map(move |folder| folder.join(&name));
-        [self.root.join(STATE_FOLDER)].into_iter().chain(elsewhere)
-    }
-
-    pub fn site(&self) -> Result<Site> {
-        let case_files = self.problems.iter().flat_map(Problem::all_cases).flat_map(|case| case.files());
-        let beside_sources = case_files.filter(|file| !self.is_strict || !file.starts_with(&self.settings.cases_dir));
-        // A searched folder of sources with no cases may well be a package of helpers.
-        let folders = self
-            .problems
-            .iter()
-            .filter(|problem| self.is_strict || !problem.cases.is_empty())
-            .map(|problem| &problem.folder);
-        let entries = fs::read_dir(&self.settings.problems_dir).into_iter().flatten().flatten();
-        let mut shared: Vec<_> = entries
-            .map(|entry| entry.path())
-            .filter(|path| files::name_of(path).starts_with('_') && !path.ends_with("__pycache__"))
-            .collect();
-        shared.sort();
-        Ok(Site {
-            root: self.root.clone(),
-            state: self.state()?,
-            time_limit: self.settings.build_time_limit,
-            cases: beside_sources.chain([&self.settings.cases_dir]).cloned().collect(),
-            problems: folders.cloned().collect(),
-            shared,
-        })
-    }
-}
-
-fn temporary_cache() -> PathBuf {
-    std::env::temp_dir().join(format!("judge-cache-{}", process::user_id()))
 }
 
 fn orphaned_targets(root: &Path, settings: &Settings) -> Vec<String> {
     let Ok(manifest) = Manifest::read(&settings.problems_dir.join("Cargo.toml")) else { return Vec::new() };
-    let orphans = manifest.targets.iter().filter(|target| !target.source.exists());
-    let warning = |target: &crate::build::Target| {
-        format!(
-            "{}: the source of target `{}` is gone ({}); remove its [[bin]]",
-            files::shown(&manifest.path, root),
-            target.name,
-            files::shown(&target.source, root)
-        )
+    let warning = |(name, source): (&str, PathBuf)| {
+        let [manifest, source] = [&manifest.path, &source].map(|path| files::shown(path, root));
+        format!("{manifest}: the source of target `{name}` is gone ({source}); remove its [[bin]]")
     };
-    orphans.map(warning).collect()
+    manifest.declared().filter(|(_, source)| !source.exists()).map(warning).collect()
 }

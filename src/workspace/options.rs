@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::model::{Checker, Factor, Limits, Rules, Size, Time, Verdict, VerdictSet, points};
+use crate::model::{Checker, DecidingCase, Factor, Limits, Rules, Size, Time, Verdict, points};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -53,6 +53,16 @@ pub struct Override {
     pub stack_limit: Option<Size>,
     pub output_limit: Option<Size>,
     pub checker: Option<Checker>,
+}
+
+/// Whose way of giving verdicts to follow.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum VerdictSet {
+    #[default]
+    Jutge,
+    Kattis,
+    KattisLegacy,
 }
 
 /// One verdict, or a list of those allowed.
@@ -112,7 +122,15 @@ impl Options {
                 .or_else(|| self.checker.clone())
                 .unwrap_or_default(),
             raw: self.raw.unwrap_or(false),
-            verdicts: self.verdicts.unwrap_or_default(),
+            wrong_is_always_wa: self.verdicts.unwrap_or_default() != VerdictSet::Jutge,
+        }
+    }
+
+    pub fn deciding_case(&self) -> DecidingCase {
+        match self.verdicts.unwrap_or_default() {
+            VerdictSet::Jutge => DecidingCase::Worst,
+            VerdictSet::Kattis => DecidingCase::WorstUnexpected,
+            VerdictSet::KattisLegacy => DecidingCase::FirstFailed,
         }
     }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::languages::Languages;
 use super::tree::Folder;
-use crate::model::{Language, Obstacle, Program};
-use crate::support::{files, source};
+use crate::language::{Languages, source};
+use crate::model::{Obstacle, Program};
+use crate::support::files;
 
 /// Stems of the programs that are not solutions.
 const ROLES: [&str; 5] = ["checker", "interactor", "generator", "validator", "reference"];
@@ -46,49 +46,36 @@ pub fn unknown_language(file: &Path) -> String {
     )
 }
 
-/// Whether it is a whole program, as far as its text shows.
-pub fn has_main(program: &Program) -> bool {
-    let code = source::read(&program.main);
-    match &program.language {
-        language if language.is_python() => source::has_statements(&code),
-        language if names_its_main(language) => {
-            source::has_main(&code)
-                || source::local_includes(&program.main).iter().any(|file| source::has_main(&source::read(file)))
-        }
-        _ => true,
-    }
-}
-
-fn names_its_main(language: &Language) -> bool {
-    language.is_c_family() || language.is_java() || language.is_rust() || language.is_go()
-}
-
 /// Where one C or C++ file of a folder has `main` and its siblings have none, they become one program.
 pub fn link(programs: Vec<Program>, may_join: impl Fn(&Program) -> bool) -> Vec<Program> {
     let (mut linkable, mut result): (Vec<_>, Vec<_>) =
-        programs.into_iter().partition(|program| program.language.is_c_family() && may_join(program));
+        programs.into_iter().partition(|program| program.is_linkable() && may_join(program));
     while let Some(first) = linkable.first().cloned() {
         let siblings: Vec<_> = linkable.extract_if(.., |other| other.folder() == first.folder()).collect();
         if let Some(program) = joined(&siblings) {
             result.push(program);
             continue;
         }
-        let (c, cpp): (Vec<_>, Vec<_>) = siblings.into_iter().partition(|program| program.language.name == "c");
-        result.extend([c, cpp].into_iter().flat_map(|alike| joined(&alike).map_or(alike, |program| vec![program])));
+        // A C program and a C++ one may lie side by side, each in several files.
+        let (alike, others): (Vec<_>, Vec<_>) =
+            siblings.into_iter().partition(|other| other.language == first.language);
+        result.extend(
+            [alike, others].into_iter().flat_map(|alike| joined(&alike).map_or(alike, |program| vec![program])),
+        );
     }
     result
 }
 
 fn joined(siblings: &[Program]) -> Option<Program> {
-    let mut mains = siblings.iter().filter(|program| siblings.len() > 1 && has_main(program));
+    let mut mains = siblings.iter().filter(|program| siblings.len() > 1 && program.has_main());
     let (Some(main), None) = (mains.next(), mains.next()) else { return None };
     // A file that another includes is already part of it.
-    let included: Vec<_> = siblings.iter().flat_map(|program| source::local_includes(&program.main)).collect();
+    let included: Vec<_> = siblings.iter().flat_map(Program::includes).collect();
     let others = siblings
         .iter()
         .map(|program| program.main.clone())
         .filter(|file| *file != main.main && !included.contains(file));
-    let language = &siblings.iter().find(|program| program.language.name == "cpp").unwrap_or(main).language;
+    let language = &siblings.iter().chain([main]).max_by_key(|program| program.family().link_rank())?.language;
     Some(Program { others: others.collect(), language: language.clone(), ..main.clone() })
 }
 
@@ -107,11 +94,11 @@ pub fn of_folder(folder: &Folder, languages: &Languages) -> Result<Program, Stri
         |program: &&Program| matches!(files::stem_of(&program.main).to_lowercase().as_str(), "main" | "__main__");
     let is_imported = |program: &Program| {
         sources.iter().any(|other| {
-            other != program && source::imports(&source::read(&other.main), &files::stem_of(&program.main))
+            other != program && other.family().imports(&source::read(&other.main), &files::stem_of(&program.main))
         })
     };
     let whole: Vec<_> =
-        sources.iter().filter(|program| sources.len() == 1 || (has_main(program) && !is_imported(program))).collect();
+        sources.iter().filter(|program| sources.len() == 1 || (program.has_main() && !is_imported(program))).collect();
     let main = match (whole.iter().copied().find(is_named_main), &whole[..]) {
         (Some(main), _) | (None, &[main]) => main,
         _ if sources.is_empty() => {
@@ -122,8 +109,8 @@ pub fn of_folder(folder: &Folder, languages: &Languages) -> Result<Program, Stri
         }
         _ => return Err("it is not clear which of its sources is the main one; name that one `main`".into()),
     };
-    let compiled_together = names_its_main(&main.language) && !main.language.is_rust();
-    let included = source::local_includes(&main.main);
+    let compiled_together = main.family().takes_all_sources();
+    let included = main.includes();
     let others = sources.iter().filter(|other| {
         compiled_together && other.language == main.language && *other != main && !included.contains(&other.main)
     });

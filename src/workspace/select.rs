@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Pattern, Workspace, root};
-use crate::model::{Case, Obstacle, Problem, Solution};
+use crate::model::{Case, Obstacle, Problem, Solution, Verdict};
 use crate::support::files;
 use crate::support::words::{self, counted, some_of};
 
@@ -18,11 +18,24 @@ pub struct Request<'a> {
     pub cases: &'a [Pattern],
 }
 
-pub struct Selection {
-    /// Each with only its selected solutions and cases.
-    pub problems: Vec<Problem>,
+/// One solution, and the cases to judge it on.
+pub struct Task<'a> {
+    pub problem: &'a Problem,
+    pub solution: &'a Solution,
+    pub cases: Vec<&'a Case>,
+}
+
+pub struct Selection<'a> {
+    /// In the order of the problems.
+    pub tasks: Vec<Task<'a>>,
     /// What a searched root holds besides.
     pub notes: Vec<String>,
+}
+
+/// A problem, and those of its solutions that the targets name.
+struct Named<'a> {
+    problem: &'a Problem,
+    solutions: Vec<(&'a Solution, Naming)>,
 }
 
 /// How directly a target names a solution.
@@ -34,7 +47,7 @@ enum Naming {
 
 impl Workspace {
     /// Loads the root in which the request finds something to judge.
-    pub fn open(request: Request<'_>) -> Result<(Self, Selection)> {
+    pub fn open(request: Request<'_>) -> Result<Self> {
         let mut first_error = None;
         for root in root::candidates(request.folder, request.targets) {
             let workspace = match Self::load(&root) {
@@ -42,8 +55,8 @@ impl Workspace {
                 Err(error) => return Err(first_error.unwrap_or(error)),
             };
             workspace.check_settings()?;
-            match workspace.select(request) {
-                Ok(selection) => return Ok((workspace, selection)),
+            match workspace.select(request).map(drop) {
+                Ok(()) => return Ok(workspace),
                 // A narrower root would lose the settings that govern these files.
                 Err(error) if workspace.governs(request) => return Err(error),
                 Err(error) => first_error = first_error.or(Some(error)),
@@ -61,35 +74,41 @@ impl Workspace {
         }
     }
 
-    pub fn select(&self, request: Request<'_>) -> Result<Selection> {
-        let mut problems = self.named(request)?;
+    pub fn select(&self, request: Request<'_>) -> Result<Selection<'_>> {
+        let mut named = self.named(request.folder, request.targets)?;
         let mut notes = Vec::new();
         if !self.is_strict {
-            notes = self.leftovers(&problems);
-            problems.retain(|problem| !problem.cases.is_empty() || problem.is_broken());
+            notes = self.leftovers(&named);
+            named.retain(|Named { problem, .. }| !problem.cases.is_empty() || problem.is_broken());
         }
-        for problem in &mut problems {
-            problem.solutions.retain(|solution| !solution.on_request);
+        let mut tasks = Vec::new();
+        for Named { problem, solutions } in named {
+            tasks.extend(solutions.into_iter().filter(is_wanted).map(|(solution, _)| Task::whole(problem, solution)));
         }
-        problems.retain(|problem| !problem.solutions.is_empty());
-        keep_cases(&mut problems, request.cases)?;
-
-        let is_skipped = |solution: &Solution| matches!(solution.program, Err(Obstacle::Skipped(_)));
-        if problems.iter().all(|problem| problem.skip || problem.solutions.iter().all(is_skipped)) {
-            bail!("{}", self.nothing_to_judge(&problems, notes));
+        keep_cases(&mut tasks, request.cases)?;
+        if tasks.iter().all(|task| task.problem.skip || matches!(task.solution.program, Err(Obstacle::Skipped(_)))) {
+            bail!("{}", self.nothing_to_judge(&tasks, notes));
         }
-        Ok(Selection { problems, notes })
+        Ok(Selection { tasks, notes })
     }
 
-    fn named(&self, request: Request<'_>) -> Result<Vec<Problem>> {
-        if request.targets.is_empty() {
-            return Ok(self.problems.clone());
+    fn everything(&self) -> Vec<Named<'_>> {
+        let whole = self.problems.iter().map(|problem| Named {
+            problem,
+            solutions: problem.solutions.iter().map(|solution| (solution, Naming::Broadly)).collect(),
+        });
+        whole.collect()
+    }
+
+    fn named(&self, folder: &Path, targets: &[String]) -> Result<Vec<Named<'_>>> {
+        if targets.is_empty() {
+            return Ok(self.everything());
         }
         let mut namings: Vec<Vec<Option<Naming>>> =
             self.problems.iter().map(|problem| vec![None; problem.solutions.len()]).collect();
         let mut is_named = vec![false; self.problems.len()];
-        for target in request.targets {
-            let matcher = Target::new(self, request.folder, target);
+        for target in targets {
+            let matcher = Target::new(self, folder, target);
             let mut matched = false;
             for (index, problem) in self.problems.iter().enumerate() {
                 let as_a_whole = matcher.names_problem(problem);
@@ -114,41 +133,32 @@ impl Workspace {
             .zip(is_named)
             .filter(|((_, namings), whole)| *whole || namings.iter().any(Option::is_some));
         let narrowed = named.map(|((problem, namings), _)| {
-            let chosen = problem.solutions.iter().zip(namings).filter_map(|(solution, naming)| {
-                naming.map(|naming| Solution {
-                    on_request: solution.on_request && naming != Naming::ByFile,
-                    ..solution.clone()
-                })
-            });
-            Problem { solutions: chosen.collect(), ..problem.clone() }
+            let chosen =
+                problem.solutions.iter().zip(namings).filter_map(|(solution, naming)| Some((solution, naming?)));
+            Named { problem, solutions: chosen.collect() }
         });
         Ok(narrowed.collect())
     }
 
+    pub fn all_leftovers(&self) -> Vec<String> {
+        self.leftovers(&self.everything())
+    }
+
     /// One line for each kind of thing that a searched root counts and does not judge.
-    pub fn leftovers(&self, problems: &[Problem]) -> Vec<String> {
-        let sources = |wanted: &dyn Fn(&Problem, &Solution) -> bool| -> Vec<String> {
-            let all = problems
-                .iter()
-                .flat_map(|problem| problem.solutions.iter().filter(move |solution| wanted(problem, solution)));
-            all.map(|solution| self.shown(&solution.path)).collect()
-        };
-        let caseless = sources(&|problem, _| problem.cases.is_empty() && !problem.is_broken());
-        let untied = sources(&|problem, solution| !problem.cases.is_empty() && solution.on_request);
-        let unsolved: Vec<_> = problems
-            .iter()
-            .filter(|problem| problem.solutions.is_empty() && !problem.cases.is_empty())
-            .map(|problem| problem.id.clone())
-            .collect();
-        let halves: Vec<_> = problems
-            .iter()
-            .flat_map(|problem| &problem.unpaired)
-            .flat_map(|case| case.files())
-            .map(|file| self.shown(file))
-            .collect();
-        let awaiting = problems.iter().find(|problem| {
-            !problem.solutions.is_empty() && problem.unpaired.iter().any(|case| case.expected.is_none())
-        });
+    fn leftovers(&self, named: &[Named<'_>]) -> Vec<String> {
+        let (mut caseless, mut untied, mut unsolved, mut halves) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let path_of = |(solution, _): &(&Solution, Naming)| self.shown(&solution.path);
+        for Named { problem, solutions } in named {
+            if !problem.cases.is_empty() {
+                untied.extend(solutions.iter().filter(|named| !is_wanted(named)).map(path_of));
+                unsolved.extend(solutions.is_empty().then(|| problem.id.clone()));
+            } else if !problem.is_broken() {
+                caseless.extend(solutions.iter().map(path_of));
+            }
+            halves.extend(problem.unpaired.iter().flat_map(Case::files).map(|file| self.shown(file)));
+        }
+        let mut solved = named.iter().filter(|named| !named.solutions.is_empty()).map(|named| named.problem);
+        let awaiting = solved.find(|problem| problem.unpaired.iter().any(|case| case.expected.is_none()));
         let accept = awaiting.map(|problem| {
             format!("; `judge accept {}` makes the missing expected files", words::shell_word(&problem.id))
         });
@@ -166,14 +176,11 @@ impl Workspace {
         .collect()
     }
 
-    fn nothing_to_judge(&self, skipped: &[Problem], notes: Vec<String>) -> String {
-        let reasons = skipped
-            .iter()
-            .flat_map(|problem| problem.solutions.iter().map(move |solution| (problem, solution)))
-            .map(|(problem, solution)| match &solution.program {
-                Err(Obstacle::Skipped(why)) => format!("{} is skipped: {why}", self.shown(&solution.path)),
-                _ => format!("{} is skipped by `skip = true`", problem.id),
-            });
+    fn nothing_to_judge(&self, skipped: &[Task<'_>], notes: Vec<String>) -> String {
+        let reasons = skipped.iter().map(|Task { problem, solution, .. }| match &solution.program {
+            Err(Obstacle::Skipped(why)) => format!("{} is skipped: {why}", self.shown(&solution.path)),
+            _ => format!("{} is skipped by `skip = true`", problem.id),
+        });
         let advice = match self.is_strict {
             true => "It has a cases folder, so only problems/ is judged; `judge new ID` adds a problem there.",
             false => "Unzip the problem's download anywhere below this folder, or start a workspace with `judge init`.",
@@ -193,18 +200,37 @@ pub fn check_case_patterns(patterns: &[Pattern], cases: &[&Case]) -> Result<()> 
     Ok(())
 }
 
-fn keep_cases(problems: &mut Vec<Problem>, patterns: &[Pattern]) -> Result<()> {
-    if !problems.is_empty() {
-        check_case_patterns(patterns, &problems.iter().flat_map(|problem| &problem.cases).collect::<Vec<_>>())?;
-    }
-    if !patterns.is_empty() {
-        problems.retain_mut(|problem| {
-            problem.keep_cases(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
+fn is_wanted((solution, naming): &(&Solution, Naming)) -> bool {
+    !solution.on_request || *naming == Naming::ByFile
+}
+
+fn keep_cases(tasks: &mut Vec<Task<'_>>, patterns: &[Pattern]) -> Result<()> {
+    if !tasks.is_empty() && !patterns.is_empty() {
+        check_case_patterns(patterns, &tasks.iter().flat_map(|task| task.cases.clone()).collect::<Vec<_>>())?;
+        tasks.retain_mut(|task| {
+            task.cases.retain(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
             // What is JE with all its cases must not turn green with some.
-            !problem.cases.is_empty() || problem.gap.is_some() || problem.is_broken()
+            !task.cases.is_empty() || task.problem.gap.is_some() || task.problem.is_broken()
         });
     }
     Ok(())
+}
+
+impl<'a> Task<'a> {
+    pub fn whole(problem: &'a Problem, solution: &'a Solution) -> Self {
+        Self { problem, solution, cases: problem.cases.iter().collect() }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.cases.len() == self.problem.cases.len()
+    }
+
+    /// A solution that is meant to fail may well pass some of the cases, so on a part of them AC is allowed too.
+    pub fn expected(&self) -> Vec<Verdict> {
+        let mut expected = self.solution.expected.clone();
+        expected.extend((!self.is_whole() && !expected.contains(&Verdict::Accepted)).then_some(Verdict::Accepted));
+        expected
+    }
 }
 
 /// A problem's id, a glob, a folder or a source file.
@@ -230,8 +256,7 @@ impl<'a> Target<'a> {
     fn names_problem(&self, problem: &Problem) -> bool {
         let holds = |folder: &Path| !self.is_id && folder.starts_with(&self.path);
         let is_own_folder = self.workspace.is_strict || !problem.cases.is_empty();
-        self.pattern.matches(&problem.id)
-            || (is_own_folder && (holds(&problem.folder) || holds(&problem.case_home.folder)))
+        self.pattern.matches(&problem.id) || (is_own_folder && (holds(&problem.folder) || holds(&problem.case_folder)))
     }
 
     fn names_solution(&self, problem: &Problem, solution: &Solution) -> Option<Naming> {

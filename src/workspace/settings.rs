@@ -9,9 +9,9 @@ use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::languages::{LanguageSettings, Languages};
 use super::options::Options;
 use super::programs;
+use crate::language::{Languages, Variant};
 use crate::model::{Checker, Program, Time};
 use crate::support::{clean, files, visible, words};
 
@@ -27,7 +27,7 @@ struct File {
     build_time_limit: Option<Time>,
     defaults: Options,
     problems: BTreeMap<Spanned<String>, Options>,
-    languages: BTreeMap<Spanned<String>, LanguageSettings>,
+    languages: BTreeMap<Spanned<String>, Variant>,
 }
 
 #[derive(Debug)]
@@ -71,9 +71,9 @@ impl Settings {
             }
         };
         let mut languages = Languages::built_in();
-        for (name, settings) in file.languages {
+        for (name, variant) in file.languages {
             languages
-                .configure(name.get_ref(), settings)
+                .configure(name.get_ref(), variant)
                 .map_err(|error| text.error(Some(name.span()), error.to_string()))?;
         }
         Ok(Self {

@@ -8,7 +8,6 @@ use super::options::{Options, Pattern};
 use super::programs::{self, Entry};
 use crate::model::{Helpers, Obstacle, Program, Solution, Verdict};
 use crate::support::files;
-use crate::support::source::Syntax;
 
 impl Assembler<'_> {
     pub(super) fn solutions(
@@ -122,12 +121,12 @@ fn with_drivers(sources: Vec<Program>) -> impl Iterator<Item = Entry> {
     solutions.into_iter().map(move |solution| {
         let language = &solution.language;
         let program = match drivers.iter().find(|driver| driver.language == *language) {
-            _ if Syntax::of(language).is_none() => Err(Obstacle::Skipped(format!(
+            _ if language.family().functions().is_none() => Err(Obstacle::Skipped(format!(
                 "function problems are supported in C, C++ and Python, not {}",
                 language.name
             ))),
             Some(driver) => Ok(Program { driver: Some(driver.main.clone()), ..solution.clone() }),
-            None if programs::has_main(&solution) => Ok(solution.clone()),
+            None if solution.has_main() => Ok(solution.clone()),
             None => Err(Obstacle::Broken(format!(
                 "this is a function problem, but there is no main.{} to append",
                 files::extension_of(&solution.main)

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::language::source;
 use crate::model::{Case, Problem, Program};
-use crate::support::{files, source};
+use crate::support::files;
 use crate::workspace::{Workspace, is_case_file, settings};
 
 /// New paths, each from its own folder, with the files that they are copies of.
@@ -31,7 +32,7 @@ impl Layout {
             Self { copies: folder_copies(origin, problem)?, names: Vec::new(), appends_main: !drivers.is_empty() };
         layout.copies.extend(drivers.iter().map(|&driver| (files::name_of(driver).into(), driver.clone())));
 
-        let c_programs = solutions.iter().filter(|(_, program)| program.language.is_c_family()).count();
+        let c_programs = solutions.iter().filter(|(_, program)| program.is_linkable()).count();
         let mut needed: Vec<_> = drivers.into_iter().cloned().chain(problem.helpers.all().flat_map(parts_of)).collect();
         for (path, program) in solutions {
             let parts = parts_of(program);
@@ -53,7 +54,7 @@ impl Layout {
         }
 
         // Any other C or C++ file would be linked into a solution.
-        let is_c = |file: &Path| origin.settings.program(file).is_some_and(|program| program.language.is_c_family());
+        let is_c = |file: &Path| origin.settings.program(file).is_some_and(|program| program.is_linkable());
         let strays: Vec<_> = layout
             .copies
             .extract_if(.., |name, file| name.iter().count() == 1 && is_c(file) && !needed.contains(file))
@@ -92,7 +93,7 @@ impl Layout {
 pub fn waiting_drivers(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
     let templates =
         problem.solutions.iter().filter(|solution| solution.on_request).flat_map(|solution| &solution.program);
-    let drivable = templates.filter(|program| source::Syntax::of(&program.language).is_some());
+    let drivable = templates.filter(|program| program.family().functions().is_some());
     drivable.filter_map(|program| {
         program.driver.as_ref().or((files::stem_of(&program.main) == "main").then_some(&program.main))
     })
@@ -132,15 +133,14 @@ fn parts_of(program: &Program) -> Vec<PathBuf> {
     let may_be_a_module = |path: &PathBuf| path.is_dir() || path.extension() == program.main.extension();
     let mut unused: Vec<_> = siblings.filter(|path| *path != program.main && may_be_a_module(path)).collect();
     unused.sort();
-    // Java needs no import for a class beside it.
-    let uses = if program.language.is_java() { source::mentions } else { source::imports };
+    let family = program.family();
 
     let mut parts: Vec<_> = program.sources().cloned().collect();
-    parts.extend(program.sources().flat_map(|file| source::local_includes(file)));
+    parts.extend(program.sources().flat_map(|file| family.includes(file)));
     let mut next = 0;
     while let Some(code) = parts.get(next).map(|part| source::read(part)) {
         next += 1;
-        for module in unused.extract_if(.., |path| uses(&code, &files::stem_of(path))) {
+        for module in unused.extract_if(.., |path| family.may_use(&code, &files::stem_of(path))) {
             parts.extend(files::own_files(&module));
         }
     }

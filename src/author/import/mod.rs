@@ -45,7 +45,7 @@ pub fn import(
     scaffold::require_workspace(workspace)?;
     id.map(super::check_id).transpose()?;
     let (_unpacked, folder) = open(from).with_context(|| format!("cannot import {}", from.display()))?;
-    let origin = if folder == workspace.root { workspace.outskirts()? } else { Workspace::load(&folder)? };
+    let origin = if folder == workspace.root { workspace.outside_its_folders()? } else { Workspace::load(&folder)? };
     origin.check_settings()?;
     if let Some(why) = origin.problems.iter().flat_map(fault_of).next() {
         bail!("cannot import {}: {why}", from.display());
@@ -221,7 +221,7 @@ fn pinned(options: Options, defaults: &Options) -> Options {
         output_limit: defaults.output_limit.map(|_| rules.limits.output),
         checker: defaults.checker.as_ref().map(|_| rules.checker),
         raw: defaults.raw.map(|_| rules.raw),
-        verdicts: defaults.verdicts.map(|_| rules.verdicts),
+        verdicts: defaults.verdicts.map(|_| options.verdicts.unwrap_or_default()),
         solutions: defaults.solutions.as_ref().map(|_| Vec::new()),
         append_main: defaults.append_main.map(|_| false),
         skip: defaults.skip.map(|_| false),

@@ -1,254 +1,182 @@
 //! Builds the targets of one Cargo package in one call.
+//!
+//! One call serves many targets, so observing it would tie each to all the others. Cargo's own depfiles are used.
 
-mod ledger;
+mod manifest;
+mod package;
 mod report;
+mod timestamps;
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use self::ledger::Ledger;
+use tempfile::TempDir;
+
+pub use self::manifest::Manifest;
+use self::package::{MESSAGE_BYTES, PROFILE, Package, SETTINGS_FILES, Target};
 use self::report::Report;
-use super::slot::{Record, Slot};
-use super::surroundings::Surroundings;
+use self::timestamps::Timestamps;
+use super::cache::CacheEntry;
+use super::runnable::EXECUTABLE;
 use super::toolchain::{self, Toolchain};
-use super::{Builder, Built, Failure, Manifest, check_finished, diagnostics, inputs};
+use super::{Builder, Built, Failure, depfile, diagnostics};
+use crate::inputs::{Aspect, Inputs};
 use crate::model::Program;
-use crate::process::{Budget, Command, Job, Outcome, Supervisor};
-use crate::support::digest::{self, Digest};
+use crate::process::Supervisor;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 
-/// A profile of their own, so that tuning `release` cannot slow solutions' builds or change their verdicts.
-const PROFILE: [&str; 8] = [
-    "inherits='dev'",
-    "opt-level=3",
-    "debug=false",
-    "debug-assertions=false",
-    "overflow-checks=true",
-    "incremental=false",
-    "codegen-units=16",
-    "panic='unwind'",
-];
-/// One call may download and build every dependency.
-const TIME_LIMIT_FACTOR: u32 = 10;
 /// The compiler's codes for a dependency whose file is not what it should be.
 const UNREADABLE_LIBRARY: [&str; 3] = ["E0460", "E0463", "E0786"];
-const MESSAGE_BYTES: u64 = 16 << 20;
-/// Files that steer Cargo from a source's folder or any above it.
-const STEERING: [&str; 5] = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml", "rust-toolchain"];
-
-struct Package<'a> {
-    builder: &'a Builder,
-    manifest: &'a Manifest,
-    cargo: PathBuf,
-    /// Holds Cargo's target folder, the ledger and the lock.
-    home: PathBuf,
-}
 
 /// What one call made of a target.
 struct Product {
-    folder: tempfile::TempDir,
-    inputs: Vec<PathBuf>,
-    started: SystemTime,
+    /// A folder with the executable.
+    result: Result<TempDir, Failure>,
+    inputs: Inputs,
 }
 
-/// By the program's place in the batch.
-type Products = Vec<(usize, Result<Product, Failure>)>;
+pub fn build(
+    builder: &Builder,
+    manifest: &Path,
+    batch: &[&Program],
+    supervisor: &mut Supervisor,
+) -> Result<Vec<Built>, Failure> {
+    let disk = &builder.disk;
+    let package = Package::new(builder, manifest, toolchain::find("cargo", batch[0], &disk.root)?);
+    let entries: Vec<_> = batch.iter().map(|program| CacheEntry::of(program, disk)).collect();
+    let mut builds: Vec<_> = entries.iter().map(CacheEntry::current).collect();
+    let all_targets = package.targets(supervisor)?;
+    let target_of = |program: &Program| all_targets.iter().find(|it| package.folder().join(&it.source) == program.main);
+    let make = |is_wanted: &dyn Fn(usize) -> bool, supervisor: &mut Supervisor| {
+        let wanted = batch.iter().map(|&program| Some((program, target_of(program)?))).enumerate();
+        package.make(&wanted.map(|(index, job)| job.filter(|_| is_wanted(index))).collect::<Vec<_>>(), supervisor)
+    };
 
-pub fn build(builder: &Builder, manifest: &Manifest, batch: &[&Program], supervisor: &mut Supervisor) -> Vec<Built> {
-    let site = &builder.site;
-    let package = toolchain::find("cargo", batch[0], &site.root).map(|cargo| {
-        let home = site.state.join("cargo").join(Digest::of(files::shown(&manifest.path, &site.root)).to_string());
-        Package { builder, manifest, cargo, home }
+    // An edited target needs Cargo whatever the compiler's version is, so that is asked meanwhile.
+    let (toolchain, edited) = std::thread::scope(|scope| {
+        let mut other = supervisor.another();
+        let toolchain = scope.spawn(move || builder.toolchains.of(batch[0], &disk.root, &mut other));
+        let edited = make(&|index| builds[index].is_none(), supervisor);
+        (toolchain.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), edited)
     });
-    package
-        .and_then(|package| package.build(batch, supervisor))
-        .unwrap_or_else(|failure| vec![Err(failure); batch.len()])
+    let command = Hasher::default().digest(toolchain?.digest).value(&PROFILE).finish();
+    let outdated = make(&|index| builds[index].as_ref().is_some_and(|it| it.inputs.command != command), supervisor)?;
+
+    let mut built = Vec::new();
+    for (index, (edited, outdated)) in edited?.into_iter().zip(outdated).enumerate() {
+        let build = match (edited.or(outdated), builds[index].take()) {
+            (Some(Product { result: Ok(folder), mut inputs }), _) => {
+                inputs.command = command;
+                entries[index].keep(folder, inputs)?
+            }
+            (Some(Product { result: Err(failure), inputs }), _) => {
+                built.push(Built { result: Err(failure), inputs });
+                continue;
+            }
+            (None, Some(build)) if build.inputs.command == command => build,
+            // Cargo does not count it among its targets.
+            (None, _) => {
+                built.push(builder.build_alone(batch[index], supervisor)?);
+                continue;
+            }
+        };
+        let runnable = builder.runnable(batch[index], &Toolchain::default(), &entries[index].folder_of(&build));
+        built.push(Built { result: Ok(runnable), inputs: build.inputs });
+    }
+    Ok(built)
 }
 
 impl Package<'_> {
-    fn build(&self, batch: &[&Program], supervisor: &mut Supervisor) -> Result<Vec<Built>, Failure> {
-        let (builder, site) = (self.builder, &self.builder.site);
-        let slots: Vec<_> = batch.iter().map(|program| Slot::of(program, site)).collect();
-        let mut records: Vec<Option<Result<Record, Failure>>> =
-            slots.iter().map(|slot| slot.current().map(Ok)).collect();
-
-        // An edited target needs Cargo whatever the compiler's version is, so that is asked meanwhile.
-        let (toolchain, edited) = std::thread::scope(|scope| {
-            let toolchain =
-                scope.spawn(|| builder.toolchains.of(batch[0], &site.root, &mut Supervisor::new(&builder.cancel)));
-            let edited = self.make_missing(batch, &records, supervisor);
-            (toolchain.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), edited)
-        });
-        let recipe = digest::Hasher::default().digest(toolchain?.digest).part(PROFILE.concat()).finish();
-        let keep = |records: &mut [Option<_>], products: Products| {
-            for (index, product) in products {
-                records[index] = Some(product.and_then(|product| {
-                    Ok(slots[index].keep(product.folder, recipe, product.inputs, product.started)?)
-                }));
-            }
-        };
-        keep(&mut records, edited?);
-        for record in &mut records {
-            record.take_if(|record| record.as_ref().is_ok_and(|record| record.recipe != recipe));
-        }
-        let outdated = self.make_missing(batch, &records, supervisor)?;
-        keep(&mut records, outdated);
-
-        let runnable = |index: usize, record: Record| {
-            builder.runnable(batch[index], &Toolchain::default(), &slots[index], &record, Surroundings::default())
-        };
-        Ok(records
-            .into_iter()
-            .flatten()
-            .enumerate()
-            .map(|(index, record)| record.map(|record| runnable(index, record)))
-            .collect())
-    }
-
-    /// Runs Cargo for the programs that have no record, if there are any.
-    fn make_missing<T>(
+    /// Gives a product for each job that is there.
+    fn make(
         &self,
-        batch: &[&Program],
-        records: &[Option<T>],
+        jobs: &[Option<(&Program, &Target)>],
         supervisor: &mut Supervisor,
-    ) -> Result<Products, Failure> {
-        let missing = (0..batch.len()).filter(|&index| records[index].is_none());
-        let targets: Vec<_> =
-            missing.map(|index| (index, self.manifest.target_of(&batch[index].main).unwrap_or_default())).collect();
-        if targets.is_empty() {
-            return Ok(Vec::new());
-        }
-        let root = &self.builder.site.root;
-        fs::create_dir_all(&self.home)?;
-        let _lock = files::lock(&self.home.join("lock"), &self.builder.cancel)?;
-        let mut ledger = self.take_ledger(supervisor)?;
-
-        let started = SystemTime::now();
-        let names: Vec<_> = targets.iter().map(|(_, name)| name.as_str()).collect();
-        let mut report = self.run_build(&names, supervisor)?;
-        let is_damaged = |(name, (file, fresh)): (&String, &(PathBuf, bool))| {
-            *fresh && Digest::of_file(file).ok().as_ref() != ledger.executables.get(name)
-        };
-        let has_damaged_library =
-            report.errors.values().any(|errors| UNREADABLE_LIBRARY.iter().any(|code| errors.contains(code)));
-        if has_damaged_library || report.executables.iter().any(is_damaged) {
-            self.wipe();
-            report = self.run_build(&names, supervisor)?;
-        }
-
-        let products: Vec<_> =
-            targets.iter().map(|(index, name)| (*index, self.product(batch[*index], name, &report, started))).collect();
-        ledger.executables.extend(
-            report.executables.iter().filter_map(|(name, (file, _))| Some((name.clone(), Digest::of_file(file).ok()?))),
-        );
-        // Libraries may have been built even if no target was.
-        let libraries = report.libraries.iter().flat_map(|folder| files::own_files(folder));
-        let inputs: Vec<_> = products
-            .iter()
-            .flat_map(|(_, product)| product)
-            .flat_map(|product| product.inputs.clone())
-            .chain(libraries)
-            .collect();
-        let saved_meanwhile =
-            inputs.iter().any(|input| !input.ends_with("Cargo.lock") && files::changed_since(input, started));
-        ledger.refresh(root, inputs.into_iter());
-        if !saved_meanwhile {
-            digest::store(&self.home.join("ledger"), &ledger)?;
-            let _ = fs::remove_file(self.home.join("unfinished"));
+    ) -> Result<Vec<Option<Product>>, Failure> {
+        let mut products: Vec<_> = jobs.iter().map(|_| None).collect();
+        // Features hold for a whole call, so targets that need other ones are built apart.
+        for features in jobs.iter().flatten().map(|(_, target)| &target.features).collect::<BTreeSet<_>>() {
+            let alike = || jobs.iter().map(|job| job.filter(|(_, target)| target.features == *features));
+            let targets: Vec<_> = alike().flatten().map(|(_, target)| target).collect();
+            let _lock = files::lock(&self.home.join("lock"), &self.builder.cancel)?;
+            let timestamps = Timestamps::check(self, &targets[0].package, supervisor)?;
+            let report = self.build_soundly(&targets, &timestamps, supervisor)?;
+            let variables = report::variables(&self.target_folder());
+            for (product, job) in products.iter_mut().zip(alike()) {
+                let Some((program, target)) = job else { continue };
+                let inputs = self.inputs(program, target, &report, &variables);
+                *product = Some(Product { result: self.executable(program, target, &report), inputs });
+            }
+            timestamps.store(self, &report, products.iter().flatten().map(|product| &product.inputs))?;
         }
         Ok(products)
     }
 
-    /// Cleans what Cargo would wrongly reuse. Until a new ledger is stored, the package counts as unknown.
-    fn take_ledger(&self, supervisor: &mut Supervisor) -> Result<Ledger, Failure> {
-        let unfinished = self.home.join("unfinished");
-        let ledger: Option<Ledger> = digest::load(&self.home.join("ledger"));
-        let changes = ledger.as_ref().map(|ledger| ledger.hidden_changes(&self.builder.site.root)).unwrap_or_default();
-        let is_own = |path: &PathBuf| {
-            path.starts_with(self.manifest.folder()) || STEERING.iter().any(|name| path.ends_with(name))
-        };
-        let was_unfinished = unfinished.exists();
-        let doubts_all = (ledger.is_none() && !was_unfinished) || !changes.iter().all(is_own);
-        let has_moved = ledger.as_ref().is_some_and(|ledger| ledger.root != self.builder.site.root);
-        let doubts_package = was_unfinished || has_moved || !changes.is_empty();
-        if doubts_all
-            || (doubts_package && !self.run(["clean", "--package", &self.manifest.package], supervisor)?.succeeded())
-        {
-            self.wipe();
-        }
-        fs::write(unfinished, "")?;
-        Ok(ledger.unwrap_or_default())
-    }
-
-    fn wipe(&self) {
-        let _ = fs::remove_dir_all(self.home.join("target"));
-    }
-
-    fn run<'a>(
+    /// Starts afresh if a file in Cargo's folder turns out to be damaged.
+    fn build_soundly(
         &self,
-        arguments: impl IntoIterator<Item = &'a str>,
+        targets: &[&Target],
+        timestamps: &Timestamps,
         supervisor: &mut Supervisor,
-    ) -> Result<Outcome, Failure> {
-        let site = &self.builder.site;
-        let mut args: Vec<OsString> = vec![self.cargo.clone().into()];
-        args.extend(arguments.into_iter().chain(["--quiet", "--color=never", "--profile=judge"]).map(OsString::from));
-        args.extend(PROFILE.map(|setting| format!("--config=profile.judge.{setting}").into()));
-        args.extend([
-            "--manifest-path".into(),
-            self.manifest.path.clone().into(),
-            "--target-dir".into(),
-            self.home.join("target").into(),
-        ]);
-        let time_limit = site.time_limit * TIME_LIMIT_FACTOR;
-        let command = Command { args, env: toolchain::inherited_environment().collect() };
-        let outcome =
-            supervisor.run(Job { folder: Some(&site.root), ..Job::new(command, Budget::for_tool(time_limit)) })?;
-        check_finished(&outcome, time_limit).map(|()| outcome)
+    ) -> Result<Report, Failure> {
+        let mut run = || {
+            // One `--bin` each: `--bins` builds nothing once any target's file is gone.
+            let selection = targets.iter().flat_map(|target| ["--bin", &target.name]);
+            let features = targets[0].features.iter().flat_map(|name| ["--features", name]);
+            let arguments = ["build", "--keep-going", "--message-format=json"].into_iter().chain(selection);
+            let outcome = self.run_in_profile(arguments.chain(features), supervisor)?;
+            Ok(Report::new(&supervisor.printed(&outcome, MESSAGE_BYTES)?, &outcome.stderr_tail))
+        };
+        let report = run()?;
+        let is_damaged = |(name, (file, was_reused)): (&String, &(PathBuf, bool))| {
+            *was_reused && Digest::of_file(file).ok().as_ref() != timestamps.executables.get(name)
+        };
+        let has_damaged_library =
+            report.errors.values().any(|errors| UNREADABLE_LIBRARY.iter().any(|code| errors.contains(code)));
+        if !has_damaged_library && !report.executables.iter().any(is_damaged) {
+            return Ok(report);
+        }
+        let _ = fs::remove_dir_all(self.target_folder());
+        run()
     }
 
-    fn run_build(&self, targets: &[&str], supervisor: &mut Supervisor) -> Result<Report, Failure> {
-        // One `--bin` each: `--bins` builds nothing once any target's file is gone.
-        let features = self.manifest.features_of(targets[0]).iter().flat_map(|name| ["--features", name]);
-        let selection = targets.iter().flat_map(|name| ["--bin", name]).chain(features);
-        let outcome =
-            self.run(["build", "--keep-going", "--message-format=json"].into_iter().chain(selection), supervisor)?;
-        Ok(Report::new(&supervisor.printed(&outcome, MESSAGE_BYTES)?, &outcome.stderr_tail))
-    }
-
-    fn product(
-        &self,
-        program: &Program,
-        target: &str,
-        report: &Report,
-        started: SystemTime,
-    ) -> Result<Product, Failure> {
-        let site = &self.builder.site;
-        let Some((executable, _)) = report.executables.get(target) else {
-            return Err(match report.errors.get(target).or(report.errors.get("")) {
-                Some(errors) => {
-                    diagnostics::failure(errors, "failed", program, &site.root, Some(self.manifest.folder()))
-                }
+    fn executable(&self, program: &Program, target: &Target, report: &Report) -> Result<TempDir, Failure> {
+        let disk = &self.builder.disk;
+        let Some((executable, _)) = report.executables.get(&target.name) else {
+            return Err(match report.errors_of(&target.name) {
+                Some(errors) => diagnostics::failure(errors, "failed", program, &disk.root, Some(self.folder())),
                 None => Failure::Judge(format!("Cargo failed: {}", report.complaint)),
             });
         };
-        let folder = Slot::of(program, site).new_folder()?;
-        let copy = self.builder.placeholders(program, folder.path()).exe();
+        let folder = CacheEntry::of(program, disk).new_folder()?;
+        let copy = folder.path().join(EXECUTABLE);
         fs::hard_link(executable, &copy).or_else(|_| fs::copy(executable, &copy).map(drop))?;
+        Ok(folder)
+    }
 
-        let mut depfile = executable.clone().into_os_string();
-        depfile.push(".d");
-        let listed = inputs::listed_in(Path::new(&depfile)).into_iter().map(|path| site.root.join(path));
-        let mut inputs: Vec<_> = listed.chain([program.main.clone(), self.manifest.build_script.clone()]).collect();
-        let folders: BTreeSet<_> = inputs.iter().flat_map(|input| input.ancestors().skip(1)).collect();
-        let steering = folders.into_iter().flat_map(|folder| STEERING.map(|name| folder.join(name)));
-        let steering: Vec<_> = steering.filter(|file| file.starts_with(&site.root) || file.exists()).collect();
-        inputs.extend(steering);
-        inputs.extend(self.manifest.is_watched_whole().then(|| self.manifest.folder().to_owned()));
-        let folders: Vec<_> = inputs.iter().filter(|input| input.is_dir()).cloned().collect();
-        inputs.extend(folders.iter().flat_map(|folder| files::own_files(folder)));
-        Ok(Product { folder, inputs, started })
+    fn inputs(&self, program: &Program, target: &Target, report: &Report, variables: &BTreeSet<String>) -> Inputs {
+        let (disk, mut inputs) = (&self.builder.disk, Inputs::default());
+        let mut reported = match report.executables.get(&target.name) {
+            Some((executable, _)) => depfile::read(&executable.with_added_extension("d")),
+            None => {
+                // Cargo does not say what a failed build read.
+                inputs.add(&disk.root, Aspect::Helpers, disk);
+                depfile::Depfile::default()
+            }
+        };
+        reported.files.extend([program.main.clone()].into_iter().chain(report.watched_folders.clone()));
+        reported.variables.extend(variables.iter().cloned().chain(toolchain::VARIABLES.map(String::from)));
+        reported.add_to(&mut inputs, &disk.root, disk);
+
+        let sources: Vec<_> = reported.files.iter().map(|file| disk.root.join(file)).collect();
+        let folders: BTreeSet<_> = sources.iter().flat_map(|source| source.ancestors().skip(1)).collect();
+        for file in folders.into_iter().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name))) {
+            if !file.starts_with(&disk.state) && (disk.holds(&file) || file.exists()) {
+                inputs.add(&file, Aspect::Content, disk);
+            }
+        }
+        inputs
     }
 }

@@ -1,10 +1,14 @@
 //! What one call of Cargo says that it did.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, CompilerMessage, Message};
 
+use crate::build::depfile;
+use crate::support::files;
 use crate::support::visible::{first_characters, last_characters, visible};
 
 /// How much is kept of each end of a long complaint.
@@ -16,57 +20,67 @@ pub struct Report {
     pub executables: HashMap<String, (PathBuf, bool)>,
     /// The source folders of the user's own libraries.
     pub libraries: Vec<PathBuf>,
+    /// Packages whose build script names no inputs. Cargo runs such a script again after any change in them.
+    pub watched_folders: Vec<PathBuf>,
     /// By target; a library's are under the empty name.
     pub errors: HashMap<String, String>,
     /// Cargo's own, on one line.
     pub complaint: String,
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "reason", rename_all = "kebab-case")]
-enum Message {
-    CompilerArtifact { package_id: String, target: Target, executable: Option<PathBuf>, fresh: bool },
-    CompilerMessage { target: Target, message: Diagnostic },
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-    src_path: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    rendered: String,
-}
-
 impl Report {
     pub fn new(messages: &[u8], stderr: &[u8]) -> Self {
         let mut report = Self { complaint: complaint(stderr), ..Self::default() };
-        for message in messages.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()) {
+        let mut own_packages = HashMap::new();
+        for message in Message::parse_stream(messages).flatten() {
             match message {
-                Message::CompilerArtifact { target, executable: Some(file), fresh, .. } => {
-                    report.executables.insert(target.name, (file, fresh));
+                Message::CompilerArtifact(Artifact { target, executable: Some(file), fresh, .. }) => {
+                    report.executables.insert(target.name, (file.into(), fresh));
                 }
-                Message::CompilerArtifact { package_id, target, .. } => {
-                    let is_own_library = package_id.contains("path+") && target.kind != ["custom-build"];
-                    report.libraries.extend(is_own_library.then(|| target.src_path.with_file_name("")));
+                Message::CompilerArtifact(made) if made.package_id.repr.contains("path+") => {
+                    own_packages.insert(made.package_id, made.manifest_path.with_file_name(""));
+                    if !made.target.is_custom_build() {
+                        report.libraries.push(made.target.src_path.with_file_name("").into());
+                    }
                 }
-                Message::CompilerMessage { target, message } if message.level.starts_with("error") => {
-                    let name = if target.kind == ["bin"] { target.name } else { String::new() };
-                    *report.errors.entry(name).or_default() += &message.rendered;
+                Message::BuildScriptExecuted(script) => {
+                    let printed = fs::read_to_string(script.out_dir.with_file_name("output")).unwrap_or_default();
+                    let folder = own_packages.get(&script.package_id).filter(|_| !printed.contains(":rerun-if-"));
+                    report.watched_folders.extend(folder.map(PathBuf::from));
                 }
-                Message::CompilerMessage { .. } => {}
+                Message::CompilerMessage(CompilerMessage { target, message, .. })
+                    if matches!(message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) =>
+                {
+                    let name = if target.is_bin() { target.name } else { String::new() };
+                    *report.errors.entry(name).or_default() += &message.rendered.unwrap_or(message.message);
+                }
+                _ => {}
             }
         }
         report
     }
+
+    pub fn errors_of(&self, target: &str) -> Option<&String> {
+        self.errors.get(target).or(self.errors.get(""))
+    }
+}
+
+/// The variables that the compiler and the build scripts say they read, for anything in this target folder.
+pub fn variables(target_folder: &Path) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for file in files::own_files(target_folder) {
+        if files::extension_of(&file) == "d" {
+            names.extend(depfile::read(&file).variables);
+        } else if file.ends_with("output") {
+            let printed = fs::read_to_string(file).unwrap_or_default();
+            names.extend(printed.lines().filter_map(|line| Some(line.split_once(":rerun-if-env-changed=")?.1.into())));
+        }
+    }
+    names
 }
 
 /// The start says what failed, and the end says why.
-fn complaint(stderr: &[u8]) -> String {
+pub fn complaint(stderr: &[u8]) -> String {
     let text = String::from_utf8_lossy(stderr);
     let before_any_backtrace = text.split("stack backtrace:").next().unwrap_or_default();
     let line = before_any_backtrace.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -27,7 +27,7 @@ pub fn hints(pair: &Pair<'_>, verdict: Verdict) -> Result<Vec<String>> {
     Ok(hints)
 }
 
-/// A Jutge download does not say which checker its problem has.
+/// A downloaded problem may not say which checker it has.
 fn kinder_checker(pair: &Pair<'_>, expected: &[u8]) -> Result<Option<String>> {
     let advice = |what: &str, option: &str| {
         format!("{what}; if the problem allows that, pass `--checker {option}` or set `checker` in judge.toml")

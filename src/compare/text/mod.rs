@@ -191,7 +191,7 @@ impl Pair<'_> {
     }
 
     fn unless_invalid(&self, finding: Finding) -> Result<Finding> {
-        if self.rules.verdicts.is_kattis() {
+        if self.rules.wrong_is_always_wa {
             return Ok(finding);
         }
         Ok(match characters::first_foreign(self.expected_text()?, self.actual_text()?)? {

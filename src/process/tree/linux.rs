@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use libc::pid_t;
+use rustix::{param, process};
 
 use super::Sample;
 
@@ -14,16 +15,11 @@ pub const MAXRSS_UNIT: u64 = 1024;
 pub const ADOPTS_ORPHANS: bool = true;
 
 pub fn adopt_orphans() {
-    // SAFETY: sets a flag of this process.
-    unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
+    let _ = process::set_child_subreaper(Some(process::getpid()));
 }
 
 pub fn exit_notice(pid: pid_t) -> Option<OwnedFd> {
-    // SAFETY: on success the result is a new descriptor that nothing else owns.
-    unsafe {
-        let descriptor = libc::syscall(libc::SYS_pidfd_open, pid, 0);
-        (descriptor >= 0).then(|| OwnedFd::from_raw_fd(descriptor as libc::c_int))
-    }
+    process::pidfd_open(process::Pid::from_raw(pid)?, process::PidfdFlags::empty()).ok()
 }
 
 /// Parents come before their children, so a child reaped meanwhile is never counted twice.
@@ -63,9 +59,7 @@ fn scan_all_processes() -> HashMap<pid_t, Vec<pid_t>> {
 }
 
 pub fn sample(_leader: pid_t, peak_so_far: u64) -> Sample {
-    // SAFETY: both only read a constant of the system.
-    let (ticks_per_second, page) =
-        unsafe { (libc::sysconf(libc::_SC_CLK_TCK) as u64, libc::sysconf(libc::_SC_PAGESIZE) as u64) };
+    let (ticks_per_second, page) = (param::clock_ticks_per_second(), param::page_size() as u64);
     let processes: Vec<_> = descendants().into_iter().filter_map(Process::read).collect();
     let ticks: u64 = processes.iter().map(|process| process.ticks).sum();
     let owners: Vec<_> =

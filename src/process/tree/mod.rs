@@ -8,6 +8,7 @@ use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use libc::pid_t;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::protocol::End;
 
@@ -126,7 +127,8 @@ impl Drop for Tree {
     }
 }
 
+/// A negative target is a process group.
 fn kill(target: pid_t) {
-    // SAFETY: sends a signal, and only to processes that descend from this one.
-    unsafe { libc::kill(target, libc::SIGKILL) };
+    let send = if target < 0 { kill_process_group } else { kill_process };
+    let _ = Pid::from_raw(target.abs()).map(|pid| send(pid, Signal::KILL));
 }

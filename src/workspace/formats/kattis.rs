@@ -9,10 +9,10 @@ use serde_json::Value;
 
 use super::{Draft, read_yaml};
 use crate::model::Verdict::{self, *};
-use crate::model::{CaseHome, Checker, External, Factor, Protocol, Size, Time, Tolerance, VerdictSet};
+use crate::model::{Checker, External, Factor, Protocol, Size, Time, Tolerance};
 use crate::support::{clean, files};
-use crate::workspace::cases::{self, Place};
-use crate::workspace::options::{Expectation, Options, Override, Pattern};
+use crate::workspace::cases::{self, KATTIS_NAMING, Place};
+use crate::workspace::options::{Expectation, Options, Override, Pattern, VerdictSet};
 use crate::workspace::settings::Settings;
 use crate::workspace::tree::Folder;
 
@@ -69,11 +69,6 @@ struct Package<'a> {
     is_interactive: bool,
 }
 
-/// Whether a case of this name is in one of the two folders that the format judges.
-pub fn is_in_kattis_group(case: &str) -> bool {
-    case.starts_with("sample/") || case.starts_with("secret/")
-}
-
 pub fn is_package(folder: &Folder) -> bool {
     folder.file("problem.yaml").is_some() && folder.folder("data").is_some()
 }
@@ -82,8 +77,8 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: 
     let mut draft = Draft::new(folder.name(), folder.path.clone(), Some(folder));
     if let Some(data) = folder.folder("data") {
         draft.cases = cases::below(data, Place::Kattis, root).cases;
-        draft.cases.retain(|case| is_in_kattis_group(&case.name));
-        draft.case_home = CaseHome { folder: data.path.join("secret"), input_extension: "in", text_extension: "ans" };
+        draft.cases.retain(|case| KATTIS_NAMING.has_group_of(&case.name));
+        (draft.case_folder, draft.case_naming) = (data.path.join("secret"), KATTIS_NAMING);
     }
     for other in folder.folder("submissions").iter().flat_map(|submissions| &submissions.folders) {
         if !SUBMISSIONS.iter().any(|(name, _)| other.path.ends_with(name)) {

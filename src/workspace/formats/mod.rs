@@ -1,22 +1,24 @@
 //! One loader for each layout. All yield [`Draft`]s, so nothing else knows of formats.
 
-mod attempts;
 mod jutge;
+mod jutge_id;
 mod kattis;
 mod searched;
 mod strict;
+mod student;
 mod templates;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::cases::FoundCase;
+pub use self::jutge_id::jutge_id;
+use super::cases::{FoundCase, JUTGE_NAMING};
 use super::options::Options;
 use super::programs::Entry;
 use super::settings::Settings;
 use super::tree::Folder;
-use crate::model::CaseHome;
+use crate::model::CaseNaming;
 use crate::support::{clean, files};
 
 /// A problem as it lies on disk, before the user's settings apply.
@@ -28,7 +30,9 @@ pub struct Draft<'a> {
     /// The format's own settings.
     pub options: Options,
     pub cases: Vec<FoundCase>,
-    pub case_home: CaseHome,
+    /// Where a new case goes.
+    pub case_folder: PathBuf,
+    pub case_naming: CaseNaming,
     /// Files among which every source is a solution.
     pub sources: Vec<PathBuf>,
     /// Solutions that the loader has sorted out itself.
@@ -46,7 +50,8 @@ impl<'a> Draft<'a> {
     fn new(id: String, folder: PathBuf, tree: Option<&'a Folder>) -> Self {
         Self {
             id,
-            case_home: CaseHome { folder: folder.clone(), input_extension: "inp", text_extension: "cor" },
+            case_folder: folder.clone(),
+            case_naming: JUTGE_NAMING,
             folder,
             tree,
             options: Options::default(),
@@ -94,9 +99,6 @@ impl Trees {
 pub fn is_package(folder: &Path) -> bool {
     (folder.join("problem.yaml").is_file() && folder.join("data").is_dir()) || files::extension_of(folder) == "pbm"
 }
-
-pub use kattis::is_in_kattis_group;
-pub use searched::jutge_id;
 
 /// An empty file gives the default.
 fn read_yaml<T: serde::de::DeserializeOwned + Default>(file: &Path, root: &Path) -> Result<T> {

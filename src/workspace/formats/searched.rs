@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::jutge_id::{is_jutge_id, jutge_id};
 use super::templates::Downloads;
-use super::{Draft, attempts, jutge, kattis};
-use crate::model::CaseHome;
+use super::{Draft, jutge, kattis, student};
+use crate::model::{CaseNaming, DATA_FOLDER};
 use crate::support::files;
 use crate::workspace::cases::{self, FoundCase};
 use crate::workspace::settings::{self, Settings};
@@ -65,21 +66,6 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings, warnings: &mut Vec<String>
     drafts
 }
 
-fn is_jutge_id(text: &[u8]) -> bool {
-    matches!(text, [b'P'..=b'Z', digits @ ..] if digits.len() == 5 && digits.iter().all(u8::is_ascii_digit))
-}
-
-/// The last one in the path that is not just a piece of a longer code, such as `QUIZ202301`.
-pub fn jutge_id(path: &Path) -> Option<String> {
-    let path = path.as_os_str().as_encoded_bytes();
-    let stands_alone = |start: usize| {
-        !path[..start].last().is_some_and(u8::is_ascii_uppercase)
-            && !path.get(start + 6).is_some_and(u8::is_ascii_digit)
-    };
-    let (_, id) = path.windows(6).enumerate().rfind(|(start, window)| is_jutge_id(window) && stands_alone(*start))?;
-    Some(String::from_utf8_lossy(id).into_owned())
-}
-
 impl<'a> Search<'a, '_> {
     /// The root's own name counts, but not those of the folders above it.
     fn id_of(&self, path: &Path) -> Option<String> {
@@ -125,7 +111,7 @@ impl<'a> Search<'a, '_> {
                 for below in child.walk() {
                     self.take_sources(below, |file| jutge_id(files::relative(file, &child.path)).is_some());
                 }
-            } else if !(has_sources && child.path.ends_with("files")) {
+            } else if !(has_sources && child.path.ends_with(DATA_FOLDER)) {
                 self.visit(child);
             }
         }
@@ -164,7 +150,9 @@ impl<'a> Search<'a, '_> {
         };
         let mut draft = Draft::new(id, home.path.clone(), Some(home));
         draft.cases = bundle.cases;
-        draft.case_home = case_home(&draft.cases).unwrap_or(draft.case_home);
+        if let Some(home) = case_home(&draft.cases) {
+            (draft.case_folder, draft.case_naming) = home;
+        }
         if matches!(tie, Tie::JutgeId(_)) || home.file("handler.yml").is_some() {
             draft.configure(jutge::options(home, &draft.cases, self.root, self.warnings));
         }
@@ -179,7 +167,7 @@ impl<'a> Search<'a, '_> {
             Tie::JutgeId(_) => Downloads { folders, sample_input },
             Tie::Folder(_) => Downloads::default(),
         };
-        draft.entries = attempts::entries(&bundle.sources, &downloads, &self.settings.languages);
+        draft.entries = student::entries(&bundle.sources, &downloads, &self.settings.languages);
         if let Tie::Folder(_) = tie {
             let ids: BTreeSet<_> = bundle.sources.iter().filter_map(|file| self.id_of(file)).collect();
             let tied_elsewhere = home.files.iter().filter(|file| {
@@ -197,15 +185,13 @@ impl<'a> Search<'a, '_> {
 }
 
 /// New cases go beside the old ones, and are named as they are.
-fn case_home(cases: &[FoundCase]) -> Option<CaseHome> {
+fn case_home(cases: &[FoundCase]) -> Option<(PathBuf, CaseNaming)> {
     let case = cases.iter().find(|case| case.input.is_some())?;
-    let (input_extension, text_extension) = match (
-        files::extension_of(case.input.as_ref()?).as_str(),
-        case.expected.as_deref().map(files::extension_of).as_deref(),
-    ) {
-        ("inp", _) => ("inp", "cor"),
-        (_, Some("ans")) => ("in", "ans"),
-        _ => ("in", "out"),
+    let expected = case.expected.as_deref().map(files::extension_of);
+    let naming = match (files::extension_of(case.input.as_ref()?).as_str(), expected.as_deref()) {
+        ("inp", _) => cases::JUTGE_NAMING,
+        (_, Some("ans")) => CaseNaming { text: "ans", ..cases::OJ_NAMING },
+        _ => cases::OJ_NAMING,
     };
-    Some(CaseHome { folder: case.stem.parent()?.to_owned(), input_extension, text_extension })
+    Some((case.stem.parent()?.to_owned(), naming))
 }

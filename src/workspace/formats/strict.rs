@@ -80,7 +80,7 @@ impl<'a> Drafts<'a, '_> {
     fn of(&mut self, id: String) -> &mut Draft<'a> {
         self.by_id.entry(id).or_insert_with_key(|id| {
             let mut draft = Draft::new(id.clone(), self.settings.problems_dir.join(id), None);
-            draft.case_home.folder = self.settings.cases_dir.join(id);
+            (draft.case_folder, draft.case_naming) = (self.settings.cases_dir.join(id), cases::WORKSPACE_NAMING);
             draft
         })
     }

@@ -4,11 +4,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::attempts::carries_id;
+use super::jutge_id::carries_id;
+use crate::language::source;
 use crate::model::Program;
 use crate::support::files;
-use crate::support::source::{self, Syntax};
-use crate::workspace::programs;
 
 /// One Jutge problem's download, once for each language of its statement.
 #[derive(Default)]
@@ -27,17 +26,13 @@ impl Downloads<'_> {
         sources.iter().any(|main| self.holds(main, "main") && main != program && !supplied(program, main).is_empty())
     }
 
-    /// Whether the input is Python that calls the program's functions.
+    /// Whether the input is code that calls the program's functions.
     pub fn call_into(&self, program: &Program) -> bool {
-        let Some(input) = self.sample_input.filter(|_| program.language.is_python()) else { return false };
+        let (Some(input), Some(functions)) = (self.sample_input, program.family().functions()) else { return false };
         let start = files::read_start(input, 4096).unwrap_or_default().0;
-        String::from_utf8_lossy(&start)
-            .lines()
-            .filter(|line| line.starts_with("print(") || line.starts_with(">>> "))
-            .any(|line| {
-                let code = source::read(&program.main);
-                Syntax::Python.definitions(&code).iter().any(|name| line.contains(&format!("{name}(")))
-            })
+        String::from_utf8_lossy(&start).lines().filter(|line| functions.is_call(line)).any(|line| {
+            functions.definitions(&source::read(&program.main)).iter().any(|name| line.contains(&format!("{name}(")))
+        })
     }
 
     /// Gives each source its driver. Takes the templates out of `sources`, and returns those that a student
@@ -61,31 +56,30 @@ impl Downloads<'_> {
             sources.iter().filter(|program| !self.folders.contains(program.folder()) || carries_id(program));
         let solved_elsewhere: Vec<_> = elsewhere.map(|program| program.language.clone()).collect();
         let is_template = |program: &mut Program| {
-            let (syntax, code) = (Syntax::of(&program.language), || source::read(&program.main));
+            let (functions, code) = (program.family().functions(), || source::read(&program.main));
             if mains.contains(program) {
-                return asked.iter().any(|name| syntax.is_none_or(|syntax| syntax.leaves_open(&code(), name)));
+                return asked.iter().any(|name| functions.is_none_or(|functions| functions.leaves_open(&code(), name)));
             }
-            let is_blank = || syntax.map_or(!asked.is_empty(), |syntax| syntax.is_blank(&code()));
+            let is_blank = || functions.map_or(!asked.is_empty(), |functions| functions.is_blank(&code()));
             self.holds(program, "code") && (solved_elsewhere.contains(&program.language) || is_blank())
         };
         let templates = sources.extract_if(.., is_template);
-        templates.filter(|template| template.driver.is_some() || programs::has_main(template)).collect()
+        templates.filter(|template| template.driver.is_some() || template.has_main()).collect()
     }
 
     /// What one of the `mains` promises, or lacks and another source defines. The names are the same in each language.
     fn functions_asked(mains: &[Program], sources: &[Program]) -> BTreeSet<String> {
         let sources = sources.iter().filter(|_| !mains.is_empty());
-        let texts: Vec<_> =
-            sources.filter_map(|it| Some((Syntax::of(&it.language)?, source::read(&it.main)))).collect();
-        let defined: BTreeSet<_> = texts.iter().flat_map(|(syntax, code)| syntax.definitions(code)).collect();
+        let texts: Vec<_> = sources.filter_map(|it| Some((it.family().functions()?, source::read(&it.main)))).collect();
+        let defined: BTreeSet<_> = texts.iter().flat_map(|(functions, code)| functions.definitions(code)).collect();
         let mut asked = BTreeSet::new();
         for main in mains {
-            let (syntax, code) = (Syntax::of(&main.language), source::read(&main.main));
-            let lacks = |name: &&&str| match syntax {
-                Some(syntax) => syntax.leaves_open(&code, name) && !is_in_a_header(name, main),
+            let (functions, code) = (main.family().functions(), source::read(&main.main));
+            let lacks = |name: &&&str| match functions {
+                Some(functions) => functions.leaves_open(&code, name) && !is_in_a_header(name, main),
                 None => code.contains(&format!("Solution.{name}(")) && !code.contains("class Solution"),
             };
-            let promised = syntax.iter().flat_map(|syntax| syntax.promised(&code));
+            let promised = functions.iter().flat_map(|functions| functions.promised(&code));
             let promised = promised.filter(|name| !is_in_a_header(name, main));
             asked.extend(defined.iter().filter(lacks).copied().chain(promised).map(str::to_owned));
         }
@@ -95,8 +89,8 @@ impl Downloads<'_> {
     /// Whether the C or C++ files beside `main` are to be linked with it, and are no rival versions of its function.
     fn is_in_parts(&self, main: &Program, sources: &[Program]) -> bool {
         let may_be_a_part = |program: &&Program| {
-            (program.folder() == main.folder() && program.language.is_c_family() && main.language.is_c_family())
-                && !(carries_id(program) || self.holds(program, "code") || programs::has_main(program))
+            (program.folder() == main.folder() && program.is_linkable() && main.is_linkable())
+                && !(carries_id(program) || self.holds(program, "code") || program.has_main())
                 && source::read(&program.main).contains(';')
         };
         let supplies: Vec<_> = sources.iter().filter(may_be_a_part).map(|part| supplied(part, main)).collect();
@@ -105,26 +99,27 @@ impl Downloads<'_> {
             all if all.iter().all(Vec::is_empty) => {
                 sources.iter().all(|it| it == main || supplied(it, main).is_empty())
             }
-            [_] => !source::local_includes(&main.main).is_empty(),
+            [_] => !main.includes().is_empty(),
             [first, others @ ..] => others.iter().any(|other| other != first),
         }
     }
 }
 
 fn is_in_a_header(name: &str, main: &Program) -> bool {
-    source::local_includes(&main.main).iter().any(|header| Syntax::C.definitions(&source::read(header)).contains(&name))
+    let Some(functions) = main.family().functions() else { return false };
+    main.includes().iter().any(|header| functions.definitions(&source::read(header)).contains(&name))
 }
 
 /// The names that `main` leaves open and `program` defines.
 fn supplied(program: &Program, main: &Program) -> Vec<String> {
-    let Some(syntax) = Syntax::of(&main.language).filter(|_| program.language == main.language) else {
+    let Some(functions) = main.family().functions().filter(|_| program.language == main.language) else {
         return Vec::new();
     };
     let (code, main_code) = (source::read(&program.main), source::read(&main.main));
-    let names: BTreeSet<_> = syntax.definitions(&code).into_iter().collect();
+    let names: BTreeSet<_> = functions.definitions(&code).into_iter().collect();
     names
         .into_iter()
-        .filter(|name| syntax.leaves_open(&main_code, name) && !is_in_a_header(name, main))
+        .filter(|name| functions.leaves_open(&main_code, name) && !is_in_a_header(name, main))
         .map(str::to_owned)
         .collect()
 }

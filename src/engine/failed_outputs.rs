@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use super::worker::{Output, Verdicted};
+use super::case_run::Output;
 use crate::compare::{self, Content, Finding};
-use crate::model::{Case, Excerpt, Picture, Verdict};
+use crate::model::{Case, Excerpt, Picture};
 use crate::support::{clean, files, visible};
 
 /// How many failures of each verdict a solution gets an explanation for.
@@ -14,12 +14,12 @@ const INPUT_BYTES: u64 = 2048;
 const INPUT_LINES: usize = 8;
 const SUFFIXES: [&str; 3] = [".out", ".png", ".diff.png"];
 
-pub struct Evidence {
+pub struct FailedOutputs {
     root: PathBuf,
     folder: PathBuf,
 }
 
-impl Evidence {
+impl FailedOutputs {
     pub fn new(root: &Path, state: &Path) -> Self {
         Self { root: root.to_owned(), folder: state.join("failed") }
     }
@@ -28,12 +28,6 @@ impl Evidence {
         let inside =
             |path: &Path| path.components().filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>();
         SUFFIXES.map(|suffix| self.folder.join(inside(solution)).join(inside(Path::new(&format!("{case}{suffix}")))))
-    }
-
-    pub(super) fn attach(&self, solution: &Path, case: &Case, verdicted: &mut Verdicted) {
-        if verdicted.finding.verdict != Verdict::JudgeError {
-            self.save(solution, case, verdicted.output.as_ref(), &mut verdicted.finding);
-        }
     }
 
     /// Adds the input and the saved files to the finding. A file that cannot be saved becomes a hint: the verdict stands.

@@ -3,11 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::jutge_id;
+use super::jutge_id::carries_id;
 use super::templates::Downloads;
+use crate::language::{Languages, source};
 use crate::model::{Obstacle, Program};
-use crate::support::{files, source};
-use crate::workspace::languages::Languages;
+use crate::support::files;
 use crate::workspace::programs::{self, Entry};
 
 /// Among more sources than this, none is taken for another's module.
@@ -19,7 +19,10 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
         unknown.map(|file| Entry::new(file, Err(Obstacle::Skipped(programs::unknown_language(file))))).collect();
     let mut known: Vec<_> = sources.iter().filter_map(|file| programs::of_file(file, languages)).collect();
 
-    let is_tool = |program: &mut Program| matches!(files::stem_of(&program.main).as_str(), stem if stem == "generate" || stem.starts_with("test_"));
+    let is_tool = |program: &mut Program| {
+        let stem = files::stem_of(&program.main);
+        stem == "generate" || stem.starts_with("test_")
+    };
     let mut doubtful: Vec<_> = known.extract_if(.., is_tool).collect();
     if (2..=MAX_RELATED).contains(&known.len()) {
         let (all, texts): (Vec<_>, Vec<_>) = known.iter().map(|it| (it.clone(), source::read(&it.main))).unzip();
@@ -28,7 +31,7 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
                 && !downloads.drive(program, &all)
         };
         let modules = known.extract_if(.., is_module);
-        doubtful.extend(modules.filter(programs::has_main));
+        doubtful.extend(modules.filter(Program::has_main));
     }
     doubtful.extend(downloads.apply_templates(&mut known));
 
@@ -36,7 +39,7 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
     let is_alone = known.len() == 1;
     for program in programs::link(known, may_join) {
         let is_whole =
-            program.driver.is_some() || (is_alone && program.language.is_python()) || programs::has_main(&program);
+            program.driver.is_some() || (is_alone && program.family().runs_without_main()) || program.has_main();
         let obstacle = if program.driver.is_none() && downloads.call_into(&program) {
             Some("the cases are calls to its functions (Jutge's RunPython), which is not supported")
         } else {
@@ -49,13 +52,8 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
     entries
 }
 
-/// Files that each carry the id are attempts, not parts of one program.
-pub fn carries_id(program: &Program) -> bool {
-    jutge_id(Path::new(&files::name_of(&program.main))).is_some()
-}
-
 fn is_imported(module: &Program, importer: &Program, code: &str) -> bool {
     let Ok(path) = module.main.strip_prefix(importer.folder()) else { return false };
     let top = path.iter().next().map(|top| files::stem_of(Path::new(top))).unwrap_or_default();
-    module != importer && module.language == importer.language && source::imports(code, &top)
+    module != importer && module.language == importer.language && importer.family().imports(code, &top)
 }

@@ -7,12 +7,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::worker::{Output, Trial};
+use super::case_run::{CaseRun, Output};
 use super::{crash, input};
-use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::model::{External, ImageDiff, Limits, Protocol, Rules, Size, Time, Verdict};
-use crate::process::{Budget, End, Job, Outcome, Stop, Supervisor};
+use crate::process::{Budget, End, Job, Outcome, Reads, Stop, Supervisor};
 use crate::support::{files, visible};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -35,16 +34,16 @@ pub fn helper_rules(rules: &Rules) -> Rules {
 }
 
 /// The files that a checker or an interactor is told of, besides the input.
-pub struct Papers {
+pub struct CheckerFiles {
     pub answer: PathBuf,
     feedback: PathBuf,
 }
 
-impl Papers {
-    pub fn prepare(trial: &Trial<'_>, supervisor: &mut Supervisor) -> Result<Self> {
-        let expected = trial.case.expected.as_deref();
-        let name = || expected.map(|path| files::shown(path, trial.root)).unwrap_or_default();
-        let (_, answer) = input::clean_file(expected, trial.case.rules.raw, "answer", supervisor).with_context(name)?;
+impl CheckerFiles {
+    pub fn prepare(run: &CaseRun<'_>, supervisor: &mut Supervisor) -> Result<Self> {
+        let expected = run.case.expected.as_deref();
+        let (_, answer) =
+            input::clean_file(expected, run.rules.raw, "answer", supervisor).with_context(|| run.name_of(expected))?;
         let feedback = supervisor.temporary("feedback")?;
         fs::create_dir(&feedback)?;
         Ok(Self { answer, feedback })
@@ -59,15 +58,20 @@ impl Papers {
     }
 }
 
+/// Adds what the checker reads to `reads`.
 pub fn check(
     supervisor: &mut Supervisor,
-    trial: &Trial<'_>,
-    checker: &Runnable,
+    run: &CaseRun<'_>,
     external: &External,
     input: &Path,
     output: &Output,
+    reads: &mut Reads,
 ) -> Result<Finding> {
-    let papers = Papers::prepare(trial, supervisor)?;
+    let checker = run.checker.with_context(|| {
+        let folder = files::shown(&run.problem.folder, run.root);
+        format!("the checker is `external`, but {folder} has no checker.* program")
+    })?;
+    let given = CheckerFiles::prepare(run, supervisor)?;
     let output_file = match &output.content {
         Content::File(path) => path.clone(),
         nameless => {
@@ -77,17 +81,17 @@ pub fn check(
         }
     };
     let (args, stdin) = match external.protocol {
-        Protocol::Kattis => (papers.kattis_args(input), Some(File::open(&output_file)?.into())),
-        _ => (vec![input.into(), output_file.into(), papers.answer.clone().into()], None),
+        Protocol::Kattis => (given.kattis_args(input), Some(File::open(&output_file)?.into())),
+        _ => (vec![input.into(), output_file.into(), given.answer.clone().into()], None),
     };
     let limits = limits(time_limit(Some(external)));
     let command = checker.command(&limits, args.into_iter().chain(external.args.iter().map(OsString::from)));
     let budget = Budget { wall: limits.cpu + Duration::from_secs(1), ..limits.into() };
-    let outcome =
-        supervisor.run(Job { stdin, data_files: trial.problem.data_files.as_deref(), ..Job::new(command, budget) })?;
+    let mut outcome = supervisor.run(Job { stdin, ..run.job(command, budget) })?;
+    reads.merge(std::mem::take(&mut outcome.reads));
     let printed = supervisor.printed(&outcome, MESSAGE_BYTES)?;
 
-    let mut finding = interpret("checker", external.protocol, &outcome, &printed, &papers.judge_message());
+    let mut finding = interpret("checker", external.protocol, &outcome, &printed, &given.judge_message());
     if !finding.verdict.is_accepted() && output.is_image {
         finding.detail().image = Some(ImageDiff::default());
     } else if !finding.verdict.is_accepted() {
@@ -128,8 +132,10 @@ pub fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u
         (Some(verdict), Some(said)) => Finding::new(verdict, format!("the {role} says: {}", visible::brief(said, 300))),
         (Some(verdict), None) => Finding::new(verdict, format!("the {role} rejects it, and gives no reason")),
         (None, _) => {
-            let mut finding =
-                Finding::new(Verdict::JudgeError, format!("the {role} {}", misconduct(protocol, outcome, printed)));
+            let mut finding = Finding::new(
+                Verdict::JudgeError,
+                format!("the {role} {}", broken_protocol(protocol, outcome, printed)),
+            );
             crash::attach_stderr(&mut finding, outcome);
             finding
         }
@@ -147,7 +153,7 @@ fn has_crashed(outcome: &Outcome) -> bool {
         || (threw && !stderr.contains("AssertionError") && !stderr.contains("assertion"))
 }
 
-fn misconduct(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> String {
+fn broken_protocol(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> String {
     match (outcome.stopped, outcome.end, protocol) {
         (Some(Stop::Cpu | Stop::Wall), ..) => format!("had not finished after {}", Time(outcome.wall)),
         (Some(_), ..) => "passed its limit on memory or output".into(),

@@ -1,17 +1,55 @@
-//! The class names that compiling and running a Java source need.
+use std::io;
+use std::path::{Path, PathBuf};
 
-use super::tokens;
+use super::Family;
+use super::source::{self, tokens};
+use crate::model::Program;
+use crate::support::files;
+
+pub struct Java;
+
+impl Family for Java {
+    fn has_main(&self, file: &Path) -> bool {
+        source::has_main(file)
+    }
+
+    fn takes_all_sources(&self) -> bool {
+        true
+    }
+
+    /// A class needs no import for the classes beside it.
+    fn may_use(&self, code: &str, class: &str) -> bool {
+        tokens(code).any(|token| token == class)
+    }
+
+    /// A public class must be in a file of its own name.
+    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
+        let code = source::read(&program.main);
+        let name = java_names(&code, "").public_class.unwrap_or_else(|| self.main_class(&program.main));
+        let copy = folder.join(format!("{name}.java"));
+        std::fs::write(&copy, code).map(|()| Some(copy))
+    }
+
+    fn uses_only_what_it_opens(&self) -> bool {
+        true
+    }
+
+    fn main_class(&self, file: &Path) -> String {
+        let stem = files::stem_of(file);
+        java_names(&source::read(file), &stem).main_class.unwrap_or(stem)
+    }
+}
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct JavaNames {
+struct JavaNames {
     /// The name that the compiler demands of the file.
-    pub public_class: Option<String>,
+    public_class: Option<String>,
     /// With its package.
-    pub main_class: Option<String>,
+    main_class: Option<String>,
 }
 
 /// Of several classes with a `main`, the public one is run; else the one named after the file, `Main`, or the first.
-pub fn java_names(code: &str, file_stem: &str) -> JavaNames {
+fn java_names(code: &str, file_stem: &str) -> JavaNames {
     let tokens: Vec<_> = tokens(code).collect();
     let (mut package, mut public_class, mut with_main) = (String::new(), None, Vec::new());
     // One entry per open brace: the type that it opens, if any.

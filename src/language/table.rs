@@ -1,4 +1,4 @@
-//! The table of languages: the built-in ones under the user's.
+//! The table of languages: the built-in ones, changed by the user's settings.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
+use super::FAMILIES;
 use crate::model::Language;
 use crate::support::{files, words};
 
@@ -20,15 +21,17 @@ const OTHER_EXTENSIONS: [&str; 36] = [
     "ts", "vb", "zig",
 ];
 
-/// A `[languages.NAME]` table.
+/// Changes to a language, such as another compiler or more flags. A `[languages.NAME]` table is one.
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct LanguageSettings {
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Variant {
+    family: Option<String>,
     extensions: Option<Vec<String>>,
     build: Option<Vec<String>>,
+    /// Appended to `build`.
+    flags: Vec<String>,
     run: Option<Vec<String>>,
     version: Option<Vec<String>>,
-    #[serde(default)]
     env: BTreeMap<String, String>,
     out_of_memory: Option<Vec<String>>,
 }
@@ -39,20 +42,25 @@ pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     pub fn built_in() -> Self {
-        let table: BTreeMap<String, LanguageSettings> =
+        let table: BTreeMap<String, Variant> =
             toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
-        Self(
-            table
-                .into_iter()
-                .map(|(name, settings)| Arc::new(settings.over(Language { name, ..Language::default() })))
-                .collect(),
-        )
+        let language = |(name, variant): (String, Variant)| {
+            Arc::new(Language { has_custom_build: false, ..variant.of(Language { name, ..Language::default() }) })
+        };
+        Self(table.into_iter().map(language).collect())
     }
 
-    pub fn configure(&mut self, name: &str, settings: LanguageSettings) -> Result<()> {
+    pub fn configure(&mut self, name: &str, variant: Variant) -> Result<()> {
         let known = self.0.iter().position(|language| language.name == name).map(|index| self.0.remove(index));
-        let language = settings
-            .over(known.map_or_else(|| Language { name: name.into(), ..Language::default() }, Arc::unwrap_or_clone));
+        let base = known.map_or_else(|| Language { name: name.into(), ..Language::default() }, Arc::unwrap_or_clone);
+        if !variant.flags.is_empty() && variant.build.as_ref().unwrap_or(&base.build).is_empty() {
+            bail!("language `{name}` has `flags`, but no `build` command to add them to");
+        }
+        let language = variant.of(base);
+        let families = FAMILIES.map(|(name, _)| name);
+        if let Some(family) = language.family.as_deref().filter(|family| !families.contains(family)) {
+            bail!("unknown family `{family}`{}", words::nearest(family, families));
+        }
         if language.extensions.is_empty() {
             let names = self.0.iter().map(|language| language.name.as_str());
             bail!("`{name}` is not a built-in language, so it needs `extensions`{}", words::nearest(name, names));
@@ -73,8 +81,7 @@ impl Languages {
         };
         let extension = source.extension()?.to_str()?;
         let language = by_extension(extension).or_else(|| by_extension(&extension.to_ascii_lowercase()))?;
-        let bash = (language.name == "sh" && asks_for_bash(source)).then(|| by_extension("bash")).flatten();
-        Some(bash.unwrap_or(language).clone())
+        Some(language.family().real_extension(source).and_then(by_extension).unwrap_or(language).clone())
     }
 
     /// A source file in a language that is not in the table.
@@ -92,26 +99,24 @@ impl Languages {
     }
 }
 
-impl LanguageSettings {
-    fn over(self, mut base: Language) -> Language {
+impl Variant {
+    /// The language that these changes make of `base`.
+    pub fn of(self, mut base: Language) -> Language {
         base.env.extend(self.env);
         let extensions = self
             .extensions
             .map(|list| list.iter().map(|extension| extension.trim_start_matches('.').to_owned()).collect());
         Language {
+            family: self.family.or(base.family),
             extensions: extensions.unwrap_or(base.extensions),
-            build: self.build.unwrap_or(base.build),
+            has_custom_build: base.has_custom_build || self.build.is_some() || !self.flags.is_empty(),
+            build: [self.build.unwrap_or(base.build), self.flags].concat(),
             run: self.run.unwrap_or(if base.run.is_empty() { vec!["{exe}".into()] } else { base.run }),
             version: self.version.unwrap_or(base.version),
             out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
             ..base
         }
     }
-}
-
-fn asks_for_bash(script: &Path) -> bool {
-    let start = files::read_start(script, 64).unwrap_or_default().0;
-    String::from_utf8_lossy(&start).lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("bash"))
 }
 
 /// Braces may also be code for an interpreter, so only a near miss is refused.

@@ -1,0 +1,104 @@
+//! The build cache. A program's entry holds its last few builds, and a record of the newest.
+//!
+//! A build's folder never changes once recorded, so two judges can share an entry without a lock.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use crate::inputs::{Disk, Inputs};
+use crate::model::Program;
+use crate::support::digest::{self, Digest, Hasher};
+use crate::support::files;
+
+/// Another judge may still be running a build that is recent, or among the newest.
+const BUILDS_KEPT: usize = 2;
+const GRACE: Duration = Duration::from_secs(600);
+
+pub struct CacheEntry<'a> {
+    folder: PathBuf,
+    disk: &'a Disk,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Build {
+    pub inputs: Inputs,
+    folder: OsString,
+    products_digest: Digest,
+}
+
+impl<'a> CacheEntry<'a> {
+    /// Each variant of a language has its own entry, so that going back to one builds nothing.
+    pub fn of(program: &Program, disk: &'a Disk) -> Self {
+        let mut name = Hasher::default();
+        for source in program.sources().chain(&program.driver) {
+            name.part(files::relative(source, &disk.root).as_os_str().as_encoded_bytes());
+        }
+        name.value(&(program.driver.is_some(), &*program.language));
+        Self { folder: disk.state.join("build").join(name.finish().to_string()), disk }
+    }
+
+    /// The last build, if its inputs are unchanged and its products are intact.
+    pub fn current(&self) -> Option<Build> {
+        let build: Build = digest::load(&self.folder.join("record"))?;
+        let is_intact = || self.products_digest(&self.folder_of(&build)).ok() == Some(build.products_digest);
+        (build.inputs.is_current(self.disk) && is_intact()).then_some(build)
+    }
+
+    pub fn folder_of(&self, build: &Build) -> PathBuf {
+        self.folder.join(&build.folder)
+    }
+
+    /// Removed again unless it is kept.
+    pub fn new_folder(&self) -> Result<TempDir> {
+        fs::create_dir_all(&self.folder)
+            .and_then(|()| tempfile::Builder::new().prefix("b").tempdir_in(&self.folder))
+            .with_context(|| format!("cannot write in {}", self.disk.state.display()))
+    }
+
+    pub fn keep(&self, folder: TempDir, mut inputs: Inputs) -> Result<Build> {
+        Inputs::doubt_if_saved([&mut inputs], self.disk);
+        let build = Build {
+            inputs,
+            products_digest: self.products_digest(folder.path())?,
+            folder: folder.keep().file_name().unwrap_or_default().to_owned(),
+        };
+        digest::store(&self.folder.join("record"), &build)?;
+        self.prune();
+        Ok(build)
+    }
+
+    fn products_digest(&self, folder: &Path) -> io::Result<Digest> {
+        let mut hasher = Hasher::default();
+        for entry in walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+            let path = entry.map_err(io::Error::other)?.into_path();
+            let about = fs::symlink_metadata(&path)?;
+            hasher.part(files::shown(&path, folder));
+            if about.is_symlink() {
+                // A link that leads into another copy of the workspace is as bad as a damaged file.
+                hasher.part(files::shown(&fs::read_link(&path)?, &self.disk.root));
+            } else if about.is_file() {
+                hasher.part([u8::from(about.permissions().mode() & 0o100 != 0)]).digest(Digest::of_file(&path)?);
+            }
+        }
+        Ok(hasher.finish())
+    }
+
+    fn prune(&self) {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+        let mut builds: Vec<_> = entries
+            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?.elapsed().ok()?, entry.path())))
+            .collect();
+        builds.sort();
+        for (_, folder) in builds.iter().skip(BUILDS_KEPT).filter(|(age, _)| *age > GRACE) {
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+}

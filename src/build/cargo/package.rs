@@ -1,0 +1,134 @@
+//! Runs Cargo on one package, and asks it for the package's targets.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::MetadataCommand;
+use serde::{Deserialize, Serialize};
+
+use super::report;
+use crate::build::{Builder, Failure, check_finished, toolchain};
+use crate::inputs::{Aspect, Inputs};
+use crate::process::{Budget, Command, Job, Outcome, Supervisor};
+use crate::support::digest::{self, Digest};
+use crate::support::files;
+
+/// Solutions have a profile of their own, so that tuning `release` cannot slow their builds or change their verdicts.
+pub const PROFILE: [&str; 8] = [
+    "inherits='dev'",
+    "opt-level=3",
+    "debug=false",
+    "debug-assertions=false",
+    "overflow-checks=true",
+    "incremental=false",
+    "codegen-units=16",
+    "panic='unwind'",
+];
+/// One call may download and build every dependency.
+const TIME_LIMIT_FACTOR: u32 = 10;
+pub const MESSAGE_BYTES: u64 = 16 << 20;
+/// Files that change what Cargo does with the sources in their folder and below it.
+pub const SETTINGS_FILES: [&str; 7] = [
+    "Cargo.toml",
+    "Cargo.lock",
+    "build.rs",
+    ".cargo/config.toml",
+    ".cargo/config",
+    "rust-toolchain.toml",
+    "rust-toolchain",
+];
+
+pub struct Package<'a> {
+    pub builder: &'a Builder,
+    pub manifest: &'a Path,
+    cargo: PathBuf,
+    /// The judge's folder for this package. It holds Cargo's target folder.
+    pub home: PathBuf,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Target {
+    pub package: String,
+    pub name: String,
+    /// From the package's folder.
+    pub source: OsString,
+    /// Those that it cannot be built without.
+    pub features: Vec<String>,
+}
+
+impl<'a> Package<'a> {
+    pub fn new(builder: &'a Builder, manifest: &'a Path, cargo: PathBuf) -> Self {
+        let name = Digest::of(files::shown(manifest, &builder.disk.root)).to_string();
+        Self { builder, manifest, cargo, home: builder.disk.state.join("cargo").join(name) }
+    }
+
+    pub fn folder(&self) -> &'a Path {
+        self.manifest.parent().unwrap_or(self.manifest)
+    }
+
+    pub fn target_folder(&self) -> PathBuf {
+        self.home.join("target")
+    }
+
+    /// Cargo's answer is kept for as long as the manifest and `src/` are the same.
+    pub fn targets(&self, supervisor: &mut Supervisor) -> Result<Vec<Target>, Failure> {
+        let (disk, file) = (&self.builder.disk, self.home.join("targets"));
+        if let Some((_, targets)) = digest::load::<(Inputs, _)>(&file).filter(|(inputs, _)| inputs.is_current(disk)) {
+            return Ok(targets);
+        }
+        let outcome = self.run(["metadata", "--no-deps", "--format-version=1"].map(OsString::from), supervisor)?;
+        if !outcome.succeeded() {
+            return Err(Failure::Judge(format!("Cargo failed: {}", report::complaint(&outcome.stderr_tail))));
+        }
+        let metadata = MetadataCommand::parse(String::from_utf8_lossy(&supervisor.printed(&outcome, MESSAGE_BYTES)?))?;
+        let mut targets = Vec::new();
+        for package in metadata.packages.iter().filter(|package| package.manifest_path == self.manifest) {
+            targets.extend(package.targets.iter().filter(|target| target.is_bin()).map(|target| Target {
+                package: package.name.to_string(),
+                name: target.name.clone(),
+                source: files::relative(&files::normalized(target.src_path.as_ref()), self.folder()).into(),
+                features: target.required_features.clone(),
+            }));
+        }
+        let mut inputs = Inputs::default();
+        inputs.add(self.manifest, Aspect::Content, disk);
+        inputs.add(&self.folder().join("src"), Aspect::Tree, disk);
+        Inputs::doubt_if_saved([&mut inputs], disk);
+        digest::store(&file, &(inputs, &targets))?;
+        Ok(targets)
+    }
+
+    /// For the commands that act on the target folder.
+    pub fn run_in_profile<'s>(
+        &self,
+        arguments: impl IntoIterator<Item = &'s str>,
+        supervisor: &mut Supervisor,
+    ) -> Result<Outcome, Failure> {
+        let arguments = arguments.into_iter().chain(["--profile=judge"]).map(OsString::from);
+        let profile = PROFILE.map(|setting| format!("--config=profile.judge.{setting}").into());
+        self.run(arguments.chain(profile).chain(["--target-dir".into(), self.target_folder().into()]), supervisor)
+    }
+
+    fn run(
+        &self,
+        arguments: impl IntoIterator<Item = OsString>,
+        supervisor: &mut Supervisor,
+    ) -> Result<Outcome, Failure> {
+        let root = &self.builder.disk.root;
+        let common = ["--quiet".into(), "--color=never".into(), "--manifest-path".into(), self.manifest.into()];
+        // The user's settings must not move the files that tell the judge what a build read.
+        let places: [(OsString, OsString); 2] = [
+            ("CARGO_BUILD_BUILD_DIR".into(), files::relative(&self.target_folder(), root).into()),
+            ("CARGO_BUILD_DEP_INFO_BASEDIR".into(), root.into()),
+        ];
+        let inherited =
+            toolchain::inherited_environment().filter(|(name, _)| places.iter().all(|(own, _)| own != name));
+        let command = Command {
+            args: [self.cargo.clone().into()].into_iter().chain(arguments).chain(common).collect(),
+            env: inherited.chain(places.clone()).collect(),
+        };
+        let time_limit = self.builder.time_limit * TIME_LIMIT_FACTOR;
+        let outcome = supervisor.run(Job { folder: Some(root), ..Job::new(command, Budget::for_tool(time_limit)) })?;
+        check_finished(&outcome, time_limit).map(|()| outcome)
+    }
+}

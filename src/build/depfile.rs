@@ -1,0 +1,77 @@
+//! A compiler's own report of what it read, in the syntax of a Makefile.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+use crate::inputs::{Aspect, Disk, Inputs, is_system};
+
+#[derive(Default)]
+pub struct Depfile {
+    pub files: Vec<PathBuf>,
+    pub variables: BTreeSet<String>,
+}
+
+/// A missing file reports nothing.
+pub fn read(path: &Path) -> Depfile {
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let variables = text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+    Depfile { files: prerequisites(&bytes), variables: variables.map(str::to_owned).collect() }
+}
+
+impl Depfile {
+    /// `folder` is where the compiler ran.
+    pub fn add_to(&self, inputs: &mut Inputs, folder: &Path, disk: &Disk) {
+        for path in self.files.iter().map(|file| folder.join(file)) {
+            if !path.starts_with(&disk.state) && (disk.holds(&path) || !is_system(&path)) {
+                inputs.add(&path, if path.is_dir() { Aspect::Tree } else { Aspect::Content }, disk);
+            }
+        }
+        for name in &self.variables {
+            match name.as_str() {
+                "CARGO_MANIFEST_DIR" | "CARGO_MANIFEST_PATH" => inputs.pin_root(disk),
+                // Cargo sets these from the manifest. The judge has its own when `cargo run` starts it.
+                name if name.starts_with("CARGO_PKG_") || name == "CARGO" || name == "OUT_DIR" => {}
+                name => inputs.add_variable(name),
+            }
+        }
+    }
+}
+
+fn prerequisites(text: &[u8]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    let (mut word, mut past_colon) = (Vec::new(), false);
+    let mut bytes = text.iter().copied().chain([b'\n']).peekable();
+    while let Some(byte) = bytes.next() {
+        match (byte, bytes.peek()) {
+            (b'#', _) if word.is_empty() && !past_colon => while bytes.next_if(|&next| next != b'\n').is_some() {},
+            (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => word.extend(bytes.next()),
+            (b'\\', Some(b'\n')) => {
+                bytes.next();
+            }
+            (b':', Some(b' ' | b'\n')) if !past_colon => (word, past_colon) = (Vec::new(), true),
+            (b' ' | b'\n', _) => {
+                let word = std::mem::take(&mut word);
+                if past_colon && !word.is_empty() {
+                    paths.push(OsString::from_vec(word).into());
+                }
+                past_colon &= byte != b'\n';
+            }
+            _ => word.push(byte),
+        }
+    }
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_depfile_may_escape_and_continue_lines() {
+        let text = b"out\\ dir/a: my\\ dir/a.cc \\\n b$$.h c\\#.h\n\nb$$.h:\n# env-dep:X=a: b\n";
+        assert_eq!(prerequisites(text), ["my dir/a.cc", "b$.h", "c#.h"].map(PathBuf::from));
+    }
+}

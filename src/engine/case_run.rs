@@ -1,0 +1,67 @@
+//! One run of one solution on one case: what goes in, and what comes out.
+
+use std::path::Path;
+
+use crate::build::Runnable;
+use crate::compare::{Content, Finding};
+use crate::model::{Case, CaseResult, Problem, Rules, Size};
+use crate::process::{Budget, Command, Job, Outcome};
+use crate::support::files;
+
+#[derive(Clone, Copy)]
+pub struct CaseRun<'a> {
+    pub root: &'a Path,
+    pub problem: &'a Problem,
+    pub case: &'a Case,
+    /// These hold, and not the case's own.
+    pub rules: &'a Rules,
+    pub program: &'a Runnable,
+    /// The problem's interactor or external checker.
+    pub checker: Option<&'a Runnable>,
+    pub is_observed: bool,
+}
+
+/// What a program made. A file in it lasts until the worker's next run.
+#[derive(Debug, Clone)]
+pub struct Output {
+    pub content: Content,
+    pub is_image: bool,
+}
+
+pub struct CaseOutcome {
+    pub finding: Finding,
+    /// The solution's. Its reads include the checker's.
+    pub outcome: Outcome,
+    pub output: Option<Output>,
+}
+
+impl<'a> CaseRun<'a> {
+    /// For the solution, or for its checker.
+    pub fn job(&self, command: Command, budget: impl Into<Budget>) -> Job<'a> {
+        Job {
+            data_files: self.problem.data_files.as_deref(),
+            is_observed: self.is_observed,
+            ..Job::new(command, budget)
+        }
+    }
+
+    /// One of the case's files, as a message names it.
+    pub fn name_of(&self, file: Option<&Path>) -> String {
+        file.map_or_else(|| self.case.name.clone(), |file| files::shown(file, self.root))
+    }
+}
+
+impl CaseOutcome {
+    pub fn into_result(self, run: &CaseRun<'_>) -> CaseResult {
+        let Self { finding, outcome, .. } = self;
+        CaseResult {
+            verdict: Some(finding.verdict),
+            cpu: outcome.cpu,
+            wall: outcome.wall,
+            memory: Size(outcome.memory_bytes),
+            message: finding.message,
+            detail: finding.detail,
+            ..CaseResult::blank(run.case, run.rules)
+        }
+    }
+}

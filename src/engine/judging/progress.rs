@@ -1,0 +1,126 @@
+//! How far each task has come, and the programs that it waits for.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, OnceLock};
+
+use crate::build::{Built, Runnable};
+use crate::engine::history::{History, Judged};
+use crate::engine::prepare::Prepared;
+use crate::engine::score::{self, Ending};
+use crate::inputs::{Aspect, Disk, Inputs};
+use crate::model::{CaseResult, DATA_FOLDER, Program};
+use crate::process::Reads;
+use crate::support::digest::{Digest, Hasher};
+use crate::workspace::{Task, Workspace};
+
+pub struct Progress<'a, 'w> {
+    pub task: &'a Task<'w>,
+    pub prepared: &'a Prepared<'w>,
+    /// The solution's, from the root.
+    pub path: String,
+    /// The job number of its first case.
+    pub first_job: usize,
+    /// The indices of its own build and its checker's. The error is why there is nothing to run.
+    pub builds: Result<(usize, Option<usize>), Ending>,
+    /// `None` once the task has ended.
+    pub so_far: Mutex<Option<SoFar>>,
+    /// Set when its cases are queued: the inputs of its earlier passes, if those still hold.
+    pub unchanged: OnceLock<Option<&'a Inputs>>,
+    /// It ran out of wall time even with the machine to itself.
+    pub known_to_idle: AtomicBool,
+    pub judged: OnceLock<Judged<'w>>,
+}
+
+#[derive(Default)]
+pub struct SoFar {
+    /// Each with its key for `--cached`.
+    pub cases: Vec<Option<(CaseResult, Option<Digest>)>>,
+    pub finished: usize,
+    pub reads: Reads,
+    pub is_released: bool,
+}
+
+pub struct Build<'a> {
+    pub program: &'a Program,
+    /// Indices of the tasks that wait for it.
+    pub dependents: Vec<usize>,
+    pub built: OnceLock<Built>,
+}
+
+/// The solutions of a problem share one build of its checker.
+pub fn plan<'a, 'w>(
+    workspace: &Workspace,
+    work: impl Iterator<Item = (&'a Task<'w>, &'a Prepared<'w>)>,
+) -> (Vec<Progress<'a, 'w>>, Vec<Build<'a>>) {
+    let (mut tasks, mut builds, mut jobs) = (Vec::<Progress<'_, '_>>::new(), Vec::new(), 0);
+    let mut checker = None;
+    for (task, prepared) in work {
+        let mut add = |program| {
+            builds.push(Build { program, dependents: Vec::new(), built: OnceLock::new() });
+            builds.len() - 1
+        };
+        checker.take_if(|_| tasks.last().is_some_and(|last| last.task.problem.id != task.problem.id));
+        let needed = score::program_of(task).map(|program| {
+            checker = checker.or_else(|| prepared.checker().map(&mut add));
+            (add(program), checker)
+        });
+        for index in needed.iter().flat_map(|&(own, checker)| [Some(own), checker]).flatten() {
+            builds[index].dependents.push(tasks.len());
+        }
+        tasks.push(Progress {
+            task,
+            prepared,
+            path: workspace.shown(&task.solution.path),
+            first_job: jobs,
+            builds: needed,
+            so_far: Mutex::new(Some(SoFar::default())),
+            unchanged: OnceLock::new(),
+            known_to_idle: AtomicBool::new(false),
+            judged: OnceLock::new(),
+        });
+        jobs += task.cases.len();
+    }
+    (tasks, builds)
+}
+
+impl<'a> Progress<'a, '_> {
+    /// The solution and its checker, or why there is nothing to run. `None` while one is still to be built.
+    pub fn programs<'b>(
+        &self,
+        builds: &'b [Build<'_>],
+        workspace: &Workspace,
+    ) -> Option<Result<(&'b Runnable, Option<&'b Runnable>), Ending>> {
+        let &(own, checker) = self.builds.as_ref().ok()?;
+        let checker = match checker.map(|index| &builds[index]) {
+            None => None,
+            Some(build) => match &build.built.get()?.result {
+                Ok(runnable) => Some(runnable),
+                Err(failure) => return Some(Err(Ending::of_checker(&workspace.shown(&build.program.main), failure))),
+            },
+        };
+        let own = builds[own].built.get()?.result.as_ref();
+        Some(own.map(|own| (own, checker)).map_err(|failure| Ending::of_build(self.task.problem, failure)))
+    }
+
+    /// What its results depend on, given what its runs read.
+    pub fn inputs(&self, reads: &Reads, builds: &[Build<'_>], disk: &Disk) -> Inputs {
+        let problem = self.task.problem;
+        let mut inputs = Inputs::new(Hasher::default().value(&problem.helpers.interactor.is_some()).finish());
+        let indices = self.builds.iter().flat_map(|&(own, checker)| [Some(own), checker]).flatten();
+        for built in indices.filter_map(|index| builds[index].built.get()) {
+            inputs.command = Hasher::default().digest(inputs.command).digest(built.inputs.command).finish();
+            inputs.extend(&built.inputs);
+            built.result.iter().for_each(|runnable| runnable.add_unseen_inputs(&mut inputs, reads, disk));
+        }
+        // The judge copies the data files, so nobody is seen to read them.
+        inputs.add(&problem.folder.join(DATA_FOLDER), Aspect::Tree, disk);
+        inputs.add_reads(reads, Aspect::Content, disk);
+        inputs
+    }
+
+    /// The inputs of its earlier results, if nothing in them has changed.
+    pub fn unchanged_inputs(&self, history: &'a History, builds: &[Build<'_>], disk: &Disk) -> Option<&'a Inputs> {
+        let past = &history.of(&self.path)?.inputs;
+        (past.covers(&self.inputs(&Reads::default(), builds, disk)) && past.is_current(disk)).then_some(past)
+    }
+}

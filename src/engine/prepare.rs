@@ -1,0 +1,37 @@
+//! A problem with the rules that hold for this command: its own, changed by the command line.
+
+use super::checker;
+use super::options::Options;
+use crate::model::{Checker, Problem, Program, Rules, Time};
+
+pub struct Prepared<'a> {
+    pub problem: &'a Problem,
+    pub options: &'a Options,
+    /// The time limit that follows from the problem's accepted solutions.
+    pub derived_limit: Option<Time>,
+    /// Says how the time limit was found.
+    pub note: Option<String>,
+}
+
+impl<'a> Prepared<'a> {
+    pub(super) fn new(problem: &'a Problem, options: &'a Options) -> Self {
+        Self { problem, options, derived_limit: None, note: None }
+    }
+
+    /// `own` are the rules of the problem, or of one of its cases.
+    pub fn rules(&self, own: &Rules) -> Rules {
+        let (mut rules, scale) = (own.clone(), self.options.time_scale);
+        let limit = self.options.time_limit.or(self.derived_limit);
+        rules.limits.cpu = scale.of(limit.map_or(own.limits.cpu, |limit| limit.0));
+        rules.checker = self.options.checker.clone().unwrap_or(rules.checker);
+        if let Checker::External(external) = &mut rules.checker {
+            external.time_limit = Some(Time(scale.of(checker::time_limit(Some(external)))));
+        }
+        rules
+    }
+
+    /// The interactor or the external checker, if the verdicts need one.
+    pub fn checker(&self) -> Option<&'a Program> {
+        self.problem.checker(self.options.checker.as_ref())
+    }
+}

@@ -1,0 +1,16 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Family;
+use crate::model::Program;
+
+/// Node queues what a pipe cannot take at once, and `process.exit` drops the queue.
+const PRELUDE: &str = "process.stdout._handle?.setBlocking?.(true);\n";
+
+pub struct JavaScript;
+
+impl Family for JavaScript {
+    fn stage(&self, _program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
+        std::fs::write(folder.join("prelude.cjs"), PRELUDE).map(|()| None)
+    }
+}

@@ -1,0 +1,196 @@
+//! Languages are data, in `languages.toml`. What data cannot say is in the language's [`Family`], one file each.
+
+mod c;
+mod go;
+mod java;
+mod javascript;
+mod python;
+mod rust;
+mod shell;
+pub mod source;
+mod table;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use self::table::{Languages, Variant};
+use crate::model::{Language, Program};
+use crate::support::files;
+
+/// By the name that a language's `family` key gives.
+const FAMILIES: [(&str, &dyn Family); 8] = [
+    ("c", &c::C { is_cpp: false }),
+    ("cpp", &c::C { is_cpp: true }),
+    ("go", &go::Go),
+    ("java", &java::Java),
+    ("javascript", &javascript::JavaScript),
+    ("python", &python::Python),
+    ("rust", &rust::Rust),
+    ("shell", &shell::Shell),
+];
+
+/// Every default suits a language that needs no code.
+pub trait Family {
+    // Finding programs. These may guess from a source's text, so they never decide what a result depends on.
+
+    /// The extension of the language that this source is really in.
+    fn real_extension(&self, _source: &Path) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the source is a whole program. In doubt it is.
+    fn has_main(&self, _source: &Path) -> bool {
+        true
+    }
+
+    /// Whether a source runs even when it has no `main`.
+    fn runs_without_main(&self) -> bool {
+        false
+    }
+
+    /// Whether the compiler must be given every source of a program.
+    fn takes_all_sources(&self) -> bool {
+        false
+    }
+
+    /// Neighbouring sources that have a rank may be linked, by the language with the highest.
+    fn link_rank(&self) -> Option<u8> {
+        None
+    }
+
+    /// The files whose text becomes part of the source.
+    fn includes(&self, _source: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn imports(&self, code: &str, module: &str) -> bool {
+        source::imports(code, module)
+    }
+
+    /// Whether the code may need this neighbouring file, with or without an import.
+    fn may_use(&self, code: &str, module: &str) -> bool {
+        self.imports(code, module)
+    }
+
+    /// `None` when the language cannot solve function problems.
+    fn functions(&self) -> Option<&'static dyn Functions> {
+        None
+    }
+
+    // Building.
+
+    /// Where to look for the compiler and the interpreter before `PATH`.
+    fn tool_folders(&self, _program: &Program, _root: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// For a version manager's wrapper: the arguments that make it print the real tool's path.
+    fn unwrapping_arguments(&self, _tool: &Path) -> Option<&'static [&'static str]> {
+        None
+    }
+
+    /// The manifest that may have the program among its targets.
+    fn cargo_manifest(&self, _program: &Program, _root: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The folder in which the compiler must run, if that is not the root.
+    fn package<'a>(&self, _program: &'a Program, _root: &'a Path) -> Option<&'a Path> {
+        None
+    }
+
+    /// Writes into the build's folder what the program needs. Returns a file to compile in place of the main source.
+    fn stage(&self, _program: &Program, _folder: &Path) -> io::Result<Option<PathBuf>> {
+        Ok(None)
+    }
+
+    /// How one of `{sources}` is given to the compiler.
+    fn source_arguments(&self, source: &Path) -> Vec<OsString> {
+        vec![source.into()]
+    }
+
+    /// Whether the compiler looks at every file of a folder, but uses only those that it opens.
+    fn uses_only_what_it_opens(&self) -> bool {
+        false
+    }
+
+    /// Advice on a failed build.
+    fn build_hints(&self, _output: &str, _program: &Program, _is_in_package: bool) -> Vec<String> {
+        Vec::new()
+    }
+
+    // Running.
+
+    /// A staged file to run in place of the source.
+    fn staged_script(&self, _program: &Program, _folder: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The value of `{class}`.
+    fn main_class(&self, source: &Path) -> String {
+        files::stem_of(source)
+    }
+
+    /// A variable that runs need because of some file of the root. Its value may hold placeholders.
+    fn extra_variable(&self, _files: &mut dyn Iterator<Item = PathBuf>) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
+    /// Advice on a failed run.
+    fn run_hint(&self, _stderr: &str, _interpreter: &Path) -> Option<String> {
+        None
+    }
+}
+
+/// Reads which functions a source defines, and which it leaves for another source to define.
+pub trait Functions {
+    /// The functions and types that have a body at the top level.
+    fn definitions<'a>(&self, code: &'a str) -> Vec<&'a str>;
+
+    /// Whether `code` uses `name` and can only get it from another source.
+    fn leaves_open(&self, code: &str, name: &str) -> bool;
+
+    /// Whether it is a form to fill in, with no work in the body of any function.
+    fn is_blank(&self, code: &str) -> bool;
+
+    /// The functions that it declares and calls, and does not define.
+    fn promised<'a>(&self, _code: &'a str) -> Vec<&'a str> {
+        Vec::new()
+    }
+
+    /// Whether a line of a case's input is code in this language.
+    fn is_call(&self, _line: &str) -> bool {
+        false
+    }
+}
+
+struct NoFamily;
+
+impl Family for NoFamily {}
+
+impl Language {
+    pub fn family(&self) -> &'static dyn Family {
+        FAMILIES.iter().find(|(name, _)| Some(*name) == self.family.as_deref()).map_or(&NoFamily, |(_, family)| *family)
+    }
+}
+
+impl Program {
+    pub fn family(&self) -> &'static dyn Family {
+        self.language.family()
+    }
+
+    pub fn has_main(&self) -> bool {
+        self.family().has_main(&self.main)
+    }
+
+    /// Whether it may be linked with the sources beside it.
+    pub fn is_linkable(&self) -> bool {
+        self.family().link_rank().is_some()
+    }
+
+    /// The files that its main source includes.
+    pub fn includes(&self) -> Vec<PathBuf> {
+        self.family().includes(&self.main)
+    }
+}

@@ -1,0 +1,187 @@
+use std::fs;
+use std::io;
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::path::{Path, PathBuf};
+
+use super::source::{self, is_among, tokens};
+use super::{Family, Functions};
+use crate::model::Program;
+use crate::support::{files, visible};
+
+/// Runs a solution, then its driver, in one namespace. Only the driver is `__main__`.
+const DRIVER: &str = include_str!("driver.py");
+const BUILT_INS: &str = "\
+    abs all any bin bool chr complex dict divmod enumerate eval exit filter float format hex input int iter len list \
+    map max min next oct open ord pow print range reversed round set sorted str sum tuple type zip";
+/// What a script most likely gets from `import *`.
+const STARRED: &str = "\
+    ceil circle comb combinations factorial floor gcd hypot isqrt lcm log perm permutations product sqrt";
+/// The module by which a Python driver may import the solution.
+const SOLUTION_MODULE: &str = "solution";
+
+pub struct Python;
+
+impl Family for Python {
+    fn has_main(&self, file: &Path) -> bool {
+        has_statements(&source::read(file))
+    }
+
+    fn runs_without_main(&self) -> bool {
+        true
+    }
+
+    fn functions(&self) -> Option<&'static dyn Functions> {
+        Some(&Self)
+    }
+
+    fn tool_folders(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
+        let active = std::env::var_os("VIRTUAL_ENV").map(PathBuf::from);
+        let nearby = program.folders_within(root).flat_map(|folder| [folder.join(".venv"), folder.join("venv")]);
+        active.into_iter().chain(nearby).map(|venv| venv.join("bin")).collect()
+    }
+
+    fn unwrapping_arguments(&self, tool: &Path) -> Option<&'static [&'static str]> {
+        tool.parent()?.ends_with("shims").then_some(&["-S", "-c", "import sys; print(sys.executable)"])
+    }
+
+    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
+        if let (Some(script), Some(driver)) = (self.staged_script(program, folder), &program.driver) {
+            fs::write(script, DRIVER)?;
+            // Links, so that the script needs no quoted names.
+            symlink(&program.main, folder.join("solution"))?;
+            symlink(driver, folder.join("driver"))?;
+        }
+        Ok(None)
+    }
+
+    fn staged_script(&self, program: &Program, folder: &Path) -> Option<PathBuf> {
+        program.driver.as_ref().map(|_| folder.join("joined.py"))
+    }
+
+    /// With an empty cache, Python compiles every module anew. That is slow, so it is done only when it must be.
+    fn extra_variable(&self, files: &mut dyn Iterator<Item = PathBuf>) -> Option<(&'static str, &'static str)> {
+        let is_bytecode = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "pyc");
+        let is_stale = files.filter(is_bytecode).any(|file| hides_an_edit(&file) == Some(true));
+        is_stale.then_some(("PYTHONPYCACHEPREFIX", "{dir}/bytecode"))
+    }
+
+    fn run_hint(&self, stderr: &str, python: &Path) -> Option<String> {
+        let quoted = stderr.lines().next_back()?.strip_prefix("ModuleNotFoundError: No module named ")?;
+        let module = visible::brief(quoted.split('\'').nth(1)?, 60);
+        let package = if module == "PIL" { "pillow" } else { "its package" };
+        Some(format!(
+            "{} has no module `{module}`; install {package} with that interpreter's pip, or in a .venv in the root",
+            python.display()
+        ))
+    }
+}
+
+impl Functions for Python {
+    fn definitions<'a>(&self, code: &'a str) -> Vec<&'a str> {
+        let headers = code.lines().filter_map(|line| line.strip_prefix("def ").or(line.strip_prefix("class ")));
+        headers.filter_map(|header| tokens(header).next()).collect()
+    }
+
+    fn leaves_open(&self, code: &str, name: &str) -> bool {
+        let is_starred = code.contains("import *") && is_among(name, STARRED);
+        let (mut is_used, mut is_its_own) = (false, is_starred || is_among(name, BUILT_INS));
+        for line in code.lines().map(|line| without_comment(line).replace("//", "/")) {
+            let words: Vec<_> = ["", ""].into_iter().chain(tokens(&line)).chain([""]).collect();
+            let binds_names = words.iter().any(|word| matches!(*word, "def" | "for" | "lambda"));
+            for (index, around) in words.array_windows().enumerate().filter(|(_, [_, _, token, _])| *token == name) {
+                match (&words[2..], *around) {
+                    (["from", SOLUTION_MODULE, ..], _) | (_, [SOLUTION_MODULE, ".", _, _]) => return true,
+                    (["from" | "import", ..], _) | (_, [_, "def" | "class" | "as" | "for", _, _] | [.., "="]) => {
+                        is_its_own = true;
+                    }
+                    (_, [_, ".", _, _]) => {}
+                    (_, [.., "("]) => is_used = true,
+                    // It is passed on, unless this may be where it gets its value.
+                    _ if binds_names || words[index + 2..].contains(&"=") => is_its_own = true,
+                    _ => is_used = true,
+                }
+            }
+        }
+        is_used && !is_its_own
+    }
+
+    fn is_blank(&self, code: &str) -> bool {
+        let mut statements = outside_docstrings(code).map(without_comment).filter_map(|line| {
+            let is_import = line.starts_with("import ") || line.starts_with("from ");
+            (!is_import && !line.trim_end().ends_with(':')).then(|| line.rsplit(": ").next()).flatten()
+        });
+        statements.all(|statement| matches!(statement.trim(), "" | "pass" | "..."))
+    }
+
+    fn is_call(&self, line: &str) -> bool {
+        line.starts_with("print(") || line.starts_with(">>> ")
+    }
+}
+
+/// Python trusts bytecode whose header has the source's size and time, though an edit may keep both.
+fn hides_an_edit(bytecode: &Path) -> Option<bool> {
+    let source = bytecode.parent()?.with_file_name(format!("{}.py", files::name_of(bytecode).split('.').next()?));
+    let (about, (header, _)) = (source.metadata().ok()?, files::read_start(bytecode, 16).ok()?);
+    let is_trusted = header.ends_with([about.mtime() as u32, about.len() as u32].map(u32::to_le_bytes).as_flattened());
+    Some(is_trusted && files::changed_since(&source, bytecode.metadata().ok()?.modified().ok()?))
+}
+
+/// Whether it does anything beyond defining names.
+fn has_statements(code: &str) -> bool {
+    let starts_with_any = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    let is_definition = |line: &str| {
+        let is_constant = line.split_once('=').is_some_and(|(name, value)| !name.contains('(') && !value.contains('('));
+        (is_constant && !starts_with_any(line, &["if", "for", "while"]))
+            || starts_with_any(line, &["def ", "class ", "import ", "from ", "async def "])
+    };
+    outside_docstrings(code).any(|line| {
+        !line.is_empty()
+            && !line.starts_with([' ', '\t', '#', '@', ')', ']', '}'])
+            && (line.contains(';') || !is_definition(line))
+    })
+}
+
+fn outside_docstrings(python: &str) -> impl Iterator<Item = &str> {
+    python.split("\"\"\"").step_by(2).flat_map(str::lines)
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn python_that_only_defines_has_no_statements() {
+        assert!(!has_statements("import os\nLIMIT = 3\ndef f(x):\n    print(x)\n"));
+        assert!(has_statements("import sys;print(1)") && has_statements("[print(1)]") && has_statements("_ = run()"));
+        assert!(has_statements("def f(): pass\nif __name__ == '__main__':\n    f()\n"));
+    }
+
+    #[test]
+    fn only_a_name_that_must_come_from_elsewhere_is_open() {
+        for (code, name, is_open) in [
+            ("print(7 // add(1))", "add", true),
+            ("print(reduce(add, numbers))", "add", true),
+            ("add, b = 1, 2\nprint(add)", "add", false),
+            ("def f(add):\n  return add", "add", false),
+            ("from solution import sum\nprint(sum(1))", "sum", true),
+            ("import solution\nsolution.add(1)", "add", true),
+            ("print(sum([1]))", "sum", false),
+            ("from math import *\nprint(gcd(1, 2))", "gcd", false),
+            ("from operator import add\nprint(add(1, 2))", "add", false),
+            ("add = lambda: 1\nadd()", "add", false),
+            ("seen.add(1)  # add(2)", "add", false),
+        ] {
+            assert_eq!(Python.leaves_open(code, name), is_open, "{code}");
+        }
+    }
+
+    #[test]
+    fn a_blank_has_only_empty_functions() {
+        let code = "import os\ndef f(x: int) -> int:\n    \"\"\"Doubles.\"\"\"\n    ...  # here\ndef g(): pass";
+        assert!(Python.is_blank(code) && !Python.is_blank("def f(x: int): return 2"));
+    }
+}

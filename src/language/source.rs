@@ -1,0 +1,102 @@
+//! What several families need in order to read a source.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::support::clean;
+
+/// Sources longer than this are data, and their end is not searched.
+const READ_LIMIT: u64 = 16 << 20;
+
+/// Empty when it cannot be read; the compiler will say why. What is not UTF-8 is taken for Latin-1.
+pub fn read(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    let _ = std::fs::File::open(path)
+        .and_then(clean::decoded)
+        .and_then(|text| text.take(READ_LIMIT).read_to_end(&mut bytes));
+    String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
+}
+
+/// The words and punctuation of code in C's syntax, without comments and literals.
+pub(super) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
+    let is_word = |character: char| character.is_alphanumeric() || character == '_' || character == '$';
+    std::iter::from_fn(move || {
+        loop {
+            code = code.trim_start();
+            let after = |skip: usize, end: &str| code[skip..].split_once(end).map_or("", |(_, rest)| rest);
+            code = match code.chars().next()? {
+                _ if code.starts_with("//") => after(2, "\n"),
+                _ if code.starts_with("/*") => after(2, "*/"),
+                _ if code.starts_with("\"\"\"") => after(3, "\"\"\""),
+                quote @ ('"' | '\'') => after_literal(&code[1..], quote),
+                first => {
+                    // A quote inside a number is C++'s digit separator.
+                    let goes_on = |next: char| is_word(next) || (next == '\'' && first.is_ascii_digit());
+                    let length = if is_word(first) {
+                        code.find(|next| !goes_on(next)).unwrap_or(code.len())
+                    } else {
+                        first.len_utf8()
+                    };
+                    let token;
+                    (token, code) = code.split_at(length);
+                    return Some(token);
+                }
+            };
+        }
+    })
+}
+
+fn after_literal(code: &str, quote: char) -> &str {
+    let mut escaped = false;
+    let end = code.find(|character| {
+        let ends = !escaped && (character == quote || character == '\n');
+        escaped = !escaped && character == '\\';
+        ends
+    });
+    end.map_or("", |end| &code[end + 1..])
+}
+
+/// For code in C's syntax.
+pub(super) fn has_main(file: &Path) -> bool {
+    names_main(&read(file))
+}
+
+fn names_main(code: &str) -> bool {
+    let tokens: Vec<_> = tokens(code).collect();
+    tokens.windows(2).any(|pair| pair == ["main", "("])
+}
+
+/// `names` are separated by spaces.
+pub(super) fn is_among(name: &str, names: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}
+
+/// Whether `code` brings in a module of this name, in Python, Haskell or JavaScript.
+pub(super) fn imports(code: &str, module: &str) -> bool {
+    code.lines().any(|line| {
+        let words: Vec<_> =
+            line.split(|next: char| !next.is_alphanumeric() && next != '_').filter(|word| !word.is_empty()).collect();
+        match words[..] {
+            ["from", source, "import", ..] => source == module,
+            ["import" | "from", ref rest @ ..] => rest.contains(&module),
+            _ => words.windows(2).any(|pair| pair == ["require", module]),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn main_in_a_comment_or_literal_does_not_count() {
+        assert!(names_main("const int N = 1'000; signed main ( ) {}"));
+        assert!(!names_main("// int main() {}\n/* int main() */ char* s = \"\\\" main(\"; int domain(int);"));
+    }
+
+    #[test]
+    fn an_imported_name_is_not_a_module() {
+        assert!(imports("import sys, helper", "helper"));
+        assert!(!imports("from math import gcd", "gcd"));
+    }
+}
