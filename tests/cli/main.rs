@@ -3,6 +3,7 @@
 #[macro_use]
 mod project;
 mod pngs;
+mod schema;
 
 mod authoring;
 mod building;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::images::drawing;
 use crate::pngs::{BLACK, Image, RGB, WHITE};
 use crate::project::{ADD_SH, Output, Project};
+use crate::schema;
 
 const HOSTILE: &str =
     r"printf '\033[2J\000 ]]> <script>alert(1)</script> \357\277\276\n::error::x\n##[error]y\n```\n# @all | [a](b)\n'";
@@ -54,14 +55,10 @@ fn json_follows_its_schema_and_does_not_depend_on_the_jobs() {
     report.gives("s.sh:PE ac.sh:AC ce.sh:CE meant.sh:RE wa.sh:WA r.sh:JE z.sh:-").exits(2);
     assert_eq!(without_measurements(project.run("-j 5").json), without_measurements(report.json.clone()));
 
-    // Closed for the test, so that a field that the schema does not document fails it.
-    let schema = include_str!("../../docs/report.schema.json")
-        .replace("\"properties\":", "\"additionalProperties\": false, \"properties\":");
-    let schema = jsonschema::validator_for(&serde_json::from_str(&schema).unwrap()).unwrap();
     for json in [&report.json, &project.run("--shard 2/3").json, &project.run("--fail-fast").json] {
-        assert_eq!(schema.iter_errors(json).map(|error| error.to_string()).collect::<Vec<_>>(), [""; 0]);
+        assert_eq!(schema::errors(json), [""; 0]);
     }
-    assert!(!schema.is_valid(&json!({ "schema": 1, "ok": "yes", "problems": [] })));
+    assert!(!schema::errors(&json!({ "schema": 1, "ok": "yes", "problems": [] })).is_empty());
 }
 
 #[test]
