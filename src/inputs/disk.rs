@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Aspect, installed};
-use crate::process::{PathFilter, Supervisor};
+use super::{Aspect, installed, named_paths};
+use crate::model::Language;
+use crate::process::{Command, PathFilter, Supervisor};
 use crate::support::cancel::Cancel;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
@@ -36,10 +38,14 @@ pub struct Disk {
 }
 
 impl Disk {
-    pub fn new(root: &Path, state: PathBuf) -> Self {
+    /// What the languages' commands name is tracked even where it lies among installed software.
+    pub fn new(root: &Path, state: PathBuf, languages: &[Arc<Language>]) -> Self {
+        let args = languages.iter().flat_map(|it| it.build.iter().chain(&it.run)).map(Into::into).collect();
+        let env = languages.iter().flat_map(|it| &it.env).map(|(name, value)| (name.into(), value.into()));
+        let all_commands = Command { args, env: env.chain(std::env::vars_os()).collect() };
         let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         Self {
-            filter: installed::filter(&[root, &real_root], &state),
+            filter: installed::filter([root.into(), real_root.clone()], &state, named_paths(&all_commands)),
             root: root.to_owned(),
             real_root,
             state,

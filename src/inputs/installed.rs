@@ -1,6 +1,5 @@
 //! Installed software is not tracked file by file: there is too much of it, and a toolchain's version stands for it.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::process::{PathFilter, SCRATCH_PREFIX};
@@ -15,19 +14,25 @@ pub fn is_system(path: &Path) -> bool {
     SYSTEM_FOLDERS.split(' ').any(|folder| path.starts_with(folder))
 }
 
-/// Leaves out the judge's own files, and what is installed outside the root.
-pub fn filter(roots: &[&Path], state: &Path) -> PathFilter {
-    let inside = |folder: &Path| OsString::from(folder.join(""));
-    let temporary = std::env::temp_dir();
-    let scratch = temporary.canonicalize().into_iter().chain([temporary]).map(|folder| folder.join(SCRATCH_PREFIX));
-    let own =
-        scratch.map(OsString::from).chain(state.canonicalize().map(|state| inside(&state))).chain([inside(state)]);
+/// Leaves out the judge's own files, and what is installed outside the root. `named` is what the user has pointed to.
+pub fn filter(roots: [PathBuf; 2], state: &Path, named: impl Iterator<Item = PathBuf>) -> PathFilter {
+    let inside = |folder: PathBuf| folder.join("");
+    let spellings = |folder: PathBuf| folder.canonicalize().into_iter().chain([folder]);
+    let scratch = spellings(std::env::temp_dir()).map(|folder| folder.join(SCRATCH_PREFIX));
+    let own = scratch.chain(spellings(state.to_owned()).map(inside));
+    let system = SYSTEM_FOLDERS.split(' ').map(|folder| inside(folder.into()));
+    let tools = TOOL_FOLDERS.iter().filter_map(std::env::var_os).map(PathBuf::from).chain(["/opt".into()]).map(inside);
+    let hidden_in_home = std::env::home_dir().map(|home| home.join("."));
 
-    let tools = TOOL_FOLDERS.iter().filter_map(std::env::var_os).map(PathBuf::from).filter(|path| path.is_absolute());
-    let folders = SYSTEM_FOLDERS.split(' ').chain(["/opt"]).map(PathBuf::from).chain(tools);
-    let hidden_in_home = std::env::home_dir().map(|home| OsString::from(home.join(".")));
-    let installed = folders.map(|folder| inside(&folder)).chain(hidden_in_home);
-
-    let noted = roots.iter().map(|root| (inside(root), true));
-    PathFilter(own.map(|prefix| (prefix, false)).chain(noted).chain(installed.map(|prefix| (prefix, false))).collect())
+    let layers: [(Vec<_>, bool); 5] = [
+        (own.collect(), false),
+        (roots.map(inside).into(), true),
+        (system.collect(), false),
+        (named.map(inside).collect(), true),
+        (tools.chain(hidden_in_home).collect(), false),
+    ];
+    let rules = layers.into_iter().flat_map(|(places, is_noted)| places.into_iter().map(move |it| (it, is_noted)));
+    PathFilter(
+        rules.filter(|(place, _)| place.is_absolute()).map(|(place, is_noted)| (place.into(), is_noted)).collect(),
+    )
 }

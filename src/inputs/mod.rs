@@ -89,16 +89,9 @@ impl Inputs {
 
     /// For a command that was not observed: the root, and any place outside it that the command names.
     pub fn add_all_in_reach(&mut self, command: &Command, aspect: Aspect, disk: &Disk) {
-        let variables = command.env.iter().filter(|(name, _)| SEARCH_PATHS.iter().any(|known| name == known));
-        let searched = variables.flat_map(|(_, list)| std::env::split_paths(list));
-        let arguments = command.args.iter().skip(1).map(|argument| match argument.to_str() {
-            // As in `-I../include`.
-            Some(option) if option.starts_with('-') => PathBuf::from(option.get(2..).unwrap_or_default()),
-            _ => argument.into(),
-        });
         self.add(&disk.root, aspect, disk);
-        for named in searched.chain(arguments).map(|path| disk.root.join(path)) {
-            let Ok(real) = named.canonicalize() else { continue };
+        for named in named_paths(command).map(|path| disk.root.join(path)) {
+            let real = named.canonicalize().unwrap_or_else(|_| files::normalized(&named));
             // A linked source finds its modules beside the file that it leads to.
             let place = real.parent().filter(|_| named.is_symlink() && real.is_file()).unwrap_or(&real);
             if disk.filter.notes(place) && place.is_file() {
@@ -150,6 +143,17 @@ impl Inputs {
     pub fn paths<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (PathBuf, Aspect)> + 'a {
         self.paths.keys().map(|(name, aspect)| (files::normalized(&root.join(name)), *aspect))
     }
+}
+
+/// The folders on a command's search paths, and any of its arguments that may be a path.
+fn named_paths(command: &Command) -> impl Iterator<Item = PathBuf> {
+    let variables = command.env.iter().filter(|(name, _)| SEARCH_PATHS.iter().any(|known| name == known));
+    let arguments = command.args.iter().skip(1).map(|argument| match argument.to_str() {
+        // As in `-I../include`.
+        Some(option) if option.starts_with('-') => PathBuf::from(option.get(2..).unwrap_or_default()),
+        _ => argument.into(),
+    });
+    variables.flat_map(|(_, list)| std::env::split_paths(list)).chain(arguments)
 }
 
 fn variable(name: &str) -> Digest {

@@ -38,7 +38,7 @@ pub struct Variant {
 
 /// The user's come first, so that their extensions win.
 #[derive(Debug)]
-pub struct Languages(Vec<Arc<Language>>);
+pub struct Languages(pub Vec<Arc<Language>>);
 
 impl Languages {
     pub fn built_in() -> Self {

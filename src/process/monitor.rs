@@ -49,11 +49,12 @@ impl Runner<'_> {
         let output = files.get(1).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
         let errors = if request.stderr_to_stdout { output } else { stderr_pipe.as_fd() };
         let folder = request.folder.as_ref().map_or(scratch.work.as_path(), Path::new);
-        #[cfg(target_os = "linux")]
-        self.footprint.keep_small();
-
-        let started = Instant::now();
-        let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, [input, output, errors])?);
+        let mut started = Instant::now();
+        let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, [input, output, errors], || {
+            #[cfg(target_os = "linux")]
+            self.footprint.keep_small();
+            started = Instant::now();
+        })?);
         drop((files, stdout_pipe, stderr_pipe));
 
         let mut monitor = Monitor { request, scratch, tree, stdout, stderr, started };

@@ -23,15 +23,17 @@ struct Launch<'a> {
 }
 
 /// The child leads a process group of its own. `streams` must not be descriptors 0 to 2.
+/// `last_step` runs when all else is ready.
 pub fn spawn(
     command: &Command,
     budget: &Budget,
     folder: &Path,
     streams: [BorrowedFd<'_>; 3],
+    last_step: impl FnOnce(),
 ) -> io::Result<libc::pid_t> {
     let args = c_strings(command.args.iter().cloned())?;
     let env = c_strings(command.env.iter().map(|(name, value)| [name.as_os_str(), value].join("=".as_ref())))?;
-    start(&Launch {
+    let launch = Launch {
         args: &pointers(&args),
         env: &pointers(&env),
         folder: CString::new(folder.as_os_str().as_bytes())?,
@@ -43,7 +45,9 @@ pub fn spawn(
             // A backstop only: the monitor stops the tree well before.
             (Resource::Cpu, Some(budget.cpu.as_secs() + 2)),
         ],
-    })
+    };
+    last_step();
+    start(&launch)
 }
 
 /// Becomes the program, with the user's own streams, folder and environment. Returns only on failure.

@@ -122,7 +122,7 @@ impl Workspace {
 
     /// The root's files as builds and runs see them, less the reports that the command will write.
     pub fn disk_without(&self, reports: &[PathBuf]) -> Result<Disk> {
-        let mut disk = Disk::new(&self.root, state::prepare(&self.root)?);
+        let mut disk = Disk::new(&self.root, state::prepare(&self.root)?, &self.settings.languages.0);
         let cases_dir = &self.settings.cases_dir;
         let case_files = self.problems.iter().flat_map(Problem::all_cases).flat_map(Case::files);
         disk.not_in_trees =

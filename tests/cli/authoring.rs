@@ -195,6 +195,14 @@ fn accept_takes_images_and_keeps_a_hash_a_hash() {
 }
 
 #[test]
+fn accept_goes_by_a_derived_time_limit() {
+    let project = Project::with("quick.sh", "echo 5");
+    project.write("problems/p/stuck.sh", "while :; do :; done");
+    project.write("judge.toml", "[problems.p]\ntime-multiplier = 2\nexpect = { 'stuck.sh' = 'TLE' }");
+    project.judge("accept p --solution stuck.sh --yes").refuses("over the time limit of 1 s");
+}
+
+#[test]
 fn accept_never_takes_a_failed_run() {
     for code in ["echo 7; exit 1", "echo 7; while :; do :; done"] {
         let project = Project::with("s.sh", code);

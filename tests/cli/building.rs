@@ -16,7 +16,7 @@ pub fn manifest(targets: &[&str]) -> String {
     )
 }
 
-fn edit_keeping_the_time(project: &Project, name: &str, from: &str, to: &str) {
+pub fn edit_keeping_the_time(project: &Project, name: &str, from: &str, to: &str) {
     let modified = project.path(name).metadata().unwrap().modified().unwrap();
     project.write(name, project.read(name).replace(from, to));
     File::options().write(true).open(project.path(name)).unwrap().set_modified(modified).unwrap();

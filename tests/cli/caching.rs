@@ -1,6 +1,7 @@
 //! `--cached` skips a case only when nothing that it depends on has changed.
 
-use crate::project::{ADD_SH, Project};
+use crate::inputs::can_observe;
+use crate::project::{ADD_SH, Project, REPOSITORY};
 
 /// The names of the cases that really ran.
 fn ran(project: &Project, args: &str) -> String {
@@ -10,23 +11,36 @@ fn ran(project: &Project, args: &str) -> String {
 
 #[test]
 fn each_kind_of_change_is_a_miss() {
-    let project = Project::with("s.toy", ADD_SH);
+    if can_observe() {
+        changes_are_misses(true, "");
+    }
+}
+
+#[test]
+fn unobserved_any_new_file_is_a_miss_too() {
+    changes_are_misses(false, "12");
+}
+
+/// `after_unread` is what runs again after a change to a file that no program reads.
+fn changes_are_misses(is_observed: bool, after_unread: &str) {
+    let mut project = Project::with("s.toy", ADD_SH);
+    project.is_observed = is_observed;
     let settings = "[languages.toy]\nextensions = ['toy']\nrun = ['./interpreter', '{source}']\n[defaults]\n";
     project.case("p/2", "1 1\n", "2\n").script("interpreter", "exec sh \"$1\"").write("judge.toml", settings);
     assert_eq!([ran(&project, ""), ran(&project, "")], ["12", ""]);
 
     for (file, content, rerun) in [
         ("problems/p/s.toy", ADD_SH.to_owned(), ""),
-        ("problems/q/unrelated.txt", "x".into(), ""),
+        ("problems/q/unrelated.txt", "x".into(), after_unread),
         ("problems/p/s.toy", format!("{ADD_SH}\n"), "12"),
-        ("problems/p/lib/helper.toy", "x".into(), "12"),
-        ("problems/_shared/helper.toy", "x".into(), "12"),
+        ("problems/p/lib/helper.toy", "x".into(), after_unread),
+        ("problems/_shared/helper.toy", "x".into(), after_unread),
         ("problems/p/files/data", "x".into(), "12"),
         ("interpreter", "#!/bin/sh\nexec sh \"$@\"\n".into(), "12"),
         ("cases/p/2.inp", "2 0\n".into(), "2"),
         ("cases/p/1.cor", "5".into(), "1"),
         ("judge.toml", format!("{settings}memory-limit = 100"), "12"),
-        ("problems/p/checker.sh", "echo AC".into(), "12"),
+        ("problems/p/checker.sh", "echo AC".into(), after_unread),
         ("judge.toml", format!("{settings}checker = 'external'"), "12"),
         ("problems/p/checker.sh", "echo AC # again".into(), "12"),
     ] {
@@ -79,6 +93,18 @@ fn the_cache_survives_a_fresh_clone_but_not_damage() {
 }
 
 #[test]
+fn what_version_0_1_left_is_a_miss() {
+    let project = Project::with("s.sh", ADD_SH);
+    project
+        .copy_in(format!("{REPOSITORY}/tests/data/state-0.1"), ".judge")
+        .judge("list")
+        .exits(0)
+        .says("not judged yet");
+    project.judge("--cached").exits(0).never_says("warning").never_says("cached");
+    assert_eq!(ran(&project, ""), "");
+}
+
+#[test]
 fn skipped_cases_are_marked_in_every_report() {
     let project = Project::with("s.sh", ADD_SH);
     project.judge("").exits(0);
@@ -90,8 +116,9 @@ fn skipped_cases_are_marked_in_every_report() {
 }
 
 #[test]
-fn helpers_on_a_search_path_or_beside_a_linked_source_count() {
-    let project = Project::with("s.sh", "");
+fn unobserved_helpers_on_a_search_path_or_beside_a_linked_source_count() {
+    let mut project = Project::with("s.sh", "");
+    project.is_observed = false;
     project
         .remove("problems/p/s.sh")
         .write("real/s.sh", ADD_SH)

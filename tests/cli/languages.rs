@@ -175,6 +175,17 @@ fn a_language_can_be_added() {
 }
 
 #[test]
+fn a_new_language_takes_a_family_s_ways_and_flags_extend_a_build() {
+    needs!("gcc --version");
+    let project = Project::with("s.k", "#include <stdio.h>\nint n();\nint main() { printf(\"%d\\n\", n()); }");
+    let language = "[languages.k]\nextensions = ['k']\nbuild = ['gcc', '-o', '{exe}', '-xc', '{sources}']";
+    project.write("problems/p/part.k", "int n() { return N; }");
+    project.write("judge.toml", format!("{language}\nflags = ['-DN=5']")).run("").gives("part.k:CE s.k:CE");
+    project.write("judge.toml", format!("{language}\nflags = ['-DN=5']\nfamily = 'c'")).run("").gives("s.k:AC");
+    project.write("judge.toml", format!("{language}\nflags = ['-DN=6']\nfamily = 'c'")).run("").gives("s.k:WA");
+}
+
+#[test]
 fn python_is_mle_only_when_it_dies_of_a_refused_allocation() {
     needs!("python3 --version");
     let project = Project::with("huge.py", "bytearray(1 << 50)");

@@ -27,14 +27,16 @@ macro_rules! needs {
 
 pub fn is_available(command: &str) -> bool {
     let works = Command::new("sh").args(["-c", command]).output().is_ok_and(|output| output.status.success());
+    has(&format!("`{command}`"), works)
+}
+
+/// Says that the test is skipped, unless what it needs works. In CI that is a failure.
+pub fn has(need: &str, works: bool) -> bool {
     if !works {
-        assert!(std::env::var_os("CI").is_none(), "CI requires `{command}` to work");
+        assert!(std::env::var_os("CI").is_none(), "CI requires {need} to work");
+        let test = std::thread::current();
         // Not `eprintln!`, which the test harness would swallow.
-        let _ = writeln!(
-            std::io::stderr(),
-            "skipped {}: `{command}` does not work here",
-            std::thread::current().name().unwrap_or("a test")
-        );
+        let _ = writeln!(std::io::stderr(), "skipped {}: {need} does not work here", test.name().unwrap_or("a test"));
     }
     works
 }
@@ -42,6 +44,8 @@ pub fn is_available(command: &str) -> bool {
 pub struct Project {
     home: TempDir,
     pub root: PathBuf,
+    /// Without it, the judge acts as on a system that cannot show what programs read.
+    pub is_observed: bool,
 }
 
 #[derive(Debug)]
@@ -65,7 +69,7 @@ impl Project {
         let root = home.path().canonicalize().unwrap().join("root");
         fs::create_dir(&root).unwrap();
         fs::create_dir(home.path().join("tmp")).unwrap();
-        Self { home, root }
+        Self { home, root, is_observed: true }
     }
 
     /// A workspace with the problem `p`, whose case `1` is `2 3` and `5`.
@@ -141,6 +145,7 @@ impl Project {
     pub fn command_for(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("TMPDIR", self.home.path().join("tmp")).stdin(Stdio::null());
+        command.env("JUDGE_OBSERVE", if self.is_observed { "1" } else { "0" });
         for name in
             ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "CLICOLOR", "CLICOLOR_FORCE", "NO_COLOR"]
         {

@@ -24,6 +24,8 @@ fn a_mistake_shows_its_line_and_the_nearest_spelling() {
         ("[problems.p]\nexpect = { 's.sh' = 'JE' }", "cannot be expected"),
         ("[languages.ccp]\nbuild = ['g++']", "the nearest is `cpp`"),
         ("[languages.c]\nbuild = ['cc', '{sorce}']", "unknown placeholder {sorce}; the nearest is `source`"),
+        ("[languages.c]\nfamily = 'ccp'", "unknown family `ccp`; the nearest is `cpp`"),
+        ("[languages.x]\nextensions = ['x']\nrun = ['x']\nflags = ['-O']", "no `build` command to add them to"),
         ("cases-dir = 'csaes'", "there is no folder csaes"),
         ("format = 2\nnew-key = 1", "reads format 1, not 2"),
         ("[defaults", "judge.toml:1:"),
