@@ -86,20 +86,14 @@ impl<'a> CasePlace<'a> {
     /// `prefix` and the number after the highest in use.
     pub fn next_free(workspace: &'a Workspace, problem: &'a Problem, prefix: &str) -> Result<Self> {
         let highest = problem.all_cases().filter_map(|case| case.name.strip_prefix(prefix)?.parse::<u32>().ok()).max();
-        let mut places = (highest.map_or(1, |number| u64::from(number) + 1)..)
-            .map(|number| Self::named(workspace, problem, &format!("{prefix}{number}")));
-        places
-            .find(|place| place.as_ref().map_or(true, |place| place.existing_files().is_empty()))
-            .context("no name is free")?
+        let numbers = highest.map_or(1, |number| u64::from(number) + 1)..;
+        let mut places = numbers.map(|number| Self::named(workspace, problem, &format!("{prefix}{number}")));
+        places.find(|place| place.iter().all(|place| place.existing_files().is_empty())).context("no name is free")?
     }
 
     /// The case's files that are there now.
     pub fn existing_files(&self) -> Vec<PathBuf> {
-        let siblings = fs::read_dir(self.stem.parent().unwrap_or(&self.stem))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
+        let siblings = files::entries(self.stem.parent().unwrap_or(&self.stem));
         let mut found: Vec<_> = siblings.filter(|file| file.file_stem() == self.stem.file_name()).collect();
         // Outside the cases folder some extensions mean other things: a student's own output, a figure.
         let is_loose = !self.stem.starts_with(&self.workspace.settings.cases_dir);
@@ -115,10 +109,6 @@ impl<'a> CasePlace<'a> {
         found
     }
 
-    fn with_extension(&self, extension: &str) -> PathBuf {
-        self.stem.with_added_extension(extension)
-    }
-
     /// The old file's name if that suits the new content, so that a layout keeps its conventions.
     fn answer_path(&self, kind: Kind, old: &[PathBuf]) -> Result<PathBuf> {
         let naming = self.problem.case_naming;
@@ -128,16 +118,15 @@ impl<'a> CasePlace<'a> {
             Kind::Hash => naming.hash.context("this problem's format cannot hold a hashed answer")?,
         };
         let holds = |file: &&PathBuf| compare::Expected::open(file).is_ok_and(|old| old.kind == kind);
-        Ok(old.iter().find(holds).cloned().unwrap_or_else(|| self.with_extension(extension)))
+        Ok(old.iter().find(holds).cloned().unwrap_or_else(|| self.stem.with_added_extension(extension)))
     }
 
     /// Replaces the whole case. No `input` is the input-less case; no `answer` is an interactive one.
     pub fn save(&self, input: Option<&Content>, answer: Option<&Answer>, backup: &mut Backup) -> Result<Saved> {
         let old = self.existing_files();
-        let input =
-            input.map(|input| self.stage(self.with_extension(self.problem.case_naming.input), input)).transpose()?;
-        let answer =
-            answer.map(|answer| self.stage(self.answer_path(answer.kind, &[])?, &answer.content)).transpose()?;
+        let input_path = self.stem.with_added_extension(self.problem.case_naming.input);
+        let input = input.map(|input| stage(input_path, input)).transpose()?;
+        let answer = answer.map(|answer| stage(self.answer_path(answer.kind, &[])?, &answer.content)).transpose()?;
         backup.keep(self.workspace, &old)?;
         // The old answers go before the input changes, and the new answer comes last.
         let (old_inputs, old_answers) = split(old.clone());
@@ -149,16 +138,16 @@ impl<'a> CasePlace<'a> {
     /// Replaces the expected file alone, and retires any other of its stem.
     pub fn save_answer(&self, answer: &Answer, backup: &mut Backup) -> Result<Saved> {
         let (_, old) = split(self.existing_files());
-        let staged = self.stage(self.answer_path(answer.kind, &old)?, &answer.content)?;
+        let staged = stage(self.answer_path(answer.kind, &old)?, &answer.content)?;
         backup.keep(self.workspace, &old)?;
         let written = commit(staged)?;
         old.iter().rev().filter(|file| **file != written).try_for_each(|file| remove(file))?;
         Ok(Saved::new(vec![written], old, backup))
     }
+}
 
-    fn stage(&self, path: PathBuf, content: &Content) -> Result<(Pending, PathBuf)> {
-        Ok((Pending::with_content(&path, content.open()?)?, path))
-    }
+fn stage(path: PathBuf, content: &Content) -> Result<(Pending, PathBuf)> {
+    Ok((Pending::with_content(&path, content.open()?)?, path))
 }
 
 /// Inputs, then expected files by rank. Callers remove the lowest rank first, so that it never becomes the answer.

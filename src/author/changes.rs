@@ -59,11 +59,8 @@ impl Changes {
 
     /// Returns the paths written.
     pub fn apply(self) -> Result<Vec<PathBuf>> {
-        let staged = self
-            .files
-            .iter()
-            .map(|(path, content)| Pending::with_content(path, content.as_slice()))
-            .collect::<Result<Vec<_>>>()?;
+        let staged = self.files.iter().map(|(path, content)| Pending::with_content(path, content.as_slice()));
+        let staged = staged.collect::<Result<Vec<_>>>()?;
         for (pending, (path, _)) in staged.into_iter().zip(&self.files) {
             pending.commit().with_context(|| format!("cannot write {}", path.display()))?;
         }

@@ -28,10 +28,8 @@ pub fn init(root: &Path, git_url: Option<&str>) -> Result<Outcome> {
     ensure!(settings.symlink_metadata().is_err(), "{} is there already, so this is a workspace", settings.display());
     let url = git_url.unwrap_or_default();
     let is_plain = url.chars().all(|letter| letter.is_ascii_alphanumeric() || "@:/._~+%-".contains(letter));
-    ensure!(
-        git_url.is_none() || (is_plain && url.contains("://")),
-        "`{url}` is not a git URL such as https://host/owner/judge.git"
-    );
+    let is_usable = git_url.is_none() || (is_plain && url.contains("://"));
+    ensure!(is_usable, "`{url}` is not a git URL such as https://host/owner/judge.git");
 
     let (mut changes, mut kept) = (Changes::default(), Vec::new());
     // Half a sample beside the user's own files could make a pair that does not match.

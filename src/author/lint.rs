@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::cases::{input_digest, input_of};
 use crate::compare::{Expected, Kind};
 use crate::engine::Engine;
-use crate::model::{Case, Obstacle, Problem};
+use crate::model::{Case, Problem};
 use crate::support::clean;
 use crate::workspace::Workspace;
 
@@ -17,33 +17,23 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
     let problems: Vec<_> = workspace.problems.iter().filter(|problem| !problem.skip).collect();
     let mut findings = workspace.warnings.clone();
     for problem in &problems {
-        let broken = problem.solutions.iter().filter_map(|solution| match &solution.program {
-            Err(Obstacle::Broken(why)) => Some(format!("{}: {why}", workspace.shown(&solution.path))),
-            _ => None,
-        });
+        let broken = problem.broken().map(|(solution, why)| format!("{}: {why}", workspace.shown(&solution.path)));
         findings.extend(broken.chain(problem.gap.clone().filter(|_| !problem.solutions.is_empty())));
         findings.extend(duplicates(workspace, problem));
     }
 
     let validators: Vec<_> = problems.iter().filter_map(|problem| problem.helpers.validator.as_ref()).collect();
-    let built = engine.build(&validators)?;
-    let mut built = built.iter();
-    let with_validators: Vec<_> = problems
-        .iter()
-        .map(|&problem| {
-            (problem, problem.helpers.validator.as_ref().and_then(|_| built.next().zip(Some(engine.prepare(problem)))))
-        })
-        .collect();
-    let cases: Vec<_> = with_validators
-        .iter()
-        .flat_map(|(problem, validator)| problem.all_cases().map(move |case| (*problem, case, validator.as_ref())))
-        .collect();
-    let per_case = engine.scheduler.map(&cases, |worker, &(problem, case, validator)| {
+    let validated = problems.iter().filter(|problem| problem.helpers.validator.is_some());
+    let built = validated.zip(engine.build(&validators)?);
+    let validators: HashMap<_, _> = built.map(|(problem, it)| (&problem.id, (it, engine.prepare(problem)))).collect();
+    let cases: Vec<_> = problems.iter().flat_map(|&problem| problem.all_cases().map(move |it| (problem, it))).collect();
+    let per_case = engine.scheduler.map(&cases, |worker, &(problem, case)| {
         if let Some(fault) = &case.fault {
             return Ok(vec![fault.clone()]);
         }
         let mut findings = of_case(workspace, problem, case);
-        if let Some((validator, prepared)) = validator.filter(|_| input_digest(&input_of(case), case.rules.raw).is_ok())
+        if let Some((validator, prepared)) = validators.get(&problem.id)
+            && input_digest(&input_of(case), case.rules.raw).is_ok()
             && let Some(why) =
                 worker.objection(validator, problem, &prepared.rules(&problem.rules), case.input.as_deref())?
         {
@@ -64,14 +54,11 @@ fn name(workspace: &Workspace, case: &Case) -> String {
 fn duplicates(workspace: &Workspace, problem: &Problem) -> Vec<String> {
     let mut first_with = HashMap::new();
     let repeats = problem.cases.iter().filter(|case| case.fault.is_none()).filter_map(|case| {
-        match input_digest(&input_of(case), case.rules.raw) {
-            Err(error) => Some(format!("{}: {error}", name(workspace, case))),
-            Ok(digest) => {
-                let first: &Case = first_with.entry(digest).or_insert(case);
-                (first.name != case.name).then(|| {
-                    format!("{} is a duplicate of the input {}", name(workspace, case), name(workspace, first))
-                })
-            }
+        let own = name(workspace, case);
+        match input_digest(&input_of(case), case.rules.raw).map(|digest| *first_with.entry(digest).or_insert(case)) {
+            Err(error) => Some(format!("{own}: {error}")),
+            Ok(first) if first.name == case.name => None,
+            Ok(first) => Some(format!("{own} is a duplicate of the input {}", name(workspace, first))),
         }
     });
     repeats.collect()
@@ -83,9 +70,8 @@ fn of_case(workspace: &Workspace, problem: &Problem, case: &Case) -> Vec<String>
         findings.push(format!("{} is in no group", name(workspace, case)));
     }
     let Some(path) = &case.expected else {
-        findings.extend(
-            problem.helpers.interactor.is_none().then(|| format!("{} has no expected output", name(workspace, case))),
-        );
+        findings
+            .extend((!problem.is_interactive()).then(|| format!("{} has no expected output", name(workspace, case))));
         return findings;
     };
     let examine = || {
@@ -93,19 +79,16 @@ fn of_case(workspace: &Workspace, problem: &Problem, case: &Case) -> Vec<String>
         if case.rules.checker.external().is_none() {
             expected.verify(&case.rules)?;
         }
-        anyhow::Ok(if expected.kind == Kind::Text {
-            first_trailing_space(clean::cleaned(expected.content.open()?)?)?
-        } else {
-            None
-        })
-    };
-    match examine() {
-        Ok(None) => {}
-        Ok(Some(line)) => {
-            findings.push(format!("{}:{line}: trailing space in an expected file", workspace.shown(path)))
+        if expected.kind != Kind::Text {
+            return Ok(None);
         }
-        Err(error) => findings.push(format!("{}: {error:#}", workspace.shown(path))),
-    }
+        anyhow::Ok(first_trailing_space(clean::cleaned(expected.content.open()?)?)?)
+    };
+    let file = workspace.shown(path);
+    findings.extend(match examine() {
+        Ok(line) => line.map(|line| format!("{file}:{line}: trailing space in an expected file")),
+        Err(error) => Some(format!("{file}: {error:#}")),
+    });
     findings
 }
 

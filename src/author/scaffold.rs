@@ -44,26 +44,21 @@ impl Starter {
     fn file(self) -> (&'static str, &'static str) {
         let pick = |text, image| if self.draws { image } else { text };
         let cpp = pick(include_str!("templates/text.cc"), include_str!("templates/image.cc"));
+        let rust = pick(include_str!("templates/text.rs.txt"), include_str!("templates/image.rs.txt"));
+        let python = pick(include_str!("templates/text.py"), include_str!("templates/image.py"));
         match self.language {
-            StarterLanguage::Rs => {
-                ("solution.rs", pick(include_str!("templates/text.rs.txt"), include_str!("templates/image.rs.txt")))
-            }
+            StarterLanguage::Rs => ("solution.rs", rust),
             StarterLanguage::Cc => ("solution.cc", cpp),
             StarterLanguage::Cpp => ("solution.cpp", cpp),
-            StarterLanguage::Py => {
-                ("solution.py", pick(include_str!("templates/text.py"), include_str!("templates/image.py")))
-            }
+            StarterLanguage::Py => ("solution.py", python),
         }
     }
 }
 
 pub fn require_workspace(workspace: &Workspace) -> Result<()> {
     let is_blank = workspace.problems.is_empty() && workspace.root.join(crate::workspace::settings::FILE_NAME).exists();
-    ensure!(
-        workspace.is_strict || is_blank,
-        "{} is not a workspace, as it has no cases folder; `judge init` starts one",
-        workspace.root.display()
-    );
+    let why = "is not a workspace, as it has no cases folder; `judge init` starts one";
+    ensure!(workspace.is_strict || is_blank, "{} {why}", workspace.root.display());
     Ok(())
 }
 
@@ -103,15 +98,10 @@ pub(super) fn add_starter(changes: &mut Changes, workspace: &Workspace, id: &str
 /// Golfed files stay out, so that the linters leave them alone.
 fn unregistered(workspace: &Workspace, problem: &Problem) -> Vec<PathBuf> {
     let manifest = Manifest::read(&workspace.settings.problems_dir.join("Cargo.toml")).ok();
-    let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helpers.all());
-    let sources =
-        programs.filter(|program| files::extension_of(&program.main) == "rs").map(|program| program.main.clone());
-    sources
-        .filter(|source| {
-            !files::stem_of(source).starts_with("golf")
-                && manifest.as_ref().is_none_or(|manifest| !manifest.may_build(source))
-        })
-        .collect()
+    let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helper_programs());
+    let sources = programs.map(|program| program.main.clone()).filter(|source| files::extension_of(source) == "rs");
+    let is_registered = |source: &Path| manifest.as_ref().is_some_and(|manifest| manifest.may_build(source));
+    sources.filter(|source| !files::stem_of(source).starts_with("golf") && !is_registered(source)).collect()
 }
 
 fn register(changes: &mut Changes, workspace: &Workspace, id: &str, sources: &[PathBuf], draws: bool) -> Result<()> {
@@ -124,11 +114,8 @@ fn register(changes: &mut Changes, workspace: &Workspace, id: &str, sources: &[P
         }
     }
     changes.edit(&package.join("src/lib.rs"), "//! What the solutions share.\n\n", |text| {
-        let missing = modules
-            .iter()
-            .map(|(name, ..)| format!("pub mod {name};\n"))
-            .filter(|line| !text.contains(line.trim_end()));
-        let addition: String = missing.collect();
+        let lines = modules.iter().map(|(name, ..)| format!("pub mod {name};\n"));
+        let addition: String = lines.filter(|line| !text.contains(line.trim_end())).collect();
         Ok(format!("{text}{}{addition}", if text.ends_with('\n') || addition.is_empty() { "" } else { "\n" }))
     })?;
     let manifest = package.join("Cargo.toml");
@@ -137,12 +124,8 @@ fn register(changes: &mut Changes, workspace: &Workspace, id: &str, sources: &[P
     }
     changes.edit_toml(&manifest, include_str!("templates/manifest.toml"), |document| {
         for (name, version) in crates {
-            let dependencies = document
-                .entry("dependencies")
-                .or_insert_with(toml_edit::table)
-                .as_table_like_mut()
-                .context("`dependencies` is not a table")?;
-            dependencies.entry(name).or_insert(value(version));
+            let table = document.entry("dependencies").or_insert_with(toml_edit::table).as_table_like_mut();
+            table.context("`dependencies` is not a table")?.entry(name).or_insert(value(version));
         }
         sources.iter().try_for_each(|source| add_target(document, id, source, package))
     })
@@ -150,20 +133,15 @@ fn register(changes: &mut Changes, workspace: &Workspace, id: &str, sources: &[P
 
 fn add_target(document: &mut DocumentMut, id: &str, source: &Path, package: &Path) -> Result<()> {
     let path = files::shown(source, package);
-    let targets = document
-        .entry("bin")
-        .or_insert(Item::ArrayOfTables(ArrayOfTables::new()))
-        .as_array_of_tables_mut()
-        .context("`bin` is not a list of [[bin]] tables")?;
+    let targets = document.entry("bin").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+    let targets = targets.as_array_of_tables_mut().context("`bin` is not a list of [[bin]] tables")?;
     let field = |target: &Table, key: &str| target.get(key).and_then(Item::as_str).unwrap_or_default().to_owned();
     if targets.iter().any(|target| field(target, "path") == path) {
         return Ok(());
     }
     // A bare `build` or `judge` as a name would collide with Cargo's own files.
-    let wanted: String = format!("{id}-{}", files::stem_of(source))
-        .chars()
-        .map(|letter| if letter.is_ascii_alphanumeric() || letter == '-' { letter } else { '_' })
-        .collect();
+    let is_odd = |letter: char| !letter.is_ascii_alphanumeric() && letter != '-';
+    let wanted = format!("{id}-{}", files::stem_of(source)).replace(is_odd, "_");
     let wanted = if wanted.starts_with('-') { format!("_{wanted}") } else { wanted };
     let same = |left: &str, right: &str| left.replace('-', "_").eq_ignore_ascii_case(&right.replace('-', "_"));
     let mut names = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}-{number}")));

@@ -92,10 +92,8 @@ impl<'a> CacheEntry<'a> {
     }
 
     fn prune(&self) {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-        let mut builds: Vec<_> = entries
-            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?.elapsed().ok()?, entry.path())))
-            .collect();
+        let aged = |folder: PathBuf| Some((folder.metadata().ok()?.modified().ok()?.elapsed().ok()?, folder));
+        let mut builds: Vec<_> = files::entries(&self.folder).filter(|path| path.is_dir()).filter_map(aged).collect();
         builds.sort();
         for (_, folder) in builds.iter().skip(BUILDS_KEPT).filter(|(age, _)| *age > GRACE) {
             let _ = fs::remove_dir_all(folder);

@@ -49,11 +49,8 @@ pub fn compile(
     let reported = depfile::read(&places.depfile());
     reported.add_to(inputs, work_folder, disk);
     if outcome.reads.is_partial {
-        inputs.add_all_in_reach(
-            &command,
-            unobserved_aspect(program, outcome.succeeded() && !reported.files.is_empty()),
-            disk,
-        );
+        let has_depfile = outcome.succeeded() && !reported.files.is_empty();
+        inputs.add_all_in_reach(&command, unobserved_aspect(program, has_depfile), disk);
     }
 
     check_finished(&outcome, builder.time_limit)?;

@@ -8,14 +8,14 @@ mod diagnostics;
 mod runnable;
 mod toolchain;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use self::cache::CacheEntry;
 pub use self::cargo::Manifest;
 pub use self::runnable::Runnable;
-use self::toolchain::{Toolchain, Toolchains};
+use self::toolchain::Toolchains;
 use crate::inputs::{Disk, Inputs};
 use crate::model::{Detail, Program, Time};
 use crate::process::{Outcome, Stop, Supervisor};
@@ -46,16 +46,11 @@ impl Failure {
     }
 }
 
+#[derive(Clone)]
 pub struct Built {
     pub result: Result<Runnable, Failure>,
     /// A failed build has them too, so that `--watch` knows when to try again.
     pub inputs: Inputs,
-}
-
-impl From<Failure> for Built {
-    fn from(failure: Failure) -> Self {
-        Self { result: Err(failure), inputs: Inputs::default() }
-    }
 }
 
 /// Serves one command: what it learns of tools and files is not looked up again.
@@ -71,14 +66,8 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
-        Self {
-            disk,
-            time_limit,
-            cancel: cancel.clone(),
-            toolchains: Toolchains::default(),
-            manifests: Memo::default(),
-            extra_variables: Memo::default(),
-        }
+        let (toolchains, manifests, extra_variables) = Default::default();
+        Self { disk, time_limit, cancel: cancel.clone(), toolchains, manifests, extra_variables }
     }
 
     /// Groups the indices of `programs` that are built together. Cargo's come first, as they take longest.
@@ -102,7 +91,7 @@ impl Builder {
             Some(manifest) => cargo::build(self, &manifest.path, batch, supervisor),
             None => Ok(vec![self.build_alone(batch[0], supervisor)?]),
         });
-        built.unwrap_or_else(|failure| batch.iter().map(|_| failure.clone().into()).collect())
+        built.unwrap_or_else(|failure| vec![Built { result: Err(failure), inputs: Inputs::default() }; batch.len()])
     }
 
     /// The manifest that may have the program as a target.
@@ -128,13 +117,10 @@ impl Builder {
                 }
             }
         };
-        Ok(Built { result: Ok(self.runnable(program, &toolchain, &entry.folder_of(&build))), inputs: build.inputs })
-    }
-
-    fn runnable(&self, program: &Program, toolchain: &Toolchain, folder: &Path) -> Runnable {
-        let look = || program.family().extra_variable(&mut self.disk.files());
-        let extra = self.extra_variables.get(program.language.name.clone(), look);
-        Runnable::new(program, toolchain, &self.disk.root, folder, extra)
+        Ok(Built {
+            result: Ok(self.runnable(program, toolchain.interpreter, &entry.folder_of(&build))),
+            inputs: build.inputs,
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::toolchain::Toolchain;
+use super::Builder;
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Language, Limits, Program};
 use crate::process::{Command, Reads};
@@ -38,23 +38,21 @@ pub struct Placeholders {
     language: Arc<Language>,
 }
 
-impl Runnable {
-    /// `folder` is the build's. `extra` is one more variable.
-    pub(super) fn new(
-        program: &Program,
-        toolchain: &Toolchain,
-        root: &Path,
-        folder: &Path,
-        extra: Option<(&str, &str)>,
-    ) -> Self {
+impl Builder {
+    /// `folder` is the build's.
+    pub(super) fn runnable(&self, program: &Program, interpreter: Option<PathBuf>, folder: &Path) -> Runnable {
+        let (family, language) = (program.family(), program.language.clone());
         let places =
-            Placeholders::new(program, root, folder).with_main(program.family().staged_script(program, folder));
+            Placeholders::new(program, &self.disk.root, folder).with_main(family.staged_script(program, folder));
+        let extra = self.extra_variables.get(language.name.clone(), || family.extra_variable(&mut self.disk.files()));
         let passed_on = PASSED_ON.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
         let own = places.environment().chain(extra.map(|(name, value)| (name.into(), places.fill(value, None))));
         let env = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).chain(own).collect();
-        Self { language: program.language.clone(), interpreter: toolchain.interpreter.clone(), places, env }
+        Runnable { language, interpreter, places, env }
     }
+}
 
+impl Runnable {
     /// What the build wrote, in a language that writes one.
     pub fn executable(&self) -> PathBuf {
         self.places.dir.join(EXECUTABLE)
@@ -112,16 +110,10 @@ impl Placeholders {
     }
 
     pub fn expand(&self, template: &[String], limits: Option<&Limits>) -> Vec<OsString> {
-        let mut args = Vec::with_capacity(template.len());
-        for argument in template {
-            match argument.as_str() {
-                "{sources}" => {
-                    args.extend(self.sources.iter().flat_map(|source| self.language.family().source_arguments(source)))
-                }
-                _ => args.push(self.fill(argument, limits)),
-            }
-        }
-        args
+        let sources = || self.sources.iter().flat_map(|source| self.language.family().source_arguments(source));
+        let expand =
+            |word: &String| if word == "{sources}" { sources().collect() } else { vec![self.fill(word, limits)] };
+        template.iter().flat_map(expand).collect()
     }
 
     pub fn environment(&self) -> impl Iterator<Item = (OsString, OsString)> {

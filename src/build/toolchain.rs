@@ -18,7 +18,6 @@ pub const VARIABLES: [&str; 3] = ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "GOFLA
 const HASHED_BYTES: u64 = 4 << 20;
 const PROBE_TIME: Duration = Duration::from_secs(20);
 
-#[derive(Debug, Clone, Default)]
 pub struct Toolchain {
     pub compiler: Option<PathBuf>,
     /// `None` when the build's own product is run.
@@ -59,22 +58,14 @@ impl Toolchains {
 
 /// On `PATH`, or from the root if the name has a slash.
 pub fn find(name: &str, program: &Program, root: &Path) -> Result<PathBuf, Failure> {
-    let path = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let folders = if name.contains('/') {
-        vec![root.to_owned()]
-    } else {
-        [program.family().tool_folders(program, root), path].concat()
-    };
+    let mut folders = program.family().tool_folders(program, root);
+    folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    let folders = if name.contains('/') { vec![root.to_owned()] } else { folders };
     let is_executable =
         |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    folders.into_iter().filter_map(|folder| std::path::absolute(folder.join(name)).ok()).find(is_executable).ok_or_else(
-        || {
-            let language = &program.language.name;
-            Failure::MissingTool(format!(
-                "`{name}` is not installed; install it, or name another program in [languages.{language}]"
-            ))
-        },
-    )
+    let found = folders.iter().filter_map(|folder| std::path::absolute(folder.join(name)).ok()).find(is_executable);
+    let advice = format!("install it, or name another program in [languages.{}]", program.language.name);
+    found.ok_or_else(|| Failure::MissingTool(format!("`{name}` is not installed; {advice}")))
 }
 
 /// Compilers get all of it.
@@ -101,9 +92,8 @@ fn probe(mut path: PathBuf, language: &Language, root: &Path, supervisor: &mut S
         hasher.file(&path);
     }
     if !language.version.is_empty() {
-        hasher
-            .part(size.to_le_bytes())
-            .part(ask(&path, &language.version.iter().map(String::as_str).collect::<Vec<_>>()));
+        let question: Vec<_> = language.version.iter().map(String::as_str).collect();
+        hasher.part(size.to_le_bytes()).part(ask(&path, &question));
     }
     // Two virtual environments of one Python differ in their packages.
     hasher.part(files::shown(&path, root));

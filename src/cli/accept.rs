@@ -11,7 +11,6 @@ use crate::engine::{Engine, FailedOutputs, Options, Output, Produced};
 use crate::model::{Case, Checker, Exit, ImageDiff, Problem, Rules, Verdict};
 use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, terminal};
-use crate::support::visible;
 use crate::support::words::counted;
 use crate::workspace::{Pattern, check_case_patterns, state};
 
@@ -89,16 +88,10 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     let outputs = FailedOutputs::new(&workspace.root, &state::prepare(&workspace.root)?);
     for Change { case, output, finding, .. } in &mut changes {
         outputs.save(Path::new(&workspace.shown(&program.main)), case, Some(output), finding);
-        let heading =
-            Line::new(YELLOW.bold(), if case.expected.is_some() { "change " } else { "new " }).add(BOLD, &case.name);
-        let lines = finding.detail.as_deref().map(explain::detail_lines).unwrap_or_default();
-        let body = terminal::body(
-            context.console,
-            finding.message.as_deref().unwrap_or_default(),
-            finding.detail.as_deref(),
-            lines,
-            Some(&workspace.root),
-        );
+        let (state, detail) = (if case.expected.is_some() { "change " } else { "new " }, finding.detail.as_deref());
+        let heading = Line::new(YELLOW.bold(), state).add(BOLD, &case.name);
+        let opening = terminal::opening(context.console, finding.reason(), detail, Some(&workspace.root));
+        let body = opening.chain(detail.into_iter().flat_map(explain::detail_lines)).map(terminal::indented);
         context.console.print([heading].into_iter().chain(body).chain([Line::default()]));
     }
     if !args.yes {
@@ -122,14 +115,10 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
 fn chosen_cases<'a>(problem: &'a Problem, patterns: &[Pattern]) -> Result<Vec<&'a Case>> {
     check_case_patterns(patterns, &problem.all_cases().collect::<Vec<_>>())?;
     let runnable = problem.cases.iter().chain(problem.unpaired.iter().filter(|case| case.input.is_some()));
-    let cases: Vec<_> = runnable
-        .filter(|case| patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&case.name)))
-        .collect();
+    let is_named = |case: &&Case| patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&case.name));
+    let cases: Vec<_> = runnable.filter(is_named).collect();
     ensure!(!cases.is_empty(), "`{}` has no input to run on; `judge add` adds one", problem.id);
-    match cases.iter().find_map(|case| case.fault.as_ref()) {
-        Some(fault) => bail!("{fault}"),
-        None => Ok(cases),
-    }
+    cases.iter().find_map(|case| case.fault.as_ref()).map_or(Ok(cases), |fault| bail!("{fault}"))
 }
 
 fn review<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Review<'a>> {
@@ -142,11 +131,8 @@ fn review<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Review
     if had_image && !output.is_image {
         return Ok(Review::Unusable(Finding::new(Verdict::InvalidOutput, "it wrote no output.png")));
     }
-    let finding = match old
-        .as_ref()
-        .filter(|_| had_image == output.is_image)
-        .and_then(|old| old.compare(&output.content, &rules).ok())
-    {
+    let alike = old.as_ref().filter(|_| had_image == output.is_image);
+    let finding = match alike.and_then(|old| old.compare(&output.content, &rules).ok()) {
         Some(finding) if finding.verdict.is_accepted() => return Ok(Review::Agrees),
         Some(finding) => finding,
         None if output.is_image => {
@@ -155,7 +141,7 @@ fn review<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Review
                 .with(|detail| detail.image = Some(ImageDiff::default()))
         }
         None => {
-            let excerpt = visible::head(&output.content.start(4096)?, output.content.size()?, 8);
+            let excerpt = output.content.first_lines(8)?;
             Finding::new(Verdict::WrongAnswer, format!("a text of {}", counted(output.content.size()?, "byte")))
                 .with(|detail| detail.output = Some(excerpt))
         }
@@ -167,12 +153,10 @@ fn review<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Review
 }
 
 fn confirm(count: usize) -> Result<()> {
-    ensure!(
-        io::stdin().is_terminal(),
-        "there is no terminal to ask on, so nothing was written; pass `--yes` to write {}",
-        counted(count, "expected file")
-    );
-    Console::STDERR.write_trusted(&format!("Write {}? [y/N] ", counted(count, "expected file")));
+    let files = counted(count, "expected file");
+    let why = "there is no terminal to ask on, so nothing was written";
+    ensure!(io::stdin().is_terminal(), "{why}; pass `--yes` to write {files}");
+    Console::STDERR.write_trusted(&format!("Write {files}? [y/N] "));
     let mut reply = String::new();
     io::stdin().read_line(&mut reply)?;
     ensure!(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"), "declined, so nothing was written");

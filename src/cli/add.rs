@@ -52,16 +52,14 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
     let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer");
     let input_is_piped = needs_input && (args.input.is_none() || is_stdin(&args.input)) && !io::stdin().is_terminal();
-    ensure!(
-        !(input_is_piped && is_stdin(&args.expected)),
-        "the input and the expected output cannot both come from standard input"
-    );
+    if input_is_piped && is_stdin(&args.expected) {
+        bail!("the input and the expected output cannot both come from standard input");
+    }
     let has_source = args.expected.is_some() || args.answer.is_some() || args.from.is_some();
-    let may_lack_answer = problem.helpers.interactor.is_some();
-    ensure!(
-        has_source || may_lack_answer || io::stdin().is_terminal(),
-        "give the expected output with `--expected`, `--answer` or `--from`"
-    );
+    let asks_for_answer = !has_source && !problem.is_interactive();
+    if asks_for_answer && !io::stdin().is_terminal() {
+        bail!("give the expected output with `--expected`, `--answer` or `--from`");
+    }
 
     let options = Options::default();
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
@@ -78,17 +76,17 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
         }
     }
 
-    let expected_file = (args.expected.is_some() || !(has_source || may_lack_answer))
+    let expected_file = (args.expected.is_some() || asks_for_answer)
         .then(|| copy_of(args.expected.as_deref(), "expected output", engine.scheduler.worker()))
         .transpose()?;
     let answer = match (&expected_file, &args.answer, &args.from) {
         (Some(file), ..) => Some(from_file(file.path()).with_context(|| {
             args.expected.as_deref().unwrap_or(Path::new("the expected output")).display().to_string()
         })?),
-        (_, Some(text), _) => Some(Answer::new(
-            Content::Bytes(format!("{text}{}", if text.ends_with('\n') || text.is_empty() { "" } else { "\n" }).into()),
-            false,
-        )),
+        (_, Some(text), _) => {
+            let ending = if text.ends_with('\n') || text.is_empty() { "" } else { "\n" };
+            Some(Answer::new(Content::Bytes(format!("{text}{ending}").into()), false))
+        }
         (.., Some(name)) => Some(from_program(&mut engine, problem, rules, name, input_path)?),
         _ => None,
     };
@@ -134,14 +132,11 @@ pub fn announce_saved(context: &Context, saved: &Saved) {
 fn copy_of(path: Option<&Path>, what: &str, worker: &mut Worker) -> Result<NamedTempFile> {
     let path = path.filter(|path| *path != Path::new("-"));
     let name = || path.map_or_else(|| format!("the {what}"), |path| path.display().to_string());
+    let too_large = || format!("{} is over the limit of {MAX_BYTES} for a case file", name());
     let source: Box<dyn Read> = match path {
         Some(path) => {
             let file = File::open(path).with_context(name)?;
-            ensure!(
-                file.metadata()?.len() <= MAX_BYTES.0,
-                "{} is over the limit of {MAX_BYTES} for a case file",
-                name()
-            );
+            ensure!(file.metadata()?.len() <= MAX_BYTES.0, too_large());
             Box::new(file)
         }
         None => {
@@ -157,7 +152,7 @@ fn copy_of(path: Option<&Path>, what: &str, worker: &mut Worker) -> Result<Named
     let suffix = format!(".{}", path.map(files::extension_of).unwrap_or_default());
     let mut copy = tempfile::Builder::new().suffix(&suffix).tempfile_in(folder)?;
     let size = io::copy(&mut source.take(MAX_BYTES.0 + 1), &mut copy).with_context(name)?;
-    ensure!(size <= MAX_BYTES.0, "{} is over the limit of {MAX_BYTES} for a case file", name());
+    ensure!(size <= MAX_BYTES.0, too_large());
     Ok(copy)
 }
 

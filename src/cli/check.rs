@@ -16,11 +16,10 @@ pub fn check(context: &Context) -> Result<Exit> {
 
     let cases: usize = workspace.problems.iter().map(|problem| problem.all_cases().count()).sum();
     let scope = format!(" · {} · {}", counted(workspace.problems.len(), "problem"), counted(cases, "case"));
-    let verdict = if findings.is_empty() {
-        Line::new(GREEN.bold(), "no findings")
-    } else {
-        Line::new(RED.bold(), counted(findings.len(), "finding"))
+    let (verdict, exit) = match findings.len() {
+        0 => (Line::new(GREEN.bold(), "no findings"), Exit::Success),
+        count => (Line::new(RED.bold(), counted(count, "finding")), Exit::Failure),
     };
     context.console.print(findings.iter().map(Line::from).chain([verdict.add(PLAIN, scope)]));
-    Ok(if findings.is_empty() { Exit::Success } else { Exit::Failure })
+    Ok(exit)
 }

@@ -11,16 +11,13 @@ pub fn solution(workspace: &Workspace, problem: &Problem, name: Option<&str>) ->
     if let Some(name) = name.or(problem.main_solution.as_deref()) {
         return named(workspace, problem, name);
     }
-    let usual: Vec<_> =
-        problem.solutions.iter().filter(|solution| files::stem_of(&solution.path) == "solution").collect();
-    match (&usual[..], &problem.solutions[..]) {
+    let (id, all) = (&problem.id, &problem.solutions);
+    let usual: Vec<_> = all.iter().filter(|solution| files::stem_of(&solution.path) == "solution").collect();
+    let names = words::some_of(all.iter().map(|solution| &solution.name));
+    match (&usual[..], &all[..]) {
         (&[only], _) | ([], [only]) => program_of(only),
-        (_, []) => bail!("`{}` has no solution", problem.id),
-        (_, all) => bail!(
-            "`{}` has several solutions ({}); choose one with `--solution`",
-            problem.id,
-            words::some_of(all.iter().map(|solution| &solution.name))
-        ),
+        (_, []) => bail!("`{id}` has no solution"),
+        _ => bail!("`{id}` has several solutions ({names}); choose one with `--solution`"),
     }
 }
 
@@ -32,26 +29,18 @@ pub fn named(workspace: &Workspace, problem: &Problem, name: &str) -> Result<Pro
         return program_of(solution);
     }
     let names = problem.solutions.iter().map(|solution| solution.name.as_str());
-    let path = paths
-        .iter()
-        .find(|path| path.is_file())
-        .with_context(|| format!("`{}` has no program `{name}`{}", problem.id, words::nearest(name, names)))?;
+    let path = paths.iter().find(|path| path.is_file());
+    let path =
+        path.with_context(|| format!("`{}` has no program `{name}`{}", problem.id, words::nearest(name, names)))?;
     workspace.settings.program(path).with_context(|| format!("no language is known for {}", workspace.shown(path)))
 }
 
-fn program_of(solution: &Solution) -> Result<Program> {
-    solution
-        .program
-        .clone()
-        .map_err(|(Obstacle::Skipped(why) | Obstacle::Broken(why))| anyhow!("{}: {why}", solution.name))
+fn program_of(Solution { name, program, .. }: &Solution) -> Result<Program> {
+    program.clone().map_err(|(Obstacle::Skipped(why) | Obstacle::Broken(why))| anyhow!("{name}: {why}"))
 }
 
 /// For commands that take a solution's output as the expected one.
 pub fn refuse_interactive(problem: &Problem) -> Result<()> {
-    ensure!(
-        problem.helpers.interactor.is_none(),
-        "`{}` is interactive, so a solution makes no expected output",
-        problem.id
-    );
+    ensure!(!problem.is_interactive(), "`{}` is interactive, so a solution makes no expected output", problem.id);
     Ok(())
 }

@@ -38,11 +38,8 @@ pub fn diff(context: &Context, args: &Args) -> Result<Exit> {
             |file: &Path| out.canonicalize().is_ok_and(|out| file.canonicalize().is_ok_and(|file| file == out));
         let has_content = out.metadata().is_ok_and(|old| old.len() > 0);
         let holds_no_image = has_content && Expected::open(out).is_ok_and(|old| old.kind != Kind::Image);
-        ensure!(
-            !is_compared(&args.expected) && !is_compared(actual_path) && !holds_no_image,
-            "`--out` would overwrite {}",
-            name(out)
-        );
+        let is_safe = !is_compared(&args.expected) && !is_compared(actual_path) && !holds_no_image;
+        ensure!(is_safe, "`--out` would overwrite {}", name(out));
     }
     let rules = Rules { checker: args.checker.clone(), ..Rules::default() };
     let mut finding = expected.compare(&actual, &rules).with_context(|| name(&args.expected))?;
@@ -59,14 +56,12 @@ fn show(context: &Context, args: &Args, expected: &Content, actual: &Content, fi
     let detail = finding.detail.get_or_insert_default();
     let mut previewed = detail.clone();
     // The preview needs the difference even when nobody has asked to keep it.
-    let temporary = (args.out.is_none() && detail.image.is_some() && context.console.in_color())
-        .then(tempfile::NamedTempFile::new)
-        .transpose()?;
+    let needs_temporary = args.out.is_none() && detail.image.is_some() && context.console.in_color();
+    let temporary = needs_temporary.then(tempfile::NamedTempFile::new).transpose()?;
     if let (Some(listed), Some(previewed)) = (&mut detail.image, &mut previewed.image) {
         (previewed.expected, previewed.actual) = (picture(&args.expected), picture(&args.actual));
-        if let (Some(pixels), Some(out)) =
-            (&listed.pixels, args.out.as_deref().or(temporary.as_ref().map(|file| file.path())))
-        {
+        let out = args.out.as_deref().or(temporary.as_ref().map(|file| file.path()));
+        if let (Some(pixels), Some(out)) = (&listed.pixels, out) {
             image::write_difference(expected, actual, pixels, out)
                 .with_context(|| format!("cannot write {}", out.display()))?;
             previewed.difference = picture(out);
@@ -75,14 +70,9 @@ fn show(context: &Context, args: &Args, expected: &Content, actual: &Content, fi
     }
     let heading = Line::new(RED.bold(), format!("{:<5}", finding.verdict))
         .add(PLAIN, format!("{} against {}", args.actual.display(), args.expected.display()));
-    let message = finding.message.as_deref().unwrap_or_default();
-    let body = terminal::body(
-        context.console,
-        message,
-        Some(&previewed),
-        explain::detail_lines(detail),
-        Some(&context.folder),
-    );
+    let listed = explain::detail_lines(detail);
+    let opening = terminal::opening(context.console, finding.reason(), Some(&previewed), Some(&context.folder));
+    let body = opening.chain(listed).map(terminal::indented);
     context.console.print([heading].into_iter().chain(body));
     Ok(())
 }

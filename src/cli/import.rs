@@ -26,12 +26,8 @@ pub fn import(context: &Context, args: &Args) -> Result<Exit> {
     for problem in import::import(&context.workspace()?, &args.source, args.id.as_deref(), args.lang)? {
         let solutions =
             if problem.solutions == 0 { "a starter".into() } else { counted(problem.solutions, "solution") };
-        context.console.say(format!(
-            "Imported {} with {} and {solutions}. Next: judge run {}",
-            problem.id,
-            counted(problem.cases, "case"),
-            shell_word(&problem.id)
-        ));
+        let (id, cases) = (&problem.id, counted(problem.cases, "case"));
+        context.console.say(format!("Imported {id} with {cases} and {solutions}. Next: judge run {}", shell_word(id)));
         problem.notes.iter().for_each(|note| Console::warn(note));
     }
     Ok(Exit::Success)

@@ -26,18 +26,13 @@ pub fn init(context: &Context, args: &Args) -> Result<Exit> {
 
     announce(context, "wrote", &outcome.written);
     announce(context, "kept", &outcome.kept);
-    let elsewhere = searched.iter().flat_map(|before| {
-        before
-            .problems
-            .iter()
-            .filter(|problem| !problem.cases.is_empty() && !problem.folder.starts_with(&before.settings.problems_dir))
-    });
-    let ids: Vec<_> = elsewhere.map(|problem| &problem.id).collect();
-    if !ids.is_empty() {
-        Console::warn(&format!(
-            "a workspace judges only problems/, so no longer {}; `judge import .` copies those in",
-            some_of(ids)
-        ));
+    if let Some(Workspace { problems, settings, .. }) = searched {
+        let elsewhere =
+            problems.iter().filter(|it| !it.cases.is_empty() && !it.folder.starts_with(&settings.problems_dir));
+        let (ids, advice) = (some_of(elsewhere.map(|problem| &problem.id)), "`judge import .` copies those in");
+        if !ids.is_empty() {
+            Console::warn(&format!("a workspace judges only problems/, so no longer {ids}; {advice}"));
+        }
     }
     if args.git.is_none() && outcome.written.contains(&root.join(WORKFLOW)) {
         context.console.say(format!("The workflow has no git URL to install the judge from, and fails until you set JUDGE_GIT_URL in {WORKFLOW}."));

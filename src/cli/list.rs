@@ -11,11 +11,7 @@ pub fn list(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
     let history = state::existing(&workspace.root).map(|state| History::of_verdicts(&state));
-    let problems: Vec<_> = workspace
-        .problems
-        .iter()
-        .filter(|problem| workspace.is_strict || !problem.cases.is_empty() || problem.is_broken())
-        .collect();
+    let problems: Vec<_> = workspace.problems.iter().filter(|it| workspace.is_strict || it.gives_verdicts()).collect();
     let notes = if workspace.is_strict { Vec::new() } else { workspace.all_leftovers() };
     ensure!(!problems.is_empty() || !notes.is_empty(), "there are no problems in {}", workspace.root.display());
 
@@ -30,10 +26,8 @@ pub fn list(context: &Context) -> Result<Exit> {
             lines.push(start.clone().add(DIM, "no solution"));
         }
         for solution in &problem.solutions {
-            let (style, status) = match (
-                &solution.program,
-                history.as_ref().and_then(|history| history.of(&workspace.shown(&solution.path))),
-            ) {
+            let past = history.as_ref().and_then(|history| history.of(&workspace.shown(&solution.path)));
+            let (style, status) = match (&solution.program, past) {
                 _ if problem.skip => (DIM, "skipped".to_owned()),
                 (Err(Obstacle::Skipped(why)), _) => (DIM, format!("skipped: {why}")),
                 (Err(Obstacle::Broken(why)), _) => (RED, format!("JE: {why}")),

@@ -44,19 +44,14 @@ impl ReportArgs {
         let place = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalized(&context.folder.join(path)));
         for (format, path) in [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)] {
             let Some(path) = path.clone() else { continue };
-            ensure!(
-                destinations.iter().all(|other| place(&other.path) != place(&path)),
-                "two reports cannot both go to {}",
-                path.display()
-            );
+            let is_taken = destinations.iter().any(|other| place(&other.path) == place(&path));
+            ensure!(!is_taken, "two reports cannot both go to {}", path.display());
             let destination = Destination { format, path };
             destination.check()?;
             destinations.push(destination);
         }
-        Ok(Reports {
-            console: Console { on_stderr: destinations.iter().any(Destination::is_stdout), ..context.console },
-            destinations,
-        })
+        let console = Console { on_stderr: destinations.iter().any(Destination::is_stdout), ..context.console };
+        Ok(Reports { console, destinations })
     }
 }
 
@@ -65,9 +60,7 @@ impl Reports {
     pub fn publish(&self, mut run: Run, root: Option<&Path>) -> Result<Exit> {
         run.root = root.and_then(github::path_in_repository).or(run.root);
         terminal::conclude(self.console, &run, root);
-        if let Some(root) =
-            root.filter(|_| self.destinations.iter().any(|destination| destination.format != Format::Junit))
-        {
+        if let Some(root) = root.filter(|_| self.destinations.iter().any(|report| report.format != Format::Junit)) {
             pictures::embed(&mut run, root);
         }
         let mut results: Vec<_> = self.destinations.iter().map(|destination| destination.write(&run)).collect();

@@ -64,16 +64,12 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
         Phase::Narrowing => bar.set_message("looking for the smallest SIZE that fails"),
         Phase::Shrinking => bar.set_message("shrinking"),
     };
-    let found = stress::search(
-        &mut engine,
-        &Search { prepared, rules, solution: &solution, reference: &reference, seed, runs: args.runs.get() },
-        &tick,
-    );
+    let search = Search { prepared, rules, solution: &solution, reference: &reference, seed, runs: args.runs.get() };
+    let found = stress::search(&mut engine, &search, &tick);
     drop((bar, engine));
     let Some(found) = found? else {
-        console.print([
-            Line::new(GREEN.bold(), "no difference").add(PLAIN, format!(" in {}", counted(args.runs.get(), "run")))
-        ]);
+        let runs = counted(search.runs, "run");
+        console.print([Line::new(GREEN.bold(), "no difference").add(PLAIN, format!(" in {runs}"))]);
         return Ok(Exit::Success);
     };
 
@@ -88,10 +84,8 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let input = Content::Bytes(difference.input);
     let case = match cases::duplicate_of(problem, &input, "") {
         Some(twin) => {
-            console.print([format!(
-                "The case `{}` has this input already. If it passes, its expected file differs from the reference.",
-                twin.name
-            )]);
+            let advice = "If it passes, its expected file differs from the reference.";
+            console.print([format!("The case `{}` has this input already. {advice}", twin.name)]);
             twin.name.clone()
         }
         None => {

@@ -4,8 +4,8 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::model::Size;
-use crate::support::files;
+use crate::model::{Excerpt, Size};
+use crate::support::{files, visible};
 
 const SMALL_BYTES: u64 = 64 << 10;
 const MAX_STREAM: Size = Size::mib(1024);
@@ -73,6 +73,10 @@ impl Content {
         let mut start = Vec::with_capacity(limit.min(SMALL_BYTES as usize));
         self.open()?.take(limit as u64).read_to_end(&mut start)?;
         Ok(start)
+    }
+
+    pub fn first_lines(&self, count: usize) -> io::Result<Excerpt> {
+        Ok(visible::head(&self.start(4096)?, self.size()?, count))
     }
 
     /// Copies it to `path`, atomically for readers.

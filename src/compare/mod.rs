@@ -31,6 +31,10 @@ impl Finding {
         Self { verdict, message: Some(message.into()), detail: None }
     }
 
+    pub fn reason(&self) -> &str {
+        self.message.as_deref().unwrap_or_default()
+    }
+
     pub fn detail(&mut self) -> &mut Detail {
         self.detail.get_or_insert_default()
     }
@@ -57,7 +61,7 @@ impl Finding {
 
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}, {}", self.verdict, self.message.as_deref().unwrap_or_default())
+        write!(f, "{}, {}", self.verdict, self.reason())
     }
 }
 

@@ -38,11 +38,8 @@ pub struct CaseOutcome {
 impl<'a> CaseRun<'a> {
     /// For the solution, or for its checker.
     pub fn job(&self, command: Command, budget: impl Into<Budget>) -> Job<'a> {
-        Job {
-            data_files: self.problem.data_files.as_deref(),
-            is_observed: self.is_observed,
-            ..Job::new(command, budget)
-        }
+        let (data_files, is_observed) = (self.problem.data_files.as_deref(), self.is_observed);
+        Job { data_files, is_observed, ..Job::new(command, budget) }
     }
 
     /// One of the case's files, as a message names it.

@@ -95,7 +95,7 @@ pub fn check(
     if !finding.verdict.is_accepted() && output.is_image {
         finding.detail().image = Some(ImageDiff::default());
     } else if !finding.verdict.is_accepted() {
-        finding.detail().output = Some(visible::head(&output.content.start(4096)?, output.content.size()?, 8));
+        finding.detail().output = Some(output.content.first_lines(8)?);
     }
     Ok(finding)
 }
@@ -123,19 +123,15 @@ pub fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u
     };
     let after_verdict =
         if protocol == Protocol::Jutge { &printed.trim_ascii_start()[first_word.len()..] } else { printed };
-    let said = [judge_message, after_verdict, &outcome.stderr_tail]
-        .into_iter()
-        .map(<[u8]>::trim_ascii)
-        .find(|text| !text.is_empty());
+    let said = [judge_message, after_verdict, &outcome.stderr_tail].map(<[u8]>::trim_ascii);
+    let said = said.into_iter().find(|text| !text.is_empty());
     match (verdict, said) {
         (Some(Verdict::Accepted), _) => Finding::ACCEPTED,
         (Some(verdict), Some(said)) => Finding::new(verdict, format!("the {role} says: {}", visible::brief(said, 300))),
         (Some(verdict), None) => Finding::new(verdict, format!("the {role} rejects it, and gives no reason")),
         (None, _) => {
-            let mut finding = Finding::new(
-                Verdict::JudgeError,
-                format!("the {role} {}", broken_protocol(protocol, outcome, printed)),
-            );
+            let what = broken_protocol(protocol, outcome, printed);
+            let mut finding = Finding::new(Verdict::JudgeError, format!("the {role} {what}"));
             crash::attach_stderr(&mut finding, outcome);
             finding
         }
@@ -146,9 +142,8 @@ pub fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u
 /// A failed `assert` is how many `oj` checkers reject an output, so that is no crash.
 fn has_crashed(outcome: &Outcome) -> bool {
     let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
-    let threw = ["Traceback (most recent call last)", "Exception in thread", "\nNode.js v", " panicked at "]
-        .iter()
-        .any(|sign| stderr.contains(sign));
+    let signs = ["Traceback (most recent call last)", "Exception in thread", "\nNode.js v", " panicked at "];
+    let threw = signs.iter().any(|sign| stderr.contains(sign));
     matches!(outcome.end, End::Exited(126..=159))
         || (threw && !stderr.contains("AssertionError") && !stderr.contains("assertion"))
 }
@@ -158,10 +153,8 @@ fn broken_protocol(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> Str
         (Some(Stop::Cpu | Stop::Wall), ..) => format!("had not finished after {}", Time(outcome.wall)),
         (Some(_), ..) => "passed its limit on memory or output".into(),
         (_, End::Exited(0), Protocol::Jutge) => {
-            format!(
-                "printed \"{}\", not AC, PE, WA or IC; is its `protocol` another?",
-                visible::brief(printed.trim_ascii(), 40)
-            )
+            let printed = visible::brief(printed.trim_ascii(), 40);
+            format!("printed \"{printed}\", not AC, PE, WA or IC; is its `protocol` another?")
         }
         (_, End::Exited(0), Protocol::Kattis) => "exited with code 0, not 42 or 43".into(),
         (_, End::Signaled(_), _) => format!("was {}", crash::ending(outcome)),

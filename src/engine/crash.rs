@@ -63,10 +63,8 @@ pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
 pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, limits: &Limits) {
     attach_stderr(finding, outcome);
     let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
-    if let Some(hint) = program.interpreter.as_ref().and_then(|path| program.language.family().run_hint(&stderr, path))
-    {
-        finding.detail().hints.push(hint);
-    }
+    let hint = program.interpreter.as_ref().and_then(|path| program.language.family().run_hint(&stderr, path));
+    hint.into_iter().for_each(|hint| finding.detail().hints.push(hint));
     // The kernel kills a program whose arrays it cannot make room for, before its first line.
     if finding.verdict == Verdict::RuntimeError
         && outcome.end == End::SEGMENTATION_FAULT

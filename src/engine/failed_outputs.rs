@@ -59,9 +59,8 @@ impl FailedOutputs {
             Ok(())
         };
         if let Err(error) = save() {
-            detail
-                .hints
-                .push(format!("the output could not be saved in {}: {error}", files::shown(&self.folder, &self.root)));
+            let folder = files::shown(&self.folder, &self.root);
+            detail.hints.push(format!("the output could not be saved in {folder}: {error}"));
         }
     }
 

@@ -71,12 +71,9 @@ impl History {
 
     /// The earlier result, if it was AC under the same key. The caller checks the solution's inputs.
     pub fn pass(&self, solution: &str, case: &Case, rules: &Rules, key: Digest) -> Option<CaseResult> {
-        let past = self
-            .of(solution)?
-            .cases
-            .get(&case.name)
-            .filter(|past| past.verdict.is_accepted() && past.key == Some(key) && case.fault.is_none())?;
-        Some(CaseResult {
+        let past = self.of(solution)?.cases.get(&case.name)?;
+        let holds = past.verdict.is_accepted() && past.key == Some(key) && case.fault.is_none();
+        holds.then(|| CaseResult {
             verdict: Some(past.verdict),
             cpu: past.cpu,
             wall: past.wall,
@@ -97,11 +94,8 @@ impl History {
     }
 
     fn merge(&mut self, Judged { problem, result, keys, inputs }: &Judged<'_>) {
-        let Some(verdict) =
-            result.verdict.or_else(|| Verdict::worst(result.cases.iter().filter_map(|case| case.verdict)))
-        else {
-            return;
-        };
+        let worst = Verdict::worst(result.cases.iter().filter_map(|case| case.verdict));
+        let Some(verdict) = result.verdict.or(worst) else { return };
         let past = self.solutions.entry(result.path.clone()).or_insert_with(|| Past {
             verdict,
             failed: false,
@@ -114,13 +108,9 @@ impl History {
         }
         past.inputs = inputs.clone();
         for (case, &key) in result.cases.iter().zip(keys) {
-            if let Some(verdict) = case.verdict {
-                let remark = case.message.clone().filter(|_| verdict.is_accepted());
-                past.cases.insert(
-                    case.name.clone(),
-                    PastCase { verdict, wall: case.wall, cpu: case.cpu, memory_bytes: case.memory.0, key, remark },
-                );
-            }
+            let &CaseResult { verdict: Some(verdict), wall, cpu, memory, .. } = case else { continue };
+            let remark = case.message.clone().filter(|_| verdict.is_accepted());
+            past.cases.insert(case.name.clone(), PastCase { verdict, wall, cpu, memory_bytes: memory.0, key, remark });
         }
         let is_whole = result.verdict.is_some() && result.cases.len() == problem.cases.len();
         if past.cases.len() > result.cases.len() {
@@ -130,10 +120,9 @@ impl History {
         if is_whole || result.is_red() {
             (past.verdict, past.failed, past.is_from_parts) = (verdict, result.is_red(), false);
         } else if past.failed && result.verdict.is_some() && past.cases.len() == problem.cases.len() {
+            let verdict_of = |case: &Case| Some(past.cases.get(&case.name)?.verdict);
             // A part has passed. The solution stays failed for as long as any other case is failed, or untried.
-            past.verdict =
-                Verdict::worst(problem.cases.iter().filter_map(|case| Some(past.cases.get(&case.name)?.verdict)))
-                    .unwrap_or(verdict);
+            past.verdict = Verdict::worst(problem.cases.iter().filter_map(verdict_of)).unwrap_or(verdict);
             (past.failed, past.is_from_parts) = (!result.expected.contains(&past.verdict), true);
         }
     }

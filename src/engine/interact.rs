@@ -60,10 +60,8 @@ pub fn converse(
     let given = CheckerFiles::prepare(run, second)?;
     let external = run.rules.checker.external();
     let own_limits = checker::limits(checker::time_limit(external).max(limits.cpu));
-    let args = given
-        .kattis_args(&input)
-        .into_iter()
-        .chain(external.iter().flat_map(|external| &external.args).map(OsString::from));
+    let own_args = external.iter().flat_map(|external| &external.args).map(OsString::from);
+    let args = given.kattis_args(&input).into_iter().chain(own_args);
     let own_budget = Budget { wall: limits.wall() + own_limits.cpu + HOLD, ..own_limits.into() };
 
     let (solution_job, to_solution, from_solution) = piped(run.job(run.program.command(&limits, []), limits))?;
@@ -91,14 +89,11 @@ pub fn converse(
         *supervisor = supervisor.another();
     }
 
-    let (finding, outcome) = conversation.blame(run, &given, stopper.is_cancelled())?;
+    let (mut finding, outcome) = conversation.blame(run, &given, stopper.is_cancelled())?;
     let transcript = transcript.into_inner().unwrap();
-    let finding = match finding.verdict.is_accepted() {
-        true => finding,
-        false => finding.with(|detail| {
-            detail.transcript = Some(visible::tail(&transcript.end, transcript.total, TRANSCRIPT_LINES))
-        }),
-    };
+    if !finding.verdict.is_accepted() {
+        finding.detail().transcript = Some(visible::tail(&transcript.end, transcript.total, TRANSCRIPT_LINES));
+    }
     Ok(CaseOutcome { finding, outcome, output: None })
 }
 
@@ -158,10 +153,8 @@ fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel) -> Conversation {
 impl Conversation {
     fn blame(self, run: &CaseRun<'_>, given: &CheckerFiles, was_stopped: bool) -> Result<(Finding, Outcome)> {
         let interactor = self.interactor.context("the interactor was lost")??;
-        let mut solution = self
-            .solution
-            .context("the solution was lost")?
-            .or_else(|error| if was_stopped { Ok(Outcome::default()) } else { Err(error) })?;
+        let solution = self.solution.context("the solution was lost")?;
+        let mut solution = if was_stopped { solution.unwrap_or_default() } else { solution? };
         solution.reads.merge(interactor.reads.clone());
         if self.wrote_too_much {
             solution.stopped = Some(Stop::Output);
@@ -175,10 +168,8 @@ impl Conversation {
             return Ok((ruling, solution));
         }
         if solution.stopped == Some(Stop::Wall) && failure.verdict == Verdict::TimeLimit && self.saw_the_end {
-            failure.message = Some(format!(
-                "idle: after {} each side still waited for the other; is the output flushed?",
-                Time(solution.wall)
-            ));
+            let waited = format!("after {} each side still waited for the other", Time(solution.wall));
+            failure.message = Some(format!("idle: {waited}; is the output flushed?"));
         }
         Ok((failure, solution))
     }

@@ -67,10 +67,10 @@ impl<'a> Engine<'a> {
 
     fn prepare_aloud(&self, problem: &'a Problem, observer: Observer<'_>) -> Prepared<'a> {
         let mut prepared = Prepared::new(problem, self.options);
-        if let Some(multiplier) = problem.time_multiplier.filter(|_| self.options.time_limit.is_none() && !problem.skip)
-        {
+        let needs_a_limit = self.options.time_limit.is_none() && !problem.skip;
+        if let Some(multiplier) = problem.time_multiplier.filter(|_| needs_a_limit) {
             observer(Event::Building(&format!("the time limit of {}", problem.id)));
-            time_limit::derive(&mut prepared, multiplier, self.workspace, &self.builder, &self.cancel);
+            time_limit::derive(&mut prepared, multiplier, self);
         }
         prepared
     }
@@ -106,16 +106,10 @@ impl<'a> Engine<'a> {
         notes.extend(problems.iter().filter_map(|prepared| prepared.note.clone()));
         let work =
             by_problem().zip(&problems).flat_map(|(tasks, prepared)| tasks.iter().map(move |task| (task, prepared)));
-        let judging = Judging {
-            workspace,
-            builder: &self.builder,
-            failed_outputs: Some(&FailedOutputs::new(&workspace.root, &disk.state)),
-            history: &history,
-            options: self.options,
-            observer,
-            cancel: &self.cancel,
-        };
-        let judged = judging.judge(work);
+        let failed_outputs = Some(&FailedOutputs::new(&workspace.root, &disk.state));
+        let Self { builder, options, cancel, .. } = self;
+        let judging = Judging { workspace, builder, failed_outputs, history: &history, options, observer, cancel };
+        let judged = judging.judge(&work.collect::<Vec<_>>());
 
         let mut warnings = workspace.warnings.clone();
         if let Err(error) = history.update(&judged) {

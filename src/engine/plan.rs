@@ -51,9 +51,8 @@ fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> 
             hasher.value(&(workspace.shown(&task.solution.path), task.expected()));
         }
         let mut found: Vec<PathBuf> = Vec::new();
-        for program in
-            tasks.iter().flat_map(|task| &task.solution.program).chain(problem.checker(options.checker.as_ref()))
-        {
+        let solutions = tasks.iter().flat_map(|task| &task.solution.program);
+        for program in solutions.chain(problem.checker(options.checker.as_ref())) {
             hasher.value(&*program.language);
             let sources = program.sources().chain(&program.driver);
             found.extend(sources.flat_map(|source| [vec![source.clone()], program.family().includes(source)].concat()));

@@ -7,7 +7,8 @@ use super::failed_outputs::KEPT_PER_VERDICT;
 use super::prepare::Prepared;
 use crate::build::Failure;
 use crate::model::{
-    Case, CaseResult, DecidingCase, Detail, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult, Verdict,
+    Case, CaseResult, DecidingCase, Detail, Group, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult,
+    Verdict,
 };
 use crate::support::words::shell_word;
 use crate::workspace::{Task, Workspace};
@@ -24,34 +25,26 @@ pub enum Ending {
 }
 
 impl Ending {
-    fn early(verdict: Option<Verdict>, message: &str) -> Self {
-        Self::Early { verdict, message: message.to_owned(), detail: None }
+    fn early(verdict: Option<Verdict>, message: &str, detail: Option<&Detail>) -> Self {
+        Self::Early { verdict, message: message.to_owned(), detail: detail.cloned().map(Box::new) }
     }
 
     fn skipped(why: &str) -> Self {
-        Self::early(None, &format!("skipped: {why}"))
+        Self::early(None, &format!("skipped: {why}"), None)
     }
 
     pub fn of_build(problem: &Problem, failure: &Failure) -> Self {
         match failure {
-            Failure::Compile { message, detail } => Self::Early {
-                verdict: Some(Verdict::CompileError),
-                message: message.clone(),
-                detail: Some(detail.clone()),
-            },
+            Failure::Compile { message, detail } => Self::early(Some(Verdict::CompileError), message, Some(detail)),
             Failure::MissingTool(why) if problem.skip_missing_languages => Self::skipped(why),
-            Failure::MissingTool(why) | Failure::Judge(why) => Self::early(Some(Verdict::JudgeError), why),
+            Failure::MissingTool(why) | Failure::Judge(why) => Self::early(Some(Verdict::JudgeError), why, None),
         }
     }
 
     /// A checker that does not build is never the solution's fault.
     pub fn of_checker(path: &str, failure: &Failure) -> Self {
-        let detail = if let Failure::Compile { detail, .. } = failure { Some(detail.clone()) } else { None };
-        Self::Early {
-            verdict: Some(Verdict::JudgeError),
-            message: format!("{path} does not build: {}", failure.message()),
-            detail,
-        }
+        let detail = if let Failure::Compile { detail, .. } = failure { Some(&**detail) } else { None };
+        Self::early(Some(Verdict::JudgeError), &format!("{path} does not build: {}", failure.message()), detail)
     }
 }
 
@@ -59,7 +52,7 @@ pub fn program_of<'a>(&Task { problem, solution, .. }: &Task<'a>) -> Result<&'a 
     match (&solution.program, &problem.gap) {
         _ if problem.skip => Err(Ending::skipped("`skip = true`")),
         (Err(Obstacle::Skipped(why)), _) => Err(Ending::skipped(why)),
-        (Err(Obstacle::Broken(why)), _) | (_, Some(why)) => Err(Ending::early(Some(Verdict::JudgeError), why)),
+        (Err(Obstacle::Broken(why)), _) | (_, Some(why)) => Err(Ending::early(Some(Verdict::JudgeError), why, None)),
         (Ok(program), None) => Ok(program),
     }
 }
@@ -123,25 +116,7 @@ pub fn conclude(
             (verdict, verdict.is_none().then(|| STOPPED.to_owned()), None)
         }
     };
-    let verdicts: HashMap<_, _> = cases
-        .iter()
-        .filter(|_| !problem.groups.is_empty())
-        .filter_map(|case| Some((&case.name, case.verdict?)))
-        .collect();
-    let passed = |names: &[String]| {
-        names.iter().try_fold(true, |all, name| {
-            Some(all & verdicts.get(name).filter(|&&verdict| verdict != Verdict::JudgeError)?.is_accepted())
-        })
-    };
-    let groups: Vec<_> = problem
-        .groups
-        .iter()
-        .map(|group| GroupResult {
-            name: group.name.clone(),
-            points: group.points,
-            passed: passed(&group.cases).filter(|_| !group.cases.is_empty()),
-        })
-        .collect();
+    let groups = group_results(&problem.groups, &cases);
     let points = groups.iter().try_fold(0.0, |sum, group| Some(if group.passed? { sum + group.points } else { sum }));
     let size = |program: &Program| program.sources().map(|source| Some(source.metadata().ok()?.len())).sum();
     SolutionResult {
@@ -156,6 +131,21 @@ pub fn conclude(
         cases,
         ..SolutionResult::default()
     }
+}
+
+/// A group is undecided if one of its cases did not run, or is JE.
+fn group_results(groups: &[Group], cases: &[CaseResult]) -> Vec<GroupResult> {
+    let decided = cases.iter().filter(|case| !groups.is_empty() && case.verdict != Some(Verdict::JudgeError));
+    let verdicts: HashMap<_, _> = decided.filter_map(|case| Some((&case.name, case.verdict?))).collect();
+    let result = |group: &Group| {
+        let passed = group.cases.iter().try_fold(true, |all, name| Some(all & verdicts.get(name)?.is_accepted()));
+        GroupResult {
+            name: group.name.clone(),
+            points: group.points,
+            passed: passed.filter(|_| !group.cases.is_empty()),
+        }
+    };
+    groups.iter().map(result).collect()
 }
 
 /// Names the solution in a way that works from any folder of the root.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::support::visible::is_continuation;
+
 /// How many of the numbers before a cut may be the count of what is cut.
 const COUNTS_TRIED: usize = 3;
 
@@ -46,16 +48,10 @@ pub fn shrink(mut input: Vec<u8>, mut budget: usize, first_failing: &mut Oracle<
 impl Unit {
     /// Only a line holds whitespace.
     fn ranges(self, input: &[u8]) -> Vec<Range<usize>> {
-        let mut start = 0;
-        let mut place = |piece: &[u8]| {
-            start += piece.len();
-            start - piece.len()..start
-        };
         match self {
-            Self::Line => input.split_inclusive(|&byte| byte == b'\n').map(place).collect(),
+            Self::Line => places(input.split_inclusive(|&byte| byte == b'\n')).collect(),
             Self::Character => {
-                let characters =
-                    input.chunk_by(|_, &next| crate::support::visible::is_continuation(next)).map(&mut place);
+                let characters = places(input.chunk_by(|_, &next| is_continuation(next)));
                 characters.filter(|range| !input[range.start].is_ascii_whitespace()).collect()
             }
             Self::Token => words(input).collect(),
@@ -63,13 +59,13 @@ impl Unit {
     }
 }
 
+/// Where each of some consecutive pieces lies.
+fn places<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Range<usize>> {
+    pieces.scan(0, |end, piece| Some(std::mem::replace(end, *end + piece.len())..*end))
+}
+
 fn words(input: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    let runs =
-        input.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace()).map(move |run| {
-            end += run.len();
-            end - run.len()..end
-        });
+    let runs = places(input.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace()));
     runs.filter(|run| !input[run.start].is_ascii_whitespace())
 }
 

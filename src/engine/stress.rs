@@ -2,17 +2,17 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::case_run::{CaseRun, Output};
+use super::checker::helper_rules;
 use super::prepare::Prepared;
 use super::worker::{Produced, Worker};
-use super::{Engine, checker, shrink};
+use super::{Engine, shrink};
 use crate::build::Runnable;
 use crate::compare::Content;
-use crate::model::{Case, Problem, Program, Rules, Verdict};
+use crate::model::{Case, Problem, Program, Rules, Size, Verdict};
 use crate::support::visible;
 
 const MAX_SIZE: usize = 100;
@@ -22,7 +22,7 @@ const SEEDS_PER_SIZE: usize = 20;
 const SHRINK_BUDGET: usize = 20_000;
 const SLOW_SHRINK_BUDGET: usize = 40;
 /// Inputs and reference outputs are held in memory.
-const MAX_BYTES: u64 = 16 << 20;
+const MAX_BYTES: Size = Size::mib(16);
 
 pub struct Search<'a> {
     pub prepared: &'a Prepared<'a>,
@@ -62,7 +62,6 @@ struct Programs<'a> {
     root: &'a Path,
     problem: &'a Problem,
     rules: &'a Rules,
-    helper_rules: Rules,
     generator: Runnable,
     solution: Runnable,
     reference: Runnable,
@@ -101,12 +100,8 @@ pub fn search(
     let (seed, size, difference) = found?;
 
     let smaller = engine.scheduler.find_first((size - 1) * SEEDS_PER_SIZE, |worker, index| {
-        try_generated(
-            worker,
-            Phase::Narrowing,
-            seed.wrapping_add((index % SEEDS_PER_SIZE) as u64),
-            1 + index / SEEDS_PER_SIZE,
-        )
+        let seed = seed.wrapping_add((index % SEEDS_PER_SIZE) as u64);
+        try_generated(worker, Phase::Narrowing, seed, 1 + index / SEEDS_PER_SIZE)
     });
     let (seed, size, mut difference) = smaller.map_or(Ok((seed, size, difference)), |(_, smaller)| smaller)?;
     let generated_bytes = difference.input.len();
@@ -128,45 +123,25 @@ pub fn search(
 
 impl<'a> Programs<'a> {
     fn build<'w: 'a>(engine: &mut Engine<'w>, search: &Search<'a>) -> Result<Self> {
-        let (problem, helpers) = (search.prepared.problem, &search.prepared.problem.helpers);
-        let folder = engine.workspace.shown(&problem.folder);
-        ensure!(
-            helpers.interactor.is_none(),
-            "`{}` is interactive, and stress testing needs a reference's output",
-            problem.id
-        );
-        let generator = helpers.generator.as_ref().with_context(|| {
-            format!("{folder} has no generator.*: a program that takes SEED SIZE and prints an input")
-        })?;
-        let wanted = [
-            Some(generator),
-            Some(search.solution),
-            Some(search.reference),
-            helpers.validator.as_ref(),
-            search.prepared.checker(),
-        ];
+        let &Search { prepared, rules, solution, reference, .. } = search;
+        let (problem @ Problem { id, helpers, .. }, root) = (prepared.problem, &engine.workspace.root);
+        ensure!(!problem.is_interactive(), "`{id}` is interactive, and stress testing needs a reference's output");
+        let Some(generator) = &helpers.generator else {
+            let folder = engine.workspace.shown(&problem.folder);
+            bail!("{folder} has no generator.*: a program that takes SEED SIZE and prints an input");
+        };
+        let wanted = [Some(generator), Some(solution), Some(reference), helpers.validator.as_ref(), prepared.checker()];
         let mut built = engine.build(&wanted.into_iter().flatten().collect::<Vec<_>>())?.into_iter();
-        let [Some(generator), Some(solution), Some(reference), validator, checker] =
-            wanted.map(|program| program.and_then(|_| built.next()))
-        else {
+        let built = wanted.map(|program| program.and_then(|_| built.next()));
+        let [Some(generator), Some(solution), Some(reference), validator, checker] = built else {
             unreachable!("each program gives one result");
         };
-        Ok(Self {
-            root: &engine.workspace.root,
-            problem,
-            rules: search.rules,
-            helper_rules: checker::helper_rules(search.rules),
-            generator,
-            solution,
-            reference,
-            validator,
-            checker,
-        })
+        Ok(Self { root, problem, rules, generator, solution, reference, validator, checker })
     }
 
     fn try_generated(&self, worker: &mut Worker, seed: u64, size: usize) -> Result<Option<Difference>> {
         let args = vec![seed.to_string().into(), size.to_string().into()];
-        let input = match worker.produce(&self.generator, self.problem, &self.helper_rules, None, args)? {
+        let input = match worker.produce(&self.generator, self.problem, &helper_rules(self.rules), None, args)? {
             Produced::Output(output) => in_memory(&output.content)?,
             Produced::Failure(failure) => bail!("the generator failed: {failure}"),
         };
@@ -178,56 +153,41 @@ impl<'a> Programs<'a> {
     }
 
     fn attempt(&self, worker: &mut Worker, input: Vec<u8>) -> Result<Attempt> {
+        let (&Self { root, problem, rules, .. }, checker) = (self, self.checker.as_ref());
         let input_file = worker.temporary("stress.inp")?;
         fs::write(&input_file, &input)?;
         if let Some(validator) = &self.validator
-            && let Some(why) = worker.objection(validator, self.problem, self.rules, Some(&input_file))?
+            && let Some(why) = worker.objection(validator, problem, rules, Some(&input_file))?
         {
             return Ok(Attempt::Refused(why));
         }
-        let output =
-            match worker.produce(&self.reference, self.problem, &self.helper_rules, Some(&input_file), Vec::new())? {
-                Produced::Output(output) => output,
-                Produced::Failure(failure) => return Ok(Attempt::Refused(format!("the reference failed: {failure}"))),
-            };
-        let expected = in_memory(&output.content)?;
-        let expected_file = worker.temporary("stress.cor")?;
-        fs::write(&expected_file, &expected)?;
+        let output = match worker.produce(&self.reference, problem, &helper_rules(rules), Some(&input_file), vec![])? {
+            Produced::Output(output) => output,
+            Produced::Failure(failure) => return Ok(Attempt::Refused(format!("the reference failed: {failure}"))),
+        };
+        let (bytes, expected_file) = (in_memory(&output.content)?, worker.temporary("stress.cor")?);
+        fs::write(&expected_file, &bytes)?;
+        let expected = Output { content: Content::Bytes(bytes), ..output };
 
-        let case = Case {
+        let case = &Case {
             name: "stress".into(),
             input: Some(input_file),
             expected: Some(expected_file),
             fault: None,
-            rules: Arc::clone(&self.problem.rules),
+            rules: problem.rules.clone(),
         };
-        let run = CaseRun {
-            root: self.root,
-            problem: self.problem,
-            case: &case,
-            program: &self.solution,
-            rules: self.rules,
-            checker: self.checker.as_ref(),
-            is_observed: false,
-        };
+        let run = CaseRun { root, problem, case, rules, program: &self.solution, checker, is_observed: false };
         let finding = worker.judge(&run).finding;
         Ok(match finding.verdict {
             Verdict::Accepted => Attempt::Agreed,
             Verdict::JudgeError => bail!("{finding}"),
-            verdict => Attempt::Differed(Difference {
-                input,
-                expected: Output { content: Content::Bytes(expected), ..output },
-                verdict,
-            }),
+            verdict => Attempt::Differed(Difference { input, expected, verdict }),
         })
     }
 }
 
 fn in_memory(content: &Content) -> Result<Vec<u8>> {
-    ensure!(
-        content.size()? <= MAX_BYTES,
-        "an input or a reference's output is over the limit of {} for stress testing",
-        crate::model::Size(MAX_BYTES)
-    );
-    Ok(content.start(MAX_BYTES as usize)?)
+    let what = "an input or a reference's output";
+    ensure!(content.size()? <= MAX_BYTES.0, "{what} is over the limit of {MAX_BYTES} for stress testing");
+    Ok(content.start(MAX_BYTES.0 as usize)?)
 }

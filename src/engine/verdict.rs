@@ -1,5 +1,7 @@
 //! Decides from what was measured whether a run counts at all. Pure functions.
 
+use std::fmt::Display;
+
 use super::crash::{ending, last_words};
 use crate::compare::Finding;
 use crate::model::{Language, Limits, Size, Time, Verdict};
@@ -18,22 +20,15 @@ pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> O
     } else if outcome.cpu > limits.cpu {
         (Verdict::TimeLimit, format!("used {cpu} of CPU, over the time limit of {}", Time(limits.cpu)))
     } else if outcome.stopped == Some(Stop::Wall) {
-        (
-            Verdict::TimeLimit,
-            format!(
-                "idle: still running after {}, with {cpu} of CPU; it sleeps, or waits for something",
-                Time(outcome.wall)
-            ),
-        )
+        let state = format!("still running after {}, with {cpu} of CPU", Time(outcome.wall));
+        (Verdict::TimeLimit, format!("idle: {state}; it sleeps, or waits for something"))
     } else if outcome.stopped.is_some() {
         (Verdict::JudgeError, "the run was cancelled".to_owned())
     } else if outcome.succeeded() {
         return None;
     } else if was_refused_memory(outcome, language) {
-        (
-            Verdict::MemoryLimit,
-            format!("asked for far more than the memory limit of {}, and was refused", limits.memory),
-        )
+        let limit = limits.memory;
+        (Verdict::MemoryLimit, format!("asked for far more than the memory limit of {limit}, and was refused"))
     } else {
         (Verdict::RuntimeError, ending(outcome))
     };
@@ -46,23 +41,14 @@ fn was_refused_memory(outcome: &Outcome, language: &Language) -> bool {
 
 /// For a pass that used more than four fifths of a limit.
 pub fn close_call(outcome: &Outcome, limits: &Limits) -> Option<String> {
-    let share = |used: u128, limit: u128, what: &dyn Fn() -> String| {
-        (used * 5 > limit * 4).then(|| format!("used {}% of the {}", used * 100 / limit.max(1), what()))
-    };
-    share(outcome.cpu.as_micros(), limits.cpu.as_micros(), &|| format!("time limit of {}", Time(limits.cpu)))
-        .or_else(|| {
-            share(outcome.memory_bytes.into(), limits.memory.0.into(), &|| format!("memory limit of {}", limits.memory))
-        })
-        .or_else(|| {
-            share(outcome.output_bytes().into(), limits.output.0.into(), &|| {
-                format!("output limit of {}", limits.output)
-            })
-        })
-        .or_else(|| {
-            share(outcome.wall.as_micros(), limits.wall().as_micros(), &|| {
-                format!("wall-clock limit of {}", Time(limits.wall()))
-            })
-        })
+    let uses: [(&str, u128, u128, &dyn Display); 4] = [
+        ("time", outcome.cpu.as_micros(), limits.cpu.as_micros(), &Time(limits.cpu)),
+        ("memory", outcome.memory_bytes.into(), limits.memory.0.into(), &limits.memory),
+        ("output", outcome.output_bytes().into(), limits.output.0.into(), &limits.output),
+        ("wall-clock", outcome.wall.as_micros(), limits.wall().as_micros(), &Time(limits.wall())),
+    ];
+    let (name, used, limit, shown) = uses.into_iter().find(|(_, used, limit, _)| used * 5 > limit * 4)?;
+    Some(format!("used {}% of the {name} limit of {shown}", used * 100 / limit.max(1)))
 }
 
 #[cfg(test)]

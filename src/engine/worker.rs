@@ -61,7 +61,7 @@ impl Worker {
         if let Some(fault) = &case.fault {
             bail!("{fault}");
         }
-        if let Some(interactor) = run.checker.filter(|_| problem.helpers.interactor.is_some()) {
+        if let Some(interactor) = run.checker.filter(|_| problem.is_interactive()) {
             return interact::converse(&mut self.supervisor, &mut self.second, run, interactor);
         }
         let Some(path) = &case.expected else {
@@ -95,17 +95,9 @@ impl Worker {
         Ok(CaseOutcome { finding: finding.under(rules), outcome, output: output.ok() })
     }
 
-    fn execute(
-        &mut self,
-        program: &Runnable,
-        problem: &Problem,
-        rules: &Rules,
-        input: Option<&Path>,
-        args: Vec<OsString>,
-    ) -> Result<Outcome> {
-        let (stdin, _) = input::clean_file(input, rules.raw, "input", &mut self.supervisor)
+    fn execute(&mut self, job: Job<'_>, problem: &Problem, raw: bool, input: Option<&Path>) -> Result<Outcome> {
+        let (stdin, _) = input::clean_file(input, raw, "input", &mut self.supervisor)
             .with_context(|| input.map(files::name_of).unwrap_or_default())?;
-        let job = Job::new(program.command(&rules.limits, args), rules.limits);
         self.supervisor.run(Job { stdin: Some(stdin.into()), data_files: problem.data_files.as_deref(), ..job })
     }
 
@@ -126,7 +118,8 @@ impl Worker {
         input: Option<&Path>,
         args: Vec<OsString>,
     ) -> Result<Produced> {
-        let mut outcome = self.execute(program, problem, rules, input, args)?;
+        let job = Job::new(program.command(&rules.limits, args), rules.limits);
+        let mut outcome = self.execute(job, problem, rules.raw, input)?;
         if let Some(mut finding) = verdict::run_failure(&outcome, &rules.limits, &program.language) {
             crash::explain(&mut finding, &outcome, program, &rules.limits);
             return Ok(Produced::Failure(finding));
@@ -151,7 +144,8 @@ impl Worker {
         input: Option<&Path>,
     ) -> Result<Option<String>> {
         let rules = checker::helper_rules(rules);
-        let mut outcome = self.execute(validator, problem, &rules, input, Vec::new())?;
+        let job = Job::new(validator.command(&rules.limits, []), rules.limits);
+        let mut outcome = self.execute(job, problem, rules.raw, input)?;
         if outcome.stopped.is_some() {
             let failure = verdict::run_failure(&outcome, &rules.limits, &validator.language);
             bail!("the validator failed: {}", failure.and_then(|finding| finding.message).unwrap_or_default());
@@ -171,15 +165,14 @@ impl Worker {
 /// The image that a run left in its folder, or why there is none.
 fn image_in(folder: &Path, outcome: &Outcome) -> Result<Output, String> {
     let path = folder.join(IMAGE_FILE);
-    match fs::symlink_metadata(&path) {
-        Ok(file) if file.is_file() && file.nlink() == 1 => Ok(Output { content: Content::File(path), is_image: true }),
-        Ok(file) if file.is_file() || file.is_symlink() => {
-            Err(format!("{IMAGE_FILE} is a link, not a file of its own"))
+    let why = match fs::symlink_metadata(&path) {
+        Ok(file) if file.is_file() && file.nlink() == 1 => {
+            return Ok(Output { content: Content::File(path), is_image: true });
         }
-        Ok(_) => Err(format!("{IMAGE_FILE} is not a regular file")),
-        Err(_) if outcome.stdout_bytes > 0 => {
-            Err(format!("it printed something, but wrote no {IMAGE_FILE} in its working folder"))
-        }
-        Err(_) => Err(format!("it wrote no {IMAGE_FILE} in its working folder")),
-    }
+        Ok(file) if file.is_file() || file.is_symlink() => format!("{IMAGE_FILE} is a link, not a file of its own"),
+        Ok(_) => format!("{IMAGE_FILE} is not a regular file"),
+        Err(_) if outcome.stdout_bytes == 0 => format!("it wrote no {IMAGE_FILE} in its working folder"),
+        Err(_) => format!("it printed something, but wrote no {IMAGE_FILE} in its working folder"),
+    };
+    Err(why)
 }

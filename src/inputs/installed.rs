@@ -32,7 +32,6 @@ pub fn filter(roots: [PathBuf; 2], state: &Path, named: impl Iterator<Item = Pat
         (tools.chain(hidden_in_home).collect(), false),
     ];
     let rules = layers.into_iter().flat_map(|(places, is_noted)| places.into_iter().map(move |it| (it, is_noted)));
-    PathFilter(
-        rules.filter(|(place, _)| place.is_absolute()).map(|(place, is_noted)| (place.into(), is_noted)).collect(),
-    )
+    let rules = rules.filter(|(place, _)| place.is_absolute());
+    PathFilter(rules.map(|(place, is_noted)| (place.into(), is_noted)).collect())
 }

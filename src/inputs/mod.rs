@@ -122,13 +122,11 @@ impl Inputs {
 
     /// Whether the files and variables are as they were. The caller compares the command.
     pub fn is_current(&self, disk: &Disk) -> bool {
+        let now = |name: &OsString, aspect: Aspect| disk.state(&disk.root.join(name), aspect);
         !self.is_doubtful
             && self.root.as_ref().is_none_or(|root| *root == disk.root)
             && self.variables.iter().all(|(name, state)| variable(name) == *state)
-            && self
-                .paths
-                .iter()
-                .all(|((name, aspect), state)| disk.state(&disk.root.join(name), *aspect) == Some(*state))
+            && self.paths.iter().all(|((name, aspect), state)| now(name, *aspect) == Some(*state))
     }
 
     /// Whether a result that holds under `other` is sure to hold under these.

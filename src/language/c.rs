@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::source::{self, is_among, tokens};
+use super::source::{self, is_among, is_name, tokens};
 use super::{Family, Functions};
 use crate::model::Program;
 use crate::support::files;
@@ -148,10 +148,6 @@ fn outline(code: &str) -> Outline<'_> {
         }
     }
     outline
-}
-
-fn is_name(token: &str) -> bool {
-    token.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
 #[cfg(test)]

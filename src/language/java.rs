@@ -2,7 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Family;
-use super::source::{self, tokens};
+use super::source::{self, is_name, tokens};
 use crate::model::Program;
 use crate::support::files;
 
@@ -61,9 +61,7 @@ fn java_names(code: &str, file_stem: &str) -> JavaNames {
                 package = rest.iter().take_while(|&&token| token != ";").copied().chain(["."]).collect();
             }
             ["public", ..] => public = scopes.is_empty(),
-            ["class" | "enum" | "interface" | "record", name, ..]
-                if name.starts_with(|first: char| first.is_alphabetic() || first == '_') =>
-            {
+            ["class" | "enum" | "interface" | "record", name, ..] if is_name(name) => {
                 declared = Some(name);
                 if std::mem::take(&mut public) {
                     public_class = Some(name);
@@ -79,10 +77,8 @@ fn java_names(code: &str, file_stem: &str) -> JavaNames {
     }
     let mut preferred = public_class.into_iter().chain([file_stem, "Main"]);
     let main = preferred.find_map(|name| with_main.iter().find(|class| *class == name)).or(with_main.first());
-    JavaNames {
-        public_class: public_class.map(str::to_owned),
-        main_class: main.map(|class| format!("{package}{class}")),
-    }
+    let main_class = main.map(|class| format!("{package}{class}"));
+    JavaNames { public_class: public_class.map(str::to_owned), main_class }
 }
 
 #[cfg(test)]

@@ -11,9 +11,8 @@ const READ_LIMIT: u64 = 16 << 20;
 /// Empty when it cannot be read; the compiler will say why. What is not UTF-8 is taken for Latin-1.
 pub fn read(path: &Path) -> String {
     let mut bytes = Vec::new();
-    let _ = std::fs::File::open(path)
-        .and_then(clean::decoded)
-        .and_then(|text| text.take(READ_LIMIT).read_to_end(&mut bytes));
+    let text = std::fs::File::open(path).and_then(clean::decoded);
+    let _ = text.and_then(|text| text.take(READ_LIMIT).read_to_end(&mut bytes));
     String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
 }
 
@@ -32,13 +31,9 @@ pub(super) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
                 first => {
                     // A quote inside a number is C++'s digit separator.
                     let goes_on = |next: char| is_word(next) || (next == '\'' && first.is_ascii_digit());
-                    let length = if is_word(first) {
-                        code.find(|next| !goes_on(next)).unwrap_or(code.len())
-                    } else {
-                        first.len_utf8()
-                    };
+                    let word_end = || code.find(|next| !goes_on(next)).unwrap_or(code.len());
                     let token;
-                    (token, code) = code.split_at(length);
+                    (token, code) = code.split_at(if is_word(first) { word_end() } else { first.len_utf8() });
                     return Some(token);
                 }
             };
@@ -64,6 +59,10 @@ pub(super) fn has_main(file: &Path) -> bool {
 fn names_main(code: &str) -> bool {
     let tokens: Vec<_> = tokens(code).collect();
     tokens.windows(2).any(|pair| pair == ["main", "("])
+}
+
+pub(super) fn is_name(token: &str) -> bool {
+    token.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
 /// `names` are separated by spaces.

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::FAMILIES;
+use super::source::is_among;
 use crate::model::Language;
 use crate::support::{files, words};
 
@@ -15,11 +16,11 @@ const PLACEHOLDERS: [&str; 10] =
     ["source", "sources", "exe", "depfile", "dir", "folder", "root", "class", "stack_kib", "heap_mib"];
 
 /// A file with one of these is surely meant as a program, so it must not be passed over in silence.
-const OTHER_EXTENSIONS: [&str; 36] = [
-    "adb", "apl", "asm", "bf", "clj", "cob", "cr", "cs", "d", "dart", "erl", "ex", "exs", "f90", "fs", "groovy", "jl",
-    "kt", "kts", "lisp", "lua", "ml", "nim", "pas", "php", "pl", "r", "rb", "rkt", "scala", "scm", "swift", "tcl",
-    "ts", "vb", "zig",
-];
+const OTHER_EXTENSIONS: &str = "\
+    adb apl asm bf clj cob cr cs d dart erl ex exs f90 fs groovy jl kt kts lisp lua ml nim pas php pl r rb rkt scala \
+    scm swift tcl ts vb zig";
+const NO_SOURCES: &str = "\
+    txt md pdf tex html png jpg svg json toml yml yaml csv log zip h hh hpp o hi exe class jar pyc in inp out cor ans";
 
 /// Changes to a language, such as another compiler or more flags. A `[languages.NAME]` table is one.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -87,15 +88,13 @@ impl Languages {
     /// A source file in a language that is not in the table.
     pub fn is_unknown(&self, file: &Path) -> bool {
         let extension = files::extension_of(file);
-        let is_no_source = extension.is_empty() || "txt md pdf tex html png jpg svg json toml yml yaml csv log zip h hh hpp o hi exe class jar pyc in inp out cor ans".split(' ').any(|other| other == extension);
+        let is_named_so = files::stem_of(file) == "solution" && !extension.is_empty();
+        let is_source = is_among(&extension, OTHER_EXTENSIONS) || (is_named_so && !is_among(&extension, NO_SOURCES));
         // `main.d` is far more often a depfile than a program in D.
-        let is_depfile = extension == "d"
-            && files::read_start(file, 256).is_ok_and(|(start, _)| {
-                start.split(|&byte| byte == b' ').next().is_some_and(|word| word.ends_with(b":"))
-            });
-        self.of(file).is_none()
-            && !is_depfile
-            && (OTHER_EXTENSIONS.contains(&extension.as_str()) || (files::stem_of(file) == "solution" && !is_no_source))
+        let is_a_rule =
+            |start: &[u8]| start.split(|&byte| byte == b' ').next().is_some_and(|word| word.ends_with(b":"));
+        let is_depfile = extension == "d" && files::read_start(file, 256).is_ok_and(|(start, _)| is_a_rule(&start));
+        is_source && !is_depfile && self.of(file).is_none()
     }
 }
 
@@ -103,12 +102,10 @@ impl Variant {
     /// The language that these changes make of `base`.
     pub fn of(self, mut base: Language) -> Language {
         base.env.extend(self.env);
-        let extensions = self
-            .extensions
-            .map(|list| list.iter().map(|extension| extension.trim_start_matches('.').to_owned()).collect());
+        let without_dot = |extension: &String| extension.trim_start_matches('.').to_owned();
         Language {
             family: self.family.or(base.family),
-            extensions: extensions.unwrap_or(base.extensions),
+            extensions: self.extensions.unwrap_or(base.extensions).iter().map(without_dot).collect(),
             has_custom_build: base.has_custom_build || self.build.is_some() || !self.flags.is_empty(),
             build: [self.build.unwrap_or(base.build), self.flags].concat(),
             run: self.run.unwrap_or(if base.run.is_empty() { vec!["{exe}".into()] } else { base.run }),

@@ -1,8 +1,5 @@
 //! How an output is held against the expected one. This is also the `checker` setting.
 
-use std::fmt;
-
-use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Time;
@@ -100,10 +97,7 @@ impl Checker {
     }
 
     pub fn external(&self) -> Option<&External> {
-        match self {
-            Self::External(external) => Some(external),
-            _ => None,
-        }
+        if let Self::External(external) = self { Some(external) } else { None }
     }
 }
 
@@ -115,13 +109,8 @@ impl Default for Checker {
 
 impl Default for Nesting {
     fn default() -> Self {
-        Self {
-            separator1: Separator::newline(),
-            separator2: Separator(",".into()),
-            starting: "{".into(),
-            ending: "}".into(),
-            presentation_error: true,
-        }
+        let (separator1, separator2) = (Separator::newline(), Separator(",".into()));
+        Self { separator1, separator2, starting: "{".into(), ending: "}".into(), presentation_error: true }
     }
 }
 
@@ -169,24 +158,11 @@ impl Serialize for Checker {
 /// Takes a kind's name alone as well as the table.
 impl<'de> Deserialize<'de> for Checker {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        struct NameOrTable;
-
-        impl<'de> de::Visitor<'de> for NameOrTable {
-            type Value = Checker;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a checker's name, or a table with its `kind`")
-            }
-
-            fn visit_str<E: de::Error>(self, kind: &str) -> Result<Checker, E> {
-                Checker::deserialize(MapDeserializer::new([("kind", kind)].into_iter()))
-            }
-
-            fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Checker, A::Error> {
-                Checker::deserialize(MapAccessDeserializer::new(table))
-            }
-        }
-
-        input.deserialize_any(NameOrTable)
+        let table = match toml::Value::deserialize(input)? {
+            toml::Value::Table(table) => table,
+            name @ toml::Value::String(_) => toml::Table::from_iter([("kind".into(), name)]),
+            _ => return Err(de::Error::custom("expected a checker's name, or a table with its `kind`")),
+        };
+        Self::deserialize(table).map_err(|error| de::Error::custom(error.message()))
     }
 }

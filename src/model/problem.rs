@@ -56,7 +56,7 @@ pub struct Helpers {
 }
 
 /// How the files of a new case are named. Each loader picks one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct CaseNaming {
     /// The extensions for an input, and for each kind of expected output.
     pub input: &'static str,
@@ -186,12 +186,6 @@ impl Program {
     }
 }
 
-impl Helpers {
-    pub fn all(&self) -> impl Iterator<Item = &Program> {
-        [&self.checker, &self.interactor, &self.generator, &self.validator, &self.reference].into_iter().flatten()
-    }
-}
-
 impl Case {
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.input.iter().chain(&self.expected)
@@ -199,8 +193,26 @@ impl Case {
 }
 
 impl Problem {
-    pub fn is_broken(&self) -> bool {
-        self.solutions.iter().any(|solution| matches!(solution.program, Err(Obstacle::Broken(_))))
+    /// Its solutions that are JE before any run, each with the reason.
+    pub fn broken(&self) -> impl Iterator<Item = (&Solution, &String)> {
+        self.solutions.iter().filter_map(|solution| match &solution.program {
+            Err(Obstacle::Broken(why)) => Some((solution, why)),
+            _ => None,
+        })
+    }
+
+    /// A searched root leaves out the others.
+    pub fn gives_verdicts(&self) -> bool {
+        !self.cases.is_empty() || self.broken().next().is_some()
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.helpers.interactor.is_some()
+    }
+
+    pub fn helper_programs(&self) -> impl Iterator<Item = &Program> {
+        let Helpers { checker, interactor, generator, validator, reference } = &self.helpers;
+        [checker, interactor, generator, validator, reference].into_iter().flatten()
     }
 
     /// Paired or not.

@@ -116,6 +116,12 @@ impl Run {
         self.problems.iter().flat_map(|problem| problem.solutions.iter().map(move |solution| (problem, solution)))
     }
 
+    pub fn red_first(&self) -> Vec<&SolutionResult> {
+        let mut solutions: Vec<_> = self.solutions().map(|(_, solution)| solution).collect();
+        solutions.sort_by_key(|solution| !solution.is_red());
+        solutions
+    }
+
     pub fn count(&self, standing: Standing) -> usize {
         self.solutions().filter(|(_, solution)| solution.standing() == standing).count()
     }

@@ -24,6 +24,7 @@ use crate::support::files;
 const QUICK_RUN: Duration = Duration::from_millis(2);
 
 /// One run of a program.
+#[derive(Default)]
 pub struct Job<'a> {
     pub command: Command,
     pub budget: Budget,
@@ -60,16 +61,7 @@ struct Process {
 
 impl Job<'_> {
     pub fn new(command: Command, budget: impl Into<Budget>) -> Self {
-        Self {
-            command,
-            budget: budget.into(),
-            stdin: None,
-            stdout: None,
-            stderr_to_stdout: false,
-            folder: None,
-            data_files: None,
-            is_observed: false,
-        }
+        Self { command, budget: budget.into(), ..Self::default() }
     }
 }
 

@@ -11,7 +11,7 @@ use super::capture::{Capture, Keep};
 use super::protocol::{Outcome, Request, Stop};
 use super::reads::Reads;
 use super::scratch::Scratch;
-use super::tree::Tree;
+use super::tree::{self, Tree};
 use super::{poll, spawn};
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
@@ -75,10 +75,9 @@ impl Monitor<'_> {
                 false => ([self.stdout.descriptor(), self.stderr.descriptor()], next_sample),
             };
             let timeout = if has_exit_notice { until.saturating_sub(elapsed) } else { Duration::from_millis(1) };
-            let [exited, cancelled, printed, complained] = poll(
-                [self.tree.exit_notice.as_ref().map(AsFd::as_fd), Some(judge), pipes[0], pipes[1]],
-                Some(timeout),
-            )?;
+            let exit = self.tree.exit_notice.as_ref().map(AsFd::as_fd);
+            let [exited, cancelled, printed, complained] =
+                poll([exit, Some(judge), pipes[0], pipes[1]], Some(timeout))?;
 
             let sample_is_due = self.started.elapsed() >= next_sample;
             if exited || sample_is_due || !has_exit_notice {
@@ -120,8 +119,7 @@ impl Monitor<'_> {
             Some(Stop::Output)
         } else if self.tree.cpu() > budget.cpu {
             Some(Stop::Cpu)
-        } else if elapsed > budget.wall
-            && elapsed > (budget.wall + self.tree.starved()).min(budget.wall * MAX_WALL_STRETCH)
+        } else if elapsed > budget.wall && elapsed > (budget.wall + tree::starved()).min(budget.wall * MAX_WALL_STRETCH)
         {
             // Time spent waiting for a core is the machine's fault, not the program's.
             Some(Stop::Wall)

@@ -17,7 +17,7 @@ pub struct Command {
 }
 
 /// Limits on a whole process tree.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Budget {
     pub cpu: Duration,
     pub wall: Duration,
@@ -92,25 +92,15 @@ impl Default for End {
 impl Budget {
     /// For compilers and version checks, which only need to end.
     pub fn for_tool(wall: Duration) -> Self {
-        Self {
-            cpu: wall * 64,
-            wall,
-            memory_bytes: Size::mib(8192).0,
-            stack_bytes: None,
-            output_bytes: Size::mib(4096).0,
-        }
+        let (memory_bytes, output_bytes) = (Size::mib(8192).0, Size::mib(4096).0);
+        Self { cpu: wall * 64, wall, memory_bytes, stack_bytes: None, output_bytes }
     }
 }
 
 impl From<Limits> for Budget {
     fn from(limits: Limits) -> Self {
-        Self {
-            cpu: limits.cpu,
-            wall: limits.wall(),
-            memory_bytes: limits.memory.0,
-            stack_bytes: Some(limits.stack.0),
-            output_bytes: limits.output.0,
-        }
+        let Limits { cpu, memory, stack, output } = limits;
+        Self { cpu, wall: limits.wall(), memory_bytes: memory.0, stack_bytes: Some(stack.0), output_bytes: output.0 }
     }
 }
 

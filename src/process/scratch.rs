@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::support::files;
+
 pub const SCRATCH_PREFIX: &str = "judge-scratch-";
 const PRIVATE: u32 = 0o700;
 
@@ -46,12 +48,8 @@ impl Scratch {
         if as_made && fs::read_dir(&self.work).is_ok_and(|mut entries| entries.next().is_none()) {
             return None;
         }
-        let files = WalkDir::new(&self.work)
-            .follow_root_links(false)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        Some(files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum())
+        let entries = WalkDir::new(&self.work).follow_root_links(false).into_iter().flatten();
+        Some(entries.flat_map(|entry| entry.metadata()).filter(|about| about.is_file()).map(|file| file.len()).sum())
     }
 }
 
@@ -77,9 +75,6 @@ fn unlock_folders(top: &Path) {
     let mut folders = vec![top.to_owned()];
     while let Some(folder) = folders.pop() {
         let _ = fs::set_permissions(&folder, Permissions::from_mode(PRIVATE));
-        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-        folders.extend(
-            entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()),
-        );
+        folders.extend(files::entries(&folder).filter(|path| path.symlink_metadata().is_ok_and(|it| it.is_dir())));
     }
 }

@@ -11,8 +11,7 @@ use super::observer::Observer;
 use super::protocol::{Outcome, Reply, Request};
 use super::reads::{PathFilter, Reads};
 use super::scratch::Scratch;
-use super::tree::Tree;
-use super::{channel, spawn};
+use super::{channel, spawn, tree};
 
 /// The only argument of a supervisor.
 pub const SUPERVISOR_ARGUMENT: &str = "--internal-supervisor";
@@ -75,5 +74,5 @@ fn detach() {
     }
     // One byte is too little for a core file, and unlike zero it also stops Linux from piping one to a collector.
     spawn::set_soft_limit(rustix::process::Resource::Core, 1);
-    Tree::adopt_orphans();
+    tree::adopt_orphans();
 }

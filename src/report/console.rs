@@ -107,11 +107,8 @@ impl Console {
 
     /// For text that holds nothing unescaped of the user's. A reader that has gone away is no error.
     pub fn write_trusted(&self, text: &str) {
-        let _ = if self.on_stderr {
-            io::stderr().write_all(text.as_bytes())
-        } else {
-            io::stdout().write_all(text.as_bytes())
-        };
+        let stream: &mut dyn Write = if self.on_stderr { &mut io::stderr() } else { &mut io::stdout() };
+        let _ = stream.write_all(text.as_bytes());
     }
 
     pub fn warn(message: &str) {

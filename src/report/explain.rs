@@ -1,7 +1,7 @@
 //! Lays out a failure as labelled lines, for the terminal, JUnit and GitHub alike.
 
 use super::console::{CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW};
-use crate::model::{CaseResult, Detail, Excerpt, Size, SolutionResult, TextDiff, Verdict};
+use crate::model::{CaseResult, Detail, Excerpt, Size, SolutionResult, Span, TextDiff, Verdict};
 use crate::support::words::{case_option, counted};
 
 const LABEL_COLUMNS: usize = 8;
@@ -20,20 +20,17 @@ pub struct Failure<'a> {
 
 /// The case that decides the verdict comes first.
 pub fn failures(solution: &SolutionResult) -> Vec<Failure<'_>> {
-    let mut failures: Vec<_> =
-        solution.cases.iter().filter(|case| solution.is_unexpected(case)).map(|case| of_case(solution, case)).collect();
+    let unexpected = solution.cases.iter().filter(|case| solution.is_unexpected(case));
+    let mut failures: Vec<_> = unexpected.map(|case| of_case(solution, case)).collect();
     if let Some(deciding) = failures.iter().position(|failure| failure.verdict == solution.verdict) {
         failures[..=deciding].rotate_right(1);
     }
     if solution.is_red() && failures.is_empty() {
-        let message = solution
-            .message
-            .clone()
-            .unwrap_or_else(|| format!("it is meant to get {}, and does not", expectation(solution)));
+        let unmet = || format!("it is meant to get {}, and does not", expectation(solution));
         failures.push(Failure {
             verdict: solution.verdict,
             case: None,
-            message,
+            message: solution.message.clone().unwrap_or_else(unmet),
             detail: solution.detail.as_deref(),
             rerun: solution.rerun.clone(),
         });
@@ -69,22 +66,20 @@ impl Failure<'_> {
     /// Everything but the message.
     pub fn lines(&self) -> Vec<Line> {
         let mut lines = self.detail.map(detail_lines).unwrap_or_default();
-        lines.push(labelled("rerun", Line::new(CYAN, &self.rerun)));
+        lines.extend(section("rerun", [Line::new(CYAN, &self.rerun)]));
         lines
     }
 }
 
-pub fn labelled(label: &str, line: Line) -> Line {
-    Line::new(DIM, format!("{label:LABEL_COLUMNS$} ")).then(line)
+/// The label stands beside the first line, and the others start below that line.
+pub fn section(label: &str, body: impl IntoIterator<Item = Line>) -> impl Iterator<Item = Line> {
+    let labels = [label].into_iter().chain(std::iter::repeat(""));
+    labels.zip(body).map(|(label, line)| Line::new(DIM, format!("{label:LABEL_COLUMNS$} ")).then(line))
 }
 
 pub fn detail_lines(detail: &Detail) -> Vec<Line> {
     let mut lines = Vec::new();
-    let mut section = |label: &str, body: Vec<Line>| {
-        lines.extend(
-            body.into_iter().enumerate().map(|(index, line)| labelled(if index == 0 { label } else { "" }, line)),
-        );
-    };
+    let mut section = |label: &str, body: Vec<Line>| lines.extend(section(label, body));
     section("input", detail.input.iter().flat_map(|input| excerpt_lines(input, BAR)).collect());
     section("diff", detail.diff.iter().flat_map(diff_lines).collect());
     for (label, excerpt) in other_excerpts(detail) {
@@ -102,12 +97,8 @@ pub fn detail_lines(detail: &Detail) -> Vec<Line> {
 
 /// All but the input.
 pub fn other_excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, &Excerpt)> {
-    let all = [
-        ("output", &detail.output),
-        ("talk", &detail.transcript),
-        ("stderr", &detail.stderr),
-        ("compiler", &detail.compiler),
-    ];
+    let Detail { output, transcript, stderr, compiler, .. } = detail;
+    let all = [("output", output), ("talk", transcript), ("stderr", stderr), ("compiler", compiler)];
     all.into_iter().filter_map(|(label, excerpt)| Some((label, excerpt.as_ref()?)))
 }
 
@@ -116,12 +107,8 @@ pub fn excerpt_lines(excerpt: &Excerpt, margin: &str) -> Vec<Line> {
     let hidden = |bytes: u64, side: &str| (bytes > 0).then(|| Line::new(DIM, format!("… {} {side}", Size(bytes))));
     let body = excerpt.lines.iter().map(|line| Line::new(DIM, margin).add(PLAIN, line));
     let empty = excerpt.lines.is_empty().then(|| Line::new(DIM, "(empty)"));
-    hidden(excerpt.bytes_before, "before")
-        .into_iter()
-        .chain(body)
-        .chain(empty)
-        .chain(hidden(excerpt.bytes_after, "more"))
-        .collect()
+    let (before, after) = (hidden(excerpt.bytes_before, "before"), hidden(excerpt.bytes_after, "more"));
+    before.into_iter().chain(body).chain(empty).chain(after).collect()
 }
 
 fn diff_lines(diff: &TextDiff) -> Vec<Line> {
@@ -134,19 +121,14 @@ fn diff_lines(diff: &TextDiff) -> Vec<Line> {
             _ => PLAIN,
         };
         let start = Line::new(DIM, format!("{:>digits$} ", line.number())).add(color, format!("{} ", line.sign()));
-        line.spans
-            .iter()
-            .fold(start, |shown, span| shown.add(if span.changed { color.bold().invert() } else { color }, &span.text))
+        let style = |span: &Span| if span.changed { color.bold().invert() } else { color };
+        line.spans.iter().fold(start, |shown, span| shown.add(style(span), &span.text))
     });
     [legend].into_iter().chain(body).chain(hidden_lines(diff).map(|text| Line::new(DIM, text))).collect()
 }
 
 pub fn hidden_lines(diff: &TextDiff) -> Option<String> {
-    (diff.expected_hidden > 0 || diff.actual_hidden > 0).then(|| {
-        format!(
-            "… not shown: {} expected, {} of output",
-            counted(diff.expected_hidden, "more line"),
-            counted(diff.actual_hidden, "more line")
-        )
-    })
+    let hidden = [diff.expected_hidden, diff.actual_hidden];
+    let [expected, actual] = hidden.map(|lines| counted(lines, "more line"));
+    (hidden != [0, 0]).then(|| format!("… not shown: {expected} expected, {actual} of output"))
 }

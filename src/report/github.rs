@@ -58,10 +58,8 @@ fn annotation(solution: &SolutionResult, failure: &Failure<'_>, prefix: &Path) -
     let location = failure.detail.and_then(|detail| detail.location.as_ref());
     let file = files::normalized(&prefix.join(location.map_or(&solution.path, |location| &location.path)));
     let column = location.and_then(|location| location.column).map(|column| format!(",col={column}"));
-    let text: String = format!("{}\n{}", visible(&failure.message), plain(&failure.lines()))
-        .chars()
-        .take(ANNOTATION_CHARACTERS)
-        .collect();
+    let text = format!("{}\n{}", visible(&failure.message), plain(&failure.lines()));
+    let text: String = text.chars().take(ANNOTATION_CHARACTERS).collect();
     format!(
         "::error file={},line={}{},title={}::{}\n",
         property(&file.to_string_lossy()),
@@ -74,14 +72,8 @@ fn annotation(solution: &SolutionResult, failure: &Failure<'_>, prefix: &Path) -
 
 /// At most `room` bytes. Users' text stands only in code spans and code blocks, where Markdown does nothing.
 fn markdown(run: &Run, root: Option<&Path>, room: usize) -> String {
-    let mut text = format!(
-        "## {} {}\n\n{}\n\n",
-        if run.ok { "✅" } else { "❌" },
-        summary::headline(run),
-        summary::particulars(run)
-    );
-    let mut solutions: Vec<_> = run.solutions().map(|(_, solution)| solution).collect();
-    solutions.sort_by_key(|solution| !solution.is_red());
+    let (mark, solutions) = (if run.ok { "✅" } else { "❌" }, run.red_first());
+    let mut text = format!("## {mark} {}\n\n{}\n\n", summary::headline(run), summary::particulars(run));
 
     text += "| | Verdict | Solution | Cases | Time | Memory | |\n|---|---|---|--:|--:|--:|---|\n";
     let rows = add_while_it_fits(&mut text, room / 2, solutions.iter().take(TABLE_ROWS).map(|solution| row(solution)));
@@ -119,16 +111,10 @@ fn row(solution: &SolutionResult) -> String {
     };
     // A bar ends a table's cell even inside a code span.
     let cell = |text: &str| span(&text.replace('|', "¦"));
-    let usage = summary::tally(solution).map_or_else(
-        || " | | ".into(),
-        |tally| format!("{tally} | {} | {}", Time(solution.max_cpu()), solution.max_memory()),
-    );
-    format!(
-        "| {mark} | {} | {} | {usage} | {} |\n",
-        code(solution.verdict),
-        cell(&solution.path),
-        cell(&summary::remarks(solution).join(", "))
-    )
+    let (cpu, memory) = (Time(solution.max_cpu()), solution.max_memory());
+    let usage = summary::tally(solution).map_or(" | | ".into(), |tally| format!("{tally} | {cpu} | {memory}"));
+    let remarks = cell(&summary::remarks(solution).join(", "));
+    format!("| {mark} | {} | {} | {usage} | {remarks} |\n", code(solution.verdict), cell(&solution.path))
 }
 
 fn explanation(solution: &SolutionResult, root: Option<&Path>) -> String {
@@ -138,12 +124,8 @@ fn explanation(solution: &SolutionResult, root: Option<&Path>) -> String {
         let image = failure.detail.and_then(|detail| detail.image.as_ref()).filter(|_| index == 0);
         let squares = image.map(|image| preview::in_squares(image, root)).unwrap_or_default();
         let body = [vec![visible(&failure.message), plain(&failure.lines())], squares].concat().join("\n");
-        let fence = backticks(&body, 3);
-        text += &format!(
-            "\n### {} {}\n\n{fence}text\n{body}\n{fence}\n",
-            code(failure.verdict),
-            span(&failure.subject(solution))
-        );
+        let (fence, subject) = (backticks(&body, 3), span(&failure.subject(solution)));
+        text += &format!("\n### {} {subject}\n\n{fence}text\n{body}\n{fence}\n", code(failure.verdict));
     }
     if failures.len() > FAILURES_PER_SOLUTION {
         text += &format!("\nIt fails {} too.\n", counted(failures.len() - FAILURES_PER_SOLUTION, "more case"));

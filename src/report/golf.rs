@@ -15,9 +15,8 @@ pub struct Standings {
 impl Standings {
     /// Equal scores share a rank.
     pub fn ranked(&self) -> impl Iterator<Item = (usize, &str, u64)> {
-        self.entries
-            .iter()
-            .map(|(name, bytes)| (1 + self.entries.partition_point(|(_, other)| other < bytes), name.as_str(), *bytes))
+        let rank = |bytes: u64| 1 + self.entries.partition_point(|(_, other)| *other < bytes);
+        self.entries.iter().map(move |(name, bytes)| (rank(*bytes), name.as_str(), *bytes))
     }
 }
 

@@ -34,10 +34,8 @@ fn suite(solution: &SolutionResult) -> TestSuite {
     };
     let mut tests: Vec<_> = solution.cases.iter().enumerate().map(test).collect();
     if tests.is_empty() {
-        tests.push(TestCase::new(
-            visible(&solution.name),
-            general.map_or_else(|| skipped(solution.message.as_ref()), |failure| failed(failure, true)),
-        ));
+        let status = general.map_or_else(|| skipped(solution.message.as_ref()), |failure| failed(failure, true));
+        tests.push(TestCase::new(visible(&solution.name), status));
     }
     for test in &mut tests {
         test.set_classname(visible(&solution.path));

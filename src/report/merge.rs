@@ -6,16 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::model::{Run, SCHEMA, Shard, Size};
+use crate::model::{ProblemResult, Run, SCHEMA, Shard, Size};
 use crate::support::{clean, words};
 
 const MAX_BYTES: Size = Size::mib(512);
 
 pub fn merge(paths: &[PathBuf]) -> Result<Run> {
-    let mut parts = paths
-        .iter()
-        .map(|path| read(path).with_context(|| path.display().to_string()).map(|run| (path, run)))
-        .collect::<Result<Vec<_>>>()?;
+    let parts = paths.iter().map(|path| read(path).with_context(|| path.display().to_string()).map(|run| (path, run)));
+    let mut parts = parts.collect::<Result<Vec<_>>>()?;
     let mut whole = match &mut parts[..] {
         [(_, only)] if only.shard.is_none() => std::mem::take(only),
         _ => interleave(parts)?,
@@ -37,7 +35,7 @@ fn interleave(mut parts: Vec<(&PathBuf, Run)>) -> Result<Run> {
     let first = check_complete(&parts)?;
     parts.sort_by_key(|(_, run)| run.shard.as_ref().map(|shard| shard.index));
     let mut whole = Run::default();
-    let mut hands = Vec::new();
+    let mut shares = Vec::new();
     for (_, part) in parts {
         whole.root = whole.root.or(part.root);
         whole.interrupted |= part.interrupted;
@@ -46,14 +44,11 @@ fn interleave(mut parts: Vec<(&PathBuf, Run)>) -> Result<Run> {
             let new: Vec<_> = own.into_iter().filter(|line| !all.contains(line)).collect();
             all.extend(new);
         }
-        hands.push(
-            part.problems
-                .into_iter()
-                .flat_map(|problem| problem.solutions.into_iter().map(move |solution| (problem.id.clone(), solution))),
-        );
+        let with_id = |it: ProblemResult| it.solutions.into_iter().map(move |solution| (it.id.clone(), solution));
+        shares.push(part.problems.into_iter().flat_map(with_id));
     }
     for turn in 0..first.solutions {
-        if let Some((id, solution)) = hands[turn % first.count].next() {
+        if let Some((id, solution)) = shares[turn % first.count].next() {
             whole.push(&id, solution);
         }
     }
@@ -66,25 +61,17 @@ fn check_complete(parts: &[(&PathBuf, Run)]) -> Result<Shard> {
     for (path, run) in parts {
         let name = path.display();
         let shard = run.shard.as_ref().with_context(|| format!("{name} is a whole run, not a shard"))?;
-        if let Some((other, _)) = seen.first().filter(|(_, first)| {
-            (&first.plan, first.count, first.solutions) != (&shard.plan, shard.count, shard.solutions)
-        }) {
-            bail!(
-                "{name} is not from the same run as {}: their files, settings, targets or numbers of shards differ",
-                other.display()
-            );
+        let &Shard { index, count, solutions, .. } = shard;
+        if let Some((other, _)) = seen.first().filter(|(_, first)| Shard { index, ..(*first).clone() } != *shard) {
+            let why = "their files, settings, targets or numbers of shards differ";
+            bail!("{name} is not from the same run as {}: {why}", other.display());
         }
-        if let Some((other, _)) = seen.iter().find(|(_, other)| other.index == shard.index) {
-            bail!("shard {}/{} is repeated: {} and {name}", shard.index, shard.count, other.display());
+        if let Some((other, _)) = seen.iter().find(|(_, other)| other.index == index) {
+            bail!("shard {index}/{count} is repeated: {} and {name}", other.display());
         }
-        let is_in_range = (1..=shard.count).contains(&shard.index);
-        let dealt = || shard.solutions / shard.count + usize::from(shard.index <= shard.solutions % shard.count);
-        ensure!(
-            is_in_range && run.solutions().count() == dealt(),
-            "{name} does not hold the solutions of shard {}/{}",
-            shard.index,
-            shard.count
-        );
+        let dealt = || solutions / count + usize::from(index <= solutions % count);
+        let is_whole = (1..=count).contains(&index) && run.solutions().count() == dealt();
+        ensure!(is_whole, "{name} does not hold the solutions of shard {index}/{count}");
         seen.push((path, shard));
     }
     let first = seen.first().context("there is no report to merge")?.1;

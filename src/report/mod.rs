@@ -64,11 +64,8 @@ impl Destination {
             ensure!(self.may_replace(), "it holds something other than a report, which would be lost");
             Ok(Pending::create(&self.path).map(drop)?)
         };
-        if self.is_stdout() || self.is_stream() {
-            Ok(())
-        } else {
-            check().with_context(|| format!("cannot write {}", self.path.display()))
-        }
+        let is_a_file = !self.is_stdout() && !self.is_stream();
+        if is_a_file { check().with_context(|| format!("cannot write {}", self.path.display())) } else { Ok(()) }
     }
 
     pub fn write(&self, run: &Run) -> Result<()> {

@@ -17,13 +17,10 @@ const TOTAL_BYTES: usize = 8 << 20;
 
 /// Every failing solution gets its first image before any gets its second.
 pub fn embed(run: &mut Run, root: &Path) {
-    let solutions =
-        run.problems.iter_mut().flat_map(|problem| &mut problem.solutions).filter(|solution| solution.is_red());
-    let mut images: Vec<_> = solutions
-        .flat_map(|solution| {
-            solution.cases.iter_mut().filter_map(|case| case.detail.as_mut()?.image.as_mut()).enumerate()
-        })
-        .collect();
+    let mut images = Vec::new();
+    for solution in run.problems.iter_mut().flat_map(|problem| &mut problem.solutions).filter(|it| it.is_red()) {
+        images.extend(solution.cases.iter_mut().filter_map(|case| case.detail.as_mut()?.image.as_mut()).enumerate());
+    }
     images.sort_by_key(|(place, _)| *place);
     let mut used = 0;
     for (_, diff) in images {

@@ -28,17 +28,13 @@ fn thumbnails(diff: &ImageDiff, root: Option<&Path>, width: u32, height: u32) ->
     let small = diff.pictures().filter_map(|(label, picture)| {
         let mut small = thumbnail(&pictures::content(picture, root)?, width, height).ok()?;
         // Averaging would wash out a lone wrong pixel.
-        if let Some(pixels) =
-            diff.pixels.as_ref().filter(|_| label == "difference" && (root.is_some() || picture.crop.is_none()))
-        {
+        let is_whole = root.is_some() || picture.crop.is_none();
+        if let Some(pixels) = diff.pixels.as_ref().filter(|_| label == "difference" && is_whole) {
             let scaled = |at: u32, whole: u32, part: u32| {
                 (u64::from(at) * u64::from(part) / u64::from(whole.max(1))).min(u64::from(part) - 1) as u32
             };
-            small.put_pixel(
-                scaled(pixels.first.x, pixels.width, small.width()),
-                scaled(pixels.first.y, pixels.height, small.height()),
-                Rgb([230, 0, 0]),
-            );
+            let x = scaled(pixels.first.x, pixels.width, small.width());
+            small.put_pixel(x, scaled(pixels.first.y, pixels.height, small.height()), Rgb([230, 0, 0]));
         }
         Some((label, small))
     });
@@ -53,11 +49,8 @@ pub fn in_color(diff: &ImageDiff, root: Option<&Path>, columns: usize) -> Vec<Li
     let has_true_color = std::env::var("COLORTERM").is_ok_and(|kind| kind == "truecolor" || kind == "24bit");
     let color = |&Rgb([red, green, blue]): &Rgb<u8>| {
         let level = |sample: u8| if sample < 48 { 0 } else { (sample.max(75) - 35) / 40 };
-        if has_true_color {
-            Color::Rgb(RgbColor(red, green, blue))
-        } else {
-            Ansi256Color(16 + 36 * level(red) + 6 * level(green) + level(blue)).into()
-        }
+        let nearest = Ansi256Color(16 + 36 * level(red) + 6 * level(green) + level(blue));
+        if has_true_color { Color::Rgb(RgbColor(red, green, blue)) } else { nearest.into() }
     };
     let row = |y: u32| {
         let cells = thumbnails.iter().flat_map(|(_, small)| {

@@ -19,15 +19,13 @@ pub fn particulars(run: &Run) -> String {
     let cases = |wanted: fn(&CaseResult) -> bool| {
         run.solutions().flat_map(|(_, solution)| &solution.cases).filter(|case| wanted(case)).count() as u64
     };
-    let if_any = |count: u64, what: &str| (count > 0).then(|| format!("{} {what}", grouped(count)));
-    let (accepted, judged) =
-        (cases(|case| case.verdict == Some(Verdict::Accepted)), cases(|case| case.verdict.is_some()));
+    let accepted = cases(|case| case.verdict == Some(Verdict::Accepted));
+    let (judged, cached) = (cases(|case| case.verdict.is_some()), cases(|case| case.cached));
+    let not_run = run.count(Standing::NotRun);
     let parts = [
         (judged > 0).then(|| format!("{} of {} passed", grouped(accepted), counted(judged, "case"))),
-        if_any(cases(|case| case.cached), "cached"),
-        Some(run.count(Standing::NotRun))
-            .filter(|&count| count > 0)
-            .map(|count| format!("{} not judged", counted(count, "solution"))),
+        (cached > 0).then(|| format!("{} cached", grouped(cached))),
+        (not_run > 0).then(|| format!("{} not judged", counted(not_run, "solution"))),
         run.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
         run.interrupted.then(|| "interrupted".into()),
         Some(Time(run.elapsed).to_string()),
@@ -37,11 +35,8 @@ pub fn particulars(run: &Run) -> String {
 
 /// `9/10`, or nothing when no case ran.
 pub fn tally(solution: &SolutionResult) -> Option<String> {
-    solution
-        .cases
-        .iter()
-        .any(|case| case.verdict.is_some())
-        .then(|| format!("{}/{}", solution.accepted_cases(), solution.cases.len()))
+    let has_run = solution.cases.iter().any(|case| case.verdict.is_some());
+    has_run.then(|| format!("{}/{}", solution.accepted_cases(), solution.cases.len()))
 }
 
 /// Points, size, expectations and the like, each in a few words.
@@ -72,15 +67,10 @@ pub fn asides(run: &Run) -> impl Iterator<Item = String> {
 /// Passes that came close to a limit: the first of each solution, and how many more it has.
 pub fn close_calls(run: &Run) -> impl Iterator<Item = String> {
     run.solutions().filter_map(|(_, solution)| {
-        let mut close = solution
-            .cases
-            .iter()
-            .filter(|case| !case.failed() && case.verdict.is_some())
-            .filter_map(|case| Some((&case.name, case.message.as_ref()?)));
-        let (name, message) = close.next()?;
-        let others = Some(close.count())
-            .filter(|&count| count > 0)
-            .map(|count| format!("; {} close too", counted(count, "more case")));
-        Some(format!("{} on {name} {message}{}", solution.path, others.unwrap_or_default()))
+        let passed = solution.cases.iter().filter(|case| case.verdict == Some(Verdict::Accepted));
+        let mut close = passed.filter_map(|case| Some((&case.name, case.message.as_ref()?)));
+        let ((name, message), more) = (close.next()?, close.count());
+        let others = if more > 0 { format!("; {} close too", counted(more, "more case")) } else { String::new() };
+        Some(format!("{} on {name} {message}{others}", solution.path))
     })
 }

@@ -8,7 +8,7 @@ use anstyle::Style;
 use indicatif::ProgressBar;
 
 use super::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, Verbosity, YELLOW, padded, width};
-use super::explain::{self, Failure, code, labelled};
+use super::explain::{self, Failure, code};
 use super::{golf, preview, summary};
 use crate::engine::{Event, Planned};
 use crate::model::{Detail, Run, Size, SolutionResult, Standing, Time};
@@ -44,15 +44,12 @@ impl Table {
     /// For a run that is already over.
     pub fn replay(console: Console, run: &Run) {
         let table = Self::new(console);
-        let outline: Vec<_> = run
-            .solutions()
-            .map(|(problem, solution)| Planned {
-                problem: &problem.id,
-                solution: &solution.name,
-                cases: solution.cases.len(),
-            })
-            .collect();
-        table.observe(Event::Planned(&outline));
+        let outline = run.solutions().map(|(problem, solution)| Planned {
+            problem: &problem.id,
+            solution: &solution.name,
+            cases: solution.cases.len(),
+        });
+        table.observe(Event::Planned(&outline.collect::<Vec<_>>()));
         run.solutions().enumerate().for_each(|(index, (_, solution))| table.observe(Event::Judged(index, solution)));
     }
 
@@ -100,9 +97,8 @@ impl Table {
             .add(BOLD, padded(&state.ids[index], id))
             .add(PLAIN, format!("  {}", padded(&solution.name, name)));
         if let Some(text) = summary::tally(solution) {
-            line = line
-                .add(PLAIN, format!("  {text:>tally$} "))
-                .add(DIM, usage(solution.max_cpu(), solution.max_memory()));
+            let usage = usage(solution.max_cpu(), solution.max_memory());
+            line = line.add(PLAIN, format!("  {text:>tally$} ")).add(DIM, usage);
         }
         line = line.add(PLAIN, format!("  {}", summary::remarks(solution).join(", ")));
 
@@ -134,11 +130,9 @@ pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
     let mut lines = Vec::new();
     if console.verbosity > Verbosity::Quiet {
         for standings in golf::standings(run) {
-            let entries: Vec<_> =
-                standings.ranked().map(|(rank, name, bytes)| format!("{rank}. {name} {}", grouped(bytes))).collect();
-            lines.push(
-                Line::new(DIM, "golf: ").add(BOLD, &standings.title).add(PLAIN, format!("  {}", entries.join("   "))),
-            );
+            let entries = standings.ranked().map(|(rank, name, bytes)| format!("{rank}. {name} {}", grouped(bytes)));
+            let entries = entries.collect::<Vec<_>>().join("   ");
+            lines.push(Line::new(DIM, "golf: ").add(BOLD, &standings.title).add(PLAIN, format!("  {entries}")));
         }
         lines.extend(summary::close_calls(run).map(|text| Line::new(YELLOW, "close: ").add(PLAIN, text)));
         lines.extend(run.notes.iter().map(|note| Line::new(DIM, "note: ").add(PLAIN, note)));
@@ -161,7 +155,7 @@ fn failure_lines(console: Console, solution: &SolutionResult, root: Option<&Path
     for failure in &full {
         lines.push(Line::default());
         lines.push(Line::new(RED.bold(), format!("{:<5}", code(failure.verdict))).add(BOLD, failure.subject(solution)));
-        lines.extend(body(console, &failure.message, failure.detail, failure.lines(), root));
+        lines.extend(opening(console, &failure.message, failure.detail, root).chain(failure.lines()).map(indented));
     }
     let shown = if is_verbose { brief.len() } else { brief.len().min(BRIEF_FAILURES) };
     let one_line = |failure: &Failure<'_>| {
@@ -171,31 +165,26 @@ fn failure_lines(console: Console, solution: &SolutionResult, root: Option<&Path
     };
     let more =
         (brief.len() > shown).then(|| Line::new(DIM, format!("… and {}", counted(brief.len() - shown, "more case"))));
-    let others = brief[..shown].iter().map(one_line).chain(more).enumerate();
-    lines.extend(
-        others.map(|(index, line)| Line::from(INDENT).then(labelled(if index == 0 { "also" } else { "" }, line))),
-    );
+    lines.extend(explain::section("also", brief[..shown].iter().map(one_line).chain(more)).map(indented));
     lines
 }
 
-/// A failure's message, its previews where there is colour, and `rest`, all indented.
-pub fn body(
+/// A failure's message, and its previews where there is colour.
+pub fn opening(
     console: Console,
-    message: &str,
+    text: &str,
     detail: Option<&Detail>,
-    rest: Vec<Line>,
     root: Option<&Path>,
-) -> Vec<Line> {
+) -> impl Iterator<Item = Line> {
     let image = detail.and_then(|detail| detail.image.as_ref()).filter(|_| console.in_color());
-    let previews = image
-        .map(|image| preview::in_color(image, root, console.columns().saturating_sub(INDENT.len() + 2)))
-        .unwrap_or_default();
-    message_lines(message)
+    let columns = console.columns().saturating_sub(INDENT.len() + 2);
+    message_lines(text)
         .into_iter()
-        .chain(previews)
-        .chain(rest)
-        .map(|line: Line| Line::from(INDENT).then(line))
-        .collect()
+        .chain(image.map(|image| preview::in_color(image, root, columns)).unwrap_or_default())
+}
+
+pub fn indented(line: Line) -> Line {
+    Line::from(INDENT).then(line)
 }
 
 /// An image's message is too long for one line.

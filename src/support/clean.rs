@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -58,9 +58,9 @@ pub fn read_settings(path: &Path) -> Result<String> {
     ensure!(file.metadata()?.len() <= SETTINGS_LIMIT.0, "it is over the limit of {SETTINGS_LIMIT} for settings");
     let mut bytes = Vec::new();
     decoded(file)?.read_to_end(&mut bytes)?;
-    String::from_utf8(bytes).or_else(|error| {
+    String::from_utf8(bytes).map_err(|error| {
         let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
-        None.context(format!("line {line} is not UTF-8; save the file as UTF-8"))
+        anyhow!("line {line} is not UTF-8; save the file as UTF-8")
     })
 }
 

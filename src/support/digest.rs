@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize, de};
 
 /// Half a BLAKE3 hash, which is ample against accidents.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Digest(u128);
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Digest([u8; 16]);
 
 /// Hashes a sequence of parts so that their boundaries count.
 #[derive(Default, Clone)]
@@ -38,7 +38,7 @@ impl Hasher {
     }
 
     pub fn digest(&mut self, digest: Digest) -> &mut Self {
-        self.0.update(&digest.0.to_le_bytes());
+        self.0.update(&digest.0);
         self
     }
 
@@ -54,25 +54,13 @@ impl Hasher {
 
     pub fn finish(&self) -> Digest {
         let hash = self.0.finalize();
-        Digest(u128::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])))
+        Digest(std::array::from_fn(|index| hash.as_bytes()[index]))
     }
 }
 
 impl std::fmt::Display for Digest {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:032x}", self.0)
-    }
-}
-
-impl Serialize for Digest {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        self.0.to_le_bytes().serialize(output)
-    }
-}
-
-impl<'de> Deserialize<'de> for Digest {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        <[u8; 16]>::deserialize(input).map(|bytes| Self(u128::from_le_bytes(bytes)))
+        write!(f, "{:032x}", u128::from_le_bytes(self.0))
     }
 }
 
@@ -90,5 +78,5 @@ pub fn store(path: &Path, value: &impl Serialize) -> io::Result<()> {
 }
 
 fn seal(body: &[u8]) -> [u8; 16] {
-    Hasher::default().part(env!("CARGO_PKG_VERSION")).part(body).finish().0.to_le_bytes()
+    Hasher::default().part(env!("CARGO_PKG_VERSION")).part(body).finish().0
 }

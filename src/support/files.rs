@@ -25,10 +25,8 @@ impl Pending {
         let path = std::path::absolute(path)?;
         let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        let temporary = tempfile::Builder::new()
-            .prefix(".judge-")
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
+        let usual = Permissions::from_mode(0o666);
+        let temporary = tempfile::Builder::new().prefix(".judge-").permissions(usual).tempfile_in(folder)?;
         match fs::metadata(&path) {
             Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
             Ok(old) => temporary.as_file().set_permissions(old.permissions())?,
@@ -81,6 +79,11 @@ pub fn lock(path: &Path, cancel: &Cancel) -> io::Result<File> {
             _ => return Ok(file),
         }
     }
+}
+
+/// What lies directly in `folder`, if it can be read.
+pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// Every file below `folder`, in a fixed order and through links, less what `skip` names.

@@ -69,28 +69,20 @@ fn excerpt_line(line: &[u8]) -> String {
 
 /// The first lines of a text of `total` bytes that begins with `start`.
 pub fn head(start: &[u8], total: u64, count: usize) -> Excerpt {
-    let lines: Vec<_> = lines_of(start).take(count).collect();
-    let shown: usize = lines.iter().map(|line| line.len()).sum();
-    Excerpt {
-        lines: lines.into_iter().map(excerpt_line).collect(),
-        bytes_before: 0,
-        bytes_after: total.saturating_sub(shown as u64),
-    }
+    let lines = || lines_of(start).take(count);
+    let bytes_after = total.saturating_sub(lines().map(|line| line.len() as u64).sum());
+    Excerpt { lines: lines().map(excerpt_line).collect(), bytes_before: 0, bytes_after }
 }
 
 /// The last lines of a text of `total` bytes that finishes with `end`.
 pub fn tail(end: &[u8], total: u64, count: usize) -> Excerpt {
     let lines: Vec<_> = lines_of(end).rev().take(count).collect();
-    let shown: usize = lines.iter().map(|line| line.len()).sum();
+    let bytes_before = total.saturating_sub(lines.iter().map(|line| line.len() as u64).sum());
     let end_of = |line: &[u8]| match last_characters(line, EXCERPT_COLUMNS) {
         kept if kept.len() < line.len() => format!("…{}", excerpt_line(kept)),
         kept => excerpt_line(kept),
     };
-    Excerpt {
-        lines: lines.into_iter().rev().map(end_of).collect(),
-        bytes_before: total.saturating_sub(shown as u64),
-        bytes_after: 0,
-    }
+    Excerpt { lines: lines.into_iter().rev().map(end_of).collect(), bytes_before, bytes_after: 0 }
 }
 
 #[cfg(test)]

@@ -1,18 +1,14 @@
 //! Wording that messages share.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
-    text
 }
 
 /// `1 case`, `2 cases`.
@@ -34,10 +30,14 @@ pub fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 /// ``; the nearest is `vase` ``, or nothing when there are no names.
 pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let wrong = wrong.to_lowercase();
-    names
-        .into_iter()
-        .min_by_key(|name| strsim::damerau_levenshtein(&wrong, &name.to_lowercase()))
-        .map_or_else(String::new, |name| format!("; the nearest is `{name}`"))
+    let nearest = names.into_iter().min_by_key(|name| strsim::damerau_levenshtein(&wrong, &name.to_lowercase()));
+    nearest.map_or_else(String::new, |name| format!("; the nearest is `{name}`"))
+}
+
+/// The names that come more than once, and so need a longer form.
+pub fn repeated<'a>(names: impl IntoIterator<Item = &'a String>) -> HashSet<String> {
+    let mut seen = HashSet::new();
+    names.into_iter().filter(|name| !seen.insert(*name)).cloned().collect()
 }
 
 /// One argument of a command that people will paste into a shell.

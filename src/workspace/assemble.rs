@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::cases::{self, FoundCase};
 use super::formats::Draft;
 use super::options::{Options, Pattern};
-use super::programs;
+use super::programs::{self, Entry};
 use super::settings::Settings;
 use crate::model::{Case, Checker, DATA_FOLDER, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict};
 use crate::support::{files, words};
@@ -27,13 +27,8 @@ impl Assembler<'_> {
         problems.sort_by(|left, right| alphanumeric_sort::compare_str(&left.id, &right.id));
         for id in self.settings.problems.keys().map(toml::Spanned::get_ref) {
             if !self.options.contains_key(id) {
-                self.mismatch(
-                    id,
-                    format!(
-                        "there is no problem `{id}`{}",
-                        words::nearest(id, problems.iter().map(|problem| problem.id.as_str()))
-                    ),
-                );
+                let nearest = words::nearest(id, problems.iter().map(|problem| problem.id.as_str()));
+                self.mismatch(id, format!("there is no problem `{id}`{nearest}"));
             }
         }
         if self.is_strict {
@@ -57,16 +52,12 @@ impl Assembler<'_> {
         let helpers = helpers.unwrap_or_default();
         let rules = Arc::new(options.rules(&[]));
         let (cases, unpaired) = self.cases(draft.cases, &options, &rules, helpers.interactor.is_some());
+        // A case that awaits its expected file cannot run, and so keeps its group from scoring.
+        let names = || cases.iter().chain(&unpaired).map(|case| &case.name);
         let groups = options.groups.iter().flatten().map(|group| Group {
             name: group.name.clone(),
             points: group.points,
-            // A case that awaits its expected file cannot run, and so keeps its group from scoring.
-            cases: cases
-                .iter()
-                .chain(&unpaired)
-                .map(|case| case.name.clone())
-                .filter(|name| group.cases.matches(name))
-                .collect(),
+            cases: names().filter(|name| group.cases.matches(name)).cloned().collect(),
         });
         let problem = Problem {
             data_files: draft.tree.and_then(|tree| tree.folder(DATA_FOLDER)).map(|folder| folder.path.clone()),
@@ -98,42 +89,25 @@ impl Assembler<'_> {
     /// Looks for settings that cannot be what the user meant.
     fn review(&mut self, problem: &Problem, own: &Options, options: &Options) {
         let id = &problem.id;
-        let case_names = || problem.all_cases().map(|case| case.name.as_str());
-        let groups = options.groups.iter().flatten().map(|group| (format!("group `{}`", group.name), &group.cases));
-        for (what, pattern) in
-            groups.chain(own.overrides.iter().flatten().map(|entry| ("an override".to_owned(), &entry.cases)))
-        {
-            if !case_names().any(|name| pattern.matches(name)) {
-                self.mismatch(
-                    id,
-                    format!(
-                        "{what} matches no case with `{}`{}",
-                        pattern.as_str(),
-                        words::nearest(pattern.as_str(), case_names())
-                    ),
-                );
+        let cases: Vec<_> = problem.all_cases().map(|case| case.name.as_str()).collect();
+        let solutions: Vec<_> = problem.solutions.iter().map(|solution| solution.name.as_str()).collect();
+        let mut check = |complaint: &str, pattern: &Pattern, names: &[&str]| {
+            if let Some(miss) = pattern.miss(names.iter().copied()) {
+                self.mismatch(id, format!("{complaint} with {miss}"));
             }
+        };
+        for group in options.groups.iter().flatten() {
+            check(&format!("group `{}` matches no case", group.name), &group.cases, &cases);
         }
-        let solution_names = || problem.solutions.iter().map(|solution| solution.name.as_str());
-        for pattern in own.expect.iter().flatten().map(|(pattern, _)| Pattern::new(pattern)) {
-            if !solution_names().any(|name| pattern.matches(name)) {
-                self.mismatch(
-                    id,
-                    format!(
-                        "`expect` names no solution with `{}`{}",
-                        pattern.as_str(),
-                        words::nearest(pattern.as_str(), solution_names())
-                    ),
-                );
-            }
+        own.overrides.iter().flatten().for_each(|entry| check("an override matches no case", &entry.cases, &cases));
+        for (name, _) in own.expect.iter().flatten() {
+            check("`expect` names no solution", &Pattern::new(name), &solutions);
         }
-        self.warnings
-            .extend(options.checkers().find_map(Checker::warning).map(|warning| format!("problem `{id}`: {warning}")));
+        let warning = options.checkers().find_map(Checker::warning);
+        self.warnings.extend(warning.map(|warning| format!("problem `{id}`: {warning}")));
         if let Some(checker) = problem.helpers.checker.as_ref().filter(|_| problem.checker(None).is_none()) {
-            self.warnings.push(format!(
-                "{} is not used; to use it, set `checker = \"external\"` or pass `--checker external`",
-                files::shown(&checker.main, self.root)
-            ));
+            let advice = "to use it, set `checker = \"external\"` or pass `--checker external`";
+            self.warnings.push(format!("{} is not used; {advice}", files::shown(&checker.main, self.root)));
         }
     }
 
@@ -149,10 +123,8 @@ impl Assembler<'_> {
         for case in found {
             let overrides = options.overrides_of(&case.name);
             let is_half = case.fault.is_none() && (case.lacks_input() || (case.expected.is_none() && !is_interactive));
-            let lone_expected = case.expected.as_ref().filter(|_| case.lacks_input());
-            let no_input = lone_expected.map(|file| {
-                format!("{} has no input: there is no .inp or .in file of that name", files::shown(file, self.root))
-            });
+            let lone = case.expected.as_ref().filter(|_| case.lacks_input()).map(|file| files::shown(file, self.root));
+            let no_input = lone.map(|file| format!("{file} has no input: there is no .inp or .in file of that name"));
             let list = if is_half && !self.is_strict { &mut unpaired } else { &mut cases };
             list.push(Case {
                 name: case.name,
@@ -175,11 +147,10 @@ impl Assembler<'_> {
             let mut candidates = tree.files.iter().filter(|file| file.file_stem().is_some_and(|stem| stem == role));
             let mut known = candidates.clone().filter_map(|file| programs::of_file(file, languages));
             match (known.next(), known.next()) {
-                (Some(first), Some(second)) => Err(format!(
-                    "{} and {} are both the {role}; keep one",
-                    files::shown(&first.main, self.root),
-                    files::name_of(&second.main)
-                )),
+                (Some(first), Some(second)) => {
+                    let (first, second) = (files::shown(&first.main, self.root), files::name_of(&second.main));
+                    Err(format!("{first} and {second} are both the {role}; keep one"))
+                }
                 (None, _) if role == "interactor" => candidates
                     .find(|file| languages.is_unknown(file))
                     .map_or(Ok(None), |file| Err(programs::unknown_language(file))),
@@ -198,46 +169,28 @@ impl Assembler<'_> {
 
     /// Stands for a whole problem that cannot be judged.
     fn placeholder(&self, path: &Path, why: String) -> Solution {
-        Solution {
-            name: files::shown(path, self.root),
-            path: path.to_owned(),
-            expected: vec![Verdict::Accepted],
-            program: Err(Obstacle::Broken(why)),
-            on_request: false,
-        }
+        Entry::new(path, Err(Obstacle::Broken(why)))
+            .into_solution(files::shown(path, self.root), vec![Verdict::Accepted])
     }
 
     /// In a workspace a typo must never give a green run.
     fn mark_gaps(&self, problems: &mut [Problem]) {
-        let ids = |lacks: fn(&Problem) -> bool| {
-            problems
-                .iter()
-                .filter(|problem| !lacks(problem))
-                .map(|problem| (!problem.cases.is_empty() && !problem.solutions.is_empty(), problem.id.clone()))
-                .collect::<Vec<_>>()
-        };
-        let (with_cases, with_solutions) =
-            (ids(|problem| problem.cases.is_empty()), ids(|problem| problem.solutions.is_empty()));
         // The other half of a typo is itself incomplete, so those come first among names equally near.
-        let nearest = |id: &str, mut candidates: Vec<(bool, String)>| {
-            candidates.sort();
-            words::nearest(id, candidates.iter().map(|(_, id)| id.as_str()))
+        let ids = |has: fn(&Problem) -> bool| {
+            let mut found: Vec<_> = problems.iter().filter(|problem| has(problem)).collect();
+            found.sort_by_key(|problem| (!problem.cases.is_empty() && !problem.solutions.is_empty(), &problem.id));
+            found.into_iter().map(|problem| problem.id.clone()).collect::<Vec<_>>()
         };
+        let (with_cases, with_solutions) = (ids(|it| !it.cases.is_empty()), ids(|it| !it.solutions.is_empty()));
         for problem in problems.iter_mut().filter(|problem| !problem.skip) {
-            let id = &problem.id;
-            let (sources, cases) =
-                (files::shown(&problem.folder, self.root), files::shown(&problem.case_folder, self.root));
+            let nearest = |ids: &[String]| words::nearest(&problem.id, ids.iter().map(String::as_str));
+            let [sources, cases] = [&problem.folder, &problem.case_folder].map(|path| files::shown(path, self.root));
             if problem.solutions.is_empty() && !problem.cases.is_empty() {
-                let why =
-                    format!("{cases} has cases, but {sources} has no solution{}", nearest(id, with_solutions.clone()));
+                let why = format!("{cases} has cases, but {sources} has no solution{}", nearest(&with_solutions));
                 problem.solutions.push(self.placeholder(&problem.case_folder, why));
             } else if problem.cases.is_empty() {
-                let why = format!(
-                    "there are no cases in {cases} (`judge add {}` adds one){}",
-                    words::shell_word(id),
-                    nearest(id, with_cases.clone())
-                );
-                problem.gap = Some(why);
+                let (id, nearest) = (words::shell_word(&problem.id), nearest(&with_cases));
+                problem.gap = Some(format!("there are no cases in {cases} (`judge add {id}` adds one){nearest}"));
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Pairs files into cases.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::tree::{Fault, Folder};
 use crate::model::CaseNaming;
-use crate::support::files;
+use crate::support::{files, words};
 
 pub const INPUT_EXTENSIONS: [&str; 2] = ["inp", "in"];
 /// The first found wins.
@@ -108,9 +108,8 @@ fn pair_up(folder: &Folder, base: &Path, place: Place, root: &Path, found: &mut 
         }
     }
     // What cannot be read may have held cases, so it fails as one.
-    for fault in folder.faults.iter().filter(|fault| {
-        place != Place::BesideSources || folder.path != base || is_test_folder(folder) || is_case_file(&fault.path)
-    }) {
+    let holds_only_cases = place != Place::BesideSources || folder.path != base || is_test_folder(folder);
+    for fault in folder.faults.iter().filter(|fault| holds_only_cases || is_case_file(&fault.path)) {
         stems.entry(fault.path.file_stem().unwrap_or_default()).or_default().fault = Some(fault);
     }
 
@@ -127,11 +126,8 @@ fn pair_up(folder: &Folder, base: &Path, place: Place, root: &Path, found: &mut 
         halves.expected.sort();
         found.strays.extend(halves.expected.iter().skip(1).map(|&(_, file)| file.clone()));
         let both = |first: &Path, second: &Path, role: &str| {
-            format!(
-                "{} and {} are both {role} of one case; remove one",
-                files::shown(first, root),
-                files::shown(second, root)
-            )
+            let [first, second] = [first, second].map(|file| files::shown(file, root));
+            format!("{first} and {second} are both {role} of one case; remove one")
         };
         let fault = match (halves.fault, &halves.inputs[..], &halves.expected[..]) {
             (Some(fault), ..) => Some(fault.message(root)),
@@ -157,11 +153,36 @@ pub fn arrange(cases: &mut [FoundCase], root: &Path) {
     cases.sort_by(|left, right| {
         is_sample(right).cmp(&is_sample(left)).then_with(|| alphanumeric_sort::compare_str(&left.name, &right.name))
     });
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for case in cases.iter() {
-        *uses.entry(case.name.clone()).or_default() += 1;
-    }
-    for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {
+    let repeated = words::repeated(cases.iter().map(|case| &case.name));
+    for case in cases.iter_mut().filter(|case| repeated.contains(&case.name)) {
         case.name = files::shown(&case.stem, root);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(names: &str, place: Place) -> Vec<FoundCase> {
+        let files = names.split(' ').map(|name| Path::new("/root/a").join(name)).collect();
+        let folder = Folder { path: "/root/a".into(), files, ..Folder::default() };
+        let mut cases = below(&folder, place, Path::new("/root")).cases;
+        arrange(&mut cases, Path::new("/root"));
+        cases
+    }
+
+    #[test]
+    fn samples_come_first_and_two_inputs_for_one_case_are_a_fault() {
+        let cases = found("10.inp 2.inp 2.in sample.inp notes.txt", Place::CasesFolder);
+        assert_eq!(cases.iter().map(|case| &case.name).collect::<Vec<_>>(), ["sample", "2", "10"]);
+        assert_eq!(cases[1].fault.as_deref(), Some("a/2.inp and a/2.in are both the input of one case; remove one"));
+    }
+
+    #[test]
+    fn a_student_s_own_output_is_no_expected_file() {
+        let expected = |names, place| found(names, place)[0].expected.as_deref().map(files::name_of);
+        assert_eq!(expected("1.inp 1.out", Place::BesideSources), None);
+        assert_eq!(expected("1.in 1.out", Place::BesideSources).unwrap(), "1.out");
+        assert_eq!(expected("1.inp 1.out 1.cor", Place::CasesFolder).unwrap(), "1.cor");
     }
 }

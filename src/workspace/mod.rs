@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use self::assemble::Assembler;
 pub use self::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
 pub use self::options::{Options, Pattern};
 pub use self::root::root_around;
@@ -68,16 +69,10 @@ impl Workspace {
         let trees = formats::Trees::read(root, &settings, is_strict)?;
         let drafts = trees.drafts(root, &settings, &mut warnings);
 
-        let mut assembler = assemble::Assembler {
-            root,
-            settings: &settings,
-            is_strict,
-            warnings,
-            mismatches: Vec::new(),
-            options: HashMap::new(),
-        };
+        let (mismatches, options) = Default::default();
+        let mut assembler = Assembler { root, settings: &settings, is_strict, warnings, mismatches, options };
         let problems = assembler.all(drafts);
-        let assemble::Assembler { mut warnings, mismatches, options, .. } = assembler;
+        let Assembler { mut warnings, mismatches, options, .. } = assembler;
         warnings.extend(orphaned_targets(root, &settings));
         Ok(Self { root: root.to_owned(), is_strict, settings, problems, options, warnings, mismatches })
     }
@@ -89,20 +84,11 @@ impl Workspace {
     /// By its id, or by its folder.
     pub fn problem(&self, id: &str) -> Result<&Problem> {
         let id = id.trim_end_matches('/');
-        let by_folder = || {
-            self.problems
-                .iter()
-                .find(|problem| std::path::absolute(id).is_ok_and(|path| files::normalized(&path) == problem.folder))
-        };
-        let by_id = self
-            .problems
-            .binary_search_by(|problem| alphanumeric_sort::compare_str(&problem.id, id))
-            .ok()
-            .map(|index| &self.problems[index]);
-        by_id
-            .filter(|problem| problem.id == id)
-            .or_else(by_folder)
-            .with_context(|| format!("there is no problem `{id}`{}", words::nearest(id, self.ids())))
+        let index = self.problems.binary_search_by(|problem| alphanumeric_sort::compare_str(&problem.id, id)).ok();
+        let by_id = index.map(|index| &self.problems[index]).filter(|problem| problem.id == id);
+        let path = std::path::absolute(id).ok().map(|path| files::normalized(&path));
+        let found = by_id.or_else(|| self.problems.iter().find(|problem| Some(&problem.folder) == path.as_ref()));
+        found.with_context(|| format!("there is no problem `{id}`{}", words::nearest(id, self.ids())))
     }
 
     /// The rules that a new case of this name would have.

@@ -1,13 +1,12 @@
 //! The settings of one problem. `judge.toml` holds these, and every other format is translated into them.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use globset::{GlobBuilder, GlobMatcher};
-use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::model::{Checker, DecidingCase, Factor, Limits, Rules, Size, Time, Verdict, points};
+use crate::support::words;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -106,21 +105,16 @@ impl Options {
 
     /// The problem's rules, changed by `overrides`.
     pub fn rules(&self, overrides: &[&Override]) -> Rules {
-        fn last<T>(overrides: &[&Override], field: impl Fn(&Override) -> Option<T>) -> Option<T> {
-            overrides.iter().rev().find_map(|entry| field(entry))
-        }
-        let default = Limits::default();
-        let memory = last(overrides, |entry| entry.memory_limit).or(self.memory_limit).unwrap_or(default.memory);
+        let (last, default) = (|| overrides.iter().rev(), Limits::default());
+        let memory = last().find_map(|entry| entry.memory_limit).or(self.memory_limit).unwrap_or(default.memory);
         Rules {
             limits: Limits {
-                cpu: last(overrides, |entry| entry.time_limit).or(self.time_limit).map_or(default.cpu, |time| time.0),
+                cpu: last().find_map(|entry| entry.time_limit).or(self.time_limit).map_or(default.cpu, |time| time.0),
                 memory,
-                stack: last(overrides, |entry| entry.stack_limit).or(self.stack_limit).unwrap_or(memory),
-                output: last(overrides, |entry| entry.output_limit).or(self.output_limit).unwrap_or(default.output),
+                stack: last().find_map(|entry| entry.stack_limit).or(self.stack_limit).unwrap_or(memory),
+                output: last().find_map(|entry| entry.output_limit).or(self.output_limit).unwrap_or(default.output),
             },
-            checker: last(overrides, |entry| entry.checker.clone())
-                .or_else(|| self.checker.clone())
-                .unwrap_or_default(),
+            checker: last().flat_map(|entry| &entry.checker).chain(&self.checker).next().cloned().unwrap_or_default(),
             raw: self.raw.unwrap_or(false),
             wrong_is_always_wa: self.verdicts.unwrap_or_default() != VerdictSet::Jutge,
         }
@@ -170,6 +164,12 @@ impl Pattern {
         self.text == name || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
     }
 
+    /// If it matches none of the names: itself and the nearest name, for a message.
+    pub fn miss<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+        let is_missing = !names.clone().any(|name| self.matches(name));
+        is_missing.then(|| format!("`{}`{}", self.text, words::nearest(&self.text, names)))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.text
     }
@@ -196,30 +196,31 @@ fn not_negative<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
 
 impl<'de> Deserialize<'de> for Expectation {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        struct OneOrMany;
-
-        impl<'de> de::Visitor<'de> for OneOrMany {
-            type Value = Vec<Verdict>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a verdict such as \"TLE\", or a list of them")
-            }
-
-            fn visit_str<E: de::Error>(self, code: &str) -> Result<Self::Value, E> {
-                Verdict::deserialize(code.into_deserializer()).map(|verdict| vec![verdict])
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(list))
-            }
-        }
-
-        match input.deserialize_any(OneOrMany)? {
+        let codes = match toml::Value::deserialize(input)? {
+            toml::Value::Array(codes) => codes,
+            code @ toml::Value::String(_) => vec![code],
+            _ => return Err(de::Error::custom("expected a verdict such as \"TLE\", or a list of them")),
+        };
+        let verdicts: Result<Vec<_>, _> = codes.into_iter().map(Verdict::deserialize).collect();
+        match verdicts.map_err(|error| de::Error::custom(error.message()))? {
             verdicts if verdicts.is_empty() => Err(de::Error::custom("the list of verdicts is empty")),
             verdicts if verdicts.contains(&Verdict::JudgeError) => {
                 Err(de::Error::custom("JE is never a solution's doing, so it cannot be expected"))
             }
             verdicts => Ok(Self(verdicts)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_later_override_wins_and_the_stack_follows_the_memory() {
+        let text = "overrides = [{ cases = '*', memory-limit = 64 }, { cases = 'big*', memory-limit = '1G' }]";
+        let options: Options = toml::from_str(text).unwrap();
+        let stacks = ["small", "big-1"].map(|case| options.rules(&options.overrides_of(case)).limits.stack);
+        assert_eq!(stacks, [Size::mib(64), Size::mib(1024)]);
     }
 }

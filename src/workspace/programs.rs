@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::tree::Folder;
 use crate::language::{Languages, source};
-use crate::model::{Obstacle, Program};
+use crate::model::{Obstacle, Program, Solution, Verdict};
 use crate::support::files;
 
 /// Stems of the programs that are not solutions.
@@ -29,6 +29,10 @@ impl Entry {
     pub fn on_request(program: Program) -> Self {
         Self { on_request: true, ..Self::runnable(program) }
     }
+
+    pub fn into_solution(self, name: String, expected: Vec<Verdict>) -> Solution {
+        Solution { name, expected, path: self.path, program: self.program, on_request: self.on_request }
+    }
 }
 
 pub fn has_role(file: &Path) -> bool {
@@ -40,10 +44,8 @@ pub fn of_file(file: &Path, languages: &Languages) -> Option<Program> {
 }
 
 pub fn unknown_language(file: &Path) -> String {
-    format!(
-        "no language is known for `.{}` files; add a [languages.NAME] table to judge.toml",
-        files::extension_of(file)
-    )
+    let extension = files::extension_of(file);
+    format!("no language is known for `.{extension}` files; add a [languages.NAME] table to judge.toml")
 }
 
 /// Where one C or C++ file of a folder has `main` and its siblings have none, they become one program.
@@ -57,11 +59,10 @@ pub fn link(programs: Vec<Program>, may_join: impl Fn(&Program) -> bool) -> Vec<
             continue;
         }
         // A C program and a C++ one may lie side by side, each in several files.
-        let (alike, others): (Vec<_>, Vec<_>) =
-            siblings.into_iter().partition(|other| other.language == first.language);
-        result.extend(
-            [alike, others].into_iter().flat_map(|alike| joined(&alike).map_or(alike, |program| vec![program])),
-        );
+        let (alike, others): (Vec<_>, _) = siblings.into_iter().partition(|other| other.language == first.language);
+        for group in [alike, others] {
+            result.extend(joined(&group).map_or(group, |program| vec![program]));
+        }
     }
     result
 }
@@ -71,10 +72,8 @@ fn joined(siblings: &[Program]) -> Option<Program> {
     let (Some(main), None) = (mains.next(), mains.next()) else { return None };
     // A file that another includes is already part of it.
     let included: Vec<_> = siblings.iter().flat_map(Program::includes).collect();
-    let others = siblings
-        .iter()
-        .map(|program| program.main.clone())
-        .filter(|file| *file != main.main && !included.contains(file));
+    let sources = siblings.iter().map(|program| program.main.clone());
+    let others = sources.filter(|file| *file != main.main && !included.contains(file));
     let language = &siblings.iter().chain([main]).max_by_key(|program| program.family().link_rank())?.language;
     Some(Program { others: others.collect(), language: language.clone(), ..main.clone() })
 }
@@ -84,36 +83,28 @@ pub fn of_folder(folder: &Folder, languages: &Languages) -> Result<Program, Stri
     if folder.file("build").or(folder.file("run")).is_some() {
         return Err("programs with their own `build` or `run` script are not supported".into());
     }
-    let direct: Vec<_> = folder.files.iter().filter_map(|file| of_file(file, languages)).collect();
-    let sources = if direct.is_empty() {
-        folder.walk().iter().flat_map(|folder| &folder.files).filter_map(|file| of_file(file, languages)).collect()
-    } else {
-        direct
-    };
+    let mut sources: Vec<_> = folder.files.iter().filter_map(|file| of_file(file, languages)).collect();
+    if sources.is_empty() {
+        sources.extend(folder.walk().iter().flat_map(|below| &below.files).filter_map(|file| of_file(file, languages)));
+    }
     let is_named_main =
         |program: &&Program| matches!(files::stem_of(&program.main).to_lowercase().as_str(), "main" | "__main__");
     let is_imported = |program: &Program| {
-        sources.iter().any(|other| {
-            other != program && other.family().imports(&source::read(&other.main), &files::stem_of(&program.main))
-        })
+        let name = files::stem_of(&program.main);
+        sources.iter().any(|other| other != program && other.family().imports(&source::read(&other.main), &name))
     };
     let whole: Vec<_> =
         sources.iter().filter(|program| sources.len() == 1 || (program.has_main() && !is_imported(program))).collect();
     let main = match (whole.iter().copied().find(is_named_main), &whole[..]) {
         (Some(main), _) | (None, &[main]) => main,
         _ if sources.is_empty() => {
-            return Err(folder
-                .files
-                .first()
-                .map_or_else(|| "it holds no source".into(), |file| unknown_language(file)));
+            return Err(folder.files.first().map_or("it holds no source".into(), |file| unknown_language(file)));
         }
         _ => return Err("it is not clear which of its sources is the main one; name that one `main`".into()),
     };
-    let compiled_together = main.family().takes_all_sources();
     let included = main.includes();
-    let others = sources.iter().filter(|other| {
-        compiled_together && other.language == main.language && *other != main && !included.contains(&other.main)
-    });
+    let alike = sources.iter().filter(|other| main.family().takes_all_sources() && other.language == main.language);
+    let others = alike.filter(|other| *other != main && !included.contains(&other.main));
     Ok(Program { others: others.map(|other| other.main.clone()).collect(), ..main.clone() })
 }
 
@@ -124,8 +115,6 @@ pub fn at(tree: &Folder, name: &str, languages: &Languages) -> Result<Program, S
         return of_folder(folder, languages).map_err(|why| format!("{name}: {why}"));
     }
     let same_stem = tree.files.iter().filter(|file| file.with_extension("") == path.with_extension(""));
-    let mut candidates = path.is_file().then_some(&path).into_iter().chain(same_stem);
-    candidates
-        .find_map(|file| of_file(file, languages))
-        .ok_or_else(|| format!("there is no source for the program `{name}`"))
+    let found = path.is_file().then_some(&path).into_iter().chain(same_stem).find_map(|file| of_file(file, languages));
+    found.ok_or_else(|| format!("there is no source for the program `{name}`"))
 }

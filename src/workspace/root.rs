@@ -1,5 +1,6 @@
 //! Chooses the root for a run.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::formats;
@@ -24,16 +25,11 @@ pub fn candidates(current: &Path, targets: &[String]) -> Vec<PathBuf> {
     let here = root_around(current);
     let paths: Vec<_> = targets.iter().map(|target| files::normalized(&current.join(target))).collect();
     let Some(first) = paths.first().filter(|_| paths.iter().all(|path| path.exists())) else {
-        return [here]
-            .into_iter()
-            .chain(package_above(current).filter(|package| *package != here))
-            .map(Path::to_owned)
-            .collect();
+        let package = package_above(current).filter(|package| *package != here);
+        return [here].into_iter().chain(package).map(Path::to_owned).collect();
     };
-    let common = first
-        .ancestors()
-        .find(|folder| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder)))
-        .unwrap_or(first);
+    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    let common = first.ancestors().find(holds_all).unwrap_or(first);
 
     let mut roots = Vec::new();
     roots.extend(marked_above(common));
@@ -45,11 +41,6 @@ pub fn candidates(current: &Path, targets: &[String]) -> Vec<PathBuf> {
     roots.push(common);
     roots.extend(here);
     roots.extend(common.parent().filter(|parent| is_tied_by_id && parent.parent().is_some()));
-    let mut unique: Vec<PathBuf> = Vec::new();
-    for root in roots {
-        if !unique.iter().any(|known| known == root) {
-            unique.push(root.to_owned());
-        }
-    }
-    unique
+    let mut seen = HashSet::new();
+    roots.into_iter().filter(|root| seen.insert(*root)).map(Path::to_owned).collect()
 }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{Pattern, Workspace, root};
-use crate::model::{Case, Obstacle, Problem, Solution, Verdict};
+use crate::model::{Case, Obstacle, Problem, Program, Solution, Verdict};
 use crate::support::files;
 use crate::support::words::{self, counted, some_of};
 
@@ -75,11 +75,12 @@ impl Workspace {
     }
 
     pub fn select(&self, request: Request<'_>) -> Result<Selection<'_>> {
-        let mut named = self.named(request.folder, request.targets)?;
+        let targets = request.targets.iter().map(|text| Target::new(self, request.folder, text));
+        let mut named = self.named(&targets.collect::<Result<Vec<_>>>()?);
         let mut notes = Vec::new();
         if !self.is_strict {
             notes = self.leftovers(&named);
-            named.retain(|Named { problem, .. }| !problem.cases.is_empty() || problem.is_broken());
+            named.retain(|Named { problem, .. }| problem.gives_verdicts());
         }
         let mut tasks = Vec::new();
         for Named { problem, solutions } in named {
@@ -92,56 +93,21 @@ impl Workspace {
         Ok(Selection { tasks, notes })
     }
 
-    fn everything(&self) -> Vec<Named<'_>> {
-        let whole = self.problems.iter().map(|problem| Named {
-            problem,
-            solutions: problem.solutions.iter().map(|solution| (solution, Naming::Broadly)).collect(),
+    /// With no targets, everything.
+    fn named(&self, targets: &[Target<'_>]) -> Vec<Named<'_>> {
+        let named = self.problems.iter().filter_map(|problem| {
+            let is_whole = targets.is_empty() || targets.iter().any(|target| target.names_problem(problem));
+            let solutions = problem.solutions.iter().filter_map(|solution| {
+                let namings = targets.iter().filter_map(|target| target.names_solution(problem, solution));
+                Some((solution, namings.chain(is_whole.then_some(Naming::Broadly)).max()?))
+            });
+            Some(Named { problem, solutions: solutions.collect() }).filter(|it| is_whole || !it.solutions.is_empty())
         });
-        whole.collect()
-    }
-
-    fn named(&self, folder: &Path, targets: &[String]) -> Result<Vec<Named<'_>>> {
-        if targets.is_empty() {
-            return Ok(self.everything());
-        }
-        let mut namings: Vec<Vec<Option<Naming>>> =
-            self.problems.iter().map(|problem| vec![None; problem.solutions.len()]).collect();
-        let mut is_named = vec![false; self.problems.len()];
-        for target in targets {
-            let matcher = Target::new(self, folder, target);
-            let mut matched = false;
-            for (index, problem) in self.problems.iter().enumerate() {
-                let as_a_whole = matcher.names_problem(problem);
-                for (naming, solution) in namings[index].iter_mut().zip(&problem.solutions) {
-                    let found = matcher.names_solution(problem, solution).or(as_a_whole.then_some(Naming::Broadly));
-                    *naming = found.max(*naming);
-                    matched |= found.is_some();
-                }
-                is_named[index] |= as_a_whole;
-                matched |= as_a_whole;
-            }
-            if !matched && matcher.path.exists() {
-                bail!("`{target}` is no solution of any problem, and holds none");
-            } else if !matched {
-                bail!("`{target}` matches no problem, folder or file{}", words::nearest(target, self.ids()));
-            }
-        }
-        let named = self
-            .problems
-            .iter()
-            .zip(namings)
-            .zip(is_named)
-            .filter(|((_, namings), whole)| *whole || namings.iter().any(Option::is_some));
-        let narrowed = named.map(|((problem, namings), _)| {
-            let chosen =
-                problem.solutions.iter().zip(namings).filter_map(|(solution, naming)| Some((solution, naming?)));
-            Named { problem, solutions: chosen.collect() }
-        });
-        Ok(narrowed.collect())
+        named.collect()
     }
 
     pub fn all_leftovers(&self) -> Vec<String> {
-        self.leftovers(&self.everything())
+        self.leftovers(&self.named(&[]))
     }
 
     /// One line for each kind of thing that a searched root counts and does not judge.
@@ -152,28 +118,25 @@ impl Workspace {
             if !problem.cases.is_empty() {
                 untied.extend(solutions.iter().filter(|named| !is_wanted(named)).map(path_of));
                 unsolved.extend(solutions.is_empty().then(|| problem.id.clone()));
-            } else if !problem.is_broken() {
+            } else if !problem.gives_verdicts() {
                 caseless.extend(solutions.iter().map(path_of));
             }
             halves.extend(problem.unpaired.iter().flat_map(Case::files).map(|file| self.shown(file)));
         }
         let mut solved = named.iter().filter(|named| !named.solutions.is_empty()).map(|named| named.problem);
         let awaiting = solved.find(|problem| problem.unpaired.iter().any(|case| case.expected.is_none()));
-        let accept = awaiting.map(|problem| {
-            format!("; `judge accept {}` makes the missing expected files", words::shell_word(&problem.id))
-        });
-        [
-            (caseless, "source", "with no cases", ""),
-            (untied, "source", "that nothing marks as a solution of the cases nearby", "; name one to judge it"),
-            (unsolved, "problem", "with no solution", ""),
-            (halves, "case file", "without the other half", accept.as_deref().unwrap_or_default()),
-        ]
-        .into_iter()
-        .filter(|(names, ..)| !names.is_empty())
-        .map(|(names, noun, what, advice)| {
-            format!("{} {what} ({}){advice}", counted(names.len(), noun), some_of(&names))
-        })
-        .collect()
+        let id = awaiting.map(|problem| words::shell_word(&problem.id));
+        let accept = id.map(|id| format!("; `judge accept {id}` makes the missing expected files"));
+        let line = |names: Vec<String>, noun: &str, what: &str, advice: &str| {
+            (!names.is_empty()).then(|| format!("{} {what} ({}){advice}", counted(names.len(), noun), some_of(&names)))
+        };
+        let lines = [
+            line(caseless, "source", "with no cases", ""),
+            line(untied, "source", "that nothing marks as a solution of the cases nearby", "; name one to judge it"),
+            line(unsolved, "problem", "with no solution", ""),
+            line(halves, "case file", "without the other half", &accept.unwrap_or_default()),
+        ];
+        lines.into_iter().flatten().collect()
     }
 
     fn nothing_to_judge(&self, skipped: &[Task<'_>], notes: Vec<String>) -> String {
@@ -193,11 +156,8 @@ impl Workspace {
 
 /// Every pattern must match one of the cases.
 pub fn check_case_patterns(patterns: &[Pattern], cases: &[&Case]) -> Result<()> {
-    let names = || cases.iter().map(|case| case.name.as_str());
-    if let Some(pattern) = patterns.iter().find(|pattern| !names().any(|name| pattern.matches(name))) {
-        bail!("no case matches `{}`{}", pattern.as_str(), words::nearest(pattern.as_str(), names()));
-    }
-    Ok(())
+    let miss = patterns.iter().find_map(|pattern| pattern.miss(cases.iter().map(|case| case.name.as_str())));
+    miss.map_or(Ok(()), |miss| bail!("no case matches {miss}"))
 }
 
 fn is_wanted((solution, naming): &(&Solution, Naming)) -> bool {
@@ -210,7 +170,7 @@ fn keep_cases(tasks: &mut Vec<Task<'_>>, patterns: &[Pattern]) -> Result<()> {
         tasks.retain_mut(|task| {
             task.cases.retain(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
             // What is JE with all its cases must not turn green with some.
-            !task.cases.is_empty() || task.problem.gap.is_some() || task.problem.is_broken()
+            !task.cases.is_empty() || task.problem.gap.is_some() || task.problem.broken().next().is_some()
         });
     }
     Ok(())
@@ -243,14 +203,15 @@ struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    fn new(workspace: &'a Workspace, folder: &Path, text: &str) -> Self {
-        let is_id = workspace.ids().any(|id| id == text);
-        Self {
-            workspace,
-            pattern: Pattern::new(text.trim_end_matches('/')),
-            path: files::normalized(&folder.join(text)),
-            is_id,
+    /// It must name something.
+    fn new(workspace: &'a Workspace, folder: &Path, text: &str) -> Result<Self> {
+        let (pattern, path) = (Pattern::new(text.trim_end_matches('/')), files::normalized(&folder.join(text)));
+        let target = Self { workspace, pattern, path, is_id: workspace.ids().any(|id| id == text) };
+        if workspace.named(std::slice::from_ref(&target)).is_empty() {
+            ensure!(!target.path.exists(), "`{text}` is no solution of any problem, and holds none");
+            bail!("`{text}` matches no problem, folder or file{}", words::nearest(text, workspace.ids()));
         }
+        Ok(target)
     }
 
     fn names_problem(&self, problem: &Problem) -> bool {
@@ -260,16 +221,15 @@ impl<'a> Target<'a> {
     }
 
     fn names_solution(&self, problem: &Problem, solution: &Solution) -> Option<Naming> {
-        let is_part =
-            solution.program.as_ref().is_ok_and(|program| program.sources().any(|source| *source == self.path));
+        if self.is_id {
+            return None;
+        }
+        let is_part = solution.program.iter().flat_map(Program::sources).any(|source| *source == self.path);
         // `vase/golf.rs`, as reports name it, works from any folder.
         let names = [self.workspace.shown(&solution.path), format!("{}/{}", problem.id, solution.name)];
-        if self.is_id {
-            None
-        } else if solution.path == self.path || is_part || names.iter().any(|name| self.pattern.matches(name)) {
-            Some(Naming::ByFile)
-        } else {
-            solution.path.starts_with(&self.path).then_some(Naming::Broadly)
+        match solution.path == self.path || is_part || names.iter().any(|name| self.pattern.matches(name)) {
+            true => Some(Naming::ByFile),
+            false => solution.path.starts_with(&self.path).then_some(Naming::Broadly),
         }
     }
 }

@@ -49,11 +49,8 @@ impl Settings {
     /// A missing file is the same as an empty one.
     pub fn read(root: &Path) -> Result<Self> {
         let path = root.join(FILE_NAME);
-        let text = Text(if path.symlink_metadata().is_ok() {
-            clean::read_settings(&path).context(FILE_NAME)?
-        } else {
-            String::new()
-        });
+        let saved = path.symlink_metadata().is_ok().then(|| clean::read_settings(&path));
+        let text = Text(saved.transpose().context(FILE_NAME)?.unwrap_or_default());
         let file: File = toml::from_str(&text.0).map_err(|error| {
             text.newer_format().unwrap_or_else(|| text.error(error.span(), with_nearest(error.message())))
         })?;
@@ -63,18 +60,14 @@ impl Settings {
         let folder = |setting: Option<Spanned<PathBuf>>, default: &str| {
             let Some(setting) = setting else { return Ok(root.join(default)) };
             let folder = files::normalized(&root.join(setting.get_ref()));
-            match folder.is_dir() || folder == root.join(default) {
-                true => Ok(folder),
-                false => {
-                    Err(text.error(Some(setting.span()), format!("there is no folder {}", setting.get_ref().display())))
-                }
-            }
+            let missing =
+                || text.error(Some(setting.span()), format!("there is no folder {}", setting.get_ref().display()));
+            if folder.is_dir() || folder == root.join(default) { Ok(folder) } else { Err(missing()) }
         };
         let mut languages = Languages::built_in();
         for (name, variant) in file.languages {
-            languages
-                .configure(name.get_ref(), variant)
-                .map_err(|error| text.error(Some(name.span()), error.to_string()))?;
+            let at_its_table = |error: anyhow::Error| text.error(Some(name.span()), error.to_string());
+            languages.configure(name.get_ref(), variant).map_err(at_its_table)?;
         }
         Ok(Self {
             problems_dir: folder(file.problems_dir, "problems")?,

@@ -1,7 +1,6 @@
 //! Lays a problem's files out so that a workspace finds the same programs in them.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -33,7 +32,8 @@ impl Layout {
         layout.copies.extend(drivers.iter().map(|&driver| (files::name_of(driver).into(), driver.clone())));
 
         let c_programs = solutions.iter().filter(|(_, program)| program.is_linkable()).count();
-        let mut needed: Vec<_> = drivers.into_iter().cloned().chain(problem.helpers.all().flat_map(parts_of)).collect();
+        let mut needed: Vec<_> =
+            drivers.into_iter().cloned().chain(problem.helper_programs().flat_map(parts_of)).collect();
         for (path, program) in solutions {
             let parts = parts_of(program);
             // Directly in the folder it would get another's driver, or share its parts with another `main`.
@@ -55,10 +55,9 @@ impl Layout {
 
         // Any other C or C++ file would be linked into a solution.
         let is_c = |file: &Path| origin.settings.program(file).is_some_and(|program| program.is_linkable());
-        let strays: Vec<_> = layout
-            .copies
-            .extract_if(.., |name, file| name.iter().count() == 1 && is_c(file) && !needed.contains(file))
-            .collect();
+        let is_stray =
+            |name: &PathBuf, file: &mut PathBuf| name.iter().count() == 1 && is_c(file) && !needed.contains(file);
+        let strays: Vec<_> = layout.copies.extract_if(.., is_stray).collect();
         let unplaced: Vec<_> =
             strays.into_iter().filter(|(_, file)| !layout.copies.values().any(|other| other == file)).collect();
         layout.copies.extend(unplaced.into_iter().map(|(name, file)| (Path::new("unused").join(name), file)));
@@ -69,12 +68,10 @@ impl Layout {
         let main = parts.remove(0);
         let name = files::name_of(&main);
         let mut candidates = std::iter::once(name.clone()).chain((2..).map(|number| format!("{number}-{name}")));
-        let free = candidates
-            .find(|name| self.copies.get(Path::new(name)).is_none_or(|taken| *taken == main))
-            .unwrap_or_default();
-        self.copies.extend(
-            parts.into_iter().map(|part| (files::name_of(&part).into(), part)).chain([(free.clone().into(), main)]),
-        );
+        let is_free = |name: &String| self.copies.get(Path::new(name)).is_none_or(|taken| *taken == main);
+        let free = candidates.find(is_free).unwrap_or_default();
+        self.copies.extend(parts.into_iter().map(|part| (files::name_of(&part).into(), part)));
+        self.copies.insert(free.clone().into(), main);
         free
     }
 
@@ -129,7 +126,7 @@ fn folder_copies(origin: &Workspace, problem: &Problem) -> Result<Copies> {
 
 /// Its sources, the main one first, and what they include or import from beside them, directly or not.
 fn parts_of(program: &Program) -> Vec<PathBuf> {
-    let siblings = fs::read_dir(program.folder()).into_iter().flatten().flatten().map(|entry| entry.path());
+    let siblings = files::entries(program.folder());
     let may_be_a_module = |path: &PathBuf| path.is_dir() || path.extension() == program.main.extension();
     let mut unused: Vec<_> = siblings.filter(|path| *path != program.main && may_be_a_module(path)).collect();
     unused.sort();

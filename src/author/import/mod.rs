@@ -15,7 +15,7 @@ use self::layout::{Copies, Layout};
 use super::changes::Changes;
 use super::scaffold::{self, Starter, StarterLanguage};
 use crate::compare::{Expected, Kind};
-use crate::model::{Case, Obstacle, Problem, Program, Time};
+use crate::model::{Case, Problem, Program, Time};
 use crate::support::{files, words};
 use crate::workspace::settings::{self, Settings};
 use crate::workspace::{Options, Pattern, Workspace};
@@ -47,17 +47,13 @@ pub fn import(
     let (_unpacked, folder) = open(from).with_context(|| format!("cannot import {}", from.display()))?;
     let origin = if folder == workspace.root { workspace.outside_its_folders()? } else { Workspace::load(&folder)? };
     origin.check_settings()?;
-    if let Some(why) = origin.problems.iter().flat_map(fault_of).next() {
-        bail!("cannot import {}: {why}", from.display());
+    let name = from.display();
+    if let Some(why) = origin.problems.iter().find_map(fault_of) {
+        bail!("cannot import {name}: {why}");
     }
     let problems: Vec<_> = origin.problems.iter().filter(|problem| problem.all_cases().next().is_some()).collect();
-    ensure!(!problems.is_empty(), "{} holds no cases", from.display());
-    ensure!(
-        id.is_none() || problems.len() == 1,
-        "`--id` names one problem, but {} holds {}",
-        from.display(),
-        problems.len()
-    );
+    ensure!(!problems.is_empty(), "{name} holds no cases");
+    ensure!(id.is_none() || problems.len() == 1, "`--id` names one problem, but {name} holds {}", problems.len());
 
     let mut plans = Vec::new();
     for problem in problems {
@@ -66,10 +62,8 @@ pub fn import(
         let is_taken = workspace.problems.iter().any(|other| other.id == id)
             || workspace.settings.problems.contains_key(id.as_str());
         ensure!(!is_taken, "the workspace has a problem `{id}` already; choose another id with `--id`");
-        ensure!(
-            plans.iter().all(|plan: &Plan| plan.summary.id != id),
-            "two problems would be called `{id}`; import them one by one, with `--id`"
-        );
+        let is_repeated = plans.iter().any(|plan: &Plan| plan.summary.id == id);
+        ensure!(!is_repeated, "two problems would be called `{id}`; import them one by one, with `--id`");
         plans.push(Plan::new(&origin, problem, id, &workspace.settings, language)?);
     }
     let mut undo = Undo::default();
@@ -93,11 +87,7 @@ fn open(from: &Path) -> Result<(Option<TempDir>, PathBuf)> {
 }
 
 fn fault_of(problem: &Problem) -> Option<&String> {
-    let broken = problem
-        .solutions
-        .iter()
-        .find_map(|solution| if let Err(Obstacle::Broken(why)) = &solution.program { Some(why) } else { None });
-    broken.or_else(|| problem.cases.iter().find_map(|case| case.fault.as_ref()))
+    problem.broken().map(|(_, why)| why).chain(problem.cases.iter().flat_map(|case| &case.fault)).next()
 }
 
 impl Plan {
@@ -109,7 +99,7 @@ impl Plan {
         language: StarterLanguage,
     ) -> Result<Self> {
         let mut options = pinned(origin.options[&problem.id].clone(), &home.defaults);
-        let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helpers.all());
+        let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helper_programs());
         let is_set_otherwise =
             |program: &&Program| home.languages.of(&program.main).as_ref() != Some(&program.language);
         let languages: BTreeSet<_> = programs.filter(is_set_otherwise).map(|program| &program.language.name).collect();
@@ -122,17 +112,12 @@ impl Plan {
         let (halves, left): (Vec<_>, Vec<_>) =
             problem.unpaired.iter().partition(|case| keeps_halves && case.input.is_some());
         if !halves.is_empty() {
-            notes.push(format!(
-                "{} with no expected output: `judge accept {}` makes them",
-                words::counted(halves.len(), "case"),
-                words::shell_word(&id)
-            ));
+            let (cases, id) = (words::counted(halves.len(), "case"), words::shell_word(&id));
+            notes.push(format!("{cases} with no expected output: `judge accept {id}` makes them"));
         }
         if !left.is_empty() {
-            notes.push(format!(
-                "left out, as half a case: {}",
-                words::some_of(left.iter().flat_map(|case| case.files()).map(|file| origin.shown(file)))
-            ));
+            let files = left.iter().flat_map(|case| case.files()).map(|file| origin.shown(file));
+            notes.push(format!("left out, as half a case: {}", words::some_of(files)));
         }
         let cases: Vec<&Case> = problem.cases.iter().chain(halves).collect();
         let copy_of = |case: &Case, file: &PathBuf| {
@@ -148,11 +133,8 @@ impl Plan {
             options.solutions = Some(names.iter().map(Pattern::new).collect());
         }
         options.append_main = appends_main.then_some(true).or(options.append_main);
-        let draws = cases
-            .iter()
-            .flat_map(|case| &case.expected)
-            .next()
-            .is_some_and(|file| Expected::open(file).is_ok_and(|expected| expected.kind == Kind::Image));
+        let first_answer = cases.iter().find_map(|case| case.expected.as_ref());
+        let draws = first_answer.is_some_and(|file| Expected::open(file).is_ok_and(|it| it.kind == Kind::Image));
         let starter = names.is_empty().then(|| Starter { language: with_a_driver(language, problem), draws });
         if starter.is_some() {
             options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
@@ -175,7 +157,7 @@ impl Plan {
         ];
 
         let mut changes = Changes::default();
-        let table = settings_table(&self.options)?;
+        let table = toml_edit::ser::to_document(&self.options)?.into_table();
         if !table.is_empty() {
             changes.edit_toml(&workspace.root.join(settings::FILE_NAME), "", |document| {
                 add_problem(document, id, table)
@@ -245,10 +227,6 @@ fn stage(parent: &Path, copies: &Copies) -> Result<TempDir> {
     Ok(folder)
 }
 
-fn settings_table(options: &Options) -> Result<Table> {
-    Ok(toml_edit::ser::to_document(options)?.into_table())
-}
-
 fn add_problem(document: &mut DocumentMut, id: &str, mut table: Table) -> Result<()> {
     // Comments that end the file belong to what is above them.
     let ending = document.trailing().as_str().unwrap_or_default().to_owned();
@@ -258,12 +236,8 @@ fn add_problem(document: &mut DocumentMut, id: &str, mut table: Table) -> Result
     document.set_trailing("");
     let mut parent = Table::new();
     parent.set_implicit(true);
-    let problems = document
-        .entry("problems")
-        .or_insert(Item::Table(parent))
-        .as_table_like_mut()
-        .context("`problems` is not a table")?;
-    problems.insert(id, Item::Table(table));
+    let problems = document.entry("problems").or_insert(Item::Table(parent)).as_table_like_mut();
+    problems.context("`problems` is not a table")?.insert(id, Item::Table(table));
     Ok(())
 }
 

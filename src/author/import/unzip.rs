@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
@@ -31,7 +31,8 @@ pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
     let mut links = Vec::new();
     for (index, path) in paths.into_iter().enumerate() {
         let name = crate::support::files::shown(&path, target);
-        unpack(&mut archive, index, path, &mut links).with_context(|| format!("its entry `{name}`"))?;
+        let link = unpack(&mut archive, index, &path).with_context(|| format!("its entry `{name}`"))?;
+        links.extend(link.map(|destination| (path, destination)));
     }
     // Links are made last, so that nothing is written through one.
     for (path, destination) in &links {
@@ -39,31 +40,24 @@ pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
     }
     let target = target.canonicalize()?;
     for (path, destination) in &links {
-        ensure!(
-            path.canonicalize().is_ok_and(|real| real.starts_with(&target)),
-            "its link to `{destination}` leaves the folder, or leads nowhere"
-        );
+        let stays_inside = path.canonicalize().is_ok_and(|real| real.starts_with(&target));
+        ensure!(stays_inside, "its link to `{destination}` leaves the folder, or leads nowhere");
     }
     Ok(())
 }
 
-fn unpack(
-    archive: &mut ZipArchive<BufReader<File>>,
-    index: usize,
-    path: PathBuf,
-    links: &mut Vec<(PathBuf, String)>,
-) -> Result<()> {
+/// Of a link, it only returns the destination.
+fn unpack(archive: &mut ZipArchive<BufReader<File>>, index: usize, path: &Path) -> Result<Option<String>> {
     let entry = archive.by_index(index)?;
     if entry.is_dir() {
-        return Ok(fs::create_dir_all(path)?);
+        return Ok(fs::create_dir_all(path).map(|()| None)?);
     }
-    fs::create_dir_all(path.parent().unwrap_or(&path))?;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
     if entry.is_symlink() {
-        links.push((path, io::read_to_string(entry.take(4096))?));
-        return Ok(());
+        return Ok(Some(io::read_to_string(entry.take(4096))?));
     }
     let claimed = entry.size();
     let written = io::copy(&mut entry.take(claimed + 1), &mut File::create_new(path)?)?;
     ensure!(written <= claimed, "it is larger than it claims");
-    Ok(())
+    Ok(None)
 }

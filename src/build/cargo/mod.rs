@@ -19,8 +19,7 @@ use self::report::Report;
 use self::timestamps::Timestamps;
 use super::cache::CacheEntry;
 use super::runnable::EXECUTABLE;
-use super::toolchain::{self, Toolchain};
-use super::{Builder, Built, Failure, depfile, diagnostics};
+use super::{Builder, Built, Failure, depfile, diagnostics, toolchain};
 use crate::inputs::{Aspect, Inputs};
 use crate::model::Program;
 use crate::process::Supervisor;
@@ -82,7 +81,7 @@ pub fn build(
                 continue;
             }
         };
-        let runnable = builder.runnable(batch[index], &Toolchain::default(), &entries[index].folder_of(&build));
+        let runnable = builder.runnable(batch[index], None, &entries[index].folder_of(&build));
         built.push(Built { result: Ok(runnable), inputs: build.inputs });
     }
     Ok(built)

@@ -59,14 +59,8 @@ struct Painter<'a> {
 impl<'a> Painter<'a> {
     fn new(pixels: &'a PixelDiff) -> Self {
         let reach = (pixels.width.max(pixels.height) / 120).clamp(1, 40);
-        Self {
-            pixels,
-            reach,
-            waiting: Default::default(),
-            next_y: 0,
-            halo_ends: vec![0; pixels.width as usize],
-            last_halo_end: 0,
-        }
+        let halo_ends = vec![0; pixels.width as usize];
+        Self { pixels, reach, waiting: Default::default(), next_y: 0, halo_ends, last_halo_end: 0 }
     }
 
     fn add(&mut self, row: &RowPair<'_>, emit: &mut impl FnMut(&[u8])) {
@@ -127,19 +121,12 @@ impl<'a> Painter<'a> {
 }
 
 fn shades(format: Format, row: &[u8]) -> Vec<u8> {
-    let shade = |red: u8, green: u8, blue: u8, alpha: u8| {
+    let shade = |[red, green, blue, alpha]: [u8; 4]| {
         if alpha < 128 { SHADES - 1 } else { ((u16::from(red) + 2 * u16::from(green) + u16::from(blue)) >> 6) as u8 }
     };
     match format {
-        Format::Rgb8 => row.as_chunks().0.iter().map(|&[red, green, blue]| shade(red, green, blue, 255)).collect(),
-        Format::Rgba8 => {
-            row.as_chunks().0.iter().map(|&[red, green, blue, alpha]| shade(red, green, blue, alpha)).collect()
-        }
-        Format::Rgba16 => row
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[red, _, green, _, blue, _, alpha, _]| shade(red, green, blue, alpha))
-            .collect(),
+        Format::Rgb8 => row.as_chunks().0.iter().map(|&[red, green, blue]| shade([red, green, blue, 255])).collect(),
+        Format::Rgba8 => row.as_chunks().0.iter().copied().map(shade).collect(),
+        Format::Rgba16 => row.chunks_exact(8).map(|pixel| shade([0, 2, 4, 6].map(|high| pixel[high]))).collect(),
     }
 }

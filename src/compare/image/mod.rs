@@ -58,21 +58,13 @@ fn finding(pixels: PixelDiff, checker: &Checker) -> Finding {
         _ if is_close => Verdict::PresentationError,
         _ => Verdict::WrongAnswer,
     };
-    let PixelDiff { bounds, first, .. } = &pixels;
-    let message = format!(
-        "{} of {} pixels {}, within ({}, {})..({}, {}); first at ({}, {}): expected {}, got {}",
-        grouped(pixels.count),
-        grouped(u64::from(pixels.width) * u64::from(pixels.height)),
-        if pixels.count == 1 { "differs" } else { "differ" },
-        bounds.x,
-        bounds.y,
-        bounds.x + bounds.width - 1,
-        bounds.y + bounds.height - 1,
-        first.x,
-        first.y,
-        named(&first.expected),
-        named(&first.actual),
-    );
+    let PixelDiff { bounds: Region { x: left, y: top, width, height }, first: first @ WrongPixel { x, y, .. }, .. } =
+        &pixels;
+    let (count, all) = (grouped(pixels.count), grouped(u64::from(pixels.width) * u64::from(pixels.height)));
+    let differ = if pixels.count == 1 { "differs" } else { "differ" };
+    let within = format!("({left}, {top})..({}, {})", left + width - 1, top + height - 1);
+    let colors = format!("expected {}, got {}", named(&first.expected), named(&first.actual));
+    let message = format!("{count} of {all} pixels {differ}, within {within}; first at ({x}, {y}): {colors}");
     Finding::new(verdict, message)
         .with(|detail| detail.image = Some(ImageDiff { pixels: Some(pixels), ..ImageDiff::default() }))
 }
@@ -103,9 +95,8 @@ impl Tally {
                 self.left = x;
             }
             self.count += 1;
-            self.squares += u128::from(
-                (0..4).map(|channel| u64::from(ours[channel].abs_diff(theirs[channel])).pow(2)).sum::<u64>(),
-            );
+            let square = |channel: usize| u64::from(ours[channel].abs_diff(theirs[channel])).pow(2);
+            self.squares += u128::from((0..4).map(square).sum::<u64>());
             self.uses_alpha |= theirs[3] != OPAQUE;
             (self.left, self.right, self.bottom) = (self.left.min(x), self.right.max(x), row.y);
         }
@@ -114,19 +105,10 @@ impl Tally {
     fn finish(self, width: u32, height: u32) -> Option<PixelDiff> {
         let first = self.first?;
         let samples = f64::from(width) * f64::from(height) * if self.uses_alpha { 4.0 } else { 3.0 };
-        Some(PixelDiff {
-            width,
-            height,
-            count: self.count,
-            bounds: Region {
-                x: self.left,
-                y: first.y,
-                width: self.right - self.left + 1,
-                height: self.bottom - first.y + 1,
-            },
-            first,
-            rmse: (self.squares as f64 / samples).sqrt() / f64::from(u16::MAX),
-        })
+        let (x, y) = (self.left, first.y);
+        let bounds = Region { x, y, width: self.right - x + 1, height: self.bottom - y + 1 };
+        let rmse = (self.squares as f64 / samples).sqrt() / f64::from(u16::MAX);
+        Some(PixelDiff { width, height, count: self.count, bounds, first, rmse })
     }
 }
 
@@ -134,8 +116,6 @@ impl Tally {
 fn hex(pixel: Pixel, other: Pixel) -> String {
     let channels = if pixel[3] == OPAQUE && other[3] == OPAQUE { 3 } else { 4 };
     let is_deep = pixel.iter().chain(&other).any(|sample| sample % 257 != 0);
-    let digits = pixel[..channels]
-        .iter()
-        .map(|sample| if is_deep { format!("{sample:04x}") } else { format!("{:02x}", sample >> 8) });
-    format!("#{}", digits.collect::<String>())
+    let digits = |sample: &u16| if is_deep { format!("{sample:04x}") } else { format!("{:02x}", sample >> 8) };
+    format!("#{}", pixel[..channels].iter().map(digits).collect::<String>())
 }

@@ -27,10 +27,8 @@ pub fn thumbnail(png: &Content, max_width: u32, max_height: u32) -> Result<RgbIm
         for (x, bytes) in (0..).zip(row.chunks_exact(format.bytes())) {
             let [red, green, blue, alpha] = format.pixel(bytes).map(|sample| u64::from(sample >> 8));
             let over_white = [red, green, blue].map(|sample| sample * alpha / 255 + 255 - alpha);
-            sums[cell(x, width, across)]
-                .iter_mut()
-                .zip(over_white.into_iter().chain([1]))
-                .for_each(|(sum, value)| *sum += value);
+            let sums = &mut sums[cell(x, width, across)];
+            sums.iter_mut().zip(over_white.into_iter().chain([1])).for_each(|(sum, value)| *sum += value);
         }
     })?;
     let small = RgbImage::from_fn(across, down, |x, y| {

@@ -33,14 +33,11 @@ pub fn diff(expected: Side<'_>, actual: Side<'_>) -> TextDiff {
     let (mut ours_shown, mut theirs_shown) = (0, 0);
     for (index, operation) in changes.ops().iter().enumerate() {
         // The two windows may open a line apart, which is no difference between the texts.
-        if index == 0
-            && operation.tag() != DiffTag::Equal
-            && operation.old_range().end < ours.context
-            && operation.new_range().end < theirs.context
-        {
+        let is_context = operation.tag() == DiffTag::Equal;
+        let comes_before = operation.old_range().end < ours.context && operation.new_range().end < theirs.context;
+        if index == 0 && !is_context && comes_before {
             continue;
         }
-        let is_context = operation.tag() == DiffTag::Equal;
         for change in changes.iter_inline_changes_deadline(operation, Some(deadline)) {
             if change.old_index().into_iter().chain(change.new_index()).any(|index| index >= LINES_SHOWN) {
                 continue;
@@ -79,9 +76,8 @@ impl Lines {
         let kept = if far_in { last_characters(line_so_far, COLUMNS_BEFORE_DIFFERENCE) } else { line_so_far };
         let ellipsis = if kept.len() < line_so_far.len() { "…" } else { "" };
         let rest = [ellipsis.as_bytes(), kept, &window.after].concat();
-        lines.extend(
-            rest.split_inclusive(|&byte| byte == b'\n').take(LINES_COMPARED).map(|line| cut(line, window.to_end)),
-        );
+        let later = rest.split_inclusive(|&byte| byte == b'\n').take(LINES_COMPARED);
+        lines.extend(later.map(|line| cut(line, window.to_end)));
         Self { first_number: window.place.line + 1 - context as u64, context, lines }
     }
 

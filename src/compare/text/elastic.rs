@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 
 use super::scanner::is_space;
 use crate::compare::Finding;
@@ -39,26 +39,19 @@ pub fn two_levels(texts: Texts<'_>, nesting: &Nesting) -> Result<Finding> {
     let (expected_body, actual_body) = (trimmed(texts.expected), trimmed(texts.actual));
     let tidy_actual = tidied(actual_body, &nesting.separator1);
     let tidy_expected = tidied(expected_body, &nesting.separator1);
-    let mut expected = match groups(&tidy_expected, nesting, usize::MAX) {
-        Ok(groups) => groups,
-        Err(why) => bail!("it does not fit the `elastic2` checker: {why}"),
-    };
+    let misfit = |why: String| anyhow!("it does not fit the `elastic2` checker: {why}");
+    let mut expected = groups(&tidy_expected, nesting, usize::MAX).map_err(misfit)?;
     let mut actual = match groups(&tidy_actual, nesting, 2 * expected.len() + 1000) {
         Ok(groups) => groups,
         Err(why) => return Ok(Finding::new(Verdict::WrongAnswer, why)),
     };
-    Ok(match unmatched(&mut expected, &mut actual, |group| quoted(group.text)) {
-        Some(difference) => Finding::new(Verdict::WrongAnswer, difference),
-        None if margins(texts.expected) != margins(texts.actual) => Finding::new(
-            Verdict::PresentationError,
-            "the groups are right, but the whitespace at the start or the end differs",
-        ),
-        None if tidy_actual != actual_body && tidy_expected == expected_body => Finding::new(
-            Verdict::PresentationError,
-            "the groups are right, but there are blank lines, or spaces around a line",
-        ),
-        None => Finding::ACCEPTED,
-    })
+    let fault = match unmatched(&mut expected, &mut actual, |group| quoted(group.text)) {
+        Some(difference) => return Ok(Finding::new(Verdict::WrongAnswer, difference)),
+        None if margins(texts.expected) != margins(texts.actual) => "the whitespace at the start or the end differs",
+        None if tidy_actual == actual_body || tidy_expected != expected_body => return Ok(Finding::ACCEPTED),
+        None => "there are blank lines, or spaces around a line",
+    };
+    Ok(Finding::new(Verdict::PresentationError, format!("the groups are right, but {fault}")))
 }
 
 /// Compared by its items alone.
@@ -74,13 +67,11 @@ impl AsRef<[u8]> for Group<'_> {
 }
 
 fn groups<'a>(text: &'a [u8], nesting: &Nesting, limit: usize) -> Result<Vec<Group<'a>>, String> {
+    let Nesting { starting, ending, .. } = nesting;
     let group = |text: &'a [u8]| {
-        let inside = text
-            .strip_prefix(nesting.starting.as_bytes())
-            .and_then(|rest| rest.strip_suffix(nesting.ending.as_bytes()));
-        let inside = inside.ok_or_else(|| {
-            format!("{} is not between {} and {}", quoted(text), quoted(&nesting.starting), quoted(&nesting.ending))
-        })?;
+        let inside = text.strip_prefix(starting.as_bytes()).and_then(|rest| rest.strip_suffix(ending.as_bytes()));
+        let misfit = || format!("{} is not between {} and {}", quoted(text), quoted(starting), quoted(ending));
+        let inside = inside.ok_or_else(misfit)?;
         let mut items: Vec<_> = split(inside, nesting.separator2.as_bytes()).map(normalized).collect();
         items.sort_unstable();
         // No normalised item holds a newline.

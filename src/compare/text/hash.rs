@@ -39,7 +39,7 @@ pub fn compare_hash(expected: &Content, actual: &Content) -> Result<Finding> {
     if stored.eq_ignore_ascii_case(answer_hash(actual.open()?)?.as_bytes()) {
         return Ok(Finding::ACCEPTED);
     }
-    let output = visible::head(&actual.start(4096)?, actual.size()?, 5);
+    let output = actual.first_lines(5)?;
     let message = match &output.lines[..] {
         [] => "printed nothing".to_owned(),
         [only] => format!("got {}, which does not have the stored hash", visible::brief(only, 60)),

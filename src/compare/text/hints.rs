@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Pair;
 use super::tokens::{Margin, Tokens};
+use super::{DEFAULT_EPSILON, Pair};
 use crate::model::{Checker, Separator, Verdict};
 
 /// Trying other checkers reads both texts again, so it is done for sample-sized ones only.
@@ -39,17 +39,13 @@ fn kinder_checker(pair: &Pair<'_>, expected: &[u8]) -> Result<Option<String>> {
     if !expected.windows(2).any(|pair| pair[0] == b'.' && pair[1].is_ascii_digit()) {
         return Ok(None);
     }
-    for (absolute, relative) in
-        [(super::DEFAULT_EPSILON, super::DEFAULT_EPSILON), (1e-4, 0.0), (1e-3, 0.0), (1e-2, 0.0)]
-    {
+    for (absolute, relative) in [(DEFAULT_EPSILON, DEFAULT_EPSILON), (1e-4, 0.0), (1e-3, 0.0), (1e-2, 0.0)] {
         let tokens =
             Tokens { margin: Some(Margin { absolute, relative }), case_sensitive: true, space_sensitive: false };
         if pair.by_tokens(&tokens)?.verdict.is_accepted() && pair.loosely(true)?.verdict == Verdict::WrongAnswer {
             let option = if relative > 0.0 { "epsilon".to_owned() } else { format!("epsilon,absolute={absolute:e}") };
-            return Ok(Some(advice(
-                &format!("`epsilon` would accept this: the numbers are within {absolute:e}"),
-                &option,
-            )));
+            let what = format!("`epsilon` would accept this: the numbers are within {absolute:e}");
+            return Ok(Some(advice(&what, &option)));
         }
     }
     Ok(None)

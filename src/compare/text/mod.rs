@@ -50,6 +50,9 @@ struct Pair<'a> {
     rules: &'a Rules,
 }
 
+/// The expected text and the output, around a difference.
+type Windows = (Window, Window);
+
 /// Both texts, each read up to some place.
 struct Reading<'a> {
     expected: Scanner<FinalNewline<'a>>,
@@ -76,10 +79,8 @@ impl Pair<'_> {
             }
             Checker::Epsilon { absolute, relative, case_sensitive, space_sensitive } => {
                 let unset = if absolute.or(relative).is_none() { DEFAULT_EPSILON } else { 0.0 };
-                let margin = Margin {
-                    absolute: absolute.map_or(unset, Tolerance::get),
-                    relative: relative.map_or(unset, Tolerance::get),
-                };
+                let [absolute, relative] = [absolute, relative].map(|given| given.map_or(unset, Tolerance::get));
+                let margin = Margin { absolute, relative };
                 self.by_tokens(&Tokens { margin: Some(margin), case_sensitive, space_sensitive })?
             }
             Checker::Elastic { ref separator, presentation_error } => {
@@ -178,13 +179,7 @@ impl Pair<'_> {
     }
 
     /// What has matched so far holds no foreign character, so the texts are read again only on a suspicion.
-    fn conclude(
-        &self,
-        reading: Reading<'_>,
-        finding: Finding,
-        windows: &(Window, Window),
-        suspect: bool,
-    ) -> Result<Finding> {
+    fn conclude(&self, reading: Reading<'_>, finding: Finding, windows: &Windows, suspect: bool) -> Result<Finding> {
         let may_split_a_character = windows.1.before.last().is_some_and(|byte| !byte.is_ascii());
         let (finding, rest_is_plain) = reading.explain(finding, windows)?;
         if suspect || may_split_a_character || !rest_is_plain { self.unless_invalid(finding) } else { Ok(finding) }
@@ -251,18 +246,16 @@ impl Reading<'_> {
         Ok(self.actual.peek(1)?.is_empty() && left <= usize::from(self.expected.reader.was_added()))
     }
 
-    fn windows(&mut self) -> io::Result<(Window, Window)> {
+    fn windows(&mut self) -> io::Result<Windows> {
         Ok((self.expected.window()?, self.actual.window()?))
     }
 
     /// Adds the diff. Also says whether the unread rest of the output was plain ASCII.
-    fn explain(mut self, finding: Finding, windows: &(Window, Window)) -> io::Result<(Finding, bool)> {
+    fn explain(mut self, finding: Finding, windows: &Windows) -> io::Result<(Finding, bool)> {
         let mut is_plain = true;
         let expected = diff::Side { window: &windows.0, total_lines: self.expected.drain(|_| {})? };
-        let actual = diff::Side {
-            window: &windows.1,
-            total_lines: self.actual.drain(|rest| is_plain &= characters::all_plain(rest))?,
-        };
+        let total_lines = self.actual.drain(|rest| is_plain &= characters::all_plain(rest))?;
+        let actual = diff::Side { window: &windows.1, total_lines };
         Ok((finding.with(|detail| detail.diff = Some(diff::diff(expected, actual))), is_plain))
     }
 }

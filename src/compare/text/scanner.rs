@@ -118,11 +118,8 @@ pub fn skip_common(left: &mut Scanner<impl Read>, right: &mut Scanner<impl Read>
         let (ours, theirs) = (left.peek(1)?, right.peek(1)?);
         let shorter = ours.len().min(theirs.len());
         let (ours, theirs) = (&ours[..shorter], &theirs[..shorter]);
-        let common = if ours == theirs {
-            shorter
-        } else {
-            ours.iter().zip(theirs).take_while(|(ours, theirs)| ours == theirs).count()
-        };
+        let count_common = || ours.iter().zip(theirs).take_while(|(ours, theirs)| ours == theirs).count();
+        let common = if ours == theirs { shorter } else { count_common() };
         last = ours[..common].last().copied().or(last);
         left.advance(common);
         right.advance(common);

@@ -44,10 +44,8 @@ impl Tokens {
                     skip_spaces(expected)?;
                     after_odd_space |= skip_spaces(actual)?;
                 } else if !skip_equal_spaces(expected, actual)? {
-                    return Ok(Some(Difference {
-                        message: format!("the whitespace before token {ordinal} differs"),
-                        after_odd_space,
-                    }));
+                    let message = format!("the whitespace before token {ordinal} differs");
+                    return Ok(Some(Difference { message, after_odd_space }));
                 }
             }
             let (ours, theirs) = (piece(expected)?, piece(actual)?);

@@ -74,10 +74,7 @@ struct Shared<'a, 'w> {
 }
 
 impl Judging<'_> {
-    pub fn judge<'a, 'w: 'a>(
-        &'a self,
-        work: impl Iterator<Item = (&'a Task<'w>, &'a Prepared<'w>)>,
-    ) -> Vec<Judged<'w>> {
+    pub fn judge<'a, 'w>(&'a self, work: &[(&'a Task<'w>, &'a Prepared<'w>)]) -> Vec<Judged<'w>> {
         let (tasks, builds) = progress::plan(self.workspace, work);
         let outline = tasks.iter().map(|Progress { task, .. }| Planned {
             problem: &task.problem.id,
@@ -139,13 +136,10 @@ impl Shared<'_, '_> {
             (so_far.is_released, so_far.cases) = (true, vec![None; progress.task.cases.len()]);
             Some(programs)
         });
-        match programs {
-            Some(Ok(_)) => {}
-            Some(Err(ending)) => {
-                self.finish(index, ending);
-                return FollowUps::new();
-            }
-            None => return FollowUps::new(),
+        let Some(programs) = programs else { return FollowUps::new() };
+        if let Err(ending) = programs {
+            self.finish(index, ending);
+            return FollowUps::new();
         }
         // A run of every case starts afresh, which also forgets the inputs that no case reads any more.
         let builds_on_the_past = options.cached || !progress.task.is_whole();
@@ -249,13 +243,9 @@ impl Shared<'_, '_> {
         if let Some(saved) = self.judging.failed_outputs
             && let Some(past) = history.of(path).filter(|past| past.failed && result.verdict == Some(Verdict::Accepted))
         {
-            let had_failed = |name: &&String| past.cases.get(*name).is_some_and(|past| !past.verdict.is_accepted());
-            result
-                .cases
-                .iter()
-                .map(|case| &case.name)
-                .filter(had_failed)
-                .for_each(|name| saved.discard(Path::new(path), name));
+            let had_failed = |name: &str| past.cases.get(name).is_some_and(|past| !past.verdict.is_accepted());
+            let mended = result.cases.iter().filter(|case| had_failed(&case.name));
+            mended.for_each(|case| saved.discard(Path::new(path), &case.name));
         }
         observer(Event::Advanced(task.cases.len() - finished));
         observer(Event::Judged(index, &result));

@@ -50,11 +50,11 @@ pub struct Build<'a> {
 /// The solutions of a problem share one build of its checker.
 pub fn plan<'a, 'w>(
     workspace: &Workspace,
-    work: impl Iterator<Item = (&'a Task<'w>, &'a Prepared<'w>)>,
+    work: &[(&'a Task<'w>, &'a Prepared<'w>)],
 ) -> (Vec<Progress<'a, 'w>>, Vec<Build<'a>>) {
     let (mut tasks, mut builds, mut jobs) = (Vec::<Progress<'_, '_>>::new(), Vec::new(), 0);
     let mut checker = None;
-    for (task, prepared) in work {
+    for &(task, prepared) in work {
         let mut add = |program| {
             builds.push(Build { program, dependents: Vec::new(), built: OnceLock::new() });
             builds.len() - 1
@@ -105,7 +105,7 @@ impl<'a> Progress<'a, '_> {
     /// What its results depend on, given what its runs read.
     pub fn inputs(&self, reads: &Reads, builds: &[Build<'_>], disk: &Disk) -> Inputs {
         let problem = self.task.problem;
-        let mut inputs = Inputs::new(Hasher::default().value(&problem.helpers.interactor.is_some()).finish());
+        let mut inputs = Inputs::new(Hasher::default().value(&problem.is_interactive()).finish());
         let indices = self.builds.iter().flat_map(|&(own, checker)| [Some(own), checker]).flatten();
         for built in indices.filter_map(|index| builds[index].built.get()) {
             inputs.command = Hasher::default().digest(inputs.command).digest(built.inputs.command).finish();

@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 use std::fs;
 use std::os::fd::OwnedFd;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use libc::pid_t;
 use rustix::{param, process};
 
 use super::Sample;
+use crate::support::files;
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const ADOPTS_ORPHANS: bool = true;
 
+/// Makes orphans this process's children.
 pub fn adopt_orphans() {
     let _ = process::set_child_subreaper(Some(process::getpid()));
 }
@@ -47,11 +48,7 @@ pub fn descendants() -> Vec<pid_t> {
 /// For kernels built without the `children` files.
 fn scan_all_processes() -> HashMap<pid_t, Vec<pid_t>> {
     let mut by_parent: HashMap<_, Vec<_>> = HashMap::new();
-    let pids = fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let pids = files::entries("/proc").filter_map(|path| files::name_of(&path).parse().ok());
     for process in pids.filter_map(Process::read) {
         by_parent.entry(process.parent).or_default().push(process.pid);
     }
@@ -70,11 +67,7 @@ pub fn sample(_leader: pid_t, peak_so_far: u64) -> Sample {
     Sample {
         cpu: Duration::from_millis(ticks * 1000 / ticks_per_second),
         largest: resident().max().unwrap_or(0),
-        together: if may_be_a_peak {
-            owners.iter().filter_map(|process| proportional_bytes(process.pid)).sum()
-        } else {
-            0
-        },
+        together: owners.iter().filter(|_| may_be_a_peak).filter_map(|process| proportional_bytes(process.pid)).sum(),
     }
 }
 
@@ -124,8 +117,7 @@ fn proportional_bytes(pid: pid_t) -> Option<u64> {
 }
 
 fn task_files(pid: pid_t, name: &'static str) -> impl Iterator<Item = String> {
-    let tasks = fs::read_dir(PathBuf::from(format!("/proc/{pid}/task"))).into_iter().flatten().flatten();
-    tasks.filter_map(move |task| fs::read_to_string(task.path().join(name)).ok())
+    files::entries(format!("/proc/{pid}/task")).filter_map(move |task| fs::read_to_string(task.join(name)).ok())
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = u64> {

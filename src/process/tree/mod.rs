@@ -10,6 +10,7 @@ use std::time::Duration;
 use libc::pid_t;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+pub use self::platform::{adopt_orphans, starved};
 use super::protocol::End;
 
 /// The usage of the live processes at one moment.
@@ -23,6 +24,7 @@ struct Sample {
 }
 
 /// Dropping it kills whatever still runs.
+#[derive(Default)]
 pub struct Tree {
     leader: pid_t,
     /// Readable once the leader has ended, where the system can tell.
@@ -36,32 +38,15 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Makes orphans this process's children, where the system can.
-    pub fn adopt_orphans() {
-        platform::adopt_orphans();
-    }
-
     pub fn new(leader: pid_t) -> Self {
-        Self {
-            leader,
-            exit_notice: platform::exit_notice(leader),
-            end: None,
-            peak_memory: 0,
-            reaped_cpu: Duration::ZERO,
-            sampled_cpu: Duration::ZERO,
-            last_together: 0,
-            childless: false,
-        }
+        let mut tree = Self::default();
+        (tree.leader, tree.exit_notice) = (leader, platform::exit_notice(leader));
+        tree
     }
 
     /// Samples also see the children of a program that never waits for them.
     pub fn cpu(&self) -> Duration {
         self.reaped_cpu.max(self.sampled_cpu)
-    }
-
-    /// How long it was ready to run but had no core.
-    pub fn starved(&self) -> Duration {
-        platform::starved()
     }
 
     pub fn sample(&mut self) {

@@ -1,5 +1,7 @@
 //! One self-contained page. The template escapes every value.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use askama::Template;
 
@@ -48,19 +50,13 @@ struct Card<'a> {
 }
 
 pub fn render(run: &Run) -> Result<String> {
-    let mut solutions: Vec<_> = run.solutions().map(|(_, solution)| solution).collect();
-    solutions.sort_by_key(|solution| !solution.is_red());
-
-    // Every failing solution gets its first card before any gets its second.
-    let mut cards: Vec<_> = (solutions.iter().enumerate())
-        .flat_map(|(row, &solution)| {
-            explain::failures(solution)
-                .into_iter()
-                .enumerate()
-                .map(move |(place, failure)| (place, row, Card { solution, failure }))
-        })
-        .collect();
+    let (solutions, mut cards) = (run.red_first(), Vec::new());
+    for (row, &solution) in solutions.iter().enumerate() {
+        let failures = explain::failures(solution).into_iter().enumerate();
+        cards.extend(failures.map(|(place, failure)| (place, row, Card { solution, failure })));
+    }
     let failures = cards.len();
+    // Every failing solution gets its first card before any gets its second.
     cards.retain(|(place, _, card)| *place == 0 || card.failure.detail.is_some());
     cards.sort_by_key(|(place, row, _)| (*place, *row));
     cards.truncate(MAX_CARDS);
@@ -68,15 +64,9 @@ pub fn render(run: &Run) -> Result<String> {
 
     let mut cells_left = MAX_CELLS;
     let rows = solutions.iter().enumerate().map(|(row, &solution)| {
-        let own: Vec<_> = cards
-            .iter()
-            .enumerate()
-            .filter(|(_, (_, card_row, _))| *card_row == row)
-            .map(|(number, (.., card))| (number, card.failure.case))
-            .collect();
-        let card_of = |case: &CaseResult| {
-            own.iter().find(|(_, shown)| shown.is_some_and(|shown| shown.name == case.name)).map(|(number, _)| *number)
-        };
+        let own = || (0..cards.len()).filter(|&number| cards[number].1 == row);
+        let shown: HashMap<_, _> = own().filter_map(|it| Some((&cards[it].2.failure.case?.name, it))).collect();
+        let card_of = |case: &CaseResult| shown.get(&case.name).copied();
         let cells: Vec<_> =
             solution.cases.iter().take(cells_left).map(|case| Cell { case, card: card_of(case) }).collect();
         cells_left -= cells.len();
@@ -85,20 +75,16 @@ pub fn render(run: &Run) -> Result<String> {
             Standing::NotRun => "none",
             Standing::Failed | Standing::Error => "bad",
         };
-        Row { solution, class, cells, card: own.first().map(|(number, _)| *number) }
+        Row { solution, class, cells, card: own().next() }
     });
     let rows: Vec<_> = rows.collect();
 
     let hidden_cells = rows.iter().map(|row| row.solution.cases.len() - row.cells.len()).sum::<usize>();
+    let (unexplained, hidden) = (counted(failures - cards.len(), "failure"), counted(hidden_cells, "case"));
+    let advice = "the list of a solution's cases gives each one's message";
     let left_out = [
-        (failures > cards.len()).then(|| {
-            format!(
-                "The explanation of {} is left out; the list of a solution's cases gives each one's message.",
-                counted(failures - cards.len(), "failure")
-            )
-        }),
-        (hidden_cells > 0)
-            .then(|| format!("The grid leaves out {}; the totals count them.", counted(hidden_cells, "case"))),
+        (failures > cards.len()).then(|| format!("The explanation of {unexplained} is left out; {advice}.")),
+        (hidden_cells > 0).then(|| format!("The grid leaves out {hidden}; the totals count them.")),
     ];
     let page = Page {
         run,
@@ -136,9 +122,8 @@ impl Row<'_> {
     fn gauges(&self) -> Vec<(&'static str, Gauge)> {
         let ran = || self.solution.cases.iter().filter(|case| case.verdict.is_some());
         let time = ran().max_by_key(|case| case.cpu).map(|case| ("time", time_gauge(case)));
-        time.into_iter()
-            .chain(ran().max_by_key(|case| case.memory).map(|case| ("memory", memory_gauge(case))))
-            .collect()
+        let memory = ran().max_by_key(|case| case.memory).map(|case| ("memory", memory_gauge(case)));
+        time.into_iter().chain(memory).collect()
     }
 }
 
@@ -157,14 +142,8 @@ impl Cell<'_> {
         let case = self.case;
         let usage = |gauge: fn(&CaseResult) -> Gauge| case.verdict.map(|_| gauge(case).text).unwrap_or_default();
         let verdict = format!("{}{}", code(case.verdict), if case.cached { " (cached)" } else { "" });
-        [
-            visible(&case.name),
-            verdict,
-            usage(time_gauge),
-            usage(memory_gauge),
-            case.message.as_ref().map(visible).unwrap_or_default(),
-        ]
-        .join("\n")
+        let message = case.message.as_ref().map(visible).unwrap_or_default();
+        [visible(&case.name), verdict, usage(time_gauge), usage(memory_gauge), message].join("\n")
     }
 }
 

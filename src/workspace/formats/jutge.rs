@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Draft, read_yaml};
+use super::{Draft, read_yaml, text};
 use crate::model::Checker;
 use crate::support::{clean, files};
 use crate::workspace::cases::{self, FoundCase};
@@ -77,21 +77,11 @@ pub fn options(folder: &Folder, cases: &[FoundCase], root: &Path, warnings: &mut
         if let Some(case) = cases.iter().find(|case| case.stem == file.with_extension("")) {
             let name = files::shown(file, root);
             let ignore = |flag: &str| warnings.push(format!("{name}: `{flag}` is not supported, and is ignored"));
-            let limits = clean::read_settings(file)
-                .and_then(|flags| from_ops(&flags, &case.name, ignore))
-                .context(name.clone())?;
-            options.overrides.get_or_insert_default().push(limits);
+            let limits = clean::read_settings(file).and_then(|flags| from_ops(&flags, &case.name, ignore));
+            options.overrides.get_or_insert_default().push(limits.context(name)?);
         }
     }
     Ok(options)
-}
-
-fn text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Null => String::new(),
-        other => other.to_string(),
-    }
 }
 
 fn from_handler(handler: &Handler, folder: &Folder) -> Result<Options> {
@@ -129,12 +119,9 @@ fn checker(handler: &Handler) -> Result<Checker> {
         Some("0" | "false" | "no") => Ok(false),
         Some(other) => Err(anyhow!("`{key}` is true or false, not `{other}`")),
     };
-    let number = |key: &str| {
-        handler
-            .get(key)
-            .map(|value| text(value).parse::<f64>().with_context(|| format!("`{key}` is not a number")))
-            .transpose()
-    };
+    let parse =
+        |key: &str, value: &Value| text(value).parse::<f64>().with_context(|| format!("`{key}` is not a number"));
+    let number = |key: &str| handler.get(key).map(|value| parse(key, value)).transpose();
     let kind = handler.get("checker").map_or_else(|| "std".to_owned(), text);
     let presentation_error = flag("presentation_error", true)?;
     let mut table = match kind.as_str() {
@@ -159,6 +146,7 @@ fn checker(handler: &Handler) -> Result<Checker> {
         table[key] = text(value).into();
     }
     table["kind"] = kind.into();
+    table.as_object_mut().into_iter().for_each(|table| table.retain(|_, value| !value.is_null()));
     Ok(serde_json::from_value(table)?)
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Draft, read_yaml};
+use super::{Draft, read_yaml, text};
 use crate::model::Verdict::{self, *};
 use crate::model::{Checker, External, Factor, Protocol, Size, Time, Tolerance};
 use crate::support::{clean, files};
@@ -82,8 +82,8 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: 
     }
     for other in folder.folder("submissions").iter().flat_map(|submissions| &submissions.folders) {
         if !SUBMISSIONS.iter().any(|(name, _)| other.path.ends_with(name)) {
-            warnings
-                .push(format!("{} is not judged: its name gives no expected verdict", files::shown(&other.path, root)));
+            let name = files::shown(&other.path, root);
+            warnings.push(format!("{name} is not judged: its name gives no expected verdict"));
         }
     }
     draft.offer([folder].into_iter().chain(folder.folder("submissions")).flat_map(|folder| &folder.files), settings);
@@ -95,11 +95,9 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: 
 fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Null => Vec::new(),
-        Value::String(text) => text.split_whitespace().map(str::to_owned).collect(),
-        Value::Array(items) => {
-            items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect()
-        }
-        other => vec![other.to_string()],
+        Value::String(line) => line.split_whitespace().map(str::to_owned).collect(),
+        Value::Array(items) => items.iter().map(text).collect(),
+        other => vec![text(other)],
     }
 }
 
@@ -108,32 +106,23 @@ impl<'a> Package<'a> {
         let file = folder.path.join("problem.yaml");
         let metadata: Metadata = read_yaml(&file, root)?;
         let features = [words(&metadata.kind), words(&metadata.validation)].concat();
-        let mut package = Self {
-            folder,
-            root,
-            validator: None,
-            is_interactive: features.iter().any(|word| word == "interactive"),
-            metadata,
-        };
+        let has = |feature: &str| features.iter().any(|word| word == feature);
+        let mut package = Self { folder, root, validator: None, is_interactive: has("interactive"), metadata };
         package.refuse_unsupported(&features).with_context(|| files::shown(&file, root))?;
 
-        let legacy_validators = folder.folder("output_validators").into_iter();
-        let mut validators: Vec<_> = legacy_validators
-            .flat_map(|all| all.files.iter().chain(all.folders.iter().map(|folder| &folder.path)))
-            .collect();
-        validators
-            .retain(|path| !matches!(files::extension_of(path).as_str(), "md" | "txt") && !path.ends_with("README"));
-        if package.is_legacy() && !features.iter().any(|word| word == "custom") {
+        let legacy = folder.folder("output_validators");
+        let folders = legacy.iter().flat_map(|all| &all.folders).map(|folder| &folder.path);
+        let mut validators: Vec<_> = legacy.iter().flat_map(|all| &all.files).chain(folders).collect();
+        validators.retain(|path| !matches!(&*files::extension_of(path), "md" | "txt") && !path.ends_with("README"));
+        if package.is_legacy() && !has("custom") {
             validators.clear();
         } else if let Some(only) = folder.folder("output_validator") {
             validators = vec![&only.path];
         }
         let name = folder.name();
         ensure!(validators.len() < 2, "{name}: several output validators are not supported");
-        ensure!(
-            !validators.is_empty() || !features.iter().any(|word| word == "custom" || word == "interactive"),
-            "{name}: its output validator is missing"
-        );
+        let needs_one = has("custom") || has("interactive");
+        ensure!(!validators.is_empty() || !needs_one, "{name}: its output validator is missing");
         package.validator = validators.first().map(|path| files::shown(path, &folder.path));
         Ok(package)
     }
@@ -144,13 +133,10 @@ impl<'a> Package<'a> {
 
     fn refuse_unsupported(&self, features: &[String]) -> Result<()> {
         let version = self.metadata.problem_format_version.as_deref().unwrap_or_default();
-        ensure!(
-            self.is_legacy() || version.starts_with("2025-09") || version.starts_with("2023-07"),
-            "format version `{version}` is not supported"
-        );
-        if let Some(feature) =
-            features.iter().find(|word| !matches!(word.as_str(), "pass-fail" | "interactive" | "default" | "custom"))
-        {
+        let is_known = self.is_legacy() || version.starts_with("2025-09") || version.starts_with("2023-07");
+        ensure!(is_known, "format version `{version}` is not supported");
+        let supported = ["pass-fail", "interactive", "default", "custom"];
+        if let Some(feature) = features.iter().find(|word| !supported.contains(&word.as_str())) {
             bail!("`{feature}` problems are not supported");
         }
         ensure!(self.metadata.constants.is_empty(), "`constants` are not supported");
@@ -158,11 +144,10 @@ impl<'a> Package<'a> {
             ensure!(self.folder.folder(folder).is_none(), "{feature} ({folder}/) is not supported");
         }
         if let Some(file) = self.folder.folder("submissions").and_then(|folder| folder.file("submissions.yaml")) {
-            let rules: Value = read_yaml(file, self.root)?;
-            let rules = rules.to_string();
-            let key =
-                ["permitted", "required", "entrypoint"].into_iter().find(|key| rules.contains(&format!("\"{key}\":")));
-            ensure!(key.is_none(), "`{}` in submissions.yaml is not supported", key.unwrap_or_default());
+            let rules = read_yaml::<Value>(file, self.root)?.to_string();
+            for key in ["permitted", "required", "entrypoint"] {
+                ensure!(!rules.contains(&format!("\"{key}\":")), "`{key}` in submissions.yaml is not supported");
+            }
         }
         Ok(())
     }
@@ -172,13 +157,9 @@ impl<'a> Package<'a> {
         let time_limit = limits.time_limit.map_or_else(|| self.stored_time_limit(), |limit| Ok(Some(limit)))?;
         let multiplier = limits.time_multiplier.or(limits.time_multipliers.get("ac_to_time_limit").copied());
         let usual_multiplier = Factor::try_from(if self.is_legacy() { 5.0 } else { 2.0 }).ok();
-        let has_entries = |name: &str| {
-            self.folder
-                .folder("submissions")
-                .and_then(|all| all.folder(name))
-                .is_some_and(|folder| folder.files.len() + folder.folders.len() > 0)
-        };
-        let kinds = SUBMISSIONS.iter().filter(|(name, _)| has_entries(name));
+        let kind = |name: &str| self.folder.folder("submissions")?.folder(name);
+        let has_entries = |folder: &Folder| folder.files.len() + folder.folders.len() > 0;
+        let kinds = SUBMISSIONS.iter().filter(|(name, _)| kind(name).is_some_and(has_entries));
         let expect: BTreeMap<_, _> =
             kinds.map(|(name, verdicts)| (format!("submissions/{name}/*"), Expectation(verdicts.to_vec()))).collect();
         let mut overrides = Vec::new();
@@ -190,9 +171,7 @@ impl<'a> Package<'a> {
             time_multiplier: multiplier.or(usual_multiplier).filter(|_| time_limit.is_none()),
             memory_limit: limits.memory.or(Some(Size::mib(2048))),
             output_limit: limits.output.or(Some(Size::mib(8))),
-            checker: Some(
-                self.checker(&[]).with_context(|| files::shown(&self.folder.path.join("problem.yaml"), self.root))?,
-            ),
+            checker: Some(self.checker(&[]).context(files::shown(&self.folder.path.join("problem.yaml"), self.root))?),
             interactor: self.validator.clone().filter(|_| self.is_interactive),
             verdicts: Some(if self.is_legacy() { VerdictSet::KattisLegacy } else { VerdictSet::Kattis }),
             solutions: Some(expect.keys().map(Pattern::new).collect()),
@@ -207,15 +186,11 @@ impl<'a> Package<'a> {
     fn stored_time_limit(&self) -> Result<Option<Time>> {
         for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
             let file = self.folder.path.join(name);
-            let text = if file.exists() { clean::read_settings(&file) } else { continue }
-                .with_context(|| files::shown(&file, self.root))?;
+            let name = || files::shown(&file, self.root);
+            let text = if file.exists() { clean::read_settings(&file).with_context(name)? } else { continue };
             if let Some(value) = text.lines().find_map(|line| line.trim().strip_prefix(key)) {
-                return value
-                    .trim_matches([' ', '=', '\'', '"'])
-                    .parse()
-                    .map(Some)
-                    .map_err(anyhow::Error::msg)
-                    .context(files::shown(&file, self.root));
+                let limit = value.trim_matches([' ', '=', '\'', '"']).parse().map_err(anyhow::Error::msg);
+                return limit.map(Some).with_context(name);
             }
         }
         Ok(None)
@@ -223,36 +198,25 @@ impl<'a> Package<'a> {
 
     /// A group's settings come before those of what is in it, and so lose to them.
     fn collect_overrides(&self, group: &Folder, data: &Path, overrides: &mut Vec<Override>) -> Result<()> {
-        ensure!(
-            files::extension_of(&group.path) != "files",
-            "{}: files for a case are not supported",
-            files::shown(&group.path, self.root)
-        );
+        let folder = files::shown(&group.path, self.root);
+        ensure!(files::extension_of(&group.path) != "files", "{folder}: files for a case are not supported");
         let is_for_group = |file: &Path| file.ends_with("testdata.yaml") || file.ends_with("test_group.yaml");
         let mut settings: Vec<_> = group.files.iter().filter(|file| files::extension_of(file) == "yaml").collect();
         settings.sort_by_key(|file| !is_for_group(file));
         for file in settings {
             let TestSettings { output_validator_args, args, grading, grader_flags } = read_yaml(file, self.root)?;
-            if let Some(word) = [words(&grading), words(&grader_flags)]
-                .concat()
-                .iter()
-                .find(|word| !matches!(word.as_str(), "default" | "first_error"))
-            {
-                bail!("{}: grading by `{word}` is not supported", files::shown(file, self.root));
+            let name = files::shown(file, self.root);
+            for word in [words(&grading), words(&grader_flags)].concat() {
+                ensure!(word == "default" || word == "first_error", "{name}: grading by `{word}` is not supported");
             }
-            ensure!(
-                words(&args).is_empty(),
-                "{}: `args` for submissions are not supported",
-                files::shown(file, self.root)
-            );
+            ensure!(words(&args).is_empty(), "{name}: `args` for submissions are not supported");
             if !output_validator_args.is_null() {
                 let cases = match is_for_group(file) {
                     true if group.path == data => Pattern::new("*"),
                     true => Pattern::starting_with(&format!("{}/", files::shown(&group.path, data))),
                     false => Pattern::new(files::shown(&file.with_extension(""), data)),
                 };
-                let checker =
-                    self.checker(&words(&output_validator_args)).with_context(|| files::shown(file, self.root))?;
+                let checker = self.checker(&words(&output_validator_args)).context(name)?;
                 overrides.push(Override { checker: Some(checker), ..Override::of(cases) });
             }
         }
@@ -265,12 +229,8 @@ impl<'a> Package<'a> {
             return default_validator(&args);
         }
         let time_limit = self.metadata.limits.validation_time.or("60".parse().ok());
-        Ok(Checker::External(External {
-            protocol: Protocol::Kattis,
-            program: self.validator.clone().filter(|_| !self.is_interactive),
-            args,
-            time_limit,
-        }))
+        let program = self.validator.clone().filter(|_| !self.is_interactive);
+        Ok(Checker::External(External { protocol: Protocol::Kattis, program, args, time_limit }))
     }
 }
 
@@ -279,10 +239,8 @@ fn default_validator(flags: &[String]) -> Result<Checker> {
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let mut tolerance = || {
-            let number: f64 = flags
-                .next()
-                .and_then(|value| value.parse().ok())
-                .with_context(|| format!("`{flag}` needs a number"))?;
+            let number = flags.next().and_then(|value| value.parse::<f64>().ok());
+            let number = number.with_context(|| format!("`{flag}` needs a number"))?;
             Tolerance::try_from(number).map(Some).map_err(anyhow::Error::msg)
         };
         match flag.as_str() {

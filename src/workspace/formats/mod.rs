@@ -11,6 +11,7 @@ mod templates;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use serde_json::Value;
 
 pub use self::jutge_id::jutge_id;
 use super::cases::{FoundCase, JUTGE_NAMING};
@@ -22,6 +23,7 @@ use crate::model::CaseNaming;
 use crate::support::{clean, files};
 
 /// A problem as it lies on disk, before the user's settings apply.
+#[derive(Default)]
 pub struct Draft<'a> {
     pub id: String,
     pub folder: PathBuf,
@@ -48,18 +50,7 @@ pub enum Trees {
 
 impl<'a> Draft<'a> {
     fn new(id: String, folder: PathBuf, tree: Option<&'a Folder>) -> Self {
-        Self {
-            id,
-            case_folder: folder.clone(),
-            case_naming: JUTGE_NAMING,
-            folder,
-            tree,
-            options: Options::default(),
-            cases: Vec::new(),
-            sources: Vec::new(),
-            entries: Vec::new(),
-            fault: None,
-        }
+        Self { id, case_folder: folder.clone(), case_naming: JUTGE_NAMING, folder, tree, ..Self::default() }
     }
 
     /// Sources that are no solutions by the format's rules, but that can be judged by naming them.
@@ -98,6 +89,15 @@ impl Trees {
 /// A folder that is one problem with a layout of its own.
 pub fn is_package(folder: &Path) -> bool {
     (folder.join("problem.yaml").is_file() && folder.join("data").is_dir()) || files::extension_of(folder) == "pbm"
+}
+
+/// A YAML value as it was written, whatever type it was taken for.
+fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
 }
 
 /// An empty file gives the default.

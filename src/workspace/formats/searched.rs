@@ -1,13 +1,13 @@
 //! Any other root: a download, an `oj` folder, or a whole repository of them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::jutge_id::{is_jutge_id, jutge_id};
 use super::templates::Downloads;
 use super::{Draft, jutge, kattis, student};
 use crate::model::{CaseNaming, DATA_FOLDER};
-use crate::support::files;
+use crate::support::{files, words};
 use crate::workspace::cases::{self, FoundCase};
 use crate::workspace::settings::{self, Settings};
 use crate::workspace::tree::Folder;
@@ -40,14 +40,8 @@ struct Search<'a, 's> {
 }
 
 pub fn load<'a>(top: &'a Folder, settings: &Settings, warnings: &mut Vec<String>) -> Vec<Draft<'a>> {
-    let mut search = Search {
-        root: &top.path,
-        settings,
-        warnings,
-        packages: Vec::new(),
-        bundles: BTreeMap::new(),
-        sources: Vec::new(),
-    };
+    let (packages, bundles, sources) = Default::default();
+    let mut search = Search { root: &top.path, settings, warnings, packages, bundles, sources };
     search.visit(top);
     search.place_sources();
     let mut drafts = std::mem::take(&mut search.packages);
@@ -55,12 +49,8 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings, warnings: &mut Vec<String>
         drafts.extend(search.draft(tie, bundle));
     }
     // Folders of one name are told apart by their paths.
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    drafts.iter().for_each(|draft| *uses.entry(draft.id.clone()).or_default() += 1);
-    for draft in drafts
-        .iter_mut()
-        .filter(|draft| uses[&draft.id] > 1 && draft.folder != top.path && !is_jutge_id(draft.id.as_bytes()))
-    {
+    let repeated = words::repeated(drafts.iter().map(|draft| &draft.id).filter(|id| !is_jutge_id(id.as_bytes())));
+    for draft in drafts.iter_mut().filter(|draft| repeated.contains(&draft.id) && draft.folder != top.path) {
         draft.id = files::shown(&draft.folder, &top.path);
     }
     drafts
@@ -81,28 +71,21 @@ impl<'a> Search<'a, '_> {
         }
         if folder.path != self.root && folder.file(settings::FILE_NAME).is_some() {
             let name = files::shown(&folder.path, self.root);
-            return self.warnings.push(format!(
-                "{name} has its own {}, and is not judged from here; use `judge -C {name}`",
-                settings::FILE_NAME
-            ));
+            let why = "has its own judge.toml, and is not judged from here";
+            return self.warnings.push(format!("{name} {why}; use `judge -C {name}`"));
         }
         for mut case in cases::beside(folder, self.root) {
             let id = self.id_of(&case.stem);
             if id.is_some() && case.stem.parent().and_then(|parent| self.id_of(parent)) != self.id_of(&folder.path) {
                 case.name = files::name_of(&case.stem);
             }
-            let bundle =
-                self.bundles.entry(id.map_or_else(|| Tie::Folder(folder.path.clone()), Tie::JutgeId)).or_default();
+            let tie = id.map_or_else(|| Tie::Folder(folder.path.clone()), Tie::JutgeId);
+            let bundle = self.bundles.entry(tie).or_default();
             bundle.home.get_or_insert(folder);
             bundle.cases.push(case);
         }
-        self.warnings.extend(
-            folder
-                .faults
-                .iter()
-                .filter(|fault| !cases::is_case_file(&fault.path))
-                .map(|fault| fault.message(self.root)),
-        );
+        let faults = folder.faults.iter().filter(|fault| !cases::is_case_file(&fault.path));
+        self.warnings.extend(faults.map(|fault| fault.message(self.root)));
         let sources_before = self.sources.len();
         self.take_sources(folder, |_| true);
         let has_sources = self.sources.len() > sources_before;
@@ -118,13 +101,8 @@ impl<'a> Search<'a, '_> {
     }
 
     fn take_sources(&mut self, folder: &'a Folder, is_wanted: impl Fn(&Path) -> bool) {
-        self.sources.extend(
-            folder
-                .files
-                .iter()
-                .filter(|file| self.settings.is_solution_source(file) && is_wanted(file))
-                .map(|file| (folder, file)),
-        );
+        let sources = folder.files.iter().filter(|file| self.settings.is_solution_source(file) && is_wanted(file));
+        self.sources.extend(sources.map(|file| (folder, file)));
     }
 
     /// A source goes with the cases of its id; failing those, with any that lie beside it.
@@ -132,10 +110,8 @@ impl<'a> Search<'a, '_> {
         let with_cases: BTreeSet<_> = self.bundles.keys().cloned().collect();
         for (folder, file) in std::mem::take(&mut self.sources) {
             let by_folder = Tie::Folder(folder.path.clone());
-            let by_id = self
-                .id_of(file)
-                .map(Tie::JutgeId)
-                .filter(|id| with_cases.contains(id) || !with_cases.contains(&by_folder));
+            let by_id = self.id_of(file).map(Tie::JutgeId);
+            let by_id = by_id.filter(|id| with_cases.contains(id) || !with_cases.contains(&by_folder));
             let bundle = self.bundles.entry(by_id.unwrap_or(by_folder)).or_default();
             bundle.home.get_or_insert(folder);
             bundle.sources.push(file.clone());
@@ -144,10 +120,7 @@ impl<'a> Search<'a, '_> {
 
     fn draft(&mut self, tie: Tie, bundle: Bundle<'a>) -> Option<Draft<'a>> {
         let home = bundle.home?;
-        let id = match &tie {
-            Tie::JutgeId(id) => id.clone(),
-            Tie::Folder(_) => home.name(),
-        };
+        let id = if let Tie::JutgeId(id) = &tie { id.clone() } else { home.name() };
         let mut draft = Draft::new(id, home.path.clone(), Some(home));
         draft.cases = bundle.cases;
         if let Some(home) = case_home(&draft.cases) {
@@ -170,11 +143,8 @@ impl<'a> Search<'a, '_> {
         draft.entries = student::entries(&bundle.sources, &downloads, &self.settings.languages);
         if let Tie::Folder(_) = tie {
             let ids: BTreeSet<_> = bundle.sources.iter().filter_map(|file| self.id_of(file)).collect();
-            let tied_elsewhere = home.files.iter().filter(|file| {
-                self.id_of(file).is_some()
-                    && self.settings.languages.of(file).is_some()
-                    && !bundle.sources.contains(file)
-            });
+            let is_tied = |file: &&PathBuf| self.id_of(file).is_some() && self.settings.languages.of(file).is_some();
+            let tied_elsewhere = home.files.iter().filter(is_tied).filter(|file| !bundle.sources.contains(file));
             let is_narrowed = own.is_some_and(|options| options.solutions.is_some());
             if !is_narrowed && (draft.entries.len() + tied_elsewhere.count() > MAX_UNTIED_SOURCES || ids.len() > 1) {
                 draft.entries.iter_mut().for_each(|entry| entry.on_request = true);

@@ -9,7 +9,7 @@ use crate::support::files;
 use crate::workspace::cases::{self, Place};
 use crate::workspace::programs::Entry;
 use crate::workspace::settings::Settings;
-use crate::workspace::tree::{Fault, Folder};
+use crate::workspace::tree::Folder;
 
 pub fn load<'a>(
     problems: &'a Folder,
@@ -22,12 +22,11 @@ pub fn load<'a>(
     let is_public = |path: &Path| !files::name_of(path).starts_with('_');
     let is_source = |file: &Path| settings.languages.of(file).is_some() || settings.languages.is_unknown(file);
     let mut warn_of_stray = |file: &Path| {
+        let why = match cases::is_case_file(file) {
+            true => "it is outside a problem's folder, or another expected file comes first",
+            false => "it has no extension of a case",
+        };
         if !files::name_of(file).to_lowercase().starts_with("readme") {
-            let why = if cases::is_case_file(file) {
-                "it is outside a problem's folder, or another expected file comes first"
-            } else {
-                "it has no extension of a case"
-            };
             warnings.push(format!("{} is ignored: {why}", files::shown(file, root)));
         }
     };
@@ -58,15 +57,11 @@ pub fn load<'a>(
     for file in problems.files.iter().filter(|file| is_public(file) && is_source(file) && !is_build_script(file)) {
         drafts.of(files::stem_of(file)).sources.push(file.clone());
     }
-    for fault @ Fault { path, .. } in problems.faults.iter().chain(&cases.faults).filter(|fault| is_public(&fault.path))
-    {
-        drafts.of(files::stem_of(path)).fault = Some(fault.message(root));
+    for fault in problems.faults.iter().chain(&cases.faults).filter(|fault| is_public(&fault.path)) {
+        drafts.of(files::stem_of(&fault.path)).fault = Some(fault.message(root));
     }
-    let misnamed = problems
-        .folders
-        .iter()
-        .flat_map(|folder| &folder.files)
-        .filter(|file| files::extension_of(file) == "txt" && is_source(&file.with_extension("")));
+    let inside = problems.folders.iter().flat_map(|folder| &folder.files);
+    let misnamed = inside.filter(|file| files::extension_of(file) == "txt" && is_source(&file.with_extension("")));
     warnings.extend(misnamed.map(|file| format!("{} is ignored: it ends in .txt", files::shown(file, root))));
     drafts.by_id.into_values().collect()
 }

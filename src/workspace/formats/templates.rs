@@ -117,9 +117,6 @@ fn supplied(program: &Program, main: &Program) -> Vec<String> {
     };
     let (code, main_code) = (source::read(&program.main), source::read(&main.main));
     let names: BTreeSet<_> = functions.definitions(&code).into_iter().collect();
-    names
-        .into_iter()
-        .filter(|name| functions.leaves_open(&main_code, name) && !is_in_a_header(name, main))
-        .map(str::to_owned)
-        .collect()
+    let is_open = |name: &&str| functions.leaves_open(&main_code, name) && !is_in_a_header(name, main);
+    names.into_iter().filter(is_open).map(str::to_owned).collect()
 }
