@@ -7,17 +7,21 @@ use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant};
 
 use rustix::param::page_size;
 
 /// A fault maps nothing beyond its own mapping, so the code is cut into mappings of this many pages.
 const STRIPE_PAGES: usize = 4;
 const MAX_RESIDENT_BYTES: usize = 2 << 20;
+/// Bringing the code back takes as long as a tiny case, so a series of those must not shed it each time.
+const SHED_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Footprint {
     /// The read-only parts of this binary and its libraries, which can be read back from their files.
     code: Vec<Range<usize>>,
     statm: Option<File>,
+    next_shed: Instant,
 }
 
 impl Footprint {
@@ -32,15 +36,16 @@ impl Footprint {
                 advise(start..range.end.min(start + stripe), libc::MADV_RANDOM);
             }
         }
-        let footprint = Self { code, statm: File::open("/proc/self/statm").ok() };
-        footprint.shed();
-        footprint
+        Self { code, statm: File::open("/proc/self/statm").ok(), next_shed: Instant::now() }
     }
 
-    /// Call it just before starting a program.
-    pub fn keep_small(&self) {
-        if self.resident_pages().is_some_and(|pages| pages * page_size() > MAX_RESIDENT_BYTES) {
-            self.shed();
+    /// Lets go of the code that has run so far, and forgets the peak. Call it just before starting a program.
+    pub fn keep_small(&mut self) {
+        let is_small = || self.resident_pages().is_some_and(|pages| pages * page_size() <= MAX_RESIDENT_BYTES);
+        if Instant::now() >= self.next_shed && !is_small() {
+            self.code.iter().for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
+            let _ = std::fs::write("/proc/self/clear_refs", "5");
+            self.next_shed = Instant::now() + SHED_INTERVAL;
         }
     }
 
@@ -48,12 +53,6 @@ impl Footprint {
         let mut line = [0; 128];
         let length = self.statm.as_ref()?.read_at(&mut line, 0).ok()?;
         str::from_utf8(&line[..length]).ok()?.split(' ').nth(1)?.parse().ok()
-    }
-
-    /// Lets go of the code that has run so far, and forgets the peak.
-    fn shed(&self) {
-        self.code.iter().for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
-        let _ = std::fs::write("/proc/self/clear_refs", "5");
     }
 }
 
