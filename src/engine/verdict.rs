@@ -72,7 +72,7 @@ mod tests {
             verdict(Outcome { stderr_tail: b"std::bad_alloc".into(), ..crashed.clone() }),
             Some(Verdict::MemoryLimit)
         );
-        assert_eq!(verdict(Outcome { file_bytes: Some(257 << 20), ..crashed }), Some(Verdict::OutputLimit));
+        assert_eq!(verdict(Outcome { file_bytes: 257 << 20, ..crashed }), Some(Verdict::OutputLimit));
     }
 
     #[test]

@@ -153,14 +153,15 @@ impl Process {
         let request = Request {
             command: job.command,
             budget: job.budget,
-            folder: job.folder.map(OsString::from),
             stderr_to_stdout: job.stderr_to_stdout,
             is_observed: job.is_observed,
             eager: has_spare_core && self.was_quick,
             preloaded_bytes: job.data_files.map_or(Ok(0), |folder| copy_folder(folder, &self.scratch.work))?,
         };
         let stdin = job.stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
-        let streams: Vec<_> = [stdin].into_iter().chain(job.stdout).collect();
+        // Paths are looked up on this side, because the observer pauses a supervisor's own calls too.
+        let folder = File::open(job.folder.unwrap_or(&self.scratch.work)).context("cannot open its working folder")?;
+        let streams: Vec<_> = [folder.into(), stdin].into_iter().chain(job.stdout).collect();
         let sent = channel::send(&self.socket, &request, &streams.iter().map(AsFd::as_fd).collect::<Vec<_>>());
         // A pipe's far end sees the program's exit only if no copy stays open here.
         drop(streams);
@@ -169,9 +170,10 @@ impl Process {
         }
         let (reply, _): (Reply, _) =
             sent.and_then(|()| channel::receive(&self.socket)).context("the supervisor process was lost")?;
-        self.needs_reset = !reply.as_ref().is_ok_and(|outcome| outcome.file_bytes.is_none());
+        let file_bytes = self.scratch.added_bytes(request.preloaded_bytes);
+        self.needs_reset = file_bytes.is_some();
         self.was_quick = reply.as_ref().is_ok_and(|outcome| outcome.wall < QUICK_RUN);
-        Ok(reply)
+        Ok(reply.map(|outcome| Outcome { file_bytes: file_bytes.unwrap_or(0), ..outcome }))
     }
 }
 

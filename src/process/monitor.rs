@@ -2,14 +2,12 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
 
 use super::capture::{Capture, Keep};
 use super::protocol::{Outcome, Request, Stop};
-use super::reads::Reads;
 use super::scratch::Scratch;
 use super::tree::{self, Tree};
 use super::{poll, spawn};
@@ -40,15 +38,14 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// `files` are standard input and perhaps standard output.
+    /// `files` are those that came with the request.
     pub fn run(&mut self, request: &Request, files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let scratch = self.scratch;
         let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
         let (stderr, stderr_pipe) = Capture::open(Keep::Tail(Vec::new()))?;
-        let input = files.first().ok_or(io::ErrorKind::InvalidInput)?.as_fd();
-        let output = files.get(1).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
+        let [folder, input] = files.first_chunk().ok_or(io::ErrorKind::InvalidInput)?.each_ref().map(AsFd::as_fd);
+        let output = files.get(2).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
         let errors = if request.stderr_to_stdout { output } else { stderr_pipe.as_fd() };
-        let folder = request.folder.as_ref().map_or(scratch.work.as_path(), Path::new);
         let mut started = Instant::now();
         let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, [input, output, errors], || {
             #[cfg(target_os = "linux")]
@@ -113,9 +110,10 @@ impl Monitor<'_> {
         let budget = &self.request.budget;
         self.tree.sample();
         let elapsed = self.started.elapsed();
+        let file_bytes = self.scratch.added_bytes(self.request.preloaded_bytes).unwrap_or(0);
         if self.tree.peak_memory > budget.memory_bytes {
             Some(Stop::Memory)
-        } else if self.stdout.total + self.file_bytes().unwrap_or(0) > budget.output_bytes {
+        } else if self.stdout.total + file_bytes > budget.output_bytes {
             Some(Stop::Output)
         } else if self.tree.cpu() > budget.cpu {
             Some(Stop::Cpu)
@@ -126,10 +124,6 @@ impl Monitor<'_> {
         } else {
             None
         }
-    }
-
-    fn file_bytes(&self) -> Option<u64> {
-        self.scratch.used_bytes().map(|bytes| bytes.saturating_sub(self.request.preloaded_bytes))
     }
 
     fn finish(mut self, stopped: Option<Stop>, buffer: &mut [u8]) -> io::Result<Outcome> {
@@ -146,12 +140,11 @@ impl Monitor<'_> {
             cpu: self.tree.cpu(),
             wall,
             memory_bytes: self.tree.peak_memory,
-            file_bytes: self.file_bytes(),
             stdout_bytes: self.stdout.total,
             stdout: self.stdout.into_bytes(),
             stderr_bytes: self.stderr.total,
             stderr_tail: self.stderr.into_bytes().unwrap_or_default(),
-            reads: Reads::unobserved(),
+            ..Outcome::default()
         })
     }
 }

@@ -28,13 +28,11 @@ pub struct Budget {
     pub output_bytes: u64,
 }
 
-/// Travels with the descriptor for standard input, then perhaps one for standard output.
+/// Travels with descriptors for the working folder and standard input, then perhaps one for standard output.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {
     pub command: Command,
     pub budget: Budget,
-    /// `None` is the scratch folder.
-    pub folder: Option<OsString>,
     pub stderr_to_stdout: bool,
     pub is_observed: bool,
     /// The size of the data files that the scratch folder starts with.
@@ -59,8 +57,8 @@ pub struct Outcome {
     pub stdout_bytes: u64,
     pub stderr_tail: Vec<u8>,
     pub stderr_bytes: u64,
-    /// What it added to the scratch folder; `None` when that is empty and as it was made.
-    pub file_bytes: Option<u64>,
+    /// What it added to the scratch folder.
+    pub file_bytes: u64,
     pub reads: Reads,
 }
 
@@ -110,7 +108,7 @@ impl Outcome {
     }
 
     pub fn output_bytes(&self) -> u64 {
-        self.stdout_bytes + self.file_bytes.unwrap_or(0)
+        self.stdout_bytes + self.file_bytes
     }
 }
 

@@ -41,15 +41,16 @@ impl Scratch {
         DirBuilder::new().recursive(true).mode(PRIVATE).create(&self.work)
     }
 
-    /// The size of the files in the working folder; `None` when it is empty and as it was made.
-    pub fn used_bytes(&self) -> Option<u64> {
+    /// How much the files in the working folder have grown; `None` when it is empty and as it was made.
+    pub fn added_bytes(&self, preloaded_bytes: u64) -> Option<u64> {
         let as_made = fs::symlink_metadata(&self.work)
             .is_ok_and(|folder| folder.is_dir() && folder.permissions().mode() & PRIVATE == PRIVATE);
         if as_made && fs::read_dir(&self.work).is_ok_and(|mut entries| entries.next().is_none()) {
             return None;
         }
         let entries = WalkDir::new(&self.work).follow_root_links(false).into_iter().flatten();
-        Some(entries.flat_map(|entry| entry.metadata()).filter(|about| about.is_file()).map(|file| file.len()).sum())
+        let files = entries.flat_map(|entry| entry.metadata()).filter(|about| about.is_file());
+        Some(files.map(|file| file.len()).sum::<u64>().saturating_sub(preloaded_bytes))
     }
 }
 

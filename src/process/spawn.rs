@@ -3,9 +3,8 @@
 use std::ffi::{CString, OsString, c_char, c_int};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -17,7 +16,7 @@ use crate::model::Size;
 struct Launch<'a> {
     args: &'a [*const c_char],
     env: &'a [*const c_char],
-    folder: CString,
+    folder: BorrowedFd<'a>,
     streams: [c_int; 3],
     limits: [(Resource, Option<u64>); 3],
 }
@@ -27,7 +26,7 @@ struct Launch<'a> {
 pub fn spawn(
     command: &Command,
     budget: &Budget,
-    folder: &Path,
+    folder: BorrowedFd<'_>,
     streams: [BorrowedFd<'_>; 3],
     last_step: impl FnOnce(),
 ) -> io::Result<libc::pid_t> {
@@ -36,7 +35,7 @@ pub fn spawn(
     let launch = Launch {
         args: &pointers(&args),
         env: &pointers(&env),
-        folder: CString::new(folder.as_os_str().as_bytes())?,
+        folder,
         streams: streams.map(|stream| stream.as_raw_fd()),
         limits: [
             (Resource::Stack, budget.stack_bytes),
@@ -90,7 +89,7 @@ fn become_program(launch: &Launch<'_>) -> c_int {
         block_signals(&[]);
         leave_the_supervisor()?;
         launch.connect_streams()?;
-        rustix::process::chdir(&*launch.folder)?;
+        rustix::process::fchdir(launch.folder)?;
         launch.execute()
     };
     steps().err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EINVAL)
