@@ -23,7 +23,6 @@ pub fn compile(
 ) -> Result<(), Failure> {
     let (disk, root, family) = (&builder.disk, &builder.disk.root, program.family());
     program.sources().chain(&program.driver).for_each(|source| inputs.add(source, Aspect::Content, disk));
-    toolchain::VARIABLES.iter().chain(&crate::inputs::SEARCH_PATHS).for_each(|name| inputs.add_variable(name));
     let staged = family.stage(program, folder)?;
     let Some(compiler) = &toolchain.compiler else { return Ok(()) };
 

@@ -9,12 +9,13 @@ use super::Builder;
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Language, Limits, Program};
 use crate::process::{Command, Reads};
+use crate::support::digest::Hasher;
 use crate::support::files;
 
 /// The name of `{exe}` in a build's folder.
 pub const EXECUTABLE: &str = "program";
-/// All of the judge's environment that a solution sees, so that CI's tokens do not reach it.
-const PASSED_ON: [&str; 7] = ["PATH", "HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
+/// With `PATH`, all of the judge's environment that a solution sees, so that CI's tokens do not reach it.
+const PASSED_ON: [&str; 6] = ["HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
 /// The most that the JVM takes.
 const MAX_STACK_FLAG_KIB: u64 = 1 << 20;
 
@@ -45,7 +46,8 @@ impl Builder {
         let places =
             Placeholders::new(program, &self.disk.root, folder).with_main(family.staged_script(program, folder));
         let extra = self.extra_variables.get(language.name.clone(), || family.extra_variable(&mut self.disk.files()));
-        let passed_on = PASSED_ON.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
+        let passed_on =
+            PASSED_ON.iter().chain(&["PATH"]).filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
         let own = places.environment().chain(extra.map(|(name, value)| (name.into(), places.fill(value, None))));
         let env = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).chain(own).collect();
         Runnable { language, interpreter, places, env }
@@ -60,9 +62,11 @@ impl Runnable {
 
     /// Adds what runs of this program depend on, besides the paths in `reads`.
     pub fn add_unseen_inputs(&self, inputs: &mut Inputs, reads: &Reads, disk: &Disk) {
+        inputs.command = Hasher::default().digest(inputs.command).variables(&PASSED_ON).finish();
         // `PATH` differs from one terminal to the next, and matters only to a program that starts another.
-        let may_use_path = reads.started_others || reads.is_partial;
-        PASSED_ON.iter().filter(|name| may_use_path || **name != "PATH").for_each(|name| inputs.add_variable(name));
+        if reads.started_others || reads.is_partial {
+            inputs.add_variable("PATH");
+        }
         if reads.is_partial {
             inputs.add_all_in_reach(&self.command(&Limits::default(), []), Aspect::Tree, disk);
         }

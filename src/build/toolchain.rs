@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Failure;
+use crate::inputs::SEARCH_PATHS;
 use crate::model::{Language, Program};
 use crate::process::{Budget, Command, Job, Supervisor};
 use crate::support::digest::{Digest, Hasher};
@@ -13,7 +14,7 @@ use crate::support::files;
 use crate::support::memo::Memo;
 
 /// Variables that change what a compiler makes, besides the search paths.
-pub const VARIABLES: [&str; 3] = ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "GOFLAGS"];
+const VARIABLES: [&str; 3] = ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "GOFLAGS"];
 /// A larger tool is known by its size and its version, if it tells one.
 const HASHED_BYTES: u64 = 4 << 20;
 const PROBE_TIME: Duration = Duration::from_secs(20);
@@ -22,7 +23,7 @@ pub struct Toolchain {
     pub compiler: Option<PathBuf>,
     /// `None` when the build's own product is run.
     pub interpreter: Option<PathBuf>,
-    /// Of both, and of the commands that they are given.
+    /// Of both, and of the commands and variables that they are given.
     pub digest: Digest,
 }
 
@@ -41,7 +42,7 @@ impl Toolchains {
     pub fn of(&self, program: &Program, root: &Path, supervisor: &mut Supervisor) -> Result<Toolchain, Failure> {
         let language = &program.language;
         let mut hasher = Hasher::default();
-        hasher.value(&**language);
+        hasher.value(&**language).variables(&VARIABLES).variables(&SEARCH_PATHS);
         let mut tool_for = |command: &[String]| {
             let name = command.first().map(|name| name.trim_start_matches("{root}/"));
             let Some(name) = name.filter(|name| !name.contains('{')) else { return Ok(None) };

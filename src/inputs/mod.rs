@@ -21,7 +21,7 @@ pub const SEARCH_PATHS: [&str; 7] =
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Inputs {
-    /// Of the command and its toolchain.
+    /// Of the command, its toolchain and the variables that always matter to it.
     pub command: Digest,
     /// From the root, if they are in it. A path that was looked for in vain is here too, as absent.
     paths: BTreeMap<(OsString, Aspect), Digest>,
@@ -155,5 +155,5 @@ fn named_paths(command: &Command) -> impl Iterator<Item = PathBuf> {
 }
 
 fn variable(name: &str) -> Digest {
-    Hasher::default().value(&std::env::var_os(name)).finish()
+    Hasher::default().variables(&[name]).finish()
 }

@@ -52,6 +52,11 @@ impl Hasher {
         self.digest(Digest::of_file(path).unwrap_or_default())
     }
 
+    /// The values of these environment variables.
+    pub fn variables(&mut self, names: &[&str]) -> &mut Self {
+        self.value(&names.iter().map(std::env::var_os).collect::<Vec<_>>())
+    }
+
     pub fn finish(&self) -> Digest {
         let hash = self.0.finalize();
         Digest(std::array::from_fn(|index| hash.as_bytes()[index]))

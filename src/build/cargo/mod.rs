@@ -166,7 +166,7 @@ impl Package<'_> {
             }
         };
         reported.files.extend([program.main.clone()].into_iter().chain(report.watched_folders.clone()));
-        reported.variables.extend(variables.iter().cloned().chain(toolchain::VARIABLES.map(String::from)));
+        reported.variables.extend(variables.iter().cloned());
         reported.add_to(&mut inputs, &disk.root, disk);
 
         let sources: Vec<_> = reported.files.iter().map(|file| disk.root.join(file)).collect();
