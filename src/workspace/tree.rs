@@ -1,5 +1,6 @@
 //! One walk of the disk, kept in memory for the loaders to look through.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -84,13 +85,12 @@ impl Folder {
 
 /// For entries of one folder.
 fn natural(left: &Path, right: &Path) -> std::cmp::Ordering {
-    let (left, right) = (left.as_os_str(), right.as_os_str());
-    let common =
-        left.as_encoded_bytes().iter().zip(right.as_encoded_bytes()).take_while(|(left, right)| left == right).count();
-    // Long paths differ only near their ends.
-    let start = left.as_encoded_bytes()[..common].iter().rposition(|&byte| byte == b'/').unwrap_or(0);
-    let [left, right] = [left, right].map(|path| String::from_utf8_lossy(&path.as_encoded_bytes()[start..]));
-    alphanumeric_sort::compare_str(left, right)
+    // `Path::file_name` is too slow for a sort.
+    fn name(path: &Path) -> Cow<'_, str> {
+        let path = path.as_os_str().as_encoded_bytes();
+        String::from_utf8_lossy(path.rsplit(|&byte| byte == b'/').next().unwrap_or(path))
+    }
+    alphanumeric_sort::compare_str(name(left), name(right))
 }
 
 fn close_down_to(open: &mut Vec<Folder>, depth: usize) {
