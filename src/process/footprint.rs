@@ -15,7 +15,7 @@ use rustix::param::page_size;
 const STRIPE_PAGES: usize = 4;
 const MAX_RESIDENT_BYTES: usize = 2 << 20;
 /// Bringing the code back takes as long as a tiny case, so a series of those must not shed it each time.
-const SHED_INTERVAL: Duration = Duration::from_millis(50);
+const SHED_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Footprint {
     /// The read-only parts of this binary and its libraries, which can be read back from their files.

@@ -37,8 +37,11 @@ pub fn serve() -> io::Result<()> {
     });
     let answer = |mut request: Request, files: Vec<OwnedFd>, observer: Option<&Observer>| {
         request.command.env.push(("TMPDIR".into(), scratch.work.clone().into()));
-        let outcome = runner.lock().unwrap().run(&request, files).map_err(|error| error.to_string());
-        let reads = observer.map_or_else(Reads::unobserved, Observer::take);
+        let run = || runner.lock().unwrap().run(&request, files).map_err(|error| error.to_string());
+        let (outcome, reads) = match observer {
+            Some(observer) => observer.observe(request.command.args[0].as_ref(), run),
+            None => (run(), Reads::unobserved()),
+        };
         let reply: Reply = outcome.map(|outcome| Outcome { reads, ..outcome });
         channel::send(&judge, &reply, &[])?;
         if request.eager { channel::expect_soon(&judge, NEXT_REQUEST) } else { Ok(()) }
@@ -53,7 +56,7 @@ pub fn serve() -> io::Result<()> {
         loop {
             let (request, files): (Request, _) = channel::receive(&judge)?;
             if request.is_observed || observer.is_none() {
-                answer(request, files, observer.as_ref())?;
+                answer(request, files, observer.as_deref())?;
             } else {
                 hand_over.send((request, files)).map_err(io::Error::other)?;
                 answered.recv().map_err(io::Error::other)??;

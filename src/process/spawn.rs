@@ -116,9 +116,16 @@ impl Launch<'_> {
             .try_for_each(|(number, stream)| checked(unsafe { libc::dup2(stream, number) }).map(drop))
     }
 
+    /// `AT_EMPTY_PATH` has no effect on a path that is not empty, but the observer does not pause such a call.
     fn execute(&self) -> io::Result<()> {
+        let (path, args, env) = (self.args[0], self.args.as_ptr(), self.env.as_ptr());
+        #[cfg(target_os = "linux")]
         // SAFETY: the strings and the null-terminated arrays of them live until the parent resumes.
-        checked(unsafe { libc::execve(self.args[0], self.args.as_ptr(), self.env.as_ptr()) }).map(drop)
+        let result = unsafe { libc::syscall(libc::SYS_execveat, libc::AT_FDCWD, path, args, env, libc::AT_EMPTY_PATH) };
+        #[cfg(not(target_os = "linux"))]
+        // SAFETY: as above.
+        let result = unsafe { libc::execve(path, args, env) };
+        checked(result).map(drop)
     }
 }
 

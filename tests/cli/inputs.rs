@@ -49,6 +49,18 @@ pub fn can_observe() -> bool {
 }
 
 #[test]
+fn a_result_follows_the_program_that_its_command_starts() {
+    on_both_paths(|project| {
+        project
+            .write("judge.toml", "[languages.toy]\nextensions = ['toy']\nrun = ['{folder}/start', '5']")
+            .write("problems/p/s.toy", "anything")
+            .link("problems/p/start", "/bin/echo");
+        settles(project);
+        project.remove("problems/p/start").link("problems/p/start", "/bin/true").run("--cached").is("WA");
+    });
+}
+
+#[test]
 fn java_follows_a_class_in_another_problem_s_folder() {
     needs!("javac -version");
     on_both_paths(|project| {

@@ -7,6 +7,7 @@ use std::fs;
 use std::io;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 
 use self::seccomp::{CALLS, Listener, NATIVE, Purpose};
@@ -17,81 +18,75 @@ use crate::support::files;
 /// The supervisor must stay small, because a program's peak memory starts at the supervisor's.
 const MAX_PATHS: usize = 5_000;
 /// This many pauses add up to a time that could matter to a limit.
-const MANY_CALLS: u32 = 5_000;
+const MANY_CALLS: u64 = 5_000;
 /// Reading in aligned pieces never crosses into a page that is not there.
 const PIECE_BYTES: u64 = 256;
 
-pub struct Observer(Arc<Mutex<Notes>>);
-
-#[derive(Default)]
-struct Notes {
-    reads: Reads,
-    calls: u32,
-    has_executed: bool,
-}
-
-/// The thread that answers the kernel.
-struct Recorder {
+pub struct Observer {
     filter: PathFilter,
     work_folder: PathBuf,
-    notes: Arc<Mutex<Notes>>,
+    reads: Mutex<Reads>,
+    calls: AtomicU64,
 }
 
 impl Observer {
     /// Observes every program that the main thread starts from now on. `None` where the kernel refuses.
-    pub fn start(filter: PathFilter, work_folder: &Path) -> Option<Self> {
-        let notes = Arc::<Mutex<Notes>>::default();
-        let recorder = Recorder { filter, work_folder: work_folder.canonicalize().ok()?, notes: notes.clone() };
+    pub fn start(filter: PathFilter, work_folder: &Path) -> Option<Arc<Self>> {
+        let (reads, calls) = Default::default();
+        let observer = Arc::new(Self { filter, work_folder: work_folder.canonicalize().ok()?, reads, calls });
         // The thread is made before the filter, so that its own calls are not paused.
-        let (send, listener) = mpsc::channel();
-        std::thread::Builder::new().spawn(move || listener.recv().map(|listener| recorder.listen(&listener))).ok()?;
+        let ((send, listener), shared) = (mpsc::channel(), observer.clone());
+        std::thread::Builder::new().spawn(move || listener.recv().map(|listener| shared.listen(&listener))).ok()?;
         send.send(Listener::install().ok()?).ok()?;
-        Some(Self(notes))
+        Some(observer)
     }
 
-    /// What has been read since the last call.
-    pub fn take(&self) -> Reads {
-        let Notes { reads, calls, .. } = std::mem::take(&mut *self.0.lock().unwrap());
-        Reads { was_hindered: reads.was_hindered || calls > MANY_CALLS, ..reads }
+    /// What `program` reads during `run`. Its own start is not paused, so it is noted here.
+    pub fn observe<T>(&self, program: &Path, run: impl FnOnce() -> T) -> (T, Reads) {
+        self.note(self.work_folder.join(program), Purpose::Execute);
+        let result = run();
+        let mut reads = std::mem::take(&mut *self.reads.lock().unwrap());
+        reads.was_hindered |= self.calls.swap(0, Ordering::Relaxed) > MANY_CALLS;
+        (result, reads)
     }
-}
 
-impl Recorder {
     fn listen(&self, listener: &Listener) {
         let supervisor = std::process::id();
         loop {
             match listener.next() {
                 Ok(paused) => {
-                    if paused.pid != supervisor && self.note(&paused).is_err() {
-                        self.notes.lock().unwrap().reads.is_partial = true;
+                    if paused.pid != supervisor && self.note_call(&paused).is_err() {
+                        self.reads.lock().unwrap().is_partial = true;
                     }
                     listener.resume(&paused);
                 }
                 // The call may have failed with EINTR, which programs do not expect of `open` or `stat`.
-                Err(_) => self.notes.lock().unwrap().reads.was_hindered = true,
+                Err(_) => self.reads.lock().unwrap().was_hindered = true,
             }
         }
     }
 
-    fn note(&self, paused: &libc::seccomp_notif) -> io::Result<()> {
-        let mut notes = self.notes.lock().unwrap();
-        notes.calls = notes.calls.saturating_add(1);
+    fn note_call(&self, paused: &libc::seccomp_notif) -> io::Result<()> {
+        self.calls.fetch_add(1, Ordering::Relaxed);
         let call =
             CALLS.iter().find(|call| paused.data.arch == NATIVE && call.number == libc::c_long::from(paused.data.nr));
         let call = call.ok_or(io::ErrorKind::Unsupported)?;
-        let Some(path) = path_of(paused, call.path_argument)? else { return Ok(()) };
-        if call.purpose == Purpose::Execute {
-            notes.reads.started_others |= std::mem::replace(&mut notes.has_executed, true);
-            // A snap needs privileges to start, and a filtered program cannot gain any.
-            notes.reads.was_hindered |= path.starts_with("/snap");
-        }
-        let Some(path) = self.worth_noting(path) else { return Ok(()) };
-        if notes.reads.paths.len() == MAX_PATHS {
-            return Err(io::ErrorKind::OutOfMemory.into());
-        }
-        let first = |path: &OsString| Access { was_opened: false, existed: Path::new(path).exists() };
-        notes.reads.paths.entry(path.into()).or_insert_with_key(first).was_opened |= call.purpose != Purpose::LookUp;
+        self.reads.lock().unwrap().started_others |= call.purpose == Purpose::Execute;
+        path_of(paused, call.path_argument)?.into_iter().for_each(|path| self.note(path, call.purpose));
         Ok(())
+    }
+
+    fn note(&self, path: PathBuf, purpose: Purpose) {
+        // A snap needs privileges to start, and a filtered program cannot gain any.
+        let is_snap = purpose == Purpose::Execute && path.starts_with("/snap");
+        // Before the lock: the supervisor's own lookups wait for the listener, which may be waiting for the lock.
+        let noted = self.worth_noting(path).map(|path| (Access { was_opened: false, existed: path.exists() }, path));
+        let mut reads = self.reads.lock().unwrap();
+        reads.was_hindered |= is_snap;
+        reads.is_partial |= reads.paths.len() == MAX_PATHS;
+        if let Some((first, path)) = noted.filter(|_| reads.paths.len() < MAX_PATHS) {
+            reads.paths.entry(path.into()).or_insert(first).was_opened |= purpose != Purpose::LookUp;
+        }
     }
 
     /// A path that starts in an ignored folder may still lead out of it, by `..` or by a link that the program made.

@@ -44,7 +44,7 @@ pub const CALLS: &[Call] = &[
     call(libc::SYS_readlinkat, Purpose::LookUp, 1, None),
     call(libc::SYS_chdir, Purpose::LookUp, 0, None),
     call(libc::SYS_execve, Purpose::Execute, 0, None),
-    call(libc::SYS_execveat, Purpose::Execute, 1, None),
+    call(libc::SYS_execveat, Purpose::Execute, 1, Some((4, libc::AT_EMPTY_PATH))),
     #[cfg(target_arch = "x86_64")]
     call(libc::SYS_open, Purpose::Open, 0, Some((1, libc::O_WRONLY))),
     #[cfg(target_arch = "x86_64")]
