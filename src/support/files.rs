@@ -144,11 +144,8 @@ pub fn name_of(path: &Path) -> String {
 
 /// `path` from `base` when it is inside, else whole.
 pub fn relative<'a>(path: &'a Path, base: &Path) -> &'a Path {
-    match path.strip_prefix(base) {
-        Ok(inside) if inside.as_os_str().is_empty() => Path::new("."),
-        Ok(inside) => inside,
-        Err(_) => path,
-    }
+    let inside = path.strip_prefix(base).unwrap_or(path);
+    if inside.as_os_str().is_empty() { Path::new(".") } else { inside }
 }
 
 pub fn shown(path: &Path, base: &Path) -> String {

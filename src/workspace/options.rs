@@ -197,7 +197,7 @@ fn not_negative<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
 impl<'de> Deserialize<'de> for Expectation {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let codes = match toml::Value::deserialize(input)? {
-            toml::Value::Array(codes) => codes,
+            toml::Value::Array(codes) if codes.iter().all(toml::Value::is_str) => codes,
             code @ toml::Value::String(_) => vec![code],
             _ => return Err(de::Error::custom("expected a verdict such as \"TLE\", or a list of them")),
         };

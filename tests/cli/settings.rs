@@ -22,6 +22,7 @@ fn a_mistake_shows_its_line_and_the_nearest_spelling() {
         ("[problems.p]\nexpect = { 't.sh' = 'WA' }", "names no solution with `t.sh`; the nearest is `s.sh`"),
         ("[problems.p]\nexpect = { 's.sh' = 'TEL' }", "the nearest is `TLE`"),
         ("[problems.p]\nexpect = { 's.sh' = 'JE' }", "cannot be expected"),
+        ("[problems.p]\nexpect = { 's.sh' = ['WA', 3] }", "expected a verdict such as \"TLE\", or a list of them"),
         ("[languages.ccp]\nbuild = ['g++']", "the nearest is `cpp`"),
         ("[languages.c]\nbuild = ['cc', '{sorce}']", "unknown placeholder {sorce}; the nearest is `source`"),
         ("[languages.c]\nfamily = 'ccp'", "unknown family `ccp`; the nearest is `cpp`"),
