@@ -36,7 +36,7 @@ pub fn spawn(folder: &Path) {
         21,
         [floor, Contender::new("judge -j1", "judge -j1"), Contender::new("judge -j2", "judge -j2")],
     )
-    .ratio("judge -j1", "spawn loop", Some(1.25))
+    .ratio("judge -j1", "spawn loop", Some(1.15))
     .ratio("judge -j2", "spawn loop", Some(0.75));
 
     // Otherwise `oj` asks PyPI for updates.
