@@ -17,7 +17,8 @@ jobs:
           rustup toolchain install "$version" --profile minimal --component clippy,rustfmt --target aarch64-apple-darwin
           rustup default "$version"
 
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v5
+        id: builds
         with:
           path: |
             ~/.cargo/registry
@@ -31,7 +32,16 @@ jobs:
       - name: Check that macOS compiles
         run: cargo check --locked --target aarch64-apple-darwin
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/cache/save@v5
+        if: ${{ !cancelled() && steps.builds.outcome == 'success' && steps.builds.outputs.cache-hit != 'true' }}
+        with:
+          path: |
+            ~/.cargo/registry
+            target
+            .judge
+          key: ${{ steps.builds.outputs.cache-primary-key }}
+
+      - uses: actions/upload-artifact@v6
         if: failure()
         with:
           name: judge-report

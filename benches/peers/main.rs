@@ -3,6 +3,7 @@
 //! `cargo bench` runs it all; `cargo bench -- text image` runs those parts.
 
 mod cases;
+mod growth;
 mod images;
 mod race;
 mod rust;
@@ -13,10 +14,11 @@ use std::path::Path;
 /// Each part makes its own data in the empty folder that it is given.
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("spawn", cases::spawn),
     ("cached", cases::cached),
     ("scale", cases::scale),
+    ("growth", growth::measure),
     ("text", text::compare),
     ("image", images::compare),
     ("edit", rust::edit),

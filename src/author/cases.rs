@@ -1,7 +1,10 @@
 //! Writes cases so that a kill or a full disk leaves the old case, the new one or half of one: never a mismatched pair.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +13,9 @@ use crate::compare::{self, Content, Kind};
 use crate::model::{Case, Problem};
 use crate::support::clean;
 use crate::support::digest::Digest;
-use crate::support::files::{self, Pending};
+use crate::support::files;
+use crate::support::memo::Memo;
+use crate::support::partial::Pending;
 use crate::workspace::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace, state};
 
 /// What an expected file will hold.
@@ -36,6 +41,10 @@ pub struct Saved {
     pub backup: Option<PathBuf>,
 }
 
+/// The files of each folder, by their stem. A command that changes many cases lists a folder only once.
+#[derive(Default)]
+pub struct Listings(Memo<PathBuf, Arc<HashMap<OsString, Vec<PathBuf>>>>);
+
 /// Where one command keeps what it replaces. Made on first use.
 #[derive(Default)]
 pub struct Backup(Option<PathBuf>);
@@ -55,6 +64,20 @@ impl Answer {
     }
 }
 
+impl Listings {
+    fn with_stem(&self, stem: &Path) -> Vec<PathBuf> {
+        let folder = stem.parent().unwrap_or(stem);
+        let listing = self.0.get(folder.to_owned(), || {
+            let mut by_stem = HashMap::<_, Vec<_>>::new();
+            files::entries(folder).for_each(|file| {
+                by_stem.entry(file.file_stem().unwrap_or_default().to_owned()).or_default().push(file)
+            });
+            Arc::new(by_stem)
+        });
+        listing.get(stem.file_name().unwrap_or_default()).cloned().unwrap_or_default()
+    }
+}
+
 impl Saved {
     fn new(written: Vec<PathBuf>, mut old: Vec<PathBuf>, backup: &Backup) -> Self {
         old.retain(|file| !written.contains(file));
@@ -64,10 +87,17 @@ impl Saved {
 
 impl<'a> CasePlace<'a> {
     pub fn named(workspace: &'a Workspace, problem: &'a Problem, name: &str) -> Result<Self> {
-        if let Some(case) = problem.all_cases().find(|case| case.name == name) {
+        let prefix = problem.case_prefix.as_deref().filter(|prefix| !name.starts_with(prefix)).unwrap_or_default();
+        let (given, name) = (name, &format!("{prefix}{name}"));
+        if let Some(case) = [given, name].iter().find_map(|name| problem.all_cases().find(|case| case.name == *name)) {
             return Ok(Self::of(workspace, problem, case));
         }
-        super::check_case_name(name)?;
+        super::check_case_name(given)?;
+        let is_beside_sources = !workspace.is_strict && problem.case_folder == problem.folder;
+        ensure!(
+            !is_beside_sources || !name.contains('/'),
+            "`{given}` cannot be a name here: cases beside the sources are not looked for in subfolders"
+        );
         let (folder, naming) = (&problem.case_folder, problem.case_naming);
         let (name, stem) = match naming.groups {
             [] => (name.to_owned(), folder.join(name)),
@@ -85,16 +115,26 @@ impl<'a> CasePlace<'a> {
 
     /// `prefix` and the number after the highest in use.
     pub fn next_free(workspace: &'a Workspace, problem: &'a Problem, prefix: &str) -> Result<Self> {
-        let highest = problem.all_cases().filter_map(|case| case.name.strip_prefix(prefix)?.parse::<u32>().ok()).max();
+        let number = |name: &str| {
+            let own = problem.case_prefix.as_ref().and_then(|shared| name.strip_prefix(shared));
+            own.unwrap_or(name).strip_prefix(prefix)?.parse::<u32>().ok()
+        };
+        let highest = problem.all_cases().filter_map(|case| number(&case.name)).max();
+        let listings = Listings::default();
         let numbers = highest.map_or(1, |number| u64::from(number) + 1)..;
         let mut places = numbers.map(|number| Self::named(workspace, problem, &format!("{prefix}{number}")));
-        places.find(|place| place.iter().all(|place| place.existing_files().is_empty())).context("no name is free")?
+        places
+            .find(|place| place.iter().all(|place| place.files_in(&listings).is_empty()))
+            .context("no name is free")?
     }
 
     /// The case's files that are there now.
     pub fn existing_files(&self) -> Vec<PathBuf> {
-        let siblings = files::entries(self.stem.parent().unwrap_or(&self.stem));
-        let mut found: Vec<_> = siblings.filter(|file| file.file_stem() == self.stem.file_name()).collect();
+        self.files_in(&Listings::default())
+    }
+
+    fn files_in(&self, listings: &Listings) -> Vec<PathBuf> {
+        let mut found = listings.with_stem(&self.stem);
         // Outside the cases folder some extensions mean other things: a student's own output, a figure.
         let is_loose = !self.stem.starts_with(&self.workspace.settings.cases_dir);
         let has_oj_input = found.iter().any(|file| files::extension_of(file) == "in");
@@ -136,8 +176,8 @@ impl<'a> CasePlace<'a> {
     }
 
     /// Replaces the expected file alone, and retires any other of its stem.
-    pub fn save_answer(&self, answer: &Answer, backup: &mut Backup) -> Result<Saved> {
-        let (_, old) = split(self.existing_files());
+    pub fn save_answer(&self, answer: &Answer, listings: &Listings, backup: &mut Backup) -> Result<Saved> {
+        let (_, old) = split(self.files_in(listings));
         let staged = stage(self.answer_path(answer.kind, &old)?, &answer.content)?;
         backup.keep(self.workspace, &old)?;
         let written = commit(staged)?;
@@ -173,7 +213,7 @@ impl Backup {
             let folder = match self.0.take() {
                 Some(folder) => folder,
                 None => {
-                    let all = state::prepare(&workspace.root)?.join("replaced");
+                    let all = state::prepare(&workspace.root)?.join(state::REPLACED);
                     fs::create_dir_all(&all)?;
                     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
                     tempfile::Builder::new().prefix(&format!("{seconds}-")).rand_bytes(3).tempdir_in(all)?.keep()

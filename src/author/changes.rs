@@ -1,5 +1,6 @@
 //! A set of files to write together.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use toml_edit::DocumentMut;
 
 use crate::support::clean;
-use crate::support::files::Pending;
+use crate::support::partial::{self, Pending};
 
 #[derive(Default)]
 pub struct Changes {
@@ -59,6 +60,7 @@ impl Changes {
 
     /// Returns the paths written.
     pub fn apply(self) -> Result<Vec<PathBuf>> {
+        self.paths().filter_map(|path| path.parent()).collect::<BTreeSet<_>>().into_iter().for_each(partial::sweep_in);
         let staged = self.files.iter().map(|(path, content)| Pending::with_content(path, content.as_slice()));
         let staged = staged.collect::<Result<Vec<_>>>()?;
         for (pending, (path, _)) in staged.into_iter().zip(&self.files) {

@@ -1,6 +1,6 @@
 //! Finds what is amiss in the cases without judging any solution.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, BufRead, BufReader};
 
 use anyhow::Result;
@@ -27,11 +27,19 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
     let built = validated.zip(engine.build(&validators)?);
     let validators: HashMap<_, _> = built.map(|(problem, it)| (&problem.id, (it, engine.prepare(problem)))).collect();
     let cases: Vec<_> = problems.iter().flat_map(|&problem| problem.all_cases().map(move |it| (problem, it))).collect();
+    let grouped = problems
+        .iter()
+        .flat_map(|problem| problem.groups.iter().flat_map(|group| &group.cases).map(|case| (&problem.id, case)));
+    let grouped: HashSet<_> = grouped.collect();
     let per_case = engine.scheduler.map(&cases, |worker, &(problem, case)| {
         if let Some(fault) = &case.fault {
             return Ok(vec![fault.clone()]);
         }
-        let mut findings = of_case(workspace, problem, case);
+        let mut findings = Vec::new();
+        if !problem.groups.is_empty() && !grouped.contains(&(&problem.id, &case.name)) {
+            findings.push(format!("{} is in no group", name(workspace, case)));
+        }
+        findings.extend(of_answer(workspace, problem, case));
         if let Some((validator, prepared)) = validators.get(&problem.id)
             && input_digest(&input_of(case), case.rules.raw).is_ok()
             && let Some(why) =
@@ -64,11 +72,8 @@ fn duplicates(workspace: &Workspace, problem: &Problem) -> Vec<String> {
     repeats.collect()
 }
 
-fn of_case(workspace: &Workspace, problem: &Problem, case: &Case) -> Vec<String> {
+fn of_answer(workspace: &Workspace, problem: &Problem, case: &Case) -> Vec<String> {
     let mut findings = Vec::new();
-    if !problem.groups.is_empty() && !problem.groups.iter().any(|group| group.cases.contains(&case.name)) {
-        findings.push(format!("{} is in no group", name(workspace, case)));
-    }
     let Some(path) = &case.expected else {
         findings
             .extend((!problem.is_interactive()).then(|| format!("{} has no expected output", name(workspace, case))));

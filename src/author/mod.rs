@@ -5,7 +5,9 @@ mod changes;
 pub mod import;
 pub mod init;
 pub mod lint;
+pub mod overlay;
 pub mod scaffold;
+mod targets;
 
 use anyhow::{Result, ensure};
 

@@ -18,6 +18,7 @@ use crate::model::Program;
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::files;
 
+pub const FOLDER: &str = "build";
 /// Another judge may still be running a build that is recent, or among the newest.
 const BUILDS_KEPT: usize = 2;
 const GRACE: Duration = Duration::from_secs(600);
@@ -34,6 +35,11 @@ pub struct Build {
     products_digest: Digest,
 }
 
+/// The stem of the names of a program's entries.
+pub fn source_name(program: &Program, disk: &Disk) -> String {
+    Digest::of(files::relative(&program.main, &disk.root).as_os_str().as_encoded_bytes()).to_string()
+}
+
 impl<'a> CacheEntry<'a> {
     /// Each variant of a language has its own entry, so that going back to one builds nothing.
     pub fn of(program: &Program, disk: &'a Disk) -> Self {
@@ -42,7 +48,7 @@ impl<'a> CacheEntry<'a> {
             name.part(files::relative(source, &disk.root).as_os_str().as_encoded_bytes());
         }
         name.value(&(program.driver.is_some(), &*program.language));
-        Self { folder: disk.state.join("build").join(name.finish().to_string()), disk }
+        Self { folder: disk.state.join(FOLDER).join(format!("{}.{}", source_name(program, disk), name.finish())), disk }
     }
 
     /// The last build, if its inputs are unchanged and its products are intact.

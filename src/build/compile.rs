@@ -1,16 +1,20 @@
 //! Runs a language's build command on one program, and notes what it reads.
 
+use std::io::Read;
 use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
 
 use super::runnable::Placeholders;
 use super::toolchain::{self, Toolchain};
 use super::{Builder, Failure, check_finished, depfile, diagnostics};
 use crate::inputs::{Aspect, Inputs};
 use crate::model::Program;
-use crate::process::{Budget, Command, Job, Supervisor};
+use crate::process::{Budget, Command, Job, Outcome, Supervisor};
 use crate::support::files;
 
-const COMPILER_OUTPUT_BYTES: u64 = 1 << 20;
+const COMPILER_OUTPUT_BYTES: u64 = 16 << 20;
 
 /// Builds into `folder`. `inputs` are filled whether or not the build succeeds.
 pub fn compile(
@@ -24,24 +28,35 @@ pub fn compile(
     let (disk, root, family) = (&builder.disk, &builder.disk.root, program.family());
     program.sources().chain(&program.driver).for_each(|source| inputs.add(source, Aspect::Content, disk));
     let staged = family.stage(program, folder)?;
-    let Some(compiler) = &toolchain.compiler else { return Ok(()) };
-
-    let package = family.package(program, root);
-    let work_folder = package.unwrap_or(root);
-    let places = Placeholders::new(program, root, folder).with_main(staged.clone()).with_sources_from(work_folder);
-    let command = Command {
-        args: [vec![compiler.into()], places.expand(&program.language.build[1..], None)].concat(),
-        env: toolchain::inherited_environment().chain(places.environment()).collect(),
-    };
-    let mut run = |is_observed: bool| {
-        let job = Job::new(command.clone(), Budget::for_tool(builder.time_limit));
-        supervisor.run(Job { stderr_to_stdout: true, folder: Some(work_folder), is_observed, ..job })
-    };
-    let mut outcome = run(true)?;
-    if outcome.reads.was_hindered && outcome.stopped.is_none() && !outcome.succeeded() {
-        outcome = run(false)?;
+    if program.language.build.is_empty() {
+        return Ok(());
     }
-
+    let package = family.package(program, root);
+    // A user's own command may name files from the root.
+    let is_kept_away = family.uses_its_working_folder() && !program.language.has_custom_build;
+    let work_folder = if is_kept_away { folder } else { package.unwrap_or(root) };
+    let places = Placeholders::new(program, root, folder).with_main(staged.clone()).with_sources_from(work_folder);
+    let command_for = |places: &Placeholders| {
+        let mut args = places.expand(&program.language.build, None);
+        if let Some(compiler) = &toolchain.compiler {
+            args[0] = compiler.path.clone().into();
+        }
+        Command { args, env: toolchain::environment(places.environment()) }
+    };
+    let (command, time_limit) = (command_for(&places), builder.time_limit);
+    let mut outcome = run(&command, work_folder, time_limit, supervisor)?;
+    let mut printed = Vec::new();
+    if !outcome.succeeded() {
+        supervisor.printed(&outcome)?.take(COMPILER_OUTPUT_BYTES).read_to_end(&mut printed)?;
+    }
+    // Another solution may have been taken for the library's class of the same name.
+    if outcome.stopped.is_none() && !outcome.succeeded() && family.may_mistake_a_neighbour(program, &disk.solutions) {
+        let mut alone = run(&command_for(&places.clone().without_neighbours()), work_folder, time_limit, supervisor)?;
+        if alone.succeeded() {
+            alone.reads.merge(outcome.reads);
+            outcome = alone;
+        }
+    }
     let looked_up = if family.uses_only_what_it_opens() { Aspect::Presence } else { Aspect::Content };
     inputs.add_reads(&outcome.reads, looked_up, disk);
     // A compiler may hand its work to a server, which is not observed, so its own report always counts.
@@ -52,15 +67,30 @@ pub fn compile(
         inputs.add_all_in_reach(&command, unobserved_aspect(program, has_depfile), disk);
     }
 
-    check_finished(&outcome, builder.time_limit)?;
+    check_finished(&outcome, time_limit)?;
     if outcome.succeeded() {
         return Ok(());
     }
-    let mut text = String::from_utf8_lossy(&supervisor.printed(&outcome, COMPILER_OUTPUT_BYTES)?).into_owned();
+    let mut text = String::from_utf8_lossy(&printed).into_owned();
     if let Some(copy) = staged.filter(|_| program.driver.is_none()) {
-        text = text.replace(&files::shown(&copy, root), &files::shown(&program.main, root));
+        let (name, own) = (files::shown(&copy, work_folder), files::shown(&program.main, root));
+        let renamed = |line: &str| line.strip_prefix(&name).map_or(line.to_owned(), |rest| format!("{own}{rest}"));
+        text = text.split_inclusive('\n').map(renamed).collect();
     }
     Err(diagnostics::failure(&text, &outcome.end.to_string(), program, root, package))
+}
+
+fn run(command: &Command, folder: &Path, time_limit: Duration, supervisor: &mut Supervisor) -> Result<Outcome> {
+    let mut run = |is_observed: bool| {
+        let job = Job::new(command.clone(), Budget::for_tool(time_limit));
+        supervisor.run(Job { stderr_to_stdout: true, folder: Some(folder), is_observed, ..job })
+    };
+    let outcome = run(true)?;
+    if outcome.reads.was_hindered && outcome.stopped.is_none() && !outcome.succeeded() {
+        run(false)
+    } else {
+        Ok(outcome)
+    }
 }
 
 /// How much of the root a build depends on when nobody saw what it read.

@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use crate::inputs::{Aspect, Disk, Inputs, is_system};
+use crate::support::files;
 
 #[derive(Default)]
 pub struct Depfile {
@@ -25,7 +26,7 @@ impl Depfile {
     /// `folder` is where the compiler ran.
     pub fn add_to(&self, inputs: &mut Inputs, folder: &Path, disk: &Disk) {
         for path in self.files.iter().map(|file| folder.join(file)) {
-            if !path.starts_with(&disk.state) && (disk.holds(&path) || !is_system(&path)) {
+            if !files::normalized(&path).starts_with(&disk.state) && (disk.holds(&path) || !is_system(&path)) {
                 inputs.add(&path, if path.is_dir() { Aspect::Tree } else { Aspect::Content }, disk);
             }
         }

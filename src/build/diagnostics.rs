@@ -3,29 +3,66 @@
 use std::path::Path;
 
 use super::Failure;
-use crate::model::{Detail, Location, Program};
-use crate::support::{files, visible};
+use crate::language::source;
+use crate::model::{Detail, Excerpt, Location, Program};
+use crate::support::{files, space, visible};
 
 const LINES_SHOWN: usize = 30;
+/// A linker names the fault with these words. The line that is labelled as an error only says that it failed.
+const LINK_FAULTS: [&str; 4] =
+    ["undefined reference to", "undefined symbol", "multiple definition of", "cannot find -l"];
 
 /// `ending` serves when the compiler said nothing. `package` is the folder of a Cargo manifest or a Go module.
 pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, package: Option<&Path>) -> Failure {
-    let output = output.replace(&format!("{}/", root.display()), "").replace('\t', "    ");
-    let is_error = |line: &&str| line.to_lowercase().contains("error");
-    // Go starts with the package's name after a `#`.
-    let is_telling = |line: &&str| !line.trim().is_empty() && !line.starts_with("# ");
-    let message = match output.lines().find(is_error).or_else(|| output.lines().find(is_telling)) {
+    let is_in_a_source = || program.sources().any(|file| space::is_complaint(&source::read(file)));
+    if let Some(line) = output.lines().find(|line| space::is_complaint(line)).filter(|_| !is_in_a_source()) {
+        return Failure::Judge(visible::brief(line.trim(), 1000));
+    }
+    let output = output.replace("file:///", "/").replace(&format!("{}/", root.display()), "").replace('\t', "    ");
+    let lines: Vec<_> = output.trim_end().lines().collect();
+    let link_fault = lines
+        .iter()
+        .filter(|line| !is_quoted_source(line))
+        .find_map(|line| LINK_FAULTS.iter().find_map(|words| line.find(words)).map(|start| &line[start..]));
+    let first_error = lines.iter().position(|line| is_error(line));
+    // Go has no labels, and starts with the package's name after a `#`.
+    let unlabelled = || lines.iter().copied().find(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    let message = match link_fault.or(first_error.map(|index| lines[index])).or_else(unlabelled) {
         Some(line) => visible::brief(line.trim(), 200),
         None => format!("the compiler {ending}"),
     };
     // Cargo names files from its own workspace, which is the package's folder or one above it.
     let bases: Vec<_> = package.unwrap_or(root).ancestors().take_while(|base| base.starts_with(root)).collect();
-    let mut lines = output.lines().filter(is_error).chain(output.lines());
-    let location = lines.find_map(|line| location(line, &bases, root));
-
+    // Rust gives the place after the error's line, and Python before it. A warning's place is no use.
+    let (before, after) = lines.split_at(first_error.unwrap_or(0));
+    let places = after.iter().chain(before).filter(|line| label(line) != Some("warning") && link_fault.is_none());
+    let location = places.into_iter().find_map(|line| location(line, &bases, root));
     let hints = program.family().build_hints(&output, program, package.is_some());
-    let compiler = Some(visible::head(output.trim_end().as_bytes(), output.trim_end().len() as u64, LINES_SHOWN));
+    // Warnings must not push the error out of sight.
+    let start: usize = before.iter().filter(|_| before.len() > LINES_SHOWN / 2).map(|line| line.len() + 1).sum();
+    let shown = &output.trim_end().as_bytes()[start..];
+    let compiler =
+        Some(Excerpt { bytes_before: start as u64, ..visible::head(shown, shown.len() as u64, LINES_SHOWN) });
     Failure::Compile { message, detail: Box::new(Detail { compiler, location, hints, ..Detail::default() }) }
+}
+
+/// As in `  12 | int max_error;`.
+fn is_quoted_source(line: &str) -> bool {
+    line.trim_start_matches(|letter: char| letter == ' ' || letter.is_ascii_digit()).starts_with('|')
+}
+
+fn is_error(line: &str) -> bool {
+    label(line) == Some("error")
+}
+
+/// The first label of a message, as in `a.c:3: error: …`, `error[E0425]: …`, `SyntaxError: …` or `a.c:3: warning: …`.
+fn label(line: &str) -> Option<&'static str> {
+    let fields = line.split_inclusive(':').filter_map(|field| field.strip_suffix(':'));
+    let names = fields.filter(|_| !is_quoted_source(line) && !line.starts_with("  "));
+    names.map(|field| field.split('[').next().unwrap_or_default().trim().to_lowercase()).find_map(|field| {
+        let is_word = field.chars().all(|letter| letter.is_ascii_alphabetic() || letter == ' ');
+        ["error", "warning", "note"].into_iter().find(|label| is_word && field.ends_with(label))
+    })
 }
 
 /// Reads `a.c:3:5`, `--> a.rs:3:5`, `a.sh: 3:`, `a.sh: line 3:` and `File "a.py", line 3`.

@@ -5,10 +5,12 @@ mod cargo;
 mod compile;
 mod depfile;
 mod diagnostics;
+mod prune;
 mod runnable;
 mod toolchain;
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,11 +19,14 @@ pub use self::cargo::Manifest;
 pub use self::runnable::Runnable;
 use self::toolchain::Toolchains;
 use crate::inputs::{Disk, Inputs};
-use crate::model::{Detail, Program, Time};
+use crate::model::{Detail, Program, Size, Time};
 use crate::process::{Outcome, Stop, Supervisor};
 use crate::support::cancel::Cancel;
-use crate::support::files;
 use crate::support::memo::Memo;
+use crate::support::{files, space};
+
+/// More than any solution's executable takes.
+const LINKER_SPACE: Size = Size::mib(256);
 
 #[derive(Debug, Clone)]
 pub enum Failure {
@@ -62,27 +67,30 @@ pub struct Builder {
     manifests: Memo<PathBuf, Result<Arc<Manifest>, String>>,
     /// By language.
     extra_variables: Memo<String, Option<(&'static str, &'static str)>>,
+    /// By interpreter and folder: whether a solution there has the name of one of the interpreter's own modules.
+    hidden_libraries: Memo<(PathBuf, PathBuf), bool>,
 }
 
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
-        let (toolchains, manifests, extra_variables) = Default::default();
-        Self { disk, time_limit, cancel: cancel.clone(), toolchains, manifests, extra_variables }
+        let (toolchains, manifests, extra_variables, hidden_libraries) = Default::default();
+        Self { disk, time_limit, cancel: cancel.clone(), toolchains, manifests, extra_variables, hidden_libraries }
     }
 
     /// Groups the indices of `programs` that are built together. Cargo's come first, as they take longest.
     pub fn batches(&self, programs: &[&Program]) -> Vec<Vec<usize>> {
-        let (mut packages, mut singles) = (Vec::<(PathBuf, Vec<usize>)>::new(), Vec::new());
+        let (mut packages, mut singles, mut numbers) = (Vec::<Vec<usize>>::new(), Vec::new(), HashMap::new());
         for (index, program) in programs.iter().enumerate() {
             match self.manifest_of(program) {
-                Ok(Some(manifest)) => match packages.iter_mut().find(|(path, _)| *path == manifest.path) {
-                    Some((_, batch)) => batch.push(index),
-                    None => packages.push((manifest.path.clone(), vec![index])),
-                },
+                Ok(Some(manifest)) => {
+                    let number = *numbers.entry(manifest.path.clone()).or_insert(packages.len());
+                    packages.resize(numbers.len(), Vec::new());
+                    packages[number].push(index);
+                }
                 _ => singles.push(vec![index]),
             }
         }
-        packages.into_iter().map(|(_, batch)| batch).chain(singles).collect()
+        packages.into_iter().chain(singles).collect()
     }
 
     /// Builds one of [`Builder::batches`], with a result for each program.
@@ -91,7 +99,29 @@ impl Builder {
             Some(manifest) => cargo::build(self, &manifest.path, batch, supervisor),
             None => Ok(vec![self.build_alone(batch[0], supervisor)?]),
         });
-        built.unwrap_or_else(|failure| vec![Built { result: Err(failure), inputs: Inputs::default() }; batch.len()])
+        let mut built = built
+            .unwrap_or_else(|failure| vec![Built { result: Err(failure), inputs: Inputs::default() }; batch.len()]);
+        for Built { result, .. } in &mut built {
+            if let Some(folder) = result.as_ref().err().and_then(|failure| self.full_folder(failure)) {
+                *result = Err(Failure::Judge(space::advice(&folder)));
+            }
+        }
+        built
+    }
+
+    /// The folder whose disk is to blame for the failure, if one is. A compiler removes what it could not finish.
+    fn full_folder(&self, failure: &Failure) -> Option<PathBuf> {
+        let folders = [self.disk.state.clone(), std::env::temp_dir()].into_iter();
+        match failure {
+            Failure::Judge(why) if space::is_complaint(why) => folders.min_by_key(|folder| space::free_bytes(folder)),
+            Failure::Compile { detail, .. } => {
+                // A linker writes through a mapping, so a full disk kills it with SIGBUS.
+                let was_killed = detail.compiler.iter().flat_map(|it| &it.lines).any(|line| line.contains("Bus error"));
+                let is_tight = |folder: &Path| was_killed && space::free_bytes(folder) < LINKER_SPACE.0;
+                folders.into_iter().find(|folder| space::is_full(folder) || is_tight(folder))
+            }
+            _ => None,
+        }
     }
 
     /// The manifest that may have the program as a target.
@@ -118,7 +148,7 @@ impl Builder {
             }
         };
         Ok(Built {
-            result: Ok(self.runnable(program, toolchain.interpreter, &entry.folder_of(&build))),
+            result: Ok(self.runnable(program, toolchain.interpreter.as_ref(), &entry.folder_of(&build))),
             inputs: build.inputs,
         })
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Builder;
+use super::toolchain::Tool;
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Language, Limits, Program};
 use crate::process::{Command, Reads};
@@ -16,6 +17,8 @@ use crate::support::files;
 pub const EXECUTABLE: &str = "program";
 /// With `PATH`, all of the judge's environment that a solution sees, so that CI's tokens do not reach it.
 const PASSED_ON: [&str; 6] = ["HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
+/// Tells a launcher to search the source's folder after the interpreter's own.
+const LIBRARY_FIRST: &str = "JUDGE_LIBRARY_FIRST";
 /// The most that the JVM takes.
 const MAX_STACK_FLAG_KIB: u64 = 1 << 20;
 
@@ -24,6 +27,7 @@ pub struct Runnable {
     pub language: Arc<Language>,
     pub interpreter: Option<PathBuf>,
     places: Placeholders,
+    puts_library_first: bool,
     env: BTreeMap<OsString, OsString>,
 }
 
@@ -41,16 +45,24 @@ pub struct Placeholders {
 
 impl Builder {
     /// `folder` is the build's.
-    pub(super) fn runnable(&self, program: &Program, interpreter: Option<PathBuf>, folder: &Path) -> Runnable {
+    pub(super) fn runnable(&self, program: &Program, interpreter: Option<&Tool>, folder: &Path) -> Runnable {
         let (family, language) = (program.family(), program.language.clone());
-        let places =
-            Placeholders::new(program, &self.disk.root, folder).with_main(family.staged_script(program, folder));
+        let puts_library_first = interpreter.is_some_and(|tool| self.hides_library(program.folder(), tool));
+        let launcher = family.launcher(folder).filter(|_| puts_library_first || program.driver.is_some());
+        let places = Placeholders::new(program, &self.disk.root, folder).with_main(launcher);
         let extra = self.extra_variables.get(language.name.clone(), || family.extra_variable(&mut self.disk.files()));
+        let extras = extra.into_iter().chain(puts_library_first.then_some((LIBRARY_FIRST, "1")));
         let passed_on =
             PASSED_ON.iter().chain(&["PATH"]).filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-        let own = places.environment().chain(extra.map(|(name, value)| (name.into(), places.fill(value, None))));
+        let own = places.environment().chain(extras.map(|(name, value)| (name.into(), places.fill(value, None))));
         let env = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).chain(own).collect();
-        Runnable { language, interpreter, places, env }
+        Runnable { language, interpreter: interpreter.map(|tool| tool.path.clone()), places, puts_library_first, env }
+    }
+
+    /// A helper may stand in for one of the interpreter's modules. A solution that shares its name is not meant to.
+    fn hides_library(&self, folder: &Path, interpreter: &Tool) -> bool {
+        let hides = || interpreter.library.iter().any(|name| self.disk.solutions.contains(&folder.join(name)));
+        self.hidden_libraries.get((interpreter.path.clone(), folder.to_owned()), hides)
     }
 }
 
@@ -62,7 +74,8 @@ impl Runnable {
 
     /// Adds what runs of this program depend on, besides the paths in `reads`.
     pub fn add_unseen_inputs(&self, inputs: &mut Inputs, reads: &Reads, disk: &Disk) {
-        inputs.command = Hasher::default().digest(inputs.command).variables(&PASSED_ON).finish();
+        inputs.command =
+            Hasher::default().digest(inputs.command).variables(&PASSED_ON).value(&self.puts_library_first).finish();
         // `PATH` differs from one terminal to the next, and matters only to a program that starts another.
         if reads.started_others || reads.is_partial {
             inputs.add_variable("PATH");
@@ -97,6 +110,11 @@ impl Placeholders {
     pub fn with_main(mut self, staged: Option<PathBuf>) -> Self {
         self.sources.splice(..usize::from(staged.is_some()), staged);
         self
+    }
+
+    /// Makes `{folder}` the build's own, so that the compiler finds nothing that lies beside the source.
+    pub fn without_neighbours(self) -> Self {
+        Self { folder: self.dir.clone(), ..self }
     }
 
     pub fn depfile(&self) -> PathBuf {

@@ -1,8 +1,10 @@
 //! Finds compilers and interpreters, and tells one version of them from another.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Failure;
@@ -20,16 +22,19 @@ const HASHED_BYTES: u64 = 4 << 20;
 const PROBE_TIME: Duration = Duration::from_secs(20);
 
 pub struct Toolchain {
-    pub compiler: Option<PathBuf>,
+    /// `None` when there is no build command, or its program differs from one source to the next.
+    pub compiler: Option<Tool>,
     /// `None` when the build's own product is run.
-    pub interpreter: Option<PathBuf>,
+    pub interpreter: Option<Tool>,
     /// Of both, and of the commands and variables that they are given.
     pub digest: Digest,
 }
 
 #[derive(Clone)]
-struct Tool {
-    path: PathBuf,
+pub struct Tool {
+    pub path: PathBuf,
+    /// The file names that would hide one of its own modules.
+    pub library: Arc<[String]>,
     digest: Digest,
 }
 
@@ -50,7 +55,7 @@ impl Toolchains {
             let tool =
                 self.tools.get((found.clone(), language.version.clone()), || probe(found, language, root, supervisor));
             hasher.digest(tool.digest);
-            Ok::<_, Failure>(Some(tool.path))
+            Ok::<_, Failure>(Some(tool))
         };
         let (compiler, interpreter) = (tool_for(&language.build)?, tool_for(&language.run)?);
         Ok(Toolchain { compiler, interpreter, digest: hasher.finish() })
@@ -69,15 +74,16 @@ pub fn find(name: &str, program: &Program, root: &Path) -> Result<PathBuf, Failu
     found.ok_or_else(|| Failure::MissingTool(format!("`{name}` is not installed; {advice}")))
 }
 
-/// Compilers get all of it.
-pub fn inherited_environment() -> impl Iterator<Item = (OsString, OsString)> {
-    std::env::vars_os().filter(|(name, _)| name != "TMPDIR")
+/// Compilers get all of the judge's, and then `own`. In one locale they can open any name, and say the same words.
+pub fn environment(own: impl IntoIterator<Item = (OsString, OsString)>) -> Vec<(OsString, OsString)> {
+    let inherited = std::env::vars_os().filter(|(name, _)| name != "TMPDIR");
+    BTreeMap::from_iter(inherited.chain([("LC_ALL".into(), "C.UTF-8".into())]).chain(own)).into_iter().collect()
 }
 
 fn probe(mut path: PathBuf, language: &Language, root: &Path, supervisor: &mut Supervisor) -> Tool {
     let mut ask = |path: &Path, question: &[&str]| {
         let args = [path.into()].into_iter().chain(question.iter().map(OsString::from)).collect();
-        let command = Command { args, env: inherited_environment().collect() };
+        let command = Command { args, env: environment([]) };
         let job = Job { stderr_to_stdout: true, folder: Some(root), ..Job::new(command, Budget::for_tool(PROBE_TIME)) };
         supervisor.run(job).ok().and_then(|outcome| outcome.stdout).unwrap_or_default()
     };
@@ -98,5 +104,7 @@ fn probe(mut path: PathBuf, language: &Language, root: &Path, supervisor: &mut S
     }
     // Two virtual environments of one Python differ in their packages.
     hasher.part(files::shown(&path, root));
-    Tool { path, digest: hasher.finish() }
+    let library = language.family().library_arguments().map(|arguments| ask(&path, arguments)).unwrap_or_default();
+    let library = String::from_utf8_lossy(&library).lines().map(str::to_owned).collect();
+    Tool { path, library, digest: hasher.finish() }
 }

@@ -5,10 +5,10 @@ use anyhow::{Result, bail, ensure};
 
 use super::add::announce_saved;
 use super::{Context, choose};
-use crate::author::cases::{Answer, Backup, CasePlace, Saved};
+use crate::author::cases::{Answer, Backup, CasePlace, Listings, Saved};
 use crate::compare::{Content, Expected, Finding, Kind, image};
 use crate::engine::{Engine, FailedOutputs, Options, Output, Produced};
-use crate::model::{Case, Checker, Exit, ImageDiff, Problem, Rules, Verdict};
+use crate::model::{Case, Checker, Exit, IMAGE_FILE, ImageDiff, Problem, Rules, Verdict};
 use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, terminal};
 use crate::support::words::counted;
@@ -16,7 +16,9 @@ use crate::workspace::{Pattern, check_case_patterns, state};
 
 #[derive(clap::Args)]
 pub struct Args {
-    id: String,
+    /// A problem's id, or one solution as `run` takes it
+    #[arg(value_name = "ID")]
+    target: String,
     /// Names or globs [default: all]
     #[arg(value_name = "CASE")]
     cases: Vec<Pattern>,
@@ -44,14 +46,15 @@ struct Change<'a> {
 
 pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
-    let workspace = context.workspace()?;
-    let problem = workspace.problem(&args.id)?;
+    let workspace = context.workspace_for(&args.target)?;
+    let subject = workspace.subject(&context.folder, &args.target)?;
+    let problem = subject.problem;
     choose::refuse_interactive(problem)?;
     let cases = chosen_cases(problem, &args.cases)?;
-    let program = choose::solution(&workspace, problem, args.solution.as_deref())?;
+    let program = choose::solution(&workspace, subject, args.solution.as_deref())?;
     let options = Options::default();
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
-    let prepared = engine.prepare(problem);
+    let prepared = choose::prepare(&engine, problem);
     let runnable = engine.build(&[&program])?.remove(0);
 
     let stash = engine.scheduler.worker().temporary("outputs")?;
@@ -68,9 +71,19 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     });
     drop(bar);
     let (mut changes, mut failures) = (Vec::new(), Vec::new());
+    let reviews = reviews.into_iter().collect::<Result<Vec<_>>>()?;
+    let has_drawn = reviews.iter().any(|review| matches!(review, Review::Differs(change) if change.output.is_image));
+    let is_graphic = choose::is_graphic(problem);
+    // With no expected file to go by, the problem's other cases say whether an image is due.
+    let is_undrawn = |Change { case, output, .. }: &Change<'_>| {
+        case.expected.is_none()
+            && !output.is_image
+            && (is_graphic || (has_drawn && output.content.size().is_ok_and(|size| size == 0)))
+    };
     for (case, review) in cases.iter().zip(reviews) {
-        match review? {
+        match review {
             Review::Agrees => {}
+            Review::Differs(change) if is_undrawn(&change) => failures.push(format!("  {}: {}", case.name, no_image())),
             Review::Differs(change) => changes.push(change),
             Review::Unusable(failure) => failures.push(format!("  {}: {failure}", case.name)),
         }
@@ -99,10 +112,11 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     }
 
     let (mut backup, mut all) = (Backup::default(), Saved::default());
+    let listings = Listings::default();
     let result = changes.into_iter().try_for_each(|Change { case, output, is_hashed, .. }| {
         let answer = Answer::new(output.content, output.is_image);
         let answer = if is_hashed && answer.kind == Kind::Text { answer.hashed()? } else { answer };
-        let saved = CasePlace::of(&workspace, problem, case).save_answer(&answer, &mut backup)?;
+        let saved = CasePlace::of(&workspace, problem, case).save_answer(&answer, &listings, &mut backup)?;
         all.written.extend(saved.written);
         all.removed.extend(saved.removed);
         all.backup = saved.backup;
@@ -129,7 +143,7 @@ fn review<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Review
     let old = case.expected.as_deref().map(Expected::open).and_then(Result::ok);
     let had_image = old.as_ref().is_some_and(|old| old.kind == Kind::Image);
     if had_image && !output.is_image {
-        return Ok(Review::Unusable(Finding::new(Verdict::InvalidOutput, "it wrote no output.png")));
+        return Ok(Review::Unusable(no_image()));
     }
     let alike = old.as_ref().filter(|_| had_image == output.is_image);
     let finding = match alike.and_then(|old| old.compare(&output.content, &rules).ok()) {
@@ -150,6 +164,10 @@ fn review<'a>(case: &'a Case, mut output: Output, stash: &Path) -> Result<Review
     output.content.save(stash)?;
     output.content = Content::File(stash.to_owned());
     Ok(Review::Differs(Change { case, output, finding, is_hashed: old.is_some_and(|old| old.kind == Kind::Hash) }))
+}
+
+fn no_image() -> Finding {
+    Finding::new(Verdict::InvalidOutput, format!("it wrote no {IMAGE_FILE}"))
 }
 
 fn confirm(count: usize) -> Result<()> {

@@ -11,7 +11,7 @@ use super::{Context, choose};
 use crate::author::cases::{self, Answer, Backup, CasePlace, Saved};
 use crate::compare::{Content, Expected};
 use crate::engine::{Engine, Options, Produced, Worker};
-use crate::model::{Exit, Problem, Rules, Size};
+use crate::model::{Exit, IMAGE_FILE, Problem, Rules, Size};
 use crate::report::console::Console;
 use crate::support::files;
 use crate::workspace::{Workspace, state};
@@ -21,7 +21,9 @@ const MAX_BYTES: Size = Size::mib(1024);
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("output").args(["expected", "answer", "from"]))]
 pub struct Args {
-    id: String,
+    /// A problem's id, or one solution as `run` takes it
+    #[arg(value_name = "ID")]
+    target: String,
     /// `answer` has no input, unless `--input` gives one [default: the next free number]
     name: Option<String>,
     /// [default: standard input, or a prompt on a terminal]
@@ -46,8 +48,8 @@ pub struct Args {
 
 pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
-    let workspace = context.workspace()?;
-    let problem = workspace.problem(&args.id)?;
+    let workspace = context.workspace_for(&args.target)?;
+    let problem = workspace.subject(&context.folder, &args.target)?.problem;
     let own_rules = workspace.rules_for(problem, &free_place(&workspace, problem, args)?.name);
     let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
     let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer");
@@ -68,7 +70,7 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let input_path = input_file.as_ref().map(NamedTempFile::path);
     let input = input_path.map_or_else(Content::default, |path| Content::File(path.to_owned()));
     cases::input_digest(&input, problem.rules.raw).context("the input")?;
-    let rules = &engine.prepare(problem).rules(&own_rules);
+    let rules = &choose::prepare(&engine, problem).rules(&own_rules);
     if let Some(validator) = &problem.helpers.validator {
         let validator = engine.build(&[validator])?.remove(0);
         if let Some(why) = engine.scheduler.worker().objection(&validator, problem, rules, input_path)? {
@@ -105,7 +107,9 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
         context.console.say("The case `answer` runs on empty input; `--input` would give it one.");
     }
     // The case is saved, so from here on nothing fails the command.
-    if let Err(error) = run::show_case(context, problem.id.clone(), &place.name, &Tuning::default(), &cancel) {
+    if let Err(error) =
+        run::show_case(context, &workspace.root, problem.id.clone(), &place.name, &Tuning::default(), &cancel)
+    {
         Console::warn(&format!("the new case was not judged: {error:#}"));
     }
     Ok(Exit::Success)
@@ -172,6 +176,9 @@ fn from_program(
     choose::refuse_interactive(problem)?;
     let runnable = engine.build(&[&choose::named(engine.workspace, problem, name)?])?.remove(0);
     match engine.scheduler.worker().produce(&runnable, problem, rules, input, Vec::new())? {
+        Produced::Output(output) if !output.is_image && choose::is_graphic(problem) => {
+            bail!("{name} gives no output to take: it wrote no {IMAGE_FILE}")
+        }
         Produced::Output(output) => Ok(Answer::new(output.content, output.is_image)),
         Produced::Failure(failure) => bail!("{name} gives no output to take: {failure}"),
     }

@@ -36,10 +36,9 @@ pub fn diff(context: &Context, args: &Args) -> Result<Exit> {
         ensure!(expected.kind == Kind::Image, "`--out` is for images, and {} is not one", name(&args.expected));
         let is_compared =
             |file: &Path| out.canonicalize().is_ok_and(|out| file.canonicalize().is_ok_and(|file| file == out));
-        let has_content = out.metadata().is_ok_and(|old| old.len() > 0);
-        let holds_no_image = has_content && Expected::open(out).is_ok_and(|old| old.kind != Kind::Image);
-        let is_safe = !is_compared(&args.expected) && !is_compared(actual_path) && !holds_no_image;
-        ensure!(is_safe, "`--out` would overwrite {}", name(out));
+        let is_in_use = out.metadata().is_ok_and(|old| old.len() > 0) && !image::is_difference(out);
+        let is_safe = !is_compared(&args.expected) && !is_compared(actual_path) && !is_in_use;
+        ensure!(is_safe, "`--out` would overwrite {}; it replaces only an earlier image of differences", name(out));
     }
     let rules = Rules { checker: args.checker.clone(), ..Rules::default() };
     let mut finding = expected.compare(&actual, &rules).with_context(|| name(&args.expected))?;

@@ -1,16 +1,21 @@
 use std::ffi::OsString;
+use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
 use super::{Context, choose};
+use crate::author::overlay::Overlay;
 use crate::engine::{Engine, Options};
 use crate::model::{Exit, Time};
 use crate::process;
 use crate::support::cancel::Cancel;
+use crate::workspace::state::{self, InUse};
 
 #[derive(clap::Args)]
 pub struct Args {
-    id: String,
+    /// A problem's id, or one solution as `run` takes it
+    #[arg(value_name = "ID")]
+    target: String,
     /// A file name in the problem's folder, or a path
     #[arg(long, value_name = "FILE")]
     solution: Option<String>,
@@ -20,15 +25,27 @@ pub struct Args {
 }
 
 pub fn exec(context: &Context, args: Args) -> Result<Exit> {
-    let workspace = context.workspace()?;
-    let problem = workspace.problem(&args.id)?;
-    let program = choose::solution(&workspace, problem, args.solution.as_deref())?;
+    let workspace = context.workspace_for(&args.target)?;
+    let subject = workspace.subject(&context.folder, &args.target)?;
+    let (problem, program) = (subject.problem, choose::solution(&workspace, subject, args.solution.as_deref())?);
     // It runs with no time limit, so none is derived.
     let options = Options { time_limit: Some(Time::default()), ..Options::default() };
     let mut engine = Engine::new(&workspace, &options, &Cancel::default())?;
-    let limits = &engine.prepare(problem).rules(&problem.rules).limits;
-    let runnable = engine.build(&[&program])?.remove(0);
+    let limits = &choose::prepare(&engine, problem).rules(&problem.rules).limits;
+    let command = engine.build(&[&program])?.remove(0).command(limits, args.args);
+    let state = state::prepare(&workspace.root)?;
+    let _in_use = InUse::mark(&state)?;
     drop(engine);
-    Err(process::replace_this_process(&runnable.command(limits, args.args), limits.stack))
-        .with_context(|| format!("cannot run {}", workspace.shown(&program.main)))
+
+    // Inside the data folder it could change the problem's own files.
+    let is_inside = |data: &Path| data.canonicalize().is_ok_and(|data| context.folder.starts_with(data));
+    let data = problem.data_files.as_deref();
+    let current = if data.is_some_and(is_inside) { &problem.folder } else { &context.folder };
+    let cannot_run = || format!("cannot run {}", workspace.shown(&program.main));
+    let Some(overlay) = data.map(|data| Overlay::create(current, data, &state)).transpose()?.flatten() else {
+        return Err(process::replace_this_process(&command, limits.stack, current)).with_context(cannot_run);
+    };
+    let end = process::run_in_the_foreground(&command, limits.stack, &overlay.path);
+    overlay.finish()?;
+    end.with_context(cannot_run)?.repeat()
 }

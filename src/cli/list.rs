@@ -2,8 +2,9 @@ use anyhow::{Result, ensure};
 
 use super::Context;
 use crate::engine::history::History;
-use crate::model::{Exit, Obstacle};
+use crate::model::{Exit, Obstacle, Program};
 use crate::report::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, padded, width};
+use crate::report::summary;
 use crate::support::words::counted;
 use crate::workspace::state;
 
@@ -37,7 +38,10 @@ pub fn list(context: &Context) -> Result<Exit> {
                 (Ok(_), Some(past)) => (if past.failed { RED } else { GREEN }, past.verdict.to_string()),
                 (Ok(_), None) => (DIM, "not judged yet".to_owned()),
             };
-            lines.push(start.clone().add(PLAIN, padded(&solution.name, name_columns + 2)).add(style, status));
+            let parts =
+                summary::parts(solution.program.iter().flat_map(Program::parts)).map(|parts| format!(", {parts}"));
+            let name = padded(&solution.name, name_columns + 2);
+            lines.push(start.clone().add(PLAIN, name).add(style, status).add(DIM, parts.unwrap_or_default()));
         }
     }
     context.console.print(lines.into_iter().chain(notes.iter().map(|note| Line::new(DIM, "note: ").add(PLAIN, note))));

@@ -4,6 +4,7 @@ mod accept;
 mod add;
 mod check;
 mod choose;
+mod clean;
 mod diff;
 mod exec;
 mod import;
@@ -88,6 +89,8 @@ enum Command {
     Import(import::Args),
     /// Merge shards' JSON into one result
     Report(report::Args),
+    /// Empty .judge/, keeping only the cases that were replaced
+    Clean,
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
 }
@@ -104,6 +107,10 @@ pub struct Context {
 impl Context {
     fn workspace(&self) -> Result<Workspace> {
         Workspace::around(&self.folder)
+    }
+
+    fn workspace_for(&self, target: &str) -> Result<Workspace> {
+        Workspace::open_for(&self.folder, target)
     }
 
     /// Cancelled by Ctrl-C, for a command that then winds down. A second Ctrl-C ends it at once.
@@ -173,6 +180,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Accept(args) => accept::accept(context, &args),
         Command::Stress(args) => stress::stress(context, &args),
         Command::Check => check::check(context),
+        Command::Clean => clean::clean(context),
         Command::Import(args) => import::import(context, &args),
         Command::Report(args) => report::report(context, &args),
         Command::Completions { shell } => {

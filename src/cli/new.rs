@@ -21,7 +21,7 @@ pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     let workspace = context.workspace()?;
     let written = scaffold::new_problem(&workspace, &args.id, Starter { language: args.lang, draws: args.image })?;
     announce(context, "wrote", &written);
-    let has_cases = workspace.problem(&args.id).is_ok_and(|problem| !problem.cases.is_empty());
+    let has_cases = workspace.problem(&args.id).is_some_and(|problem| !problem.cases.is_empty());
     context.console.say(format!("Next: judge {} {}", if has_cases { "run" } else { "add" }, shell_word(&args.id)));
     Ok(Exit::Success)
 }

@@ -56,10 +56,15 @@ impl ReportArgs {
 }
 
 impl Reports {
-    /// `root` is where the run's files are, if they are on this machine. One report's failure does not cost the others.
-    pub fn publish(&self, mut run: Run, root: Option<&Path>) -> Result<Exit> {
-        run.root = root.and_then(github::path_in_repository).or(run.root);
+    /// `root` is where the run's files are, if they are on this machine.
+    pub fn publish(&self, run: Run, root: Option<&Path>) -> Result<Exit> {
         terminal::conclude(self.console, &run, root);
+        self.write(run, root)
+    }
+
+    /// All but the terminal's. One report's failure does not cost the others.
+    pub fn write(&self, mut run: Run, root: Option<&Path>) -> Result<Exit> {
+        run.root = root.and_then(github::path_in_repository).or(run.root);
         if let Some(root) = root.filter(|_| self.destinations.iter().any(|report| report.format != Format::Junit)) {
             pictures::embed(&mut run, root);
         }

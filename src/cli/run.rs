@@ -25,10 +25,10 @@ pub struct Args {
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
-    /// Only what failed last time
+    /// Only what failed last time, or is not known to pass
     #[arg(long, conflicts_with = "shard")]
     failed: bool,
-    /// Judge again whatever a save affects
+    /// Judge again whatever a save affects; also polls, for drives that give no events
     #[arg(long, conflicts_with = "shard")]
     pub watch: bool,
     /// Skip cases that passed, if nothing that they depend on has changed
@@ -113,7 +113,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     if args.failed && run.problems.is_empty() {
         run.notes.push("nothing failed last time".into());
     } else if args.failed && run.ok {
-        run.notes.push("this was only what had failed; `judge run` shows whether the rest still passes".into());
+        run.notes.push(
+            "this was only what had failed or was untried; `judge run` shows whether the rest still passes".into(),
+        );
     }
     reports.publish(run, Some(&workspace.root))
 }
@@ -131,8 +133,15 @@ fn judge(
 }
 
 /// Judges a case that has just been saved, and shows the result.
-pub fn show_case(context: &Context, target: String, case: &str, tuning: &Tuning, cancel: &Cancel) -> Result<()> {
-    let workspace = context.workspace()?;
+pub fn show_case(
+    context: &Context,
+    root: &Path,
+    target: String,
+    case: &str,
+    tuning: &Tuning,
+    cancel: &Cancel,
+) -> Result<()> {
+    let workspace = Workspace::load(root)?;
     let request = Request { folder: &workspace.root, targets: &[target], cases: &[Pattern::literal(case)] };
     let options = engine::Options { cached: false, ..tuning.options(context, &workspace) };
     let run = judge(context.console, &workspace, request, &options, cancel)?;

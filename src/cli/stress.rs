@@ -18,7 +18,9 @@ const CASE_PREFIX: &str = "stress-";
 
 #[derive(clap::Args)]
 pub struct Args {
-    id: String,
+    /// A problem's id, or one solution as `run` takes it
+    #[arg(value_name = "ID")]
+    target: String,
     /// The program to test: a file name in the problem's folder, or a path
     #[arg(long, value_name = "FILE")]
     solution: Option<String>,
@@ -37,11 +39,12 @@ pub struct Args {
 
 pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
-    let (console, workspace) = (context.console, context.workspace()?);
+    let (console, workspace) = (context.console, context.workspace_for(&args.target)?);
     let options = args.tuning.options(context, &workspace);
-    let problem = workspace.problem(&args.id)?;
+    let subject = workspace.subject(&context.folder, &args.target)?;
+    let problem = subject.problem;
     let own_rules = workspace.rules_for(problem, &CasePlace::next_free(&workspace, problem, CASE_PREFIX)?.name);
-    let solution = choose::solution(&workspace, problem, args.solution.as_deref())?;
+    let solution = choose::solution(&workspace, subject, args.solution.as_deref())?;
     let reference = match &args.reference {
         Some(name) => choose::named(&workspace, problem, name)?,
         None => problem.helpers.reference.clone().with_context(|| {
@@ -56,7 +59,7 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     console.print([format!("{name} against {reference_name}, with --seed {seed}")]);
 
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
-    let prepared = &engine.prepare(problem);
+    let prepared = &choose::prepare(&engine, problem);
     let rules = &prepared.rules(&own_rules);
     let bar = console.progress(args.runs.get());
     let tick = |phase: Phase| match phase {
@@ -64,7 +67,15 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
         Phase::Narrowing => bar.set_message("looking for the smallest SIZE that fails"),
         Phase::Shrinking => bar.set_message("shrinking"),
     };
-    let search = Search { prepared, rules, solution: &solution, reference: &reference, seed, runs: args.runs.get() };
+    let search = Search {
+        prepared,
+        rules,
+        solution: &solution,
+        reference: &reference,
+        seed,
+        runs: args.runs.get(),
+        is_graphic: choose::is_graphic(problem),
+    };
     let found = stress::search(&mut engine, &search, &tick);
     drop((bar, engine));
     let Some(found) = found? else {
@@ -96,7 +107,14 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
         }
     };
     if problem.solutions.iter().any(|known| known.program.as_ref() == Ok(&solution)) {
-        run::show_case(context, solution.main.to_string_lossy().into_owned(), &case, &args.tuning, &cancel)?;
+        run::show_case(
+            context,
+            &workspace.root,
+            solution.main.to_string_lossy().into_owned(),
+            &case,
+            &args.tuning,
+            &cancel,
+        )?;
     }
     Ok(Exit::Failure)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::model::{Excerpt, Size};
-use crate::support::{files, visible};
+use crate::support::{partial, visible};
 
 const SMALL_BYTES: u64 = 64 << 10;
 const MAX_STREAM: Size = Size::mib(1024);
@@ -81,7 +81,7 @@ impl Content {
 
     /// Copies it to `path`, atomically for readers.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        let mut pending = files::Pending::create(path)?;
+        let mut pending = partial::Pending::create(path)?;
         match self {
             // From file to file, the kernel does the copying.
             Self::File(source) => io::copy(&mut File::open(source)?, pending.file())?,

@@ -2,20 +2,24 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::case_run::{CaseRun, Output};
-use super::{crash, input};
+use super::crash;
+use super::input::Lender;
 use crate::compare::{Content, Finding};
 use crate::model::{External, ImageDiff, Limits, Protocol, Rules, Size, Time, Verdict};
-use crate::process::{Budget, End, Job, Outcome, Reads, Stop, Supervisor};
+use crate::process::{Budget, End, Job, Lease, Outcome, Reads, Stop, Supervisor};
 use crate::support::{files, visible};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
 const MESSAGE_BYTES: u64 = 4096;
+/// How each runtime names a failed assertion.
+const ASSERTIONS: [&str; 4] = ["AssertionError", "java.lang.AssertionError", "assertion failed: ", "assertion `left "];
 pub const KATTIS_ACCEPTED: End = End::Exited(42);
 
 pub fn time_limit(external: Option<&External>) -> Duration {
@@ -33,24 +37,26 @@ pub fn helper_rules(rules: &Rules) -> Rules {
     Rules { limits: Limits { memory: roomy.memory.max(rules.limits.memory), ..roomy }, ..rules.clone() }
 }
 
-/// The files that a checker or an interactor is told of, besides the input.
+/// The paths that a checker or an interactor is given.
 pub struct CheckerFiles {
-    pub answer: PathBuf,
+    input: PathBuf,
+    answer: PathBuf,
     feedback: PathBuf,
 }
 
 impl CheckerFiles {
-    pub fn prepare(run: &CaseRun<'_>, supervisor: &mut Supervisor) -> Result<Self> {
-        let expected = run.case.expected.as_deref();
-        let (_, answer) =
-            input::clean_file(expected, run.rules.raw, "answer", supervisor).with_context(|| run.name_of(expected))?;
+    pub fn prepare(run: &CaseRun<'_>, lender: Lender, supervisor: &mut Supervisor) -> Result<(Self, Vec<Lease>)> {
+        let mut lend = |file: &Option<PathBuf>, role: &str| {
+            lender.path(file.as_deref(), &supervisor.temporary(role)?).with_context(|| run.name_of(file.as_deref()))
+        };
+        let ((input, first), (answer, second)) = (lend(&run.case.input, "input")?, lend(&run.case.expected, "answer")?);
         let feedback = supervisor.temporary("feedback")?;
         fs::create_dir(&feedback)?;
-        Ok(Self { answer, feedback })
+        Ok((Self { input, answer, feedback }, first.into_iter().chain(second).collect()))
     }
 
-    pub fn kattis_args(&self, input: &Path) -> Vec<OsString> {
-        vec![input.into(), self.answer.clone().into(), self.feedback.join("").into()]
+    pub fn kattis_args(&self) -> Vec<OsString> {
+        vec![self.input.clone().into(), self.answer.clone().into(), self.feedback.join("").into()]
     }
 
     pub fn judge_message(&self) -> Vec<u8> {
@@ -63,7 +69,7 @@ pub fn check(
     supervisor: &mut Supervisor,
     run: &CaseRun<'_>,
     external: &External,
-    input: &Path,
+    lender: Lender,
     output: &Output,
     reads: &mut Reads,
 ) -> Result<Finding> {
@@ -71,7 +77,7 @@ pub fn check(
         let folder = files::shown(&run.problem.folder, run.root);
         format!("the checker is `external`, but {folder} has no checker.* program")
     })?;
-    let given = CheckerFiles::prepare(run, supervisor)?;
+    let (given, leases) = CheckerFiles::prepare(run, lender, supervisor)?;
     let output_file = match &output.content {
         Content::File(path) => path.clone(),
         nameless => {
@@ -81,15 +87,16 @@ pub fn check(
         }
     };
     let (args, stdin) = match external.protocol {
-        Protocol::Kattis => (given.kattis_args(input), Some(File::open(&output_file)?.into())),
-        _ => (vec![input.into(), output_file.into(), given.answer.clone().into()], None),
+        Protocol::Kattis => (given.kattis_args(), Some(File::open(&output_file)?.into())),
+        _ => (vec![given.input.clone().into(), output_file.into(), given.answer.clone().into()], None),
     };
     let limits = limits(time_limit(Some(external)));
     let command = checker.command(&limits, args.into_iter().chain(external.args.iter().map(OsString::from)));
     let budget = Budget { wall: limits.cpu + Duration::from_secs(1), ..limits.into() };
-    let mut outcome = supervisor.run(Job { stdin, ..run.job(command, budget) })?;
+    let mut outcome = supervisor.run(Job { stdin, leases, ..run.job(command, budget) })?;
     reads.merge(std::mem::take(&mut outcome.reads));
-    let printed = supervisor.printed(&outcome, MESSAGE_BYTES)?;
+    let mut printed = Vec::new();
+    supervisor.printed(&outcome)?.take(MESSAGE_BYTES).read_to_end(&mut printed)?;
 
     let mut finding = interpret("checker", external.protocol, &outcome, &printed, &given.judge_message());
     if !finding.verdict.is_accepted() && output.is_image {
@@ -142,10 +149,8 @@ pub fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u
 /// A failed `assert` is how many `oj` checkers reject an output, so that is no crash.
 fn has_crashed(outcome: &Outcome) -> bool {
     let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
-    let signs = ["Traceback (most recent call last)", "Exception in thread", "\nNode.js v", " panicked at "];
-    let threw = signs.iter().any(|sign| stderr.contains(sign));
-    matches!(outcome.end, End::Exited(126..=159))
-        || (threw && !stderr.contains("AssertionError") && !stderr.contains("assertion"))
+    let is_assertion = |line: &str| ASSERTIONS.iter().any(|start| line.starts_with(start));
+    matches!(outcome.end, End::Exited(126..=159)) || crash::uncaught(&stderr).is_some_and(|line| !is_assertion(line))
 }
 
 fn broken_protocol(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> String {

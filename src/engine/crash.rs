@@ -21,6 +21,21 @@ fn headline(stderr: &[u8]) -> Option<usize> {
     })
 }
 
+/// If a runtime reports an uncaught exception or a panic: the text from where it says which.
+pub fn uncaught(stderr: &str) -> Option<&str> {
+    let after = |mark: &str| stderr.rsplit_once(mark).map(|(_, rest)| rest);
+    let python = after("Traceback (most recent call last)")
+        .map(|trace| trace.lines().skip(1).find(|line| !line.starts_with(' ')).unwrap_or_default());
+    let java = || after("Exception in thread \"").map(|rest| rest.split_once("\" ").map_or(rest, |(_, name)| name));
+    let rust = || after(" panicked at ").map(|rest| rest.split_once('\n').map_or(rest, |(_, message)| message));
+    let node_or_go = || {
+        after("\nNode.js v")
+            .or(after("\ngoroutine "))
+            .map(|_| headline(stderr.as_bytes()).map_or("", |at| &stderr[at..]))
+    };
+    python.or_else(java).or_else(rust).or_else(node_or_go)
+}
+
 /// The line that most likely says why it ended: a headline, or the last that is no stack trace or footnote.
 pub fn last_words(outcome: &Outcome) -> Option<String> {
     let is_afterword = |line: &str| {

@@ -1,11 +1,12 @@
 //! Keeps what a failure left, under `.judge/failed/`.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use super::case_run::Output;
 use crate::compare::{self, Content, Finding};
-use crate::model::{Case, Excerpt, Picture};
+use crate::model::{Case, Excerpt, Picture, Problem};
 use crate::support::{clean, files, visible};
 
 /// How many failures of each verdict a solution gets an explanation for.
@@ -61,6 +62,28 @@ impl FailedOutputs {
         if let Err(error) = save() {
             let folder = files::shown(&self.folder, &self.root);
             detail.hints.push(format!("the output could not be saved in {folder}: {error}"));
+        }
+    }
+
+    /// Removes what was saved for any solution or case that is gone.
+    pub(super) fn prune(&self, problems: &[Problem]) {
+        if !self.folder.exists() {
+            return;
+        }
+        let mut kept = HashSet::new();
+        for (problem, solution) in
+            problems.iter().flat_map(|problem| problem.solutions.iter().map(move |it| (problem, it)))
+        {
+            let solution = files::relative(&solution.path, &self.root);
+            if self.folder.join(solution).exists() {
+                kept.extend(problem.all_cases().flat_map(|case| self.paths(solution, &case.name)));
+            }
+        }
+        for entry in walkdir::WalkDir::new(&self.folder).contents_first(true).into_iter().flatten() {
+            if !kept.contains(entry.path()) {
+                // A folder goes only if it is empty by now.
+                let _ = std::fs::remove_file(entry.path()).or_else(|_| std::fs::remove_dir(entry.path()));
+            }
         }
     }
 

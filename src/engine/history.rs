@@ -7,11 +7,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::options::Options;
+use super::prepare::Prepared;
 use crate::inputs::Inputs;
 use crate::model::{Case, CaseResult, Problem, Rules, Size, SolutionResult, Verdict};
 use crate::support::cancel::Cancel;
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::files;
+
+const TIMINGS: &str = "limits";
 
 pub struct History {
     file: PathBuf,
@@ -36,8 +40,12 @@ pub struct PastCase {
     pub wall: Duration,
     cpu: Duration,
     memory_bytes: u64,
-    /// `None` when the verdict must not be reused.
-    key: Option<Digest>,
+    /// `None` when its files were saved during the run.
+    pub key: Option<Digest>,
+    /// The key leaves out a time limit that was derived.
+    time_limit: Duration,
+    /// The solution's inputs are no longer those that it was judged with.
+    is_outdated: bool,
     /// The limit that a pass came close to.
     remark: Option<String>,
 }
@@ -56,8 +64,8 @@ impl History {
     }
 
     /// Of the runs that derive a time limit, which have other limits and must not pass for verdicts.
-    pub fn of_timings(state: &Path) -> Self {
-        Self::load(state.join("timings"))
+    pub fn of_timings(state: &Path, problem: &Problem) -> Self {
+        Self::load(timings_file(state, problem))
     }
 
     /// A file that is missing, damaged or from another version of the judge is an empty history.
@@ -72,7 +80,8 @@ impl History {
     /// The earlier result, if it was AC under the same key. The caller checks the solution's inputs.
     pub fn pass(&self, solution: &str, case: &Case, rules: &Rules, key: Digest) -> Option<CaseResult> {
         let past = self.of(solution)?.cases.get(&case.name)?;
-        let holds = past.verdict.is_accepted() && past.key == Some(key) && case.fault.is_none();
+        let is_same = past.key == Some(key) && past.time_limit == rules.limits.cpu && !past.is_outdated;
+        let holds = past.verdict.is_accepted() && is_same && case.fault.is_none();
         holds.then(|| CaseResult {
             verdict: Some(past.verdict),
             cpu: past.cpu,
@@ -85,11 +94,16 @@ impl History {
     }
 
     /// Merges into the file as it is now, since another judge may have written it meanwhile.
-    pub fn update(self, judged: &[Judged<'_>]) -> io::Result<()> {
+    /// It forgets every solution but those of `problems`.
+    pub fn update(self, judged: &[Judged<'_>], problems: &[Problem], root: &Path) -> io::Result<()> {
         drop(self.solutions);
+        std::fs::create_dir_all(self.file.parent().unwrap_or(root))?;
         let _lock = files::lock(&self.file.with_extension("lock"), &Cancel::default())?;
         let mut history = Self::load(self.file);
         judged.iter().for_each(|solution| history.merge(solution));
+        let known: HashSet<_> =
+            problems.iter().flat_map(|it| &it.solutions).map(|it| files::shown(&it.path, root)).collect();
+        history.solutions.retain(|path, _| known.contains(path));
         digest::store(&history.file, &history.solutions)
     }
 
@@ -104,13 +118,15 @@ impl History {
             cases: HashMap::new(),
         });
         if !inputs.covers(&past.inputs) {
-            past.cases.values_mut().for_each(|case| case.key = None);
+            past.cases.values_mut().for_each(|case| case.is_outdated = true);
         }
         past.inputs = inputs.clone();
         for (case, &key) in result.cases.iter().zip(keys) {
-            let &CaseResult { verdict: Some(verdict), wall, cpu, memory, .. } = case else { continue };
+            let &CaseResult { verdict: Some(verdict), wall, cpu, memory, time_limit, .. } = case else { continue };
             let remark = case.message.clone().filter(|_| verdict.is_accepted());
-            past.cases.insert(case.name.clone(), PastCase { verdict, wall, cpu, memory_bytes: memory.0, key, remark });
+            let judged =
+                PastCase { verdict, wall, cpu, memory_bytes: memory.0, key, time_limit, is_outdated: false, remark };
+            past.cases.insert(case.name.clone(), judged);
         }
         let is_whole = result.verdict.is_some() && result.cases.len() == problem.cases.len();
         if past.cases.len() > result.cases.len() {
@@ -128,10 +144,21 @@ impl History {
     }
 }
 
+fn timings_file(state: &Path, problem: &Problem) -> PathBuf {
+    state.join(TIMINGS).join(Digest::of(&problem.id).to_string())
+}
+
+/// Removes the timings of every other problem.
+pub fn prune_timings(state: &Path, problems: &[Problem]) {
+    let timed = problems.iter().filter(|problem| problem.time_multiplier.is_some());
+    let kept: HashSet<_> = timed.map(|problem| timings_file(state, problem)).collect();
+    files::entries(state.join(TIMINGS)).filter(|file| !kept.contains(file)).for_each(|file| files::discard(&file));
+}
+
 /// Covers what is particular to one case. The rest is in its solution's inputs.
-pub fn case_key(case: &Case, rules: &Rules) -> Digest {
+pub fn case_key(problem: &Problem, case: &Case, options: &Options) -> Digest {
     let mut hasher = Hasher::default();
-    hasher.value(rules);
+    hasher.value(&Prepared::new(problem, options).rules(&case.rules));
     for file in case.files() {
         hasher.part(files::extension_of(file)).file(file);
     }

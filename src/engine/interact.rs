@@ -6,13 +6,14 @@
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::sync::{Mutex, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::case_run::{CaseOutcome, CaseRun};
 use super::checker::{self, CheckerFiles, KATTIS_ACCEPTED};
-use super::{input, verdict};
+use super::input::Lender;
+use super::verdict;
 use crate::build::Runnable;
 use crate::compare::Finding;
 use crate::model::{Protocol, Time, Verdict};
@@ -21,6 +22,11 @@ use crate::support::cancel::Cancel;
 use crate::support::visible;
 
 const HOLD: Duration = Duration::from_millis(500);
+/// How often the judge looks at the clock while it waits.
+const TICK: Duration = Duration::from_millis(50);
+/// A look that comes this late means that the judge was stopped, as by Ctrl-Z. Both sides then waited for it.
+const PAUSE: Duration = Duration::from_millis(300);
+const MAX_ATTEMPTS: usize = 5;
 const TRANSCRIPT_BYTES: usize = 8 << 10;
 const TRANSCRIPT_LINES: usize = 20;
 
@@ -39,6 +45,7 @@ struct Conversation {
     /// The interactor was shown the end of the solution's output while it still ran.
     saw_the_end: bool,
     wrote_too_much: bool,
+    was_paused: bool,
 }
 
 #[derive(Default)]
@@ -49,26 +56,41 @@ struct Transcript {
     speaker: Option<u8>,
 }
 
+/// A failure does not count if the judge was paused meanwhile.
 pub fn converse(
     supervisor: &mut Supervisor,
     second: &mut Supervisor,
     run: &CaseRun<'_>,
     interactor: &Runnable,
+    lender: Lender,
 ) -> Result<CaseOutcome> {
-    let (file, limits) = (run.case.input.as_deref(), run.rules.limits);
-    let (_, input) = input::clean_file(file, run.rules.raw, "input", second).with_context(|| run.name_of(file))?;
-    let given = CheckerFiles::prepare(run, second)?;
+    for _ in 0..MAX_ATTEMPTS {
+        if let Some(outcome) = attempt(supervisor, second, run, interactor, lender)? {
+            return Ok(outcome);
+        }
+    }
+    bail!("the judge was paused during each of {MAX_ATTEMPTS} attempts, so the two sides could not talk")
+}
+
+fn attempt(
+    supervisor: &mut Supervisor,
+    second: &mut Supervisor,
+    run: &CaseRun<'_>,
+    interactor: &Runnable,
+    lender: Lender,
+) -> Result<Option<CaseOutcome>> {
+    let (limits, (given, leases)) = (run.rules.limits, CheckerFiles::prepare(run, lender, second)?);
     let external = run.rules.checker.external();
     let own_limits = checker::limits(checker::time_limit(external).max(limits.cpu));
     let own_args = external.iter().flat_map(|external| &external.args).map(OsString::from);
-    let args = given.kattis_args(&input).into_iter().chain(own_args);
+    let args = given.kattis_args().into_iter().chain(own_args);
     let own_budget = Budget { wall: limits.wall() + own_limits.cpu + HOLD, ..own_limits.into() };
 
     let (solution_job, to_solution, from_solution) = piped(run.job(run.program.command(&limits, []), limits))?;
     let (interactor_job, to_interactor, from_interactor) =
-        piped(run.job(interactor.command(&own_limits, args), own_budget))?;
+        piped(Job { leases, ..run.job(interactor.command(&own_limits, args), own_budget) })?;
     let stopper = supervisor.stopper()?;
-    let transcript = Mutex::new(Transcript::default());
+    let (transcript, started) = (Mutex::new(Transcript::default()), Instant::now());
     let (tell, events) = mpsc::channel();
     let conversation = std::thread::scope(|scope| {
         let (tell, transcript, supervisor) = (&tell, &transcript, &mut *supervisor);
@@ -83,18 +105,21 @@ pub fn converse(
             };
             tell.send(Event::OutputEnded(relay(from_solution, to_interactor, b'>', transcript, watch))).is_ok()
         });
-        follow(events, &stopper)
+        follow(events, &stopper, started)
     });
     if stopper.is_cancelled() {
         *supervisor = supervisor.another();
     }
 
+    let was_paused = conversation.was_paused;
     let (mut finding, outcome) = conversation.blame(run, &given, stopper.is_cancelled())?;
     let transcript = transcript.into_inner().unwrap();
     if !finding.verdict.is_accepted() {
         finding.detail().transcript = Some(visible::tail(&transcript.end, transcript.total, TRANSCRIPT_LINES));
     }
-    Ok(CaseOutcome { finding, outcome, output: None })
+    let may_have_waited =
+        was_paused && !finding.verdict.is_accepted() && outcome.wall > PAUSE && outcome.stopped != Some(Stop::Cpu);
+    Ok((!may_have_waited).then_some(CaseOutcome { finding, outcome, output: None }))
 }
 
 fn piped(job: Job<'_>) -> io::Result<(Job<'_>, PipeWriter, PipeReader)> {
@@ -121,15 +146,17 @@ fn relay(
     to
 }
 
-fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel) -> Conversation {
+fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel, mut last_look: Instant) -> Conversation {
     let mut talk = Conversation::default();
-    let mut held: Option<PipeWriter> = None;
+    let mut held: Option<(PipeWriter, Instant)> = None;
     while talk.solution.is_none() || talk.interactor.is_none() {
-        let event = if held.is_some() { events.recv_timeout(HOLD).ok() } else { events.recv().ok() };
-        let has_waited = event.is_none();
+        let event = events.recv_timeout(TICK).ok();
+        let previous_look = std::mem::replace(&mut last_look, Instant::now());
+        talk.was_paused |= last_look - previous_look > PAUSE;
+        let has_waited = event.is_none() && held.as_ref().is_some_and(|(_, since)| since.elapsed() >= HOLD);
         match event {
             None => {}
-            Some(Event::OutputEnded(writer)) => held = Some(writer),
+            Some(Event::OutputEnded(writer)) => held = Some((writer, last_look)),
             Some(Event::SolutionEnded(outcome)) => talk.solution = Some(outcome),
             Some(Event::TooMuchOutput) => {
                 talk.wrote_too_much |= !stopper.is_cancelled();

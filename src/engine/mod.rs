@@ -20,6 +20,7 @@ mod time_limit;
 mod verdict;
 mod worker;
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
@@ -36,6 +37,8 @@ pub use self::worker::{Produced, Worker};
 use crate::build::{Builder, Failure, Runnable};
 use crate::model::{Problem, Program, Run};
 use crate::support::cancel::Cancel;
+use crate::support::partial;
+use crate::workspace::state::InUse;
 use crate::workspace::{Selection, Workspace};
 
 /// What a command builds and runs programs with.
@@ -45,6 +48,7 @@ pub struct Engine<'a> {
     options: &'a Options,
     builder: Builder,
     cancel: Cancel,
+    in_use: InUse,
 }
 
 impl<'a> Engine<'a> {
@@ -52,6 +56,7 @@ impl<'a> Engine<'a> {
         let disk = workspace.disk_without(&options.reports)?;
         let limit = workspace.settings.build_time_limit;
         Ok(Self {
+            in_use: InUse::mark(&disk.state)?,
             workspace,
             scheduler: Scheduler::new(options.jobs, &disk, cancel),
             options,
@@ -99,20 +104,29 @@ impl<'a> Engine<'a> {
     pub fn run(&self, Selection { mut tasks, mut notes }: Selection<'a>, observer: Observer<'_>) -> Run {
         let (started, workspace, disk) = (Instant::now(), self.workspace, &self.builder.disk);
         let history = History::of_verdicts(&disk.state);
-        let shard = plan::narrow(&mut tasks, workspace, self.options, &history);
+        let shard = plan::take_shard(&mut tasks, workspace, self.options);
+        let selected = tasks.len();
+        tasks.retain_mut(|task| !self.options.failed || plan::keep_unproven(task, self.options, &history, disk));
 
         let by_problem = || tasks.chunk_by(|left, right| left.problem.id == right.problem.id);
         let problems: Vec<_> = by_problem().map(|tasks| self.prepare_aloud(tasks[0].problem, observer)).collect();
         notes.extend(problems.iter().filter_map(|prepared| prepared.note.clone()));
         let work =
             by_problem().zip(&problems).flat_map(|(tasks, prepared)| tasks.iter().map(move |task| (task, prepared)));
-        let failed_outputs = Some(&FailedOutputs::new(&workspace.root, &disk.state));
+        let saved = FailedOutputs::new(&workspace.root, &disk.state);
+        let failed_outputs = Some(&saved);
         let Self { builder, options, cancel, .. } = self;
         let judging = Judging { workspace, builder, failed_outputs, history: &history, options, observer, cancel };
-        let judged = judging.judge(&work.collect::<Vec<_>>());
+        let mut judged = judging.judge(&work.collect::<Vec<_>>());
+        // A solution whose language is not installed has no past, and has not failed either.
+        if tasks.len() < selected && !cancel.is_cancelled() && judged.iter().all(|it| it.result.verdict.is_none()) {
+            judged.clear();
+        }
 
         let mut warnings = workspace.warnings.clone();
-        if let Err(error) = history.update(&judged) {
+        warnings.extend(problems.iter().flat_map(Prepared::warnings).collect::<BTreeSet<_>>());
+        self.in_use.when_alone(|| self.prune(&saved));
+        if let Err(error) = history.update(&judged, &workspace.problems, &workspace.root) {
             warnings.push(format!("cannot remember these results in {}: {error}", disk.state.display()));
         }
         let mut run = Run { interrupted: self.cancel.is_cancelled(), shard, warnings, notes, ..Run::default() };
@@ -123,5 +137,15 @@ impl<'a> Engine<'a> {
         run.elapsed = started.elapsed();
         run.conclude();
         run
+    }
+
+    /// Drops what was kept for programs and cases that are gone.
+    fn prune(&self, failed_outputs: &FailedOutputs) {
+        let (problems, state) = (&self.workspace.problems, &self.builder.disk.state);
+        let solutions = problems.iter().flat_map(|problem| &problem.solutions).flat_map(|solution| &solution.program);
+        self.builder.prune(&solutions.chain(problems.iter().flat_map(Problem::helper_programs)).collect::<Vec<_>>());
+        failed_outputs.prune(problems);
+        history::prune_timings(state, problems);
+        partial::sweep_in(state);
     }
 }

@@ -1,15 +1,17 @@
-//! Narrows a selection to one shard, or to what failed last time.
+//! Narrows a selection to one shard, or to what is not known to pass.
 
 use std::path::PathBuf;
 
-use super::history::History;
+use super::history::{self, History};
 use super::options::{Options, ShardChoice};
-use crate::model::Shard;
+use super::score::{self, Ending};
+use crate::inputs::Disk;
+use crate::model::{Case, Shard, Verdict};
 use crate::support::digest::Hasher;
 use crate::support::files;
 use crate::workspace::{Task, Workspace};
 
-pub fn narrow(tasks: &mut Vec<Task<'_>>, workspace: &Workspace, options: &Options, history: &History) -> Option<Shard> {
+pub fn take_shard(tasks: &mut Vec<Task<'_>>, workspace: &Workspace, options: &Options) -> Option<Shard> {
     let shard = options.shard.map(|ShardChoice { index, count }| Shard {
         index,
         count,
@@ -21,20 +23,34 @@ pub fn narrow(tasks: &mut Vec<Task<'_>>, workspace: &Workspace, options: &Option
         let mut turns = (1..=shard.count).cycle();
         tasks.retain(|_| turns.next() == Some(shard.index));
     }
-    if options.failed {
-        tasks.retain_mut(|task| keep_failed(task, workspace, history));
-    }
     shard
 }
 
-/// Says whether the solution failed, and keeps the cases that it has not passed. If there are none, it keeps all.
-fn keep_failed(task: &mut Task<'_>, workspace: &Workspace, history: &History) -> bool {
-    let Some(past) = history.of(&workspace.shown(&task.solution.path)).filter(|past| past.failed) else { return false };
-    let has_passed = |name: &str| past.cases.get(name).is_some_and(|case| case.verdict.is_accepted());
-    let is_meant_to_pass = task.solution.expected.iter().all(|verdict| verdict.is_accepted());
-    if is_meant_to_pass && !task.cases.iter().all(|case| has_passed(&case.name)) {
-        task.cases.retain(|case| !has_passed(&case.name));
+/// Says whether `--failed` judges the solution, and narrows it to the cases that it is not known to pass.
+pub fn keep_unproven(task: &mut Task<'_>, options: &Options, history: &History, disk: &Disk) -> bool {
+    let &mut Task { problem, solution, .. } = task;
+    let past = match (score::program_of(task), history.of(&files::shown(&solution.path, &disk.root))) {
+        (Err(Ending::Early { verdict: None, .. }), _) => return false,
+        (Ok(_), Some(past)) if past.failed || !past.inputs.has_edited_file(disk) => past,
+        _ => return true,
+    };
+    // A verdict under other rules, or on other files, proves nothing.
+    let verdict_on = |case: &Case| {
+        let judged = past.cases.get(&case.name).filter(|_| case.fault.is_none())?;
+        (judged.key? == history::case_key(problem, case, options)).then_some(judged.verdict)
+    };
+    let has_failed = past.failed || !solution.expected.contains(&past.verdict);
+    if solution.expected != [Verdict::Accepted] {
+        // No one case decides for a solution that is meant to fail.
+        return has_failed
+            || (past.verdict != Verdict::CompileError && task.cases.iter().any(|case| verdict_on(case).is_none()));
     }
+    let unproven: Vec<_> =
+        task.cases.iter().copied().filter(|case| verdict_on(case) != Some(Verdict::Accepted)).collect();
+    if unproven.is_empty() {
+        return has_failed;
+    }
+    task.cases = unproven;
     true
 }
 

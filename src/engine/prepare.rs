@@ -1,8 +1,11 @@
 //! A problem with the rules that hold for this command: its own, changed by the command line.
 
+use std::collections::BTreeSet;
+
 use super::checker;
 use super::options::Options;
 use crate::model::{Checker, Problem, Program, Rules, Time};
+use crate::process;
 
 pub struct Prepared<'a> {
     pub problem: &'a Problem,
@@ -28,6 +31,14 @@ impl<'a> Prepared<'a> {
             external.time_limit = Some(Time(scale.of(checker::time_limit(Some(external)))));
         }
         rules
+    }
+
+    /// For the limits that this system does not allow.
+    pub fn warnings(&self) -> BTreeSet<String> {
+        let mut all: Vec<_> =
+            [&self.problem.rules].into_iter().chain(self.problem.cases.iter().map(|case| &case.rules)).collect();
+        all.dedup_by(|left, right| left.limits == right.limits);
+        all.into_iter().flat_map(|own| process::unreachable_limits(&self.rules(own).limits)).collect()
     }
 
     /// The interactor or the external checker, if the verdicts need one.

@@ -12,7 +12,7 @@ use super::worker::{Produced, Worker};
 use super::{Engine, shrink};
 use crate::build::Runnable;
 use crate::compare::Content;
-use crate::model::{Case, Problem, Program, Rules, Size, Verdict};
+use crate::model::{Case, IMAGE_FILE, Problem, Program, Rules, Size, Verdict};
 use crate::support::visible;
 
 const MAX_SIZE: usize = 100;
@@ -32,6 +32,8 @@ pub struct Search<'a> {
     pub reference: &'a Program,
     pub seed: u64,
     pub runs: usize,
+    /// A reference that draws nothing has then failed.
+    pub is_graphic: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,6 +69,7 @@ struct Programs<'a> {
     reference: Runnable,
     validator: Option<Runnable>,
     checker: Option<Runnable>,
+    is_graphic: bool,
 }
 
 /// What came of one input.
@@ -123,7 +126,7 @@ pub fn search(
 
 impl<'a> Programs<'a> {
     fn build<'w: 'a>(engine: &mut Engine<'w>, search: &Search<'a>) -> Result<Self> {
-        let &Search { prepared, rules, solution, reference, .. } = search;
+        let &Search { prepared, rules, solution, reference, is_graphic, .. } = search;
         let (problem @ Problem { id, helpers, .. }, root) = (prepared.problem, &engine.workspace.root);
         ensure!(!problem.is_interactive(), "`{id}` is interactive, and stress testing needs a reference's output");
         let Some(generator) = &helpers.generator else {
@@ -136,7 +139,7 @@ impl<'a> Programs<'a> {
         let [Some(generator), Some(solution), Some(reference), validator, checker] = built else {
             unreachable!("each program gives one result");
         };
-        Ok(Self { root, problem, rules, generator, solution, reference, validator, checker })
+        Ok(Self { root, problem, rules, generator, solution, reference, validator, checker, is_graphic })
     }
 
     fn try_generated(&self, worker: &mut Worker, seed: u64, size: usize) -> Result<Option<Difference>> {
@@ -162,6 +165,9 @@ impl<'a> Programs<'a> {
             return Ok(Attempt::Refused(why));
         }
         let output = match worker.produce(&self.reference, problem, &helper_rules(rules), Some(&input_file), vec![])? {
+            Produced::Output(output) if self.is_graphic && !output.is_image => {
+                return Ok(Attempt::Refused(format!("the reference wrote no {IMAGE_FILE}")));
+            }
             Produced::Output(output) => output,
             Produced::Failure(failure) => return Ok(Attempt::Refused(format!("the reference failed: {failure}"))),
         };

@@ -17,16 +17,21 @@ const PROVISIONAL: Time = Time(Duration::from_secs(20));
 pub fn derive(prepared: &mut Prepared<'_>, multiplier: Factor, Engine { workspace, builder, cancel, .. }: &Engine<'_>) {
     let (problem, &Options { jobs, cached, .. }) = (prepared.problem, prepared.options);
     let options = &Options { jobs, cached, fail_fast: true, time_limit: Some(PROVISIONAL), ..Options::default() };
-    let (provisional, history) = (Prepared::new(problem, options), History::of_timings(&builder.disk.state));
+    let (provisional, history) = (Prepared::new(problem, options), History::of_timings(&builder.disk.state, problem));
     let judging =
         Judging { workspace, builder, failed_outputs: None, history: &history, options, observer: &|_| {}, cancel };
 
     let accepted = problem.solutions.iter().filter(|it| it.expected == [Verdict::Accepted] && !it.on_request);
-    let tasks: Vec<_> = accepted.map(|solution| Task::whole(problem, solution)).collect();
+    // `accept` needs the limit in order to make the answers that are missing.
+    let cases = || problem.cases.iter().filter(|case| case.expected.is_some() || problem.is_interactive()).collect();
+    let tasks: Vec<_> = accepted
+        .map(|solution| Task { problem, solution, cases: cases() })
+        .filter(|task| !task.cases.is_empty())
+        .collect();
     // One at a time, so that each stops at its first failure: its time no longer counts then.
     let judged: Vec<_> = tasks.iter().flat_map(|task| judging.judge(&[(task, &provisional)])).collect();
     // Failing to remember costs only time.
-    let _ = history.update(&judged);
+    let _ = history.update(&judged, std::slice::from_ref(problem), &workspace.root);
 
     let passed = judged.iter().filter(|judged| judged.result.verdict == Some(Verdict::Accepted));
     let slowest = passed.map(|judged| judged.result.max_cpu()).max();

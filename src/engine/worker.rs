@@ -5,15 +5,16 @@ use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::case_run::{CaseOutcome, CaseRun, Output};
-use super::{checker, crash, input, interact, verdict};
+use super::input::{self, Lender};
+use super::{checker, crash, interact, verdict};
 use crate::build::Runnable;
 use crate::compare::{self, Content, Expected, Finding, Kind};
-use crate::model::{IMAGE_FILE, Problem, Rules, Verdict};
-use crate::process::{End, Job, Outcome, Supervisor};
-use crate::support::{clean, files};
+use crate::model::{IMAGE_FILE, Limits, Problem, Rules, Verdict};
+use crate::process::{Command, End, Job, Outcome, Supervisor};
+use crate::support::{clean, files, space, words};
 
 pub struct Worker {
     pub(super) supervisor: Supervisor,
@@ -35,12 +36,16 @@ impl Worker {
 
     /// Any failure of the judge's own becomes JE.
     pub(super) fn judge(&mut self, run: &CaseRun<'_>) -> CaseOutcome {
-        let mut judged = self.try_judge(run).unwrap_or_else(|error| CaseOutcome {
+        let judged = input::lending(run.rules.raw, |lender| self.try_judge(run, lender));
+        let mut judged = judged.unwrap_or_else(|error| CaseOutcome {
             finding: Finding::new(Verdict::JudgeError, format!("{error:#}")),
             outcome: Outcome::default(),
             output: None,
         });
         let CaseOutcome { finding, outcome, .. } = &mut judged;
+        if lacked_space(finding, outcome, &run.rules.limits) {
+            *finding = Finding::new(Verdict::JudgeError, space::advice(&std::env::temp_dir()));
+        }
         if finding.verdict.is_accepted() {
             finding.message = verdict::close_call(outcome, &run.rules.limits);
         } else if outcome.reads.was_hindered {
@@ -54,7 +59,7 @@ impl Worker {
         judged
     }
 
-    fn try_judge(&mut self, run: &CaseRun<'_>) -> Result<CaseOutcome> {
+    fn try_judge(&mut self, run: &CaseRun<'_>, lender: Lender) -> Result<CaseOutcome> {
         let CaseRun { problem, case, rules, program, .. } = *run;
         let (input_name, expected_name) =
             (|| run.name_of(case.input.as_deref()), || run.name_of(case.expected.as_deref()));
@@ -62,16 +67,17 @@ impl Worker {
             bail!("{fault}");
         }
         if let Some(interactor) = run.checker.filter(|_| problem.is_interactive()) {
-            return interact::converse(&mut self.supervisor, &mut self.second, run, interactor);
+            return interact::converse(&mut self.supervisor, &mut self.second, run, interactor, lender);
         }
         let Some(path) = &case.expected else {
-            bail!("{} has no expected output; add the file, or let `judge accept` make it", input_name());
+            let id = words::shell_word(&problem.id);
+            bail!("{} has no expected output; add the file, or let `judge accept {id}` make it", input_name());
         };
         let expected = Expected::open(path).with_context(expected_name)?;
-        let (stdin, input) = input::clean_file(case.input.as_deref(), rules.raw, "input", &mut self.supervisor)
-            .with_context(input_name)?;
+        let (stdin, lease) = lender.stream(case.input.as_deref()).with_context(input_name)?;
         let job = run.job(program.command(&rules.limits, []), rules.limits);
-        let mut outcome = self.supervisor.run(Job { stdin: Some(stdin.into()), ..job })?;
+        let mut outcome =
+            self.supervisor.run(Job { stdin: Some(stdin.into()), leases: Vec::from_iter(lease), ..job })?;
 
         if let Some(finding) = verdict::run_failure(&outcome, &rules.limits, &program.language) {
             // A broken case outranks whatever the solution did on it.
@@ -89,16 +95,24 @@ impl Worker {
                 .with_context(|| format!("{}: it is not a usable PNG", expected_name()))?,
             (Ok(output), None) => expected.compare(&output.content, rules).with_context(expected_name)?,
             (Ok(output), Some(external)) => {
-                checker::check(&mut self.second, run, external, &input, output, &mut outcome.reads)?
+                checker::check(&mut self.second, run, external, lender, output, &mut outcome.reads)?
             }
         };
         Ok(CaseOutcome { finding: finding.under(rules), outcome, output: output.ok() })
     }
 
-    fn execute(&mut self, job: Job<'_>, problem: &Problem, raw: bool, input: Option<&Path>) -> Result<Outcome> {
-        let (stdin, _) = input::clean_file(input, raw, "input", &mut self.supervisor)
-            .with_context(|| input.map(files::name_of).unwrap_or_default())?;
-        self.supervisor.run(Job { stdin: Some(stdin.into()), data_files: problem.data_files.as_deref(), ..job })
+    fn execute(
+        &mut self,
+        command: &Command,
+        problem: &Problem,
+        rules: &Rules,
+        input: Option<&Path>,
+    ) -> Result<Outcome> {
+        input::lending(rules.raw, |lender| {
+            let (stdin, lease) = lender.stream(input).with_context(|| input.map(files::name_of).unwrap_or_default())?;
+            let job = Job { data_files: problem.data_files.as_deref(), ..Job::new(command.clone(), rules.limits) };
+            self.supervisor.run(Job { stdin: Some(stdin.into()), leases: Vec::from_iter(lease), ..job })
+        })
     }
 
     fn text(&mut self, outcome: &mut Outcome) -> Result<Output> {
@@ -118,9 +132,9 @@ impl Worker {
         input: Option<&Path>,
         args: Vec<OsString>,
     ) -> Result<Produced> {
-        let job = Job::new(program.command(&rules.limits, args), rules.limits);
-        let mut outcome = self.execute(job, problem, rules.raw, input)?;
+        let mut outcome = self.execute(&program.command(&rules.limits, args), problem, rules, input)?;
         if let Some(mut finding) = verdict::run_failure(&outcome, &rules.limits, &program.language) {
+            ensure!(!lacked_space(&finding, &outcome, &rules.limits), space::advice(&std::env::temp_dir()));
             crash::explain(&mut finding, &outcome, program, &rules.limits);
             return Ok(Produced::Failure(finding));
         }
@@ -144,8 +158,7 @@ impl Worker {
         input: Option<&Path>,
     ) -> Result<Option<String>> {
         let rules = checker::helper_rules(rules);
-        let job = Job::new(validator.command(&rules.limits, []), rules.limits);
-        let mut outcome = self.execute(job, problem, rules.raw, input)?;
+        let mut outcome = self.execute(&validator.command(&rules.limits, []), problem, &rules, input)?;
         if outcome.stopped.is_some() {
             let failure = verdict::run_failure(&outcome, &rules.limits, &validator.language);
             bail!("the validator failed: {}", failure.and_then(|finding| finding.message).unwrap_or_default());
@@ -159,6 +172,20 @@ impl Worker {
     /// A free path for a file that lasts as long as this worker.
     pub fn temporary(&mut self, name: &str) -> Result<PathBuf> {
         self.supervisor.temporary(name)
+    }
+}
+
+/// Whether a full disk may have caused this failure. A passed limit is always the program's own doing.
+fn lacked_space(finding: &Finding, outcome: &Outcome, limits: &Limits) -> bool {
+    match finding.verdict {
+        Verdict::Accepted | Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => false,
+        Verdict::JudgeError => space::is_complaint(finding.reason()),
+        _ => {
+            let folder = std::env::temp_dir();
+            // A program may remove what it wrote before it ends.
+            let has_complained = space::is_complaint(&String::from_utf8_lossy(&outcome.stderr_tail));
+            space::is_full(&folder) || (has_complained && space::free_bytes(&folder) < limits.output.0)
+        }
     }
 }
 

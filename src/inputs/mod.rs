@@ -129,6 +129,12 @@ impl Inputs {
             && self.paths.iter().all(|((name, aspect), state)| now(name, *aspect) == Some(*state))
     }
 
+    /// Whether one of the files that were read has changed. Whole folders are left out, as most of their files are not.
+    pub fn has_edited_file(&self, disk: &Disk) -> bool {
+        let mut files = self.paths.iter().filter(|((_, aspect), _)| *aspect == Aspect::Content);
+        files.any(|((name, aspect), state)| disk.state(&disk.root.join(name), *aspect) != Some(*state))
+    }
+
     /// Whether a result that holds under `other` is sure to hold under these.
     pub fn covers(&self, other: &Self) -> bool {
         self.command == other.command

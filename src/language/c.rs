@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::source::{self, is_among, is_name, tokens};
-use super::{Family, Functions};
+use super::{Family, Flaw, Functions};
 use crate::model::Program;
 use crate::support::files;
 
@@ -36,6 +36,31 @@ impl Family for C {
 
     fn link_rank(&self) -> Option<u8> {
         Some(self.is_cpp.into())
+    }
+
+    fn flaw(&self, file: &Path, neighbours: &mut dyn Iterator<Item = String>) -> Option<Flaw> {
+        let code = source::read(file);
+        let uses = |other: String, name: &str| {
+            tokens(&other).any(|token| token == name) && near_miss_of_main(&other) != Some(name)
+        };
+        if near_miss_of_main(&code)
+            .is_some_and(|name| !neighbours.map(|other| uses(other, name)).any(|is_used| is_used))
+        {
+            return Some(Flaw::MisspeltMain);
+        }
+        // A header may hold the definitions.
+        (defines_nothing(&code) && self.includes(file).is_empty()).then_some(Flaw::DefinesNothing)
+    }
+
+    fn build_hints(&self, output: &str, program: &Program, _is_in_package: bool) -> Vec<String> {
+        if !output.contains("`main'") || program.driver.is_some() || program.has_main() {
+            return Vec::new();
+        }
+        let (code, name) = (source::read(&program.main), files::name_of(&program.main));
+        vec![match near_miss_of_main(&code) {
+            Some(miss) => format!("{name} has no `main`; is `{miss}` meant to be it?"),
+            None => format!("{name} has no `main`; write one, or remove the file"),
+        }]
     }
 
     /// Through `#include "..."`, directly or not.
@@ -114,6 +139,30 @@ impl Functions for C {
         let declared = outline(code).declared.into_iter();
         declared.filter(|name| !is_among(name, LIBRARY) && self.leaves_open(code, name)).collect()
     }
+}
+
+/// A function with `main`'s parameters, and nearly its name.
+fn near_miss_of_main(code: &str) -> Option<&str> {
+    let tokens: Vec<_> = tokens(code).collect();
+    let has_its_parameters = |name: &str| {
+        (0..tokens.len()).any(|at| {
+            tokens[at] == name
+                && matches!(
+                    tokens[at + 1..],
+                    ["(", ")", "{", ..] | ["(", "void", ")", "{", ..] | ["(", "int", _, ",", "char" | "const", ..]
+                )
+        })
+    };
+    let mut defined = outline(code).defined.into_iter();
+    defined.find(|name| strsim::damerau_levenshtein(&name.to_lowercase(), "main") <= 1 && has_its_parameters(name))
+}
+
+/// Whether it has only comments, directives and `using` or `typedef` lines.
+fn defines_nothing(code: &str) -> bool {
+    let lines: Vec<_> = code.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+    let code = lines.join("\n");
+    let tokens: Vec<_> = tokens(&code).collect();
+    tokens.split(|&token| token == ";").all(|statement| matches!(statement, [] | ["using" | "typedef", ..]))
 }
 
 #[derive(Default)]

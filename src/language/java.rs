@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -28,6 +29,18 @@ impl Family for Java {
         let name = java_names(&code, "").public_class.unwrap_or_else(|| self.main_class(&program.main));
         let copy = folder.join(format!("{name}.java"));
         std::fs::write(&copy, code).map(|()| Some(copy))
+    }
+
+    /// It takes old classes from there. When it runs out of stack, it leaves its arguments there.
+    fn uses_its_working_folder(&self) -> bool {
+        true
+    }
+
+    /// A `Queue.java` beside the source wins over the `Queue` of `import java.util.*`.
+    fn may_mistake_a_neighbour(&self, program: &Program, solutions: &HashSet<PathBuf>) -> bool {
+        let code = source::read(&program.main);
+        let mut files = tokens(&code).map(|name| program.main.with_file_name(format!("{name}.java")));
+        files.any(|file| file != program.main && solutions.contains(&file))
     }
 
     fn uses_only_what_it_opens(&self) -> bool {

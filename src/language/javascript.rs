@@ -11,6 +11,7 @@ pub struct JavaScript;
 
 impl Family for JavaScript {
     fn stage(&self, _program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
+        std::fs::write(folder.join("check_modules.cjs"), include_str!("check_modules.cjs"))?;
         std::fs::write(folder.join("prelude.cjs"), PRELUDE).map(|()| None)
     }
 }

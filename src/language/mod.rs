@@ -10,6 +10,7 @@ mod shell;
 pub mod source;
 mod table;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -59,6 +60,11 @@ pub trait Family {
         None
     }
 
+    /// For a source with no `main`: why it is a failed attempt at a program. `neighbours` are the other sources' texts.
+    fn flaw(&self, _source: &Path, _neighbours: &mut dyn Iterator<Item = String>) -> Option<Flaw> {
+        None
+    }
+
     /// The files whose text becomes part of the source.
     fn includes(&self, _source: &Path) -> Vec<PathBuf> {
         Vec::new()
@@ -88,6 +94,21 @@ pub trait Family {
     /// For a version manager's wrapper: the arguments that make it print the real tool's path.
     fn unwrapping_arguments(&self, _tool: &Path) -> Option<&'static [&'static str]> {
         None
+    }
+
+    /// The arguments that make the interpreter list the file names of its own modules.
+    fn library_arguments(&self) -> Option<&'static [&'static str]> {
+        None
+    }
+
+    /// Whether the compiler takes files from the folder that it runs in, or may leave some there.
+    fn uses_its_working_folder(&self) -> bool {
+        false
+    }
+
+    /// Whether the compiler may take one of these solutions for something of its library.
+    fn may_mistake_a_neighbour(&self, _program: &Program, _solutions: &HashSet<PathBuf>) -> bool {
+        false
     }
 
     /// The manifest that may have the program among its targets.
@@ -122,8 +143,8 @@ pub trait Family {
 
     // Running.
 
-    /// A staged file to run in place of the source.
-    fn staged_script(&self, _program: &Program, _folder: &Path) -> Option<PathBuf> {
+    /// A staged script that can run the source with its driver, or with the interpreter's own modules first.
+    fn launcher(&self, _folder: &Path) -> Option<PathBuf> {
         None
     }
 
@@ -141,6 +162,13 @@ pub trait Family {
     fn run_hint(&self, _stderr: &str, _interpreter: &Path) -> Option<String> {
         None
     }
+}
+
+/// What shows that a source with no `main` is no part of another program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    DefinesNothing,
+    MisspeltMain,
 }
 
 /// Reads which functions a source defines, and which it leaves for another source to define.

@@ -8,8 +8,13 @@ use super::{Family, Functions};
 use crate::model::Program;
 use crate::support::{files, visible};
 
-/// Runs a solution, then its driver, in one namespace. Only the driver is `__main__`.
-const DRIVER: &str = include_str!("driver.py");
+/// Runs a solution, then any driver, in one namespace. Only the last of them is `__main__`.
+const LAUNCHER: &str = include_str!("launcher.py");
+const LAUNCHER_FILE: &str = "launcher.py";
+const LIST_LIBRARY: &str = "\
+import os, sys
+for folder in filter(os.path.isdir, sys.path):
+    print(*(name.split('.')[0] + '.py' for name in os.listdir(folder)), sep='\\n')";
 const BUILT_INS: &str = "\
     abs all any bin bool chr complex dict divmod enumerate eval exit filter float format hex input int iter len list \
     map max min next oct open ord pow print range reversed round set sorted str sum tuple type zip";
@@ -44,18 +49,19 @@ impl Family for Python {
         tool.parent()?.ends_with("shims").then_some(&["-S", "-c", "import sys; print(sys.executable)"])
     }
 
-    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
-        if let (Some(script), Some(driver)) = (self.staged_script(program, folder), &program.driver) {
-            fs::write(script, DRIVER)?;
-            // Links, so that the script needs no quoted names.
-            symlink(&program.main, folder.join("solution"))?;
-            symlink(driver, folder.join("driver"))?;
-        }
-        Ok(None)
+    fn library_arguments(&self) -> Option<&'static [&'static str]> {
+        Some(&["-I", "-S", "-c", LIST_LIBRARY])
     }
 
-    fn staged_script(&self, program: &Program, folder: &Path) -> Option<PathBuf> {
-        program.driver.as_ref().map(|_| folder.join("joined.py"))
+    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
+        fs::write(folder.join(LAUNCHER_FILE), LAUNCHER)?;
+        // Links, so that the script needs no quoted names.
+        symlink(&program.main, folder.join("solution"))?;
+        program.driver.iter().try_for_each(|driver| symlink(driver, folder.join("driver"))).map(|()| None)
+    }
+
+    fn launcher(&self, folder: &Path) -> Option<PathBuf> {
+        Some(folder.join(LAUNCHER_FILE))
     }
 
     /// With an empty cache, Python compiles every module anew. That is slow, so it is done only when it must be.

@@ -23,13 +23,17 @@ pub struct Problem {
     /// The name of the solution that commands use when there are several.
     pub main_solution: Option<String>,
     pub cases: Vec<Case>,
-    /// Inputs with no expected output, and the reverse. A searched root counts these and does not judge them.
+    /// Inputs with no expected output, and the reverse. A loose format counts these and does not judge them.
     pub unpaired: Vec<Case>,
     /// Set in a workspace when it has no cases. Its solutions are JE with this message, but can still be run.
     pub gap: Option<String>,
     /// Where a new case goes.
     pub case_folder: PathBuf,
     pub case_naming: CaseNaming,
+    /// What ties a case to this problem, in a folder that it shares with others. A new case's name starts with it.
+    pub case_prefix: Option<String>,
+    /// Its format says that the answers are images.
+    pub is_graphic: bool,
     /// The rules of a case that has none of its own.
     pub rules: Arc<Rules>,
     pub deciding_case: DecidingCase,
@@ -94,6 +98,8 @@ pub struct Program {
     pub main: PathBuf,
     /// Sources that are compiled together with `main`.
     pub others: Vec<PathBuf>,
+    /// Sources beside it that it includes or imports, and that are therefore no solutions.
+    pub modules: Vec<PathBuf>,
     /// A function problem's `main.*`, appended to the source.
     pub driver: Option<PathBuf>,
     pub language: Arc<Language>,
@@ -168,7 +174,7 @@ impl Default for Limits {
 
 impl Program {
     pub fn new(main: PathBuf, language: Arc<Language>) -> Self {
-        Self { main, others: Vec::new(), driver: None, language }
+        Self { main, others: Vec::new(), modules: Vec::new(), driver: None, language }
     }
 
     pub fn folder(&self) -> &Path {
@@ -178,6 +184,11 @@ impl Program {
     /// Its folder and each above it, up to `root`.
     pub fn folders_within<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = &'a Path> {
         self.folder().ancestors().take_while(move |folder| folder.starts_with(root))
+    }
+
+    /// The files that might have been solutions, and belong to this program instead.
+    pub fn parts(&self) -> impl Iterator<Item = &PathBuf> {
+        self.others.iter().chain(&self.modules).chain(&self.driver)
     }
 
     /// The program's own sources, without a driver.

@@ -50,6 +50,9 @@ pub struct ProblemResult {
 pub struct SolutionResult {
     pub name: String,
     pub path: String,
+    /// The other files that were taken for parts of it, from the root.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<String>,
     /// `None` when it was skipped, or the run stopped first.
     pub verdict: Option<Verdict>,
     pub expected: Vec<Verdict>,
@@ -152,10 +155,10 @@ impl Run {
     /// Fills in what follows from all the solutions together.
     pub fn conclude(&mut self) {
         for problem in &mut self.problems {
-            let scores: Vec<u64> = problem.solutions.iter().filter_map(SolutionResult::golf_score).collect();
+            let mut scores: Vec<u64> = problem.solutions.iter().filter_map(SolutionResult::golf_score).collect();
+            scores.sort();
             for solution in &mut problem.solutions {
-                solution.rank =
-                    solution.golf_score().map(|own| 1 + scores.iter().filter(|&&other| other < own).count());
+                solution.rank = solution.golf_score().map(|own| 1 + scores.partition_point(|&other| other < own));
             }
         }
         self.schema = SCHEMA;

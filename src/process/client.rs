@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -10,12 +11,13 @@ use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::lease::{Lease, LeaseBroken};
 use super::protocol::{Budget, Command, Outcome, Reply, Request, Stop};
 use super::reads::PathFilter;
 use super::scratch::Scratch;
-use super::{SUPERVISOR_ARGUMENT, channel};
+use super::{SUPERVISOR_ARGUMENT, channel, strays};
 use crate::model::IMAGE_FILE;
 use crate::support::cancel::Cancel;
 use crate::support::files;
@@ -33,6 +35,8 @@ pub struct Job<'a> {
     /// `None` captures it.
     pub stdout: Option<OwnedFd>,
     pub stderr_to_stdout: bool,
+    /// On the user's files that it is given. A write to one ends the run with [`LeaseBroken`].
+    pub leases: Vec<Lease>,
     /// `None` is an empty scratch folder.
     pub folder: Option<&'a Path>,
     /// A folder whose content the scratch folder starts with.
@@ -80,7 +84,10 @@ impl Supervisor {
         let program = PathBuf::from(&job.command.args[0]);
         let has_spare_core = self.has_spare_core;
         let reply = self.process()?.exchange(job, has_spare_core).inspect_err(|_| self.process = None)?;
+        // What it wrote may be filling the disk, and goes with its scratch folder.
+        self.process.take_if(|_| reply.is_err());
         let outcome = reply.map_err(|error| anyhow!("cannot run {}: {error}", program.display()))?;
+        ensure!(!outcome.broke_a_lease, LeaseBroken);
         self.process.take_if(|_| outcome.stopped == Some(Stop::Cancelled));
         Ok(outcome)
     }
@@ -105,16 +112,16 @@ impl Supervisor {
     /// A free path for a temporary file or folder, which goes when the supervisor does.
     pub fn temporary(&mut self, name: &str) -> Result<PathBuf> {
         let path = self.process()?.scratch.root.join(name);
-        let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        files::discard(&path);
         Ok(path)
     }
 
-    /// Up to `limit` bytes of the last program's standard output.
-    pub fn printed(&mut self, outcome: &Outcome, limit: u64) -> Result<Vec<u8>> {
-        match &outcome.stdout {
-            Some(bytes) => Ok(bytes.clone()),
-            None => Ok(files::read_start(&self.spill_file()?, limit)?.0),
-        }
+    /// The last program's standard output.
+    pub fn printed<'a>(&mut self, outcome: &'a Outcome) -> Result<Box<dyn BufRead + 'a>> {
+        Ok(match &outcome.stdout {
+            Some(bytes) => Box::new(bytes.as_slice()),
+            None => Box::new(BufReader::new(File::open(self.spill_file()?)?)),
+        })
     }
 
     fn process(&mut self) -> Result<&mut Process> {
@@ -129,18 +136,19 @@ impl Supervisor {
 impl Process {
     fn start(filter: Option<&PathFilter>, cancel: &Cancel) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
-        let mut child = std::process::Command::new(std::env::current_exe()?)
-            .arg(SUPERVISOR_ARGUMENT)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
+        let mut child = strays::start_supervisor(
+            std::process::Command::new(std::env::current_exe()?)
+                .arg(SUPERVISOR_ARGUMENT)
+                .stdin(OwnedFd::from(theirs))
+                .stdout(Stdio::null())
+                .stderr(Stdio::null()),
+        )?;
         let greet = || {
             channel::send(&socket, &filter, &[])?;
             let (root, _): (Result<OsString, String>, _) = channel::receive(&socket)?;
             root.map_err(|error| anyhow!("cannot make a temporary folder: {error}"))
         };
-        let root = greet().inspect_err(|_| drop(child.wait()))?;
+        let root = greet().inspect_err(|_| strays::wait_for(&mut child))?;
         let socket = Arc::new(socket);
         cancel.hang_up(&socket);
         Ok(Self { child, socket, scratch: Scratch::at(root.into()), needs_reset: false, was_quick: false })
@@ -155,13 +163,15 @@ impl Process {
             budget: job.budget,
             stderr_to_stdout: job.stderr_to_stdout,
             is_observed: job.is_observed,
+            leases: job.leases.len(),
             eager: has_spare_core && self.was_quick,
             preloaded_bytes: job.data_files.map_or(Ok(0), |folder| copy_folder(folder, &self.scratch.work))?,
         };
         let stdin = job.stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
         // Paths are looked up on this side, because the observer pauses a supervisor's own calls too.
         let folder = File::open(job.folder.unwrap_or(&self.scratch.work)).context("cannot open its working folder")?;
-        let streams: Vec<_> = [folder.into(), stdin].into_iter().chain(job.stdout).collect();
+        let leases = job.leases.into_iter().map(|lease| lease.0);
+        let streams: Vec<_> = [folder.into(), stdin].into_iter().chain(job.stdout).chain(leases).collect();
         let sent = channel::send(&self.socket, &request, &streams.iter().map(AsFd::as_fd).collect::<Vec<_>>());
         // A pipe's far end sees the program's exit only if no copy stays open here.
         drop(streams);
@@ -181,7 +191,7 @@ impl Drop for Process {
     /// Waits, so that nothing is left once the judge has exited.
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
-        let _ = self.child.wait();
+        strays::wait_for(&mut self.child);
     }
 }
 

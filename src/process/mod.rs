@@ -7,10 +7,13 @@
 #![allow(unsafe_code)]
 
 mod capture;
+mod ceilings;
 mod channel;
 mod client;
 #[cfg(target_os = "linux")]
 mod footprint;
+mod foreground;
+mod lease;
 mod monitor;
 #[cfg_attr(
     not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
@@ -23,20 +26,23 @@ mod scratch;
 mod server;
 mod signals;
 mod spawn;
+mod strays;
 mod tree;
 
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
+pub use ceilings::unreachable_limits;
 pub use client::{Job, Supervisor};
+pub use foreground::{replace_this_process, run_in_the_foreground};
+pub use lease::{Lease, LeaseBroken};
 pub use protocol::{Budget, Command, End, Outcome, Stop};
 pub use reads::{PathFilter, Reads};
 use rustix::event::{PollFd, PollFlags};
 pub use scratch::SCRATCH_PREFIX;
 pub use server::{SUPERVISOR_ARGUMENT, serve};
 pub use signals::{on_interrupt, signal_name};
-pub use spawn::replace_this_process;
 
 /// Turns a C call's -1 into the error that it left.
 fn checked<T: PartialEq + From<i8>>(result: T) -> io::Result<T> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::capture::{Capture, Keep};
+use super::lease::Lease;
 use super::protocol::{Outcome, Request, Stop};
 use super::scratch::Scratch;
 use super::tree::{self, Tree};
@@ -22,6 +23,8 @@ struct Monitor<'a> {
     request: &'a Request,
     scratch: &'a Scratch,
     tree: Tree,
+    /// After `tree`, so that they are dropped only when nothing is left to write.
+    leases: Vec<Lease>,
     stdout: Capture,
     stderr: Capture,
     started: Instant,
@@ -39,8 +42,9 @@ pub struct Runner<'a> {
 
 impl Runner<'_> {
     /// `files` are those that came with the request.
-    pub fn run(&mut self, request: &Request, files: Vec<OwnedFd>) -> io::Result<Outcome> {
+    pub fn run(&mut self, request: &Request, mut files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let scratch = self.scratch;
+        let leases = files.drain(files.len().saturating_sub(request.leases)..).map(Lease).collect();
         let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
         let (stderr, stderr_pipe) = Capture::open(Keep::Tail(Vec::new()))?;
         let [folder, input] = files.first_chunk().ok_or(io::ErrorKind::InvalidInput)?.each_ref().map(AsFd::as_fd);
@@ -54,7 +58,7 @@ impl Runner<'_> {
         })?);
         drop((files, stdout_pipe, stderr_pipe));
 
-        let mut monitor = Monitor { request, scratch, tree, stdout, stderr, started };
+        let mut monitor = Monitor { request, scratch, tree, leases, stdout, stderr, started };
         let stopped = monitor.wait(self.judge, &mut self.buffer)?;
         monitor.finish(stopped, &mut self.buffer)
     }
@@ -111,7 +115,9 @@ impl Monitor<'_> {
         self.tree.sample();
         let elapsed = self.started.elapsed();
         let file_bytes = self.scratch.added_bytes(self.request.preloaded_bytes).unwrap_or(0);
-        if self.tree.peak_memory > budget.memory_bytes {
+        if self.leases.iter().any(Lease::is_broken) {
+            Some(Stop::Cancelled)
+        } else if self.tree.peak_memory > budget.memory_bytes {
             Some(Stop::Memory)
         } else if self.stdout.total + file_bytes > budget.output_bytes {
             Some(Stop::Output)
@@ -137,6 +143,7 @@ impl Monitor<'_> {
         Ok(Outcome {
             end: self.tree.end.ok_or_else(|| io::Error::other("its exit status was lost"))?,
             stopped,
+            broke_a_lease: self.leases.iter().any(Lease::is_broken),
             cpu: self.tree.cpu(),
             wall,
             memory_bytes: self.tree.peak_memory,

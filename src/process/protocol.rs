@@ -28,13 +28,14 @@ pub struct Budget {
     pub output_bytes: u64,
 }
 
-/// Travels with descriptors for the working folder and standard input, then perhaps one for standard output.
+/// Travels with descriptors: the working folder, standard input, perhaps standard output, and the leases.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {
     pub command: Command,
     pub budget: Budget,
     pub stderr_to_stdout: bool,
     pub is_observed: bool,
+    pub leases: usize,
     /// The size of the data files that the scratch folder starts with.
     pub preloaded_bytes: u64,
     /// A core is to spare, so both sides stay awake for a moment rather than sleep between quick runs.
@@ -59,6 +60,8 @@ pub struct Outcome {
     pub stderr_bytes: u64,
     /// What it added to the scratch folder.
     pub file_bytes: u64,
+    /// Something tried to write a leased file, so the run does not count.
+    pub broke_a_lease: bool,
     pub reads: Reads,
 }
 

@@ -12,6 +12,7 @@ use super::protocol::{Outcome, Reply, Request};
 use super::reads::{PathFilter, Reads};
 use super::scratch::Scratch;
 use super::{channel, spawn, tree};
+use crate::support::files;
 
 /// The only argument of a supervisor.
 pub const SUPERVISOR_ARGUMENT: &str = "--internal-supervisor";
@@ -21,6 +22,7 @@ const NEXT_REQUEST: Duration = Duration::from_micros(300);
 
 pub fn serve() -> io::Result<()> {
     detach();
+    close_inherited_files();
     let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (filter, _): (Option<PathFilter>, _) = channel::receive(&judge)?;
     let scratch = Scratch::create();
@@ -77,5 +79,16 @@ fn detach() {
     }
     // One byte is too little for a core file, and unlike zero it also stops Linux from piping one to a collector.
     spawn::set_soft_limit(rustix::process::Resource::Core, 1);
+    // Memory is limited by what is used, so the shell's limit on what is reserved would only stop right programs.
+    spawn::set_soft_limit(rustix::process::Resource::As, u64::MAX);
     tree::adopt_orphans();
+}
+
+/// Whatever started the judge may have left files open, and programs would get them.
+fn close_inherited_files() {
+    let open: Vec<_> = files::entries("/dev/fd").filter_map(|path| files::name_of(&path).parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > libc::STDERR_FILENO) {
+        // SAFETY: nothing in this process owns a descriptor yet, and it has no other thread.
+        unsafe { libc::close(descriptor) };
+    }
 }

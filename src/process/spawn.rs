@@ -4,13 +4,11 @@ use std::ffi::{CString, OsString, c_char, c_int};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::process::CommandExt;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::checked;
 use super::protocol::{Budget, Command};
-use crate::model::Size;
 
 /// Everything that the child needs, made beforehand: until it executes, it may not allocate.
 struct Launch<'a> {
@@ -47,12 +45,6 @@ pub fn spawn(
     };
     last_step();
     start(&launch)
-}
-
-/// Becomes the program, with the user's own streams, folder and environment. Returns only on failure.
-pub fn replace_this_process(command: &Command, stack: Size) -> io::Error {
-    set_soft_limit(Resource::Stack, stack.0);
-    std::process::Command::new(&command.args[0]).args(&command.args[1..]).envs(command.env.iter().cloned()).exec()
 }
 
 /// As near to `value` as the hard limit allows.

@@ -1,5 +1,6 @@
 //! Puts shards' results back together as one run would have given them.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -22,7 +23,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Run> {
     Ok(whole)
 }
 
-fn read(path: &Path) -> Result<Run> {
+pub(super) fn read(path: &Path) -> Result<Run> {
     let file = File::open(path)?;
     ensure!(file.metadata()?.len() <= MAX_BYTES.0, "it is over the limit of {MAX_BYTES} for a report");
     let run: Run = serde_json::from_reader(BufReader::new(clean::decoded(file)?))
@@ -41,7 +42,8 @@ fn interleave(mut parts: Vec<(&PathBuf, Run)>) -> Result<Run> {
         whole.interrupted |= part.interrupted;
         whole.elapsed = whole.elapsed.max(part.elapsed);
         for (all, own) in [(&mut whole.warnings, part.warnings), (&mut whole.notes, part.notes)] {
-            let new: Vec<_> = own.into_iter().filter(|line| !all.contains(line)).collect();
+            let known: HashSet<_> = all.iter().collect();
+            let new: Vec<_> = own.into_iter().filter(|line| !known.contains(line)).collect();
             all.extend(new);
         }
         let with_id = |it: ProblemResult| it.solutions.into_iter().map(move |solution| (it.id.clone(), solution));

@@ -9,7 +9,7 @@ mod junit;
 pub mod merge;
 pub mod pictures;
 mod preview;
-mod summary;
+pub mod summary;
 pub mod terminal;
 
 use std::io::Write;
@@ -18,7 +18,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::model::Run;
-use crate::support::files::{self, Pending};
+use crate::support::files;
+use crate::support::partial::{self, Pending};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -46,14 +47,18 @@ impl Destination {
 
     /// `judge run --json solution.py` is an easy slip for someone who takes the flag for a switch.
     fn may_replace(&self) -> bool {
-        let (start, _) = files::read_start(&self.path, 16).unwrap_or_default();
-        let is_ours =
-            ["{\n  \"schema\"", "<?xml", "<!doctype html>"].iter().any(|ours| start.starts_with(ours.as_bytes()));
-        let is_named_for_it = matches!(
-            (self.format, files::extension_of(&self.path).as_str()),
-            (Format::Json, "json") | (Format::Junit, "xml") | (Format::Html, "html" | "htm")
-        );
-        start.is_empty() || is_ours || is_named_for_it
+        let Ok((start, _)) = files::read_start(&self.path, 1024) else { return !self.path.is_file() };
+        let has = |mark: &str| memchr::memmem::find(&start, mark.as_bytes()).is_some();
+        start.is_empty()
+            || (start.starts_with(b"<?xml") && has("<testsuites name=\"judge\" "))
+            || (start.starts_with(b"<!doctype html>") && has("\"default-src 'none'; ") && has("<title>judge: "))
+            || merge::read(&self.path).is_ok()
+    }
+
+    /// Call it again before each write, since a run takes time.
+    fn check_content(&self) -> Result<()> {
+        ensure!(self.may_replace(), "it holds something other than a report, which would be lost");
+        Ok(())
     }
 
     /// Fails now if writing would fail later.
@@ -61,7 +66,7 @@ impl Destination {
         let check = || {
             let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
             ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-            ensure!(self.may_replace(), "it holds something other than a report, which would be lost");
+            self.check_content()?;
             Ok(Pending::create(&self.path).map(drop)?)
         };
         let is_a_file = !self.is_stdout() && !self.is_stream();
@@ -84,7 +89,8 @@ impl Destination {
         } else if self.is_stream() {
             std::fs::write(&self.path, text).with_context(|| format!("cannot write {}", self.path.display()))
         } else {
-            files::write_atomically(&self.path, text)
+            self.check_content().with_context(|| format!("cannot write {}", self.path.display()))?;
+            partial::write_atomically(&self.path, text)
         }
     }
 }

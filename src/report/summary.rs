@@ -1,7 +1,10 @@
 //! The figures that every report gives.
 
+use std::path::Path;
+
 use super::explain;
 use crate::model::{CaseResult, Run, SolutionResult, Standing, Time, Verdict};
+use crate::support::files;
 use crate::support::words::{counted, grouped};
 
 /// `2 of 3 solutions failed`.
@@ -50,13 +53,26 @@ pub fn remarks(solution: &SolutionResult) -> Vec<String> {
         solution.bytes.map(|bytes| counted(bytes, "byte")),
         solution.rank.map(|rank| format!("rank {rank}")),
         is_meant_to_fail.then(|| match solution.standing() {
+            // It was judged on some of its cases, or may get several verdicts.
+            Standing::Passed if solution.verdict == Some(Verdict::Accepted) => {
+                let others =
+                    solution.expected.iter().filter(|verdict| !verdict.is_accepted()).map(|verdict| verdict.code());
+                format!("did not get {}", others.collect::<Vec<_>>().join(" or "))
+            }
             Standing::Passed => "as expected".into(),
             _ => format!("expected {}", explain::expectation(solution)),
         }),
+        parts(&solution.parts),
         (cached > 0).then(|| format!("{cached} cached")),
         solution.message.clone().filter(|_| solution.verdict.is_none()),
     ];
     remarks.into_iter().flatten().collect()
+}
+
+/// `with util.cc, io.cc`. All are named, since any of them might have been meant as a solution.
+pub fn parts(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Option<String> {
+    let names: Vec<_> = files.into_iter().map(|file| files::name_of(file.as_ref())).collect();
+    (!names.is_empty()).then(|| format!("with {}", names.join(", ")))
 }
 
 /// What is worth knowing, though it fails nothing.

@@ -161,7 +161,7 @@ fn failure_lines(console: Console, solution: &SolutionResult, root: Option<&Path
     let one_line = |failure: &Failure<'_>| {
         let name = failure.case.map_or("", |case| &case.name);
         Line::new(RED, code(failure.verdict))
-            .add(PLAIN, format!(" on {name}: {}", message_lines(&failure.message)[0].plain()))
+            .add(PLAIN, format!(" on {name}: {}", message_lines(&failure.message, failure.detail)[0].plain()))
     };
     let more =
         (brief.len() > shown).then(|| Line::new(DIM, format!("… and {}", counted(brief.len() - shown, "more case"))));
@@ -178,7 +178,7 @@ pub fn opening(
 ) -> impl Iterator<Item = Line> {
     let image = detail.and_then(|detail| detail.image.as_ref()).filter(|_| console.in_color());
     let columns = console.columns().saturating_sub(INDENT.len() + 2);
-    message_lines(text)
+    message_lines(text, detail)
         .into_iter()
         .chain(image.map(|image| preview::in_color(image, root, columns)).unwrap_or_default())
 }
@@ -188,8 +188,9 @@ pub fn indented(line: Line) -> Line {
 }
 
 /// An image's message is too long for one line.
-fn message_lines(message: &str) -> Vec<Line> {
-    match message.split_once("; first at ") {
+fn message_lines(message: &str, detail: Option<&Detail>) -> Vec<Line> {
+    let is_of_pixels = detail.and_then(|detail| detail.image.as_ref()).is_some_and(|image| image.pixels.is_some());
+    match message.split_once("; first at ").filter(|_| is_of_pixels) {
         Some((count, first)) => vec![count.into(), format!("first at {first}").into()],
         None => vec![message.into()],
     }

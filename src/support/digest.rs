@@ -79,7 +79,7 @@ pub fn load<T: de::DeserializeOwned>(path: &Path) -> Option<T> {
 /// Writes a cache file under a checksum.
 pub fn store(path: &Path, value: &impl Serialize) -> io::Result<()> {
     let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
-    super::files::replace_cache_file(path, &[&seal(&body)[..], &body].concat())
+    super::partial::replace_cache_file(path, &[&seal(&body)[..], &body].concat())
 }
 
 fn seal(body: &[u8]) -> [u8; 16] {

@@ -1,72 +1,15 @@
-//! Writing, locking, listing and naming files.
+//! Locking, listing and naming files.
 
 use std::ffi::OsStr;
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use super::cancel::Cancel;
-
-/// A file's next content, waiting under a hidden name beside it.
-pub struct Pending {
-    temporary: NamedTempFile,
-    path: PathBuf,
-}
-
-impl Pending {
-    /// Keeps an existing file's permissions. A link is replaced, not followed.
-    pub fn create(path: &Path) -> io::Result<Self> {
-        let path = std::path::absolute(path)?;
-        let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-        fs::create_dir_all(folder)?;
-        let usual = Permissions::from_mode(0o666);
-        let temporary = tempfile::Builder::new().prefix(".judge-").permissions(usual).tempfile_in(folder)?;
-        match fs::metadata(&path) {
-            Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
-            Ok(old) => temporary.as_file().set_permissions(old.permissions())?,
-            Err(_) => {}
-        }
-        Ok(Self { temporary, path })
-    }
-
-    /// The content is on the disk when this returns.
-    pub fn with_content(path: &Path, mut content: impl Read) -> Result<Self> {
-        let mut write = || {
-            let mut pending = Self::create(path)?;
-            io::copy(&mut content, pending.file())?;
-            pending.file().sync_all()?;
-            io::Result::Ok(pending)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
-    }
-
-    pub fn file(&mut self) -> &mut File {
-        self.temporary.as_file_mut()
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        self.temporary.persist(&self.path).map(drop).map_err(|failure| failure.error)
-    }
-}
-
-/// Replaces a user's file, through any link to it: a reader, or a crash, sees the old content or the new.
-pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    Pending::with_content(&real, content.as_ref())?.commit().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Atomic for readers, but does not wait for the disk.
-pub fn replace_cache_file(path: &Path, content: &[u8]) -> io::Result<()> {
-    let mut pending = Pending::create(path)?;
-    pending.file().write_all(content)?;
-    pending.commit()
-}
 
 /// Holds `path` against other judges until the result is dropped.
 pub fn lock(path: &Path, cancel: &Cancel) -> io::Result<File> {
@@ -79,6 +22,11 @@ pub fn lock(path: &Path, cancel: &Cancel) -> io::Result<File> {
             _ => return Ok(file),
         }
     }
+}
+
+/// Removes a file or a whole folder of the judge's own, if it can.
+pub fn discard(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }
 
 /// What lies directly in `folder`, if it can be read.
@@ -150,6 +98,13 @@ pub fn relative<'a>(path: &'a Path, base: &Path) -> &'a Path {
 
 pub fn shown(path: &Path, base: &Path) -> String {
     relative(path, base).to_string_lossy().into_owned()
+}
+
+/// The way from the real place of one folder to another path, which need not exist.
+pub fn path_between(folder: &Path, path: &Path) -> PathBuf {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let shared = folder.components().zip(path.components()).take_while(|(left, right)| left == right).count();
+    folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
 }
 
 /// Resolves `.` and `..` by name, so that a path through a link keeps the link's name.

@@ -5,5 +5,7 @@ pub mod clean;
 pub mod digest;
 pub mod files;
 pub mod memo;
+pub mod partial;
+pub mod space;
 pub mod visible;
 pub mod words;

@@ -1,7 +1,8 @@
 //! Wording that messages share.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
+
+use super::visible::visible;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
@@ -34,15 +35,20 @@ pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Str
     nearest.map_or_else(String::new, |name| format!("; the nearest is `{name}`"))
 }
 
+/// Whether `wrong` is `right` but for its letters' case and a typing slip or two.
+pub fn is_slip_for(wrong: &str, right: &str) -> bool {
+    strsim::damerau_levenshtein(&wrong.to_lowercase(), right) <= if right.len() > 6 { 2 } else { 1 }
+}
+
 /// The names that come more than once, and so need a longer form.
 pub fn repeated<'a>(names: impl IntoIterator<Item = &'a String>) -> HashSet<String> {
     let mut seen = HashSet::new();
     names.into_iter().filter(|name| !seen.insert(*name)).cloned().collect()
 }
 
-/// One argument of a command that people will paste into a shell.
-pub fn shell_word(word: &str) -> Cow<'_, str> {
-    shlex::try_quote(word).unwrap_or(Cow::Borrowed("''"))
+/// One argument of a command that people will paste into a shell. The judge takes a name as it shows it.
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(&visible(word)).unwrap_or_default().into_owned()
 }
 
 /// The option that selects one case.

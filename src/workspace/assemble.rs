@@ -1,7 +1,7 @@
 //! Makes a [`Problem`] of what a loader found and what the settings say.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cases::{self, FoundCase};
@@ -11,6 +11,9 @@ use super::programs::{self, Entry};
 use super::settings::Settings;
 use crate::model::{Case, Checker, DATA_FOLDER, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict};
 use crate::support::{files, words};
+
+/// More gaps than this are no typos, and each search for the nearest id reads them all.
+const MAX_SEARCHES: usize = 20;
 
 pub struct Assembler<'a> {
     pub root: &'a Path,
@@ -51,7 +54,12 @@ impl Assembler<'_> {
         }
         let helpers = helpers.unwrap_or_default();
         let rules = Arc::new(options.rules(&[]));
-        let (cases, unpaired) = self.cases(draft.cases, &options, &rules, helpers.interactor.is_some());
+        let is_half = |case: &mut FoundCase| {
+            case.fault.is_none() && (case.lacks_input() || (case.expected.is_none() && helpers.interactor.is_none()))
+        };
+        cases::arrange(&mut draft.cases, self.root);
+        let halves = draft.cases.extract_if(.., |case| !draft.is_strict && is_half(case)).collect();
+        let [cases, unpaired] = [draft.cases, halves].map(|found| self.cases(found, &options, &rules));
         // A case that awaits its expected file cannot run, and so keeps its group from scoring.
         let names = || cases.iter().chain(&unpaired).map(|case| &case.name);
         let groups = options.groups.iter().flatten().map(|group| Group {
@@ -71,6 +79,8 @@ impl Assembler<'_> {
             gap: None,
             case_folder: draft.case_folder,
             case_naming: draft.case_naming,
+            case_prefix: draft.case_prefix,
+            is_graphic: draft.is_graphic,
             deciding_case: options.deciding_case(),
             rules,
             golf: options.golf.unwrap_or(false),
@@ -111,30 +121,21 @@ impl Assembler<'_> {
         }
     }
 
-    fn cases(
-        &self,
-        mut found: Vec<FoundCase>,
-        options: &Options,
-        rules: &Arc<Rules>,
-        is_interactive: bool,
-    ) -> (Vec<Case>, Vec<Case>) {
-        cases::arrange(&mut found, self.root);
-        let (mut cases, mut unpaired) = (Vec::new(), Vec::new());
-        for case in found {
-            let overrides = options.overrides_of(&case.name);
-            let is_half = case.fault.is_none() && (case.lacks_input() || (case.expected.is_none() && !is_interactive));
+    fn cases(&self, found: Vec<FoundCase>, options: &Options, rules: &Arc<Rules>) -> Vec<Case> {
+        let overrides_of = options.override_finder();
+        let case = |case: FoundCase| {
+            let overrides = overrides_of(&case.name);
             let lone = case.expected.as_ref().filter(|_| case.lacks_input()).map(|file| files::shown(file, self.root));
             let no_input = lone.map(|file| format!("{file} has no input: there is no .inp or .in file of that name"));
-            let list = if is_half && !self.is_strict { &mut unpaired } else { &mut cases };
-            list.push(Case {
+            Case {
                 name: case.name,
                 input: case.input,
                 expected: case.expected,
                 fault: case.fault.or(no_input),
                 rules: if overrides.is_empty() { rules.clone() } else { Arc::new(options.rules(&overrides)) },
-            });
-        }
-        (cases, unpaired)
+            }
+        };
+        found.into_iter().map(case).collect()
     }
 
     fn helpers(&self, draft: &Draft<'_>, options: &Options) -> Result<Helpers, String> {
@@ -144,7 +145,11 @@ impl Assembler<'_> {
             if let Some(name) = named {
                 return programs::at(tree, name, languages).map(Some);
             }
-            let mut candidates = tree.files.iter().filter(|file| file.file_stem().is_some_and(|stem| stem == role));
+            let is_deeper = |file: &&PathBuf| {
+                file.parent().is_some_and(|folder| folder != tree.path && folder.starts_with(&tree.path))
+            };
+            let targets = draft.sources.iter().filter(|file| file.file_stem() == Some(role.as_ref())).filter(is_deeper);
+            let mut candidates = tree.with_stem(role.as_ref()).chain(targets);
             let mut known = candidates.clone().filter_map(|file| programs::of_file(file, languages));
             match (known.next(), known.next()) {
                 (Some(first), Some(second)) => {
@@ -182,8 +187,12 @@ impl Assembler<'_> {
             found.into_iter().map(|problem| problem.id.clone()).collect::<Vec<_>>()
         };
         let (with_cases, with_solutions) = (ids(|it| !it.cases.is_empty()), ids(|it| !it.solutions.is_empty()));
+        let mut searches = 0;
         for problem in problems.iter_mut().filter(|problem| !problem.skip) {
-            let nearest = |ids: &[String]| words::nearest(&problem.id, ids.iter().map(String::as_str));
+            let mut nearest = |ids: &[String]| {
+                searches += 1;
+                words::nearest(&problem.id, ids.iter().map(String::as_str).take_while(|_| searches <= MAX_SEARCHES))
+            };
             let [sources, cases] = [&problem.folder, &problem.case_folder].map(|path| files::shown(path, self.root));
             if problem.solutions.is_empty() && !problem.cases.is_empty() {
                 let why = format!("{cases} has cases, but {sources} has no solution{}", nearest(&with_solutions));

@@ -15,18 +15,18 @@ mod tree;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use self::assemble::Assembler;
 pub use self::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
 pub use self::options::{Options, Pattern};
 pub use self::root::root_around;
-pub use self::select::{Request, Selection, Task, check_case_patterns};
+pub use self::select::{Request, Selection, Subject, Task, check_case_patterns};
 use self::settings::Settings;
 use crate::build::Manifest;
 use crate::inputs::Disk;
 use crate::model::{Case, Problem, Rules};
-use crate::support::{files, words};
+use crate::support::{files, partial};
 
 /// Folders under `problems/` that are Cargo's.
 pub const RESERVED_IDS: [&str; 3] = ["src", "target", "tests"];
@@ -53,6 +53,8 @@ impl Workspace {
 
     pub fn load(root: &Path) -> Result<Self> {
         let settings = Settings::read(root)?;
+        // The search sweeps the other folders that commands write in.
+        [root, &settings.problems_dir.join("src")].into_iter().for_each(partial::sweep_in);
         let is_strict = settings.cases_dir.is_dir();
         Self::assemble(root, settings, is_strict)
     }
@@ -81,14 +83,9 @@ impl Workspace {
         if self.mismatches.is_empty() { Ok(()) } else { bail!("{}", self.mismatches.join("\n")) }
     }
 
-    /// By its id, or by its folder.
-    pub fn problem(&self, id: &str) -> Result<&Problem> {
-        let id = id.trim_end_matches('/');
-        let index = self.problems.binary_search_by(|problem| alphanumeric_sort::compare_str(&problem.id, id)).ok();
-        let by_id = index.map(|index| &self.problems[index]).filter(|problem| problem.id == id);
-        let path = std::path::absolute(id).ok().map(|path| files::normalized(&path));
-        let found = by_id.or_else(|| self.problems.iter().find(|problem| Some(&problem.folder) == path.as_ref()));
-        found.with_context(|| format!("there is no problem `{id}`{}", words::nearest(id, self.ids())))
+    pub fn problem(&self, id: &str) -> Option<&Problem> {
+        let index = self.problems.binary_search_by(|problem| alphanumeric_sort::compare_str(&problem.id, id)).ok()?;
+        Some(&self.problems[index]).filter(|problem| problem.id == id)
     }
 
     /// The rules that a new case of this name would have.
@@ -115,7 +112,8 @@ impl Workspace {
             case_files.filter(|file| !file.starts_with(cases_dir)).chain([cases_dir]).chain(reports).cloned().collect();
         // Sources with no cases may well be helpers.
         let solutions = self.problems.iter().filter(|problem| !problem.cases.is_empty()).flat_map(|it| &it.solutions);
-        disk.solutions = solutions.flat_map(|solution| &solution.program).map(|program| program.main.clone()).collect();
+        let programs = solutions.filter(|solution| !solution.on_request).flat_map(|solution| &solution.program);
+        disk.solutions = programs.map(|program| program.main.clone()).collect();
         Ok(disk)
     }
 }

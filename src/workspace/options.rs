@@ -1,11 +1,12 @@
 //! The settings of one problem. `judge.toml` holds these, and every other format is translated into them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::model::{Checker, DecidingCase, Factor, Limits, Rules, Size, Time, Verdict, points};
+use crate::support::visible::visible;
 use crate::support::words;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -68,7 +69,7 @@ pub enum VerdictSet {
 #[derive(Debug, Clone, Serialize)]
 pub struct Expectation(pub Vec<Verdict>);
 
-/// A glob, in which `*` crosses folders. It also matches its own text, whatever characters that has.
+/// A glob, in which `*` crosses folders. It also matches its own text, and the name that is shown as that text.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Pattern {
@@ -132,6 +133,21 @@ impl Options {
         self.overrides.iter().flatten().filter(|entry| entry.cases.matches(case)).collect()
     }
 
+    /// The same, for many cases. A format may give each case an override of its own.
+    pub fn override_finder<'a>(&'a self) -> impl Fn(&str) -> Vec<&'a Override> {
+        let all = self.overrides.as_deref().unwrap_or_default();
+        let (mut by_name, mut globs) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+        for (index, Override { cases, .. }) in all.iter().enumerate() {
+            if cases.is_plain() { by_name.entry(cases.as_str()).or_default().push(index) } else { globs.push(index) }
+        }
+        move |case| {
+            let named = by_name.get(case).into_iter().flatten();
+            let found: BTreeSet<_> =
+                named.chain(globs.iter().filter(|&&index| all[index].cases.matches(case))).collect();
+            found.into_iter().map(|&index| &all[index]).collect()
+        }
+    }
+
     pub fn checkers(&self) -> impl Iterator<Item = &Checker> {
         self.checker.iter().chain(self.overrides.iter().flatten().flat_map(|entry| &entry.checker))
     }
@@ -161,13 +177,20 @@ impl Pattern {
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        self.text == name || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
+        self.text == name
+            || (self.text.contains('\\') && self.text == visible(name))
+            || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
     }
 
     /// If it matches none of the names: itself and the nearest name, for a message.
     pub fn miss<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
         let is_missing = !names.clone().any(|name| self.matches(name));
         is_missing.then(|| format!("`{}`{}", self.text, words::nearest(&self.text, names)))
+    }
+
+    /// Whether it matches only its own text.
+    pub fn is_plain(&self) -> bool {
+        self.glob.is_none() && !self.text.contains('\\')
     }
 
     pub fn as_str(&self) -> &str {

@@ -1,9 +1,10 @@
 //! Decides which source files make up which programs.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::tree::Folder;
-use crate::language::{Languages, source};
+use crate::language::{Flaw, Languages, source};
 use crate::model::{Obstacle, Program, Solution, Verdict};
 use crate::support::files;
 
@@ -48,34 +49,65 @@ pub fn unknown_language(file: &Path) -> String {
     format!("no language is known for `.{extension}` files; add a [languages.NAME] table to judge.toml")
 }
 
+/// Programs, and the sources that are sure to be failed attempts at one.
+#[derive(Default)]
+pub struct Linked {
+    pub programs: Vec<Program>,
+    pub flawed: Vec<Program>,
+}
+
 /// Where one C or C++ file of a folder has `main` and its siblings have none, they become one program.
-pub fn link(programs: Vec<Program>, may_join: impl Fn(&Program) -> bool) -> Vec<Program> {
-    let (mut linkable, mut result): (Vec<_>, Vec<_>) =
+pub fn link(programs: Vec<Program>, may_join: impl Fn(&Program) -> bool) -> Linked {
+    let (linkable, others): (Vec<_>, Vec<_>) =
         programs.into_iter().partition(|program| program.is_linkable() && may_join(program));
-    while let Some(first) = linkable.first().cloned() {
-        let siblings: Vec<_> = linkable.extract_if(.., |other| other.folder() == first.folder()).collect();
-        if let Some(program) = joined(&siblings) {
-            result.push(program);
+    let (mut linked, mut by_folder) = (Linked { programs: others, flawed: Vec::new() }, BTreeMap::<_, Vec<_>>::new());
+    linkable.into_iter().for_each(|program| by_folder.entry(program.folder().to_owned()).or_default().push(program));
+    for siblings in by_folder.into_values() {
+        if linked.join(&siblings) {
             continue;
         }
         // A C program and a C++ one may lie side by side, each in several files.
-        let (alike, others): (Vec<_>, _) = siblings.into_iter().partition(|other| other.language == first.language);
+        let language = siblings[0].language.clone();
+        let (alike, others): (Vec<_>, _) = siblings.into_iter().partition(|other| other.language == language);
         for group in [alike, others] {
-            result.extend(joined(&group).map_or(group, |program| vec![program]));
+            if !linked.join(&group) {
+                linked.programs.extend(group);
+            }
         }
     }
-    result
+    linked
 }
 
-fn joined(siblings: &[Program]) -> Option<Program> {
-    let mut mains = siblings.iter().filter(|program| siblings.len() > 1 && program.has_main());
-    let (Some(main), None) = (mains.next(), mains.next()) else { return None };
-    // A file that another includes is already part of it.
-    let included: Vec<_> = siblings.iter().flat_map(Program::includes).collect();
-    let sources = siblings.iter().map(|program| program.main.clone());
-    let others = sources.filter(|file| *file != main.main && !included.contains(file));
-    let language = &siblings.iter().chain([main]).max_by_key(|program| program.family().link_rank())?.language;
-    Some(Program { others: others.collect(), language: language.clone(), ..main.clone() })
+impl Linked {
+    /// Does nothing, and says so, unless exactly one of several has `main`.
+    fn join(&mut self, siblings: &[Program]) -> bool {
+        let mut mains = siblings.iter().filter(|program| siblings.len() > 1 && program.has_main());
+        let (Some(main), None) = (mains.next(), mains.next()) else { return false };
+        let included: Vec<_> = siblings.iter().flat_map(Program::includes).collect();
+        let mut joined = main.clone();
+        for part in siblings.iter().filter(|part| *part != main) {
+            // A file that another includes is already part of it.
+            if included.contains(&part.main) {
+                joined.modules.push(part.main.clone());
+            } else if flaw(part, siblings).is_some() {
+                self.flawed.push(part.clone());
+                continue;
+            } else {
+                joined.others.push(part.main.clone());
+            }
+            if part.family().link_rank() > joined.family().link_rank() {
+                joined.language = part.language.clone();
+            }
+        }
+        self.programs.push(joined);
+        true
+    }
+}
+
+/// For a source with no `main`.
+pub fn flaw(program: &Program, siblings: &[Program]) -> Option<Flaw> {
+    let neighbours = siblings.iter().filter(|other| *other != program).map(|other| source::read(&other.main));
+    program.family().flaw(&program.main, &mut { neighbours })
 }
 
 /// A folder of sources that is one program.

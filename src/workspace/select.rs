@@ -32,6 +32,14 @@ pub struct Selection<'a> {
     pub notes: Vec<String>,
 }
 
+/// What a command that works on one problem is about.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub problem: &'a Problem,
+    /// If the target names one.
+    pub solution: Option<&'a Solution>,
+}
+
 /// A problem, and those of its solutions that the targets name.
 struct Named<'a> {
     problem: &'a Problem,
@@ -63,6 +71,40 @@ impl Workspace {
             }
         }
         Err(first_error.expect("there is always a candidate"))
+    }
+
+    /// Loads the root that `run` would, for one target. Failing that, the first in which it names a problem.
+    pub fn open_for(folder: &Path, target: &str) -> Result<Self> {
+        let mut fallback = None;
+        for root in root::candidates(folder, &[target.to_owned()]) {
+            let Ok(workspace) = Self::load(&root) else { break };
+            match workspace.subject(folder, target).map(|subject| subject.problem.all_cases().next().is_some()) {
+                Ok(has_cases) if has_cases || workspace.is_strict => return Ok(workspace),
+                Ok(_) => fallback = fallback.or(Some(workspace)),
+                Err(_) => {}
+            }
+        }
+        fallback.map_or_else(|| Self::around(folder), Ok)
+    }
+
+    /// Takes any target of `run` that stays within one problem.
+    pub fn subject(&self, folder: &Path, text: &str) -> Result<Subject<'_>> {
+        if let Some(problem) = self.problem(text.trim_end_matches('/')) {
+            return Ok(Subject { problem, solution: None });
+        }
+        let target = Target::new(self, folder, text).ok();
+        let mut named = target.map(|target| self.named(&[target])).unwrap_or_default();
+        if named.len() > 1 && !self.is_strict {
+            named.retain(|named| named.problem.gives_verdicts());
+        }
+        match &named[..] {
+            [] => bail!("there is no problem `{text}`{}", words::nearest(text, self.ids())),
+            [Named { problem, solutions }] => {
+                let solution = if let [(only, _)] = solutions[..] { Some(only) } else { None };
+                Ok(Subject { problem, solution })
+            }
+            all => bail!("`{text}` names several problems: {}", some_of(all.iter().map(|named| &named.problem.id))),
+        }
     }
 
     fn governs(&self, request: Request<'_>) -> bool {
@@ -206,8 +248,8 @@ impl<'a> Target<'a> {
     /// It must name something.
     fn new(workspace: &'a Workspace, folder: &Path, text: &str) -> Result<Self> {
         let (pattern, path) = (Pattern::new(text.trim_end_matches('/')), files::normalized(&folder.join(text)));
-        let target = Self { workspace, pattern, path, is_id: workspace.ids().any(|id| id == text) };
-        if workspace.named(std::slice::from_ref(&target)).is_empty() {
+        let target = Self { workspace, pattern, path, is_id: workspace.problem(text).is_some() };
+        if !target.is_id && workspace.named(std::slice::from_ref(&target)).is_empty() {
             ensure!(!target.path.exists(), "`{text}` is no solution of any problem, and holds none");
             bail!("`{text}` matches no problem, folder or file{}", words::nearest(text, workspace.ids()));
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::assemble::Assembler;
 use super::formats::Draft;
 use super::options::{Options, Pattern};
-use super::programs::{self, Entry};
+use super::programs::{self, Entry, Linked};
 use crate::model::{Helpers, Obstacle, Program, Solution, Verdict};
 use crate::support::{files, words};
 
@@ -52,7 +52,10 @@ impl Assembler<'_> {
         let sources: Vec<_> = files.filter_map(|file| programs::of_file(file, languages)).collect();
         match options.append_main {
             Some(true) => with_drivers(sources).chain(unknown).collect(),
-            _ => programs::link(sources, |_| true).into_iter().map(Entry::runnable).chain(unknown).collect(),
+            _ => {
+                let Linked { programs, flawed } = programs::link(sources, |_| true);
+                programs.into_iter().chain(flawed).map(Entry::runnable).chain(unknown).collect()
+            }
         }
     }
 

@@ -5,11 +5,49 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::support::digest::Digest;
+use crate::support::{files, space};
 
 const FOLDER: &str = ".judge";
+/// The one folder in it that cannot be made again.
+pub const REPLACED: &str = "replaced";
+const IGNORE_FILE: &str = ".gitignore";
+
+/// While a command holds this, no other removes anything from the folder.
+pub struct InUse(fs::File);
+
+impl InUse {
+    pub fn mark(state: &Path) -> io::Result<Self> {
+        let folder = fs::File::open(state)?;
+        // A file system without locks should not stop a lone judge.
+        let _ = folder.lock_shared();
+        Ok(Self(folder))
+    }
+
+    /// Calls `tidy` only if no other command is using the folder.
+    pub fn when_alone<T>(&self, tidy: impl FnOnce() -> T) -> Option<T> {
+        let is_alone = !matches!(self.0.try_lock(), Err(fs::TryLockError::WouldBlock));
+        let result = is_alone.then(tidy);
+        let _ = self.0.lock_shared();
+        result
+    }
+}
+
+/// Removes all that can be made again. Returns the folders that held it.
+pub fn clean(root: &Path) -> Result<Vec<PathBuf>> {
+    let found: Vec<_> = places(root).filter(|place| place.is_dir()).collect();
+    for place in &found {
+        let is_kept = |entry: &PathBuf| entry.ends_with(REPLACED) || entry.ends_with(IGNORE_FILE);
+        let remove = |entry: PathBuf| fs::remove_file(&entry).or_else(|_| fs::remove_dir_all(&entry));
+        let result =
+            InUse::mark(place)?.when_alone(|| files::entries(place).filter(|it| !is_kept(it)).try_for_each(remove));
+        let result = result.unwrap_or_else(|| Err(io::Error::other("another judge is using it")));
+        result.with_context(|| format!("cannot empty {}", place.display()))?;
+    }
+    Ok(found)
+}
 
 pub fn existing(root: &Path) -> Option<PathBuf> {
     places(root).find(|place| place.is_dir())
@@ -17,8 +55,17 @@ pub fn existing(root: &Path) -> Option<PathBuf> {
 
 /// Makes it if need be.
 pub fn prepare(root: &Path) -> Result<PathBuf> {
-    let mut usable = places(root).filter(|place| make_usable(place).is_ok());
-    usable.next().with_context(|| format!("cannot write {}, nor a cache folder", root.join(FOLDER).display()))
+    let mut first_error = None;
+    for place in places(root) {
+        match make_usable(&place) {
+            Ok(()) => return Ok(place),
+            // Moving elsewhere would hide the cause, and the earlier results too.
+            Err(error) if space::is_complaint(&error.to_string()) => bail!("{}", space::advice(&place)),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    let message = format!("cannot write {}, nor a cache folder", root.join(FOLDER).display());
+    Err(first_error.expect("there is always a place")).context(message)
 }
 
 fn make_usable(place: &Path) -> io::Result<()> {
@@ -27,7 +74,7 @@ fn make_usable(place: &Path) -> io::Result<()> {
     if place.starts_with(temporary_cache()) && fs::symlink_metadata(temporary_cache())?.uid() != user_id() {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
-    let ignore = place.join(".gitignore");
+    let ignore = place.join(IGNORE_FILE);
     match fs::read(&ignore) {
         Ok(content) if content == b"*\n" => tempfile::tempfile_in(place).map(drop),
         _ => fs::write(ignore, "*\n"),

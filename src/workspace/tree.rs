@@ -1,12 +1,15 @@
 //! One walk of the disk, kept in memory for the loaders to look through.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use crate::support::files;
+use crate::support::{files, partial};
 
 const MAX_DEPTH: usize = 64;
 
@@ -17,6 +20,8 @@ pub struct Folder {
     pub files: Vec<PathBuf>,
     pub folders: Vec<Folder>,
     pub faults: Vec<Fault>,
+    /// Indices into `files`. Thousands of problems may share one folder, and each looks for its own files.
+    pub by_stem: OnceLock<HashMap<OsString, Vec<usize>>>,
 }
 
 /// An entry that cannot be read.
@@ -27,13 +32,16 @@ pub struct Fault {
 }
 
 impl Folder {
-    /// A folder that does not exist is empty.
+    /// A folder that does not exist is empty. What a killed command left half written is removed on the way.
     pub fn read(top: &Path, skip: impl Fn(&Path) -> bool) -> Result<Self> {
         let mut open = vec![Self { path: top.to_owned(), ..Self::default() }];
         if !top.exists() {
             return Ok(open.remove(0));
         }
         let is_wanted = |entry: &walkdir::DirEntry| {
+            if partial::is_partial(entry.file_name()) {
+                partial::sweep(entry.path());
+            }
             let is_skipped_folder =
                 || entry.file_type().is_dir() && (skip(entry.path()) || files::is_generated_folder(entry.path()));
             !files::is_litter(entry.file_name()) && !is_skipped_folder()
@@ -70,11 +78,23 @@ impl Folder {
     }
 
     pub fn file(&self, name: &str) -> Option<&PathBuf> {
-        self.files.iter().find(|file| file.ends_with(name))
+        self.with_stem(Path::new(name).file_stem()?).find(|file| file.ends_with(name))
+    }
+
+    pub fn with_stem(&self, stem: &OsStr) -> impl Iterator<Item = &PathBuf> + Clone + use<'_> {
+        let by_stem = self.by_stem.get_or_init(|| {
+            let mut by_stem = HashMap::<_, Vec<_>>::new();
+            for (index, file) in self.files.iter().enumerate() {
+                by_stem.entry(file.file_stem().unwrap_or_default().to_owned()).or_default().push(index);
+            }
+            by_stem
+        });
+        by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index])
     }
 
     pub fn folder(&self, name: &str) -> Option<&Self> {
-        self.folders.iter().find(|folder| folder.path.ends_with(name))
+        let index = self.folders.binary_search_by(|folder| natural(&folder.path, name.as_ref())).ok()?;
+        Some(&self.folders[index]).filter(|folder| folder.path.ends_with(name))
     }
 
     /// This folder and all below it.

@@ -245,3 +245,23 @@ fn two_adds_at_once_take_two_names() {
     project.shell("mkfifo ../pipe; judge add p --input ../pipe --answer 2 & { echo 2 2 | judge add p --answer 4 >&2; echo 1 1; } > ../pipe; wait").exits(0);
     assert_eq!([project.read("cases/p/2.cor"), project.read("cases/p/3.cor")], ["4\n", "2\n"]);
 }
+
+#[test]
+fn the_workflow_saves_its_caches_when_a_push_fails() {
+    let project = Project::empty();
+    project.judge("init").exits(0);
+    let workflow: serde_json::Value = serde_saphyr::from_str(&project.read(".github/workflows/judge.yml")).unwrap();
+    let steps = workflow["jobs"]["judge"]["steps"].as_array().unwrap();
+    let actions: Vec<_> = steps.iter().filter_map(|step| step["uses"].as_str()?.strip_prefix("actions/")).collect();
+    let (restore, save) = ("cache/restore@v5", "cache/save@v5");
+    assert_eq!(actions, ["checkout@v5", restore, save, restore, save, "upload-artifact@v6"]);
+    let judging = steps.iter().position(|step| step["run"].as_str().is_some_and(|run| run.starts_with("judge run")));
+    let (before, after) = steps.split_at(judging.unwrap());
+    let saving = |steps: &[serde_json::Value]| {
+        steps.iter().find(|step| step["uses"] == "actions/cache/save@v5").cloned().unwrap()
+    };
+    assert_eq!(saving(before)["with"]["path"], "~/.cargo/bin/judge");
+    assert!(
+        saving(after)["with"]["path"] == ".judge" && saving(after)["if"].as_str().unwrap().contains("!cancelled()")
+    );
+}

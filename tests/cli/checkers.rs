@@ -91,3 +91,21 @@ fn a_checker_that_crashes_hangs_or_babbles_is_je() {
 fn a_checker_that_is_not_used_gets_a_warning() {
     checked_by("jutge", "echo AC").defaults("").run("").is("WA").says("problems/p/checker.sh is not used");
 }
+
+#[test]
+fn only_a_failed_assertion_is_a_rejection_whatever_words_a_crash_has() {
+    needs!("python3 -V", "node --version");
+    for (name, code, verdict) in [
+        ("checker.py", "assert False, 'wrong sum'", "WA"),
+        ("checker.py", "open('assertion.txt')", "JE"),
+        ("checker.py", "try: assert False\nexcept AssertionError: print(misspelt)", "JE"),
+        ("checker.js", "require('assert').equal(1, 2)", "WA"),
+        ("checker.js", "throw new Error('no assertion')", "JE"),
+        ("checker.rs", "fn main() { assert_eq!(1, 2) }", "WA"),
+        ("checker.rs", "fn main() { panic!(\"assertion table is missing\") }", "JE"),
+    ] {
+        let project = checked_by("oj", "");
+        project.remove("problems/p/checker.sh").write(&format!("problems/p/{name}"), code);
+        project.run("p/right.sh --time-scale 10").is(verdict);
+    }
+}

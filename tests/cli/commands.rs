@@ -32,7 +32,6 @@ fn failed_reruns_only_what_failed_until_it_is_mended() {
         .write("problems/p/c.sh", "(")
         .case("p/2", "3 3\n", "6\n")
         .case("p/3", "4 4\n", "8\n");
-    project.judge("run --failed").exits(0).says("nothing failed last time");
     project.judge("").exits(1);
     project.run("--failed").gives_cases("2:WA 3:WA 1:- 2:- 3:-");
     project.write("problems/p/a.sh", ADD_SH).write("problems/p/c.sh", ADD_SH).judge("run p/a.sh --case 2").exits(0);

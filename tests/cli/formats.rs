@@ -164,7 +164,7 @@ fn a_setter_s_folder_gives_its_checker_scores_and_limits() {
 fn a_setter_s_folder_without_outputs_points_to_accept() {
     let project = Project::empty();
     project.write("a.pbm/handler.yml", "").write("a.pbm/solution.sh", ADD_SH).write("a.pbm/t.inp", "2 3\n");
-    project.judge("").refuses("`judge accept a` makes");
+    project.judge("").exits(2).says("`judge accept a` make");
     project.judge("accept a --yes").exits(0);
     assert_eq!(project.read("a.pbm/t.cor"), "5\n");
 }
@@ -328,7 +328,7 @@ fn new_cases_of_a_kattis_package_go_where_it_reads_them() {
 fn a_group_does_not_score_while_one_of_its_cases_has_no_expected_file() {
     let project = Project::empty();
     let report = project.setters_folder("sum.pbm").remove("sum.pbm/large.cor").run("sum.pbm/solution.sh");
-    report.is("AC").says("large.inp");
+    report.is("JE").says("large.inp");
     assert!(report.solutions()[0]["points"].is_null());
 }
 

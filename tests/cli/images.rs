@@ -146,3 +146,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_rmse_of_translucent_images_is_as_the_manual_says() {
+    let image = |red: u16| Image::filled(4, 4, [red, 100, 50, 128].map(|sample| sample * 257)).png(RGBA);
+    // 40 / 255 in one channel of four.
+    diff("std", image(200), image(160)).finds("WA").says("7.84e-2");
+    assert!(include_str!("../../docs/verdicts.md").contains("0.078 here and 0.045"));
+}

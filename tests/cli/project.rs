@@ -34,11 +34,15 @@ pub fn is_available(command: &str) -> bool {
 pub fn has(need: &str, works: bool) -> bool {
     if !works {
         assert!(std::env::var_os("CI").is_none(), "CI requires {need} to work");
-        let test = std::thread::current();
-        // Not `eprintln!`, which the test harness would swallow.
-        let _ = writeln!(std::io::stderr(), "skipped {}: {need} does not work here", test.name().unwrap_or("a test"));
+        say_skipped(need);
     }
     works
+}
+
+pub fn say_skipped(need: &str) {
+    let test = std::thread::current();
+    // Not `eprintln!`, which the test harness would swallow.
+    let _ = writeln!(std::io::stderr(), "skipped {}: {need} does not work here", test.name().unwrap_or("a test"));
 }
 
 pub struct Project {

@@ -109,3 +109,52 @@ fn watching_what_failed_goes_on_after_it_is_mended() {
     project.write("problems/p/s.sh", "echo 7");
     watcher.round_with("got 7");
 }
+
+#[test]
+fn a_report_tells_of_every_problem_not_only_of_the_last_round_s() {
+    let project = Project::with("a.sh", "echo 6");
+    project.write("problems/q/b.sh", "echo 3").case("q/1", "1 1\n", "2\n");
+    let mut watcher = Watcher::with_flags(&project, "--json r.json");
+    let verdicts = || {
+        let report: serde_json::Value = serde_json::from_str(&project.read("r.json")).unwrap();
+        let problems = report["problems"].as_array().unwrap().iter();
+        format!(
+            "{} {}",
+            report["ok"],
+            problems.map(|it| it["solutions"][0]["verdict"].as_str().unwrap()).collect::<String>()
+        )
+    };
+    watcher.round_with("2 of 2 solutions failed");
+    project.write("problems/q/b.sh", ADD_SH);
+    let round = watcher.round_with("1 solution passed");
+    assert_eq!(verdicts(), "false WAAC");
+    assert!(round.contains("still failing: p"));
+    project.remove("problems/p").remove("cases/p");
+    wait_until("the report drops the problem", || verdicts() == "true AC");
+}
+
+#[test]
+fn a_folder_that_is_made_again_is_still_watched() {
+    let project = Project::with("s.sh", ADD_SH);
+    let mut watcher = Watcher::start(&project);
+    watcher.round_with("1 solution passed");
+    for (folder, number) in [("problems/p", 6), ("problems", 8)] {
+        project.remove(folder);
+        watcher.round_with("has no solution");
+        for wrong in [number, number + 1] {
+            project.write("problems/p/s.sh", format!("echo {wrong}"));
+            watcher.round_with(&format!("got {wrong}"));
+        }
+    }
+}
+
+#[test]
+fn a_save_that_gives_no_event_is_seen() {
+    let project = Project::with("s.sh", ADD_SH);
+    // A write through this name tells nobody who watches the other's folder.
+    fs::hard_link(project.path("problems/p/s.sh"), project.outside("alias")).unwrap();
+    let mut watcher = Watcher::start(&project);
+    watcher.round_with("1 solution passed");
+    project.write("../alias", "echo 6");
+    watcher.round_with("got 6");
+}

@@ -1,13 +1,15 @@
 //! Lays a problem's files out so that a workspace finds the same programs in them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::language::source;
 use crate::model::{Case, Problem, Program};
 use crate::support::files;
+use crate::support::memo::Memo;
 use crate::workspace::{Workspace, is_case_file, settings};
 
 /// New paths, each from its own folder, with the files that they are copies of.
@@ -20,15 +22,50 @@ pub struct Layout {
     pub appends_main: bool,
 }
 
+/// What the layouts of all the problems need to know of the place that they come from.
+pub struct Surroundings<'a> {
+    pub origin: &'a Workspace,
+    /// The problems of each folder.
+    residents: HashMap<&'a Path, Vec<&'a Problem>>,
+    /// The entries of a folder, by the first word of their stem.
+    listings: Memo<PathBuf, Arc<HashMap<String, Vec<PathBuf>>>>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(origin: &'a Workspace) -> Self {
+        let mut residents = HashMap::<_, Vec<_>>::new();
+        origin.problems.iter().for_each(|problem| residents.entry(&*problem.folder).or_default().push(problem));
+        Self { origin, residents, listings: Memo::default() }
+    }
+
+    /// The entries of `folder` that `code` may name.
+    fn mentioned_in(&self, code: &str, folder: &Path) -> BTreeSet<PathBuf> {
+        let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        let listing = self.listings.get(folder.to_owned(), || {
+            let mut by_word = HashMap::<_, Vec<_>>::new();
+            for entry in files::entries(folder) {
+                let word = files::stem_of(&entry).split(is_gap).next().unwrap_or_default().to_owned();
+                by_word.entry(word).or_default().push(entry);
+            }
+            Arc::new(by_word)
+        });
+        code.split(is_gap).filter_map(|word| listing.get(word)).flatten().cloned().collect()
+    }
+}
+
 impl Layout {
-    pub fn of(origin: &Workspace, problem: &Problem) -> Result<Self> {
+    pub fn of(surroundings: &Surroundings<'_>, problem: &Problem) -> Result<Self> {
+        let (origin, parts_of) = (surroundings.origin, |program| parts_of(program, surroundings));
         let solutions = problem.solutions.iter().filter(|solution| !solution.on_request);
         let solutions: Vec<_> =
             solutions.filter_map(|solution| Some((&solution.path, solution.program.as_ref().ok()?))).collect();
         let mut drivers: Vec<_> = solutions.iter().filter_map(|(_, program)| program.driver.as_ref()).collect();
         drivers.extend(solutions.is_empty().then(|| waiting_drivers(problem)).into_iter().flatten());
-        let mut layout =
-            Self { copies: folder_copies(origin, problem)?, names: Vec::new(), appends_main: !drivers.is_empty() };
+        let mut layout = Self {
+            copies: folder_copies(surroundings, problem)?,
+            names: Vec::new(),
+            appends_main: !drivers.is_empty(),
+        };
         layout.copies.extend(drivers.iter().map(|&driver| (files::name_of(driver).into(), driver.clone())));
 
         let c_programs = solutions.iter().filter(|(_, program)| program.is_linkable()).count();
@@ -97,16 +134,16 @@ pub fn waiting_drivers(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
 }
 
 /// All of the problem's folder but its cases; nothing, if other problems share the folder.
-fn folder_copies(origin: &Workspace, problem: &Problem) -> Result<Copies> {
-    let others = || origin.problems.iter().filter(|other| other.id != problem.id);
-    if !problem.folder.is_dir() || others().any(|other| other.folder == problem.folder) {
+fn folder_copies(Surroundings { origin, residents, .. }: &Surroundings<'_>, problem: &Problem) -> Result<Copies> {
+    if !problem.folder.is_dir() || residents[&*problem.folder].len() > 1 {
         return Ok(Copies::new());
     }
-    let foreign = others().filter(|other| !other.cases.is_empty()).map(|other| &other.folder);
-    let skipped: HashSet<_> = problem.all_cases().flat_map(Case::files).chain(foreign).map(PathBuf::as_path).collect();
+    let is_foreign = |path: &Path| residents.get(path).is_some_and(|all| all.iter().any(|it| !it.cases.is_empty()));
+    let skipped: HashSet<_> = problem.all_cases().flat_map(Case::files).map(PathBuf::as_path).collect();
     let skip = |path: &Path| {
         files::is_clutter(path)
             || skipped.contains(path)
+            || is_foreign(path)
             || path.ends_with(settings::FILE_NAME)
             || origin.settings.is_workspace_folder(path)
     };
@@ -125,11 +162,9 @@ fn folder_copies(origin: &Workspace, problem: &Problem) -> Result<Copies> {
 }
 
 /// Its sources, the main one first, and what they include or import from beside them, directly or not.
-fn parts_of(program: &Program) -> Vec<PathBuf> {
-    let siblings = files::entries(program.folder());
-    let may_be_a_module = |path: &PathBuf| path.is_dir() || path.extension() == program.main.extension();
-    let mut unused: Vec<_> = siblings.filter(|path| *path != program.main && may_be_a_module(path)).collect();
-    unused.sort();
+fn parts_of(program: &Program, surroundings: &Surroundings<'_>) -> Vec<PathBuf> {
+    let may_be_a_module = |path: &Path| path.is_dir() || path.extension() == program.main.extension();
+    let mut used = HashSet::from([program.main.clone()]);
     let family = program.family();
 
     let mut parts: Vec<_> = program.sources().cloned().collect();
@@ -137,8 +172,10 @@ fn parts_of(program: &Program) -> Vec<PathBuf> {
     let mut next = 0;
     while let Some(code) = parts.get(next).map(|part| source::read(part)) {
         next += 1;
-        for module in unused.extract_if(.., |path| family.may_use(&code, &files::stem_of(path))) {
-            parts.extend(files::own_files(&module));
+        for path in surroundings.mentioned_in(&code, program.folder()) {
+            if may_be_a_module(&path) && family.may_use(&code, &files::stem_of(&path)) && used.insert(path.clone()) {
+                parts.extend(files::own_files(&path));
+            }
         }
     }
     parts

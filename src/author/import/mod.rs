@@ -1,9 +1,10 @@
 //! Copies problems from any format into the workspace, with the settings that keep their verdicts.
 
 mod layout;
+mod leftovers;
 mod unzip;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,11 +12,12 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 use toml_edit::{DocumentMut, Item, Table};
 
-use self::layout::{Copies, Layout};
+use self::layout::{Copies, Layout, Surroundings};
 use super::changes::Changes;
 use super::scaffold::{self, Starter, StarterLanguage};
 use crate::compare::{Expected, Kind};
 use crate::model::{Case, Problem, Program, Time};
+use crate::support::partial::{self, PartialFolder};
 use crate::support::{files, words};
 use crate::workspace::settings::{self, Settings};
 use crate::workspace::{Options, Pattern, Workspace};
@@ -52,26 +54,63 @@ pub fn import(
         bail!("cannot import {name}: {why}");
     }
     let problems: Vec<_> = origin.problems.iter().filter(|problem| problem.all_cases().next().is_some()).collect();
-    ensure!(!problems.is_empty(), "{name} holds no cases");
+    let all_files = leftovers::all_files(&origin);
+    ensure!(!problems.is_empty(), "{name} holds no cases{}", leftovers::why_no_cases(&origin, &all_files));
     ensure!(id.is_none() || problems.len() == 1, "`--id` names one problem, but {name} holds {}", problems.len());
 
-    let mut plans = Vec::new();
+    let (mut plans, mut ids, surroundings) = (Vec::new(), HashSet::new(), Surroundings::of(&origin));
     for problem in problems {
         let id = id.map_or_else(|| problem.id.replace('/', "-"), str::to_owned);
         super::check_id(&id).context("choose another with `--id`")?;
-        let is_taken = workspace.problems.iter().any(|other| other.id == id)
-            || workspace.settings.problems.contains_key(id.as_str());
+        let is_taken = workspace.problem(&id).is_some() || workspace.settings.problems.contains_key(id.as_str());
         ensure!(!is_taken, "the workspace has a problem `{id}` already; choose another id with `--id`");
-        let is_repeated = plans.iter().any(|plan: &Plan| plan.summary.id == id);
-        ensure!(!is_repeated, "two problems would be called `{id}`; import them one by one, with `--id`");
-        plans.push(Plan::new(&origin, problem, id, &workspace.settings, language)?);
+        ensure!(ids.insert(id.clone()), "two problems would be called `{id}`; import them one by one, with `--id`");
+        plans.push(Plan::new(&surroundings, problem, id, &workspace.settings, language)?);
     }
-    let mut undo = Undo::default();
-    for plan in &plans {
-        plan.carry_out(workspace, &mut undo)?;
+    let copied = plans.iter().flat_map(|plan| plan.cases.values().chain(plan.sources.values())).collect();
+    leftovers::check_for_lost_answers(&origin, &all_files, &copied).with_context(|| format!("cannot import {name}"))?;
+    let left_out = leftovers::note(&origin, &all_files, &copied);
+
+    carry_out(&plans, workspace)?;
+    let mut imported: Vec<_> = plans.into_iter().map(|plan| plan.summary).collect();
+    if let Some(last) = imported.last_mut() {
+        last.notes.extend(left_out);
     }
+    Ok(imported)
+}
+
+/// The settings come first: until the folders follow, the workspace is in error rather than misjudged.
+fn carry_out(plans: &[Plan], workspace: &Workspace) -> Result<()> {
+    let (cases_dir, problems_dir) = (&workspace.settings.cases_dir, &workspace.settings.problems_dir);
+    let staged = [
+        (stage(cases_dir, plans.iter().map(|plan| (&plan.summary.id, &plan.cases)))?, cases_dir),
+        (stage(problems_dir, plans.iter().map(|plan| (&plan.summary.id, &plan.sources)))?, problems_dir),
+    ];
+    let (mut undo, mut changes, mut tables) = (Undo::default(), Changes::default(), Vec::new());
+    for plan in plans {
+        tables.push((&plan.summary.id, toml_edit::ser::to_document(&plan.options)?.into_table()));
+    }
+    tables.retain(|(_, table)| !table.is_empty());
+    if !tables.is_empty() {
+        changes.edit_toml(&workspace.root.join(settings::FILE_NAME), "", |document| {
+            tables.into_iter().try_for_each(|(id, table)| add_problem(document, id, table))
+        })?;
+    }
+    undo.apply(changes)?;
+    for id in plans.iter().map(|plan| &plan.summary.id) {
+        for (folder, parent) in &staged {
+            let place = parent.join(id);
+            ensure!(place.symlink_metadata().is_err(), "{} is there already", workspace.shown(&place));
+            fs::rename(folder.path().join(id), &place)?;
+            undo.steps.push((place, None));
+        }
+    }
+    let starters: Vec<_> = plans.iter().filter_map(|plan| Some((plan.summary.id.as_str(), plan.starter?))).collect();
+    let mut changes = Changes::default();
+    scaffold::add_starters(&mut changes, workspace, &starters)?;
+    undo.apply(changes)?;
     undo.steps.clear();
-    Ok(plans.into_iter().map(|plan| plan.summary).collect())
+    Ok(())
 }
 
 /// A zip is unpacked into a folder of its own name, which may hold the problem's id.
@@ -92,12 +131,13 @@ fn fault_of(problem: &Problem) -> Option<&String> {
 
 impl Plan {
     fn new(
-        origin: &Workspace,
+        surroundings: &Surroundings<'_>,
         problem: &Problem,
         id: String,
         home: &Settings,
         language: StarterLanguage,
     ) -> Result<Self> {
+        let origin = surroundings.origin;
         let mut options = pinned(origin.options[&problem.id].clone(), &home.defaults);
         let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helper_programs());
         let is_set_otherwise =
@@ -111,8 +151,11 @@ impl Plan {
         let keeps_halves = options.main_solution.is_some() || problem.cases.is_empty();
         let (halves, left): (Vec<_>, Vec<_>) =
             problem.unpaired.iter().partition(|case| keeps_halves && case.input.is_some());
-        if !halves.is_empty() {
-            let (cases, id) = (words::counted(halves.len(), "case"), words::shell_word(&id));
+        let unanswered =
+            problem.cases.iter().filter(|case| case.expected.is_none() && !problem.is_interactive()).count()
+                + halves.len();
+        if unanswered > 0 {
+            let (cases, id) = (words::counted(unanswered, "case"), words::shell_word(&id));
             notes.push(format!("{cases} with no expected output: `judge accept {id}` makes them"));
         }
         if !left.is_empty() {
@@ -124,7 +167,7 @@ impl Plan {
             (Path::new(&case.name).with_added_extension(file.extension().unwrap_or_default()), file.clone())
         };
 
-        let Layout { copies: sources, names, appends_main } = Layout::of(origin, problem)?;
+        let Layout { copies: sources, names, appends_main } = Layout::of(surroundings, problem)?;
         let at_the_top =
             sources.keys().filter(|path| path.iter().count() == 1 && origin.settings.is_solution_source(path));
         let needs_a_list = names.iter().any(|name| name.contains('/')) || at_the_top.count() > names.len();
@@ -134,7 +177,8 @@ impl Plan {
         }
         options.append_main = appends_main.then_some(true).or(options.append_main);
         let first_answer = cases.iter().find_map(|case| case.expected.as_ref());
-        let draws = first_answer.is_some_and(|file| Expected::open(file).is_ok_and(|it| it.kind == Kind::Image));
+        let draws = problem.is_graphic
+            || first_answer.is_some_and(|file| Expected::open(file).is_ok_and(|it| it.kind == Kind::Image));
         let starter = names.is_empty().then(|| Starter { language: with_a_driver(language, problem), draws });
         if starter.is_some() {
             options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
@@ -146,35 +190,6 @@ impl Plan {
             options,
             starter,
         })
-    }
-
-    /// The settings come first: until both folders follow, the workspace is in error rather than misjudged.
-    fn carry_out(&self, workspace: &Workspace, undo: &mut Undo) -> Result<()> {
-        let (id, places) = (&self.summary.id, &workspace.settings);
-        let staged = [
-            (stage(&places.cases_dir, &self.cases)?, places.cases_dir.join(id)),
-            (stage(&places.problems_dir, &self.sources)?, places.problems_dir.join(id)),
-        ];
-
-        let mut changes = Changes::default();
-        let table = toml_edit::ser::to_document(&self.options)?.into_table();
-        if !table.is_empty() {
-            changes.edit_toml(&workspace.root.join(settings::FILE_NAME), "", |document| {
-                add_problem(document, id, table)
-            })?;
-        }
-        undo.apply(changes)?;
-        for (folder, place) in staged {
-            ensure!(place.symlink_metadata().is_err(), "{} is there already", workspace.shown(&place));
-            fs::rename(folder.path().join("new"), &place)?;
-            undo.steps.push((place, None));
-        }
-        if let Some(starter) = self.starter {
-            let mut changes = Changes::default();
-            scaffold::add_starter(&mut changes, workspace, id, starter)?;
-            undo.apply(changes)?;
-        }
-        Ok(())
     }
 }
 
@@ -215,14 +230,15 @@ fn pinned(options: Options, defaults: &Options) -> Options {
     options.over(&built_in)
 }
 
-/// Under a hidden name beside its final place, so that a rename completes it.
-fn stage(parent: &Path, copies: &Copies) -> Result<TempDir> {
-    fs::create_dir_all(parent)?;
-    let folder = tempfile::Builder::new().prefix(".judge-").tempdir_in(parent)?;
-    fs::create_dir(folder.path().join("new"))?;
-    for (name, original) in copies {
-        let content = fs::File::open(original).with_context(|| original.display().to_string())?;
-        files::Pending::with_content(&folder.path().join("new").join(name), content)?.commit()?;
+/// A folder for each id, under a hidden name beside its final place, so that a rename completes it.
+fn stage<'a>(parent: &Path, problems: impl Iterator<Item = (&'a String, &'a Copies)>) -> Result<PartialFolder> {
+    let folder = PartialFolder::create_in(parent)?;
+    for (id, copies) in problems {
+        fs::create_dir(folder.path().join(id))?;
+        for (name, original) in copies {
+            let content = fs::File::open(original).with_context(|| original.display().to_string())?;
+            partial::Pending::with_content(&folder.path().join(id).join(name), content)?.commit()?;
+        }
     }
     Ok(folder)
 }
@@ -261,7 +277,7 @@ impl Drop for Undo {
     fn drop(&mut self) {
         for (path, earlier) in self.steps.iter().rev() {
             let _ = match earlier {
-                Some(content) => files::write_atomically(path, content),
+                Some(content) => partial::write_atomically(path, content),
                 None => fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)).map_err(Into::into),
             };
         }

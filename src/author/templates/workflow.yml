@@ -25,7 +25,8 @@ jobs:
           head=$(git ls-remote "$JUDGE_GIT_URL" HEAD)
           echo "commit=${head%%[[:space:]]*}" >> "$GITHUB_OUTPUT"
 
-      - uses: actions/cache@v4
+      # Restoring and saving are separate steps, because `actions/cache` alone saves only when the job passes.
+      - uses: actions/cache/restore@v5
         id: installed
         with:
           path: ~/.cargo/bin/judge
@@ -37,7 +38,14 @@ jobs:
           COMMIT: ${{ steps.source.outputs.commit }}
         run: cargo install --locked --git "$JUDGE_GIT_URL" --rev "$COMMIT" judge
 
-      - uses: actions/cache@v4
+      - uses: actions/cache/save@v5
+        if: steps.installed.outputs.cache-hit != 'true'
+        with:
+          path: ~/.cargo/bin/judge
+          key: ${{ steps.installed.outputs.cache-primary-key }}
+
+      - uses: actions/cache/restore@v5
+        id: builds
         with:
           path: .judge
           key: builds-${{ runner.os }}-${{ steps.source.outputs.commit }}-${{ github.sha }}
@@ -47,7 +55,13 @@ jobs:
 
       - run: judge check
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/cache/save@v5
+        if: ${{ !cancelled() && steps.builds.outcome == 'success' && steps.builds.outputs.cache-hit != 'true' }}
+        with:
+          path: .judge
+          key: ${{ steps.builds.outputs.cache-primary-key }}
+
+      - uses: actions/upload-artifact@v6
         if: failure()
         with:
           name: judge-report

@@ -1,5 +1,6 @@
 //! The `[[bin]]` tables of a manifest. With these, a Rust file that cannot be a target needs no call of Cargo.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,6 +14,8 @@ pub struct Manifest {
     pub path: PathBuf,
     #[serde(default)]
     bin: Vec<Bin>,
+    #[serde(skip)]
+    sources: HashSet<PathBuf>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -23,7 +26,8 @@ struct Bin {
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), ..toml::from_str(&clean::read_settings(path)?)? })
+        let manifest = Self { path: path.to_owned(), ..toml::from_str(&clean::read_settings(path)?)? };
+        Ok(Self { sources: manifest.declared().map(|(_, source)| source).collect(), ..manifest })
     }
 
     /// The name and the source of each target that gives its path.
@@ -34,6 +38,6 @@ impl Manifest {
 
     /// Cargo looks for targets in `src/` only.
     pub fn may_build(&self, source: &Path) -> bool {
-        source.starts_with(self.path.with_file_name("src")) || self.declared().any(|(_, path)| path == source)
+        source.starts_with(self.path.with_file_name("src")) || self.sources.contains(source)
     }
 }

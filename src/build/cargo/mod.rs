@@ -7,14 +7,15 @@ mod package;
 mod report;
 mod timestamps;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
 pub use self::manifest::Manifest;
-use self::package::{MESSAGE_BYTES, PROFILE, Package, SETTINGS_FILES, Target};
+pub use self::package::{FOLDER, home_of};
+use self::package::{PROFILE, Package, SETTINGS_FILES, Target};
 use self::report::Report;
 use self::timestamps::Timestamps;
 use super::cache::CacheEntry;
@@ -47,10 +48,15 @@ pub fn build(
     let entries: Vec<_> = batch.iter().map(|program| CacheEntry::of(program, disk)).collect();
     let mut builds: Vec<_> = entries.iter().map(CacheEntry::current).collect();
     let all_targets = package.targets(supervisor)?;
-    let target_of = |program: &Program| all_targets.iter().find(|it| package.folder().join(&it.source) == program.main);
+    let by_source: HashMap<_, _> = all_targets.iter().rev().map(|it| (package.folder().join(&it.source), it)).collect();
+    let target_of = |program: &Program| by_source.get(&program.main).copied();
     let make = |is_wanted: &dyn Fn(usize) -> bool, supervisor: &mut Supervisor| {
         let wanted = batch.iter().map(|&program| Some((program, target_of(program)?))).enumerate();
-        package.make(&wanted.map(|(index, job)| job.filter(|_| is_wanted(index))).collect::<Vec<_>>(), supervisor)
+        package.make(
+            &wanted.map(|(index, job)| job.filter(|_| is_wanted(index))).collect::<Vec<_>>(),
+            &all_targets,
+            supervisor,
+        )
     };
 
     // An edited target needs Cargo whatever the compiler's version is, so that is asked meanwhile.
@@ -92,6 +98,7 @@ impl Package<'_> {
     fn make(
         &self,
         jobs: &[Option<(&Program, &Target)>],
+        all_targets: &[Target],
         supervisor: &mut Supervisor,
     ) -> Result<Vec<Option<Product>>, Failure> {
         let mut products: Vec<_> = jobs.iter().map(|_| None).collect();
@@ -100,7 +107,7 @@ impl Package<'_> {
             let alike = || jobs.iter().map(|job| job.filter(|(_, target)| target.features == *features));
             let targets: Vec<_> = alike().flatten().map(|(_, target)| target).collect();
             let _lock = files::lock(&self.home.join("lock"), &self.builder.cancel)?;
-            let timestamps = Timestamps::check(self, &targets[0].package, supervisor)?;
+            let timestamps = Timestamps::check(self, all_targets, supervisor)?;
             let report = self.build_soundly(&targets, &timestamps, supervisor)?;
             let variables = report::variables(&self.target_folder());
             for (product, job) in products.iter_mut().zip(alike()) {
@@ -126,7 +133,7 @@ impl Package<'_> {
             let features = targets[0].features.iter().flat_map(|name| ["--features", name]);
             let arguments = ["build", "--keep-going", "--message-format=json"].into_iter().chain(selection);
             let outcome = self.run_in_profile(arguments.chain(features), supervisor)?;
-            Ok(Report::new(&supervisor.printed(&outcome, MESSAGE_BYTES)?, &outcome.stderr_tail))
+            Ok(Report::new(supervisor.printed(&outcome)?, &outcome.stderr_tail))
         };
         let report = run()?;
         let is_damaged = |(name, (file, was_reused)): (&String, &(PathBuf, bool))| {
@@ -172,7 +179,7 @@ impl Package<'_> {
         let sources: Vec<_> = reported.files.iter().map(|file| disk.root.join(file)).collect();
         let folders: BTreeSet<_> = sources.iter().flat_map(|source| source.ancestors().skip(1)).collect();
         for file in folders.into_iter().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name))) {
-            if !file.starts_with(&disk.state) && (disk.holds(&file) || file.exists()) {
+            if !files::normalized(&file).starts_with(&disk.state) && (disk.holds(&file) || file.exists()) {
                 inputs.add(&file, Aspect::Content, disk);
             }
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::report;
 use crate::build::{Builder, Failure, check_finished, toolchain};
-use crate::inputs::{Aspect, Inputs};
+use crate::inputs::{Aspect, Disk, Inputs};
 use crate::process::{Budget, Command, Job, Outcome, Supervisor};
 use crate::support::digest::{self, Digest};
 use crate::support::files;
@@ -26,7 +26,7 @@ pub const PROFILE: [&str; 8] = [
 ];
 /// One call may download and build every dependency.
 const TIME_LIMIT_FACTOR: u32 = 10;
-pub const MESSAGE_BYTES: u64 = 16 << 20;
+pub const FOLDER: &str = "cargo";
 /// Files that change what Cargo does with the sources in their folder and below it.
 pub const SETTINGS_FILES: [&str; 7] = [
     "Cargo.toml",
@@ -56,10 +56,13 @@ pub struct Target {
     pub features: Vec<String>,
 }
 
+pub fn home_of(manifest: &Path, disk: &Disk) -> PathBuf {
+    disk.state.join(FOLDER).join(Digest::of(files::shown(manifest, &disk.root)).to_string())
+}
+
 impl<'a> Package<'a> {
     pub fn new(builder: &'a Builder, manifest: &'a Path, cargo: PathBuf) -> Self {
-        let name = Digest::of(files::shown(manifest, &builder.disk.root)).to_string();
-        Self { builder, manifest, cargo, home: builder.disk.state.join("cargo").join(name) }
+        Self { builder, manifest, cargo, home: home_of(manifest, &builder.disk) }
     }
 
     pub fn folder(&self) -> &'a Path {
@@ -80,7 +83,7 @@ impl<'a> Package<'a> {
         if !outcome.succeeded() {
             return Err(Failure::Judge(format!("Cargo failed: {}", report::complaint(&outcome.stderr_tail))));
         }
-        let metadata = MetadataCommand::parse(String::from_utf8_lossy(&supervisor.printed(&outcome, MESSAGE_BYTES)?))?;
+        let metadata = MetadataCommand::parse(std::io::read_to_string(supervisor.printed(&outcome)?)?)?;
         let mut targets = Vec::new();
         for package in metadata.packages.iter().filter(|package| package.manifest_path == self.manifest) {
             targets.extend(package.targets.iter().filter(|target| target.is_bin()).map(|target| Target {
@@ -106,7 +109,13 @@ impl<'a> Package<'a> {
     ) -> Result<Outcome, Failure> {
         let arguments = arguments.into_iter().chain(["--profile=judge"]).map(OsString::from);
         let profile = PROFILE.map(|setting| format!("--config=profile.judge.{setting}").into());
-        self.run(arguments.chain(profile).chain(["--target-dir".into(), self.target_folder().into()]), supervisor)
+        self.run(arguments.chain(profile).chain(["--target-dir".into(), self.target_argument()]), supervisor)
+    }
+
+    /// Relative, because Cargo would take braces in the root's name for a placeholder. Spell it the same way
+    /// everywhere: Cargo would take two spellings for two folders, and wait for its own lock.
+    fn target_argument(&self) -> OsString {
+        files::path_between(self.folder(), &self.target_folder()).into()
     }
 
     fn run(
@@ -117,18 +126,19 @@ impl<'a> Package<'a> {
         let root = &self.builder.disk.root;
         let common = ["--quiet".into(), "--color=never".into(), "--manifest-path".into(), self.manifest.into()];
         // The user's settings must not move the files that tell the judge what a build read.
-        let places: [(OsString, OsString); 2] = [
-            ("CARGO_BUILD_BUILD_DIR".into(), files::relative(&self.target_folder(), root).into()),
+
+        let places = [
+            ("CARGO_BUILD_BUILD_DIR".into(), self.target_argument()),
             ("CARGO_BUILD_DEP_INFO_BASEDIR".into(), root.into()),
         ];
-        let inherited =
-            toolchain::inherited_environment().filter(|(name, _)| places.iter().all(|(own, _)| own != name));
         let command = Command {
             args: [self.cargo.clone().into()].into_iter().chain(arguments).chain(common).collect(),
-            env: inherited.chain(places.clone()).collect(),
+            env: toolchain::environment(places),
         };
         let time_limit = self.builder.time_limit * TIME_LIMIT_FACTOR;
-        let outcome = supervisor.run(Job { folder: Some(root), ..Job::new(command, Budget::for_tool(time_limit)) })?;
+        // Cargo looks for its settings from its working folder upwards.
+        let outcome =
+            supervisor.run(Job { folder: Some(self.folder()), ..Job::new(command, Budget::for_tool(time_limit)) })?;
         check_finished(&outcome, time_limit).map(|()| outcome)
     }
 }

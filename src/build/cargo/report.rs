@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
@@ -29,10 +30,10 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(messages: &[u8], stderr: &[u8]) -> Self {
+    pub fn new(messages: impl BufRead, stderr: &[u8]) -> Self {
         let mut report = Self { complaint: complaint(stderr), ..Self::default() };
         let mut own_packages = HashMap::new();
-        for message in Message::parse_stream(messages).flatten() {
+        for message in Message::parse_stream(messages).map_while(Result::ok) {
             match message {
                 Message::CompilerArtifact(Artifact { target, executable: Some(file), fresh, .. }) => {
                     report.executables.insert(target.name, (file.into(), fresh));

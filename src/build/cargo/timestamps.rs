@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::package::{Package, SETTINGS_FILES};
+use super::package::{Package, SETTINGS_FILES, Target};
 use super::report::Report;
 use crate::build::Failure;
 use crate::inputs::{Aspect, Inputs};
@@ -34,10 +34,13 @@ pub struct Timestamps {
 }
 
 impl Timestamps {
-    /// Call it before a build. It cleans whatever Cargo would wrongly reuse.
-    pub fn check(package: &Package<'_>, name: &str, supervisor: &mut Supervisor) -> Result<Self, Failure> {
-        let root = &package.builder.disk.root;
-        let noted: Option<Self> = digest::load(&package.home.join(FILE));
+    /// Call it before a build. It cleans whatever Cargo would wrongly reuse, or would keep for ever.
+    pub fn check(package: &Package<'_>, targets: &[Target], supervisor: &mut Supervisor) -> Result<Self, Failure> {
+        let (root, name) = (&package.builder.disk.root, &targets[0].package);
+        let mut noted: Option<Self> = digest::load(&package.home.join(FILE));
+        if noted.take_if(|noted| noted.is_half_unused(targets)).is_some() {
+            files::discard(&package.target_folder());
+        }
         let changes = noted.as_ref().map(|noted| noted.hidden_changes(root)).unwrap_or_default();
         let is_own = |path: &PathBuf| {
             path.starts_with(package.folder()) || SETTINGS_FILES.iter().any(|name| path.ends_with(name))
@@ -51,6 +54,12 @@ impl Timestamps {
         }
         fs::write(package.home.join(UNFINISHED), "")?;
         Ok(Self { written: Some(SystemTime::now()), ..noted.unwrap_or_default() })
+    }
+
+    /// Cargo cannot clean up after a target that is gone, and starting afresh is slow. So that waits until it pays.
+    fn is_half_unused(&self, targets: &[Target]) -> bool {
+        let in_use = targets.iter().filter(|target| self.executables.contains_key(&target.name)).count();
+        self.executables.len() >= (2 * in_use).max(1)
     }
 
     /// The sources that have changed in a way that Cargo will not see.

@@ -1,15 +1,17 @@
 //! Which files are watched, and which problems a save affects.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use notify::RecursiveMode;
 
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Case, Problem};
 use crate::support::files;
-use crate::workspace::{Task, Workspace, settings};
+use crate::workspace::{Workspace, settings};
 
 #[derive(Clone)]
 pub struct Scope {
@@ -19,7 +21,7 @@ pub struct Scope {
     /// Other paths that matter, wherever they lie. For a folder, its entries do.
     needed: BTreeSet<PathBuf>,
     /// By problem, what its last results depend on. `None` while a round for it is unfinished.
-    inputs: HashMap<String, Option<Vec<Inputs>>>,
+    inputs: HashMap<String, Option<Vec<Arc<Inputs>>>>,
     pub reports: Vec<PathBuf>,
     /// The files that this process's own output goes to.
     own_output: Vec<(u64, u64)>,
@@ -41,11 +43,10 @@ impl Scope {
         }
     }
 
-    pub fn start_judging(&mut self, task: &Task<'_>) {
-        self.inputs.insert(task.problem.id.clone(), None);
+    pub fn start_judging(&mut self, problem: &Problem) {
+        self.inputs.insert(problem.id.clone(), None);
         // A save to a linked file shows only where the link leads.
-        self.needed
-            .extend(files_of(task.problem).filter(|file| file.is_symlink()).flat_map(|file| file.canonicalize()));
+        self.needed.extend(files_of(problem).filter(|file| file.is_symlink()).flat_map(|file| file.canonicalize()));
     }
 
     pub fn add_inputs(&mut self, problem: &str, inputs: &Inputs, was_cancelled: bool) {
@@ -55,7 +56,7 @@ impl Scope {
             places.extend(path.canonicalize().into_iter().chain([path]));
         }
         if !was_cancelled {
-            self.inputs.entry(problem.to_owned()).or_default().get_or_insert_default().push(inputs.clone());
+            self.inputs.entry(problem.to_owned()).or_default().get_or_insert_default().push(Arc::new(inputs.clone()));
         }
     }
 
@@ -68,8 +69,25 @@ impl Scope {
         trees.chain(others.map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive))).collect()
     }
 
-    pub fn needed_in(&self, folder: &Path) -> Vec<PathBuf> {
-        self.needed.iter().filter(|file| file.parent() == Some(folder) && self.matters(file)).cloned().collect()
+    /// Each path to look at, with how many levels below it count.
+    pub fn places(&self) -> impl Iterator<Item = (&Path, usize)> {
+        let trees = self.trees.iter().filter(|tree| !self.covers(tree)).map(|tree| (tree.as_path(), usize::MAX));
+        trees.chain(self.needed.iter().filter(|path| !self.covers(path)).map(|path| (path.as_path(), 1)))
+    }
+
+    /// Whether a walk of some tree above it comes to this path.
+    fn covers(&self, path: &Path) -> bool {
+        path.ancestors()
+            .take_while(|it| !files::is_clutter(it))
+            .filter_map(Path::parent)
+            .any(|it| self.trees.contains(it))
+    }
+
+    /// Whether the judge writes this file itself.
+    pub fn is_own(&self, path: &Path, about: &Metadata) -> bool {
+        path.ends_with("Cargo.lock")
+            || self.reports.iter().any(|report| report == path)
+            || self.own_output.contains(&(about.dev(), about.ino()))
     }
 
     fn is_in_a_tree(&self, path: &Path) -> bool {
@@ -83,27 +101,32 @@ impl Scope {
         let folder = path.ancestors().skip(1).take(1).filter(|folder| self.needed.contains(*folder));
         let mut holders = folder.chain(path.ancestors().filter(|folder| self.trees.contains(*folder)));
         let is_held = holders.any(|holder| !path.ancestors().take_while(|it| *it != holder).any(files::is_clutter));
-        (is_or_holds_one || is_held)
-            && !path.ends_with("Cargo.lock")
-            && !self.reports.iter().any(|report| report == path)
-            && !identity(path).is_some_and(|file| self.own_output.contains(&file))
+        (is_or_holds_one || is_held) && !path.metadata().is_ok_and(|about| self.is_own(path, &about))
     }
 
     /// The ids of the problems to judge again.
     pub fn affected<'a>(&self, changed: &BTreeSet<PathBuf>, problems: &'a [Problem], disk: &Disk) -> BTreeSet<&'a str> {
         let is_everything = changed.iter().any(|path| *path == self.root || path.ends_with(settings::FILE_NAME));
         // These may be helpers, or cases and solutions that have just been removed.
-        let unowned: Vec<_> = changed.iter().filter(|path| !problems.iter().any(|it| has_file(it, path))).collect();
+        let mut unowned: HashSet<_> = changed.iter().map(PathBuf::as_path).collect();
+        let mut owners = HashSet::new();
+        for (problem, file) in problems.iter().flat_map(|problem| files_of(problem).map(move |file| (problem, file))) {
+            let real = file.is_symlink().then(|| file.canonicalize().ok()).flatten();
+            for path in file.ancestors().chain(real.as_deref()).filter(|path| changed.contains(*path)) {
+                unowned.remove(path);
+                owners.insert(&problem.id);
+            }
+        }
+        let holders: HashSet<_> = unowned.iter().flat_map(|path| path.ancestors()).collect();
         let is_stale = |problem: &Problem| match self.inputs.get(&problem.id) {
             Some(Some(known)) => !known.iter().all(|inputs| inputs.is_current(disk)),
             Some(None) => true,
             None => !unowned.is_empty(),
         };
         let is_touched = |problem: &Problem| {
-            changed.iter().any(|path| has_file(problem, path))
-                || unowned
-                    .iter()
-                    .any(|path| path.starts_with(&problem.folder) || path.starts_with(&problem.case_folder))
+            owners.contains(&problem.id)
+                || holders.contains(&*problem.folder)
+                || holders.contains(&*problem.case_folder)
         };
         let affected = problems.iter().filter(|problem| is_everything || is_touched(problem) || is_stale(problem));
         affected.map(|problem| problem.id.as_str()).collect()
@@ -112,12 +135,6 @@ impl Scope {
 
 fn files_of(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
     problem.solutions.iter().map(|solution| &solution.path).chain(problem.cases.iter().flat_map(Case::files))
-}
-
-/// Whether the path is one of its solutions or case files, holds one, or is where one's link leads.
-fn has_file(problem: &Problem, path: &Path) -> bool {
-    let leads_there = |file: &Path| file.is_symlink() && file.canonicalize().is_ok_and(|real| real == path);
-    files_of(problem).any(|file| file.starts_with(path) || leads_there(file))
 }
 
 fn identity(path: &Path) -> Option<(u64, u64)> {

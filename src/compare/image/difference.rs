@@ -1,7 +1,8 @@
 //! Draws where two images differ: the reference in pale grey, wrong pixels in red, and around
 //! them a halo, a frame and guide lines from the edges, so that even one is easy to find.
 
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{BufReader, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::Result;
@@ -10,7 +11,7 @@ use super::pairs::{self, RowPair, Unreadable};
 use super::rows::{Format, Rows};
 use crate::compare::Content;
 use crate::model::PixelDiff;
-use crate::support::files::Pending;
+use crate::support::partial::Pending;
 
 /// Palette entries below this are shades of the reference.
 const SHADES: u8 = 16;
@@ -18,14 +19,25 @@ const WRONG: u8 = SHADES;
 const HALO: u8 = SHADES + 1;
 const GUIDE: u8 = SHADES + 2;
 
+fn palette() -> Vec<u8> {
+    let shades = (0..SHADES).map(|shade| [165 + 6 * shade; 3]);
+    shades.chain([[230, 0, 0], [255, 215, 90], [0, 100, 255]]).flatten().collect()
+}
+
+/// Whether [`write_difference`] made this file. No other image has its palette.
+pub fn is_difference(path: &Path) -> bool {
+    let png = File::open(path).ok().and_then(|file| png::Decoder::new(BufReader::new(file)).read_info().ok());
+    png.is_some_and(|png| png.info().palette.as_deref() == Some(&palette()))
+}
+
 pub fn write_difference(expected: &Content, actual: &Content, pixels: &PixelDiff, path: &Path) -> Result<()> {
     let mut painter = Painter::new(pixels);
     let mut file = Pending::create(path)?;
     let mut output = BufWriter::new(file.file());
     let mut encoder = png::Encoder::new(&mut output, pixels.width, pixels.height);
-    let shades = (0..SHADES).map(|shade| [165 + 6 * shade; 3]);
+
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(shades.chain([[230, 0, 0], [255, 215, 90], [0, 100, 255]]).flatten().collect::<Vec<_>>());
+    encoder.set_palette(palette());
     encoder.set_compression(png::Compression::Fast);
     encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header()?;

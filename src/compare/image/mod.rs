@@ -7,7 +7,7 @@ mod views;
 
 use anyhow::Result;
 
-pub use self::difference::write_difference;
+pub use self::difference::{is_difference, write_difference};
 use self::pairs::{RowPair, Unreadable};
 use self::rows::{Header, OPAQUE, Pixel, Rows};
 pub use self::views::{crop, dimensions, thumbnail};

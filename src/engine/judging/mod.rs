@@ -19,7 +19,7 @@ use super::score::{self, Ending};
 use super::worker::Worker;
 use crate::build::Builder;
 use crate::inputs::Inputs;
-use crate::model::{CaseResult, SolutionResult, Verdict};
+use crate::model::{CaseResult, Program, SolutionResult, Verdict};
 use crate::process::{Reads, Stop};
 use crate::support::cancel::Cancel;
 use crate::support::digest::Digest;
@@ -159,7 +159,7 @@ impl Shared<'_, '_> {
         let Some(Ok((program, checker))) = progress.programs(&self.builds, workspace) else { return };
         let (problem, case) = (progress.task.problem, progress.task.cases[number]);
         let rules = &progress.prepared.rules(&case.rules);
-        let key = history::case_key(case, rules);
+        let key = history::case_key(problem, case, options);
         if options.cached
             && let Some(Some(_)) = progress.unchanged.get()
             && let Some(result) = history.pass(&progress.path, case, rules, key)
@@ -236,7 +236,9 @@ impl Shared<'_, '_> {
         let keys = cases.iter().map(|case| case.as_ref()?.1).collect();
         let cases = cases.into_iter().map(|case| Some(case?.0)).collect();
         let rerun = score::rerun_command(workspace, task, &options.rerun);
-        let result = SolutionResult { path: path.clone(), rerun, ..score::conclude(task, prepared, cases, ending) };
+        let parts = task.solution.program.iter().flat_map(Program::parts).map(|part| workspace.shown(part)).collect();
+        let result =
+            SolutionResult { path: path.clone(), parts, rerun, ..score::conclude(task, prepared, cases, ending) };
         if result.is_red() && options.fail_fast {
             self.stop.cancel();
         }

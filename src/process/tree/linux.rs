@@ -23,20 +23,27 @@ pub fn exit_notice(pid: pid_t) -> Option<OwnedFd> {
     process::pidfd_open(process::Pid::from_raw(pid)?, process::PidfdFlags::empty()).ok()
 }
 
+pub fn children() -> Vec<pid_t> {
+    child_finder()(std::process::id() as pid_t)
+}
+
+fn child_finder() -> impl Fn(pid_t) -> Vec<pid_t> {
+    let by_parent = (!fs::exists("/proc/thread-self/children").unwrap_or(false)).then(scan_all_processes);
+    move |parent| match &by_parent {
+        Some(by_parent) => by_parent.get(&parent).cloned().unwrap_or_default(),
+        None => task_files(parent, "children")
+            .flat_map(|list| numbers(&list).map(|pid| pid as pid_t).collect::<Vec<_>>())
+            .collect(),
+    }
+}
+
 /// Parents come before their children, so a child reaped meanwhile is never counted twice.
 pub fn descendants() -> Vec<pid_t> {
-    let by_parent = (!fs::exists("/proc/thread-self/children").unwrap_or(false)).then(scan_all_processes);
-    let mut found = vec![std::process::id() as pid_t];
+    let (children_of, mut found) = (child_finder(), vec![std::process::id() as pid_t]);
     let mut next = 0;
     while let Some(&parent) = found.get(next) {
         next += 1;
-        let children = match &by_parent {
-            Some(by_parent) => by_parent.get(&parent).cloned().unwrap_or_default(),
-            None => task_files(parent, "children")
-                .flat_map(|list| numbers(&list).map(|pid| pid as pid_t).collect::<Vec<_>>())
-                .collect(),
-        };
-        for child in children {
+        for child in children_of(parent) {
             if !found.contains(&child) {
                 found.push(child);
             }
@@ -111,9 +118,15 @@ impl Process {
     }
 }
 
+/// Some kernels lack the summary, and a process may hide both files. Its shared pages then count in full.
 fn proportional_bytes(pid: pid_t) -> Option<u64> {
-    let text = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
-    Some(numbers(text.lines().find_map(|line| line.strip_prefix("Pss:"))?).next()? * 1024)
+    let Some(maps) = ["smaps_rollup", "smaps"].iter().find_map(|name| fs::read(format!("/proc/{pid}/{name}")).ok())
+    else {
+        return Some(Process::read(pid)?.pages * param::page_size() as u64);
+    };
+    let kib: u64 =
+        String::from_utf8_lossy(&maps).lines().filter_map(|line| numbers(line.strip_prefix("Pss:")?).next()).sum();
+    Some(kib * 1024)
 }
 
 fn task_files(pid: pid_t, name: &'static str) -> impl Iterator<Item = String> {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use libc::pid_t;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-pub use self::platform::{adopt_orphans, starved};
+pub use self::platform::{adopt_orphans, children, starved};
 use super::protocol::End;
 
 /// The usage of the live processes at one moment.

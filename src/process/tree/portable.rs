@@ -17,6 +17,10 @@ pub fn exit_notice(_pid: pid_t) -> Option<OwnedFd> {
     None
 }
 
+pub fn children() -> Vec<pid_t> {
+    Vec::new()
+}
+
 pub fn descendants() -> Vec<pid_t> {
     Vec::new()
 }

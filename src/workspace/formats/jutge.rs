@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Draft, read_yaml, text};
+use super::Draft;
+use super::yaml::{self, Keys, text};
 use crate::model::Checker;
 use crate::support::{clean, files};
 use crate::workspace::cases::{self, FoundCase};
@@ -16,6 +17,13 @@ use crate::workspace::settings::Settings;
 use crate::workspace::tree::Folder;
 
 type Handler = BTreeMap<String, Value>;
+
+const HANDLER_KEYS: Keys = Keys {
+    deciding: "handler solution checker compilers source_modifier presentation_error tolerance epsilon relative \
+           separator separator1 separator2 starting ending external_program external_timeout",
+    others: "func_name invisible_main pylibs game time_factor time_constant",
+};
+const SCORE_KEYS: Keys = Keys { deciding: "part prefix points", others: "" };
 
 #[derive(Deserialize)]
 struct Score {
@@ -42,6 +50,9 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: 
     if draft.cases.is_empty() {
         draft.cases = folder.folders.iter().flat_map(|translation| cases::beside(translation, root)).collect();
     }
+    draft.follow_its_cases();
+    draft.is_strict = true;
+    draft.is_graphic = is_graphic(folder, root);
     let is_function_problem = |options: &Options| options.append_main == Some(true);
     draft.configure(options(folder, &draft.cases, root, warnings));
     let is_wanted = |stem: String| stem == "solution" || (stem == "main" && is_function_problem(&draft.options));
@@ -59,22 +70,32 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: 
     draft
 }
 
+fn is_graphic(folder: &Folder, root: &Path) -> bool {
+    let handler = folder.file("handler.yml").and_then(|file| yaml::read::<Value>(file, root).ok());
+    handler.is_some_and(|handler| handler["handler"] == "graphic")
+}
+
 /// What the folder's files say, if it has any of them.
 pub fn options(folder: &Folder, cases: &[FoundCase], root: &Path, warnings: &mut Vec<String>) -> Result<Options> {
     let mut options = Options::default();
     if let Some(file) = folder.file("handler.yml") {
-        options = from_handler(&read_yaml(file, root)?, folder).with_context(|| files::shown(file, root))?;
+        HANDLER_KEYS.check(&yaml::read(file, root)?, &files::shown(file, root), warnings)?;
+        options = from_handler(&yaml::read(file, root)?, folder).with_context(|| files::shown(file, root))?;
     }
     if let Some(file) = folder.file("scores.yml") {
+        for score in yaml::read::<Vec<Value>>(file, root)? {
+            SCORE_KEYS.check(&score, &files::shown(file, root), warnings)?;
+        }
         let group = |score: Score| GroupOptions {
             name: text(&score.part),
             cases: Pattern::starting_with(&text(&score.prefix)),
             points: score.points,
         };
-        options.groups = Some(read_yaml::<Vec<Score>>(file, root)?.into_iter().map(group).collect());
+        options.groups = Some(yaml::read::<Vec<Score>>(file, root)?.into_iter().map(group).collect());
     }
-    for file in folder.files.iter().filter(|file| files::extension_of(file) == "ops") {
-        if let Some(case) = cases.iter().find(|case| case.stem == file.with_extension("")) {
+    for case in cases.iter().filter(|case| case.stem.parent() == Some(&folder.path)) {
+        let mut siblings = folder.with_stem(case.stem.file_name().unwrap_or_default());
+        if let Some(file) = siblings.find(|file| files::extension_of(file) == "ops") {
             let name = files::shown(file, root);
             let ignore = |flag: &str| warnings.push(format!("{name}: `{flag}` is not supported, and is ignored"));
             let limits = clean::read_settings(file).and_then(|flags| from_ops(&flags, &case.name, ignore));

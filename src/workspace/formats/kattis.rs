@@ -1,17 +1,18 @@
 //! Kattis problem packages, legacy and 2025-09.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Draft, read_yaml, text};
+use super::Draft;
+use super::yaml::{self, Keys, text};
 use crate::model::Verdict::{self, *};
 use crate::model::{Checker, External, Factor, Protocol, Size, Time, Tolerance};
-use crate::support::{clean, files};
-use crate::workspace::cases::{self, KATTIS_NAMING, Place};
+use crate::support::{clean, files, words};
+use crate::workspace::cases::{self, FoundCase, KATTIS_NAMING, Place};
 use crate::workspace::options::{Expectation, Options, Override, Pattern, VerdictSet};
 use crate::workspace::settings::Settings;
 use crate::workspace::tree::Folder;
@@ -25,6 +26,25 @@ const SUBMISSIONS: [(&str, &[Verdict]); 6] = [
     ("rejected", &[WrongAnswer, TimeLimit, RuntimeError, MemoryLimit, OutputLimit]),
     ("brute_force", &[TimeLimit, RuntimeError, MemoryLimit]),
 ];
+
+const PROBLEM_KEYS: Keys = Keys {
+    deciding: "problem_format_version type validation validator_flags constants limits",
+    others: "name uuid version author credits source source_url license rights_owner embargo_until keywords \
+         languages libraries grading scoring allow_file_writing",
+};
+const LIMIT_KEYS: Keys = Keys {
+    deciding: "memory output time_limit time_multiplier time_multipliers validation_time",
+    others: "time_safety_margin time_resolution code compilation_time compilation_memory validation_memory \
+         validation_output validation_passes",
+};
+const TEST_KEYS: Keys = Keys {
+    deciding: "output_validator_args output_validator_flags args grading grader_flags",
+    others: "input_validator_args input_validator_flags input_visualizer_args output_visualizer_args on_reject \
+         accept_score reject_score range scoring max_score score_aggregation require_pass static_validation \
+         static_validation_score static_validator_args full_feedback hint description",
+};
+/// Folders of `data/` whose files test the validators, not the submissions.
+const NOT_CASES: [&str; 4] = ["invalid_", "valid_", "bad", "testing_tool_test"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -75,9 +95,11 @@ pub fn is_package(folder: &Folder) -> bool {
 
 pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: &mut Vec<String>) -> Draft<'a> {
     let mut draft = Draft::new(folder.name(), folder.path.clone(), Some(folder));
+    draft.is_strict = true;
     if let Some(data) = folder.folder("data") {
         draft.cases = cases::below(data, Place::Kattis, root).cases;
-        draft.cases.retain(|case| KATTIS_NAMING.has_group_of(&case.name));
+        let strays: Vec<_> = draft.cases.extract_if(.., |case| !KATTIS_NAMING.has_group_of(&case.name)).collect();
+        draft.fault = check_strays(&strays, &draft.cases, &files::shown(&data.path, root), warnings).err();
         (draft.case_folder, draft.case_naming) = (data.path.join("secret"), KATTIS_NAMING);
     }
     for other in folder.folder("submissions").iter().flat_map(|submissions| &submissions.folders) {
@@ -87,8 +109,27 @@ pub fn load<'a>(folder: &'a Folder, root: &Path, settings: &Settings, warnings: 
         }
     }
     draft.offer([folder].into_iter().chain(folder.folder("submissions")).flat_map(|folder| &folder.files), settings);
-    draft.configure(Package::read(folder, root).and_then(|package| package.options()));
+    draft.configure(Package::read(folder, root, settings, warnings).and_then(|package| package.options(warnings)));
     draft
+}
+
+/// Cases outside `sample/` and `secret/` may be set aside on purpose, unless they look like the missing ones.
+fn check_strays(
+    strays: &[FoundCase],
+    cases: &[FoundCase],
+    data: &str,
+    warnings: &mut Vec<String>,
+) -> Result<(), String> {
+    let has_secrets = cases.iter().any(|case| case.name.starts_with("secret/"));
+    let places: BTreeSet<_> = strays.iter().filter_map(|case| case.name.split('/').next()).collect();
+    for place in places.into_iter().filter(|place| !NOT_CASES.iter().any(|start| place.starts_with(start))) {
+        let message = format!("{data}/{place} is not judged: a package's cases are in data/sample/ and data/secret/");
+        if !has_secrets || KATTIS_NAMING.groups.iter().any(|group| words::is_slip_for(place, group)) {
+            return Err(message);
+        }
+        warnings.push(message);
+    }
+    Ok(())
 }
 
 /// A string of words, or a list of them.
@@ -102,9 +143,12 @@ fn words(value: &Value) -> Vec<String> {
 }
 
 impl<'a> Package<'a> {
-    fn read(folder: &'a Folder, root: &'a Path) -> Result<Self> {
+    fn read(folder: &'a Folder, root: &'a Path, settings: &Settings, warnings: &mut Vec<String>) -> Result<Self> {
         let file = folder.path.join("problem.yaml");
-        let metadata: Metadata = read_yaml(&file, root)?;
+        let (all, name): (Value, _) = (yaml::read(&file, root)?, files::shown(&file, root));
+        PROBLEM_KEYS.check(&all, &name, warnings)?;
+        LIMIT_KEYS.check(&all["limits"], &name, warnings)?;
+        let metadata: Metadata = yaml::read(&file, root)?;
         let features = [words(&metadata.kind), words(&metadata.validation)].concat();
         let has = |feature: &str| features.iter().any(|word| word == feature);
         let mut package = Self { folder, root, validator: None, is_interactive: has("interactive"), metadata };
@@ -114,6 +158,11 @@ impl<'a> Package<'a> {
         let folders = legacy.iter().flat_map(|all| &all.folders).map(|folder| &folder.path);
         let mut validators: Vec<_> = legacy.iter().flat_map(|all| &all.files).chain(folders).collect();
         validators.retain(|path| !matches!(&*files::extension_of(path), "md" | "txt") && !path.ends_with("README"));
+        // Headers and compiled programs may lie beside a validator.
+        let is_source = |file: &PathBuf| settings.languages.of(file).is_some() || settings.languages.is_unknown(file);
+        let sources: Vec<_> =
+            legacy.iter().flat_map(|all| all.walk()).flat_map(|it| &it.files).filter(|it| is_source(it)).collect();
+        validators.retain(|path| sources.is_empty() || sources.iter().any(|source| source.starts_with(path)));
         if package.is_legacy() && !has("custom") {
             validators.clear();
         } else if let Some(only) = folder.folder("output_validator") {
@@ -144,7 +193,7 @@ impl<'a> Package<'a> {
             ensure!(self.folder.folder(folder).is_none(), "{feature} ({folder}/) is not supported");
         }
         if let Some(file) = self.folder.folder("submissions").and_then(|folder| folder.file("submissions.yaml")) {
-            let rules = read_yaml::<Value>(file, self.root)?.to_string();
+            let rules = yaml::read::<Value>(file, self.root)?.to_string();
             for key in ["permitted", "required", "entrypoint"] {
                 ensure!(!rules.contains(&format!("\"{key}\":")), "`{key}` in submissions.yaml is not supported");
             }
@@ -152,7 +201,7 @@ impl<'a> Package<'a> {
         Ok(())
     }
 
-    fn options(&self) -> Result<Options> {
+    fn options(&self, warnings: &mut Vec<String>) -> Result<Options> {
         let limits = &self.metadata.limits;
         let time_limit = limits.time_limit.map_or_else(|| self.stored_time_limit(), |limit| Ok(Some(limit)))?;
         let multiplier = limits.time_multiplier.or(limits.time_multipliers.get("ac_to_time_limit").copied());
@@ -164,7 +213,7 @@ impl<'a> Package<'a> {
             kinds.map(|(name, verdicts)| (format!("submissions/{name}/*"), Expectation(verdicts.to_vec()))).collect();
         let mut overrides = Vec::new();
         if let Some(data) = self.folder.folder("data") {
-            self.collect_overrides(data, &data.path, &mut overrides)?;
+            self.collect_overrides(data, &data.path, &mut overrides, warnings)?;
         }
         Ok(Options {
             time_limit,
@@ -197,15 +246,22 @@ impl<'a> Package<'a> {
     }
 
     /// A group's settings come before those of what is in it, and so lose to them.
-    fn collect_overrides(&self, group: &Folder, data: &Path, overrides: &mut Vec<Override>) -> Result<()> {
+    fn collect_overrides(
+        &self,
+        group: &Folder,
+        data: &Path,
+        overrides: &mut Vec<Override>,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         let folder = files::shown(&group.path, self.root);
         ensure!(files::extension_of(&group.path) != "files", "{folder}: files for a case are not supported");
         let is_for_group = |file: &Path| file.ends_with("testdata.yaml") || file.ends_with("test_group.yaml");
         let mut settings: Vec<_> = group.files.iter().filter(|file| files::extension_of(file) == "yaml").collect();
         settings.sort_by_key(|file| !is_for_group(file));
         for file in settings {
-            let TestSettings { output_validator_args, args, grading, grader_flags } = read_yaml(file, self.root)?;
+            let TestSettings { output_validator_args, args, grading, grader_flags } = yaml::read(file, self.root)?;
             let name = files::shown(file, self.root);
+            TEST_KEYS.check(&yaml::read(file, self.root)?, &name, warnings)?;
             for word in [words(&grading), words(&grader_flags)].concat() {
                 ensure!(word == "default" || word == "first_error", "{name}: grading by `{word}` is not supported");
             }
@@ -220,7 +276,7 @@ impl<'a> Package<'a> {
                 overrides.push(Override { checker: Some(checker), ..Override::of(cases) });
             }
         }
-        group.folders.iter().try_for_each(|group| self.collect_overrides(group, data, overrides))
+        group.folders.iter().try_for_each(|group| self.collect_overrides(group, data, overrides, warnings))
     }
 
     fn checker(&self, extra: &[String]) -> Result<Checker> {

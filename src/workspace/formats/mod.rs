@@ -1,26 +1,28 @@
 //! One loader for each layout. All yield [`Draft`]s, so nothing else knows of formats.
 
+mod crates;
 mod jutge;
 mod jutge_id;
 mod kattis;
 mod searched;
+mod stems;
 mod strict;
 mod student;
 mod templates;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-use serde_json::Value;
+use anyhow::Result;
 
 pub use self::jutge_id::jutge_id;
-use super::cases::{FoundCase, JUTGE_NAMING};
+use super::cases::{FoundCase, JUTGE_NAMING, OJ_NAMING};
 use super::options::Options;
 use super::programs::Entry;
 use super::settings::Settings;
 use super::tree::Folder;
 use crate::model::CaseNaming;
-use crate::support::{clean, files};
+use crate::support::files;
 
 /// A problem as it lies on disk, before the user's settings apply.
 #[derive(Default)]
@@ -35,6 +37,10 @@ pub struct Draft<'a> {
     /// Where a new case goes.
     pub case_folder: PathBuf,
     pub case_naming: CaseNaming,
+    pub case_prefix: Option<String>,
+    /// The format demands both halves of each case.
+    pub is_strict: bool,
+    pub is_graphic: bool,
     /// Files among which every source is a solution.
     pub sources: Vec<PathBuf>,
     /// Solutions that the loader has sorted out itself.
@@ -57,6 +63,18 @@ impl<'a> Draft<'a> {
     fn offer<'f>(&mut self, files: impl Iterator<Item = &'f PathBuf>, settings: &Settings) {
         let programs = files.filter(|file| settings.is_solution_source(file)).filter_map(|file| settings.program(file));
         self.entries.extend(programs.map(Entry::on_request));
+    }
+
+    /// New cases go beside the old ones, and are named as they are.
+    fn follow_its_cases(&mut self) {
+        let Some((case, input)) = self.cases.iter().find_map(|case| Some((case, case.input.as_ref()?))) else { return };
+        self.case_naming =
+            match (files::extension_of(input).as_str(), case.expected.as_deref().map(files::extension_of)) {
+                ("inp", _) => JUTGE_NAMING,
+                (_, Some(expected)) if expected == "ans" => CaseNaming { text: "ans", ..OJ_NAMING },
+                _ => OJ_NAMING,
+            };
+        self.case_folder = case.stem.parent().unwrap_or(&self.folder).to_owned();
     }
 
     fn configure(&mut self, options: Result<Options>) {
@@ -89,27 +107,4 @@ impl Trees {
 /// A folder that is one problem with a layout of its own.
 pub fn is_package(folder: &Path) -> bool {
     (folder.join("problem.yaml").is_file() && folder.join("data").is_dir()) || files::extension_of(folder) == "pbm"
-}
-
-/// A YAML value as it was written, whatever type it was taken for.
-fn text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Null => String::new(),
-        other => other.to_string(),
-    }
-}
-
-/// An empty file gives the default.
-fn read_yaml<T: serde::de::DeserializeOwned + Default>(file: &Path, root: &Path) -> Result<T> {
-    let read = || {
-        let text = clean::read_settings(file)?;
-        if text.lines().all(|line| matches!(line.trim(), "" | "---") || line.trim_start().starts_with('#')) {
-            return Ok(T::default());
-        }
-        serde_saphyr::from_str(&text).map_err(|error| {
-            anyhow!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
-        })
-    };
-    read().with_context(|| files::shown(file, root))
 }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::jutge_id::{is_jutge_id, jutge_id};
+use super::stems::Stems;
 use super::templates::Downloads;
 use super::{Draft, jutge, kattis, student};
-use crate::model::{CaseNaming, DATA_FOLDER};
+use crate::model::DATA_FOLDER;
 use crate::support::{files, words};
 use crate::workspace::cases::{self, FoundCase};
 use crate::workspace::settings::{self, Settings};
@@ -20,6 +21,8 @@ const MAX_UNTIED_SOURCES: usize = 10;
 enum Tie {
     JutgeId(String),
     Folder(PathBuf),
+    /// The start of their names, in a folder that holds several problems.
+    Stem(PathBuf, String),
 }
 
 #[derive(Default)]
@@ -28,6 +31,8 @@ struct Bundle<'a> {
     home: Option<&'a Folder>,
     cases: Vec<FoundCase>,
     sources: Vec<PathBuf>,
+    /// It is what is left of a folder that holds several problems.
+    is_rest: bool,
 }
 
 struct Search<'a, 's> {
@@ -44,6 +49,7 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings, warnings: &mut Vec<String>
     let mut search = Search { root: &top.path, settings, warnings, packages, bundles, sources };
     search.visit(top);
     search.place_sources();
+    search.split_by_stems();
     let mut drafts = std::mem::take(&mut search.packages);
     for (tie, bundle) in std::mem::take(&mut search.bundles) {
         drafts.extend(search.draft(tie, bundle));
@@ -51,7 +57,8 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings, warnings: &mut Vec<String>
     // Folders of one name are told apart by their paths.
     let repeated = words::repeated(drafts.iter().map(|draft| &draft.id).filter(|id| !is_jutge_id(id.as_bytes())));
     for draft in drafts.iter_mut().filter(|draft| repeated.contains(&draft.id) && draft.folder != top.path) {
-        draft.id = files::shown(&draft.folder, &top.path);
+        let path = if draft.case_prefix.is_some() { &draft.folder.join(&draft.id) } else { &draft.folder };
+        draft.id = files::shown(path, &top.path);
     }
     drafts
 }
@@ -118,14 +125,44 @@ impl<'a> Search<'a, '_> {
         }
     }
 
+    /// A folder that has settings of its own is one problem, whatever its files are called.
+    fn split_by_stems(&mut self) {
+        let mut split = BTreeMap::<_, Bundle<'a>>::new();
+        for (tie, bundle) in &mut self.bundles {
+            let (Tie::Folder(path), Some(home)) = (tie, bundle.home) else { continue };
+            let has_settings = [home.name(), files::shown(path, self.root)]
+                .iter()
+                .any(|id| self.settings.problems.contains_key(id.as_str()));
+            let Some(stems) = Stems::of(&bundle.sources, &bundle.cases).filter(|_| !has_settings) else { continue };
+            let tie_of = |name: &str| Some(Tie::Stem(path.clone(), stems.owner(name)?.to_owned()));
+            let new = || Bundle { home: Some(home), ..Bundle::default() };
+            for case in std::mem::take(&mut bundle.cases) {
+                tie_of(&case.name).map_or(&mut *bundle, |tie| split.entry(tie).or_insert_with(new)).cases.push(case);
+            }
+            for file in std::mem::take(&mut bundle.sources) {
+                tie_of(&files::stem_of(&file))
+                    .map_or(&mut *bundle, |tie| split.entry(tie).or_insert_with(new))
+                    .sources
+                    .push(file);
+            }
+            bundle.is_rest = true;
+        }
+        self.bundles.retain(|_, bundle| !bundle.cases.is_empty() || !bundle.sources.is_empty());
+        self.bundles.extend(split);
+    }
+
     fn draft(&mut self, tie: Tie, bundle: Bundle<'a>) -> Option<Draft<'a>> {
         let home = bundle.home?;
-        let id = if let Tie::JutgeId(id) = &tie { id.clone() } else { home.name() };
+        let id = if let Tie::JutgeId(id) | Tie::Stem(_, id) = &tie { id.clone() } else { home.name() };
         let mut draft = Draft::new(id, home.path.clone(), Some(home));
         draft.cases = bundle.cases;
-        if let Some(home) = case_home(&draft.cases) {
-            (draft.case_folder, draft.case_naming) = home;
-        }
+        draft.follow_its_cases();
+        let is_tied_by_name = match &tie {
+            Tie::JutgeId(id) => self.id_of(&draft.case_folder).as_ref() != Some(id),
+            Tie::Stem(..) => true,
+            Tie::Folder(_) => false,
+        };
+        draft.case_prefix = is_tied_by_name.then(|| format!("{}_", draft.id));
         if matches!(tie, Tie::JutgeId(_)) || home.file("handler.yml").is_some() {
             draft.configure(jutge::options(home, &draft.cases, self.root, self.warnings));
         }
@@ -138,7 +175,7 @@ impl<'a> Search<'a, '_> {
         let sample_input = draft.cases.iter().find_map(|case| case.input.as_deref());
         let downloads = match tie {
             Tie::JutgeId(_) => Downloads { folders, sample_input },
-            Tie::Folder(_) => Downloads::default(),
+            Tie::Folder(_) | Tie::Stem(..) => Downloads::default(),
         };
         draft.entries = student::entries(&bundle.sources, &downloads, &self.settings.languages);
         if let Tie::Folder(_) = tie {
@@ -146,22 +183,11 @@ impl<'a> Search<'a, '_> {
             let is_tied = |file: &&PathBuf| self.id_of(file).is_some() && self.settings.languages.of(file).is_some();
             let tied_elsewhere = home.files.iter().filter(is_tied).filter(|file| !bundle.sources.contains(file));
             let is_narrowed = own.is_some_and(|options| options.solutions.is_some());
-            if !is_narrowed && (draft.entries.len() + tied_elsewhere.count() > MAX_UNTIED_SOURCES || ids.len() > 1) {
+            let is_crowded = draft.entries.len() + tied_elsewhere.count() > MAX_UNTIED_SOURCES;
+            if !is_narrowed && (is_crowded || ids.len() > 1 || bundle.is_rest) {
                 draft.entries.iter_mut().for_each(|entry| entry.on_request = true);
             }
         }
         Some(draft)
     }
-}
-
-/// New cases go beside the old ones, and are named as they are.
-fn case_home(cases: &[FoundCase]) -> Option<(PathBuf, CaseNaming)> {
-    let case = cases.iter().find(|case| case.input.is_some())?;
-    let expected = case.expected.as_deref().map(files::extension_of);
-    let naming = match (files::extension_of(case.input.as_ref()?).as_str(), expected.as_deref()) {
-        ("inp", _) => cases::JUTGE_NAMING,
-        (_, Some("ans")) => CaseNaming { text: "ans", ..cases::OJ_NAMING },
-        _ => cases::OJ_NAMING,
-    };
-    Some((case.stem.parent()?.to_owned(), naming))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Draft;
+use super::{Draft, crates};
 use crate::model::Obstacle;
 use crate::support::files;
 use crate::workspace::cases::{self, Place};
@@ -45,10 +45,7 @@ pub fn load<'a>(
         }
         let draft = drafts.of(folder.name());
         draft.tree = Some(folder);
-        draft.sources.extend(folder.files.iter().cloned());
-        // A problem may be a crate of its own.
-        let crate_sources = folder.file("Cargo.toml").and(folder.folder("src"));
-        draft.sources.extend(crate_sources.and_then(|sources| sources.file("main.rs")).cloned());
+        draft.sources.extend(crates::sources(folder));
         draft.cases.extend(cases::beside(folder, root));
         let broken = folder.faults.iter().filter(|fault| !cases::is_case_file(&fault.path));
         draft.entries.extend(broken.map(|fault| Entry::new(&fault.path, Err(Obstacle::Broken(fault.message(root))))));
@@ -76,7 +73,7 @@ impl<'a> Drafts<'a, '_> {
         self.by_id.entry(id).or_insert_with_key(|id| {
             let mut draft = Draft::new(id.clone(), self.settings.problems_dir.join(id), None);
             (draft.case_folder, draft.case_naming) = (self.settings.cases_dir.join(id), cases::WORKSPACE_NAMING);
-            draft
+            Draft { is_strict: true, ..draft }
         })
     }
 }

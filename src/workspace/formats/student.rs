@@ -1,14 +1,15 @@
 //! Sorts a student's sources for one problem into solutions, their parts, and a download's templates.
 //! What is in doubt is judged only when it is named, and the run says so.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::jutge_id::carries_id;
 use super::templates::Downloads;
-use crate::language::{Languages, source};
+use crate::language::{Flaw, Languages, source};
 use crate::model::{Obstacle, Program};
 use crate::support::files;
-use crate::workspace::programs::{self, Entry};
+use crate::workspace::programs::{self, Entry, Linked};
 
 /// Among more sources than this, none is taken for another's module.
 const MAX_RELATED: usize = 40;
@@ -30,16 +31,25 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
             all.iter().zip(&texts).any(|(importer, code)| is_imported(program, importer, code))
                 && !downloads.drive(program, &all)
         };
-        let modules = known.extract_if(.., is_module);
-        doubtful.extend(modules.filter(Program::has_main));
+        let (runnable, modules): (Vec<_>, Vec<_>) = known.extract_if(.., is_module).partition(Program::has_main);
+        doubtful.extend(runnable);
+        for program in &mut known {
+            let code = source::read(&program.main);
+            let own = modules.iter().filter(|module| is_imported(module, program, &code));
+            program.modules = own.map(|module| module.main.clone()).collect();
+        }
     }
     doubtful.extend(downloads.apply_templates(&mut known));
 
     let may_join = |program: &Program| program.driver.is_none() && !carries_id(program);
     let is_alone = known.len() == 1;
-    for program in programs::link(known, may_join) {
-        let is_whole =
-            program.driver.is_some() || (is_alone && program.family().runs_without_main()) || program.has_main();
+    let Linked { programs, flawed } = programs::link(known, may_join);
+    entries.extend(flawed.into_iter().map(Entry::runnable));
+    for program in programs {
+        let is_whole = program.driver.is_some()
+            || (is_alone && program.family().runs_without_main())
+            || program.has_main()
+            || programs::flaw(&program, &[]) == Some(Flaw::MisspeltMain);
         let obstacle = if program.driver.is_none() && downloads.call_into(&program) {
             Some("the cases are calls to its functions (Jutge's RunPython), which is not supported")
         } else {
@@ -49,6 +59,14 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
         entries.push(Entry::new(&path, obstacle.map_or(Ok(program), |why| Err(Obstacle::Skipped(why.into())))));
     }
     entries.extend(doubtful.into_iter().map(Entry::on_request));
+
+    // Whatever the guesses above made of a source, it is never passed over in silence.
+    let parts =
+        entries.iter().filter(|entry| !entry.on_request).flat_map(|entry| &entry.program).flat_map(Program::parts);
+    let named: HashSet<_> = entries.iter().map(|entry| &entry.path).chain(parts).cloned().collect();
+    let rest =
+        sources.iter().filter(|file| !named.contains(*file)).filter_map(|file| programs::of_file(file, languages));
+    entries.extend(rest.map(Entry::on_request));
     entries
 }
 

@@ -35,8 +35,8 @@ impl Downloads<'_> {
         })
     }
 
-    /// Gives each source its driver. Takes the templates out of `sources`, and returns those that a student
-    /// may yet have worked on.
+    /// Gives each source its driver. Takes the templates out of `sources`, and returns them:
+    /// a student may yet have worked on one.
     pub fn apply_templates(&self, sources: &mut Vec<Program>) -> Vec<Program> {
         let mains = sources.iter().filter(|program| self.holds(program, "main") && !self.is_in_parts(program, sources));
         let mains: Vec<_> = mains.cloned().collect();
@@ -63,8 +63,7 @@ impl Downloads<'_> {
             let is_blank = || functions.map_or(!asked.is_empty(), |functions| functions.is_blank(&code()));
             self.holds(program, "code") && (solved_elsewhere.contains(&program.language) || is_blank())
         };
-        let templates = sources.extract_if(.., is_template);
-        templates.filter(|template| template.driver.is_some() || template.has_main()).collect()
+        sources.extract_if(.., is_template).collect()
     }
 
     /// What one of the `mains` promises, or lacks and another source defines. The names are the same in each language.

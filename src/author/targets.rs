@@ -1,0 +1,106 @@
+//! Makes Rust files targets of a Cargo package: the one that all problems share, or a problem's own.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
+
+use super::changes::Changes;
+use crate::support::files;
+use crate::workspace::{Pattern, Workspace};
+
+pub const MANIFEST: &str = "Cargo.toml";
+
+/// A crate's name and version.
+type Dependency = (&'static str, &'static str);
+
+/// The `problems` library, with the crates that each module needs.
+const MODULES: [(&str, &str, &[Dependency]); 3] = [
+    ("random", include_str!("library/random.rs"), &[]),
+    ("scan", include_str!("library/scan.rs"), &[]),
+    ("canvas", include_str!("library/canvas.rs"), &[("csscolorparser", "0.9"), ("png", "0.18")]),
+];
+
+/// A problem's id, and one of its Rust files.
+pub type Target<'a> = (&'a str, PathBuf);
+
+/// Brings the shared package up to date. It is made only if there are `targets` for it.
+pub fn register(changes: &mut Changes, workspace: &Workspace, targets: &[Target<'_>], draws: bool) -> Result<()> {
+    let package = &workspace.settings.problems_dir;
+    let manifest = package.join(MANIFEST);
+    if targets.is_empty() && !manifest.exists() {
+        return Ok(());
+    }
+    let crates = if targets.is_empty() { Vec::new() } else { add_library(changes, package, draws)? };
+    if !manifest.exists() {
+        changes.create(package.join(".gitignore"), "/target\n");
+    }
+    changes.edit_toml(&manifest, include_str!("templates/manifest.toml"), |document| {
+        for (name, version) in crates {
+            let table = document.entry("dependencies").or_insert_with(toml_edit::table).as_table_like_mut();
+            table.context("`dependencies` is not a table")?.entry(name).or_insert(value(version));
+        }
+        exclude_own_packages(document, package)?;
+        add_targets(document, targets, package)
+    })
+}
+
+pub fn register_in_own_package(changes: &mut Changes, folder: &Path, targets: &[Target<'_>]) -> Result<()> {
+    changes.edit_toml(&folder.join(MANIFEST), "", |document| add_targets(document, targets, folder))
+}
+
+/// Returns the crates that the new modules need.
+fn add_library(changes: &mut Changes, package: &Path, draws: bool) -> Result<Vec<Dependency>> {
+    let modules: Vec<_> = MODULES.iter().filter(|(name, ..)| draws || *name != "canvas").collect();
+    let mut crates = Vec::new();
+    for (name, code, needs) in &modules {
+        if changes.create(package.join(format!("src/{name}.rs")), *code) {
+            crates.extend_from_slice(needs);
+        }
+    }
+    changes.edit(&package.join("src/lib.rs"), "//! What the solutions share.\n\n", |text| {
+        let lines = modules.iter().map(|(name, ..)| format!("pub mod {name};\n"));
+        let addition: String = lines.filter(|line| !text.contains(line.trim_end())).collect();
+        Ok(format!("{text}{}{addition}", if text.ends_with('\n') || addition.is_empty() { "" } else { "\n" }))
+    })?;
+    Ok(crates)
+}
+
+/// Cargo refuses to build a package that lies inside a workspace which does not mention it.
+fn exclude_own_packages(document: &mut DocumentMut, package: &Path) -> Result<()> {
+    let Some(workspace) = document.get_mut("workspace").and_then(Item::as_table_like_mut) else { return Ok(()) };
+    let lists = ["members", "exclude"].into_iter().filter_map(|key| workspace.get(key)?.as_array());
+    let mentioned: Vec<_> = lists.flatten().filter_map(|name| Some(Pattern::new(name.as_str()?))).collect();
+    let own = files::entries(package).filter(|folder| folder.join(MANIFEST).is_file() && !files::is_clutter(folder));
+    let mut names: Vec<_> = own.map(|folder| files::name_of(&folder)).collect();
+    names.retain(|name| !mentioned.iter().any(|pattern| pattern.matches(name)));
+    names.sort();
+    if !names.is_empty() {
+        let list = workspace.entry("exclude").or_insert(value(Array::new())).as_array_mut();
+        list.context("`exclude` is not a list")?.extend(names);
+    }
+    Ok(())
+}
+
+fn add_targets(document: &mut DocumentMut, targets: &[Target<'_>], package: &Path) -> Result<()> {
+    if targets.is_empty() {
+        return Ok(());
+    }
+    let tables = document.entry("bin").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+    let tables = tables.as_array_of_tables_mut().context("`bin` is not a list of [[bin]] tables")?;
+    let all = |key: &'static str| tables.iter().filter_map(move |table| table.get(key)?.as_str());
+    let as_cargo_compares = |name: &str| name.replace('-', "_").to_ascii_lowercase();
+    let paths: HashSet<_> = all("path").map(str::to_owned).collect();
+    let mut taken: HashSet<_> = all("name").map(as_cargo_compares).collect();
+    for (id, source) in targets.iter().filter(|(_, source)| !paths.contains(&files::shown(source, package))) {
+        // A bare `build` or `judge` as a name would collide with Cargo's own files.
+        let is_odd = |letter: char| !letter.is_ascii_alphanumeric() && letter != '-';
+        let wanted = format!("{id}-{}", files::stem_of(source)).replace(is_odd, "_");
+        let wanted = if wanted.starts_with('-') { format!("_{wanted}") } else { wanted };
+        let mut names = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}-{number}")));
+        let name = names.find(|name| taken.insert(as_cargo_compares(name))).unwrap_or_default();
+        tables.push(Table::from_iter([("name", name), ("path", files::shown(source, package))]));
+    }
+    Ok(())
+}

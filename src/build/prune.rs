@@ -1,0 +1,40 @@
+//! Drops the builds that nothing uses.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use super::{Builder, cache, cargo};
+use crate::model::Program;
+use crate::support::files;
+
+/// How many builds of one source are kept, each with other settings or other parts.
+const VARIANTS_KEPT: usize = 4;
+
+impl Builder {
+    /// `programs` are all those of the root. No other judge may be at work in it.
+    pub fn prune(&self, programs: &[&Program]) {
+        let mut variants: HashMap<_, Vec<PathBuf>> =
+            programs.iter().map(|program| (cache::source_name(program, &self.disk), Vec::new())).collect();
+        for entry in files::entries(self.disk.state.join(cache::FOLDER)) {
+            match variants.get_mut(&files::stem_of(&entry)) {
+                Some(entries) => entries.push(entry),
+                None => files::discard(&entry),
+            }
+        }
+        for entries in variants.values_mut().filter(|entries| entries.len() > VARIANTS_KEPT) {
+            entries.sort_by_cached_key(|entry| Reverse(entry.metadata().and_then(|it| it.modified()).ok()));
+            entries[VARIANTS_KEPT..].iter().for_each(|entry| files::discard(entry));
+        }
+
+        let mut homes: HashSet<_> = files::entries(self.disk.state.join(cargo::FOLDER)).collect();
+        for program in programs {
+            if !homes.is_empty()
+                && let Some(manifest) = program.family().cargo_manifest(program, &self.disk.root)
+            {
+                homes.remove(&cargo::home_of(&manifest, &self.disk));
+            }
+        }
+        homes.iter().for_each(|home| files::discard(home));
+    }
+}

@@ -1,0 +1,51 @@
+//! Runs a program for the user, with their own streams and environment, and no limit but the stack's.
+
+use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+
+use rustix::process::{Pid, Resource, Signal, kill_process};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+use super::protocol::{Command, End};
+use super::spawn::set_soft_limit;
+use crate::model::Size;
+
+/// Returns only on failure.
+pub fn replace_this_process(command: &Command, stack: Size, folder: &Path) -> io::Error {
+    prepare(command, stack, folder).exec()
+}
+
+/// For a caller with work left to do. A signal that would end this process ends the program instead.
+pub fn run_in_the_foreground(command: &Command, stack: Size, folder: &Path) -> io::Result<End> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let mut child = prepare(command, stack, folder).spawn()?;
+    let (pid, listener) = (Pid::from_child(&child), signals.handle());
+    std::thread::spawn(move || {
+        signals.forever().filter_map(Signal::from_named_raw).try_for_each(|signal| kill_process(pid, signal))
+    });
+    let status = child.wait()?;
+    listener.close();
+    Ok(status.signal().map_or(End::Exited(status.code().unwrap_or_default()), End::Signaled))
+}
+
+fn prepare(command: &Command, stack: Size, folder: &Path) -> std::process::Command {
+    set_soft_limit(Resource::Stack, stack.0);
+    let mut prepared = std::process::Command::new(&command.args[0]);
+    prepared.args(&command.args[1..]).envs(command.env.iter().cloned()).current_dir(folder);
+    prepared
+}
+
+impl End {
+    /// Ends this process in the same way, so that the shell sees what the program did.
+    pub fn repeat(self) -> ! {
+        match self {
+            Self::Exited(code) => std::process::exit(code),
+            Self::Signaled(signal) => {
+                set_soft_limit(Resource::Core, 0);
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+                std::process::exit(128 + signal)
+            }
+        }
+    }
+}

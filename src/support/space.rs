@@ -1,0 +1,27 @@
+//! Tells a full disk from a program's own failure.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+/// How the C library words it.
+const COMPLAINTS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+const PROBE_BYTES: usize = 16 << 10;
+
+pub fn is_complaint(text: &str) -> bool {
+    let text = text.to_lowercase();
+    COMPLAINTS.iter().any(|complaint| text.contains(&complaint.to_lowercase()))
+}
+
+/// Tries a write, since the count of free blocks says nothing of quotas.
+pub fn is_full(folder: &Path) -> bool {
+    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
+    written.is_err_and(|error| matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
+}
+
+pub fn free_bytes(folder: &Path) -> u64 {
+    rustix::fs::statvfs(folder).map_or(u64::MAX, |disk| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+pub fn advice(folder: &Path) -> String {
+    format!("the disk that holds {} is full; free some space there, and judge again", folder.display())
+}
