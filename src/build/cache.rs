@@ -7,6 +7,7 @@ use std::fs;
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -28,7 +29,11 @@ pub struct CacheEntry<'a> {
     disk: &'a Disk,
 }
 
-#[derive(Serialize, Deserialize)]
+/// Builds that depend on whole folders, each with its record's path. One walk checks them all for saves.
+#[derive(Default)]
+pub struct Unrecorded(Mutex<Vec<(PathBuf, Build)>>);
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Build {
     pub inputs: Inputs,
     folder: OsString,
@@ -69,14 +74,19 @@ impl<'a> CacheEntry<'a> {
             .with_context(|| format!("cannot write in {}", self.disk.state.display()))
     }
 
-    pub fn keep(&self, folder: TempDir, mut inputs: Inputs) -> Result<Build> {
-        Inputs::doubt_if_saved([&mut inputs], self.disk);
-        let build = Build {
+    pub fn keep(&self, folder: TempDir, inputs: Inputs, later: &Unrecorded) -> Result<Build> {
+        let mut build = Build {
             inputs,
             products_digest: self.products_digest(folder.path())?,
             folder: folder.keep().file_name().unwrap_or_default().to_owned(),
         };
-        digest::store(&self.folder.join("record"), &build)?;
+        let record = self.folder.join("record");
+        if build.inputs.has_trees() {
+            later.0.lock().unwrap().push((record, build.clone()));
+        } else {
+            Inputs::doubt_if_saved([&mut build.inputs], self.disk);
+            digest::store(&record, &build)?;
+        }
         self.prune();
         Ok(build)
     }
@@ -104,5 +114,14 @@ impl<'a> CacheEntry<'a> {
         for (_, folder) in builds.iter().skip(BUILDS_KEPT).filter(|(age, _)| *age > GRACE) {
             let _ = fs::remove_dir_all(folder);
         }
+    }
+}
+
+impl Unrecorded {
+    pub fn record(&self, disk: &Disk) {
+        let mut builds = std::mem::take(&mut *self.0.lock().unwrap());
+        Inputs::doubt_if_saved(builds.iter_mut().map(|(_, build)| &mut build.inputs), disk);
+        // Failing to remember costs only time.
+        builds.iter().for_each(|(record, build)| drop(digest::store(record, build)));
     }
 }

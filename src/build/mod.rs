@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::cache::CacheEntry;
+use self::cache::{CacheEntry, Unrecorded};
 pub use self::cargo::Manifest;
 pub use self::runnable::Runnable;
 use self::toolchain::Toolchains;
@@ -64,6 +64,7 @@ pub struct Builder {
     time_limit: Duration,
     cancel: Cancel,
     toolchains: Toolchains,
+    unrecorded: Unrecorded,
     manifests: Memo<PathBuf, Result<Arc<Manifest>, String>>,
     /// By language.
     extra_variables: Memo<String, Option<(&'static str, &'static str)>>,
@@ -73,8 +74,17 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
-        let (toolchains, manifests, extra_variables, hidden_libraries) = Default::default();
-        Self { disk, time_limit, cancel: cancel.clone(), toolchains, manifests, extra_variables, hidden_libraries }
+        let (toolchains, unrecorded, manifests, extra_variables, hidden_libraries) = Default::default();
+        Self {
+            disk,
+            time_limit,
+            cancel: cancel.clone(),
+            toolchains,
+            unrecorded,
+            manifests,
+            extra_variables,
+            hidden_libraries,
+        }
     }
 
     /// Groups the indices of `programs` that are built together. Cargo's come first, as they take longest.
@@ -107,6 +117,11 @@ impl Builder {
             }
         }
         built
+    }
+
+    /// Call it after a series of builds, or some of them will be made again.
+    pub fn finish(&self) {
+        self.unrecorded.record(&self.disk);
     }
 
     /// The folder whose disk is to blame for the failure, if one is. A compiler removes what it could not finish.
@@ -142,7 +157,7 @@ impl Builder {
             None => {
                 let (folder, mut inputs) = (entry.new_folder()?, Inputs::new(toolchain.digest));
                 match compile::compile(self, program, &toolchain, folder.path(), &mut inputs, supervisor) {
-                    Ok(()) => entry.keep(folder, inputs)?,
+                    Ok(()) => entry.keep(folder, inputs, &self.unrecorded)?,
                     Err(failure) => return Ok(Built { result: Err(failure), inputs }),
                 }
             }

@@ -12,7 +12,7 @@ use crate::model::{Case, Checker, Exit, IMAGE_FILE, ImageDiff, Problem, Rules, V
 use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, terminal};
 use crate::support::words::counted;
-use crate::workspace::{Pattern, check_case_patterns, state};
+use crate::workspace::{Pattern, matching_cases, state};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -127,10 +127,9 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 fn chosen_cases<'a>(problem: &'a Problem, patterns: &[Pattern]) -> Result<Vec<&'a Case>> {
-    check_case_patterns(patterns, &problem.all_cases().collect::<Vec<_>>())?;
+    let is_named = matching_cases(patterns, &problem.all_cases().collect::<Vec<_>>())?;
     let runnable = problem.cases.iter().chain(problem.unpaired.iter().filter(|case| case.input.is_some()));
-    let is_named = |case: &&Case| patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&case.name));
-    let cases: Vec<_> = runnable.filter(is_named).collect();
+    let cases: Vec<_> = runnable.filter(|case| is_named(case)).collect();
     ensure!(!cases.is_empty(), "`{}` has no input to run on; `judge add` adds one", problem.id);
     cases.iter().find_map(|case| case.fault.as_ref()).map_or(Ok(cases), |fault| bail!("{fault}"))
 }

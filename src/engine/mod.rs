@@ -86,6 +86,7 @@ impl<'a> Engine<'a> {
         let results = self.scheduler.map(&batches, |worker, batch| {
             self.builder.build(&batch.iter().map(|&index| programs[index]).collect::<Vec<_>>(), &mut worker.supervisor)
         });
+        self.builder.finish();
         let mut results: Vec<_> = batches.iter().flatten().zip(results.into_iter().flatten()).collect();
         results.sort_by_key(|(index, _)| **index);
         let explain = |program: &Program, failure: Failure| {

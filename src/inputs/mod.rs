@@ -129,6 +129,11 @@ impl Inputs {
             && self.paths.iter().all(|((name, aspect), state)| now(name, *aspect) == Some(*state))
     }
 
+    /// Whether looking for saves means walking a whole folder.
+    pub fn has_trees(&self) -> bool {
+        self.paths.keys().any(|(_, aspect)| *aspect >= Aspect::Tree)
+    }
+
     /// Whether one of the files that were read has changed. Whole folders are left out, as most of their files are not.
     pub fn has_edited_file(&self, disk: &Disk) -> bool {
         let mut files = self.paths.iter().filter(|((_, aspect), _)| *aspect == Aspect::Content);

@@ -38,13 +38,12 @@ impl Family for C {
         Some(self.is_cpp.into())
     }
 
-    fn flaw(&self, file: &Path, neighbours: &mut dyn Iterator<Item = String>) -> Option<Flaw> {
+    fn flaw(&self, file: &Path, neighbours: &[&Path]) -> Option<Flaw> {
         let code = source::read(file);
-        let uses = |other: String, name: &str| {
-            tokens(&other).any(|token| token == name) && near_miss_of_main(&other) != Some(name)
+        let uses = |other: &str, name: &str| {
+            tokens(other).any(|token| token == name) && near_miss_of_main(other) != Some(name)
         };
-        if near_miss_of_main(&code)
-            .is_some_and(|name| !neighbours.map(|other| uses(other, name)).any(|is_used| is_used))
+        if near_miss_of_main(&code).is_some_and(|name| !neighbours.iter().any(|other| uses(&source::read(other), name)))
         {
             return Some(Flaw::MisspeltMain);
         }

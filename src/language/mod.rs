@@ -60,8 +60,8 @@ pub trait Family {
         None
     }
 
-    /// For a source with no `main`: why it is a failed attempt at a program. `neighbours` are the other sources' texts.
-    fn flaw(&self, _source: &Path, _neighbours: &mut dyn Iterator<Item = String>) -> Option<Flaw> {
+    /// For a source with no `main`: why it is a failed attempt at a program. `neighbours` might use what it defines.
+    fn flaw(&self, _source: &Path, _neighbours: &[&Path]) -> Option<Flaw> {
         None
     }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::cases::{self, FoundCase};
 use super::formats::Draft;
-use super::options::{Options, Pattern};
+use super::options::Options;
+use super::pattern::Pattern;
 use super::programs::{self, Entry};
 use super::settings::Settings;
 use crate::model::{Case, Checker, DATA_FOLDER, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict};

@@ -4,12 +4,14 @@ mod assemble;
 mod cases;
 mod formats;
 mod options;
+mod pattern;
 mod programs;
 mod root;
 mod select;
 pub mod settings;
 mod solutions;
 pub mod state;
+mod targets;
 mod tree;
 
 use std::collections::HashMap;
@@ -19,9 +21,10 @@ use anyhow::{Result, bail};
 
 use self::assemble::Assembler;
 pub use self::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
-pub use self::options::{Options, Pattern};
+pub use self::options::Options;
+pub use self::pattern::Pattern;
 pub use self::root::root_around;
-pub use self::select::{Request, Selection, Subject, Task, check_case_patterns};
+pub use self::select::{Request, Selection, Subject, Task, matching_cases};
 use self::settings::Settings;
 use crate::build::Manifest;
 use crate::inputs::Disk;
@@ -91,7 +94,7 @@ impl Workspace {
     /// The rules that a new case of this name would have.
     pub fn rules_for(&self, problem: &Problem, case: &str) -> Rules {
         let options = &self.options[&problem.id];
-        options.rules(&options.overrides_of(case))
+        options.rules(&options.override_finder()(case))
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> {

@@ -1,13 +1,11 @@
 //! The settings of one problem. `judge.toml` holds these, and every other format is translated into them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
-use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::pattern::{Pattern, Patterns};
 use crate::model::{Checker, DecidingCase, Factor, Limits, Rules, Size, Time, Verdict, points};
-use crate::support::visible::visible;
-use crate::support::words;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -69,14 +67,6 @@ pub enum VerdictSet {
 #[derive(Debug, Clone, Serialize)]
 pub struct Expectation(pub Vec<Verdict>);
 
-/// A glob, in which `*` crosses folders. It also matches its own text, and the name that is shown as that text.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(from = "String", into = "String")]
-pub struct Pattern {
-    text: String,
-    glob: Option<GlobMatcher>,
-}
-
 impl Options {
     /// These, with `base` for whatever they leave unset.
     pub fn over(self, base: &Self) -> Self {
@@ -129,23 +119,11 @@ impl Options {
         }
     }
 
-    pub fn overrides_of(&self, case: &str) -> Vec<&Override> {
-        self.overrides.iter().flatten().filter(|entry| entry.cases.matches(case)).collect()
-    }
-
-    /// The same, for many cases. A format may give each case an override of its own.
+    /// Gives the overrides that match a case's name, in their order.
     pub fn override_finder<'a>(&'a self) -> impl Fn(&str) -> Vec<&'a Override> {
         let all = self.overrides.as_deref().unwrap_or_default();
-        let (mut by_name, mut globs) = (HashMap::<_, Vec<_>>::new(), Vec::new());
-        for (index, Override { cases, .. }) in all.iter().enumerate() {
-            if cases.is_plain() { by_name.entry(cases.as_str()).or_default().push(index) } else { globs.push(index) }
-        }
-        move |case| {
-            let named = by_name.get(case).into_iter().flatten();
-            let found: BTreeSet<_> =
-                named.chain(globs.iter().filter(|&&index| all[index].cases.matches(case))).collect();
-            found.into_iter().map(|&index| &all[index]).collect()
-        }
+        let patterns = Patterns::new(all.iter().map(|entry| &entry.cases));
+        move |case| patterns.matching(case).into_iter().map(|index| &all[index]).collect()
     }
 
     pub fn checkers(&self) -> impl Iterator<Item = &Checker> {
@@ -156,57 +134,6 @@ impl Options {
 impl Override {
     pub fn of(cases: Pattern) -> Self {
         Self { cases, time_limit: None, memory_limit: None, stack_limit: None, output_limit: None, checker: None }
-    }
-}
-
-impl Pattern {
-    /// Text that is no valid glob matches only itself.
-    pub fn new(text: impl Into<String>) -> Self {
-        let text = text.into();
-        let is_glob = text.contains(['*', '?', '[', '{']);
-        let glob = is_glob.then(|| GlobBuilder::new(&text).build().ok()).flatten().map(|glob| glob.compile_matcher());
-        Self { text, glob }
-    }
-
-    pub fn literal(text: &str) -> Self {
-        Self { text: text.to_owned(), glob: None }
-    }
-
-    pub fn starting_with(prefix: &str) -> Self {
-        Self::new(format!("{}*", globset::escape(prefix)))
-    }
-
-    pub fn matches(&self, name: &str) -> bool {
-        self.text == name
-            || (self.text.contains('\\') && self.text == visible(name))
-            || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
-    }
-
-    /// If it matches none of the names: itself and the nearest name, for a message.
-    pub fn miss<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
-        let is_missing = !names.clone().any(|name| self.matches(name));
-        is_missing.then(|| format!("`{}`{}", self.text, words::nearest(&self.text, names)))
-    }
-
-    /// Whether it matches only its own text.
-    pub fn is_plain(&self) -> bool {
-        self.glob.is_none() && !self.text.contains('\\')
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-}
-
-impl From<String> for Pattern {
-    fn from(text: String) -> Self {
-        Self::new(text)
-    }
-}
-
-impl From<Pattern> for String {
-    fn from(pattern: Pattern) -> Self {
-        pattern.text
     }
 }
 
@@ -243,7 +170,7 @@ mod tests {
     fn the_later_override_wins_and_the_stack_follows_the_memory() {
         let text = "overrides = [{ cases = '*', memory-limit = 64 }, { cases = 'big*', memory-limit = '1G' }]";
         let options: Options = toml::from_str(text).unwrap();
-        let stacks = ["small", "big-1"].map(|case| options.rules(&options.overrides_of(case)).limits.stack);
+        let stacks = ["small", "big-1"].map(|case| options.rules(&options.override_finder()(case)).limits.stack);
         assert_eq!(stacks, [Size::mib(64), Size::mib(1024)]);
     }
 }

@@ -106,8 +106,8 @@ impl Linked {
 
 /// For a source with no `main`.
 pub fn flaw(program: &Program, siblings: &[Program]) -> Option<Flaw> {
-    let neighbours = siblings.iter().filter(|other| *other != program).map(|other| source::read(&other.main));
-    program.family().flaw(&program.main, &mut { neighbours })
+    let neighbours: Vec<_> = siblings.iter().map(|other| &*other.main).filter(|other| *other != program.main).collect();
+    program.family().flaw(&program.main, &neighbours)
 }
 
 /// A folder of sources that is one program.

@@ -1,11 +1,14 @@
 //! Narrows a workspace to what a command line names.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::{Pattern, Workspace, root};
-use crate::model::{Case, Obstacle, Problem, Program, Solution, Verdict};
+use super::pattern::{Pattern, Patterns};
+use super::targets::{Named, Naming};
+use super::{Workspace, root};
+use crate::model::{Case, Obstacle, Problem, Solution, Verdict};
 use crate::support::files;
 use crate::support::words::{self, counted, some_of};
 
@@ -38,19 +41,6 @@ pub struct Subject<'a> {
     pub problem: &'a Problem,
     /// If the target names one.
     pub solution: Option<&'a Solution>,
-}
-
-/// A problem, and those of its solutions that the targets name.
-struct Named<'a> {
-    problem: &'a Problem,
-    solutions: Vec<(&'a Solution, Naming)>,
-}
-
-/// How directly a target names a solution.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Naming {
-    Broadly,
-    ByFile,
 }
 
 impl Workspace {
@@ -92,8 +82,7 @@ impl Workspace {
         if let Some(problem) = self.problem(text.trim_end_matches('/')) {
             return Ok(Subject { problem, solution: None });
         }
-        let target = Target::new(self, folder, text).ok();
-        let mut named = target.map(|target| self.named(&[target])).unwrap_or_default();
+        let mut named = self.named(folder, &[text.to_owned()]).unwrap_or_default();
         if named.len() > 1 && !self.is_strict {
             named.retain(|named| named.problem.gives_verdicts());
         }
@@ -117,8 +106,7 @@ impl Workspace {
     }
 
     pub fn select(&self, request: Request<'_>) -> Result<Selection<'_>> {
-        let targets = request.targets.iter().map(|text| Target::new(self, request.folder, text));
-        let mut named = self.named(&targets.collect::<Result<Vec<_>>>()?);
+        let mut named = self.named(request.folder, request.targets)?;
         let mut notes = Vec::new();
         if !self.is_strict {
             notes = self.leftovers(&named);
@@ -135,21 +123,8 @@ impl Workspace {
         Ok(Selection { tasks, notes })
     }
 
-    /// With no targets, everything.
-    fn named(&self, targets: &[Target<'_>]) -> Vec<Named<'_>> {
-        let named = self.problems.iter().filter_map(|problem| {
-            let is_whole = targets.is_empty() || targets.iter().any(|target| target.names_problem(problem));
-            let solutions = problem.solutions.iter().filter_map(|solution| {
-                let namings = targets.iter().filter_map(|target| target.names_solution(problem, solution));
-                Some((solution, namings.chain(is_whole.then_some(Naming::Broadly)).max()?))
-            });
-            Some(Named { problem, solutions: solutions.collect() }).filter(|it| is_whole || !it.solutions.is_empty())
-        });
-        named.collect()
-    }
-
     pub fn all_leftovers(&self) -> Vec<String> {
-        self.leftovers(&self.named(&[]))
+        self.leftovers(&self.everything())
     }
 
     /// One line for each kind of thing that a searched root counts and does not judge.
@@ -196,10 +171,15 @@ impl Workspace {
     }
 }
 
-/// Every pattern must match one of the cases.
-pub fn check_case_patterns(patterns: &[Pattern], cases: &[&Case]) -> Result<()> {
-    let miss = patterns.iter().find_map(|pattern| pattern.miss(cases.iter().map(|case| case.name.as_str())));
-    miss.map_or(Ok(()), |miss| bail!("no case matches {miss}"))
+/// Gives a test for the cases that the patterns name. Each pattern must match one of `cases`.
+pub fn matching_cases<'a>(patterns: &'a [Pattern], cases: &[&Case]) -> Result<impl Fn(&Case) -> bool + use<'a>> {
+    let (all, names) = (Patterns::new(patterns), cases.iter().map(|case| case.name.as_str()));
+    let used: HashSet<_> = names.clone().flat_map(|name| all.matching(name)).collect();
+    let unused = patterns.iter().enumerate().find(|(index, _)| !used.contains(index));
+    if let Some(miss) = unused.and_then(|(_, pattern)| pattern.miss(names)) {
+        bail!("no case matches {miss}");
+    }
+    Ok(move |case: &Case| patterns.is_empty() || !all.matching(&case.name).is_empty())
 }
 
 fn is_wanted((solution, naming): &(&Solution, Naming)) -> bool {
@@ -208,9 +188,9 @@ fn is_wanted((solution, naming): &(&Solution, Naming)) -> bool {
 
 fn keep_cases(tasks: &mut Vec<Task<'_>>, patterns: &[Pattern]) -> Result<()> {
     if !tasks.is_empty() && !patterns.is_empty() {
-        check_case_patterns(patterns, &tasks.iter().flat_map(|task| task.cases.clone()).collect::<Vec<_>>())?;
+        let is_named = matching_cases(patterns, &tasks.iter().flat_map(|task| task.cases.clone()).collect::<Vec<_>>())?;
         tasks.retain_mut(|task| {
-            task.cases.retain(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
+            task.cases.retain(|case| is_named(case));
             // What is JE with all its cases must not turn green with some.
             !task.cases.is_empty() || task.problem.gap.is_some() || task.problem.broken().next().is_some()
         });
@@ -232,46 +212,5 @@ impl<'a> Task<'a> {
         let mut expected = self.solution.expected.clone();
         expected.extend((!self.is_whole() && !expected.contains(&Verdict::Accepted)).then_some(Verdict::Accepted));
         expected
-    }
-}
-
-/// A problem's id, a glob, a folder or a source file.
-struct Target<'a> {
-    workspace: &'a Workspace,
-    pattern: Pattern,
-    path: PathBuf,
-    /// An id wins over a folder that happens to share its name.
-    is_id: bool,
-}
-
-impl<'a> Target<'a> {
-    /// It must name something.
-    fn new(workspace: &'a Workspace, folder: &Path, text: &str) -> Result<Self> {
-        let (pattern, path) = (Pattern::new(text.trim_end_matches('/')), files::normalized(&folder.join(text)));
-        let target = Self { workspace, pattern, path, is_id: workspace.problem(text).is_some() };
-        if !target.is_id && workspace.named(std::slice::from_ref(&target)).is_empty() {
-            ensure!(!target.path.exists(), "`{text}` is no solution of any problem, and holds none");
-            bail!("`{text}` matches no problem, folder or file{}", words::nearest(text, workspace.ids()));
-        }
-        Ok(target)
-    }
-
-    fn names_problem(&self, problem: &Problem) -> bool {
-        let holds = |folder: &Path| !self.is_id && folder.starts_with(&self.path);
-        let is_own_folder = self.workspace.is_strict || !problem.cases.is_empty();
-        self.pattern.matches(&problem.id) || (is_own_folder && (holds(&problem.folder) || holds(&problem.case_folder)))
-    }
-
-    fn names_solution(&self, problem: &Problem, solution: &Solution) -> Option<Naming> {
-        if self.is_id {
-            return None;
-        }
-        let is_part = solution.program.iter().flat_map(Program::sources).any(|source| *source == self.path);
-        // `vase/golf.rs`, as reports name it, works from any folder.
-        let names = [self.workspace.shown(&solution.path), format!("{}/{}", problem.id, solution.name)];
-        match solution.path == self.path || is_part || names.iter().any(|name| self.pattern.matches(name)) {
-            true => Some(Naming::ByFile),
-            false => solution.path.starts_with(&self.path).then_some(Naming::Broadly),
-        }
     }
 }

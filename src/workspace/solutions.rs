@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::assemble::Assembler;
 use super::formats::Draft;
-use super::options::{Options, Pattern};
+use super::options::Options;
+use super::pattern::Pattern;
 use super::programs::{self, Entry, Linked};
 use crate::model::{Helpers, Obstacle, Program, Solution, Verdict};
 use crate::support::{files, words};

@@ -74,7 +74,7 @@ pub fn build(
         let build = match (edited.or(outdated), builds[index].take()) {
             (Some(Product { result: Ok(folder), mut inputs }), _) => {
                 inputs.command = command;
-                entries[index].keep(folder, inputs)?
+                entries[index].keep(folder, inputs, &builder.unrecorded)?
             }
             (Some(Product { result: Err(failure), inputs }), _) => {
                 built.push(Built { result: Err(failure), inputs });

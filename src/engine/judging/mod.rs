@@ -98,6 +98,7 @@ impl Judging<'_> {
                 FollowUps::new()
             }
         });
+        self.builder.finish();
         (0..shared.tasks.len()).for_each(|index| shared.finish(index, Ending::Cases));
 
         let mut judged: Vec<_> = shared.tasks.into_iter().filter_map(|task| task.judged.into_inner()).collect();

@@ -12,7 +12,8 @@ use super::yaml::{self, Keys, text};
 use crate::model::Checker;
 use crate::support::{clean, files};
 use crate::workspace::cases::{self, FoundCase};
-use crate::workspace::options::{GroupOptions, Options, Override, Pattern};
+use crate::workspace::options::{GroupOptions, Options, Override};
+use crate::workspace::pattern::Pattern;
 use crate::workspace::settings::Settings;
 use crate::workspace::tree::Folder;
 

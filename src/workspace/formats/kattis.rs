@@ -13,7 +13,8 @@ use crate::model::Verdict::{self, *};
 use crate::model::{Checker, External, Factor, Protocol, Size, Time, Tolerance};
 use crate::support::{clean, files, words};
 use crate::workspace::cases::{self, FoundCase, KATTIS_NAMING, Place};
-use crate::workspace::options::{Expectation, Options, Override, Pattern, VerdictSet};
+use crate::workspace::options::{Expectation, Options, Override, VerdictSet};
+use crate::workspace::pattern::Pattern;
 use crate::workspace::settings::Settings;
 use crate::workspace::tree::Folder;
 

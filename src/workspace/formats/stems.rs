@@ -29,8 +29,8 @@ impl Stems {
     pub fn owner(&self, name: &str) -> Option<&str> {
         let name = name.to_lowercase();
         let ends_a_word = |&(at, next): &(usize, char)| {
-            !next.is_alphabetic()
-                && !(next.is_ascii_digit() && name[..at].ends_with(|last: char| last.is_ascii_digit()))
+            let is_in_a_number = next.is_ascii_digit() && name[..at].ends_with(|last: char| last.is_ascii_digit());
+            !next.is_alphabetic() && !is_in_a_number
         };
         let mut ends = [name.len()].into_iter().chain(name.char_indices().rev().filter(ends_a_word).map(|(at, _)| at));
         ends.find_map(|end| self.0.get(&name[..end])).map(String::as_str)
