@@ -68,23 +68,14 @@ pub struct Builder {
     manifests: Memo<PathBuf, Result<Arc<Manifest>, String>>,
     /// By language.
     extra_variables: Memo<String, Option<(&'static str, &'static str)>>,
-    /// By interpreter and folder: whether a solution there has the name of one of the interpreter's own modules.
-    hidden_libraries: Memo<(PathBuf, PathBuf), bool>,
+    /// By interpreter and folder.
+    namesakes: Memo<(PathBuf, PathBuf), String>,
 }
 
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
-        let (toolchains, unrecorded, manifests, extra_variables, hidden_libraries) = Default::default();
-        Self {
-            disk,
-            time_limit,
-            cancel: cancel.clone(),
-            toolchains,
-            unrecorded,
-            manifests,
-            extra_variables,
-            hidden_libraries,
-        }
+        let (toolchains, unrecorded, manifests, extra_variables, namesakes) = Default::default();
+        Self { disk, time_limit, cancel: cancel.clone(), toolchains, unrecorded, manifests, extra_variables, namesakes }
     }
 
     /// Groups the indices of `programs` that are built together. Cargo's come first, as they take longest.

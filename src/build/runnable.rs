@@ -1,6 +1,6 @@
 //! A built program, and the placeholders of a language's commands.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,8 +17,8 @@ use crate::support::files;
 pub const EXECUTABLE: &str = "program";
 /// With `PATH`, all of the judge's environment that a solution sees, so that CI's tokens do not reach it.
 const PASSED_ON: [&str; 6] = ["HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
-/// Tells a launcher to search the source's folder after the interpreter's own.
-const LIBRARY_FIRST: &str = "JUDGE_LIBRARY_FIRST";
+/// Tells a launcher which files beside the source are not to be imported.
+const HIDDEN_FILES: &str = "JUDGE_HIDDEN_FILES";
 /// The most that the JVM takes.
 const MAX_STACK_FLAG_KIB: u64 = 1 << 20;
 
@@ -27,7 +27,7 @@ pub struct Runnable {
     pub language: Arc<Language>,
     pub interpreter: Option<PathBuf>,
     places: Placeholders,
-    puts_library_first: bool,
+
     env: BTreeMap<OsString, OsString>,
 }
 
@@ -47,22 +47,24 @@ impl Builder {
     /// `folder` is the build's.
     pub(super) fn runnable(&self, program: &Program, interpreter: Option<&Tool>, folder: &Path) -> Runnable {
         let (family, language) = (program.family(), program.language.clone());
-        let puts_library_first = interpreter.is_some_and(|tool| self.hides_library(program.folder(), tool));
-        let launcher = family.launcher(folder).filter(|_| puts_library_first || program.driver.is_some());
+        let hidden = interpreter.map(|tool| self.namesakes(program.folder(), tool)).filter(|names| !names.is_empty());
+        let launcher = family.launcher(folder).filter(|_| hidden.is_some() || program.driver.is_some());
         let places = Placeholders::new(program, &self.disk.root, folder).with_main(launcher);
         let extra = self.extra_variables.get(language.name.clone(), || family.extra_variable(&mut self.disk.files()));
-        let extras = extra.into_iter().chain(puts_library_first.then_some((LIBRARY_FIRST, "1")));
+        let extras = extra.into_iter().chain(hidden.as_deref().map(|names| (HIDDEN_FILES, names)));
         let passed_on =
             PASSED_ON.iter().chain(&["PATH"]).filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
         let own = places.environment().chain(extras.map(|(name, value)| (name.into(), places.fill(value, None))));
         let env = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).chain(own).collect();
-        Runnable { language, interpreter: interpreter.map(|tool| tool.path.clone()), places, puts_library_first, env }
+        Runnable { language, interpreter: interpreter.map(|tool| tool.path.clone()), places, env }
     }
 
-    /// A helper may stand in for one of the interpreter's modules. A solution that shares its name is not meant to.
-    fn hides_library(&self, folder: &Path, interpreter: &Tool) -> bool {
-        let hides = || interpreter.library.iter().any(|name| self.disk.solutions.contains(&folder.join(name)));
-        self.hidden_libraries.get((interpreter.path.clone(), folder.to_owned()), hides)
+    /// The solutions in `folder` that are named as the interpreter's own modules. Only a helper may stand in for one.
+    fn namesakes(&self, folder: &Path, interpreter: &Tool) -> String {
+        self.namesakes.get((interpreter.path.clone(), folder.to_owned()), || {
+            let names = interpreter.library.iter().filter(|name| self.disk.solutions.contains(&folder.join(name)));
+            Vec::from_iter(names.cloned().collect::<BTreeSet<_>>()).join(" ")
+        })
     }
 }
 
@@ -74,8 +76,11 @@ impl Runnable {
 
     /// Adds what runs of this program depend on, besides the paths in `reads`.
     pub fn add_unseen_inputs(&self, inputs: &mut Inputs, reads: &Reads, disk: &Disk) {
-        inputs.command =
-            Hasher::default().digest(inputs.command).variables(&PASSED_ON).value(&self.puts_library_first).finish();
+        inputs.command = Hasher::default()
+            .digest(inputs.command)
+            .variables(&PASSED_ON)
+            .value(&self.env.get(OsStr::new(HIDDEN_FILES)))
+            .finish();
         // `PATH` differs from one terminal to the next, and matters only to a program that starts another.
         if reads.started_others || reads.is_partial {
             inputs.add_variable("PATH");

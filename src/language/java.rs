@@ -31,7 +31,7 @@ impl Family for Java {
         std::fs::write(&copy, code).map(|()| Some(copy))
     }
 
-    /// It takes old classes from there. When it runs out of stack, it leaves its arguments there.
+    /// It takes old classes from there. When it crashes, it leaves its arguments there.
     fn uses_its_working_folder(&self) -> bool {
         true
     }

@@ -1,13 +1,20 @@
 import os
 import sys
+from importlib.machinery import PathFinder
 
 here = os.path.dirname(os.path.abspath(__file__))
-links = [link for link in (os.path.join(here, name) for name in ("solution", "driver")) if os.path.islink(link)]
-paths = [os.readlink(link) for link in links]
-folder = os.path.dirname(os.path.realpath(paths[0]) if len(paths) == 1 else paths[0])
+links = (os.path.join(here, name) for name in ("solution", "driver"))
+paths = [os.readlink(link) for link in links if os.path.islink(link)]
 sys.argv[0] = paths[0]
-del sys.path[0]
-sys.path.insert(len(sys.path) if os.environ.pop("JUDGE_LIBRARY_FIRST", None) else 0, folder)
+sys.path[0] = os.path.dirname(os.path.realpath(paths[0]) if len(paths) == 1 else paths[0])
+
+# These files in the solution's folder are solutions too, and must not be found in place of Python's own modules.
+hidden = os.environ.pop("JUDGE_HIDDEN_FILES", "").split()
+PathFinder.find_spec("solution", sys.path[:1])
+finder = sys.path_importer_cache[sys.path[0]]
+find = finder.find_spec
+finder.find_spec = lambda name, target=None: None if name + ".py" in hidden else find(name, target)
+
 module = type(sys)("solution")
 for name, path in zip(("solution", "__main__")[-len(paths):], paths):
     module.__name__, module.__file__ = name, path

@@ -143,7 +143,7 @@ pub trait Family {
 
     // Running.
 
-    /// A staged script that can run the source with its driver, or with the interpreter's own modules first.
+    /// A staged script that can run the source with its driver, or with some of its neighbours hidden.
     fn launcher(&self, _folder: &Path) -> Option<PathBuf> {
         None
     }

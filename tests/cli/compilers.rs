@@ -87,11 +87,9 @@ fn a_crate_s_own_settings_and_required_features_hold() {
 #[test]
 fn the_headline_is_the_real_error() {
     needs!("gcc --version");
-    let warnings = "int *max_error = 1;\n".to_owned()
-        + &(0..20).map(|n| format!("int *error{n} = 1; // error: no\n")).collect::<String>();
+    let warnings = "#warning max_error: an error: or not\n".repeat(21);
     let project = Project::with("error.c", &format!("{warnings}int main() {{ return missing; }}"));
     project
-        .write("judge.toml", "[languages.c]\nflags = ['-Wno-error=int-conversion']")
         .write("problems/p/link.c", "int helper(void);\nint main() { return helper(); }")
         .write("problems/p/link.rs", "extern \"C\" { fn helper(); }\nfn main() { unsafe { helper() } }");
     let report = project.run("");

@@ -100,7 +100,7 @@ fn python_follows_a_module_in_another_problem_s_folder() {
     needs!("python3 --version");
     on_both_paths(|project| {
         project
-            .write("problems/p/s.py", "from sys import path\npath.append(path[0] + '/../q')\nimport other")
+            .write("problems/p/s.py", "from sys import path\npath.append(path[0][:-1] + 'q')\nimport other")
             .write("problems/q/other.py", "print(5)");
         follows(project, "problems/q/other.py");
     });
@@ -168,6 +168,10 @@ fn python_follows_a_helper_on_a_linked_search_path() {
             .write("../elsewhere/helper.py", "print(5)")
             .link("linked", "../elsewhere");
         follows(project, "../elsewhere/helper.py");
+
+        let settings = format!("[languages.python]\nenv = {{ PYTHONPATH = '{}' }}", project.outside("alias"));
+        project.write("judge.toml", settings).write("lib/helper.py", "print(5)").link("../alias", "root/lib");
+        follows(project, "lib/helper.py");
     });
 }
 
@@ -192,7 +196,7 @@ fn a_search_path_counts_even_among_installed_software() {
 #[test]
 fn a_run_follows_a_path_that_it_builds() {
     on_both_paths(|project| {
-        let code = format!("a={}; b=ta; cat $a$b/n", project.path("da").display());
+        let code = format!("a={}; b=ot; cat $a$b/data/n", project.outside("ro"));
         follows(project.write("problems/p/s.sh", code).write("data/n", "5\n"), "data/n");
     });
 }
@@ -228,9 +232,9 @@ fn cargo_follows_a_module_wherever_its_settings_put_the_depfiles() {
             project
                 .write(".cargo/config.toml", format!("[build]\n{setting}"))
                 .write("problems/Cargo.toml", manifest(&["p/s.rs"]))
-                .write("problems/p/s.rs", "#[path = \"../../lib/n.rs\"] mod n;\nfn main() { println!(\"{}\", n::N) }")
-                .write("lib/n.rs", "pub const N: u8 = 5;");
-            follows(project, "lib/n.rs");
+                .write("problems/p/s.rs", "mod n;\nfn main() { println!(\"{}\", n::N) }")
+                .write("problems/p/n/mod.rs", "pub const N: u8 = 5;");
+            follows(project, "problems/p/n/mod.rs");
         });
     }
 }

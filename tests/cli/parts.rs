@@ -137,7 +137,7 @@ fn problems_that_share_a_folder_get_their_own_cases() {
 fn a_solution_never_stands_in_for_one_of_python_s_own_modules() {
     needs!("python3 -V");
     let code = "import os, queue, random, sys, shared\nassert __name__ == '__main__' and sys.argv == [__file__]\n\
-                assert 'JUDGE_LIBRARY_FIRST' not in os.environ\nprint(queue.Queue().qsize() + random.randint(5, 5))";
+                assert 'JUDGE_HIDDEN_FILES' not in os.environ\nprint(queue.Queue().qsize() + random.randint(5, 5))";
     let project = Project::empty();
     for id in ["queue", "bisect", "other"] {
         project.write(&format!("problems/{id}.py"), code).case(&format!("{id}/1"), "", "5\n");
@@ -150,8 +150,8 @@ fn a_solution_never_stands_in_for_one_of_python_s_own_modules() {
     project
         .write("a/main.py", "import queue\nprint(queue.FIVE)")
         .write("a/queue.py", "FIVE = 5")
-        .run("")
-        .gives("main.py:AC");
+        .write("a/random.py", "import random\nprint(random.randint(5, 5))");
+    project.run("").gives("main.py:AC random.py:AC");
 }
 
 #[test]

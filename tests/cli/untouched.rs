@@ -187,14 +187,10 @@ fn only_an_earlier_image_of_differences_is_replaced_by_another() {
 #[test]
 fn a_compiler_that_crashes_leaves_nothing_in_the_root() {
     needs!("javac -version");
-    // Each class needs the next, until the compiler's stack runs out.
-    let project = Project::with("Main.java", "public class Main extends C0 { public static void main(String[] a) {} }");
-    project.defaults("solutions = ['Main.java']");
-    for number in 0..2000 {
-        project.write(&format!("problems/p/C{number}.java"), format!("class C{number} extends C{} {{}}", number + 1));
-    }
-    let before = project.write("problems/p/C2000.java", "class C2000 {}").snapshot();
-    project.run("").is("CE");
+    let project = Project::with("Main.java", "class Main { public static void main(String[] a) {} }");
+    let before = project.snapshot();
+    // With this option it writes the file that it writes after a crash.
+    project.report(project.command("run --json -").env("JDK_JAVAC_OPTIONS", "-XDprintArgsToFile")).is("WA");
     assert_eq!(project.snapshot().into_keys().find(|path| !before.contains_key(path)), None);
 }
 

@@ -149,6 +149,18 @@ fn a_folder_that_is_made_again_is_still_watched() {
 }
 
 #[test]
+fn a_download_that_is_unzipped_again_is_still_watched() {
+    let project = Project::empty();
+    project.download("P12345_en").write("P12345_en/s.sh", ADD_SH);
+    let mut watcher = Watcher::with_flags(&project, "-C P12345_en");
+    watcher.round_with("1 solution passed");
+    project.remove("P12345_en");
+    watcher.round_with("nothing to judge");
+    project.download("P12345_en").write("P12345_en/s.sh", "echo 6");
+    watcher.round_with("got 6");
+}
+
+#[test]
 fn a_save_that_gives_no_event_is_seen() {
     let project = Project::with("s.sh", ADD_SH);
     // A write through this name tells nobody who watches the other's folder.
