@@ -16,12 +16,15 @@ const STRIPE_PAGES: usize = 4;
 const MAX_RESIDENT_BYTES: usize = 2 << 20;
 /// Bringing the code back takes as long as a tiny case, so a series of those must not shed it each time.
 const SHED_INTERVAL: Duration = Duration::from_millis(250);
+/// After a run this long, that cost is small.
+const LONG_RUN: Duration = Duration::from_millis(25);
 
 pub struct Footprint {
     /// The read-only parts of this binary and its libraries, which can be read back from their files.
     code: Vec<Range<usize>>,
     statm: Option<File>,
     next_shed: Instant,
+    last_start: Instant,
 }
 
 impl Footprint {
@@ -36,17 +39,19 @@ impl Footprint {
                 advise(start..range.end.min(start + stripe), libc::MADV_RANDOM);
             }
         }
-        Self { code, statm: File::open("/proc/self/statm").ok(), next_shed: Instant::now() }
+        Self { code, statm: File::open("/proc/self/statm").ok(), next_shed: Instant::now(), last_start: Instant::now() }
     }
 
     /// Lets go of the code that has run so far, and forgets the peak. Call it just before starting a program.
     pub fn keep_small(&mut self) {
         let is_small = || self.resident_pages().is_some_and(|pages| pages * page_size() <= MAX_RESIDENT_BYTES);
-        if Instant::now() >= self.next_shed && !is_small() {
+        let (now, last_start) = (Instant::now(), self.last_start);
+        if (now >= self.next_shed || now >= last_start + LONG_RUN) && !is_small() {
             self.code.iter().for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
             let _ = std::fs::write("/proc/self/clear_refs", "5");
-            self.next_shed = Instant::now() + SHED_INTERVAL;
+            self.next_shed = now + SHED_INTERVAL;
         }
+        self.last_start = now;
     }
 
     fn resident_pages(&self) -> Option<usize> {
