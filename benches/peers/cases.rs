@@ -64,7 +64,8 @@ pub fn spawn(folder: &Path) {
         Contender::new(
             "bt run",
             "sh -c 'bt run --problem sum --no-generate --no-bar --jobs 2 2>&1 | grep -q solver.c:.*AC'",
-        ),
+        )
+        .needing("bt"),
     ];
     Race::run("The same, against other tools", folder, 3, peers)
         .ratio("judge -j2", "shell loop", None)

@@ -17,6 +17,8 @@ pub struct Race<'a> {
 pub struct Contender<'a> {
     name: &'static str,
     args: Vec<String>,
+    /// A program that its shell starts.
+    needs: Option<&'static str>,
     exit_code: i32,
     stdin: Option<&'static str>,
     before: Box<dyn Fn() + 'a>,
@@ -54,6 +56,7 @@ impl<'a> Contender<'a> {
         Self {
             name,
             args: shlex::split(command).unwrap(),
+            needs: None,
             exit_code: 0,
             stdin: None,
             before: Box::new(|| {}),
@@ -64,6 +67,10 @@ impl<'a> Contender<'a> {
     /// Any other exit code stops the benchmark: a tool that gives up is not fast.
     pub fn exiting(self, exit_code: i32) -> Self {
         Self { exit_code, ..self }
+    }
+
+    pub fn needing(self, program: &'static str) -> Self {
+        Self { needs: Some(program), ..self }
     }
 
     pub fn reading(self, file: &'static str) -> Self {
@@ -105,8 +112,9 @@ impl<'a> Race<'a> {
     /// One untimed round first fills the caches.
     pub fn run(title: &str, folder: &Path, rounds: usize, all: impl IntoIterator<Item = Contender<'a>>) -> Self {
         println!("\n{title}");
-        let (mut contenders, missing): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|contender| find(&contender.args[0], folder).is_some());
+        let (mut contenders, missing): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .partition(|contender| find(contender.needs.unwrap_or(&contender.args[0]), folder).is_some());
         missing.iter().for_each(|contender| println!("  {:<34}skipped: run benches/install-peers", contender.name));
         for round in 0..=rounds {
             for contender in contenders.iter_mut().filter(|contender| round <= SLOW_ROUNDS || contender.median() < SLOW)
