@@ -16,7 +16,7 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::{fmt, fs, io, iter};
+use std::{fmt, fs, io};
 
 /// An opaque colour, with eight bits per channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,31 +81,10 @@ impl Canvas {
     /// Fills the ellipse inscribed in the box `[x0, y0, x1, y1]`, with no anti-aliasing. As in
     /// Pillow, a box of a single pixel stays empty.
     ///
-    /// The outline is traced step by step, so the time grows with the box's width and height even
-    /// when little of it shows: a box billions of pixels across can take a minute or more.
+    /// Pillow's arithmetic overflows on a box of more than about a million pixels each way. Here
+    /// such a box still gets its ellipse.
     pub fn ellipse(&mut self, bounds: [i32; 4], color: Color) {
-        let [x0, y0, x1, y1] = bounds.map(i64::from);
-        let is_hidden = clip(x0, x1, self.width).is_empty() || clip(y0, y1, self.height).is_empty();
-        if is_hidden || (x0, y0) == (x1, y1) {
-            return;
-        }
-
-        // In half pixels, the centre is whole whether it falls on a pixel or between two.
-        let (centre_x, centre_y) = (x0 + x1, y0 + y1);
-        let mut last_row = None;
-        for (x, y) in quarter_outline(x1 - x0, y1 - y0) {
-            // The first point on a row is its outermost; the others would paint nothing new.
-            if last_row.replace(y) == Some(y) {
-                continue;
-            }
-            let (left, right) = ((centre_x - x) / 2, (centre_x + x) / 2);
-            let (upper, lower) = ((centre_y - y) / 2, (centre_y + y) / 2);
-            if upper < 0 && lower >= i64::from(self.height) {
-                break;
-            }
-            self.fill([left, upper, right, upper], color);
-            self.fill([left, lower, right, lower], color);
-        }
+        ellipse::draw(self, bounds, color);
     }
 
     /// Writes the canvas to `path` as an 8-bit RGB PNG, favouring speed over file size. Fails for
@@ -157,19 +136,81 @@ fn clip(first: i64, last: i64, length: u32) -> Range<usize> {
     start as usize..end as usize
 }
 
-/// The pixels on a quarter of the ellipse with semi-axes `a` and `b`, from the end of `a` to the
-/// end of `b`. Everything is in half pixels from the centre, so a step is 2.
+/// Filled ellipses.
 ///
-/// Each step goes to the neighbour that best fits a²y² + b²x² = a²b², the earlier on a tie. Testing
-/// each pixel's distance instead would not give Pillow's pixels.
-fn quarter_outline(a: i64, b: i64) -> impl Iterator<Item = (i64, i64)> {
-    let square = |length: i64| u128::from(length.unsigned_abs()).pow(2);
-    let (a_squared, b_squared) = (square(a), square(b));
-    // With axes below 2^32 each side fits in 128 bits, which the sum a²y² + b²x² might not.
-    let misfit = move |&(x, y): &(i64, i64)| (a_squared * square(y)).abs_diff(b_squared * (a_squared - square(x)));
-    iter::successors(Some((a, b % 2)), move |&(x, y)| {
-        [(x, y + 2), (x - 2, y + 2), (x - 2, y)].into_iter().filter(|&(x, y)| x >= 0 && y <= b).min_by_key(misfit)
-    })
+/// Pillow walks a quarter of the outline, from the side to the tip. Each step goes to the next row,
+/// the next column or both, whichever best fits b²x² + a²y² = a²b². The walk can take billions of
+/// steps, so this module works out where it enters a row without walking there.
+mod ellipse {
+    use super::{Canvas, Color, clip};
+
+    pub fn draw(canvas: &mut Canvas, bounds: [i32; 4], color: Color) {
+        let [x0, y0, x1, y1] = bounds.map(i64::from);
+        if clip(x0, x1, canvas.width).is_empty() || (x0, y0) == (x1, y1) {
+            return;
+        }
+        let quarter = Quarter { a: x1 - x0, b: y1 - y0 };
+        // In half pixels, the centre is whole whether it falls on a pixel or between two.
+        let (centre_x, centre_y) = (x0 + x1, y0 + y1);
+        for row in clip(y0, y1, canvas.height) {
+            let row = row as i64;
+            let x = quarter.outermost((2 * row - centre_y).abs());
+            canvas.fill([(centre_x - x) / 2, row, (centre_x + x) / 2, row], color);
+        }
+    }
+
+    /// A quarter of the ellipse with semi-axes `a` and `b`. Everything is in half pixels from the
+    /// centre, so neighbouring pixels are 2 apart.
+    struct Quarter {
+        a: i64,
+        b: i64,
+    }
+
+    impl Quarter {
+        /// The x at which the walk enters row `y`.
+        fn outermost(&self, y: i64) -> i64 {
+            if y < 2 {
+                return self.a;
+            }
+            // Where the outline is flat, the walk enters a row by a diagonal step from the one before.
+            let diagonal = self.last_before_halfway(y).min(self.best_fit(y - 2) - 2);
+            // Where it is steep, the walk keeps to the best pixel of each row.
+            diagonal.max(self.best_fit(y))
+        }
+
+        /// The x that best fits the equation on row `y`, the outer one on a tie.
+        fn best_fit(&self, y: i64) -> i64 {
+            // The walk starts at the side of the box, however badly that fits.
+            if y < 2 {
+                return self.a;
+            }
+            // A pixel fits as well as its inner neighbour, or better, while (x - 1)² + 1 is within the outline.
+            match self.x_squared(square(y)).checked_sub(1) {
+                Some(room) => self.pixel_up_to(room.isqrt() as i64 + 1),
+                None => self.a % 2,
+            }
+        }
+
+        /// The largest x that fits row `y` at least as well as the row before it.
+        fn last_before_halfway(&self, y: i64) -> i64 {
+            // This is the mean of y² and (y - 2)².
+            self.pixel_up_to(self.x_squared(square(y - 1) + 1).isqrt() as i64)
+        }
+
+        /// Solves the equation for x², rounding down. With axes below 2^32, the product fits.
+        fn x_squared(&self, y_squared: u128) -> u128 {
+            square(self.a) * (square(self.b) - y_squared) / square(self.b)
+        }
+
+        /// Rounds `x` down to the middle of a pixel.
+        fn pixel_up_to(&self, x: i64) -> i64 {
+            x - (self.a - x) % 2
+        }
+    }
+
+    fn square(length: i64) -> u128 {
+        u128::from(length.unsigned_abs()).pow(2)
+    }
 }
 
 #[cfg(test)]
