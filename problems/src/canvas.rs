@@ -1,15 +1,21 @@
-//! Draws filled shapes exactly as Pillow's `ImageDraw` does, since Jutge.org's reference images
-//! come from Pillow and are compared pixel for pixel.
+//! Draws shapes exactly as Pillow's `ImageDraw` does, since Jutge.org's reference images come from
+//! Pillow and are compared pixel for pixel.
 //!
-//! A shape is given by its box, `[x0, y0, x1, y1]`: the top left pixel and the bottom right one,
-//! both included. What falls outside the canvas is clipped. A box with `x1 < x0` or `y1 < y0`,
-//! which Pillow refuses, draws nothing.
+//! A rectangle or an ellipse is given by its box, `[x0, y0, x1, y1]`: the top left pixel and the
+//! bottom right one, both included. A box with `x1 < x0` or `y1 < y0`, which Pillow refuses, draws
+//! nothing. A line or a polygon is given by its points, each an `(x, y)`.
+//!
+//! Any `i32` is a valid coordinate. What falls outside the canvas is skipped, so a giant shape takes
+//! no longer than one that just covers the canvas.
 //!
 //! ```no_run
 //! use problems::canvas::{Canvas, Color};
 //!
 //! let mut canvas = Canvas::new(300, 200, Color::named("white")?);
 //! canvas.ellipse([90, 40, 209, 159], Color::rgb(188, 0, 45));
+//! canvas.polygon(&[(0, 199), (60, 120), (120, 199)], Color::named("gray")?);
+//! canvas.line(&[(200, 30), (210, 40), (220, 30)], Color::named("black")?);
+//! canvas.point(280, 20, Color::named("gold")?);
 //! canvas.save("output.png")?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -71,6 +77,34 @@ impl Canvas {
         let column = clip(x.into(), x.into(), self.width).next()?;
         let row = clip(y.into(), y.into(), self.height).next()?;
         Some(Color(self.pixels[row * self.width as usize + column]))
+    }
+
+    /// Paints the pixel at (`x`, `y`).
+    pub fn point(&mut self, x: i32, y: i32, color: Color) {
+        self.rectangle([x, y, x, y], color);
+    }
+
+    /// Joins each of `points` to the next with a line one pixel wide, both ends included. As in
+    /// Pillow, fewer than two points draw nothing, and a line drawn backwards may differ in a few
+    /// pixels.
+    ///
+    /// Pillow's arithmetic can overflow when two neighbouring points are over 2^30 pixels apart.
+    /// Here they still get a straight line.
+    pub fn line(&mut self, points: &[(i32, i32)], color: Color) {
+        for pair in points.windows(2) {
+            line::draw(self, pair[0], pair[1], color);
+        }
+    }
+
+    /// Fills the polygon with these `vertices`. The last one is joined to the first. Where the polygon
+    /// crosses itself, an area that it goes round twice stays empty, such as the middle of a
+    /// five-pointed star. Fewer than two vertices, which Pillow refuses, draw nothing.
+    ///
+    /// Like Pillow, this places the edges with `f32`, so an edge that starts millions of pixels away
+    /// can be off by a pixel or more. Pillow's arithmetic overflows when an edge spans 2^31 pixels, or
+    /// comes near the limits of `i32`. Here such a polygon is still filled.
+    pub fn polygon(&mut self, vertices: &[(i32, i32)], color: Color) {
+        polygon::draw(self, vertices, color);
     }
 
     /// Fills the box `[x0, y0, x1, y1]`.
@@ -210,6 +244,145 @@ mod ellipse {
 
     fn square(length: i64) -> u128 {
         u128::from(length.unsigned_abs()).pow(2)
+    }
+}
+
+/// Lines one pixel wide, with the pixels of Bresenham's algorithm.
+mod line {
+    use super::{Canvas, Color, clip};
+
+    pub fn draw(canvas: &mut Canvas, (x0, y0): (i32, i32), (x1, y1): (i32, i32), color: Color) {
+        if x0.abs_diff(x1) > y0.abs_diff(y1) {
+            for (x, y) in pixels((x0, x1), (y0, y1), canvas.width) {
+                canvas.fill([x, y, x, y], color);
+            }
+        } else {
+            for (y, x) in pixels((y0, y1), (x0, x1), canvas.height) {
+                canvas.fill([x, y, x, y], color);
+            }
+        }
+    }
+
+    /// One pixel for each step on the axis where the line is longer, as (long, short) coordinates.
+    /// `long` and `short` say where the line starts and ends on each axis. Only the steps in
+    /// `0..length` are visited.
+    fn pixels(long: (i32, i32), short: (i32, i32), length: u32) -> impl Iterator<Item = (i64, i64)> {
+        let [start, end, short_start, short_end] = [long.0, long.1, short.0, short.1].map(i64::from);
+        // A line from a point to itself must not divide by zero.
+        let run = start.abs_diff(end).max(1);
+        let rise = short_end - short_start;
+        clip(start.min(end), start.max(end), length).map(move |position| {
+            let position = position as i64;
+            // Both factors are below 2^32, so this fits. A tie rounds towards the line's end.
+            let shift = (start.abs_diff(position) * rise.unsigned_abs() + run / 2) / run;
+            (position, short_start + rise.signum() * shift as i64)
+        })
+    }
+}
+
+/// Filled polygons.
+///
+/// Each row is painted from its first crossing with an edge to the second, from the third to the
+/// fourth, and so on. Pillow's rounding errors decide some pixels, so the type and the order of
+/// every floating-point operation matter.
+mod polygon {
+    use std::collections::HashMap;
+
+    use super::{Canvas, Color, clip};
+
+    pub fn draw(canvas: &mut Canvas, vertices: &[(i32, i32)], color: Color) {
+        let &[first, .., last] = vertices else { return };
+        let sides = vertices.windows(2).map(|pair| (pair[0], pair[1]));
+        // A side of no length paints its pixel, and Pillow adds none to a closed polygon.
+        let closing_side = (last != first).then_some((last, first));
+
+        let mut edges = Vec::new();
+        for ((x0, y0), (x1, y1)) in sides.chain(closing_side) {
+            if y0 == y1 {
+                canvas.rectangle([x0.min(x1), y0, x0.max(x1), y0], color);
+            } else {
+                edges.push(Edge::new([x0, y0, x1, y1]));
+            }
+        }
+
+        let Some(top) = edges.iter().map(|edge| edge.top).min() else { return };
+        let bottom = edges.iter().map(|edge| edge.bottom).fold(top, i64::max);
+        for y in clip(top, bottom, canvas.height) {
+            let y = y as i64;
+            for pair in crossings(&edges, y, y == bottom).chunks_exact(2) {
+                canvas.fill([first_column(pair[0]), y, last_column(pair[1]), y], color);
+            }
+        }
+    }
+
+    /// A side that is not horizontal.
+    struct Edge {
+        start_x: f32,
+        start_y: i64,
+        /// How much x grows from one row to the next.
+        slope: f32,
+        top: i64,
+        bottom: i64,
+    }
+
+    impl Edge {
+        fn new(ends: [i32; 4]) -> Self {
+            let [x0, y0, x1, y1] = ends.map(i64::from);
+            let slope = (x1 - x0) as f32 / (y1 - y0) as f32;
+            Self { start_x: x0 as f32, start_y: y0, slope, top: y0.min(y1), bottom: y0.max(y1) }
+        }
+
+        fn x_at(&self, y: i64) -> f32 {
+            (y - self.start_y) as f32 * self.slope + self.start_x
+        }
+    }
+
+    /// Where the edges cross row `y`, from left to right.
+    fn crossings(edges: &[Edge], y: i64, is_last_row: bool) -> Vec<f32> {
+        let inner_row = if is_last_row { y - 1 } else { y + 1 };
+        // For each column, the first slanted edge that leaves it for the inner row.
+        let mut corners = HashMap::new();
+        let mut crossings = Vec::new();
+        for edge in edges.iter().filter(|edge| (edge.top..=edge.bottom).contains(&y)) {
+            let mut x = edge.x_at(y);
+            if y == edge.bottom && !is_last_row {
+                // Counting an edge's end twice keeps the crossings to its right in their pairs.
+                crossings.push(x);
+            } else if (y == edge.top || y == edge.bottom) && edge.slope != 0.0 {
+                let inner_x = edge.x_at(inner_row);
+                corners
+                    .entry(x.round() as i64)
+                    .and_modify(|&mut other_x| x = stretch_corner(x, inner_x, other_x))
+                    .or_insert(inner_x);
+            }
+            crossings.push(x);
+        }
+        crossings.sort_unstable_by(f32::total_cmp);
+        crossings
+    }
+
+    /// Moves a corner at `x` next to its two edges, which are at `one` and `other` a row away.
+    /// Otherwise the tip of a sharp, flat corner would be a pixel on its own.
+    fn stretch_corner(x: f32, one: f32, other: f32) -> f32 {
+        let (left, right) = (one.min(other), one.max(other));
+        if x > right + 1.0 {
+            right.round() + 1.0
+        } else if x < left - 1.0 {
+            left.round() - 1.0
+        } else {
+            x
+        }
+    }
+
+    /// The column nearest to `x`. A tie goes away from zero.
+    fn first_column(x: f32) -> i64 {
+        // Pillow adds the half in `f32` only to a positive number, and that sum can round up.
+        if x >= 0.0 { (x + 0.5).floor() as i64 } else { x.round() as i64 }
+    }
+
+    /// The column nearest to `x`. A tie goes towards zero.
+    fn last_column(x: f32) -> i64 {
+        if x >= 0.0 { (x - 0.5).ceil() as i64 } else { (f64::from(x) + 0.5).floor() as i64 }
     }
 }
 
