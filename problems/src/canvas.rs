@@ -6,7 +6,8 @@
 //! nothing. A line or a polygon is given by its points, each an `(x, y)`.
 //!
 //! Any `i32` is a valid coordinate. What falls outside the canvas is skipped, so a giant shape takes
-//! no longer than one that just covers the canvas.
+//! no longer than one that just covers the canvas. To compare coordinates beyond 2^24 with Pillow,
+//! give it `(x, y)` tuples, since it rounds the integers of a flat list.
 //!
 //! ```no_run
 //! use problems::canvas::{Canvas, Color};
@@ -115,8 +116,8 @@ impl Canvas {
     /// Fills the ellipse inscribed in the box `[x0, y0, x1, y1]`, with no anti-aliasing. As in
     /// Pillow, a box of a single pixel stays empty.
     ///
-    /// Pillow's arithmetic overflows on a box of more than about a million pixels each way. Here
-    /// such a box still gets its ellipse.
+    /// Pillow's arithmetic overflows on a circle more than about 1.3 million pixels across, or on a
+    /// longer and thinner ellipse. Here such a box still gets its ellipse.
     pub fn ellipse(&mut self, bounds: [i32; 4], color: Color) {
         ellipse::draw(self, bounds, color);
     }
@@ -374,14 +375,15 @@ mod polygon {
         }
     }
 
-    /// The column nearest to `x`. A tie goes away from zero.
+    /// The column nearest to `x`. A tie goes to the right.
     fn first_column(x: f32) -> i64 {
-        // Pillow adds the half in `f32` only to a positive number, and that sum can round up.
-        if x >= 0.0 { (x + 0.5).floor() as i64 } else { x.round() as i64 }
+        // Unlike `round`, this takes 0.49999997 to 1, as Pillow does.
+        (x + 0.5).floor() as i64
     }
 
     /// The column nearest to `x`. A tie goes towards zero.
     fn last_column(x: f32) -> i64 {
+        // Pillow rounds a negative number in `f64`.
         if x >= 0.0 { (x - 0.5).ceil() as i64 } else { (f64::from(x) + 0.5).floor() as i64 }
     }
 }
