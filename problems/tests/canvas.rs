@@ -1,11 +1,10 @@
 //! The canvas against images that Pillow drew (see `pillow/draw.py`), and against itself.
 
+use std::fs;
 use std::io::Cursor;
 use std::path::Path;
-use std::{array, fs};
 
 use problems::canvas::{Canvas, Color};
-use problems::scan::Scanner;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -23,8 +22,10 @@ fn window(canvas: &Canvas, left: i32, top: i32) -> Vec<Color> {
     (top..top + HEIGHT).flat_map(|y| (left..left + WIDTH).map(move |x| canvas.pixel(x, y).unwrap())).collect()
 }
 
-fn decode(bytes: &[u8]) -> Vec<Color> {
-    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
+fn decode(bytes: &[u8], transformations: png::Transformations) -> Vec<Color> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(transformations);
+    let mut reader = decoder.read_info().unwrap();
     let mut samples = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut samples).unwrap();
     assert_eq!(frame.color_type, png::ColorType::Rgb);
@@ -34,25 +35,41 @@ fn decode(bytes: &[u8]) -> Vec<Color> {
     pixels.iter().map(color).collect()
 }
 
+fn draw(canvas: &mut Canvas, kind: &str, coordinates: &[i32]) {
+    let points: Vec<_> = coordinates.chunks(2).map(|pair| (pair[0], pair[1])).collect();
+    match kind {
+        "point" => canvas.point(coordinates[0], coordinates[1], PINK),
+        "line" => canvas.line(&points, PINK),
+        "polygon" => canvas.polygon(&points, PINK),
+        "ellipse" => canvas.ellipse(coordinates.try_into().unwrap(), PINK),
+        "rectangle" => canvas.rectangle(coordinates.try_into().unwrap(), PINK),
+        other => panic!("unknown shape {other}"),
+    }
+}
+
 #[test]
 fn shapes_match_pillow() {
     let shapes = include_str!("pillow/shapes.txt").lines();
-    let sheet = decode(include_bytes!("pillow/shapes.png"));
+    let sheet = decode(include_bytes!("pillow/shapes.png"), png::Transformations::EXPAND);
     let tiles = sheet.chunks((WIDTH * HEIGHT) as usize);
     assert_eq!(shapes.clone().count(), tiles.len());
 
     for (shape, expected) in shapes.zip(tiles) {
-        let mut scanner = Scanner::new(shape);
-        let draw = match scanner.read::<String>("a shape").unwrap().as_str() {
-            "ellipse" => Canvas::ellipse,
-            "rectangle" => Canvas::rectangle,
-            other => panic!("unknown shape {other}"),
-        };
-        let bounds = array::from_fn(|_| scanner.read("a coordinate").unwrap());
+        let mut words = shape.split_whitespace();
+        let kind = words.next().unwrap();
+        let coordinates: Vec<_> = words.map(|word| word.parse().unwrap()).collect();
         let mut tile = blank_tile();
-        draw(&mut tile, bounds, PINK);
+        draw(&mut tile, kind, &coordinates);
         assert!(window(&tile, 0, 0) == expected, "{shape} differs");
     }
+}
+
+#[test]
+fn a_polygon_that_pillow_refuses_draws_nothing() {
+    let mut tile = blank_tile();
+    tile.polygon(&[], PINK);
+    tile.polygon(&[(5, 5)], PINK);
+    assert_eq!(tile, blank_tile());
 }
 
 #[test]
@@ -61,7 +78,7 @@ fn a_saved_image_holds_the_canvas() {
     let mut tile = blank_tile();
     tile.ellipse([-5, 3, 30, 40], PINK);
     tile.save(&path).unwrap();
-    assert!(decode(&fs::read(path).unwrap()) == window(&tile, 0, 0));
+    assert!(decode(&fs::read(path).unwrap(), png::Transformations::IDENTITY) == window(&tile, 0, 0));
 }
 
 #[test]
@@ -69,6 +86,11 @@ fn a_failed_save_names_the_file() {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-such-folder/output.png");
     let error = blank_tile().save(path).unwrap_err();
     assert!(error.to_string().contains("no-such-folder"), "{error}");
+}
+
+/// Favours the values at which arithmetic overflows.
+fn any_coordinate() -> impl Strategy<Value = i32> {
+    prop_oneof![i32::MIN..i32::MIN + 2, i32::MAX - 1..=i32::MAX, -2..6, any::<i32>()]
 }
 
 proptest! {
@@ -90,5 +112,16 @@ proptest! {
         let mut whole = Canvas::new(210, 210, SIENNA);
         whole.ellipse(bounds.map(|coordinate| coordinate + MARGIN), PINK);
         prop_assert!(window(&clipped, 0, 0) == window(&whole, MARGIN, MARGIN));
+    }
+
+    #[test]
+    fn no_shape_panics(
+        (width, height) in (0..5u32, 0..5u32),
+        coordinates in prop::array::uniform10(any_coordinate()),
+    ) {
+        let mut canvas = Canvas::new(width, height, SIENNA);
+        for (kind, count) in [("point", 2), ("rectangle", 4), ("ellipse", 4), ("line", 10), ("polygon", 10)] {
+            draw(&mut canvas, kind, &coordinates[..count]);
+        }
     }
 }
