@@ -10,10 +10,8 @@
 //! multiplying. The work does not depend on N.
 
 use std::error::Error;
-use std::io::{self, Write};
-use std::process::ExitCode;
 
-use problems::scan::{self, Scanner};
+use problems::scan::Scanner;
 
 const SQUARES_PER_MOVE: usize = 2;
 const LIMIT_AS_POSED: u64 = 1_000_000;
@@ -72,7 +70,7 @@ fn next_grundy_value(shorter: &[usize]) -> usize {
     least_unreachable
 }
 
-fn solve(limit: u64) -> u64 {
+fn count_wins(limit: u64) -> u64 {
     // Length 0 is a loss, so counting it changes nothing.
     GrundyValues::compute().wins_below(limit + 1)
 }
@@ -90,8 +88,8 @@ fn parse(input: &str) -> Result<u64, Box<dyn Error>> {
     Ok(limit)
 }
 
-fn main() -> ExitCode {
-    scan::run(|input| Ok(writeln!(io::stdout(), "{}", solve(parse(input)?))?))
+pub fn solve(input: &str) -> Result<u64, Box<dyn Error>> {
+    parse(input).map(count_wins)
 }
 
 #[cfg(test)]
@@ -113,12 +111,12 @@ mod tests {
 
     #[test]
     fn the_examples_of_the_statement() {
-        assert_eq!([0, 1, 5, 50].map(solve), [0, 0, 3, 40]);
+        assert_eq!([0, 1, 5, 50].map(count_wins), [0, 0, 3, 40]);
     }
 
     #[test]
     fn the_largest_limit_does_not_overflow() {
-        assert_eq!(solve(LARGEST_LIMIT), 852_941_176_470_588_232);
+        assert_eq!(count_wins(LARGEST_LIMIT), 852_941_176_470_588_232);
     }
 
     #[test]
@@ -127,11 +125,24 @@ mod tests {
     }
 
     #[test]
+    fn malformed_input_is_explained() {
+        let faults = [
+            ("-1", "expected N"),
+            ("1000000000000000001", "over 10^18"),
+            ("18446744073709551616", "too large"),
+            ("5\n6\n", "line 2: expected the end"),
+        ];
+        for (input, explanation) in faults {
+            assert!(solve(input).unwrap_err().to_string().contains(explanation), "{input}");
+        }
+    }
+
+    #[test]
     fn the_theory_agrees_with_playing_the_game() {
         let mut wins = 0;
         for length in 1..=16 {
             wins += u64::from(mover_wins((1 << length) - 1));
-            assert_eq!(solve(length), wins, "N = {length}");
+            assert_eq!(count_wins(length), wins, "N = {length}");
         }
     }
 
@@ -153,7 +164,7 @@ mod tests {
 
         #[test]
         fn the_closed_form_agrees_with_a_full_table(limit in 0..=600_usize) {
-            prop_assert_eq!(solve(limit as u64), reference::count_wins(limit) as u64);
+            prop_assert_eq!(count_wins(limit as u64), reference::count_wins(limit) as u64);
         }
     }
 }

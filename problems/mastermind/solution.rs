@@ -8,7 +8,6 @@ use std::array;
 use std::error::Error;
 use std::iter::{repeat_n, zip};
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 use std::str::FromStr;
 
 use problems::canvas::{Canvas, Color};
@@ -85,7 +84,8 @@ impl Game {
     }
 }
 
-fn solve(game: &Game) -> Result<Canvas, Box<dyn Error>> {
+pub fn solve(input: &str) -> Result<Canvas, Box<dyn Error>> {
+    let game = Game::parse(input)?;
     let played = game.guesses_played();
     let width = COLUMNS * CELL_SIZE;
     let height = i32::try_from(played.len())
@@ -108,10 +108,6 @@ fn solve(game: &Game) -> Result<Canvas, Box<dyn Error>> {
 fn cell_bounds(column: i32, row: i32) -> [i32; 4] {
     let (left, top) = (column * CELL_SIZE, row * CELL_SIZE);
     [left, top, left + CELL_SIZE - 1, top + CELL_SIZE - 1]
-}
-
-fn main() -> ExitCode {
-    scan::run(|input| Ok(solve(&Game::parse(input)?)?.save("output.png")?))
 }
 
 #[cfg(test)]
@@ -148,8 +144,22 @@ mod tests {
     }
 
     #[test]
+    fn malformed_input_is_explained() {
+        let faults = [
+            ("", "expected the secret"),
+            ("RGB 1 RGBY", "four letters"),
+            ("RGBY 0", "positive number"),
+            ("RGBY 4000000000 RGBY", "expected guess 2"),
+            ("RGBY\n1\nRRRR\nGGGG\n", "line 4: expected the end"),
+        ];
+        for (input, explanation) in faults {
+            assert!(solve(input).unwrap_err().to_string().contains(explanation), "{input}");
+        }
+    }
+
+    #[test]
     fn a_row_is_the_guess_a_gap_and_the_clue() {
-        let board = solve(&Game::parse("RRGB 1 RGRY").unwrap()).unwrap();
+        let board = solve("RRGB 1 RGRY").unwrap();
         let cells = "red green red yellow sienna black white white sienna";
         for (x, name) in zip((50..).step_by(100), cells.split(' ')) {
             assert_eq!(board.pixel(x, 50), Color::named(name).ok(), "x = {x}");

@@ -1,11 +1,9 @@
-//! The problems' programs, run as processes. Judging shows that the solutions are right on good
-//! input; these tests cover the generators, the validators and bad input.
+//! The problems' generators and validators, run as processes.
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
 struct Problem {
-    solution: &'static str,
     generator: &'static str,
     validator: &'static str,
     /// Bad inputs, each with a part of the message that it must get.
@@ -14,7 +12,6 @@ struct Problem {
 
 const PROBLEMS: [Problem; 3] = [
     Problem {
-        solution: env!("CARGO_BIN_EXE_euler306-solution"),
         generator: env!("CARGO_BIN_EXE_euler306-generator"),
         validator: env!("CARGO_BIN_EXE_euler306-validator"),
         malformed: &[
@@ -26,7 +23,6 @@ const PROBLEMS: [Problem; 3] = [
         ],
     },
     Problem {
-        solution: env!("CARGO_BIN_EXE_mastermind-solution"),
         generator: env!("CARGO_BIN_EXE_mastermind-generator"),
         validator: env!("CARGO_BIN_EXE_mastermind-validator"),
         malformed: &[
@@ -39,7 +35,6 @@ const PROBLEMS: [Problem; 3] = [
         ],
     },
     Problem {
-        solution: env!("CARGO_BIN_EXE_vase-solution"),
         generator: env!("CARGO_BIN_EXE_vase-generator"),
         validator: env!("CARGO_BIN_EXE_vase-validator"),
         malformed: &[
@@ -82,15 +77,13 @@ fn generated_inputs_are_repeatable_and_valid() {
 #[test]
 fn malformed_input_is_explained_without_a_panic() {
     for problem in PROBLEMS {
-        for program in [problem.solution, problem.validator] {
-            for (input, explanation) in problem.malformed {
-                let output = run(program, &[], input);
-                let message = String::from_utf8_lossy(&output.stderr);
-                let context = format!("{program} on \"{}\": {message}", input.escape_ascii());
-                assert_eq!(output.status.code(), Some(1), "{context}");
-                assert!(output.stdout.is_empty(), "{context}");
-                assert!(message.contains(explanation), "{context}");
-            }
+        for (input, explanation) in problem.malformed {
+            let (program, output) = (problem.validator, run(problem.validator, &[], input));
+            let message = String::from_utf8_lossy(&output.stderr);
+            let context = format!("{program} on \"{}\": {message}", input.escape_ascii());
+            assert_eq!(output.status.code(), Some(1), "{context}");
+            assert!(output.stdout.is_empty(), "{context}");
+            assert!(message.contains(explanation), "{context}");
         }
     }
 }

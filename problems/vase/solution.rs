@@ -4,11 +4,7 @@
 //! nine comparisons, and the vase settles soon after the input ends, so the time is linear.
 //! `reference.rs` and `golf.rs` skip the falling: the same vase comes out of a bounded stack.
 
-use std::io::{self, Write};
-use std::process::ExitCode;
 use std::{env, iter};
-
-use problems::scan;
 
 const HEIGHT: usize = 10;
 
@@ -95,7 +91,7 @@ fn steps(drops: &[Cell]) -> impl Iterator<Item = Vase> + '_ {
     })
 }
 
-fn solve(drops: &[Cell]) -> i32 {
+fn final_value(drops: &[Cell]) -> i32 {
     steps(drops).last().unwrap_or_default().value()
 }
 
@@ -112,22 +108,13 @@ fn trace(drops: &[Cell]) -> String {
     (0..HEIGHT).rev().map(row).collect()
 }
 
-fn main() -> ExitCode {
-    let wants_trace = match env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
-        [] => false,
-        [flag] if flag == "--trace" => true,
-        _ => {
-            eprintln!("usage: vase [--trace] < INPUT");
-            return ExitCode::from(2);
-        }
-    };
-    scan::run(|input| {
-        let drops = parse(input)?;
-        if wants_trace {
-            write!(io::stdout(), "{}", trace(&drops))?;
-        }
-        Ok(writeln!(io::stdout(), "{}", solve(&drops))?)
-    })
+pub fn solve(input: &str) -> Result<String, String> {
+    let drops = parse(input)?;
+    match env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
+        [] => Ok(final_value(&drops).to_string()),
+        [flag] if flag == "--trace" => Ok(format!("{}{}", trace(&drops), final_value(&drops))),
+        _ => Err("usage: vase [--trace] < INPUT".into()),
+    }
 }
 
 #[cfg(test)]
@@ -141,7 +128,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     fn answer(input: &str) -> i32 {
-        solve(&parse(input).unwrap())
+        final_value(&parse(input).unwrap())
     }
 
     #[test]
@@ -149,6 +136,12 @@ mod tests {
         assert_eq!(answer("11231\n"), 2);
         assert_eq!(answer("12122111131"), 43);
         assert_eq!(answer(""), 0);
+    }
+
+    #[test]
+    fn malformed_input_is_explained() {
+        assert!(solve("124\n").unwrap_err().starts_with("character 3: expected a digit"));
+        assert!(solve("1 2\n").unwrap_err().starts_with("character 2: expected a digit"));
     }
 
     #[test]

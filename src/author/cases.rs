@@ -31,6 +31,8 @@ pub struct CasePlace<'a> {
     /// The name that the case has, or will have.
     pub name: String,
     stem: PathBuf,
+    /// The input and the expected file, where these differ in more than their extensions.
+    paths: Option<[PathBuf; 2]>,
 }
 
 #[derive(Default)]
@@ -79,7 +81,13 @@ impl Listings {
 }
 
 impl Saved {
-    fn new(written: Vec<PathBuf>, mut old: Vec<PathBuf>, backup: &Backup) -> Self {
+    pub fn add(&mut self, other: Self) {
+        self.written.extend(other.written);
+        self.removed.extend(other.removed);
+        self.backup = other.backup.or(self.backup.take());
+    }
+
+    pub(super) fn new(written: Vec<PathBuf>, mut old: Vec<PathBuf>, backup: &Backup) -> Self {
         old.retain(|file| !written.contains(file));
         Self { written, removed: old, backup: backup.0.clone() }
     }
@@ -93,6 +101,11 @@ impl<'a> CasePlace<'a> {
             return Ok(Self::of(workspace, problem, case));
         }
         super::check_case_name(given)?;
+        if let Some(names) = &problem.case_names {
+            let is_number = name.bytes().all(|it| it.is_ascii_digit());
+            let is_usable = !name.contains('/') && (is_number || !names.takes_only_numbers);
+            ensure!(is_usable, "`{given}` cannot be a name here: it would not be found as {}", names.input);
+        }
         let is_beside_sources = !workspace.is_strict && problem.case_folder == problem.folder;
         ensure!(
             !is_beside_sources || !name.contains('/'),
@@ -104,17 +117,24 @@ impl<'a> CasePlace<'a> {
             _ if naming.has_group_of(name) => (name.to_owned(), folder.with_file_name(name)),
             _ => (format!("{}/{name}", files::name_of(folder)), folder.join(name)),
         };
-        Ok(Self { workspace, problem, name, stem })
+        let paths = problem.case_names.as_ref().map(|names| names.paths(folder, &name));
+        Ok(Self { workspace, problem, name, stem, paths })
     }
 
     pub fn of(workspace: &'a Workspace, problem: &'a Problem, case: &Case) -> Self {
         let stem =
             case.files().next().map_or_else(|| problem.case_folder.join(&case.name), |file| file.with_extension(""));
-        Self { workspace, problem, name: case.name.clone(), stem }
+        let paths = problem.case_names.as_ref().filter(|_| !case.is_trial()).map(|names| {
+            let [input, expected] = names.paths(&problem.case_folder, &files::name_of(case.name.as_ref()));
+            [case.input.clone().unwrap_or(input), case.expected_file().cloned().unwrap_or(expected)]
+        });
+        Self { workspace, problem, name: case.name.clone(), stem, paths }
     }
 
     /// `prefix` and the number after the highest in use.
     pub fn next_free(workspace: &'a Workspace, problem: &'a Problem, prefix: &str) -> Result<Self> {
+        let prefix =
+            if problem.case_names.as_ref().is_some_and(|names| names.takes_only_numbers) { "" } else { prefix };
         let number = |name: &str| {
             let own = problem.case_prefix.as_ref().and_then(|shared| name.strip_prefix(shared));
             own.unwrap_or(name).strip_prefix(prefix)?.parse::<u32>().ok()
@@ -134,6 +154,9 @@ impl<'a> CasePlace<'a> {
     }
 
     fn files_in(&self, listings: &Listings) -> Vec<PathBuf> {
+        if let Some(paths) = &self.paths {
+            return paths.iter().filter(|path| path.symlink_metadata().is_ok()).cloned().collect();
+        }
         let mut found = listings.with_stem(&self.stem);
         // Outside the cases folder some extensions mean other things: a student's own output, a figure.
         let is_loose = !self.stem.starts_with(&self.workspace.settings.cases_dir);
@@ -151,6 +174,15 @@ impl<'a> CasePlace<'a> {
 
     /// The old file's name if that suits the new content, so that a layout keeps its conventions.
     fn answer_path(&self, kind: Kind, old: &[PathBuf]) -> Result<PathBuf> {
+        if let Some([_, expected]) = &self.paths {
+            let is_for_a_hash = files::extension_of(expected) == "sha256";
+            ensure!(
+                is_for_a_hash == (kind == Kind::Hash),
+                "a hashed answer, and no other, goes in a .sha256 file, so {} cannot hold this one",
+                self.workspace.shown(expected)
+            );
+            return Ok(expected.clone());
+        }
         let naming = self.problem.case_naming;
         let extension = match kind {
             Kind::Text => naming.text,
@@ -164,12 +196,14 @@ impl<'a> CasePlace<'a> {
     /// Replaces the whole case. No `input` is the input-less case; no `answer` is an interactive one.
     pub fn save(&self, input: Option<&Content>, answer: Option<&Answer>, backup: &mut Backup) -> Result<Saved> {
         let old = self.existing_files();
-        let input_path = self.stem.with_added_extension(self.problem.case_naming.input);
+        let usual_path = || self.stem.with_added_extension(self.problem.case_naming.input);
+        let input_path = self.paths.as_ref().map_or_else(usual_path, |[input, _]| input.clone());
+        ensure!(input.is_some() || self.paths.is_none(), "a case needs an input where cases are named as here");
         let input = input.map(|input| stage(input_path, input)).transpose()?;
         let answer = answer.map(|answer| stage(self.answer_path(answer.kind, &[])?, &answer.content)).transpose()?;
         backup.keep(self.workspace, &old)?;
         // The old answers go before the input changes, and the new answer comes last.
-        let (old_inputs, old_answers) = split(old.clone());
+        let (old_inputs, old_answers) = self.split(old.clone());
         old_answers.iter().rev().chain(&old_inputs).try_for_each(|file| remove(file))?;
         let written = input.into_iter().chain(answer).map(commit).collect::<Result<_>>()?;
         Ok(Saved::new(written, old, backup))
@@ -177,25 +211,28 @@ impl<'a> CasePlace<'a> {
 
     /// Replaces the expected file alone, and retires any other of its stem.
     pub fn save_answer(&self, answer: &Answer, listings: &Listings, backup: &mut Backup) -> Result<Saved> {
-        let (_, old) = split(self.files_in(listings));
+        let (_, old) = self.split(self.files_in(listings));
         let staged = stage(self.answer_path(answer.kind, &old)?, &answer.content)?;
         backup.keep(self.workspace, &old)?;
         let written = commit(staged)?;
         old.iter().rev().filter(|file| **file != written).try_for_each(|file| remove(file))?;
         Ok(Saved::new(vec![written], old, backup))
     }
+
+    /// Inputs, then expected files by rank. Callers remove the lowest rank first, so that it never becomes the answer.
+    fn split(&self, files: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
+        let rank = |file: &PathBuf| match &self.paths {
+            Some([input, _]) => (file != input).then_some(0),
+            None => EXPECTED_EXTENSIONS.iter().position(|known| *known == files::extension_of(file)),
+        };
+        let (inputs, mut answers): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| rank(file).is_none());
+        answers.sort_by_key(rank);
+        (inputs, answers)
+    }
 }
 
 fn stage(path: PathBuf, content: &Content) -> Result<(Pending, PathBuf)> {
     Ok((Pending::with_content(&path, content.open()?)?, path))
-}
-
-/// Inputs, then expected files by rank. Callers remove the lowest rank first, so that it never becomes the answer.
-fn split(files: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
-    let rank = |file: &PathBuf| EXPECTED_EXTENSIONS.iter().position(|known| *known == files::extension_of(file));
-    let (inputs, mut answers): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| rank(file).is_none());
-    answers.sort_by_key(rank);
-    (inputs, answers)
 }
 
 fn commit((pending, path): (Pending, PathBuf)) -> Result<PathBuf> {
@@ -208,7 +245,7 @@ fn remove(file: &Path) -> Result<()> {
 }
 
 impl Backup {
-    fn keep(&mut self, workspace: &Workspace, files: &[PathBuf]) -> Result<()> {
+    pub(super) fn keep(&mut self, workspace: &Workspace, files: &[PathBuf]) -> Result<()> {
         for file in files.iter().filter(|file| file.is_file()) {
             let folder = match self.0.take() {
                 Some(folder) => folder,

@@ -18,7 +18,9 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
     let mut findings = workspace.warnings.clone();
     for problem in &problems {
         let broken = problem.broken().map(|(solution, why)| format!("{}: {why}", workspace.shown(&solution.path)));
-        findings.extend(broken.chain(problem.gap.clone().filter(|_| !problem.solutions.is_empty())));
+        findings.extend(
+            broken.chain(problem.gap.clone().filter(|_| !problem.solutions.is_empty() && !problem.is_in_collection)),
+        );
         findings.extend(duplicates(workspace, problem));
     }
 
@@ -74,13 +76,13 @@ fn duplicates(workspace: &Workspace, problem: &Problem) -> Vec<String> {
 
 fn of_answer(workspace: &Workspace, problem: &Problem, case: &Case) -> Vec<String> {
     let mut findings = Vec::new();
-    let Some(path) = &case.expected else {
+    let Some(output) = &case.expected else {
         findings
             .extend((!problem.is_interactive()).then(|| format!("{} has no expected output", name(workspace, case))));
         return findings;
     };
     let examine = || {
-        let expected = Expected::open(path)?;
+        let expected = Expected::of(output)?;
         if case.rules.checker.external().is_none() {
             expected.verify(&case.rules)?;
         }
@@ -89,7 +91,7 @@ fn of_answer(workspace: &Workspace, problem: &Problem, case: &Case) -> Vec<Strin
         }
         anyhow::Ok(first_trailing_space(clean::cleaned(expected.content.open()?)?)?)
     };
-    let file = workspace.shown(path);
+    let file = output.place(&workspace.root);
     findings.extend(match examine() {
         Ok(line) => line.map(|line| format!("{file}:{line}: trailing space in an expected file")),
         Err(error) => Some(format!("{file}: {error:#}")),

@@ -1,12 +1,15 @@
 //! Everything that writes a user's files. Each change is staged in full before any of it shows.
 
+pub mod answers;
 pub mod cases;
 mod changes;
 pub mod import;
 pub mod init;
 pub mod lint;
+mod numbered;
 pub mod overlay;
 pub mod scaffold;
+pub mod starter;
 mod targets;
 
 use anyhow::{Result, ensure};

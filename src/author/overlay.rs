@@ -12,6 +12,12 @@ use crate::support::digest::Digest;
 use crate::support::files;
 use crate::support::partial::Pending;
 
+pub struct DataFiles<'a> {
+    pub folder: &'a Path,
+    /// Hidden files and build output count too.
+    pub takes_clutter: bool,
+}
+
 pub struct Overlay<'a> {
     pub path: PathBuf,
     current: &'a Path,
@@ -20,9 +26,10 @@ pub struct Overlay<'a> {
 
 impl<'a> Overlay<'a> {
     /// Makes it in `parent`. `None` when the current folder has all the data files.
-    pub fn create(current: &'a Path, data: &'a Path, parent: &Path) -> Result<Option<Self>> {
-        let mut missing =
-            files::files_below(data, |path| *path == data.join(IMAGE_FILE)).collect::<io::Result<Vec<_>>>()?;
+    pub fn create(current: &'a Path, data: DataFiles<'a>, parent: &Path) -> Result<Option<Self>> {
+        let DataFiles { folder: data, takes_clutter } = data;
+        let is_left_out = |path: &Path| *path == data.join(IMAGE_FILE) || (!takes_clutter && files::is_clutter(path));
+        let mut missing = files::files_below(data, is_left_out).collect::<io::Result<Vec<_>>>()?;
         missing.retain(|file| current.join(files::relative(file, data)).symlink_metadata().is_err());
         if missing.is_empty() {
             return Ok(None);

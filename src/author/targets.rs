@@ -21,20 +21,46 @@ const MODULES: [(&str, &str, &[Dependency]); 3] = [
     ("scan", include_str!("library/scan.rs"), &[]),
     ("canvas", include_str!("library/canvas.rs"), &[("csscolorparser", "0.9"), ("png", "0.18")]),
 ];
+/// Each comes with the module whose folder it is in.
+const SUBMODULES: [(&str, &str); 3] = [
+    ("canvas/ellipse.rs", include_str!("library/canvas/ellipse.rs")),
+    ("canvas/line.rs", include_str!("library/canvas/line.rs")),
+    ("canvas/polygon.rs", include_str!("library/canvas/polygon.rs")),
+];
+/// With these, `cargo test` runs the tests of solution modules.
+const TEST_FILES: [(&str, &str); 2] = [
+    ("build.rs", include_str!("templates/build.rs.txt")),
+    ("tests/solutions.rs", include_str!("templates/solutions.rs.txt")),
+];
 
 /// A problem's id, and one of its Rust files.
 pub type Target<'a> = (&'a str, PathBuf);
 
-/// Brings the shared package up to date. It is made only if there are `targets` for it.
-pub fn register(changes: &mut Changes, workspace: &Workspace, targets: &[Target<'_>], draws: bool) -> Result<()> {
+/// What some solutions need of the shared package.
+#[derive(Default)]
+pub struct Needs<'a> {
+    pub targets: Vec<Target<'a>>,
+    pub library: bool,
+    pub canvas: bool,
+}
+
+/// Brings the shared package up to date. It is made only if its library is needed.
+pub fn register(changes: &mut Changes, workspace: &Workspace, needs: &Needs<'_>) -> Result<()> {
     let package = &workspace.settings.problems_dir;
     let manifest = package.join(MANIFEST);
-    if targets.is_empty() && !manifest.exists() {
+    if !needs.library && !manifest.exists() {
         return Ok(());
     }
-    let crates = if targets.is_empty() { Vec::new() } else { add_library(changes, package, draws)? };
+    let crates = if needs.library { add_library(changes, package, needs.canvas)? } else { Vec::new() };
     if !manifest.exists() {
         changes.create(package.join(".gitignore"), "/target\n");
+    }
+    // The two work only together, and `tests` may be a problem's name.
+    let is_free = |(name, _): &(&str, &str)| package.join(name).symlink_metadata().is_err();
+    if needs.library && TEST_FILES.iter().all(is_free) && workspace.problem("tests").is_none() {
+        for (name, code) in TEST_FILES {
+            changes.create(package.join(name), code);
+        }
     }
     changes.edit_toml(&manifest, include_str!("templates/manifest.toml"), |document| {
         for (name, version) in crates {
@@ -42,7 +68,7 @@ pub fn register(changes: &mut Changes, workspace: &Workspace, targets: &[Target<
             table.context("`dependencies` is not a table")?.entry(name).or_insert(value(version));
         }
         exclude_own_packages(document, package)?;
-        add_targets(document, targets, package)
+        add_targets(document, &needs.targets, package)
     })
 }
 
@@ -57,6 +83,9 @@ fn add_library(changes: &mut Changes, package: &Path, draws: bool) -> Result<Vec
     for (name, code, needs) in &modules {
         if changes.create(package.join(format!("src/{name}.rs")), *code) {
             crates.extend_from_slice(needs);
+            for (path, code) in SUBMODULES.iter().filter(|(path, _)| Path::new(path).starts_with(name)) {
+                changes.create(package.join("src").join(path), *code);
+            }
         }
     }
     changes.edit(&package.join("src/lib.rs"), "//! What the solutions share.\n\n", |text| {

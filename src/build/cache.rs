@@ -52,7 +52,7 @@ impl<'a> CacheEntry<'a> {
         for source in program.sources().chain(&program.driver) {
             name.part(files::relative(source, &disk.root).as_os_str().as_encoded_bytes());
         }
-        name.value(&(program.driver.is_some(), &*program.language));
+        name.value(&(program.driver.is_some(), &*program.language, &program.entry, program.is_in_collection));
         Self { folder: disk.state.join(FOLDER).join(format!("{}.{}", source_name(program, disk), name.finish())), disk }
     }
 

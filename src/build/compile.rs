@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::mirror::Mirror;
 use super::runnable::Placeholders;
 use super::toolchain::{self, Toolchain};
 use super::{Builder, Failure, check_finished, depfile, diagnostics};
@@ -35,12 +36,16 @@ pub fn compile(
     // A user's own command may name files from the root.
     let is_kept_away = family.uses_its_working_folder() && !program.language.has_custom_build;
     let work_folder = if is_kept_away { folder } else { package.unwrap_or(root) };
-    let places = Placeholders::new(program, root, folder).with_main(staged.clone()).with_sources_from(work_folder);
+    let (entry, mut mirror) = (family.entry(program), Mirror::of(supervisor)?);
+    entry.iter().try_for_each(|entry| mirror.add_main(&program.main, entry))?;
+    let main = entry.as_ref().map(|_| mirror.path_of(&program.main)).or(staged.clone());
+    let places = Placeholders::new(program, root, folder).with_main(main).with_sources_from(work_folder);
     let command_for = |places: &Placeholders| {
         let mut args = places.expand(&program.language.build, None);
         if let Some(compiler) = &toolchain.compiler {
             args[0] = compiler.path.clone().into();
         }
+        args.extend(entry.iter().flat_map(|_| mirror.renaming_flags(work_folder)));
         Command { args, env: toolchain::environment(places.environment()) }
     };
     let (command, time_limit) = (command_for(&places), builder.time_limit);
@@ -60,7 +65,7 @@ pub fn compile(
     let looked_up = if family.uses_only_what_it_opens() { Aspect::Presence } else { Aspect::Content };
     inputs.add_reads(&outcome.reads, looked_up, disk);
     // A compiler may hand its work to a server, which is not observed, so its own report always counts.
-    let reported = depfile::read(&places.depfile());
+    let reported = mirror.translate(depfile::read(&places.depfile()));
     reported.add_to(inputs, work_folder, disk);
     if outcome.reads.is_partial {
         let has_depfile = outcome.succeeded() && !reported.files.is_empty();
@@ -77,6 +82,7 @@ pub fn compile(
         let renamed = |line: &str| line.strip_prefix(&name).map_or(line.to_owned(), |rest| format!("{own}{rest}"));
         text = text.split_inclusive('\n').map(renamed).collect();
     }
+    let text = entry.map_or_else(|| text.clone(), |entry| entry.explain(&text));
     Err(diagnostics::failure(&text, &outcome.end.to_string(), program, root, package))
 }
 

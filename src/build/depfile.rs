@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::inputs::{Aspect, Disk, Inputs, is_system};
 use crate::support::files;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Depfile {
     pub files: Vec<PathBuf>,
     pub variables: BTreeSet<String>,
@@ -23,6 +23,12 @@ pub fn read(path: &Path) -> Depfile {
 }
 
 impl Depfile {
+    /// `folder` is where the compiler of `other` ran.
+    pub fn merge(&mut self, other: &Self, folder: &Path) {
+        self.files.extend(other.files.iter().map(|file| folder.join(file)));
+        self.variables.extend(other.variables.iter().cloned());
+    }
+
     /// `folder` is where the compiler ran.
     pub fn add_to(&self, inputs: &mut Inputs, folder: &Path, disk: &Disk) {
         for path in self.files.iter().map(|file| folder.join(file)) {

@@ -5,6 +5,7 @@ mod cargo;
 mod compile;
 mod depfile;
 mod diagnostics;
+mod mirror;
 mod prune;
 mod runnable;
 mod toolchain;
@@ -15,7 +16,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::cache::{CacheEntry, Unrecorded};
-pub use self::cargo::Manifest;
+use self::cargo::Recipes;
+pub use self::cargo::{Manifest, stand_in_for_rustc};
 pub use self::runnable::Runnable;
 use self::toolchain::Toolchains;
 use crate::inputs::{Disk, Inputs};
@@ -66,6 +68,7 @@ pub struct Builder {
     toolchains: Toolchains,
     unrecorded: Unrecorded,
     manifests: Memo<PathBuf, Result<Arc<Manifest>, String>>,
+    recipes: Recipes,
     /// By language.
     extra_variables: Memo<String, Option<(&'static str, &'static str)>>,
     /// By interpreter and folder.
@@ -74,8 +77,9 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
-        let (toolchains, unrecorded, manifests, extra_variables, namesakes) = Default::default();
-        Self { disk, time_limit, cancel: cancel.clone(), toolchains, unrecorded, manifests, extra_variables, namesakes }
+        let (toolchains, unrecorded, manifests, recipes, extra_variables, namesakes) = Default::default();
+        let cancel = cancel.clone();
+        Self { disk, time_limit, cancel, toolchains, unrecorded, manifests, recipes, extra_variables, namesakes }
     }
 
     /// Groups the indices of `programs` that are built together. Cargo's come first, as they take longest.
@@ -83,8 +87,9 @@ impl Builder {
         let (mut packages, mut singles, mut numbers) = (Vec::<Vec<usize>>::new(), Vec::new(), HashMap::new());
         for (index, program) in programs.iter().enumerate() {
             match self.manifest_of(program) {
-                Ok(Some(manifest)) => {
-                    let number = *numbers.entry(manifest.path.clone()).or_insert(packages.len());
+                Ok(Some(manifest)) if manifest.may_hold(&program.main) => {
+                    let number =
+                        *numbers.entry((manifest.path.clone(), program.is_in_collection)).or_insert(packages.len());
                     packages.resize(numbers.len(), Vec::new());
                     packages[number].push(index);
                 }
@@ -96,7 +101,12 @@ impl Builder {
 
     /// Builds one of [`Builder::batches`], with a result for each program.
     pub fn build(&self, batch: &[&Program], supervisor: &mut Supervisor) -> Vec<Built> {
-        let built = self.manifest_of(batch[0]).and_then(|manifest| match manifest {
+        // A program that is no target stays a lone file, as it was when it was written. A module may use the package.
+        let uses_package = |manifest: &Arc<Manifest>| {
+            manifest.may_hold(&batch[0].main)
+                || (manifest.has_package() && (batch[0].is_in_collection || batch[0].is_module()))
+        };
+        let built = self.manifest_of(batch[0]).and_then(|manifest| match manifest.filter(uses_package) {
             Some(manifest) => cargo::build(self, &manifest.path, batch, supervisor),
             None => Ok(vec![self.build_alone(batch[0], supervisor)?]),
         });
@@ -130,14 +140,13 @@ impl Builder {
         }
     }
 
-    /// The manifest that may have the program as a target.
+    /// The nearest one.
     fn manifest_of(&self, program: &Program) -> Result<Option<Arc<Manifest>>, Failure> {
         let root = &self.disk.root;
         let Some(path) = program.family().cargo_manifest(program, root) else { return Ok(None) };
         let read =
             || Manifest::read(&path).map(Arc::new).map_err(|error| format!("{}: {error:#}", files::shown(&path, root)));
-        let manifest = self.manifests.get(path.clone(), read).map_err(Failure::Judge)?;
-        Ok(manifest.may_build(&program.main).then_some(manifest))
+        self.manifests.get(path.clone(), read).map(Some).map_err(Failure::Judge)
     }
 
     fn build_alone(&self, program: &Program, supervisor: &mut Supervisor) -> Result<Built, Failure> {

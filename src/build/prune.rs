@@ -32,7 +32,7 @@ impl Builder {
             if !homes.is_empty()
                 && let Some(manifest) = program.family().cargo_manifest(program, &self.disk.root)
             {
-                homes.remove(&cargo::home_of(&manifest, &self.disk));
+                homes.remove(&cargo::home_of(&manifest, program, &self.disk));
             }
         }
         homes.iter().for_each(|home| files::discard(home));

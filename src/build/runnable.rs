@@ -26,6 +26,8 @@ const MAX_STACK_FLAG_KIB: u64 = 1 << 20;
 pub struct Runnable {
     pub language: Arc<Language>,
     pub interpreter: Option<PathBuf>,
+    /// In a collection, the folders that its relative paths start from, the nearest first.
+    pub data_folders: Vec<PathBuf>,
     places: Placeholders,
 
     env: BTreeMap<OsString, OsString>,
@@ -40,6 +42,7 @@ pub struct Placeholders {
     folder: PathBuf,
     root: PathBuf,
     class: String,
+    checks_overflow: bool,
     language: Arc<Language>,
 }
 
@@ -56,7 +59,21 @@ impl Builder {
             PASSED_ON.iter().chain(&["PATH"]).filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
         let own = places.environment().chain(extras.map(|(name, value)| (name.into(), places.fill(value, None))));
         let env = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).chain(own).collect();
-        Runnable { language, interpreter: interpreter.map(|tool| tool.path.clone()), places, env }
+        let (interpreter, data_folders) = (interpreter.map(|tool| tool.path.clone()), self.data_folders(program));
+        Runnable { language, interpreter, data_folders, places, env }
+    }
+
+    /// From its package's folder, or its own, up to the root.
+    fn data_folders(&self, program: &Program) -> Vec<PathBuf> {
+        if !program.is_in_collection {
+            return Vec::new();
+        }
+        let root = &self.disk.root;
+        let manifest = program.family().cargo_manifest(program, root);
+        let home = manifest.as_deref().and_then(Path::parent).unwrap_or(program.folder());
+        let above = home.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
+        let root = (!home.starts_with(root)).then_some(root.as_path());
+        [home].into_iter().chain(above).chain(root).map(Path::to_owned).collect()
     }
 
     /// The solutions in `folder` that are named as the interpreter's own modules. Only a helper may stand in for one.
@@ -69,6 +86,11 @@ impl Builder {
 }
 
 impl Runnable {
+    pub(super) fn with_variable(mut self, name: &str, value: String) -> Self {
+        self.env.insert(name.into(), value.into());
+        self
+    }
+
     /// What the build wrote, in a language that writes one.
     pub fn executable(&self) -> PathBuf {
         self.places.dir.join(EXECUTABLE)
@@ -108,6 +130,7 @@ impl Placeholders {
             folder: program.folder().to_owned(),
             root: root.to_owned(),
             class: program.family().main_class(&program.main),
+            checks_overflow: !program.is_in_collection,
             language: program.language.clone(),
         }
     }
@@ -170,6 +193,7 @@ impl Placeholders {
             "folder" => self.folder.clone().into(),
             "root" => self.root.clone().into(),
             "class" => self.class.clone().into(),
+            "overflow_checks" => if self.checks_overflow { "on" } else { "off" }.into(),
             // A little under the real stack, so that the runtime notices an overflow before the kernel does.
             "stack_kib" => (limits.stack.as_kib() * 31 / 32).min(MAX_STACK_FLAG_KIB).to_string().into(),
             // Above the limit, so that the limit is what stops a program and not its runtime.

@@ -8,13 +8,14 @@ use tempfile::NamedTempFile;
 use super::init::announce;
 use super::run::{self, Tuning};
 use super::{Context, choose};
+use crate::author::answers::{self, ListEntry};
 use crate::author::cases::{self, Answer, Backup, CasePlace, Saved};
 use crate::compare::{Content, Expected};
 use crate::engine::{Engine, Options, Produced, Worker};
-use crate::model::{Exit, IMAGE_FILE, Problem, Rules, Size};
+use crate::model::{ANSWER, Exit, IMAGE_FILE, Problem, Rules, Size};
 use crate::report::console::Console;
 use crate::support::files;
-use crate::workspace::{Workspace, state};
+use crate::workspace::{Layout, Workspace, state};
 
 const MAX_BYTES: Size = Size::mib(1024);
 
@@ -49,10 +50,19 @@ pub struct Args {
 pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
     let workspace = context.workspace_for(&args.target)?;
+    let needs_input = args.input.is_some() || args.name.as_deref() != Some(ANSWER);
+    let starts_a_list = !needs_input && workspace.subject(&context.folder, &args.target).is_err();
+    let workspace = starts_a_list.then(|| workspace.as_collection()).transpose()?.flatten().unwrap_or(workspace);
     let problem = workspace.subject(&context.folder, &args.target)?.problem;
+    let number = answers::number_in_list(problem).filter(|_| !needs_input);
+    let is_found_by_itself = workspace.settings.numbered.is_none() && workspace.settings.answers.is_none();
+    ensure!(
+        !(needs_input && is_found_by_itself && workspace.layout == Layout::Collection),
+        "a list of answers is found by itself only where there is no other case; first write `numbered = true` in judge.toml"
+    );
     let own_rules = workspace.rules_for(problem, &free_place(&workspace, problem, args)?.name);
     let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
-    let needs_input = args.input.is_some() || args.name.as_deref() != Some("answer");
+
     let input_is_piped = needs_input && (args.input.is_none() || is_stdin(&args.input)) && !io::stdin().is_terminal();
     if input_is_piped && is_stdin(&args.expected) {
         bail!("the input and the expected output cannot both come from standard input");
@@ -92,6 +102,8 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
         (.., Some(name)) => Some(from_program(&mut engine, problem, rules, name, input_path)?),
         _ => None,
     };
+    // An answer is hashed only if the list could hold it as it is.
+    number.zip(answer.as_ref()).map(|(number, answer)| ListEntry::new(problem, number, answer)).transpose()?;
     let answer = answer.map(|answer| if args.hash { answer.hashed() } else { Ok(answer) }).transpose()?;
 
     // Chosen again, since another `add` may have taken the name while this one waited for its input.
@@ -100,15 +112,19 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     if let Some(twin) = cases::duplicate_of(problem, &input, &place.name) {
         Console::warn(&format!("this input is a duplicate of the case `{}`", twin.name));
     }
-    let saved = place.save(needs_input.then_some(&input), answer.as_ref(), &mut Backup::default())?;
+    let (saved, name) = match number.zip(answer.as_ref()) {
+        Some((number, answer)) => {
+            (answers::store(&workspace, &[ListEntry::new(problem, number, answer)?], &mut Backup::default())?, ANSWER)
+        }
+        None => (place.save(needs_input.then_some(&input), answer.as_ref(), &mut Backup::default())?, &*place.name),
+    };
     drop((lock, engine));
     announce_saved(context, &saved);
-    if !needs_input {
+    if !needs_input && number.is_none() {
         context.console.say("The case `answer` runs on empty input; `--input` would give it one.");
     }
     // The case is saved, so from here on nothing fails the command.
-    if let Err(error) =
-        run::show_case(context, &workspace.root, problem.id.clone(), &place.name, &Tuning::default(), &cancel)
+    if let Err(error) = run::show_case(context, &workspace.root, problem.id.clone(), name, &Tuning::default(), &cancel)
     {
         Console::warn(&format!("the new case was not judged: {error:#}"));
     }
@@ -117,6 +133,10 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
 
 fn free_place<'a>(workspace: &'a Workspace, problem: &'a Problem, args: &Args) -> Result<CasePlace<'a>> {
     let Some(name) = &args.name else { return CasePlace::next_free(workspace, problem, "") };
+    let listed = problem.cases.iter().find(|case| case.name == *name && case.listed().is_some() && !args.force);
+    if let Some(line) = listed.and_then(|case| case.expected.as_ref()) {
+        bail!("{} has that answer already; `--force` replaces it", line.place(&workspace.root));
+    }
     let place = CasePlace::named(workspace, problem, name)?;
     match place.existing_files().first().filter(|_| !args.force) {
         Some(taken) => bail!("{} is there already; `--force` replaces the case", workspace.shown(taken)),
@@ -174,7 +194,7 @@ fn from_program(
     input: Option<&Path>,
 ) -> Result<Answer> {
     choose::refuse_interactive(problem)?;
-    let runnable = engine.build(&[&choose::named(engine.workspace, problem, name)?])?.remove(0);
+    let runnable = engine.build(&[&engine.workspace.program_named(problem, name)?])?.remove(0);
     match engine.scheduler.worker().produce(&runnable, problem, rules, input, Vec::new())? {
         Produced::Output(output) if !output.is_image && choose::is_graphic(problem) => {
             bail!("{name} gives no output to take: it wrote no {IMAGE_FILE}")

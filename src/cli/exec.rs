@@ -4,7 +4,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 
 use super::{Context, choose};
-use crate::author::overlay::Overlay;
+use crate::author::overlay::{DataFiles, Overlay};
 use crate::engine::{Engine, Options};
 use crate::model::{Exit, Time};
 use crate::process;
@@ -32,7 +32,8 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
     let options = Options { time_limit: Some(Time::default()), ..Options::default() };
     let mut engine = Engine::new(&workspace, &options, &Cancel::default())?;
     let limits = &choose::prepare(&engine, problem).rules(&problem.rules).limits;
-    let command = engine.build(&[&program])?.remove(0).command(limits, args.args);
+    let runnable = engine.build(&[&program])?.remove(0);
+    let command = runnable.command(limits, problem.rules.interface.args.iter().map(OsString::from).chain(args.args));
     let state = state::prepare(&workspace.root)?;
     let _in_use = InUse::mark(&state)?;
     drop(engine);
@@ -42,6 +43,9 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
     let data = problem.data_files.as_deref();
     let current = if data.is_some_and(is_inside) { &problem.folder } else { &context.folder };
     let cannot_run = || format!("cannot run {}", workspace.shown(&program.main));
+    let own = data.map(|data| DataFiles { folder: data, takes_clutter: true });
+    let home = runnable.data_folders.first().filter(|home| *home != current);
+    let data = own.or(home.map(|folder| DataFiles { folder, takes_clutter: false }));
     let Some(overlay) = data.map(|data| Overlay::create(current, data, &state)).transpose()?.flatten() else {
         return Err(process::replace_this_process(&command, limits.stack, current)).with_context(cannot_run);
     };

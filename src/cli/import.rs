@@ -3,8 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Context;
-use crate::author::import;
-use crate::author::scaffold::StarterLanguage;
+use crate::author::{import, starter};
 use crate::model::Exit;
 use crate::report::console::Console;
 use crate::support::words::{counted, shell_word};
@@ -17,13 +16,15 @@ pub struct Args {
     /// [default: the problem's own]
     #[arg(long)]
     id: Option<String>,
-    /// The starter's language, for a problem with no solution
-    #[arg(long, value_name = "EXT", value_enum, default_value_t)]
-    lang: StarterLanguage,
+    /// The starter's language, for a problem with no solution [default: rs]
+    #[arg(long, value_name = "EXT", value_parser = starter::extension)]
+    lang: Option<String>,
 }
 
 pub fn import(context: &Context, args: &Args) -> Result<Exit> {
-    for problem in import::import(&context.workspace()?, &args.source, args.id.as_deref(), args.lang)? {
+    let workspace = context.workspace()?;
+    let extension = args.lang.clone().unwrap_or_else(|| starter::usual_extension(&workspace));
+    for problem in import::import(&workspace, &args.source, args.id.as_deref(), &extension)? {
         let solutions =
             if problem.solutions == 0 { "a starter".into() } else { counted(problem.solutions, "solution") };
         let (id, cases) = (&problem.id, counted(problem.cases, "case"));

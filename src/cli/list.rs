@@ -12,8 +12,14 @@ pub fn list(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
     let history = state::existing(&workspace.root).map(|state| History::of_verdicts(&state));
-    let problems: Vec<_> = workspace.problems.iter().filter(|it| workspace.is_strict || it.gives_verdicts()).collect();
-    let notes = if workspace.is_strict { Vec::new() } else { workspace.all_leftovers() };
+    let problems = workspace.problems.iter().filter(|it| workspace.is_strict || it.gives_verdicts());
+    // A list of answers may run far ahead of the solutions.
+    let problems: Vec<_> = problems.filter(|it| !it.is_in_collection || !it.solutions.is_empty()).collect();
+    let notes = if workspace.is_strict {
+        Vec::new()
+    } else {
+        workspace.all_leftovers().into_iter().chain(workspace.how_to_add_answers()).collect()
+    };
     ensure!(!problems.is_empty() || !notes.is_empty(), "there are no problems in {}", workspace.root.display());
 
     let id_columns = problems.iter().map(|problem| width(&problem.id)).max().unwrap_or(0);
@@ -32,6 +38,7 @@ pub fn list(context: &Context) -> Result<Exit> {
                 _ if problem.skip => (DIM, "skipped".to_owned()),
                 (Err(Obstacle::Skipped(why)), _) => (DIM, format!("skipped: {why}")),
                 (Err(Obstacle::Broken(why)), _) => (RED, format!("JE: {why}")),
+                (Ok(_), _) if problem.is_in_collection && problem.cases.is_empty() => (DIM, "no answer yet".to_owned()),
                 (Ok(_), Some(past)) if past.is_from_parts && !past.failed => {
                     (PLAIN, format!("{} on the cases last run", past.verdict))
                 }

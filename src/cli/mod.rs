@@ -36,6 +36,7 @@ Examples:
   judge run P68688_en/main.cc          one file of a Jutge download
   judge init && judge new euler1       start a workspace, and add a problem
   judge add euler1 answer --answer 42  add a case
+  judge accept 57                      store a Project Euler answer
   judge stress vase                    find and shrink a failing input
   judge run --html report.html         also write a report
 
@@ -75,7 +76,7 @@ enum Command {
     Exec(exec::Args),
     /// Start a workspace that passes at once
     Init(init::Args),
-    /// Add a problem, or register its Rust files with Cargo
+    /// Add a problem, or give its Rust files to Cargo
     New(new::Args),
     /// Add a case
     Add(add::Args),

@@ -2,16 +2,18 @@ use anyhow::Result;
 
 use super::Context;
 use super::init::announce;
-use crate::author::scaffold::{self, Starter, StarterLanguage};
+use crate::author::{scaffold, starter};
 use crate::model::Exit;
 use crate::support::words::shell_word;
+use crate::workspace::Layout;
+use crate::workspace::numbers::Numbered;
 
 #[derive(clap::Args)]
 pub struct Args {
     id: String,
-    /// The starter's language
-    #[arg(long, value_name = "EXT", value_enum, default_value_t)]
-    lang: StarterLanguage,
+    /// The starter's language: rs, cc, cpp, py, or that of a template in problems/_templates [default: rs]
+    #[arg(long, value_name = "EXT", value_parser = starter::extension)]
+    lang: Option<String>,
     /// The solution draws output.png
     #[arg(long)]
     image: bool,
@@ -19,9 +21,12 @@ pub struct Args {
 
 pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     let workspace = context.workspace()?;
-    let written = scaffold::new_problem(&workspace, &args.id, Starter { language: args.lang, draws: args.image })?;
-    announce(context, "wrote", &written);
+    announce(context, "wrote", &scaffold::new_problem(&workspace, &args.id, args.lang.clone(), args.image)?);
+    let number = Numbered::exactly(&args.id).filter(|_| workspace.layout == Layout::Collection);
     let has_cases = workspace.problem(&args.id).is_some_and(|problem| !problem.cases.is_empty());
-    context.console.say(format!("Next: judge {} {}", if has_cases { "run" } else { "add" }, shell_word(&args.id)));
+    context.console.say(match number {
+        Some(number) => format!("Next: judge run {number}"),
+        None => format!("Next: judge {} {}", if has_cases { "run" } else { "add" }, shell_word(&args.id)),
+    });
     Ok(Exit::Success)
 }

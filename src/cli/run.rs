@@ -22,6 +22,9 @@ pub struct Args {
     /// Only the cases whose names match; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<Pattern>,
+    /// Judge this file on the problem's cases, in place of its own solutions
+    #[arg(long, value_name = "PATH")]
+    solution: Option<String>,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
@@ -89,7 +92,7 @@ impl Tuning {
 
 impl Args {
     pub fn request<'a>(&'a self, folder: &'a Path) -> Request<'a> {
-        Request { folder, targets: &self.targets, cases: &self.cases }
+        Request { folder, targets: &self.targets, cases: &self.cases, solution: self.solution.as_deref() }
     }
 
     pub fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> engine::Options {
@@ -142,7 +145,8 @@ pub fn show_case(
     cancel: &Cancel,
 ) -> Result<()> {
     let workspace = Workspace::load(root)?;
-    let request = Request { folder: &workspace.root, targets: &[target], cases: &[Pattern::literal(case)] };
+    let request =
+        Request { folder: &workspace.root, targets: &[target], cases: &[Pattern::literal(case)], solution: None };
     let options = engine::Options { cached: false, ..tuning.options(context, &workspace) };
     let run = judge(context.console, &workspace, request, &options, cancel)?;
     terminal::conclude(context.console, &run, Some(&workspace.root));

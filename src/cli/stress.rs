@@ -46,7 +46,7 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let own_rules = workspace.rules_for(problem, &CasePlace::next_free(&workspace, problem, CASE_PREFIX)?.name);
     let solution = choose::solution(&workspace, subject, args.solution.as_deref())?;
     let reference = match &args.reference {
-        Some(name) => choose::named(&workspace, problem, name)?,
+        Some(name) => workspace.program_named(problem, name)?,
         None => problem.helpers.reference.clone().with_context(|| {
             format!("{} has no reference.*; add one, or pass `--reference`", workspace.shown(&problem.folder))
         })?,

@@ -3,6 +3,7 @@
 //! Deciding streams through both in linear time. Explaining looks only at a window around the first difference.
 
 mod content;
+pub mod extract;
 pub mod image;
 mod text;
 
@@ -11,8 +12,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 pub use self::content::Content;
-pub use self::text::answer_hash;
-use crate::model::{Detail, Rules, Verdict};
+pub use self::text::{answer_hash, may_be_a_hash};
+use crate::model::{Detail, ExpectedOutput, Rules, Verdict};
 use crate::support::clean::PNG_SIGNATURE;
 use crate::support::files;
 
@@ -72,13 +73,27 @@ pub enum Kind {
     Hash,
 }
 
-/// An expected file, opened.
+/// An expected output, opened.
 pub struct Expected {
     pub kind: Kind,
     pub content: Content,
+    /// A listed answer that may be the hash of the real one.
+    pub hash: Option<String>,
 }
 
 impl Expected {
+    pub fn of(expected: &ExpectedOutput) -> Result<Self> {
+        match expected {
+            ExpectedOutput::File(path) => Self::open(path),
+            // With no final newline, an output may have one or not.
+            ExpectedOutput::Listed(answer) => Ok(Self {
+                kind: Kind::Text,
+                content: Content::Bytes(answer.text.clone().into()),
+                hash: may_be_a_hash(answer.text.as_bytes()).then(|| answer.text.clone()),
+            }),
+        }
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         let content = Content::load(path)?;
         let start = content.start(128)?;
@@ -92,7 +107,7 @@ impl Expected {
             "sha256" => Kind::Hash,
             _ => Kind::Text,
         };
-        Ok(Self { kind, content })
+        Ok(Self { kind, content, hash: None })
     }
 
     /// Reads it through, as a comparison would.
@@ -110,6 +125,12 @@ impl Expected {
             Kind::Hash => text::compare_hash(&self.content, actual),
             Kind::Image => image::compare(&self.content, actual, &rules.checker).context("it is not a usable PNG"),
         };
-        Ok(finding?.under(rules))
+        let finding = finding?.under(rules);
+        match self.hash.as_ref().filter(|_| !finding.verdict.is_accepted()) {
+            Some(hash) if text::has_hash(actual, hash.as_bytes())? => Ok(Finding::ACCEPTED),
+            // A long number is far more likely to be the answer itself.
+            Some(hash) if hash.contains(char::is_alphabetic) => text::wrong_hash(actual),
+            _ => Ok(finding),
+        }
     }
 }

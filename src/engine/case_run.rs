@@ -1,10 +1,13 @@
 //! One run of one solution on one case: what goes in, and what comes out.
 
+use std::ffi::OsString;
+use std::fs::File;
 use std::path::Path;
 
+use super::input::Loan;
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
-use crate::model::{Case, CaseResult, Problem, Rules, Size};
+use crate::model::{Case, CaseResult, FileName, Problem, Rules, Size};
 use crate::process::{Budget, Command, Job, Outcome};
 use crate::support::files;
 
@@ -35,8 +38,30 @@ pub struct CaseOutcome {
     pub output: Option<Output>,
 }
 
+/// A run of a program under these rules, with no input yet.
+pub fn job_for<'a>(program: &'a Runnable, problem: &'a Problem, rules: &'a Rules, args: Vec<OsString>) -> Job<'a> {
+    let command = program.command(&rules.limits, rules.interface.args.iter().map(OsString::from).chain(args));
+    Job {
+        data_files: problem.data_files.as_deref(),
+        data_folders: &program.data_folders,
+        output_file: rules.interface.output_file.as_ref().map(FileName::as_str),
+        ..Job::new(command, rules.limits)
+    }
+}
+
+pub fn with_input<'a>(job: Job<'a>, (input, lease): Loan<File>, rules: &'a Rules) -> Job<'a> {
+    match &rules.interface.input_file {
+        Some(name) => Job { input_file: Some((name.as_str(), input)), ..job },
+        None => Job { stdin: Some(input.into()), leases: Vec::from_iter(lease), ..job },
+    }
+}
+
 impl<'a> CaseRun<'a> {
-    /// For the solution, or for its checker.
+    pub fn solution_job(&self) -> Job<'a> {
+        Job { is_observed: self.is_observed, ..job_for(self.program, self.problem, self.rules, Vec::new()) }
+    }
+
+    /// For the checker or the interactor.
     pub fn job(&self, command: Command, budget: impl Into<Budget>) -> Job<'a> {
         let (data_files, is_observed) = (self.problem.data_files.as_deref(), self.is_observed);
         Job { data_files, is_observed, ..Job::new(command, budget) }

@@ -12,7 +12,7 @@ use super::case_run::{CaseRun, Output};
 use super::crash;
 use super::input::Lender;
 use crate::compare::{Content, Finding};
-use crate::model::{External, ImageDiff, Limits, Protocol, Rules, Size, Time, Verdict};
+use crate::model::{External, ImageDiff, Interface, Limits, Protocol, Rules, Size, Time, Verdict};
 use crate::process::{Budget, End, Job, Lease, Outcome, Reads, Stop, Supervisor};
 use crate::support::{files, visible};
 
@@ -37,6 +37,11 @@ pub fn helper_rules(rules: &Rules) -> Rules {
     Rules { limits: Limits { memory: roomy.memory.max(rules.limits.memory), ..roomy }, ..rules.clone() }
 }
 
+/// For generators and validators, which are not called as a solution is.
+pub fn tool_rules(rules: &Rules) -> Rules {
+    Rules { interface: Interface::default(), ..helper_rules(rules) }
+}
+
 /// The paths that a checker or an interactor is given.
 pub struct CheckerFiles {
     input: PathBuf,
@@ -46,10 +51,15 @@ pub struct CheckerFiles {
 
 impl CheckerFiles {
     pub fn prepare(run: &CaseRun<'_>, lender: Lender, supervisor: &mut Supervisor) -> Result<(Self, Vec<Lease>)> {
-        let mut lend = |file: &Option<PathBuf>, role: &str| {
-            lender.path(file.as_deref(), &supervisor.temporary(role)?).with_context(|| run.name_of(file.as_deref()))
+        let mut lend = |file: Option<&PathBuf>, role: &str| {
+            let file = file.map(PathBuf::as_path);
+            lender.path(file, &supervisor.temporary(role)?).with_context(|| run.name_of(file))
         };
-        let ((input, first), (answer, second)) = (lend(&run.case.input, "input")?, lend(&run.case.expected, "answer")?);
+        let (input, first) = lend(run.case.input.as_ref(), "input")?;
+        let (answer, second) = lend(run.case.expected_file(), "answer")?;
+        if let Some(listed) = run.case.listed() {
+            fs::write(&answer, format!("{}\n", listed.text))?;
+        }
         let feedback = supervisor.temporary("feedback")?;
         fs::create_dir(&feedback)?;
         Ok((Self { input, answer, feedback }, first.into_iter().chain(second).collect()))

@@ -41,7 +41,7 @@ impl FailedOutputs {
             detail.hints.push("the input has a CR with no LF after it; save it with LF or CRLF line ends".into());
         }
         if let Some(image) = &mut detail.image {
-            image.expected = case.expected.as_deref().and_then(picture);
+            image.expected = case.expected_file().and_then(|path| picture(path));
         }
         let Some(Output { content, is_image }) = output else { return };
         let mut save = || {
@@ -53,7 +53,7 @@ impl FailedOutputs {
             content.save(&image_path)?;
             let image = detail.image.get_or_insert_default();
             image.actual = picture(&image_path);
-            if let (Some(pixels), Some(expected)) = (&image.pixels, &case.expected) {
+            if let (Some(pixels), Some(expected)) = (&image.pixels, case.expected_file()) {
                 compare::image::write_difference(&Content::File(expected.clone()), content, pixels, &difference_path)?;
                 image.difference = picture(&difference_path);
             }

@@ -158,7 +158,7 @@ pub fn prune_timings(state: &Path, problems: &[Problem]) {
 /// Covers what is particular to one case. The rest is in its solution's inputs.
 pub fn case_key(problem: &Problem, case: &Case, options: &Options) -> Digest {
     let mut hasher = Hasher::default();
-    hasher.value(&Prepared::new(problem, options).rules(&case.rules));
+    hasher.value(&(Prepared::new(problem, options).rules(&case.rules), case.listed().map(|answer| &answer.text)));
     for file in case.files() {
         hasher.part(files::extension_of(file)).file(file);
     }

@@ -86,7 +86,7 @@ fn attempt(
     let args = given.kattis_args().into_iter().chain(own_args);
     let own_budget = Budget { wall: limits.wall() + own_limits.cpu + HOLD, ..own_limits.into() };
 
-    let (solution_job, to_solution, from_solution) = piped(run.job(run.program.command(&limits, []), limits))?;
+    let (solution_job, to_solution, from_solution) = piped(run.solution_job())?;
     let (interactor_job, to_interactor, from_interactor) =
         piped(Job { leases, ..run.job(interactor.command(&own_limits, args), own_budget) })?;
     let stopper = supervisor.stopper()?;

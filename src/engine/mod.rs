@@ -1,5 +1,6 @@
 //! Plans the work, shares it among workers and gathers the results. It prints nothing.
 
+mod advice;
 mod case_run;
 mod checker;
 mod crash;
@@ -11,12 +12,14 @@ mod judging;
 mod options;
 mod plan;
 mod prepare;
+mod product;
 mod queue;
 mod scheduler;
 mod score;
 mod shrink;
 pub mod stress;
 mod time_limit;
+mod trial;
 mod verdict;
 mod worker;
 
@@ -32,8 +35,9 @@ use self::judging::Judging;
 pub use self::judging::{Event, Observer, Planned};
 pub use self::options::{Options, ShardChoice};
 pub use self::prepare::Prepared;
+pub use self::product::Produced;
 use self::scheduler::Scheduler;
-pub use self::worker::{Produced, Worker};
+pub use self::worker::Worker;
 use crate::build::{Builder, Failure, Runnable};
 use crate::model::{Problem, Program, Run};
 use crate::support::cancel::Cancel;
@@ -82,6 +86,10 @@ impl<'a> Engine<'a> {
 
     /// Builds them all. The error is that of the first that fails, with its compiler's message.
     pub fn build(&mut self, programs: &[&Program]) -> Result<Vec<Runnable>> {
+        self.build_each(programs).into_iter().collect()
+    }
+
+    pub fn build_each(&mut self, programs: &[&Program]) -> Vec<Result<Runnable>> {
         let batches = self.builder.batches(programs);
         let results = self.scheduler.map(&batches, |worker, batch| {
             self.builder.build(&batch.iter().map(|&index| programs[index]).collect::<Vec<_>>(), &mut worker.supervisor)

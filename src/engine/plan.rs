@@ -69,13 +69,13 @@ fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> 
         let mut found: Vec<PathBuf> = Vec::new();
         let solutions = tasks.iter().flat_map(|task| &task.solution.program);
         for program in solutions.chain(problem.checker(options.checker.as_ref())) {
-            hasher.value(&*program.language);
+            hasher.value(&(&*program.language, &program.entry));
             let sources = program.sources().chain(&program.driver);
             found.extend(sources.flat_map(|source| [vec![source.clone()], program.family().includes(source)].concat()));
         }
         found.extend(problem.data_files.iter().flat_map(|folder| files::files_below(folder, |_| false).flatten()));
         for case in cases {
-            hasher.value(&(&case.name, &*case.rules));
+            hasher.value(&(&case.name, &*case.rules, case.listed().map(|answer| &answer.text)));
             found.extend(case.files().cloned());
         }
         for file in found {

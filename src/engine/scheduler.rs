@@ -27,7 +27,7 @@ pub fn cores() -> usize {
 impl Scheduler {
     pub fn new(workers: usize, disk: &Disk, cancel: &Cancel) -> Self {
         let has_spare_core = 2 * workers <= cores();
-        let workers = (0..workers.max(1)).map(|_| Worker::new(disk.supervisor(cancel), has_spare_core));
+        let workers = (0..workers.max(1)).map(|_| Worker::new(disk.supervisor(cancel), &disk.root, has_spare_core));
         Self { workers: workers.collect(), cancel: cancel.clone() }
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::failed_outputs::KEPT_PER_VERDICT;
 use super::prepare::Prepared;
+use super::trial;
 use crate::build::Failure;
 use crate::model::{
     Case, CaseResult, DecidingCase, Detail, Group, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult,
@@ -48,11 +49,14 @@ impl Ending {
     }
 }
 
-pub fn program_of<'a>(&Task { problem, solution, .. }: &Task<'a>) -> Result<&'a Program, Ending> {
-    match (&solution.program, &problem.gap) {
-        _ if problem.skip => Err(Ending::skipped("`skip = true`")),
-        (Err(Obstacle::Skipped(why)), _) => Err(Ending::skipped(why)),
-        (Err(Obstacle::Broken(why)), _) | (_, Some(why)) => Err(Ending::early(Some(Verdict::JudgeError), why, None)),
+pub fn program_of<'a>(task: &Task<'a>) -> Result<&'a Program, Ending> {
+    if let Some(why) = task.reason_to_skip() {
+        return Err(Ending::skipped(why));
+    }
+    match (&task.solution.program, task.problem.gap.as_ref().filter(|_| !task.is_trial())) {
+        (Err(Obstacle::Broken(why) | Obstacle::Skipped(why)), _) | (_, Some(why)) => {
+            Err(Ending::early(Some(Verdict::JudgeError), why, None))
+        }
         (Ok(program), None) => Ok(program),
     }
 }
@@ -119,7 +123,7 @@ pub fn conclude(
     let groups = group_results(&problem.groups, &cases);
     let points = groups.iter().try_fold(0.0, |sum, group| Some(if group.passed? { sum + group.points } else { sum }));
     let size = |program: &Program| program.sources().map(|source| Some(source.metadata().ok()?.len())).sum();
-    SolutionResult {
+    let mut result = SolutionResult {
         name: solution.name.clone(),
         verdict,
         expected,
@@ -130,7 +134,11 @@ pub fn conclude(
         detail,
         cases,
         ..SolutionResult::default()
+    };
+    if task.is_trial() {
+        trial::conclude(&mut result, problem);
     }
+    result
 }
 
 /// A group is undecided if one of its cases did not run, or is JE.
@@ -150,6 +158,10 @@ fn group_results(groups: &[Group], cases: &[CaseResult]) -> Vec<GroupResult> {
 
 /// Names the solution in a way that works from any folder of the root.
 pub fn rerun_command(workspace: &Workspace, Task { problem, solution, .. }: &Task<'_>, start: &str) -> String {
+    if workspace.guest.is_some() {
+        let file = solution.path.to_string_lossy();
+        return format!("{start} {} --solution {}", shell_word(&problem.id), shell_word(&file));
+    }
     let is_alone = matches!(&problem.solutions[..], [only] if !only.on_request);
     let target = match is_alone {
         _ if problem.id.starts_with('-') => format!("./{}", workspace.shown(&solution.path)),

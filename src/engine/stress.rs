@@ -6,13 +6,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::case_run::{CaseRun, Output};
-use super::checker::helper_rules;
+use super::checker::{helper_rules, tool_rules};
 use super::prepare::Prepared;
-use super::worker::{Produced, Worker};
+use super::product::Produced;
+use super::worker::Worker;
 use super::{Engine, shrink};
 use crate::build::Runnable;
 use crate::compare::Content;
-use crate::model::{Case, IMAGE_FILE, Problem, Program, Rules, Size, Verdict};
+use crate::model::{Case, ExpectedOutput, IMAGE_FILE, Problem, Program, Rules, Size, Verdict};
 use crate::support::visible;
 
 const MAX_SIZE: usize = 100;
@@ -144,7 +145,7 @@ impl<'a> Programs<'a> {
 
     fn try_generated(&self, worker: &mut Worker, seed: u64, size: usize) -> Result<Option<Difference>> {
         let args = vec![seed.to_string().into(), size.to_string().into()];
-        let input = match worker.produce(&self.generator, self.problem, &helper_rules(self.rules), None, args)? {
+        let input = match worker.produce(&self.generator, self.problem, &tool_rules(self.rules), None, args)? {
             Produced::Output(output) => in_memory(&output.content)?,
             Produced::Failure(failure) => bail!("the generator failed: {failure}"),
         };
@@ -178,11 +179,19 @@ impl<'a> Programs<'a> {
         let case = &Case {
             name: "stress".into(),
             input: Some(input_file),
-            expected: Some(expected_file),
+            expected: Some(ExpectedOutput::File(expected_file)),
             fault: None,
             rules: problem.rules.clone(),
         };
-        let run = CaseRun { root, problem, case, rules, program: &self.solution, checker, is_observed: false };
+        let run = CaseRun {
+            root,
+            problem,
+            case,
+            rules,
+            program: &self.solution,
+            checker,
+            is_observed: problem.is_in_collection,
+        };
         let finding = worker.judge(&run).finding;
         Ok(match finding.verdict {
             Verdict::Accepted => Attempt::Agreed,

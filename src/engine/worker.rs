@@ -1,37 +1,33 @@
 //! Runs one program on one input, and judges what comes of it.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::case_run::{CaseOutcome, CaseRun, Output};
+use super::advice::Failed;
+use super::case_run::{self, CaseOutcome, CaseRun, Output};
 use super::input::{self, Lender};
-use super::{checker, crash, interact, verdict};
+use super::product::{self, Finished, Produced};
+use super::{checker, crash, interact, trial, verdict};
 use crate::build::Runnable;
-use crate::compare::{self, Content, Expected, Finding, Kind};
-use crate::model::{IMAGE_FILE, Limits, Problem, Rules, Verdict};
-use crate::process::{Command, End, Job, Outcome, Supervisor};
+use crate::compare::{self, Expected, Finding, Kind};
+use crate::model::{Limits, Problem, Rules, Verdict};
+use crate::process::{End, Job, Outcome, Reads, Supervisor};
 use crate::support::{clean, files, space, words};
 
 pub struct Worker {
     pub(super) supervisor: Supervisor,
     /// Runs checkers and interactors, so that the solution's files stay as it left them.
     second: Supervisor,
-}
-
-/// What came of running a program for its output.
-pub enum Produced {
-    Output(Output),
-    Failure(Finding),
+    root: PathBuf,
 }
 
 impl Worker {
-    pub(super) fn new(mut supervisor: Supervisor, has_spare_core: bool) -> Self {
+    pub(super) fn new(mut supervisor: Supervisor, root: &Path, has_spare_core: bool) -> Self {
         supervisor.has_spare_core = has_spare_core;
-        Self { second: supervisor.another(), supervisor }
+        Self { second: supervisor.another(), supervisor, root: root.to_owned() }
     }
 
     /// Any failure of the judge's own becomes JE.
@@ -51,7 +47,7 @@ impl Worker {
         } else if outcome.reads.was_hindered {
             return self.judge(&CaseRun { is_observed: false, ..*run });
         } else if finding.verdict != Verdict::JudgeError {
-            crash::explain(finding, outcome, run.program, &run.rules.limits);
+            self.explain(finding, outcome, run.program, run.problem, run.rules);
             let input = run.case.input.as_deref().filter(|_| !run.rules.raw);
             finding
                 .add_to_message(input.and_then(|path| clean::nul_advice(&run.name_of(input), File::open(path).ok()?)));
@@ -59,68 +55,105 @@ impl Worker {
         judged
     }
 
+    fn explain(&self, finding: &mut Finding, outcome: &Outcome, program: &Runnable, problem: &Problem, rules: &Rules) {
+        crash::explain(finding, outcome, program, &rules.limits);
+        let failed = Failed { root: &self.root, problem, program, rules, outcome, verdict: finding.verdict };
+        failed.hints().for_each(|hint| finding.detail().hints.push(hint));
+    }
+
     fn try_judge(&mut self, run: &CaseRun<'_>, lender: Lender) -> Result<CaseOutcome> {
         let CaseRun { problem, case, rules, program, .. } = *run;
-        let (input_name, expected_name) =
-            (|| run.name_of(case.input.as_deref()), || run.name_of(case.expected.as_deref()));
+        let input_name = || run.name_of(case.input.as_deref());
+        let expected_name = || case.expected.iter().map(|expected| expected.place(run.root)).collect::<String>();
         if let Some(fault) = &case.fault {
             bail!("{fault}");
         }
         if let Some(interactor) = run.checker.filter(|_| problem.is_interactive()) {
             return interact::converse(&mut self.supervisor, &mut self.second, run, interactor, lender);
         }
-        let Some(path) = &case.expected else {
+        if case.expected.is_none() && !case.is_trial() {
             let id = words::shell_word(&problem.id);
             bail!("{} has no expected output; add the file, or let `judge accept {id}` make it", input_name());
-        };
-        let expected = Expected::open(path).with_context(expected_name)?;
-        let (stdin, lease) = lender.stream(case.input.as_deref()).with_context(input_name)?;
-        let job = run.job(program.command(&rules.limits, []), rules.limits);
-        let mut outcome =
-            self.supervisor.run(Job { stdin: Some(stdin.into()), leases: Vec::from_iter(lease), ..job })?;
-
-        if let Some(finding) = verdict::run_failure(&outcome, &rules.limits, &program.language) {
-            // A broken case outranks whatever the solution did on it.
-            if rules.checker.external().is_none() {
-                expected.verify(rules).with_context(expected_name)?;
-            }
-            return Ok(CaseOutcome { finding, outcome, output: None });
         }
-        let output = match expected.kind {
-            Kind::Image => image_in(&self.supervisor.work_folder()?, &outcome),
-            Kind::Text | Kind::Hash => Ok(self.text(&mut outcome)?),
-        };
-        let finding = match (&output, rules.checker.external()) {
-            (Err(why), _) => compare::image::invalid(&expected.content, why.clone())
-                .with_context(|| format!("{}: it is not a usable PNG", expected_name()))?,
-            (Ok(output), None) => expected.compare(&output.content, rules).with_context(expected_name)?,
-            (Ok(output), Some(external)) => {
-                checker::check(&mut self.second, run, external, lender, output, &mut outcome.reads)?
+        let expected = case.expected.as_ref().map(Expected::of).transpose().with_context(expected_name)?;
+        let input = lender.stream(case.input.as_deref()).with_context(input_name)?;
+        let mut outcome = self.supervisor.run(case_run::with_input(run.solution_job(), input, rules))?;
+
+        let mut finished =
+            Finished { supervisor: &mut self.supervisor, outcome: &mut outcome, interface: &rules.interface };
+        let produced = match (verdict::run_failure(finished.outcome, &rules.limits, &program.language), &expected) {
+            (Some(finding), _) => Produced::Failure(finding),
+            (None, None) => finished.answer()?,
+            (None, Some(Expected { kind: Kind::Text | Kind::Hash, .. })) => finished.text()?,
+            (None, Some(Expected { content, .. })) => {
+                match finished.supervisor.work_folder().map(|it| finished.image(&it))? {
+                    Ok(image) => Produced::Output(image),
+                    Err(why) => Produced::Failure(
+                        compare::image::invalid(content, why)
+                            .with_context(|| format!("{}: it is not a usable PNG", expected_name()))?,
+                    ),
+                }
             }
         };
-        Ok(CaseOutcome { finding: finding.under(rules), outcome, output: output.ok() })
+        let (finding, output) = match (produced, &expected) {
+            (Produced::Failure(finding), _) => {
+                // A broken case outranks whatever the solution did on it.
+                let mut checked = expected.iter().filter(|_| rules.checker.external().is_none());
+                checked.try_for_each(|expected| expected.verify(rules)).with_context(expected_name)?;
+                (finding, None)
+            }
+            (Produced::Output(output), None) => (trial::finding(&output)?, None),
+            (Produced::Output(output), Some(expected)) => {
+                (self.compare(run, expected, &output, lender, &mut outcome.reads)?, Some(output))
+            }
+        };
+        Ok(CaseOutcome { finding: finding.under(rules), outcome, output })
+    }
+
+    /// Adds what a checker reads to `reads`.
+    fn compare(
+        &mut self,
+        run: &CaseRun<'_>,
+        expected: &Expected,
+        whole: &Output,
+        lender: Lender,
+        reads: &mut Reads,
+    ) -> Result<Finding> {
+        let CaseRun { case, rules, .. } = *run;
+        let output = match product::extracted(whole, &rules.interface)? {
+            Produced::Output(output) => output,
+            Produced::Failure(finding) => return Ok(finding),
+        };
+        if let Some(external) = rules.checker.external() {
+            return checker::check(&mut self.second, run, external, lender, &output, reads);
+        }
+        let name = || case.expected.iter().map(|expected| expected.place(run.root)).collect::<String>();
+        let mut finding = expected.compare(&output.content, rules).with_context(name)?;
+        // Where there is input, a label is simply wrong: the statement says what to print.
+        if !finding.verdict.is_accepted() && case.input.is_none() && !whole.is_image {
+            finding.detail().hints.extend(compare::extract::hint(expected, &whole.content, rules));
+        }
+        Ok(finding)
     }
 
     fn execute(
         &mut self,
-        command: &Command,
+        program: &Runnable,
         problem: &Problem,
         rules: &Rules,
         input: Option<&Path>,
+        args: &[OsString],
     ) -> Result<Outcome> {
-        input::lending(rules.raw, |lender| {
-            let (stdin, lease) = lender.stream(input).with_context(|| input.map(files::name_of).unwrap_or_default())?;
-            let job = Job { data_files: problem.data_files.as_deref(), ..Job::new(command.clone(), rules.limits) };
-            self.supervisor.run(Job { stdin: Some(stdin.into()), leases: Vec::from_iter(lease), ..job })
-        })
-    }
-
-    fn text(&mut self, outcome: &mut Outcome) -> Result<Output> {
-        let content = match outcome.stdout.take() {
-            Some(bytes) => Content::Bytes(bytes),
-            None => Content::File(self.supervisor.spill_file()?),
+        let mut run = |is_observed: bool| {
+            input::lending(rules.raw, |lender| {
+                let input = lender.stream(input).with_context(|| input.map(files::name_of).unwrap_or_default())?;
+                let job = Job { is_observed, ..case_run::job_for(program, problem, rules, args.to_vec()) };
+                self.supervisor.run(case_run::with_input(job, input, rules))
+            })
         };
-        Ok(Output { content, is_image: false })
+        // Being observed spares it a copy of every file that it might want.
+        let outcome = run(!program.data_folders.is_empty())?;
+        if outcome.reads.was_hindered && !outcome.succeeded() { run(false) } else { Ok(outcome) }
     }
 
     /// Runs a program for what it makes: its image if it wrote one, else its text.
@@ -132,21 +165,13 @@ impl Worker {
         input: Option<&Path>,
         args: Vec<OsString>,
     ) -> Result<Produced> {
-        let mut outcome = self.execute(&program.command(&rules.limits, args), problem, rules, input)?;
+        let mut outcome = self.execute(program, problem, rules, input, &args)?;
         if let Some(mut finding) = verdict::run_failure(&outcome, &rules.limits, &program.language) {
             ensure!(!lacked_space(&finding, &outcome, &rules.limits), space::advice(&std::env::temp_dir()));
-            crash::explain(&mut finding, &outcome, program, &rules.limits);
+            self.explain(&mut finding, &outcome, program, problem, rules);
             return Ok(Produced::Failure(finding));
         }
-        let folder = self.supervisor.work_folder()?;
-        if folder.join(IMAGE_FILE).symlink_metadata().is_err() {
-            return self.text(&mut outcome).map(Produced::Output);
-        }
-        let image = image_in(&folder, &outcome).and_then(|image| match compare::image::verify(&image.content) {
-            Ok(()) => Ok(image),
-            Err(why) => Err(format!("{IMAGE_FILE} cannot be read: {why}")),
-        });
-        Ok(image.map_or_else(|why| Produced::Failure(Finding::new(Verdict::InvalidOutput, why)), Produced::Output))
+        Finished { supervisor: &mut self.supervisor, outcome: &mut outcome, interface: &rules.interface }.answer()
     }
 
     /// Why the validator rejects the input, if it does. Exit 0 and 42 both accept it.
@@ -157,8 +182,8 @@ impl Worker {
         rules: &Rules,
         input: Option<&Path>,
     ) -> Result<Option<String>> {
-        let rules = checker::helper_rules(rules);
-        let mut outcome = self.execute(&validator.command(&rules.limits, []), problem, &rules, input)?;
+        let rules = checker::tool_rules(rules);
+        let mut outcome = self.execute(validator, problem, &rules, input, &[])?;
         if outcome.stopped.is_some() {
             let failure = verdict::run_failure(&outcome, &rules.limits, &validator.language);
             bail!("the validator failed: {}", failure.and_then(|finding| finding.message).unwrap_or_default());
@@ -187,19 +212,4 @@ fn lacked_space(finding: &Finding, outcome: &Outcome, limits: &Limits) -> bool {
             space::is_full(&folder) || (has_complained && space::free_bytes(&folder) < limits.output.0)
         }
     }
-}
-
-/// The image that a run left in its folder, or why there is none.
-fn image_in(folder: &Path, outcome: &Outcome) -> Result<Output, String> {
-    let path = folder.join(IMAGE_FILE);
-    let why = match fs::symlink_metadata(&path) {
-        Ok(file) if file.is_file() && file.nlink() == 1 => {
-            return Ok(Output { content: Content::File(path), is_image: true });
-        }
-        Ok(file) if file.is_file() || file.is_symlink() => format!("{IMAGE_FILE} is a link, not a file of its own"),
-        Ok(_) => format!("{IMAGE_FILE} is not a regular file"),
-        Err(_) if outcome.stdout_bytes == 0 => format!("it wrote no {IMAGE_FILE} in its working folder"),
-        Err(_) => format!("it printed something, but wrote no {IMAGE_FILE} in its working folder"),
-    };
-    Err(why)
 }

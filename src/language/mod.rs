@@ -5,7 +5,7 @@ mod go;
 mod java;
 mod javascript;
 mod python;
-mod rust;
+pub mod rust;
 mod shell;
 pub mod source;
 mod table;
@@ -43,6 +43,11 @@ pub trait Family {
     /// Whether the source is a whole program. In doubt it is.
     fn has_main(&self, _source: &Path) -> bool {
         true
+    }
+
+    /// A quick look for a `main` or a module's entry. `None` in a language that has no solution modules.
+    fn may_have_entry(&self, _source: &Path) -> Option<bool> {
+        None
     }
 
     /// Whether a source runs even when it has no `main`.
@@ -109,6 +114,11 @@ pub trait Family {
     /// Whether the compiler may take one of these solutions for something of its library.
     fn may_mistake_a_neighbour(&self, _program: &Program, _solutions: &HashSet<PathBuf>) -> bool {
         false
+    }
+
+    /// How to call a source that has no `main` and is a solution module.
+    fn entry(&self, _program: &Program) -> Option<rust::entry::Entry> {
+        None
     }
 
     /// The manifest that may have the program among its targets.
@@ -210,6 +220,10 @@ impl Program {
 
     pub fn has_main(&self) -> bool {
         self.family().has_main(&self.main)
+    }
+
+    pub fn is_module(&self) -> bool {
+        self.family().entry(self).is_some()
     }
 
     /// Whether it may be linked with the sources beside it.

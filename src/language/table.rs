@@ -12,8 +12,19 @@ use super::source::is_among;
 use crate::model::Language;
 use crate::support::{files, words};
 
-const PLACEHOLDERS: [&str; 10] =
-    ["source", "sources", "exe", "depfile", "dir", "folder", "root", "class", "stack_kib", "heap_mib"];
+const PLACEHOLDERS: [&str; 11] = [
+    "source",
+    "sources",
+    "exe",
+    "depfile",
+    "dir",
+    "folder",
+    "root",
+    "class",
+    "stack_kib",
+    "heap_mib",
+    "overflow_checks",
+];
 
 /// A file with one of these is surely meant as a program, so it must not be passed over in silence.
 const OTHER_EXTENSIONS: &str = "\

@@ -1,15 +1,19 @@
 //! Plain data that every other module shares.
 
+mod case;
 mod checker;
 mod detail;
+mod interface;
 mod language;
 mod problem;
 mod results;
 mod units;
 mod verdict;
 
+pub use case::*;
 pub use checker::*;
 pub use detail::*;
+pub use interface::*;
 pub use language::*;
 pub use problem::*;
 pub use results::*;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Checker, Factor, Language, Size, Verdict};
+use super::{Case, CaseNames, CaseNaming, Checker, Factor, Interface, Language, Size, Verdict};
 
 /// Where a solution draws, in its working folder.
 pub const IMAGE_FILE: &str = "output.png";
@@ -25,11 +25,18 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// Inputs with no expected output, and the reverse. A loose format counts these and does not judge them.
     pub unpaired: Vec<Case>,
-    /// Set in a workspace when it has no cases. Its solutions are JE with this message, but can still be run.
+    /// Set when it has no cases. With this message its solutions are JE in a workspace, and skipped in a collection.
     pub gap: Option<String>,
+    /// While it has no cases, this one shows what a solution prints on empty input.
+    pub trial: Option<Case>,
+    /// Its number in the root's list of answers, if that list serves it.
+    pub number: Option<u32>,
+    pub is_in_collection: bool,
     /// Where a new case goes.
     pub case_folder: PathBuf,
     pub case_naming: CaseNaming,
+    /// From the case folder. These take the place of `case_naming`.
+    pub case_names: Option<CaseNames>,
     /// What ties a case to this problem, in a folder that it shares with others. A new case's name starts with it.
     pub case_prefix: Option<String>,
     /// Its format says that the answers are images.
@@ -44,6 +51,8 @@ pub struct Problem {
     pub data_files: Option<PathBuf>,
     /// Derives the time limit from the solutions that are meant to pass.
     pub time_multiplier: Option<Factor>,
+    /// Neither its format nor its own settings give it a time limit.
+    pub has_usual_time_limit: bool,
     /// A solution whose compiler is not installed is skipped, not JE.
     pub skip_missing_languages: bool,
     pub skip: bool,
@@ -57,20 +66,6 @@ pub struct Helpers {
     pub generator: Option<Program>,
     pub validator: Option<Program>,
     pub reference: Option<Program>,
-}
-
-/// How the files of a new case are named. Each loader picks one.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct CaseNaming {
-    /// The extensions for an input, and for each kind of expected output.
-    pub input: &'static str,
-    pub text: &'static str,
-    pub image: &'static str,
-    pub hash: Option<&'static str>,
-    /// Extensions that are a case's elsewhere, and mean something else here.
-    pub foreign: &'static [&'static str],
-    /// If there are any, a case's name starts with one of these. They are the case folder and those beside it.
-    pub groups: &'static [&'static str],
 }
 
 #[derive(Debug, Clone)]
@@ -102,18 +97,11 @@ pub struct Program {
     pub modules: Vec<PathBuf>,
     /// A function problem's `main.*`, appended to the source.
     pub driver: Option<PathBuf>,
+    /// The call that starts it, if it is a module and its settings give one.
+    pub entry: Option<String>,
+    /// It is built as its author would build it, and finds its data files where they lie.
+    pub is_in_collection: bool,
     pub language: Arc<Language>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Case {
-    pub name: String,
-    /// `None` is empty input.
-    pub input: Option<PathBuf>,
-    pub expected: Option<PathBuf>,
-    /// What is wrong with its files, other than a missing expected one.
-    pub fault: Option<String>,
-    pub rules: Arc<Rules>,
 }
 
 /// Everything besides the files that decides a case's verdict.
@@ -121,6 +109,7 @@ pub struct Case {
 pub struct Rules {
     pub limits: Limits,
     pub checker: Checker,
+    pub interface: Interface,
     /// Take case files byte for byte.
     pub raw: bool,
     /// There is no PE or IC, and an output may hold any character.
@@ -152,12 +141,6 @@ pub struct Group {
     pub cases: Vec<String>,
 }
 
-impl CaseNaming {
-    pub fn has_group_of(&self, case: &str) -> bool {
-        case.split_once('/').is_some_and(|(group, _)| self.groups.contains(&group))
-    }
-}
-
 impl Limits {
     /// The backstop for a program that waits instead of computing.
     pub fn wall(&self) -> Duration {
@@ -174,7 +157,15 @@ impl Default for Limits {
 
 impl Program {
     pub fn new(main: PathBuf, language: Arc<Language>) -> Self {
-        Self { main, others: Vec::new(), modules: Vec::new(), driver: None, language }
+        Self {
+            main,
+            others: Vec::new(),
+            modules: Vec::new(),
+            driver: None,
+            entry: None,
+            is_in_collection: false,
+            language,
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -197,12 +188,6 @@ impl Program {
     }
 }
 
-impl Case {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.input.iter().chain(&self.expected)
-    }
-}
-
 impl Problem {
     /// Its solutions that are JE before any run, each with the reason.
     pub fn broken(&self) -> impl Iterator<Item = (&Solution, &String)> {
@@ -214,7 +199,7 @@ impl Problem {
 
     /// A searched root leaves out the others.
     pub fn gives_verdicts(&self) -> bool {
-        !self.cases.is_empty() || self.broken().next().is_some()
+        !self.cases.is_empty() || self.gap.is_some() || self.broken().next().is_some()
     }
 
     pub fn is_interactive(&self) -> bool {

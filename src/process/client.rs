@@ -17,6 +17,7 @@ use super::lease::{Lease, LeaseBroken};
 use super::protocol::{Budget, Command, Outcome, Reply, Request, Stop};
 use super::reads::PathFilter;
 use super::scratch::Scratch;
+use super::supplier::DataFolders;
 use super::{SUPERVISOR_ARGUMENT, channel, strays};
 use crate::model::IMAGE_FILE;
 use crate::support::cancel::Cancel;
@@ -41,6 +42,12 @@ pub struct Job<'a> {
     pub folder: Option<&'a Path>,
     /// A folder whose content the scratch folder starts with.
     pub data_files: Option<&'a Path>,
+    /// The user's folders in which its relative paths find files, the nearest first.
+    pub data_folders: &'a [PathBuf],
+    /// A file for its working folder, and what to fill it with.
+    pub input_file: Option<(&'a str, File)>,
+    /// A file that it is meant to write. Like an image, it is never among those that it is given.
+    pub output_file: Option<&'a str>,
     /// Notes what it reads, where the system can.
     pub is_observed: bool,
 }
@@ -59,6 +66,8 @@ struct Process {
     child: Child,
     socket: Arc<UnixStream>,
     scratch: Scratch,
+    /// Where the last program started.
+    start: PathBuf,
     needs_reset: bool,
     was_quick: bool,
 }
@@ -101,7 +110,11 @@ impl Supervisor {
 
     /// Where the last program ran.
     pub fn work_folder(&mut self) -> Result<PathBuf> {
-        Ok(self.process()?.scratch.work.clone())
+        Ok(self.process()?.start.clone())
+    }
+
+    pub fn mirror_folder(&mut self) -> Result<PathBuf> {
+        Ok(self.process()?.scratch.mirror_folder())
     }
 
     /// Where the last program's standard output is, when its outcome does not hold it.
@@ -151,25 +164,45 @@ impl Process {
         let root = greet().inspect_err(|_| strays::wait_for(&mut child))?;
         let socket = Arc::new(socket);
         cancel.hang_up(&socket);
-        Ok(Self { child, socket, scratch: Scratch::at(root.into()), needs_reset: false, was_quick: false })
+        let scratch = Scratch::at(root.into());
+        Ok(Self { child, socket, start: scratch.work.clone(), scratch, needs_reset: false, was_quick: false })
     }
 
-    fn exchange(&mut self, job: Job<'_>, has_spare_core: bool) -> Result<Reply> {
+    /// Makes the working folder, with the files that a run starts with. Returns their size.
+    fn furnish(&mut self, job: &mut Job<'_>, data: &DataFolders) -> Result<u64> {
+        self.start = data.start_in(&self.scratch.work);
+        if !data.folders.is_empty() {
+            fs::create_dir_all(&self.start)?;
+        }
+        let mut bytes = job.data_files.map_or(Ok(0), |folder| copy_folder(folder, &self.start, &data.withheld))?;
+        if let Some((name, mut content)) = job.input_file.take() {
+            files::discard(&self.start.join(name));
+            bytes += std::io::copy(&mut content, &mut File::create_new(self.start.join(name))?)?;
+        }
+        Ok(bytes)
+    }
+
+    fn exchange(&mut self, mut job: Job<'_>, has_spare_core: bool) -> Result<Reply> {
         if std::mem::replace(&mut self.needs_reset, true) {
             self.scratch.reset().context("cannot empty the scratch folder")?;
         }
+        let data = DataFolders {
+            folders: job.data_folders.iter().map(OsString::from).collect(),
+            withheld: [IMAGE_FILE].into_iter().chain(job.output_file).map(OsString::from).collect(),
+        };
         let request = Request {
+            preloaded_bytes: self.furnish(&mut job, &data)?,
+            data,
             command: job.command,
             budget: job.budget,
             stderr_to_stdout: job.stderr_to_stdout,
             is_observed: job.is_observed,
             leases: job.leases.len(),
             eager: has_spare_core && self.was_quick,
-            preloaded_bytes: job.data_files.map_or(Ok(0), |folder| copy_folder(folder, &self.scratch.work))?,
         };
         let stdin = job.stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
         // Paths are looked up on this side, because the observer pauses a supervisor's own calls too.
-        let folder = File::open(job.folder.unwrap_or(&self.scratch.work)).context("cannot open its working folder")?;
+        let folder = File::open(job.folder.unwrap_or(&self.start)).context("cannot open its working folder")?;
         let leases = job.leases.into_iter().map(|lease| lease.0);
         let streams: Vec<_> = [folder.into(), stdin].into_iter().chain(job.stdout).chain(leases).collect();
         let sent = channel::send(&self.socket, &request, &streams.iter().map(AsFd::as_fd).collect::<Vec<_>>());
@@ -180,7 +213,8 @@ impl Process {
         }
         let (reply, _): (Reply, _) =
             sent.and_then(|()| channel::receive(&self.socket)).context("the supervisor process was lost")?;
-        let file_bytes = self.scratch.added_bytes(request.preloaded_bytes);
+        let file_bytes =
+            self.scratch.added_bytes(request.preloaded_bytes + reply.as_ref().map_or(0, |it| it.supplied_bytes));
         self.needs_reset = file_bytes.is_some();
         self.was_quick = reply.as_ref().is_ok_and(|outcome| outcome.wall < QUICK_RUN);
         Ok(reply.map(|outcome| Outcome { file_bytes: file_bytes.unwrap_or(0), ..outcome }))
@@ -195,10 +229,10 @@ impl Drop for Process {
     }
 }
 
-/// Returns the number of bytes copied. An image is left out, as it would pass for the program's own.
-fn copy_folder(from: &Path, to: &Path) -> Result<u64> {
+/// Returns the number of bytes copied.
+fn copy_folder(from: &Path, to: &Path, withheld: &[OsString]) -> Result<u64> {
     let mut total = 0;
-    for file in files::files_below(from, |path| *path == from.join(IMAGE_FILE)) {
+    for file in files::files_below(from, |path| withheld.iter().any(|name| *path == from.join(name))) {
         let file = file?;
         let copy = to.join(files::relative(&file, from));
         fs::create_dir_all(copy.parent().unwrap_or(to))?;

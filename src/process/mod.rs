@@ -27,6 +27,8 @@ mod server;
 mod signals;
 mod spawn;
 mod strays;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+mod supplier;
 mod tree;
 
 use std::io;

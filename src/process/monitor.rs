@@ -10,6 +10,7 @@ use super::capture::{Capture, Keep};
 use super::lease::Lease;
 use super::protocol::{Outcome, Request, Stop};
 use super::scratch::Scratch;
+use super::supplier::Supplier;
 use super::tree::{self, Tree};
 use super::{poll, spawn};
 
@@ -22,6 +23,7 @@ const MAX_WALL_STRETCH: u32 = 10;
 struct Monitor<'a> {
     request: &'a Request,
     scratch: &'a Scratch,
+    supplier: &'a Supplier,
     tree: Tree,
     /// After `tree`, so that they are dropped only when nothing is left to write.
     leases: Vec<Lease>,
@@ -33,6 +35,7 @@ struct Monitor<'a> {
 /// What a supervisor keeps from one run to the next.
 pub struct Runner<'a> {
     pub scratch: &'a Scratch,
+    pub supplier: &'a Supplier,
     /// Any activity on it cancels the run.
     pub judge: BorrowedFd<'a>,
     pub buffer: Vec<u8>,
@@ -58,7 +61,7 @@ impl Runner<'_> {
         })?);
         drop((files, stdout_pipe, stderr_pipe));
 
-        let mut monitor = Monitor { request, scratch, tree, leases, stdout, stderr, started };
+        let mut monitor = Monitor { request, scratch, supplier: self.supplier, tree, leases, stdout, stderr, started };
         let stopped = monitor.wait(self.judge, &mut self.buffer)?;
         monitor.finish(stopped, &mut self.buffer)
     }
@@ -114,7 +117,9 @@ impl Monitor<'_> {
         let budget = &self.request.budget;
         self.tree.sample();
         let elapsed = self.started.elapsed();
-        let file_bytes = self.scratch.added_bytes(self.request.preloaded_bytes).unwrap_or(0);
+        // The files are measured first, since one may be copied in meanwhile.
+        let all_bytes = self.scratch.added_bytes(self.request.preloaded_bytes).unwrap_or(0);
+        let file_bytes = all_bytes.saturating_sub(self.supplier.copied_bytes());
         if self.leases.iter().any(Lease::is_broken) {
             Some(Stop::Cancelled)
         } else if self.tree.peak_memory > budget.memory_bytes {
@@ -147,6 +152,7 @@ impl Monitor<'_> {
             cpu: self.tree.cpu(),
             wall,
             memory_bytes: self.tree.peak_memory,
+            supplied_bytes: self.supplier.copied_bytes(),
             stdout_bytes: self.stdout.total,
             stdout: self.stdout.into_bytes(),
             stderr_bytes: self.stderr.total,

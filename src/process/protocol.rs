@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::reads::Reads;
+use super::supplier::DataFolders;
 use crate::model::{Limits, Size};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -38,6 +39,7 @@ pub struct Request {
     pub leases: usize,
     /// The size of the data files that the scratch folder starts with.
     pub preloaded_bytes: u64,
+    pub data: DataFolders,
     /// A core is to spare, so both sides stay awake for a moment rather than sleep between quick runs.
     pub eager: bool,
 }
@@ -60,6 +62,8 @@ pub struct Outcome {
     pub stderr_bytes: u64,
     /// What it added to the scratch folder.
     pub file_bytes: u64,
+    /// The size of the data files that were copied there for it.
+    pub supplied_bytes: u64,
     /// Something tried to write a leased file, so the run does not count.
     pub broke_a_lease: bool,
     pub reads: Reads,

@@ -17,6 +17,8 @@ pub struct Reads {
     pub started_others: bool,
     /// Being observed may have slowed it or made a call fail, so a failure may not be its own.
     pub was_hindered: bool,
+    /// The last file that it tried in vain to open in its scratch folder.
+    pub missing: Option<OsString>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

@@ -31,6 +31,11 @@ impl Scratch {
         Self { work: root.join("work"), root }
     }
 
+    /// What a program reads below this folder counts as the same path from `/`.
+    pub fn mirror_folder(&self) -> PathBuf {
+        self.root.join("mirror")
+    }
+
     pub fn spill_file(&self) -> PathBuf {
         self.root.join("stdout")
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::sync::{Mutex, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use super::monitor::Runner;
@@ -11,6 +11,7 @@ use super::observer::Observer;
 use super::protocol::{Outcome, Reply, Request};
 use super::reads::{PathFilter, Reads};
 use super::scratch::Scratch;
+use super::supplier::Supplier;
 use super::{channel, spawn, tree};
 use crate::support::files;
 
@@ -30,8 +31,10 @@ pub fn serve() -> io::Result<()> {
     channel::send(&judge, &greeting, &[])?;
     let scratch = scratch?;
 
+    let supplier = Arc::new(Supplier::new(&scratch.work));
     let runner = Mutex::new(Runner {
         scratch: &scratch,
+        supplier: &supplier,
         judge: judge.as_fd(),
         buffer: vec![0; 64 << 10],
         #[cfg(target_os = "linux")]
@@ -39,6 +42,10 @@ pub fn serve() -> io::Result<()> {
     });
     let answer = |mut request: Request, files: Vec<OwnedFd>, observer: Option<&Observer>| {
         request.command.env.push(("TMPDIR".into(), scratch.work.clone().into()));
+        supplier.begin(&request.data);
+        if observer.is_none() {
+            supplier.supply_all();
+        }
         let run = || runner.lock().unwrap().run(&request, files).map_err(|error| error.to_string());
         let (outcome, reads) = match observer {
             Some(observer) => observer.observe(request.command.args[0].as_ref(), run),
@@ -54,7 +61,7 @@ pub fn serve() -> io::Result<()> {
         scope.spawn(move || {
             unobserved.iter().try_for_each(|(request, files)| report.send(answer(request, files, None)))
         });
-        let observer = filter.and_then(|filter| Observer::start(filter, &scratch.work));
+        let observer = filter.and_then(|filter| Observer::start(filter, supplier.clone(), scratch.mirror_folder()));
         loop {
             let (request, files): (Request, _) = channel::receive(&judge)?;
             if request.is_observed || observer.is_none() {

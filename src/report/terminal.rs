@@ -127,6 +127,9 @@ pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
     for (_, solution) in run.solutions().filter(|(_, solution)| solution.is_red()) {
         console.print(failure_lines(console, solution, root));
     }
+    for (_, solution) in run.solutions().filter(|(_, solution)| solution.verdict.is_none()) {
+        console.print(solution.detail.iter().flat_map(|detail| trial_lines(solution, detail)));
+    }
     let mut lines = Vec::new();
     if console.verbosity > Verbosity::Quiet {
         for standings in golf::standings(run) {
@@ -142,6 +145,13 @@ pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
     run.warnings.iter().for_each(|warning| Console::warn(warning));
     let style = color(if run.ok { Standing::Passed } else { Standing::Failed });
     console.print([Line::new(style, summary::headline(run)).add(PLAIN, format!(" · {}", summary::particulars(run)))]);
+}
+
+/// What a solution printed, for a problem with no answer yet.
+fn trial_lines(solution: &SolutionResult, detail: &Detail) -> Vec<Line> {
+    let heading = Line::new(YELLOW.bold(), format!("{:<5}", code(None))).add(BOLD, &solution.path);
+    let body = solution.message.iter().map(Line::from).chain(explain::detail_lines(detail));
+    [Line::default(), heading].into_iter().chain(body.map(indented)).collect()
 }
 
 /// The first failure of each verdict in full; with `-v`, all that have an explanation.

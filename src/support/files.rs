@@ -13,9 +13,22 @@ use super::cancel::Cancel;
 
 /// Holds `path` against other judges until the result is dropped.
 pub fn lock(path: &Path, cancel: &Cancel) -> io::Result<File> {
+    wait_for_lock(path, File::try_lock, cancel)
+}
+
+/// The same, against those that would hold it alone.
+pub fn lock_shared(path: &Path, cancel: &Cancel) -> io::Result<File> {
+    wait_for_lock(path, File::try_lock_shared, cancel)
+}
+
+fn wait_for_lock(
+    path: &Path,
+    try_lock: fn(&File) -> Result<(), fs::TryLockError>,
+    cancel: &Cancel,
+) -> io::Result<File> {
     let file = File::options().create(true).append(true).open(path)?;
     loop {
-        match file.try_lock() {
+        match try_lock(&file) {
             Err(fs::TryLockError::WouldBlock) if cancel.is_cancelled() => return Err(io::ErrorKind::Interrupted.into()),
             Err(fs::TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(10)),
             // A file system without locks should not stop a lone judge.

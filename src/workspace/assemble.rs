@@ -4,13 +4,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::answers::AnswerList;
 use super::cases::{self, FoundCase};
 use super::formats::Draft;
+use super::numbers::Numbered;
 use super::options::Options;
 use super::pattern::Pattern;
 use super::programs::{self, Entry};
 use super::settings::Settings;
-use crate::model::{Case, Checker, DATA_FOLDER, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict};
+use crate::language::source;
+use crate::model::{
+    ANSWER, Case, Checker, DATA_FOLDER, ExpectedOutput, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict,
+};
 use crate::support::{files, words};
 
 /// More gaps than this are no typos, and each search for the nearest id reads them all.
@@ -20,6 +25,7 @@ pub struct Assembler<'a> {
     pub root: &'a Path,
     pub settings: &'a Settings,
     pub is_strict: bool,
+    pub list: Option<&'a AnswerList>,
     pub warnings: Vec<String>,
     pub mismatches: Vec<String>,
     pub options: HashMap<String, Options>,
@@ -47,7 +53,10 @@ impl Assembler<'_> {
 
     fn problem(&mut self, mut draft: Draft<'_>) -> Problem {
         let own = self.settings.problems.get(draft.id.as_str()).cloned().unwrap_or_default();
-        let options = own.clone().over(&draft.options.clone().over(&self.settings.defaults));
+        let options = own.clone().over(&draft.options.clone().over(&self.settings.defaults)).for_problem(&draft.id);
+        let number =
+            draft.number.or_else(|| Numbered::exactly(&draft.id).filter(|_| self.is_strict && self.list.is_some()));
+        number.into_iter().for_each(|number| self.add_listed_answer(&mut draft, number));
         let helpers = self.helpers(&draft, &options);
         let mut solutions = self.solutions(&mut draft, &options, helpers.as_ref().ok());
         if let Some(fault) = draft.fault.as_ref().or(helpers.as_ref().err()) {
@@ -56,7 +65,7 @@ impl Assembler<'_> {
         let helpers = helpers.unwrap_or_default();
         let rules = Arc::new(options.rules(&[]));
         let is_half = |case: &mut FoundCase| {
-            case.fault.is_none() && (case.lacks_input() || (case.expected.is_none() && helpers.interactor.is_none()))
+            case.fault.is_none() && (case.lacks_input() || (!case.is_complete() && helpers.interactor.is_none()))
         };
         cases::arrange(&mut draft.cases, self.root);
         let halves = draft.cases.extract_if(.., |case| !draft.is_strict && is_half(case)).collect();
@@ -68,7 +77,18 @@ impl Assembler<'_> {
             points: group.points,
             cases: names().filter(|name| group.cases.matches(name)).cloned().collect(),
         });
+        let is_caseless = cases.is_empty() && (unpaired.is_empty() || draft.number.is_some());
+        let can_be_tried = is_caseless && helpers.interactor.is_none() && draft.case_naming.groups.is_empty();
+        let trial = Case { name: ANSWER.into(), input: None, expected: None, fault: None, rules: rules.clone() };
+        let unanswered =
+            format!("no answer yet; `judge run {0}` shows its output, and `judge accept {0}` stores it", draft.id);
         let problem = Problem {
+            trial: can_be_tried.then_some(trial),
+            number,
+            is_in_collection: draft.number.is_some(),
+            has_usual_time_limit: own.time_limit.or(draft.options.time_limit).is_none()
+                && options.time_multiplier.is_none(),
+            case_names: draft.case_names,
             data_files: draft.tree.and_then(|tree| tree.folder(DATA_FOLDER)).map(|folder| folder.path.clone()),
             groups: groups.collect(),
             id: draft.id,
@@ -77,7 +97,7 @@ impl Assembler<'_> {
             main_solution: options.main_solution.clone(),
             cases,
             unpaired,
-            gap: None,
+            gap: (is_caseless && draft.number.is_some()).then_some(unanswered),
             case_folder: draft.case_folder,
             case_naming: draft.case_naming,
             case_prefix: draft.case_prefix,
@@ -95,6 +115,26 @@ impl Assembler<'_> {
         }
         self.options.insert(problem.id.clone(), options);
         problem
+    }
+
+    /// The list gives the case `answer`. A file may say the same, and must not say anything else.
+    fn add_listed_answer(&self, draft: &mut Draft<'_>, number: u32) {
+        let Some(listed) = self.list.and_then(|list| list.answers.get(&number)) else { return };
+        if draft.cases.iter().all(|case| case.name != ANSWER) {
+            draft.cases.push(FoundCase {
+                name: ANSWER.into(),
+                stem: draft.case_folder.join(ANSWER),
+                ..FoundCase::default()
+            });
+        }
+        for case in draft.cases.iter_mut().filter(|case| case.name == ANSWER) {
+            if let Some(file) = case.expected.take().filter(|file| source::read(file).trim() != listed.text) {
+                let [file, line] =
+                    [ExpectedOutput::File(file), ExpectedOutput::Listed(listed.clone())].map(|it| it.place(self.root));
+                case.fault = Some(format!("{file} and {line} both give the answer, and differ; remove one"));
+            }
+            case.listed = Some(listed.clone());
+        }
     }
 
     /// Looks for settings that cannot be what the user meant.
@@ -127,11 +167,14 @@ impl Assembler<'_> {
         let case = |case: FoundCase| {
             let overrides = overrides_of(&case.name);
             let lone = case.expected.as_ref().filter(|_| case.lacks_input()).map(|file| files::shown(file, self.root));
-            let no_input = lone.map(|file| format!("{file} has no input: there is no .inp or .in file of that name"));
+            let no_input = lone.map(|file| match cases::is_case_file(file.as_ref()) {
+                true => format!("{file} has no input: there is no .inp or .in file of that name"),
+                false => format!("{file} has no input"),
+            });
             Case {
                 name: case.name,
                 input: case.input,
-                expected: case.expected,
+                expected: case.listed.map(ExpectedOutput::Listed).or(case.expected.map(ExpectedOutput::File)),
                 fault: case.fault.or(no_input),
                 rules: if overrides.is_empty() { rules.clone() } else { Arc::new(options.rules(&overrides)) },
             }

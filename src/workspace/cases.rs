@@ -1,10 +1,11 @@
 //! Pairs files into cases.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::case_names;
 use super::tree::{Fault, Folder};
-use crate::model::CaseNaming;
+use crate::model::{ANSWER, CaseNames, CaseNaming, ListedAnswer};
 use crate::support::{files, words};
 
 pub const INPUT_EXTENSIONS: [&str; 2] = ["inp", "in"];
@@ -22,8 +23,6 @@ pub const KATTIS_NAMING: CaseNaming = CaseNaming {
     foreign: &["out", "png"],
     groups: &["sample", "secret"],
 };
-/// The case that needs no input.
-const ANSWER: &str = "answer";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -43,6 +42,10 @@ pub struct FoundCase {
     pub input: Option<PathBuf>,
     pub expected: Option<PathBuf>,
     pub fault: Option<String>,
+    /// From the folder of `stem`, for a pair whose files differ in more than their extensions.
+    pub names: Option<CaseNames>,
+    /// It takes the place of an expected file.
+    pub listed: Option<ListedAnswer>,
 }
 
 #[derive(Default)]
@@ -56,6 +59,19 @@ impl FoundCase {
     pub fn lacks_input(&self) -> bool {
         self.input.is_none() && self.expected.is_some() && !self.stem.ends_with(ANSWER)
     }
+
+    pub fn is_complete(&self) -> bool {
+        (self.expected.is_some() || self.listed.is_some()) && !self.lacks_input()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.input.iter().chain(&self.expected)
+    }
+
+    /// What may tie it to a source of a similar name.
+    pub fn label(&self) -> String {
+        if self.names.is_some() { files::name_of(&self.stem) } else { self.name.clone() }
+    }
 }
 
 /// The cases at any depth, named from `top`.
@@ -68,16 +84,41 @@ pub fn below(top: &Folder, place: Place, root: &Path) -> Found {
 }
 
 pub fn is_test_folder(folder: &Folder) -> bool {
-    folder.path.ends_with("test") || folder.path.ends_with("tests")
+    ["test", "tests", "testcases"].iter().any(|name| folder.path.ends_with(name))
 }
 
-/// The cases in a folder of sources, and in its `test/` or `tests/`.
+/// The cases in a folder of sources, and in its test folders.
 pub fn beside(folder: &Folder, root: &Path) -> Vec<FoundCase> {
     let mut found = Found::default();
     pair_up(folder, &folder.path, Place::BesideSources, root, &mut found);
     let tests = folder.folders.iter().filter(|folder| is_test_folder(folder));
     found.cases.extend(tests.flat_map(|tests| below(tests, Place::BesideSources, root).cases));
     found.cases
+}
+
+/// The same places as [`below`], under other names.
+pub fn otherwise_below(top: &Folder, setting: Option<&CaseNames>, root: &Path) -> Vec<FoundCase> {
+    top.walk().into_iter().flat_map(|folder| case_names::pairs(folder, &top.path, setting, root)).collect()
+}
+
+/// The same places as [`beside`], under other names.
+pub fn otherwise_beside(folder: &Folder, setting: Option<&CaseNames>, root: &Path) -> Vec<FoundCase> {
+    let mut found = case_names::pairs(folder, &folder.path, setting, root);
+    let taken = files_of(&found);
+    let tests = folder.folders.iter().filter(|folder| is_test_folder(folder));
+    let below = tests.flat_map(|tests| otherwise_below(tests, setting, root));
+    found.extend(below.filter(|case| case.files().all(|file| !taken.contains(file))));
+    found
+}
+
+pub fn files_of<'a>(cases: impl IntoIterator<Item = &'a FoundCase>) -> HashSet<PathBuf> {
+    cases.into_iter().flat_map(FoundCase::files).cloned().collect()
+}
+
+/// The fault of a case with two files in one role.
+pub fn both(first: &Path, second: &Path, role: &str, root: &Path) -> String {
+    let [first, second] = [first, second].map(|file| files::shown(file, root));
+    format!("{first} and {second} are both {role} of one case; remove one")
 }
 
 pub fn is_case_file(path: &Path) -> bool {
@@ -125,15 +166,13 @@ fn pair_up(folder: &Folder, base: &Path, place: Place, root: &Path, found: &mut 
         }
         halves.expected.sort();
         found.strays.extend(halves.expected.iter().skip(1).map(|&(_, file)| file.clone()));
-        let both = |first: &Path, second: &Path, role: &str| {
-            let [first, second] = [first, second].map(|file| files::shown(file, root));
-            format!("{first} and {second} are both {role} of one case; remove one")
-        };
         let fault = match (halves.fault, &halves.inputs[..], &halves.expected[..]) {
             (Some(fault), ..) => Some(fault.message(root)),
             (_, [], []) => continue,
-            (_, [first, second, ..], _) => Some(both(first, second, "the input")),
-            (_, _, [first, second, ..]) if first.0 == second.0 => Some(both(first.1, second.1, "the expected output")),
+            (_, [first, second, ..], _) => Some(both(first, second, "the input", root)),
+            (_, _, [first, second, ..]) if first.0 == second.0 => {
+                Some(both(first.1, second.1, "the expected output", root))
+            }
             _ => None,
         };
         found.cases.push(FoundCase {
@@ -142,6 +181,7 @@ fn pair_up(folder: &Folder, base: &Path, place: Place, root: &Path, found: &mut 
             input: halves.inputs.first().map(|&file| file.clone()),
             expected: halves.expected.first().map(|&(_, file)| file.clone()),
             fault,
+            ..FoundCase::default()
         });
     }
 }

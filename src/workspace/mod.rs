@@ -1,8 +1,13 @@
 //! Settings and discovery: whatever is on disk becomes the same model.
 
+pub mod answers;
 mod assemble;
+mod case_names;
 mod cases;
 mod formats;
+mod guest;
+mod notes;
+pub mod numbers;
 mod options;
 mod pattern;
 mod programs;
@@ -19,8 +24,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use self::answers::AnswerList;
 use self::assemble::Assembler;
 pub use self::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
+pub use self::formats::Layout;
+use self::formats::Loaded;
+use self::numbers::Numbering;
 pub use self::options::Options;
 pub use self::pattern::Pattern;
 pub use self::root::root_around;
@@ -38,6 +47,11 @@ pub struct Workspace {
     pub root: PathBuf,
     /// It has a cases folder, so every gap is an error. Otherwise the root is searched.
     pub is_strict: bool,
+    pub layout: Layout,
+    /// A collection always has one, though its file may be still to make.
+    pub list: Option<AnswerList>,
+    /// The file of `run --solution`. It is then all that is judged.
+    pub guest: Option<PathBuf>,
     pub settings: Settings,
     /// In the natural order of their ids.
     pub problems: Vec<Problem>,
@@ -69,17 +83,42 @@ impl Workspace {
         Ok(Self { mismatches: Vec::new(), ..searched })
     }
 
+    /// For a root of numbered sources with no list yet: the collection that it will be with one.
+    pub fn as_collection(&self) -> Result<Option<Self>> {
+        let Layout::Unanswered(_) = self.layout else { return Ok(None) };
+        let mut settings = Settings::read(&self.root)?;
+        settings.numbered = Some(Numbering::ByName);
+        Self::assemble(&self.root, settings, false).map(Some)
+    }
+
     fn assemble(root: &Path, settings: Settings, is_strict: bool) -> Result<Self> {
         let mut warnings = Vec::new();
         let trees = formats::Trees::read(root, &settings, is_strict)?;
-        let drafts = trees.drafts(root, &settings, &mut warnings);
+        let Loaded { drafts, layout, list } = trees.drafts(root, &settings, &mut warnings)?;
 
         let (mismatches, options) = Default::default();
-        let mut assembler = Assembler { root, settings: &settings, is_strict, warnings, mismatches, options };
+        let mut assembler =
+            Assembler { root, settings: &settings, is_strict, list: list.as_ref(), warnings, mismatches, options };
         let problems = assembler.all(drafts);
-        let Assembler { mut warnings, mismatches, options, .. } = assembler;
+        let Assembler { mut warnings, mut mismatches, options, .. } = assembler;
         warnings.extend(orphaned_targets(root, &settings));
-        Ok(Self { root: root.to_owned(), is_strict, settings, problems, options, warnings, mismatches })
+        let missing_list = settings.answers.iter().filter(|list| !list.exists());
+        mismatches.extend(
+            missing_list
+                .map(|list| format!("judge.toml: `answers` names {}, which is not there", files::shown(list, root))),
+        );
+        Ok(Self {
+            root: root.to_owned(),
+            is_strict,
+            layout,
+            list,
+            guest: None,
+            settings,
+            problems,
+            options,
+            warnings,
+            mismatches,
+        })
     }
 
     pub fn check_settings(&self) -> Result<()> {
@@ -111,8 +150,13 @@ impl Workspace {
         let mut disk = Disk::new(&self.root, state::prepare(&self.root)?, &self.settings.languages.0);
         let cases_dir = &self.settings.cases_dir;
         let case_files = self.problems.iter().flat_map(Problem::all_cases).flat_map(Case::files);
-        disk.not_in_trees =
-            case_files.filter(|file| !file.starts_with(cases_dir)).chain([cases_dir]).chain(reports).cloned().collect();
+        disk.not_in_trees = case_files
+            .filter(|file| !file.starts_with(cases_dir))
+            .chain([cases_dir])
+            .chain(reports)
+            .chain(self.list.iter().map(|list| &list.path))
+            .cloned()
+            .collect();
         // Sources with no cases may well be helpers.
         let solutions = self.problems.iter().filter(|problem| !problem.cases.is_empty()).flat_map(|it| &it.solutions);
         let programs = solutions.filter(|solution| !solution.on_request).flat_map(|solution| &solution.program);

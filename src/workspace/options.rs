@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::pattern::{Pattern, Patterns};
-use crate::model::{Checker, DecidingCase, Factor, Limits, Rules, Size, Time, Verdict, points};
+use crate::model::{
+    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, Interface, Limits, NAME, Rules, Size, Time, Verdict,
+    points,
+};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -19,6 +22,14 @@ pub struct Options {
     /// A source file or folder, from the problem's folder, in place of `interactor.*`.
     pub interactor: Option<String>,
     pub raw: Option<bool>,
+    /// How to call a Rust module.
+    pub entry: Option<String>,
+    pub args: Option<Vec<String>>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub extract: Option<Extract>,
+    #[serde(default, deserialize_with = "usable_names")]
+    pub case_names: Option<CaseNames>,
     pub verdicts: Option<VerdictSet>,
     pub solutions: Option<Vec<Pattern>>,
     pub main_solution: Option<String>,
@@ -81,6 +92,12 @@ impl Options {
             checker: self.checker.or(base.checker),
             interactor: self.interactor.or(base.interactor),
             raw: self.raw.or(base.raw),
+            entry: self.entry.or(base.entry),
+            args: self.args.or(base.args),
+            input_file: self.input_file.or(base.input_file),
+            output_file: self.output_file.or(base.output_file),
+            extract: self.extract.or(base.extract),
+            case_names: self.case_names.or(base.case_names),
             verdicts: self.verdicts.or(base.verdicts),
             solutions: self.solutions.or(base.solutions),
             main_solution: self.main_solution.or(base.main_solution),
@@ -92,6 +109,12 @@ impl Options {
             groups: self.groups.or(base.groups),
             overrides: self.overrides.or(base.overrides),
         }
+    }
+
+    /// With `{id}` filled in.
+    pub fn for_problem(mut self, id: &str) -> Self {
+        self.entry.iter_mut().chain(self.args.iter_mut().flatten()).for_each(|text| *text = text.replace("{id}", id));
+        self
     }
 
     /// The problem's rules, changed by `overrides`.
@@ -106,6 +129,12 @@ impl Options {
                 output: last().find_map(|entry| entry.output_limit).or(self.output_limit).unwrap_or(default.output),
             },
             checker: last().flat_map(|entry| &entry.checker).chain(&self.checker).next().cloned().unwrap_or_default(),
+            interface: Interface {
+                args: self.args.clone().unwrap_or_default(),
+                input_file: self.input_file.clone(),
+                output_file: self.output_file.clone(),
+                extract: self.extract.clone(),
+            },
             raw: self.raw.unwrap_or(false),
             wrong_is_always_wa: self.verdicts.unwrap_or_default() != VerdictSet::Jutge,
         }
@@ -134,6 +163,20 @@ impl Options {
 impl Override {
     pub fn of(cases: Pattern) -> Self {
         Self { cases, time_limit: None, memory_limit: None, stack_limit: None, output_limit: None, checker: None }
+    }
+}
+
+fn usable_names<'de, D: Deserializer<'de>>(input: D) -> Result<Option<CaseNames>, D::Error> {
+    let names = CaseNames::deserialize(input)?;
+    let is_usable =
+        |path: &&String| path.matches(NAME).count() == 1 && path.split('/').all(|it| !matches!(it, "" | ".."));
+    let unusable = [&names.input, &names.expected].into_iter().find(|path| !is_usable(path)).cloned();
+    match unusable {
+        Some(path) => Err(de::Error::custom(format!("`{path}` must hold {NAME} once, and stay in the cases' folder"))),
+        None if names.input.eq_ignore_ascii_case(&names.expected) => {
+            Err(de::Error::custom("the two names are the same"))
+        }
+        None => Ok(Some(names)),
     }
 }
 

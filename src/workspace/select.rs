@@ -7,10 +7,10 @@ use anyhow::{Result, bail};
 
 use super::pattern::{Pattern, Patterns};
 use super::targets::{Named, Naming};
-use super::{Workspace, root};
+use super::{Layout, Workspace, root};
 use crate::model::{Case, Obstacle, Problem, Solution, Verdict};
 use crate::support::files;
-use crate::support::words::{self, counted, some_of};
+use crate::support::words::{self, some_of};
 
 /// Empty lists select everything.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ pub struct Request<'a> {
     pub folder: &'a Path,
     pub targets: &'a [String],
     pub cases: &'a [Pattern],
+    /// A file to judge in place of the problem's own solutions.
+    pub solution: Option<&'a str>,
 }
 
 /// One solution, and the cases to judge it on.
@@ -46,6 +48,9 @@ pub struct Subject<'a> {
 impl Workspace {
     /// Loads the root in which the request finds something to judge.
     pub fn open(request: Request<'_>) -> Result<Self> {
+        if let Some(name) = request.solution {
+            return Self::open_with_guest(request, name);
+        }
         let mut first_error = None;
         for root in root::candidates(request.folder, request.targets) {
             let workspace = match Self::load(&root) {
@@ -69,7 +74,9 @@ impl Workspace {
         for root in root::candidates(folder, &[target.to_owned()]) {
             let Ok(workspace) = Self::load(&root) else { break };
             match workspace.subject(folder, target).map(|subject| subject.problem.all_cases().next().is_some()) {
-                Ok(has_cases) if has_cases || workspace.is_strict => return Ok(workspace),
+                Ok(has_cases) if has_cases || workspace.is_strict || workspace.layout == Layout::Collection => {
+                    return Ok(workspace);
+                }
                 Ok(_) => fallback = fallback.or(Some(workspace)),
                 Err(_) => {}
             }
@@ -101,11 +108,16 @@ impl Workspace {
             |path: PathBuf| path.starts_with(&self.settings.problems_dir) || path.starts_with(&self.settings.cases_dir);
         match self.is_strict {
             true => request.targets.iter().any(|target| is_own(files::normalized(&request.folder.join(target)))),
-            false => root::marked_above(&self.root).is_some(),
+            false => self.layout == Layout::Collection || root::marked_above(&self.root).is_some(),
         }
     }
 
     pub fn select(&self, request: Request<'_>) -> Result<Selection<'_>> {
+        if let Some(guest) = &self.guest {
+            let problem = self.host(request)?;
+            let guests = problem.solutions.iter().filter(|solution| solution.path == *guest);
+            return self.narrow(guests.map(|solution| Task::named(problem, solution)).collect(), Vec::new(), request);
+        }
         let mut named = self.named(request.folder, request.targets)?;
         let mut notes = Vec::new();
         if !self.is_strict {
@@ -114,60 +126,24 @@ impl Workspace {
         }
         let mut tasks = Vec::new();
         for Named { problem, solutions } in named {
-            tasks.extend(solutions.into_iter().filter(is_wanted).map(|(solution, _)| Task::whole(problem, solution)));
+            let is_named_by_id = request.targets.contains(&problem.id);
+            tasks.extend(solutions.into_iter().filter(is_wanted).map(|(solution, naming)| {
+                let task = if is_named_by_id || naming == Naming::ByFile { Task::named } else { Task::whole };
+                task(problem, solution)
+            }));
         }
+        self.narrow(tasks, notes, request)
+    }
+
+    fn narrow<'a>(&self, mut tasks: Vec<Task<'a>>, notes: Vec<String>, request: Request<'_>) -> Result<Selection<'a>> {
         keep_cases(&mut tasks, request.cases)?;
-        if tasks.iter().all(|task| task.problem.skip || matches!(task.solution.program, Err(Obstacle::Skipped(_)))) {
+        if tasks.iter().all(|task| {
+            task.reason_to_skip().is_some()
+                || (task.cases.is_empty() && self.guest.is_some() && task.problem.gap.is_none())
+        }) {
             bail!("{}", self.nothing_to_judge(&tasks, notes));
         }
         Ok(Selection { tasks, notes })
-    }
-
-    pub fn all_leftovers(&self) -> Vec<String> {
-        self.leftovers(&self.everything())
-    }
-
-    /// One line for each kind of thing that a searched root counts and does not judge.
-    fn leftovers(&self, named: &[Named<'_>]) -> Vec<String> {
-        let (mut caseless, mut untied, mut unsolved, mut halves) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let path_of = |(solution, _): &(&Solution, Naming)| self.shown(&solution.path);
-        for Named { problem, solutions } in named {
-            if !problem.cases.is_empty() {
-                untied.extend(solutions.iter().filter(|named| !is_wanted(named)).map(path_of));
-                unsolved.extend(solutions.is_empty().then(|| problem.id.clone()));
-            } else if !problem.gives_verdicts() {
-                caseless.extend(solutions.iter().map(path_of));
-            }
-            halves.extend(problem.unpaired.iter().flat_map(Case::files).map(|file| self.shown(file)));
-        }
-        let mut solved = named.iter().filter(|named| !named.solutions.is_empty()).map(|named| named.problem);
-        let awaiting = solved.find(|problem| problem.unpaired.iter().any(|case| case.expected.is_none()));
-        let id = awaiting.map(|problem| words::shell_word(&problem.id));
-        let accept = id.map(|id| format!("; `judge accept {id}` makes the missing expected files"));
-        let line = |names: Vec<String>, noun: &str, what: &str, advice: &str| {
-            (!names.is_empty()).then(|| format!("{} {what} ({}){advice}", counted(names.len(), noun), some_of(&names)))
-        };
-        let lines = [
-            line(caseless, "source", "with no cases", ""),
-            line(untied, "source", "that nothing marks as a solution of the cases nearby", "; name one to judge it"),
-            line(unsolved, "problem", "with no solution", ""),
-            line(halves, "case file", "without the other half", &accept.unwrap_or_default()),
-        ];
-        lines.into_iter().flatten().collect()
-    }
-
-    fn nothing_to_judge(&self, skipped: &[Task<'_>], notes: Vec<String>) -> String {
-        let reasons = skipped.iter().map(|Task { problem, solution, .. }| match &solution.program {
-            Err(Obstacle::Skipped(why)) => format!("{} is skipped: {why}", self.shown(&solution.path)),
-            _ => format!("{} is skipped by `skip = true`", problem.id),
-        });
-        let advice = match self.is_strict {
-            true => "It has a cases folder, so only problems/ is judged; `judge new ID` adds a problem there.",
-            false => "Unzip the problem's download anywhere below this folder, or start a workspace with `judge init`.",
-        };
-        let lines: Vec<_> =
-            reasons.take(5).chain(notes).chain(self.warnings.iter().cloned()).chain([advice.to_owned()]).collect();
-        format!("nothing to judge in {}\n  {}", self.root.display(), lines.join("\n  "))
     }
 }
 
@@ -182,7 +158,7 @@ pub fn matching_cases<'a>(patterns: &'a [Pattern], cases: &[&Case]) -> Result<im
     Ok(move |case: &Case| patterns.is_empty() || !all.matching(&case.name).is_empty())
 }
 
-fn is_wanted((solution, naming): &(&Solution, Naming)) -> bool {
+pub(super) fn is_wanted((solution, naming): &(&Solution, Naming)) -> bool {
     !solution.on_request || *naming == Naming::ByFile
 }
 
@@ -203,8 +179,27 @@ impl<'a> Task<'a> {
         Self { problem, solution, cases: problem.cases.iter().collect() }
     }
 
+    /// For a solution that the user has asked for by name. With no answer to judge it by, it is still run.
+    fn named(problem: &'a Problem, solution: &'a Solution) -> Self {
+        let trial = problem.trial.iter().filter(|_| problem.gap.is_some() && solution.program.is_ok() && !problem.skip);
+        Self { problem, solution, cases: problem.cases.iter().chain(trial).collect() }
+    }
+
+    pub fn is_trial(&self) -> bool {
+        self.cases.first().is_some_and(|case| case.is_trial())
+    }
+
     pub fn is_whole(&self) -> bool {
-        self.cases.len() == self.problem.cases.len()
+        self.cases.len() >= self.problem.cases.len()
+    }
+
+    pub fn reason_to_skip(&self) -> Option<&'a str> {
+        match &self.solution.program {
+            _ if self.problem.skip => Some("`skip = true`"),
+            Err(Obstacle::Skipped(why)) => Some(why),
+            Err(Obstacle::Broken(_)) => None,
+            Ok(_) => self.problem.gap.as_deref().filter(|_| self.problem.is_in_collection && !self.is_trial()),
+        }
     }
 
     /// A solution that is meant to fail may well pass some of the cases, so on a part of them AC is allowed too.

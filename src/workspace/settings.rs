@@ -9,10 +9,11 @@ use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::numbers::Numbering;
 use super::options::Options;
 use super::programs;
 use crate::language::{Languages, Variant};
-use crate::model::{Checker, Program, Time};
+use crate::model::{CaseNames, Checker, Program, Time};
 use crate::support::{clean, files, visible, words};
 
 pub const FILE_NAME: &str = "judge.toml";
@@ -25,6 +26,8 @@ struct File {
     problems_dir: Option<Spanned<PathBuf>>,
     cases_dir: Option<Spanned<PathBuf>>,
     build_time_limit: Option<Time>,
+    numbered: Option<Numbering>,
+    answers: Option<PathBuf>,
     defaults: Options,
     problems: BTreeMap<Spanned<String>, Options>,
     languages: BTreeMap<Spanned<String>, Variant>,
@@ -35,6 +38,9 @@ pub struct Settings {
     pub problems_dir: PathBuf,
     pub cases_dir: PathBuf,
     pub build_time_limit: Duration,
+    pub numbered: Option<Numbering>,
+    /// The list of answers, if it is named.
+    pub answers: Option<PathBuf>,
     pub defaults: Options,
     pub problems: BTreeMap<Spanned<String>, Options>,
     pub languages: Languages,
@@ -73,6 +79,8 @@ impl Settings {
             problems_dir: folder(file.problems_dir, "problems")?,
             cases_dir: folder(file.cases_dir, "cases")?,
             build_time_limit: file.build_time_limit.map_or(Duration::from_secs(60), |time| time.0),
+            numbered: file.numbered,
+            answers: file.answers.map(|path| files::normalized(&root.join(path))),
             defaults: file.defaults,
             problems: file.problems,
             languages,
@@ -83,6 +91,17 @@ impl Settings {
     /// Whether it is the folder of a workspace's problems or of its cases.
     pub fn is_workspace_folder(&self, path: &Path) -> bool {
         (path == self.problems_dir || path == self.cases_dir) && self.cases_dir.is_dir()
+    }
+
+    /// For a loader, which needs it before the settings apply. The problem may have any of these ids.
+    pub fn case_names<'a>(&self, ids: impl IntoIterator<Item = &'a str>) -> Option<&CaseNames> {
+        let own = ids.into_iter().filter_map(|id| self.problems.get(id));
+        own.chain([&self.defaults]).find_map(|options| options.case_names.as_ref())
+    }
+
+    /// For a loader, too.
+    pub fn entry(&self, id: &str) -> Option<&String> {
+        self.problems.get(id).into_iter().chain([&self.defaults]).find_map(|options| options.entry.as_ref())
     }
 
     /// `None` for a file in no known language.

@@ -35,6 +35,10 @@ impl Assembler<'_> {
         entries.sort_by(|left, right| alphanumeric_sort::compare_path(&left.path, &right.path));
         entries.dedup_by(|left, right| left.path == right.path);
 
+        for program in entries.iter_mut().flat_map(|entry| &mut entry.program) {
+            set_up(program, options, draft.number.is_some());
+        }
+
         let names: Vec<_> = entries.iter().map(|entry| name_of(&entry.path)).collect();
         let repeated = words::repeated(&names);
         let solution = |(entry, name): (Entry, &String)| {
@@ -85,6 +89,12 @@ impl Assembler<'_> {
         let is_skipped = options.skip_missing_languages.unwrap_or(!self.is_strict);
         if is_skipped { Obstacle::Skipped(why) } else { Obstacle::Broken(why) }
     }
+}
+
+/// Gives a solution's program what it takes from its problem.
+pub(super) fn set_up(program: &mut Program, options: &Options, is_in_collection: bool) {
+    program.entry = options.entry.as_ref().map(|call| call.replace("{stem}", &files::stem_of(&program.main)));
+    program.is_in_collection = is_in_collection;
 }
 
 /// A solution's own name wins over a glob.

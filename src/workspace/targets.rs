@@ -52,14 +52,17 @@ impl Workspace {
         let named = self.problems.iter().filter_map(|problem| self.named_in(problem, &mut targets, &is_id)).collect();
         if let Some((_, text)) = texts.iter().enumerate().find(|(index, _)| !targets.used.contains(index)) {
             ensure!(!path_of(text).exists(), "`{text}` is no solution of any problem, and holds none");
-            bail!("`{text}` matches no problem, folder or file{}", words::nearest(text, self.ids()));
+            let advice = self.how_to_add_answers().map(|advice| format!("\n  {advice}"));
+            let advice = advice.unwrap_or_else(|| words::nearest(text, self.ids()));
+            bail!("`{text}` matches no problem, folder or file{advice}");
         }
         Ok(named)
     }
 
     fn named_in<'a>(&self, problem: &'a Problem, targets: &mut Targets<'_>, is_id: &[bool]) -> Option<Named<'a>> {
-        let own_folders =
-            [&problem.folder, &problem.case_folder].into_iter().filter(|_| self.is_strict || !problem.cases.is_empty());
+        let own_folders = [&problem.folder, &problem.case_folder]
+            .into_iter()
+            .filter(|_| self.is_strict || (!problem.cases.is_empty() && !problem.is_in_collection));
         let by_id = targets.by_name.matching(&problem.id);
         let is_whole = targets.name(by_id, own_folders.flat_map(|folder| folder.ancestors()));
         let solutions = problem.solutions.iter().filter_map(|solution| {

@@ -14,13 +14,14 @@ use toml_edit::{DocumentMut, Item, Table};
 
 use self::layout::{Copies, Layout, Surroundings};
 use super::changes::Changes;
-use super::scaffold::{self, Starter, StarterLanguage};
+use super::scaffold;
+use super::starter::{Starter, StarterKind};
 use crate::compare::{Expected, Kind};
 use crate::model::{Case, Problem, Program, Time};
 use crate::support::partial::{self, PartialFolder};
 use crate::support::{files, words};
 use crate::workspace::settings::{self, Settings};
-use crate::workspace::{Options, Pattern, Workspace};
+use crate::workspace::{EXPECTED_EXTENSIONS, Options, Pattern, Workspace};
 
 pub struct Imported {
     pub id: String,
@@ -38,18 +39,15 @@ struct Plan {
     starter: Option<Starter>,
 }
 
-pub fn import(
-    workspace: &Workspace,
-    from: &Path,
-    id: Option<&str>,
-    language: StarterLanguage,
-) -> Result<Vec<Imported>> {
+pub fn import(workspace: &Workspace, from: &Path, id: Option<&str>, language: &str) -> Result<Vec<Imported>> {
     scaffold::require_workspace(workspace)?;
     id.map(super::check_id).transpose()?;
     let (_unpacked, folder) = open(from).with_context(|| format!("cannot import {}", from.display()))?;
     let origin = if folder == workspace.root { workspace.outside_its_folders()? } else { Workspace::load(&folder)? };
     origin.check_settings()?;
     let name = from.display();
+    let has_a_list = origin.problems.iter().flat_map(|problem| &problem.cases).any(|case| case.listed().is_some());
+    ensure!(!has_a_list, "{name} has a list of answers, and is judged where it lies: run `judge` in its folder");
     if let Some(why) = origin.problems.iter().find_map(fault_of) {
         bail!("cannot import {name}: {why}");
     }
@@ -105,7 +103,8 @@ fn carry_out(plans: &[Plan], workspace: &Workspace) -> Result<()> {
             undo.steps.push((place, None));
         }
     }
-    let starters: Vec<_> = plans.iter().filter_map(|plan| Some((plan.summary.id.as_str(), plan.starter?))).collect();
+    let starters: Vec<_> =
+        plans.iter().filter_map(|plan| Some((plan.summary.id.as_str(), plan.starter.clone()?))).collect();
     let mut changes = Changes::default();
     scaffold::add_starters(&mut changes, workspace, &starters)?;
     undo.apply(changes)?;
@@ -135,7 +134,7 @@ impl Plan {
         problem: &Problem,
         id: String,
         home: &Settings,
-        language: StarterLanguage,
+        language: &str,
     ) -> Result<Self> {
         let origin = surroundings.origin;
         let mut options = pinned(origin.options[&problem.id].clone(), &home.defaults);
@@ -164,8 +163,15 @@ impl Plan {
         }
         let cases: Vec<&Case> = problem.cases.iter().chain(halves).collect();
         let copy_of = |case: &Case, file: &PathBuf| {
-            (Path::new(&case.name).with_added_extension(file.extension().unwrap_or_default()), file.clone())
+            let own = file.extension().unwrap_or_default().to_string_lossy();
+            let extension = match (&problem.case_names, case.input.as_ref() == Some(file)) {
+                (Some(_), true) => "inp",
+                (Some(_), false) if !EXPECTED_EXTENSIONS.contains(&&*own) => "cor",
+                _ => &own,
+            };
+            (Path::new(&case.name).with_added_extension(extension), file.clone())
         };
+        options.case_names = None;
 
         let Layout { copies: sources, names, appends_main } = Layout::of(surroundings, problem)?;
         let at_the_top =
@@ -176,10 +182,11 @@ impl Plan {
             options.solutions = Some(names.iter().map(Pattern::new).collect());
         }
         options.append_main = appends_main.then_some(true).or(options.append_main);
-        let first_answer = cases.iter().find_map(|case| case.expected.as_ref());
+        let first_answer = cases.iter().find_map(|case| case.expected_file());
         let draws = problem.is_graphic
             || first_answer.is_some_and(|file| Expected::open(file).is_ok_and(|it| it.kind == Kind::Image));
-        let starter = names.is_empty().then(|| Starter { language: with_a_driver(language, problem), draws });
+        let kind = if draws { StarterKind::Image } else { StarterKind::Text };
+        let starter = names.is_empty().then(|| Starter { extension: with_a_driver(language, problem).into(), kind });
         if starter.is_some() {
             options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
         }
@@ -194,16 +201,14 @@ impl Plan {
 }
 
 /// The starter of a function problem must be in the language of one of its `main.*` files.
-fn with_a_driver(wanted: StarterLanguage, problem: &Problem) -> StarterLanguage {
+fn with_a_driver<'a>(wanted: &'a str, problem: &Problem) -> &'a str {
     let has = |extensions: &[&str]| {
         layout::waiting_drivers(problem).any(|main| extensions.contains(&&*files::extension_of(main)))
     };
     match (wanted, has(&["cc", "cpp"]), has(&["py"])) {
-        (StarterLanguage::Cc | StarterLanguage::Cpp, true, _) | (StarterLanguage::Py, _, true) | (_, false, false) => {
-            wanted
-        }
-        (_, true, _) => StarterLanguage::Cc,
-        _ => StarterLanguage::Py,
+        ("cc" | "cpp", true, _) | ("py", _, true) | (_, false, false) => wanted,
+        (_, true, _) => "cc",
+        _ => "py",
     }
 }
 
@@ -218,6 +223,7 @@ fn pinned(options: Options, defaults: &Options) -> Options {
         output_limit: defaults.output_limit.map(|_| rules.limits.output),
         checker: defaults.checker.as_ref().map(|_| rules.checker),
         raw: defaults.raw.map(|_| rules.raw),
+        args: defaults.args.as_ref().map(|_| Vec::new()),
         verdicts: defaults.verdicts.map(|_| options.verdicts.unwrap_or_default()),
         solutions: defaults.solutions.as_ref().map(|_| Vec::new()),
         append_main: defaults.append_main.map(|_| false),

@@ -1,41 +1,55 @@
-//! Builds the targets of one Cargo package in one call.
+//! Builds the programs of one Cargo package: its binary targets, and the modules that use it.
 //!
-//! One call serves many targets, so observing it would tie each to all the others. Cargo's own depfiles are used.
+//! One call serves many programs, so observing it would tie each to all the others. The compiler's depfiles are used.
 
+mod binaries;
+mod crate_modules;
 mod manifest;
+mod module_tree;
+mod modules;
 mod package;
+mod recipe;
+mod repairs;
 mod report;
 mod timestamps;
+mod wrapper;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tempfile::TempDir;
 
 pub use self::manifest::Manifest;
 pub use self::package::{FOLDER, home_of};
-use self::package::{PROFILE, Package, SETTINGS_FILES, Target};
-use self::report::Report;
-use self::timestamps::Timestamps;
+use self::package::{Package, SETTINGS_FILES};
+pub use self::recipe::Recipes;
+pub use self::wrapper::stand_in_for_rustc;
 use super::cache::CacheEntry;
+use super::depfile::Depfile;
 use super::runnable::EXECUTABLE;
-use super::{Builder, Built, Failure, depfile, diagnostics, toolchain};
+use super::{Builder, Built, Failure};
 use crate::inputs::{Aspect, Inputs};
+use crate::language::rust::entry::CHOICE_VARIABLE;
 use crate::model::Program;
 use crate::process::Supervisor;
-use crate::support::digest::{Digest, Hasher};
+use crate::support::digest::Hasher;
 use crate::support::files;
 
 /// The compiler's codes for a dependency whose file is not what it should be.
 const UNREADABLE_LIBRARY: [&str; 3] = ["E0460", "E0463", "E0786"];
 
-/// What one call made of a target.
+/// What the compiler made of a program.
 struct Product {
     /// A folder with the executable.
     result: Result<TempDir, Failure>,
     inputs: Inputs,
 }
+
+/// A program, with its place in the batch.
+type Job<'a> = (usize, &'a Program);
+/// By place in the batch.
+type Products = HashMap<usize, Product>;
 
 pub fn build(
     builder: &Builder,
@@ -44,34 +58,33 @@ pub fn build(
     supervisor: &mut Supervisor,
 ) -> Result<Vec<Built>, Failure> {
     let disk = &builder.disk;
-    let package = Package::new(builder, manifest, toolchain::find("cargo", batch[0], &disk.root)?);
+    let package = Package::new(builder, manifest, batch[0])?;
     let entries: Vec<_> = batch.iter().map(|program| CacheEntry::of(program, disk)).collect();
     let mut builds: Vec<_> = entries.iter().map(CacheEntry::current).collect();
-    let all_targets = package.targets(supervisor)?;
-    let by_source: HashMap<_, _> = all_targets.iter().rev().map(|it| (package.folder().join(&it.source), it)).collect();
-    let target_of = |program: &Program| by_source.get(&program.main).copied();
+    let targets = package.targets(supervisor)?;
     let make = |is_wanted: &dyn Fn(usize) -> bool, supervisor: &mut Supervisor| {
-        let wanted = batch.iter().map(|&program| Some((program, target_of(program)?))).enumerate();
-        package.make(
-            &wanted.map(|(index, job)| job.filter(|_| is_wanted(index))).collect::<Vec<_>>(),
-            &all_targets,
-            supervisor,
-        )
+        let jobs: Vec<_> = batch.iter().copied().enumerate().filter(|(index, _)| is_wanted(*index)).collect();
+        let mut products = package.make_binaries(&jobs, &targets, supervisor)?;
+        let others: Vec<_> = jobs.into_iter().filter(|(index, _)| !products.contains_key(index)).collect();
+        products.extend(package.make_modules(&others, &targets, supervisor)?);
+        Ok::<_, Failure>(products)
     };
 
-    // An edited target needs Cargo whatever the compiler's version is, so that is asked meanwhile.
+    // An edited program is built whatever the compiler's version is, so that is asked meanwhile.
     let (toolchain, edited) = std::thread::scope(|scope| {
         let mut other = supervisor.another();
         let toolchain = scope.spawn(move || builder.toolchains.of(batch[0], &disk.root, &mut other));
         let edited = make(&|index| builds[index].is_none(), supervisor);
         (toolchain.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), edited)
     });
-    let command = Hasher::default().digest(toolchain?.digest).value(&PROFILE).finish();
-    let outdated = make(&|index| builds[index].as_ref().is_some_and(|it| it.inputs.command != command), supervisor)?;
+    let command = Hasher::default().digest(toolchain?.digest).value(&package.profile).finish();
+    let mut products =
+        make(&|index| builds[index].as_ref().is_some_and(|it| it.inputs.command != command), supervisor)?;
+    products.extend(edited?);
 
     let mut built = Vec::new();
-    for (index, (edited, outdated)) in edited?.into_iter().zip(outdated).enumerate() {
-        let build = match (edited.or(outdated), builds[index].take()) {
+    for (index, program) in batch.iter().enumerate() {
+        let build = match (products.remove(&index), builds[index].take()) {
             (Some(Product { result: Ok(folder), mut inputs }), _) => {
                 inputs.command = command;
                 entries[index].keep(folder, inputs, &builder.unrecorded)?
@@ -81,101 +94,37 @@ pub fn build(
                 continue;
             }
             (None, Some(build)) if build.inputs.command == command => build,
-            // Cargo does not count it among its targets.
+            // It is neither a target nor a module.
             (None, _) => {
-                built.push(builder.build_alone(batch[index], supervisor)?);
+                built.push(builder.build_alone(program, supervisor)?);
                 continue;
             }
         };
-        let runnable = builder.runnable(batch[index], None, &entries[index].folder_of(&build));
+        let runnable = builder.runnable(program, None, &entries[index].folder_of(&build));
+        let runnable = runnable.with_variable(CHOICE_VARIABLE, package.key_of(program));
         built.push(Built { result: Ok(runnable), inputs: build.inputs });
     }
     Ok(built)
 }
 
 impl Package<'_> {
-    /// Gives a product for each job that is there.
-    fn make(
-        &self,
-        jobs: &[Option<(&Program, &Target)>],
-        all_targets: &[Target],
-        supervisor: &mut Supervisor,
-    ) -> Result<Vec<Option<Product>>, Failure> {
-        let mut products: Vec<_> = jobs.iter().map(|_| None).collect();
-        // Features hold for a whole call, so targets that need other ones are built apart.
-        for features in jobs.iter().flatten().map(|(_, target)| &target.features).collect::<BTreeSet<_>>() {
-            let alike = || jobs.iter().map(|job| job.filter(|(_, target)| target.features == *features));
-            let targets: Vec<_> = alike().flatten().map(|(_, target)| target).collect();
-            let _lock = files::lock(&self.home.join("lock"), &self.builder.cancel)?;
-            let timestamps = Timestamps::check(self, all_targets, supervisor)?;
-            let report = self.build_soundly(&targets, &timestamps, supervisor)?;
-            let variables = report::variables(&self.target_folder());
-            for (product, job) in products.iter_mut().zip(alike()) {
-                let Some((program, target)) = job else { continue };
-                let inputs = self.inputs(program, target, &report, &variables);
-                *product = Some(Product { result: self.executable(program, target, &report), inputs });
-            }
-            timestamps.store(self, &report, products.iter().flatten().map(|product| &product.inputs))?;
-        }
-        Ok(products)
+    /// Tells a module from the others that are built into one executable with it.
+    fn key_of(&self, program: &Program) -> String {
+        Hasher::default().value(&(files::shown(&program.main, self.folder()), &program.entry)).finish().to_string()
     }
 
-    /// Starts afresh if a file in Cargo's folder turns out to be damaged.
-    fn build_soundly(
-        &self,
-        targets: &[&Target],
-        timestamps: &Timestamps,
-        supervisor: &mut Supervisor,
-    ) -> Result<Report, Failure> {
-        let mut run = || {
-            // One `--bin` each: `--bins` builds nothing once any target's file is gone.
-            let selection = targets.iter().flat_map(|target| ["--bin", &target.name]);
-            let features = targets[0].features.iter().flat_map(|name| ["--features", name]);
-            let arguments = ["build", "--keep-going", "--message-format=json"].into_iter().chain(selection);
-            let outcome = self.run_in_profile(arguments.chain(features), supervisor)?;
-            Ok(Report::new(supervisor.printed(&outcome)?, &outcome.stderr_tail))
-        };
-        let report = run()?;
-        let is_damaged = |(name, (file, was_reused)): (&String, &(PathBuf, bool))| {
-            *was_reused && Digest::of_file(file).ok().as_ref() != timestamps.executables.get(name)
-        };
-        let has_damaged_library =
-            report.errors.values().any(|errors| UNREADABLE_LIBRARY.iter().any(|code| errors.contains(code)));
-        if !has_damaged_library && !report.executables.iter().any(is_damaged) {
-            return Ok(report);
-        }
-        let _ = fs::remove_dir_all(self.target_folder());
-        run()
-    }
-
-    fn executable(&self, program: &Program, target: &Target, report: &Report) -> Result<TempDir, Failure> {
-        let disk = &self.builder.disk;
-        let Some((executable, _)) = report.executables.get(&target.name) else {
-            return Err(match report.errors_of(&target.name) {
-                Some(errors) => diagnostics::failure(errors, "failed", program, &disk.root, Some(self.folder())),
-                None => Failure::Judge(format!("Cargo failed: {}", report.complaint)),
-            });
-        };
-        let folder = CacheEntry::of(program, disk).new_folder()?;
+    /// A new folder for the program's cache entry, which holds this executable.
+    fn keep_executable(&self, program: &Program, executable: &Path) -> Result<TempDir, Failure> {
+        let folder = CacheEntry::of(program, &self.builder.disk).new_folder()?;
         let copy = folder.path().join(EXECUTABLE);
         fs::hard_link(executable, &copy).or_else(|_| fs::copy(executable, &copy).map(drop))?;
         Ok(folder)
     }
 
-    fn inputs(&self, program: &Program, target: &Target, report: &Report, variables: &BTreeSet<String>) -> Inputs {
+    /// The files that a build has reported, and the settings that govern them.
+    fn inputs(&self, reported: &Depfile) -> Inputs {
         let (disk, mut inputs) = (&self.builder.disk, Inputs::default());
-        let mut reported = match report.executables.get(&target.name) {
-            Some((executable, _)) => depfile::read(&executable.with_added_extension("d")),
-            None => {
-                // Cargo does not say what a failed build read.
-                inputs.add(&disk.root, Aspect::Helpers, disk);
-                depfile::Depfile::default()
-            }
-        };
-        reported.files.extend([program.main.clone()].into_iter().chain(report.watched_folders.clone()));
-        reported.variables.extend(variables.iter().cloned());
         reported.add_to(&mut inputs, &disk.root, disk);
-
         let sources: Vec<_> = reported.files.iter().map(|file| disk.root.join(file)).collect();
         let folders: BTreeSet<_> = sources.iter().flat_map(|source| source.ancestors().skip(1)).collect();
         for file in folders.into_iter().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name))) {
@@ -184,5 +133,15 @@ impl Package<'_> {
             }
         }
         inputs
+    }
+
+    /// A failed build may not say what it read, so any helper may mend it.
+    fn failed(&self, failure: Failure, mut inputs: Inputs) -> Product {
+        inputs.add(&self.builder.disk.root, Aspect::Helpers, &self.builder.disk);
+        Product { result: Err(failure), inputs }
+    }
+
+    fn compile_error(&self, errors: &str, program: &Program) -> Failure {
+        super::diagnostics::failure(errors, "failed", program, &self.builder.disk.root, Some(self.folder()))
     }
 }

@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::report;
 use crate::build::{Builder, Failure, check_finished, toolchain};
 use crate::inputs::{Aspect, Disk, Inputs};
+use crate::model::Program;
 use crate::process::{Budget, Command, Job, Outcome, Supervisor};
-use crate::support::digest::{self, Digest};
+use crate::support::digest::{self, Hasher};
 use crate::support::files;
 
 /// Solutions have a profile of their own, so that tuning `release` cannot slow their builds or change their verdicts.
-pub const PROFILE: [&str; 8] = [
+const PROFILE: &[&str] = &[
     "inherits='dev'",
     "opt-level=3",
     "debug=false",
@@ -24,9 +25,13 @@ pub const PROFILE: [&str; 8] = [
     "codegen-units=16",
     "panic='unwind'",
 ];
+/// A collection is built as by `cargo run --release`, since its code may rely on that. Linking stays quick.
+const COLLECTION_PROFILE: &[&str] = &["inherits='release'", "debug=false", "lto=false", "incremental=false"];
 /// One call may download and build every dependency.
-const TIME_LIMIT_FACTOR: u32 = 10;
+pub const TIME_LIMIT_FACTOR: u32 = 10;
 pub const FOLDER: &str = "cargo";
+/// Tells the build script of `problems/` that no test is being built.
+const JUDGING: &str = "JUDGE_BUILD";
 /// Files that change what Cargo does with the sources in their folder and below it.
 pub const SETTINGS_FILES: [&str; 7] = [
     "Cargo.toml",
@@ -42,6 +47,7 @@ pub struct Package<'a> {
     pub builder: &'a Builder,
     pub manifest: &'a Path,
     cargo: PathBuf,
+    pub profile: &'static [&'static str],
     /// The judge's folder for this package. It holds Cargo's target folder.
     pub home: PathBuf,
 }
@@ -50,23 +56,42 @@ pub struct Package<'a> {
 pub struct Target {
     pub package: String,
     pub name: String,
+    /// Otherwise it is a binary.
+    pub is_library: bool,
     /// From the package's folder.
     pub source: OsString,
     /// Those that it cannot be built without.
     pub features: Vec<String>,
 }
 
-pub fn home_of(manifest: &Path, disk: &Disk) -> PathBuf {
-    disk.state.join(FOLDER).join(Digest::of(files::shown(manifest, &disk.root)).to_string())
+pub fn home_of(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
+    let name = Hasher::default().value(&(files::shown(manifest, &disk.root), program.is_in_collection)).finish();
+    disk.state.join(FOLDER).join(name.to_string())
 }
 
 impl<'a> Package<'a> {
-    pub fn new(builder: &'a Builder, manifest: &'a Path, cargo: PathBuf) -> Self {
-        Self { builder, manifest, cargo, home: home_of(manifest, &builder.disk) }
+    /// As it is built for `program`.
+    pub fn new(builder: &'a Builder, manifest: &'a Path, program: &Program) -> Result<Self, Failure> {
+        Ok(Self {
+            builder,
+            manifest,
+            cargo: toolchain::find("cargo", program, &builder.disk.root)?,
+            profile: if program.is_in_collection { COLLECTION_PROFILE } else { PROFILE },
+            home: home_of(manifest, program, &builder.disk),
+        })
+    }
+
+    pub fn source_of(&self, target: &Target) -> PathBuf {
+        self.folder().join(&target.source)
     }
 
     pub fn folder(&self) -> &'a Path {
         self.manifest.parent().unwrap_or(self.manifest)
+    }
+
+    /// Whoever changes the target folder holds this alone.
+    pub fn lock_file(&self) -> PathBuf {
+        self.home.join("lock")
     }
 
     pub fn target_folder(&self) -> PathBuf {
@@ -79,14 +104,17 @@ impl<'a> Package<'a> {
         if let Some((_, targets)) = digest::load::<(Inputs, _)>(&file).filter(|(inputs, _)| inputs.is_current(disk)) {
             return Ok(targets);
         }
-        let outcome = self.run(["metadata", "--no-deps", "--format-version=1"].map(OsString::from), supervisor)?;
+        let outcome = self.run(["metadata", "--no-deps", "--format-version=1"].map(OsString::from), &[], supervisor)?;
         if !outcome.succeeded() {
             return Err(Failure::Judge(format!("Cargo failed: {}", report::complaint(&outcome.stderr_tail))));
         }
         let metadata = MetadataCommand::parse(std::io::read_to_string(supervisor.printed(&outcome)?)?)?;
         let mut targets = Vec::new();
         for package in metadata.packages.iter().filter(|package| package.manifest_path == self.manifest) {
-            targets.extend(package.targets.iter().filter(|target| target.is_bin()).map(|target| Target {
+            let is_library =
+                |it: &cargo_metadata::Target| it.is_lib() || it.is_rlib() || it.is_cdylib() || it.is_staticlib();
+            targets.extend(package.targets.iter().filter(|it| it.is_bin() || is_library(it)).map(|target| Target {
+                is_library: is_library(target),
                 package: package.name.to_string(),
                 name: target.name.clone(),
                 source: files::relative(&files::normalized(target.src_path.as_ref()), self.folder()).into(),
@@ -101,15 +129,18 @@ impl<'a> Package<'a> {
         Ok(targets)
     }
 
-    /// For the commands that act on the target folder.
+    /// For the commands that act on the target folder. They get the variables of `env` too.
     pub fn run_in_profile<'s>(
         &self,
         arguments: impl IntoIterator<Item = &'s str>,
+        env: &[(OsString, OsString)],
         supervisor: &mut Supervisor,
     ) -> Result<Outcome, Failure> {
-        let arguments = arguments.into_iter().chain(["--profile=judge"]).map(OsString::from);
-        let profile = PROFILE.map(|setting| format!("--config=profile.judge.{setting}").into());
-        self.run(arguments.chain(profile).chain(["--target-dir".into(), self.target_argument()]), supervisor)
+        let mut arguments: Vec<_> = arguments.into_iter().map(OsString::from).collect();
+        let profile = self.profile.iter().map(|setting| format!("--config=profile.judge.{setting}").into());
+        arguments
+            .splice(1..1, profile.chain(["--profile=judge".into(), "--target-dir".into(), self.target_argument()]));
+        self.run(arguments, env, supervisor)
     }
 
     /// Relative, because Cargo would take braces in the root's name for a placeholder. Spell it the same way
@@ -118,23 +149,24 @@ impl<'a> Package<'a> {
         files::path_between(self.folder(), &self.target_folder()).into()
     }
 
+    /// The first argument is Cargo's command. The judge's own options follow it, so that they come before any `--`.
     fn run(
         &self,
         arguments: impl IntoIterator<Item = OsString>,
+        env: &[(OsString, OsString)],
         supervisor: &mut Supervisor,
     ) -> Result<Outcome, Failure> {
         let root = &self.builder.disk.root;
         let common = ["--quiet".into(), "--color=never".into(), "--manifest-path".into(), self.manifest.into()];
         // The user's settings must not move the files that tell the judge what a build read.
-
         let places = [
             ("CARGO_BUILD_BUILD_DIR".into(), self.target_argument()),
             ("CARGO_BUILD_DEP_INFO_BASEDIR".into(), root.into()),
         ];
-        let command = Command {
-            args: [self.cargo.clone().into()].into_iter().chain(arguments).chain(common).collect(),
-            env: toolchain::environment(places),
-        };
+        let mut args: Vec<_> = [self.cargo.clone().into()].into_iter().chain(arguments).collect();
+        args.splice(2..2, common);
+        let own = places.into_iter().chain([(JUDGING.into(), "1".into())]).chain(env.iter().cloned());
+        let command = Command { args, env: toolchain::environment(own) };
         let time_limit = self.builder.time_limit * TIME_LIMIT_FACTOR;
         // Cargo looks for its settings from its working folder upwards.
         let outcome =

@@ -5,10 +5,10 @@ use std::fs;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, CompilerMessage, Message};
 
-use crate::build::depfile;
+use crate::build::{Failure, depfile};
 use crate::support::files;
 use crate::support::visible::{first_characters, last_characters, visible};
 
@@ -19,6 +19,8 @@ const COMPLAINT_CHARACTERS: usize = 300;
 pub struct Report {
     /// By target: the file, and whether Cargo took it for up to date.
     pub executables: HashMap<String, (PathBuf, bool)>,
+    /// By name, the files that the user's own libraries were built into.
+    pub archives: HashMap<String, PathBuf>,
     /// The source folders of the user's own libraries.
     pub libraries: Vec<PathBuf>,
     /// Packages whose build script names no inputs. Cargo runs such a script again after any change in them.
@@ -39,6 +41,8 @@ impl Report {
                     report.executables.insert(target.name, (file.into(), fresh));
                 }
                 Message::CompilerArtifact(made) if made.package_id.repr.contains("path+") => {
+                    let archive = made.filenames.iter().find(|file| file.extension() == Some("rlib"));
+                    report.archives.extend(archive.map(|file| (made.target.name.clone(), file.into())));
                     own_packages.insert(made.package_id, made.manifest_path.with_file_name(""));
                     if !made.target.is_custom_build() {
                         report.libraries.push(made.target.src_path.with_file_name("").into());
@@ -49,9 +53,7 @@ impl Report {
                     let folder = own_packages.get(&script.package_id).filter(|_| !printed.contains(":rerun-if-"));
                     report.watched_folders.extend(folder.map(PathBuf::from));
                 }
-                Message::CompilerMessage(CompilerMessage { target, message, .. })
-                    if matches!(message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) =>
-                {
+                Message::CompilerMessage(CompilerMessage { target, message, .. }) if is_error(&message) => {
                     let name = if target.is_bin() { target.name } else { String::new() };
                     *report.errors.entry(name).or_default() += &message.rendered.unwrap_or(message.message);
                 }
@@ -61,9 +63,18 @@ impl Report {
         report
     }
 
+    /// For a call that failed with no error from the compiler.
+    pub fn failure(&self) -> Failure {
+        Failure::Judge(format!("Cargo failed: {}", self.complaint))
+    }
+
     pub fn errors_of(&self, target: &str) -> Option<&String> {
         self.errors.get(target).or(self.errors.get(""))
     }
+}
+
+pub fn is_error(message: &Diagnostic) -> bool {
+    matches!(message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
 }
 
 /// The variables that the compiler and the build scripts say they read, for anything in this target folder.

@@ -49,7 +49,9 @@ impl Timestamps {
         let doubts_all = (noted.is_none() && !was_unfinished) || !changes.iter().all(is_own);
         let has_moved = noted.as_ref().is_some_and(|noted| noted.root != *root);
         let doubts_package = was_unfinished || has_moved || !changes.is_empty();
-        if doubts_all || (doubts_package && !package.run_in_profile(["clean", "-p", name], supervisor)?.succeeded()) {
+        if doubts_all
+            || (doubts_package && !package.run_in_profile(["clean", "-p", name], &[], supervisor)?.succeeded())
+        {
             let _ = fs::remove_dir_all(package.target_folder());
         }
         fs::write(package.home.join(UNFINISHED), "")?;

@@ -22,6 +22,8 @@ pub struct Scope {
     needed: BTreeSet<PathBuf>,
     /// By problem, what its last results depend on. `None` while a round for it is unfinished.
     inputs: HashMap<String, Option<Vec<Arc<Inputs>>>>,
+    /// By problem, its line of the list when it was last judged.
+    answers: HashMap<String, Option<String>>,
     pub reports: Vec<PathBuf>,
     /// The files that this process's own output goes to.
     own_output: Vec<(u64, u64)>,
@@ -36,7 +38,8 @@ impl Scope {
                 true => [places.problems_dir.clone(), places.cases_dir.clone()].into(),
                 false => [root.clone()].into(),
             },
-            needed: [root.join(settings::FILE_NAME)].into(),
+            needed: [root.join(settings::FILE_NAME)].into_iter().chain(places.answers.clone()).collect(),
+            answers: HashMap::new(),
             inputs: HashMap::new(),
             reports,
             own_output: ["/dev/stdout", "/dev/stderr"].iter().filter_map(|stream| identity(stream.as_ref())).collect(),
@@ -45,6 +48,7 @@ impl Scope {
 
     pub fn start_judging(&mut self, problem: &Problem) {
         self.inputs.insert(problem.id.clone(), None);
+        self.answers.insert(problem.id.clone(), listed_answer(problem));
         // A save to a linked file shows only where the link leads.
         self.needed.extend(files_of(problem).filter(|file| file.is_symlink()).flat_map(|file| file.canonicalize()));
     }
@@ -124,9 +128,11 @@ impl Scope {
             None => !unowned.is_empty(),
         };
         let is_touched = |problem: &Problem| {
+            // A collection's problems share their folders.
+            let is_in_its_folders = holders.contains(&*problem.folder) || holders.contains(&*problem.case_folder);
             owners.contains(&problem.id)
-                || holders.contains(&*problem.folder)
-                || holders.contains(&*problem.case_folder)
+                || (is_in_its_folders && !problem.is_in_collection)
+                || self.answers.get(&problem.id).is_some_and(|old| *old != listed_answer(problem))
         };
         let affected = problems.iter().filter(|problem| is_everything || is_touched(problem) || is_stale(problem));
         affected.map(|problem| problem.id.as_str()).collect()
@@ -135,6 +141,10 @@ impl Scope {
 
 fn files_of(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
     problem.solutions.iter().map(|solution| &solution.path).chain(problem.cases.iter().flat_map(Case::files))
+}
+
+fn listed_answer(problem: &Problem) -> Option<String> {
+    problem.cases.iter().find_map(Case::listed).map(|answer| answer.text.clone())
 }
 
 fn identity(path: &Path) -> Option<(u64, u64)> {

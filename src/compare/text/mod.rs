@@ -16,7 +16,7 @@ use std::io::{self, Read};
 
 use anyhow::Result;
 
-pub use self::hash::{answer_hash, compare_hash};
+pub use self::hash::{answer_hash, compare_hash, has_hash, may_be_a_hash, wrong_hash};
 use self::loose::Loose;
 use self::scanner::{Scanner, Window, is_space, skip_common};
 use self::tokens::{Margin, Tokens};

@@ -105,7 +105,8 @@ impl<'a> Progress<'a, '_> {
     /// What its results depend on, given what its runs read.
     pub fn inputs(&self, reads: &Reads, builds: &[Build<'_>], disk: &Disk) -> Inputs {
         let problem = self.task.problem;
-        let mut inputs = Inputs::new(Hasher::default().value(&problem.is_interactive()).finish());
+        let way_of_calling = self.task.solution.program.as_ref().ok().map(|it| (&it.entry, it.is_in_collection));
+        let mut inputs = Inputs::new(Hasher::default().value(&(problem.is_interactive(), way_of_calling)).finish());
         let indices = self.builds.iter().flat_map(|&(own, checker)| [Some(own), checker]).flatten();
         for built in indices.filter_map(|index| builds[index].built.get()) {
             inputs.command = Hasher::default().digest(inputs.command).digest(built.inputs.command).finish();

@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use self::seccomp::{CALLS, Listener, NATIVE, Purpose};
 use super::checked;
 use super::reads::{Access, PathFilter, Reads};
+use super::supplier::Supplier;
 use crate::support::files;
 
 /// The supervisor must stay small, because a program's peak memory starts at the supervisor's.
@@ -24,16 +25,17 @@ const PIECE_BYTES: u64 = 256;
 
 pub struct Observer {
     filter: PathFilter,
-    work_folder: PathBuf,
+    supplier: Arc<Supplier>,
+    mirror: PathBuf,
     reads: Mutex<Reads>,
     calls: AtomicU64,
 }
 
 impl Observer {
     /// Observes every program that the main thread starts from now on. `None` where the kernel refuses.
-    pub fn start(filter: PathFilter, work_folder: &Path) -> Option<Arc<Self>> {
+    pub fn start(filter: PathFilter, supplier: Arc<Supplier>, mirror: PathBuf) -> Option<Arc<Self>> {
         let (reads, calls) = Default::default();
-        let observer = Arc::new(Self { filter, work_folder: work_folder.canonicalize().ok()?, reads, calls });
+        let observer = Arc::new(Self { filter, supplier, mirror, reads, calls });
         // The thread is made before the filter, so that its own calls are not paused.
         let ((send, listener), shared) = (mpsc::channel(), observer.clone());
         std::thread::Builder::new().spawn(move || listener.recv().map(|listener| shared.listen(&listener))).ok()?;
@@ -43,11 +45,12 @@ impl Observer {
 
     /// What `program` reads during `run`. Its own start is not paused, so it is noted here.
     pub fn observe<T>(&self, program: &Path, run: impl FnOnce() -> T) -> (T, Reads) {
-        self.note(self.work_folder.join(program), Purpose::Execute);
+        self.note(self.supplier.work.join(program), Purpose::Execute);
         let result = run();
         let mut reads = std::mem::take(&mut *self.reads.lock().unwrap());
         reads.was_hindered |= self.calls.swap(0, Ordering::Relaxed) > MANY_CALLS;
-        (result, reads)
+        let missing = reads.missing.take().map(PathBuf::from).filter(|file| !file.exists());
+        (result, Reads { missing: missing.map(|file| self.supplier.name_of(&file).into()), ..reads })
     }
 
     fn listen(&self, listener: &Listener) {
@@ -71,9 +74,23 @@ impl Observer {
         let call =
             CALLS.iter().find(|call| paused.data.arch == NATIVE && call.number == libc::c_long::from(paused.data.nr));
         let call = call.ok_or(io::ErrorKind::Unsupported)?;
-        self.reads.lock().unwrap().started_others |= call.purpose == Purpose::Execute;
-        path_of(paused, call.path_argument)?.into_iter().for_each(|path| self.note(path, call.purpose));
+        let purpose = call.purpose_with(&paused.data.args);
+        self.reads.lock().unwrap().started_others |= purpose == Purpose::Execute;
+        let Some(path) = path_of(paused, call.path_argument)? else { return Ok(()) };
+        let originals = self.supplier.supply(&path, purpose == Purpose::Open);
+        if purpose == Purpose::Open && self.is_missing_data(&path) {
+            self.reads.lock().unwrap().missing = Some(path.clone().into());
+        }
+        // What a program writes over does not matter, unless it has been supplied.
+        let own = (purpose != Purpose::Write).then_some(path);
+        originals.into_iter().chain(own).for_each(|path| self.note(path, purpose));
         Ok(())
+    }
+
+    /// Runtimes look for hidden settings and for libraries in the working folder, and do without them.
+    fn is_missing_data(&self, path: &Path) -> bool {
+        let is_optional = |name: String| name.starts_with('.') || name.contains(".so");
+        path.starts_with(&self.supplier.work) && !is_optional(files::name_of(path)) && !path.exists()
     }
 
     fn note(&self, path: PathBuf, purpose: Purpose) {
@@ -91,11 +108,11 @@ impl Observer {
 
     /// A path that starts in an ignored folder may still lead out of it, by `..` or by a link that the program made.
     fn worth_noting(&self, path: PathBuf) -> Option<PathBuf> {
-        let path: PathBuf = path.components().collect();
+        let path: PathBuf = Path::new("/").join(files::relative(&path, &self.mirror)).components().collect();
         if self.filter.notes(&path) {
             return Some(path);
         }
-        let real = path.starts_with(&self.work_folder).then(|| path.canonicalize().ok()).flatten();
+        let real = path.starts_with(&self.supplier.work).then(|| path.canonicalize().ok()).flatten();
         Some(real.unwrap_or_else(|| files::normalized(&path))).filter(|path| self.filter.notes(path))
     }
 }

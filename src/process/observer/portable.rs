@@ -1,14 +1,15 @@
 //! Other systems cannot show what a program reads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::reads::{PathFilter, Reads};
+use super::supplier::Supplier;
 
 pub enum Observer {}
 
 impl Observer {
-    pub fn start(_filter: PathFilter, _work_folder: &Path) -> Option<Arc<Self>> {
+    pub fn start(_filter: PathFilter, _supplier: Arc<Supplier>, _mirror: PathBuf) -> Option<Arc<Self>> {
         None
     }
 

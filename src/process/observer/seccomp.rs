@@ -16,13 +16,15 @@ const SYNC_WAKE_UP: u64 = 1;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Open,
+    /// To open a file only for writing.
+    Write,
     LookUp,
     Execute,
 }
 
 pub struct Call {
     pub number: c_long,
-    pub purpose: Purpose,
+    purpose: Purpose,
     /// 0, or 1 when the first argument is the folder that the path starts from.
     pub path_argument: usize,
     /// An argument, and the flag in it with which the call reads no path.
@@ -33,8 +35,19 @@ const fn call(number: c_long, purpose: Purpose, path_argument: usize, unless: Op
     Call { number, purpose, path_argument, unless }
 }
 
+impl Call {
+    pub fn purpose_with(&self, arguments: &[u64; 6]) -> Purpose {
+        #[cfg(target_arch = "x86_64")]
+        let has_flags = [libc::SYS_openat, libc::SYS_open].contains(&self.number);
+        #[cfg(not(target_arch = "x86_64"))]
+        let has_flags = self.number == libc::SYS_openat;
+        let writes = has_flags && arguments[self.path_argument + 1] & libc::O_WRONLY as u64 != 0;
+        if writes { Purpose::Write } else { self.purpose }
+    }
+}
+
 pub const CALLS: &[Call] = &[
-    call(libc::SYS_openat, Purpose::Open, 1, Some((2, libc::O_WRONLY))),
+    call(libc::SYS_openat, Purpose::Open, 1, None),
     call(libc::SYS_openat2, Purpose::Open, 1, None),
     call(libc::SYS_linkat, Purpose::Open, 1, None),
     call(libc::SYS_newfstatat, Purpose::LookUp, 1, Some((3, libc::AT_EMPTY_PATH))),
@@ -46,7 +59,7 @@ pub const CALLS: &[Call] = &[
     call(libc::SYS_execve, Purpose::Execute, 0, None),
     call(libc::SYS_execveat, Purpose::Execute, 1, Some((4, libc::AT_EMPTY_PATH))),
     #[cfg(target_arch = "x86_64")]
-    call(libc::SYS_open, Purpose::Open, 0, Some((1, libc::O_WRONLY))),
+    call(libc::SYS_open, Purpose::Open, 0, None),
     #[cfg(target_arch = "x86_64")]
     call(libc::SYS_link, Purpose::Open, 0, None),
     #[cfg(target_arch = "x86_64")]

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use crate::build::Manifest;
+use crate::language::Family;
+use crate::language::rust::Rust;
 use crate::support::files;
 use crate::workspace::tree::Folder;
 
@@ -23,6 +25,11 @@ pub fn sources(folder: &Folder) -> Vec<PathBuf> {
             .map(|(_, file)| file)
             .filter(|file| file.starts_with(&folder.path) && file.is_file()),
     );
+    // With no program, the library may be a solution module.
+    if sources.iter().all(|file| files::extension_of(file) != "rs") {
+        let library = src.and_then(|src| src.file("lib.rs"));
+        sources.extend(library.filter(|file| Rust.may_have_entry(file) == Some(true)).cloned());
+    }
     sources.sort();
     sources.dedup();
     sources

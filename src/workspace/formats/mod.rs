@@ -1,5 +1,6 @@
 //! One loader for each layout. All yield [`Draft`]s, so nothing else knows of formats.
 
+mod collection;
 mod crates;
 mod jutge;
 mod jutge_id;
@@ -16,12 +17,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use self::jutge_id::jutge_id;
+use super::answers::AnswerList;
 use super::cases::{FoundCase, JUTGE_NAMING, OJ_NAMING};
 use super::options::Options;
 use super::programs::Entry;
 use super::settings::Settings;
 use super::tree::Folder;
-use crate::model::CaseNaming;
+use crate::model::{CaseNames, CaseNaming};
 use crate::support::files;
 
 /// A problem as it lies on disk, before the user's settings apply.
@@ -37,7 +39,10 @@ pub struct Draft<'a> {
     /// Where a new case goes.
     pub case_folder: PathBuf,
     pub case_naming: CaseNaming,
+    pub case_names: Option<CaseNames>,
     pub case_prefix: Option<String>,
+    /// Set in a collection.
+    pub number: Option<u32>,
     /// The format demands both halves of each case.
     pub is_strict: bool,
     pub is_graphic: bool,
@@ -47,6 +52,24 @@ pub struct Draft<'a> {
     pub entries: Vec<Entry>,
     /// Why it cannot be judged at all.
     pub fault: Option<String>,
+}
+
+/// What kind of root it is.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Layout {
+    Workspace,
+    Collection,
+    Searched,
+    /// Searched. With this list it would be a collection, but it has other cases.
+    UnusedList(PathBuf),
+    /// Searched. With these numbered sources it would be a collection, but it has no list.
+    Unanswered(Vec<PathBuf>),
+}
+
+pub struct Loaded<'a> {
+    pub drafts: Vec<Draft<'a>>,
+    pub layout: Layout,
+    pub list: Option<AnswerList>,
 }
 
 pub enum Trees {
@@ -67,6 +90,10 @@ impl<'a> Draft<'a> {
 
     /// New cases go beside the old ones, and are named as they are.
     fn follow_its_cases(&mut self) {
+        self.follow_case_names(None);
+        if self.case_names.is_some() {
+            return;
+        }
         let Some((case, input)) = self.cases.iter().find_map(|case| Some((case, case.input.as_ref()?))) else { return };
         self.case_naming =
             match (files::extension_of(input).as_str(), case.expected.as_deref().map(files::extension_of)) {
@@ -75,6 +102,15 @@ impl<'a> Draft<'a> {
                 _ => OJ_NAMING,
             };
         self.case_folder = case.stem.parent().unwrap_or(&self.folder).to_owned();
+    }
+
+    /// For cases whose files differ in more than their extensions.
+    fn follow_case_names(&mut self, setting: Option<&CaseNames>) {
+        if let Some((case, names)) = self.cases.iter().find_map(|case| Some((case, case.names.as_ref()?))) {
+            self.case_folder = case.stem.parent().unwrap_or(&self.folder).to_owned();
+            self.case_names = Some(names.clone());
+        }
+        self.case_names = self.case_names.take().or(setting.cloned());
     }
 
     fn configure(&mut self, options: Result<Options>) {
@@ -96,9 +132,13 @@ impl Trees {
         Ok(Self::Strict { problems, cases: Folder::read(&settings.cases_dir, |_| false)? })
     }
 
-    pub fn drafts(&self, root: &Path, settings: &Settings, warnings: &mut Vec<String>) -> Vec<Draft<'_>> {
+    pub fn drafts(&self, root: &Path, settings: &Settings, warnings: &mut Vec<String>) -> Result<Loaded<'_>> {
         match self {
-            Self::Strict { problems, cases } => strict::load(problems, cases, root, settings, warnings),
+            Self::Strict { problems, cases } => Ok(Loaded {
+                drafts: strict::load(problems, cases, root, settings, warnings),
+                layout: Layout::Workspace,
+                list: settings.answers.clone().map(|path| AnswerList::read(path, root)).transpose()?,
+            }),
             Self::Searched(top) => searched::load(top, settings, warnings),
         }
     }

@@ -1,15 +1,20 @@
 //! Any other root: a download, an `oj` folder, or a whole repository of them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
+use super::collection::{self, Member};
 use super::jutge_id::{is_jutge_id, jutge_id};
 use super::stems::Stems;
 use super::templates::Downloads;
-use super::{Draft, jutge, kattis, student};
+use super::{Draft, Layout, Loaded, jutge, kattis, student};
 use crate::model::DATA_FOLDER;
 use crate::support::{files, words};
+use crate::workspace::answers::{self, AnswerList};
 use crate::workspace::cases::{self, FoundCase};
+use crate::workspace::numbers::Numbering;
 use crate::workspace::settings::{self, Settings};
 use crate::workspace::tree::Folder;
 
@@ -42,25 +47,36 @@ struct Search<'a, 's> {
     packages: Vec<Draft<'a>>,
     bundles: BTreeMap<Tie, Bundle<'a>>,
     sources: Vec<(&'a Folder, &'a PathBuf)>,
+    /// Cases under other names, each with whether a setting gave those.
+    named_otherwise: Vec<(&'a Folder, FoundCase, bool)>,
 }
 
-pub fn load<'a>(top: &'a Folder, settings: &Settings, warnings: &mut Vec<String>) -> Vec<Draft<'a>> {
-    let (packages, bundles, sources) = Default::default();
-    let mut search = Search { root: &top.path, settings, warnings, packages, bundles, sources };
+pub fn load<'a>(top: &'a Folder, settings: &Settings, warnings: &mut Vec<String>) -> Result<Loaded<'a>> {
+    let (packages, bundles, sources, named_otherwise) = Default::default();
+    let mut search = Search { root: &top.path, settings, warnings, packages, bundles, sources, named_otherwise };
     search.visit(top);
+    search.add_cases_named_otherwise();
+    let Loaded { mut drafts, layout, list } = search.take_collection(top)?;
     search.place_sources();
     search.split_by_stems();
-    let mut drafts = std::mem::take(&mut search.packages);
+    if layout == Layout::Collection {
+        // The other sources are the collection's helpers.
+        search.bundles.retain(|_, bundle| !bundle.cases.is_empty());
+    }
+    drafts.append(&mut search.packages);
     for (tie, bundle) in std::mem::take(&mut search.bundles) {
         drafts.extend(search.draft(tie, bundle));
     }
     // Folders of one name are told apart by their paths.
     let repeated = words::repeated(drafts.iter().map(|draft| &draft.id).filter(|id| !is_jutge_id(id.as_bytes())));
-    for draft in drafts.iter_mut().filter(|draft| repeated.contains(&draft.id) && draft.folder != top.path) {
+    for draft in drafts
+        .iter_mut()
+        .filter(|draft| repeated.contains(&draft.id) && draft.folder != top.path && draft.number.is_none())
+    {
         let path = if draft.case_prefix.is_some() { &draft.folder.join(&draft.id) } else { &draft.folder };
         draft.id = files::shown(path, &top.path);
     }
-    drafts
+    Ok(Loaded { drafts, layout, list })
 }
 
 impl<'a> Search<'a, '_> {
@@ -81,16 +97,14 @@ impl<'a> Search<'a, '_> {
             let why = "has its own judge.toml, and is not judged from here";
             return self.warnings.push(format!("{name} {why}; use `judge -C {name}`"));
         }
-        for mut case in cases::beside(folder, self.root) {
-            let id = self.id_of(&case.stem);
-            if id.is_some() && case.stem.parent().and_then(|parent| self.id_of(parent)) != self.id_of(&folder.path) {
-                case.name = files::name_of(&case.stem);
-            }
-            let tie = id.map_or_else(|| Tie::Folder(folder.path.clone()), Tie::JutgeId);
-            let bundle = self.bundles.entry(tie).or_default();
-            bundle.home.get_or_insert(folder);
-            bundle.cases.push(case);
+        let found = cases::beside(folder, self.root);
+        let ids = [self.id_of(&folder.path), Some(folder.name()), Some(files::shown(&folder.path, self.root))];
+        let setting = self.settings.case_names(ids.iter().flatten().map(String::as_str));
+        if setting.is_some() || !found.iter().any(FoundCase::is_complete) {
+            let others = cases::otherwise_beside(folder, setting, self.root);
+            self.named_otherwise.extend(others.into_iter().map(|case| (folder, case, setting.is_some())));
         }
+        found.into_iter().for_each(|case| self.add_case(folder, case));
         let faults = folder.faults.iter().filter(|fault| !cases::is_case_file(&fault.path));
         self.warnings.extend(faults.map(|fault| fault.message(self.root)));
         let sources_before = self.sources.len();
@@ -105,6 +119,82 @@ impl<'a> Search<'a, '_> {
                 self.visit(child);
             }
         }
+    }
+
+    fn tie_of(&self, folder: &Folder, case: &FoundCase) -> Tie {
+        self.id_of(&case.stem).map_or_else(|| Tie::Folder(folder.path.clone()), Tie::JutgeId)
+    }
+
+    fn add_case(&mut self, folder: &'a Folder, mut case: FoundCase) {
+        let tie = self.tie_of(folder, &case);
+        if matches!(tie, Tie::JutgeId(_))
+            && case.stem.parent().and_then(|it| self.id_of(it)) != self.id_of(&folder.path)
+        {
+            case.name = files::name_of(&case.stem);
+        }
+        let bundle = self.bundles.entry(tie).or_default();
+        bundle.home.get_or_insert(folder);
+        bundle.cases.push(case);
+    }
+
+    /// The usual names count only for a problem that has no other case. A file goes to the first pair that has it.
+    fn add_cases_named_otherwise(&mut self) {
+        let complete = self.bundles.iter().filter(|(_, bundle)| bundle.cases.iter().any(FoundCase::is_complete));
+        let complete: BTreeSet<_> = complete.map(|(tie, _)| tie).collect();
+        let (mut found, mut taken) = (std::mem::take(&mut self.named_otherwise), HashSet::new());
+        found.retain(|(folder, case, is_set)| {
+            (*is_set || !complete.contains(&self.tie_of(folder, case)))
+                && case.files().all(|file| taken.insert(file.clone()))
+        });
+        self.bundles.retain(|_, bundle| {
+            bundle.cases.retain(|case| case.files().all(|file| !taken.contains(file)));
+            !bundle.cases.is_empty()
+        });
+        found.into_iter().for_each(|(folder, case, _)| self.add_case(folder, case));
+    }
+
+    /// If the root is a collection, takes its numbered sources and their cases out of the search.
+    fn take_collection(&mut self, top: &'a Folder) -> Result<Loaded<'a>> {
+        let Settings { numbered, answers, .. } = self.settings;
+        let is_list = |name: &str| top.files.iter().find(|file| files::name_of(file).eq_ignore_ascii_case(name));
+        let found_list = answers::FILE_NAMES.into_iter().find_map(is_list);
+        let is_asked = numbered.is_some() || answers.is_some();
+        let has_cases =
+            !self.packages.is_empty() || self.bundles.values().flat_map(|it| &it.cases).any(FoundCase::is_complete);
+        let searched = |layout| Ok(Loaded { drafts: Vec::new(), layout, list: None });
+        if matches!(numbered, Some(Numbering::Off)) || (has_cases && !is_asked && found_list.is_none()) {
+            return searched(Layout::Searched);
+        }
+        let members: Vec<_> = self
+            .sources
+            .iter()
+            .filter_map(|&(folder, file)| Member::of(folder, file, self.root, self.settings))
+            .collect();
+        let names = || members.iter().map(|member| member.file.clone()).collect();
+        match found_list {
+            _ if is_asked => {}
+            _ if members.is_empty() => return searched(Layout::Searched),
+            Some(list) if has_cases => return searched(Layout::UnusedList(list.clone())),
+            None => return searched(Layout::Unanswered(names())),
+            Some(_) => {}
+        }
+
+        let path = answers.as_ref().or(found_list).cloned().unwrap_or_else(|| self.root.join(answers::FILE_NAMES[0]));
+        let list = AnswerList::read(path, self.root)?;
+        let mut drafts = collection::drafts(&members, list.answers.keys().copied(), top, self.settings);
+        for (tie, bundle) in &mut self.bundles {
+            let Tie::Folder(folder) = tie else { continue };
+            let near: Vec<_> = members.iter().filter(|member| member.file.starts_with(folder)).collect();
+            for case in std::mem::take(&mut bundle.cases) {
+                let owner =
+                    near.iter().find(|member| member.owns(&case, folder)).and_then(|it| drafts.get_mut(&it.number));
+                owner.map_or(&mut bundle.cases, |draft| &mut draft.cases).push(case);
+            }
+        }
+        drafts.values_mut().for_each(Draft::follow_its_cases);
+        let taken: HashSet<_> = members.iter().map(|member| member.file).collect();
+        self.sources.retain(|(_, file)| !taken.contains(file));
+        Ok(Loaded { drafts: drafts.into_values().collect(), layout: Layout::Collection, list: Some(list) })
     }
 
     fn take_sources(&mut self, folder: &'a Folder, is_wanted: impl Fn(&Path) -> bool) {
@@ -137,7 +227,7 @@ impl<'a> Search<'a, '_> {
             let tie_of = |name: &str| Some(Tie::Stem(path.clone(), stems.owner(name)?.to_owned()));
             let new = || Bundle { home: Some(home), ..Bundle::default() };
             for case in std::mem::take(&mut bundle.cases) {
-                tie_of(&case.name).map_or(&mut *bundle, |tie| split.entry(tie).or_insert_with(new)).cases.push(case);
+                tie_of(&case.label()).map_or(&mut *bundle, |tie| split.entry(tie).or_insert_with(new)).cases.push(case);
             }
             for file in std::mem::take(&mut bundle.sources) {
                 tie_of(&files::stem_of(&file))
@@ -156,13 +246,15 @@ impl<'a> Search<'a, '_> {
         let id = if let Tie::JutgeId(id) | Tie::Stem(_, id) = &tie { id.clone() } else { home.name() };
         let mut draft = Draft::new(id, home.path.clone(), Some(home));
         draft.cases = bundle.cases;
+        draft.follow_case_names(self.settings.case_names([draft.id.as_str()]));
         draft.follow_its_cases();
         let is_tied_by_name = match &tie {
             Tie::JutgeId(id) => self.id_of(&draft.case_folder).as_ref() != Some(id),
             Tie::Stem(..) => true,
             Tie::Folder(_) => false,
         };
-        draft.case_prefix = is_tied_by_name.then(|| format!("{}_", draft.id));
+        let is_in_its_names = draft.case_names.as_ref().is_some_and(|names| names.input.starts_with(&draft.id));
+        draft.case_prefix = (is_tied_by_name && !is_in_its_names).then(|| format!("{}_", draft.id));
         if matches!(tie, Tie::JutgeId(_)) || home.file("handler.yml").is_some() {
             draft.configure(jutge::options(home, &draft.cases, self.root, self.warnings));
         }
@@ -177,7 +269,8 @@ impl<'a> Search<'a, '_> {
             Tie::JutgeId(_) => Downloads { folders, sample_input },
             Tie::Folder(_) | Tie::Stem(..) => Downloads::default(),
         };
-        draft.entries = student::entries(&bundle.sources, &downloads, &self.settings.languages);
+        draft.entries =
+            student::entries(&bundle.sources, &downloads, &self.settings.languages, self.settings.entry(&draft.id));
         if let Tie::Folder(_) = tie {
             let ids: BTreeSet<_> = bundle.sources.iter().filter_map(|file| self.id_of(file)).collect();
             let is_tied = |file: &&PathBuf| self.id_of(file).is_some() && self.settings.languages.of(file).is_some();

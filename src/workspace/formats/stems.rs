@@ -15,12 +15,12 @@ impl Stems {
         // `1.py` and `2.py` are as likely two attempts, and `1.in` is anybody's first case.
         let stems = sources.iter().map(|file| files::stem_of(file)).filter(|stem| stem.contains(char::is_alphabetic));
         let mut all = Self(stems.map(|stem| (stem.to_lowercase(), stem)).collect());
-        let owners: BTreeSet<_> = cases.iter().filter_map(|case| all.owner(&case.name)).map(str::to_owned).collect();
+        let owners: BTreeSet<_> = cases.iter().filter_map(|case| all.owner(&case.label())).map(str::to_owned).collect();
         let is_letter = |stem: &String| stem.chars().count() == 1;
         // A contest may have cases for its first problem only.
         let is_contest = all.0.values().filter(|stem| is_letter(stem)).count() > 1
             && owners.iter().any(is_letter)
-            && cases.iter().all(|case| all.owner(&case.name).is_some());
+            && cases.iter().all(|case| all.owner(&case.label()).is_some());
         all.0.retain(|_, stem| owners.contains(stem));
         (owners.len() > 1 || is_contest).then_some(all)
     }

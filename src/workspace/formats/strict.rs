@@ -1,12 +1,12 @@
 //! A workspace: `problems/<id>/` and `cases/<id>/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::{Draft, crates};
 use crate::model::Obstacle;
 use crate::support::files;
-use crate::workspace::cases::{self, Place};
+use crate::workspace::cases::{self, FoundCase, Place};
 use crate::workspace::programs::Entry;
 use crate::workspace::settings::Settings;
 use crate::workspace::tree::Folder;
@@ -21,22 +21,13 @@ pub fn load<'a>(
     let mut drafts = Drafts { by_id: BTreeMap::new(), settings };
     let is_public = |path: &Path| !files::name_of(path).starts_with('_');
     let is_source = |file: &Path| settings.languages.of(file).is_some() || settings.languages.is_unknown(file);
-    let mut warn_of_stray = |file: &Path| {
-        let why = match cases::is_case_file(file) {
-            true => "it is outside a problem's folder, or another expected file comes first",
-            false => "it has no extension of a case",
-        };
-        if !files::name_of(file).to_lowercase().starts_with("readme") {
-            warnings.push(format!("{} is ignored: {why}", files::shown(file, root)));
-        }
-    };
-
+    let mut strays = Vec::new();
     for folder in cases.folders.iter().filter(|folder| is_public(&folder.path)) {
         let found = cases::below(folder, Place::CasesFolder, root);
-        found.strays.iter().for_each(|file| warn_of_stray(file));
+        strays.extend(found.strays);
         drafts.of(folder.name()).cases = found.cases;
     }
-    cases.files.iter().for_each(|file| warn_of_stray(file));
+    strays.extend(cases.files.iter().cloned());
 
     for folder in problems.folders.iter().filter(|folder| is_public(&folder.path)) {
         // Cargo's integration tests, unless a problem has that name.
@@ -56,6 +47,29 @@ pub fn load<'a>(
     }
     for fault in problems.faults.iter().chain(&cases.faults).filter(|fault| is_public(&fault.path)) {
         drafts.of(files::stem_of(&fault.path)).fault = Some(fault.message(root));
+    }
+    let mut taken = HashSet::new();
+    for draft in drafts.by_id.values_mut() {
+        let setting = settings.case_names([draft.id.as_str()]);
+        if setting.is_some() || !draft.cases.iter().any(FoundCase::is_complete) {
+            let below =
+                cases.folder(&draft.id).into_iter().flat_map(|folder| cases::otherwise_below(folder, setting, root));
+            let beside = draft.tree.into_iter().flat_map(|folder| cases::otherwise_beside(folder, setting, root));
+            let found: Vec<_> = below.chain(beside).collect();
+            taken.extend(cases::files_of(&found));
+            draft.cases.retain(|case| case.files().all(|file| !taken.contains(file)));
+            draft.cases.extend(found);
+            draft.follow_case_names(setting);
+        }
+    }
+    for file in
+        strays.iter().filter(|it| !taken.contains(*it) && !files::name_of(it).to_lowercase().starts_with("readme"))
+    {
+        let why = match cases::is_case_file(file) {
+            true => "it is outside a problem's folder, or another expected file comes first",
+            false => "it has no extension of a case",
+        };
+        warnings.push(format!("{} is ignored: {why}", files::shown(file, root)));
     }
     let inside = problems.folders.iter().flat_map(|folder| &folder.files);
     let misnamed = inside.filter(|file| files::extension_of(file) == "txt" && is_source(&file.with_extension("")));

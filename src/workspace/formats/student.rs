@@ -14,7 +14,13 @@ use crate::workspace::programs::{self, Entry, Linked};
 /// Among more sources than this, none is taken for another's module.
 const MAX_RELATED: usize = 40;
 
-pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Languages) -> Vec<Entry> {
+/// `entry` is the problem's setting of that name.
+pub fn entries(
+    sources: &[PathBuf],
+    downloads: &Downloads<'_>,
+    languages: &Languages,
+    entry: Option<&String>,
+) -> Vec<Entry> {
     let unknown = sources.iter().filter(|file| languages.is_unknown(file));
     let mut entries: Vec<_> =
         unknown.map(|file| Entry::new(file, Err(Obstacle::Skipped(programs::unknown_language(file))))).collect();
@@ -49,6 +55,7 @@ pub fn entries(sources: &[PathBuf], downloads: &Downloads<'_>, languages: &Langu
         let is_whole = program.driver.is_some()
             || (is_alone && program.family().runs_without_main())
             || program.has_main()
+            || Program { entry: entry.cloned(), ..program.clone() }.is_module()
             || programs::flaw(&program, &[]) == Some(Flaw::MisspeltMain);
         let obstacle = if program.driver.is_none() && downloads.call_into(&program) {
             Some("the cases are calls to its functions (Jutge's RunPython), which is not supported")

@@ -1,0 +1,106 @@
+//! One test: its files, and how new ones are named.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Rules;
+
+/// The case that needs no input.
+pub const ANSWER: &str = "answer";
+/// Stands for a case's name in [`CaseNames`].
+pub const NAME: &str = "{name}";
+
+#[derive(Debug, Clone)]
+pub struct Case {
+    pub name: String,
+    /// `None` is empty input.
+    pub input: Option<PathBuf>,
+    pub expected: Option<ExpectedOutput>,
+    /// What is wrong with its files, other than a missing expected one.
+    pub fault: Option<String>,
+    pub rules: Arc<Rules>,
+}
+
+#[derive(Debug, Clone)]
+pub enum ExpectedOutput {
+    File(PathBuf),
+    Listed(ListedAnswer),
+}
+
+/// One line of a list of answers.
+#[derive(Debug, Clone)]
+pub struct ListedAnswer {
+    pub list: PathBuf,
+    pub line: usize,
+    pub text: String,
+}
+
+/// The extensions of a new case's files. Each loader picks one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct CaseNaming {
+    /// The extensions for an input, and for each kind of expected output.
+    pub input: &'static str,
+    pub text: &'static str,
+    pub image: &'static str,
+    pub hash: Option<&'static str>,
+    /// Extensions that are a case's elsewhere, and mean something else here.
+    pub foreign: &'static [&'static str],
+    /// If there are any, a case's name starts with one of these. They are the case folder and those beside it.
+    pub groups: &'static [&'static str],
+}
+
+/// The paths of a case's files, where they differ in more than their extensions. Each holds [`NAME`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CaseNames {
+    pub input: String,
+    pub expected: String,
+    /// A file with any other name would not be found again.
+    #[serde(skip)]
+    pub takes_only_numbers: bool,
+}
+
+impl Case {
+    pub fn expected_file(&self) -> Option<&PathBuf> {
+        if let Some(ExpectedOutput::File(path)) = &self.expected { Some(path) } else { None }
+    }
+
+    pub fn listed(&self) -> Option<&ListedAnswer> {
+        if let Some(ExpectedOutput::Listed(answer)) = &self.expected { Some(answer) } else { None }
+    }
+
+    /// Those that are its alone, which a list is not.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.input.iter().chain(self.expected_file())
+    }
+
+    /// Whether it is a problem's [trial](super::Problem::trial).
+    pub fn is_trial(&self) -> bool {
+        self.input.is_none() && self.expected.is_none() && self.fault.is_none()
+    }
+}
+
+impl ExpectedOutput {
+    /// As a message names it.
+    pub fn place(&self, root: &Path) -> String {
+        match self {
+            Self::File(path) => crate::support::files::shown(path, root),
+            Self::Listed(answer) => format!("{}:{}", crate::support::files::shown(&answer.list, root), answer.line),
+        }
+    }
+}
+
+impl CaseNaming {
+    pub fn has_group_of(&self, case: &str) -> bool {
+        case.split_once('/').is_some_and(|(group, _)| self.groups.contains(&group))
+    }
+}
+
+impl CaseNames {
+    /// The input and the expected file.
+    pub fn paths(&self, folder: &Path, case: &str) -> [PathBuf; 2] {
+        [&self.input, &self.expected].map(|template| folder.join(template.replace(NAME, case)))
+    }
+}
