@@ -14,7 +14,7 @@ use std::path::Path;
 /// Each part makes its own data in the empty folder that it is given.
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("spawn", cases::spawn),
     ("cached", cases::cached),
     ("scale", cases::scale),
@@ -22,6 +22,7 @@ const PARTS: [Part; 7] = [
     ("text", text::compare),
     ("image", images::compare),
     ("edit", rust::edit),
+    ("modules", rust::modules),
 ];
 
 fn main() {
