@@ -21,10 +21,5 @@ fn main() -> ExitCode {
         let _ = process::serve();
         return ExitCode::SUCCESS;
     }
-    if let Some(result) = build::stand_in_for_rustc() {
-        return result
-            .inspect_err(|error| eprintln!("error: {error}"))
-            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
-    }
-    ExitCode::from(cli::main() as u8)
+    build::stand_in_for_rustc().unwrap_or_else(|| ExitCode::from(cli::main() as u8))
 }

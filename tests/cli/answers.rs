@@ -8,7 +8,9 @@ const SHA256: &str = "73475cb40a568e8da8a045ced110137e159f890ac4da883b6b17dc651b
 fn collection(list: impl AsRef<[u8]>, scripts: &[&str]) -> Project {
     let project = Project::empty();
     project.write("answers.txt", list);
-    (1..).zip(scripts).for_each(|(number, code)| drop(project.write(&format!("p{number}.sh"), code)));
+    for (number, code) in (1..).zip(scripts) {
+        project.write(&format!("p{number}.sh"), code);
+    }
     project
 }
 

@@ -35,6 +35,7 @@ fn new_registers_rust_targets_and_keeps_the_manifest_as_it_was_saved() {
     project.judge("new early").refuses("`judge init`");
     project.shell("judge init && judge new build").exits(0);
     let mine = format!("# my notes\n{}", project.read("problems/Cargo.toml")).replace('\n', "\r\n");
+    project.write("problems/sum/generator.rs", "fn main() {}");
     project.write("problems/Cargo.toml", &mine).shell("judge new '1 año' && judge new sum").exits(0);
     assert!(project.read("problems/Cargo.toml").starts_with(&mine));
     project.judge("new sum").refuses("exists already");

@@ -57,7 +57,9 @@ fn private_modules_use_the_crate_s_helpers_macros_and_dependencies() {
 #[test]
 fn all_the_modules_take_one_run_of_the_compiler() {
     let project = collection(&[("src/lib.rs", &String::from_iter((1..10).map(|n| format!("pub mod p{n};"))))]);
-    (1..10).for_each(|n| drop(project.write(&format!("src/p{n}.rs"), format!("pub fn solve() -> u8 {{ {n} }}"))));
+    for n in 1..10 {
+        project.write(&format!("src/p{n}.rs"), format!("pub fn solve() -> u8 {{ {n} }}"));
+    }
     let log = project.outside("log");
     project.script(".rustc", &format!("case \"$*\" in *lib.rs*) echo >> {log};; esac; exec rustc \"$@\""));
     for _ in 0..2 {
@@ -86,8 +88,24 @@ fn a_module_that_fails_in_any_way_takes_down_only_its_users() {
     let report = project.run("--time-limit 300ms");
     let output = report.gives("p1.rs:AC p2.rs:CE p3.rs:CE p4.rs:CE p5.rs:RE p6.rs:TLE p7.rs:CE p8.rs:CE p9.rs:AC");
     output.says("--> src/p3.rs:2:").says("it uses src/util.rs, which does not compile").says("--> src/util.rs:2:");
-    output.says("panicked at src/p5.rs:2:").says("--> src/p8.rs:1").never_says("__judge").never_says("include!");
+    output.says("panicked at src/p5.rs:2:").says("--> src/p8.rs:1").never_says("entry of").never_says("include!");
     project.write("src/util.rs", "pub fn four() -> u8 { 4 }").run("1 4").is("AC");
+}
+
+#[test]
+fn a_dependency_that_no_longer_compiles_takes_down_only_its_users() {
+    let project = collection(&[
+        ("Cargo.toml", &format!("{MANIFEST}[dependencies]\nold.path = 'old'\n")),
+        ("old/Cargo.toml", "[package]\nname = 'old'\nedition = '2021'\n"),
+        ("old/src/lib.rs", "pub const TWO: u8 = \"2\";"),
+        ("src/main.rs", "mod p1; mod p2; fn main() {}"),
+        ("src/p1.rs", "pub fn solve() -> u8 { 1 }"),
+        ("src/p2.rs", "use old::*; pub fn solve() -> u8 { TWO }"),
+    ]);
+    for _ in 0..2 {
+        project.run("").gives("p1.rs:AC p2.rs:CE").says("--> old/src/lib.rs:1:");
+    }
+    project.write("old/src/lib.rs", "pub const TWO: u8 = 2;").run("").is("AC");
 }
 
 #[test]

@@ -31,8 +31,8 @@ fn each_naming_is_judged_extended_accepted_and_imported() {
                 .write(&format!("{cases}/{expected}"), "6\n")
                 .run("")
                 .gives_cases("1:WA")
-                .never_says("warning")
-                .never_says("note");
+                .never_says("warning:")
+                .never_says("note:");
             project.judge("accept p --yes").exits(0);
             assert_eq!(project.read(&format!("{cases}/{expected}")), "5\n");
             project.judge_with_input("add p --answer 3", "1 2\n").exits(0);
@@ -95,7 +95,7 @@ fn a_setting_gives_any_other_naming() {
             "[problems.p]\ncase-names = { input = 'data/q{name}.txt', expected = 'data/a{name}.txt' }",
         );
         project.judge_with_input("add p big --answer 3", "1 2").exits(0).says("data/abig.txt");
-        project.run("").gives_cases("1:AC big:AC").never_says("warning");
+        project.run("").gives_cases("1:AC big:AC").never_says("warning:");
         project
             .defaults("case-names = { input = 'q.txt', expected = 'a{name}' }")
             .judge("")

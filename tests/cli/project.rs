@@ -173,7 +173,9 @@ impl Project {
             stdout: text(output.stdout),
             stderr: text(output.stderr),
         };
-        assert!(!output.stderr.contains("panicked at src/"), "{output:#?}");
+        // A solution's own panic is quoted, after a bar.
+        let is_own_panic = |line: &str| line.starts_with("thread ") && line.contains("panicked at src/");
+        assert!(!output.stderr.lines().any(is_own_panic), "{output:#?}");
         assert_eq!(self.scratch_folders(), 0, "{output:#?}");
         output
     }

@@ -218,7 +218,7 @@ fn what_a_killed_command_was_writing_goes_with_the_next_command() {
 
 #[test]
 fn an_import_never_drops_answers_or_anything_else_in_silence() {
-    for (input, answer) in [("in/1.txt", "out/1.txt"), ("in/1.in", "out/1.out"), ("in/1.in", "out/1.txt")] {
+    for (input, answer) in [("q/1.txt", "a/1.txt"), ("in/1.in", "answers/1.out"), ("in/1.in", "answers/1.txt")] {
         let project = Project::with("s.sh", ADD_SH);
         project.write(&format!("../sum/{input}"), "2 3\n").write(&format!("../sum/{answer}"), "5\n");
         let before = project.snapshot();

@@ -17,7 +17,7 @@ use crate::build::runnable::EXECUTABLE;
 use crate::language::rust::entry::{self, Entry};
 use crate::language::rust::items;
 use crate::language::source;
-use crate::model::{Detail, Program};
+use crate::model::Program;
 use crate::process::Supervisor;
 use crate::support::files;
 
@@ -49,14 +49,13 @@ struct Progress {
 
 impl CrateBuild<'_> {
     /// Gives no product for a job that is not in this crate.
-    pub fn make(&self, jobs: &[super::Job<'_>], supervisor: &mut Supervisor) -> Result<Products, Failure> {
-        let module = |&(index, program): &super::Job<'_>| (index, Entry::of(program, &source::read(&program.main)));
-        let modules: Vec<_> = jobs
-            .iter()
-            .map(module)
-            .zip(jobs)
-            .map(|((index, entry), job)| Module { index, program: job.1, entry })
-            .collect();
+    pub fn make<'a>(&self, jobs: &[super::Job<'a>], supervisor: &mut Supervisor) -> Result<Products, Failure> {
+        let module = |&(index, program): &super::Job<'a>| Module {
+            index,
+            program,
+            entry: Entry::of(program, &source::read(&program.main)),
+        };
+        let modules: Vec<_> = jobs.iter().map(module).collect();
         let mut progress = Progress::default();
         self.settle(modules.iter().collect(), &mut progress, supervisor)?;
         Ok(progress.products)
@@ -201,12 +200,11 @@ impl CrateBuild<'_> {
     }
 
     fn failure(&self, program: &Program, Cause { file, output }: &Cause, attempt: &Attempt) -> Failure {
-        let mut failure = self.package.compile_error(attempt.recipe.library_errors(output).unwrap_or(output), program);
+        let mut failure = self.package.compile_error(attempt.recipe.cause(file, output), program);
         if let Failure::Compile { detail, .. } = &mut failure
             && *file != program.main
         {
-            let Detail { hints, .. } = &mut **detail;
-            hints.insert(
+            detail.hints.insert(
                 0,
                 format!("it uses {}, which does not compile", files::shown(file, &self.package.builder.disk.root)),
             );

@@ -96,7 +96,7 @@ impl Package<'_> {
             return Ok(Product { result: Ok(folder), inputs });
         }
         let own = entry.map_or_else(|| attempt.output.clone(), |entry| entry.explain(&attempt.output));
-        Ok(self.failed(self.compile_error(attempt.recipe.library_errors(&own).unwrap_or(&own), program), inputs))
+        Ok(self.failed(self.compile_error(attempt.recipe.cause(&program.main, &own), program), inputs))
     }
 
     pub(super) fn unbuilt(&self, program: &Program, why: &Unbuilt) -> Product {

@@ -1,5 +1,6 @@
 //! Compiles any source as Cargo would compile a binary of the package: with its edition, flags and dependencies.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use super::wrapper::{self, Call, MARK};
 use crate::build::depfile::{self, Depfile};
 use crate::build::mirror::Mirror;
 use crate::build::{Failure, check_finished};
+use crate::language::source;
 use crate::process::{Budget, Command, Job, Supervisor};
 use crate::support::memo::Memo;
 use crate::support::{digest, files};
@@ -35,8 +37,9 @@ pub struct Recipe {
     pub folder: PathBuf,
     /// What the dependencies were built from.
     reported: Depfile,
-    /// The name and the errors of the package's library, if it was wanted and does not compile.
-    broken_library: Option<(String, String)>,
+    /// The libraries that do not compile, and are empty here.
+    broken_libraries: BTreeSet<String>,
+    library_errors: String,
 }
 
 /// Why there is no recipe.
@@ -79,9 +82,12 @@ impl Recipe {
         self.command.args.iter().filter_map(|it| it.to_str()?.strip_prefix("--edition=")).any(|year| year >= "2024")
     }
 
-    /// The library's own errors, if these errors come from its absence.
-    pub fn library_errors(&self, output: &str) -> Option<&String> {
-        self.broken_library.as_ref().filter(|(name, _)| output.contains(&format!("`{name}`"))).map(|(_, errors)| errors)
+    /// What to show for the errors of a file: those of a broken library, if it names one.
+    pub fn cause<'a>(&'a self, file: &Path, errors: &'a str) -> &'a str {
+        let code = source::read(file);
+        let is_named =
+            |name: &String| code.contains(&format!("{name}::")) || errors.contains(&format!("crate `{name}`"));
+        if self.broken_libraries.iter().any(is_named) { &self.library_errors } else { errors }
     }
 
     /// Whether the errors are about a dependency's file, and not about a crate that the package lacks.
@@ -107,7 +113,9 @@ impl Package<'_> {
             Ok(self.follow(recipe, order, supervisor)?)
         };
         match attempt(false) {
-            Ok(first) if first.recipe.is_damaged(&first.output) => attempt(true),
+            Ok(first) if first.recipe.is_damaged(&(first.recipe.library_errors.clone() + &first.output)) => {
+                attempt(true)
+            }
             Err(Unbuilt::Dependency(errors)) if UNREADABLE_LIBRARY.iter().any(|it| errors.contains(it)) => {
                 attempt(true)
             }
@@ -158,14 +166,15 @@ impl Package<'_> {
         let target = if model.is_library { ["--lib", "--crate-type=cdylib"] } else { ["--bin", &model.name] };
         let features = format!("--features={}", model.features.join(","));
         let mut report = cargo(&["rustc", "--message-format=json", target[0], target[1], &features, "--", MARK])?;
+        // Cargo takes the binary for made.
+        report.executables.clear();
         let Some(Call { args, env, folder }) = digest::load(&note) else { return Ok((report, None)) };
-        let (mut args, mut broken_library) = (without_output(args), None);
+        let mut args = without_output(args);
         if builds_it {
             report = cargo(&["build", "--message-format=json", "--lib"])?;
             let archive = report.archives.get(&model.name);
             let link = archive.map(|file| OsString::from_iter([model.name.as_ref(), "=".as_ref(), file.as_os_str()]));
             args.extend(link.into_iter().flat_map(|link| ["--extern".into(), link]));
-            broken_library = report.errors_of("").map(|errors| (model.name.clone(), errors.clone()));
         }
 
         // Cargo's list of all the sources lies beside the target's own file.
@@ -177,7 +186,14 @@ impl Package<'_> {
             reported.merge(&depfile::read(list.path()), &self.builder.disk.root);
         }
         reported.files.push(self.manifest.to_owned());
-        Ok((report, Some(Recipe { command: Command { args, env }, folder: folder.into(), reported, broken_library })))
+        let recipe = Recipe {
+            command: Command { args, env },
+            folder: folder.into(),
+            reported,
+            broken_libraries: report.broken_libraries.clone(),
+            library_errors: report.errors_of("").cloned().unwrap_or_default(),
+        };
+        Ok((report, Some(recipe)))
     }
 
     fn follow(&self, recipe: Arc<Recipe>, order: &Order<'_>, supervisor: &mut Supervisor) -> Result<Attempt, Failure> {
@@ -214,17 +230,16 @@ impl Package<'_> {
 }
 
 /// Leaves the compiler, and the flags that any source of the package needs.
-fn without_output(args: Vec<OsString>) -> Vec<OsString> {
+fn without_output(mut args: Vec<OsString>) -> Vec<OsString> {
+    wrapper::source_index(&args).map(|source| args.remove(source));
     let (mut kept, mut args) = (Vec::new(), args.into_iter().peekable());
     let is_output_setting = |next: &OsString| OUTPUT_SETTINGS.iter().any(|it| next.to_string_lossy().starts_with(it));
-    let mut has_passed_source = false;
+
     while let Some(argument) = args.next() {
         let text = argument.to_string_lossy();
         let (option, is_joined) = text.split_once('=').map_or((&*text, false), |(option, _)| (option, true));
         if OUTPUT_OPTIONS.contains(&option) {
             args.next_if(|_| !is_joined);
-        } else if text.ends_with(".rs") && !has_passed_source {
-            has_passed_source = true;
         } else if text != MARK && !(text == "-C" && args.next_if(is_output_setting).is_some()) {
             kept.push(argument);
         }

@@ -27,6 +27,8 @@ pub struct Report {
     pub watched_folders: Vec<PathBuf>,
     /// By target; a library's are under the empty name.
     pub errors: HashMap<String, String>,
+    /// The names of the libraries that have errors.
+    pub broken_libraries: BTreeSet<String>,
     /// Cargo's own, on one line.
     pub complaint: String,
 }
@@ -54,6 +56,7 @@ impl Report {
                     report.watched_folders.extend(folder.map(PathBuf::from));
                 }
                 Message::CompilerMessage(CompilerMessage { target, message, .. }) if is_error(&message) => {
+                    report.broken_libraries.extend((!target.is_bin()).then(|| target.name.clone()));
                     let name = if target.is_bin() { target.name } else { String::new() };
                     *report.errors.entry(name).or_default() += &message.rendered.unwrap_or(message.message);
                 }
