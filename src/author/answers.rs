@@ -37,7 +37,7 @@ impl ListEntry {
         clean::decoded(answer.content.open()?)?.read_to_string(&mut text).context("the answer is not UTF-8")?;
         let text = text.trim().to_owned();
         ensure!(!text.is_empty(), "the answer is empty");
-        answers::with_answer("", number, &text)?;
+        answers::check_answer(&text)?;
         Ok(Self { number, text, old: problem.cases.iter().find_map(|case| Some(case.listed()?.text.clone())) })
     }
 }
@@ -58,9 +58,8 @@ pub fn store(workspace: &Workspace, entries: &[ListEntry], backup: &mut Backup) 
         );
     }
     let mut changes = Changes::default();
-    changes.edit(path, "", |list| {
-        entries.iter().try_fold(list.to_owned(), |list, entry| answers::with_answer(&list, entry.number, &entry.text))
-    })?;
+    let by_number = entries.iter().map(|entry| (entry.number, entry.text.as_str())).collect();
+    changes.edit(path, "", |list| Ok(answers::with_answers(list, &by_number)))?;
     if entries.iter().any(|entry| entry.old.is_some()) {
         backup.keep(workspace, std::slice::from_ref(path))?;
     }

@@ -23,15 +23,23 @@ pub struct Outcome {
 }
 
 /// `git_url` is where the workflow installs the judge from.
-pub fn init(root: &Path, git_url: Option<&str>) -> Result<Outcome> {
+pub fn init(root: &Path, git_url: Option<&str>, is_collection: bool) -> Result<Outcome> {
     let settings = root.join(settings::FILE_NAME);
-    ensure!(settings.symlink_metadata().is_err(), "{} is there already, so this is a workspace", settings.display());
+    let is_new = is_collection || settings.symlink_metadata().is_err();
+    ensure!(is_new, "{} is there already, so this is a workspace", settings.display());
     let url = git_url.unwrap_or_default();
     let is_plain = url.chars().all(|letter| letter.is_ascii_alphanumeric() || "@:/._~+%-".contains(letter));
     let is_usable = git_url.is_none() || (is_plain && url.contains("://"));
     ensure!(is_usable, "`{url}` is not a git URL such as https://host/owner/judge.git");
 
     let (mut changes, mut kept) = (Changes::default(), Vec::new());
+    if !changes.create(root.join(WORKFLOW), include_str!("templates/workflow.yml").replace("@URL@", url)) {
+        kept.push(root.join(WORKFLOW));
+    }
+    // A cases folder would end the judging of a collection, which lacks only its workflow.
+    if is_collection {
+        return Ok(Outcome { written: changes.apply()?, kept });
+    }
     // Half a sample beside the user's own files could make a pair that does not match.
     if ["problems/sum", "cases/sum"].iter().all(|folder| root.join(folder).symlink_metadata().is_err()) {
         for (path, content) in SAMPLE {
@@ -42,9 +50,6 @@ pub fn init(root: &Path, git_url: Option<&str>) -> Result<Outcome> {
     if !changes.create(root.join(".gitattributes"), format!("{attributes}cases/** -text\n")) {
         kept.push(root.join(".gitattributes"));
         changes.create(root.join("cases/.gitattributes"), format!("{attributes}* -text\n"));
-    }
-    if !changes.create(root.join(WORKFLOW), include_str!("templates/workflow.yml").replace("@URL@", url)) {
-        kept.push(root.join(WORKFLOW));
     }
     // Last, so that an interrupted start can simply be repeated.
     changes.create(settings, include_str!("templates/settings.toml"));

@@ -101,7 +101,9 @@ impl<'a> CacheEntry<'a> {
                 // A link that leads into another copy of the workspace is as bad as a damaged file.
                 hasher.part(files::shown(&fs::read_link(&path)?, &self.disk.root));
             } else if about.is_file() {
-                hasher.part([u8::from(about.permissions().mode() & 0o100 != 0)]).digest(Digest::of_file(&path)?);
+                hasher
+                    .part([u8::from(about.permissions().mode() & 0o100 != 0)])
+                    .digest(self.disk.product_digest(&path, &about)?);
             }
         }
         Ok(hasher.finish())

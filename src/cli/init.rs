@@ -8,7 +8,7 @@ use crate::model::Exit;
 use crate::report::console::{Console, DIM, Line, PLAIN};
 use crate::support::files;
 use crate::support::words::{shell_word, some_of};
-use crate::workspace::Workspace;
+use crate::workspace::{Layout, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,11 +22,12 @@ pub struct Args {
 pub fn init(context: &Context, args: &Args) -> Result<Exit> {
     let root = files::normalized(&context.folder.join(args.dir.clone().unwrap_or_default()));
     let searched = Workspace::load(&root).ok().filter(|before| !before.is_strict);
-    let outcome = init::init(&root, args.git.as_deref())?;
+    let is_collection = searched.as_ref().is_some_and(|before| before.layout == Layout::Collection);
+    let outcome = init::init(&root, args.git.as_deref(), is_collection)?;
 
     announce(context, "wrote", &outcome.written);
     announce(context, "kept", &outcome.kept);
-    if let Some(Workspace { problems, settings, .. }) = searched {
+    if let Some(Workspace { problems, settings, .. }) = searched.filter(|_| !is_collection) {
         let elsewhere =
             problems.iter().filter(|it| !it.cases.is_empty() && !it.folder.starts_with(&settings.problems_dir));
         let (ids, advice) = (some_of(elsewhere.map(|problem| &problem.id)), "`judge import .` copies those in");

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -35,6 +36,8 @@ pub struct Disk {
     pub(super) filter: PathFilter,
     pub started: SystemTime,
     states: Memo<(PathBuf, Aspect), Option<Digest>>,
+    /// By device, inode and modification time.
+    products: Memo<(u64, u64, SystemTime), Option<Digest>>,
 }
 
 impl Disk {
@@ -53,6 +56,7 @@ impl Disk {
             solutions: HashSet::new(),
             started: SystemTime::now(),
             states: Memo::default(),
+            products: Memo::default(),
         }
     }
 
@@ -60,6 +64,13 @@ impl Disk {
     pub fn supervisor(&self, cancel: &Cancel) -> Supervisor {
         let is_wanted = std::env::var_os("JUDGE_OBSERVE").is_none_or(|value| value != "0");
         Supervisor::new(is_wanted.then(|| self.filter.clone()), cancel)
+    }
+
+    /// For a file that a build made. A crate's modules all have links to one executable, which is read once.
+    pub fn product_digest(&self, path: &Path, about: &fs::Metadata) -> io::Result<Digest> {
+        let key = (about.dev(), about.ino(), about.modified()?);
+        let shared = (about.nlink() > 1).then(|| self.products.get(key, || Digest::of_file(path).ok()));
+        shared.flatten().map_or_else(|| Digest::of_file(path), Ok)
     }
 
     pub fn holds(&self, path: &Path) -> bool {

@@ -80,7 +80,8 @@ impl Supplier {
             return Vec::new();
         }
         let originals = self.copy_with_its_folders(path, run);
-        if let Some(folder) = originals.last().filter(|original| is_opened && original.is_dir()) {
+        let is_the_users = |original: &Path| run.folders.iter().any(|folder| original.starts_with(folder));
+        if let Some(folder) = originals.last().filter(|it| is_opened && it.is_dir() && is_the_users(it)) {
             files::entries(folder).for_each(|entry| drop(self.copy(&path.join(files::relative(&entry, folder)), run)));
         }
         originals

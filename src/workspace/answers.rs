@@ -23,7 +23,7 @@ pub struct AnswerList {
 struct Line {
     number: u32,
     digits: Range<usize>,
-    /// Empty, or only `?` or `-`, when it is unknown.
+
     answer: Range<usize>,
 }
 
@@ -35,7 +35,7 @@ impl AnswerList {
         for (line, whole) in (1..).zip(text.context(name.clone())?.unwrap_or_default().lines()) {
             let Some(Line { number, answer, .. }) = Line::of(whole) else { continue };
             let text = &whole[answer];
-            if text.chars().all(|letter| letter == '?' || letter == '-') {
+            if is_unknown(text) {
                 continue;
             }
             let first = answers.entry(number).or_insert(ListedAnswer { list: path.clone(), line, text: text.into() });
@@ -51,48 +51,75 @@ impl AnswerList {
     }
 }
 
-/// The list with this answer in it. A new line goes in order, and looks like its neighbour.
-pub fn with_answer(list: &str, number: u32, answer: &str) -> Result<String> {
-    let mut lines: Vec<_> = list.split_inclusive('\n').map(str::to_owned).collect();
-    let numbered: Vec<_> =
-        lines.iter().enumerate().filter_map(|(index, line)| Some((index, Line::of(line)?))).collect();
-    let holds_it = |line: &String| Line::of(line).is_some_and(|it| it.number == number && line[it.answer] == *answer);
-    let plain = format!("{number}. {answer}\n");
-    if answer.contains(['\n', '\r']) || !holds_it(&plain) {
-        bail!(
-            "a list cannot hold \"{}\" as an answer; `extract` picks the answer out of an output",
-            visible::brief(answer, 80)
-        );
+/// Refuses an answer that would not be read back as it is.
+pub fn check_answer(answer: &str) -> Result<()> {
+    if answer.contains(['\n', '\r']) || is_unknown(answer) || !holds(&plain_line(1, answer), 1, answer) {
+        let answer = visible::brief(answer, 80);
+        bail!("a list cannot hold \"{answer}\" as an answer; `extract` picks the answer out of an output");
     }
-    let or_plain = |line: String| Some(line).filter(holds_it).unwrap_or_else(|| plain.clone());
+    Ok(())
+}
 
-    let own: Vec<_> = numbered.iter().filter(|(_, line)| line.number == number).collect();
-    for (index, line) in &own {
-        let (start, end) = (&lines[*index][..line.answer.start], &lines[*index][line.answer.end..]);
-        let gap = if line.answer.is_empty() && start.ends_with(['.', ':', '=', ')']) { " " } else { "" };
-        let comment_gap = if end.starts_with(['#', '/']) { " " } else { "" };
-        lines[*index] = or_plain(format!("{start}{gap}{answer}{comment_gap}{end}"));
+/// The list with these answers in it. A new line goes in order, and looks like its neighbour.
+pub fn with_answers(list: &str, answers: &BTreeMap<u32, &str>) -> String {
+    let old: Vec<_> = list.split_inclusive('\n').map(|text| (text, Line::of(text))).collect();
+    let numbered = || old.iter().enumerate().filter_map(|(index, (text, line))| Some((index, *text, line.as_ref()?)));
+    let places: BTreeMap<_, _> = numbered().map(|(index, _, line)| (line.number, index)).collect();
+    let models = numbered().filter(|(.., line)| !line.answer.is_empty());
+    let models: BTreeMap<_, _> = models.map(|(_, text, line)| (line.number, (text, line))).collect();
+    let is_padded = numbered().any(|(_, text, line)| text[line.digits.clone()].starts_with('0'));
+    let checked = |line: Option<String>, number: u32| {
+        line.filter(|line| holds(line, number, answers[&number]))
+            .unwrap_or_else(|| plain_line(number, answers[&number]))
+    };
+
+    // By the index of the old line that they come before.
+    let mut new = vec![String::new(); old.len() + 1];
+    for (&number, answer) in answers.iter().filter(|(number, _)| !places.contains_key(number)) {
+        let after = places.range(..number).next_back().map(|(_, index)| index + 1);
+        let model = models.range(..number).next_back().or(models.first_key_value());
+        let line = model.map(|(_, (text, line))| line.imitated(text, number, answer, is_padded));
+        new[after.or(numbered().next().map(|(index, ..)| index)).unwrap_or(old.len())] += &checked(line, number);
     }
-    if own.is_empty() {
-        let before = numbered.iter().filter(|(_, line)| line.number < number).max_by_key(|(_, line)| line.number);
-        let place =
-            before.map(|(index, _)| index + 1).or(numbered.first().map(|(index, _)| *index)).unwrap_or(lines.len());
-        let model = before.into_iter().chain(&numbered).find(|(_, line)| !line.answer.is_empty());
-        let is_padded = numbered.iter().any(|(index, line)| lines[*index][line.digits.clone()].starts_with('0'));
-        let new = model.map(|(index, Line { digits, answer: old, .. })| {
-            let (model, width) = (&lines[*index], if is_padded { digits.len() } else { 0 });
-            let ending = without_comment(&model[old.end..]).trim_end();
-            format!("{}{number:0width$}{}{answer}{ending}\n", &model[..digits.start], &model[digits.end..old.start])
-        });
-        if let Some(last) = lines[..place].last_mut().filter(|last| !last.ends_with('\n')) {
-            last.push('\n');
-        }
-        lines.insert(place, or_plain(new.unwrap_or_default()));
+    let mut result = new[0].clone();
+    for ((text, line), following) in old.iter().zip(&new[1..]) {
+        result += &match line.as_ref().filter(|line| answers.contains_key(&line.number)) {
+            Some(line) => checked(Some(line.answered(text, answers[&line.number])), line.number),
+            None => text.to_string(),
+        };
+        result.extend((!following.is_empty() && !result.ends_with('\n')).then_some('\n'));
+        result += following;
     }
-    Ok(lines.concat())
+    result
+}
+
+fn is_unknown(answer: &str) -> bool {
+    answer.chars().all(|letter| letter == '?' || letter == '-')
+}
+
+fn plain_line(number: u32, answer: &str) -> String {
+    format!("{number}. {answer}\n")
+}
+
+fn holds(text: &str, number: u32, answer: &str) -> bool {
+    Line::of(text).is_some_and(|line| line.number == number && text[line.answer] == *answer)
 }
 
 impl Line {
+    /// Its own text, with another answer.
+    fn answered(&self, text: &str, answer: &str) -> String {
+        let (start, end) = (&text[..self.answer.start], &text[self.answer.end..]);
+        let gap = if self.answer.is_empty() && start.ends_with(['.', ':', '=', ')']) { " " } else { "" };
+        format!("{start}{gap}{answer}{end}")
+    }
+
+    /// A line like its own text, for another problem.
+    fn imitated(&self, text: &str, number: u32, answer: &str, is_padded: bool) -> String {
+        let Self { digits, answer: old, .. } = self;
+        let (width, ending) = (if is_padded { digits.len() } else { 0 }, without_comment(&text[old.end..]).trim_end());
+        format!("{}{number:0width$}{}{answer}{ending}\n", &text[..digits.start], &text[digits.end..old.start])
+    }
+
     fn of(whole: &str) -> Option<Self> {
         // A list in Markdown may have bullets or be a table.
         let line = whole.trim_start_matches([' ', '\t', '-', '*', '|']);
@@ -142,7 +169,7 @@ mod tests {
 
     #[test]
     fn a_new_answer_goes_in_order_and_looks_like_the_others() {
-        let with = |list, number| with_answer(list, number, "42").unwrap();
+        let with = |list, number| with_answers(list, &[(number, "42")].into());
         assert_eq!(
             with("Mine\nProblem 001: 5 # a\nProblem 100: 7", 57),
             "Mine\nProblem 001: 5 # a\nProblem 057: 42\nProblem 100: 7"
@@ -153,6 +180,7 @@ mod tests {
         assert_eq!(with("2. # soon\n", 2), "2. 42 # soon\n");
         assert_eq!(with("3\n", 3), "3. 42\n");
         assert_eq!(with("", 3), "3. 42\n");
-        assert!(with_answer("", 1, "a\nb").is_err() && with_answer("", 1, "a # b").is_err());
+        assert_eq!(with_answers("5: e", &[(9, "i"), (1, "a"), (7, "g")].into()), "1: a\n5: e\n7: g\n9: i\n");
+        assert!(check_answer("a\nb").is_err() && check_answer("a # b").is_err() && check_answer("?").is_err());
     }
 }

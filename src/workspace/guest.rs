@@ -1,5 +1,7 @@
 //! Lets a command name any file as a program for a problem.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::programs::Entry;
@@ -24,14 +26,16 @@ impl Workspace {
         if let Some(helper) = problem.helper_programs().find(|helper| helper.main == *path) {
             return Ok(helper.clone());
         }
-        let options = &self.options[&problem.id];
-        solutions::set_up(&mut program, options, problem.is_in_collection);
-        let alike = problem.solutions.iter().flat_map(|it| &it.program).filter(|it| it.language == program.language);
-        let own_main = problem.folder.join("main").with_extension(files::extension_of(path));
-        let appended =
-            Some(own_main).filter(|main| options.append_main == Some(true) && main.is_file() && main != path);
-        program.driver = alike.filter_map(|other| other.driver.clone()).next().or(appended);
+        solutions::set_up(&mut program, &self.options[&problem.id], problem.is_in_collection);
         Ok(program)
+    }
+
+    /// In a function problem, the `main.*` that a solution in this language gets.
+    fn driver_for(&self, problem: &Problem, program: &Program) -> Option<PathBuf> {
+        let alike = problem.solutions.iter().flat_map(|it| &it.program).filter(|it| it.language == program.language);
+        let main = problem.folder.join("main").with_extension(files::extension_of(&program.main));
+        let is_appended = self.options[&problem.id].append_main == Some(true) && main.is_file() && main != program.main;
+        alike.filter_map(|other| other.driver.clone()).next().or(is_appended.then_some(main))
     }
 
     /// Loads the root of the request's one problem, with the file `name` among its solutions.
@@ -46,6 +50,7 @@ impl Workspace {
         let (id, program) = (problem.id.clone(), workspace.program_named(problem, name)?);
         let known = problem.solutions.iter().find(|solution| solution.program.as_ref() == Ok(&program));
         let (path, is_new) = (known.map_or(&program.main, |solution| &solution.path).clone(), known.is_none());
+        let program = Program { driver: workspace.driver_for(problem, &program), ..program };
         let guest = Entry::runnable(program).into_solution(workspace.shown(&path), vec![Verdict::Accepted]);
         let hosts = workspace.problems.iter_mut().filter(|problem| is_new && problem.id == id);
         hosts.for_each(|problem| problem.solutions.push(guest.clone()));

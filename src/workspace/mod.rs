@@ -65,7 +65,15 @@ pub struct Workspace {
 impl Workspace {
     /// Loads the root that `folder` is in.
     pub fn around(folder: &Path) -> Result<Self> {
-        Self::load(root_around(folder))
+        Self::load_near(root_around(folder))
+    }
+
+    /// Numbered sources with no list of their own may be one folder of a collection.
+    fn load_near(root: &Path) -> Result<Self> {
+        let here = Self::load(root)?;
+        let may_be_a_part = matches!(here.layout, Layout::Unanswered(_)) && root::marked_above(root).is_none();
+        let above = may_be_a_part.then(|| root::list_above(root)).flatten().map(Self::load).transpose()?;
+        Ok(above.filter(|above| above.layout == Layout::Collection).unwrap_or(here))
     }
 
     pub fn load(root: &Path) -> Result<Self> {

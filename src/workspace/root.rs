@@ -20,7 +20,7 @@ pub fn root_around(folder: &Path) -> &Path {
 }
 
 /// The nearest folder with a list of answers, within the repository.
-fn list_above(path: &Path) -> Option<&Path> {
+pub fn list_above(path: &Path) -> Option<&Path> {
     let is_list =
         |file: PathBuf| answers::FILE_NAMES.iter().any(|name| files::name_of(&file).eq_ignore_ascii_case(name));
     let depth = path.ancestors().position(|folder| folder.join(".git").exists()).map_or(MAX_CLIMB, |top| top + 1);
@@ -36,8 +36,7 @@ pub fn candidates(current: &Path, targets: &[String]) -> Vec<PathBuf> {
     let here = root_around(current);
     let paths: Vec<_> = targets.iter().map(|target| files::normalized(&current.join(target))).collect();
     let Some(first) = paths.first().filter(|_| paths.iter().all(|path| path.exists())) else {
-        let list = list_above(current).filter(|_| marked_above(current).is_none());
-        let package = package_above(current).or(list).filter(|package| *package != here);
+        let package = package_above(current).filter(|package| *package != here);
         return [here].into_iter().chain(package).map(Path::to_owned).collect();
     };
     let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
@@ -52,7 +51,7 @@ pub fn candidates(current: &Path, targets: &[String]) -> Vec<PathBuf> {
     roots.extend(package_above(common));
     roots.push(common);
     roots.extend(here);
-    roots.extend(list_above(common));
+
     roots.extend(common.parent().filter(|parent| is_tied_by_id && parent.parent().is_some()));
     let mut seen = HashSet::new();
     roots.into_iter().filter(|root| seen.insert(*root)).map(Path::to_owned).collect()

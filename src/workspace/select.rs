@@ -53,7 +53,7 @@ impl Workspace {
         }
         let mut first_error = None;
         for root in root::candidates(request.folder, request.targets) {
-            let workspace = match Self::load(&root) {
+            let workspace = match Self::load_near(&root) {
                 Ok(workspace) => workspace,
                 Err(error) => return Err(first_error.unwrap_or(error)),
             };
@@ -72,7 +72,7 @@ impl Workspace {
     pub fn open_for(folder: &Path, target: &str) -> Result<Self> {
         let mut fallback = None;
         for root in root::candidates(folder, &[target.to_owned()]) {
-            let Ok(workspace) = Self::load(&root) else { break };
+            let Ok(workspace) = Self::load_near(&root) else { break };
             match workspace.subject(folder, target).map(|subject| subject.problem.all_cases().next().is_some()) {
                 Ok(has_cases) if has_cases || workspace.is_strict || workspace.layout == Layout::Collection => {
                     return Ok(workspace);
@@ -137,10 +137,9 @@ impl Workspace {
 
     fn narrow<'a>(&self, mut tasks: Vec<Task<'a>>, notes: Vec<String>, request: Request<'_>) -> Result<Selection<'a>> {
         keep_cases(&mut tasks, request.cases)?;
-        if tasks.iter().all(|task| {
-            task.reason_to_skip().is_some()
-                || (task.cases.is_empty() && self.guest.is_some() && task.problem.gap.is_none())
-        }) {
+        // Only a guest can meet a problem that has neither cases nor a reason for that.
+        let is_idle = |task: &Task<'_>| self.guest.is_some() && task.cases.is_empty() && task.problem.gap.is_none();
+        if tasks.iter().all(|task| task.reason_to_skip().is_some() || is_idle(task)) {
             bail!("{}", self.nothing_to_judge(&tasks, notes));
         }
         Ok(Selection { tasks, notes })

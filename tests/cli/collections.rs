@@ -131,3 +131,25 @@ fn a_new_problem_is_named_as_its_neighbours_are() {
     project.judge("run 58").exits(2).says("printed 0 in");
     project.judge("new sum").refuses("a collection's are numbers");
 }
+
+#[test]
+fn commands_find_the_list_from_a_folder_below_it() {
+    let project = Project::empty();
+    project
+        .write("answers.txt", "1. 1\n")
+        .write("sh/p1.sh", "echo 1")
+        .write("sh/p2.sh", "echo 2")
+        .write("notes/a.md", "");
+    project.judge("-C sh accept --all --yes").exits(0);
+    assert_eq!(project.read("answers.txt"), "1. 1\n2. 2\n");
+    project.run("-C sh").gives("p1.sh:AC p2.sh:AC");
+    project.judge("-C notes").refuses("nothing to judge");
+}
+
+#[test]
+fn init_gives_a_collection_only_its_workflow() {
+    let project = Project::empty();
+    project.write("answers.txt", "1. 1\n").write("p1.sh", "echo 1").judge("init").exits(0).says("judge.yml");
+    assert_eq!(project.snapshot().len(), 3);
+    project.run("").gives("p1.sh:AC");
+}

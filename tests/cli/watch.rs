@@ -170,3 +170,15 @@ fn a_save_that_gives_no_event_is_seen() {
     project.write("../alias", "echo 6");
     watcher.round_with("got 6");
 }
+
+#[test]
+fn in_a_collection_a_new_answer_or_a_data_file_rejudges_only_its_problem() {
+    let project = Project::empty();
+    project.write("answers.txt", "1. 1\n").write("p1.sh", "cat data").write("data", "1").write("p2.sh", "echo 2");
+    let mut watcher = Watcher::start(&project);
+    watcher.round_with("1 solution passed");
+    project.write("answers.txt", "1. 1\n2. 3\n");
+    assert!(!watcher.round_with("expected 3, got 2").contains("p1.sh"));
+    project.write("data", "7");
+    assert!(!watcher.round_with("expected 1, got 7").contains("p2.sh"));
+}

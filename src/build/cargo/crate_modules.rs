@@ -146,7 +146,10 @@ impl CrateBuild<'_> {
     /// Gives the executable to the modules that are in it. Says whether another run may take in more.
     fn collect(&self, attempt: &Attempt, executable: &Path, waiting: &[&Module<'_>], progress: &mut Progress) -> bool {
         let reached: HashSet<_> = attempt.read.files.iter().map(|file| files::normalized(file)).collect();
-        let (inputs, mut has_adopted) = (self.package.inputs(&attempt.read), false);
+        let mut own = attempt.read.clone();
+        let generated: HashSet<_> = waiting.iter().map(|module| entry::file_of(&module.program.main)).collect();
+        own.files.retain(|file| !generated.contains(file));
+        let (inputs, mut has_adopted) = (self.package.inputs(&own), false);
         for &module @ Module { index, program, entry } in waiting {
             // The library's own sources are listed too, so only the generated file shows that the entry is in.
             let is_in =

@@ -101,7 +101,11 @@ pub fn build(
             }
         };
         let runnable = builder.runnable(program, None, &entries[index].folder_of(&build));
-        let runnable = runnable.with_variable(CHOICE_VARIABLE, package.key_of(program));
+        let mut runnable = runnable.with_variable(CHOICE_VARIABLE, package.key_of(program));
+        if program.is_in_collection {
+            // As under `cargo run`. Its working folder stands for the package's.
+            runnable = runnable.with_variable("CARGO_MANIFEST_DIR", ".".into());
+        }
         built.push(Built { result: Ok(runnable), inputs: build.inputs });
     }
     Ok(built)

@@ -16,7 +16,7 @@ const SYNC_WAKE_UP: u64 = 1;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Open,
-    /// To open a file only for writing.
+    /// To open a file whose old content cannot be read.
     Write,
     LookUp,
     Execute,
@@ -41,7 +41,8 @@ impl Call {
         let has_flags = [libc::SYS_openat, libc::SYS_open].contains(&self.number);
         #[cfg(not(target_arch = "x86_64"))]
         let has_flags = self.number == libc::SYS_openat;
-        let writes = has_flags && arguments[self.path_argument + 1] & libc::O_WRONLY as u64 != 0;
+        let writes = has_flags
+            && arguments[self.path_argument + 1] & (libc::O_WRONLY | libc::O_TRUNC | libc::O_EXCL) as u64 != 0;
         if writes { Purpose::Write } else { self.purpose }
     }
 }

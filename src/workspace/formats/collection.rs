@@ -64,23 +64,31 @@ impl<'a> Member<'a> {
         Some(if path.iter().any(|name| name == "benches") { Self { claim: Claim::Benchmark, ..found } } else { found })
     }
 
-    /// Whether a case in this folder is its own.
-    pub fn owns(&self, case: &FoundCase, folder: &Path) -> bool {
-        let (label, stem) = (case.label(), files::stem_of(self.file));
-        let starts_its_name = label.strip_prefix(&stem).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
-        if self.has_own_folder {
-            self.home() == folder || self.folder.path == folder
-        } else {
-            self.folder.path == folder && starts_its_name
-        }
-    }
-
     fn home(&self) -> &Path {
         self.folder
             .path
             .parent()
             .filter(|_| self.has_own_folder && self.folder.path.ends_with("src"))
             .unwrap_or(&self.folder.path)
+    }
+}
+
+/// Finds the problem of a case: the one whose folder it is in, or whose source's name starts its own.
+pub struct Owners<'a>(HashMap<(&'a Path, String), u32>);
+
+impl<'a> Owners<'a> {
+    pub fn new(members: &'a [Member<'_>]) -> Self {
+        let key = |member: &'a Member<'_>| match member.has_own_folder {
+            true => (member.home(), String::new()),
+            false => (member.home(), files::stem_of(member.file)),
+        };
+        Self(members.iter().map(|member| (key(member), member.number)).collect())
+    }
+
+    pub fn of(&self, case: &FoundCase, folder: &Path) -> Option<u32> {
+        let label = case.label();
+        let ends = label.match_indices(|letter: char| !letter.is_alphanumeric()).map(|(at, _)| at);
+        ends.chain([label.len(), 0]).find_map(|end| self.0.get(&(folder, label[..end].to_owned())).copied())
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::collection::{self, Member};
+use super::collection::{self, Member, Owners};
 use super::jutge_id::{is_jutge_id, jutge_id};
 use super::stems::Stems;
 use super::templates::Downloads;
@@ -182,12 +182,11 @@ impl<'a> Search<'a, '_> {
         let path = answers.as_ref().or(found_list).cloned().unwrap_or_else(|| self.root.join(answers::FILE_NAMES[0]));
         let list = AnswerList::read(path, self.root)?;
         let mut drafts = collection::drafts(&members, list.answers.keys().copied(), top, self.settings);
+        let owners = Owners::new(&members);
         for (tie, bundle) in &mut self.bundles {
             let Tie::Folder(folder) = tie else { continue };
-            let near: Vec<_> = members.iter().filter(|member| member.file.starts_with(folder)).collect();
             for case in std::mem::take(&mut bundle.cases) {
-                let owner =
-                    near.iter().find(|member| member.owns(&case, folder)).and_then(|it| drafts.get_mut(&it.number));
+                let owner = owners.of(&case, folder).and_then(|number| drafts.get_mut(&number));
                 owner.map_or(&mut bundle.cases, |draft| &mut draft.cases).push(case);
             }
         }
