@@ -29,6 +29,9 @@ fn a_script_finds_files_from_its_own_folder_or_the_root() {
         project.write("data/n.txt", "new").run("--cached").gives("p1.sh:AC p2.sh:WA p3.sh:AC p4.sh:AC");
         project.write("sh/data/n.txt", "root").run("--cached").is("AC");
         project.write("sh/parts/3", "c").run("--cached 4").is("WA");
+        // By hand, the files of the current folder come first.
+        project.judge("exec 1").exits(0).says("hidden");
+        project.remove("names.txt");
         project.judge("exec 1").exits(0).says("own");
     });
 }
