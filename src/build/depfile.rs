@@ -5,10 +5,12 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::inputs::{Aspect, Disk, Inputs, is_system};
 use crate::support::files;
 
-#[derive(Default, Clone)]
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Depfile {
     pub files: Vec<PathBuf>,
     pub variables: BTreeSet<String>,

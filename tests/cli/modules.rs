@@ -137,6 +137,42 @@ fn a_target_with_no_main_is_a_module_too() {
 }
 
 #[test]
+fn an_edited_module_needs_no_cargo_and_never_meets_an_old_library() {
+    let project = with(&[("target", "fn main() { println!(\"{}\", problems::N) }")]);
+    let manifest =
+        "[package]\nname = 'problems'\nedition = '2024'\n[workspace]\n[[bin]]\nname = 'p'\npath = 'p/target.rs'\n";
+    let library = |value: &str| project.write("problems/src/lib.rs", format!("pub const N: u8 = {value};"));
+    let calls = project.outside("calls");
+    project.write("problems/Cargo.toml", manifest);
+    project.script("bin/cargo", &format!("#!/bin/sh\necho \"$1\" >> '{calls}'\nexec '{}' \"$@\"", env!("CARGO")));
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut edits = 0..;
+    let mut edit_and_judge = |verdict: &str| {
+        let code = format!("pub fn solve() -> u8 {{ problems::N }} // {:?}", edits.next());
+        project.write("problems/p/module.rs", code).write(&calls, "");
+        let mut command = project.command("run --json - p/module.rs");
+        project.report(command.env("PATH", &path).env("TOKEN", "a secret")).is(verdict);
+        project.read(&calls)
+    };
+    // The package has no library yet.
+    edit_and_judge("CE");
+    let five = "if cfg!(odd) { 7 } else { 5 }";
+    library(five);
+    assert!(edit_and_judge("AC").contains("rustc"));
+    assert_eq!(edit_and_judge("AC"), "");
+    project.shell("grep -r 'a secret' .judge").exits(1);
+
+    // Another build replaces the library in Cargo's folder, and then its source is put back.
+    library("6").run("p/target.rs").is("WA");
+    library(five);
+    edit_and_judge("AC");
+    project.write(".cargo/config.toml", "build.rustflags = ['--cfg=odd']");
+    edit_and_judge("WA");
+    library("5");
+    edit_and_judge("AC");
+}
+
+#[test]
 fn the_library_builds_with_none_of_the_judge_s_code() {
     let project = Project::empty();
     project

@@ -9,6 +9,7 @@ mod module_tree;
 mod modules;
 mod package;
 mod recipe;
+mod recipe_cache;
 mod repairs;
 mod report;
 mod timestamps;

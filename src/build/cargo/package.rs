@@ -46,6 +46,8 @@ pub const SETTINGS_FILES: [&str; 7] = [
 pub struct Package<'a> {
     pub builder: &'a Builder,
     pub manifest: &'a Path,
+    /// Its toolchain and its profile serve all the programs that are built with it.
+    pub first_program: &'a Program,
     cargo: PathBuf,
     pub profile: &'static [&'static str],
     /// The judge's folder for this package. It holds Cargo's target folder.
@@ -71,10 +73,11 @@ pub fn home_of(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
 
 impl<'a> Package<'a> {
     /// As it is built for `program`.
-    pub fn new(builder: &'a Builder, manifest: &'a Path, program: &Program) -> Result<Self, Failure> {
+    pub fn new(builder: &'a Builder, manifest: &'a Path, program: &'a Program) -> Result<Self, Failure> {
         Ok(Self {
             builder,
             manifest,
+            first_program: program,
             cargo: toolchain::find("cargo", program, &builder.disk.root)?,
             profile: if program.is_in_collection { COLLECTION_PROFILE } else { PROFILE },
             home: home_of(manifest, program, &builder.disk),

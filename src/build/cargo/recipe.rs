@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cargo_metadata::diagnostic::Diagnostic;
+use serde::{Deserialize, Serialize};
 
 use super::UNREADABLE_LIBRARY;
 use super::package::{Package, Target};
@@ -16,7 +17,7 @@ use super::timestamps::Timestamps;
 use super::wrapper::{self, Call, MARK};
 use crate::build::depfile::{self, Depfile};
 use crate::build::mirror::Mirror;
-use crate::build::{Failure, check_finished};
+use crate::build::{Failure, check_finished, toolchain};
 use crate::language::source;
 use crate::process::{Budget, Command, Job, Supervisor};
 use crate::support::memo::Memo;
@@ -31,7 +32,9 @@ const HARMLESS_LINTS: &str = "unused unused_results unused_qualifications unreac
 /// By the package's home, with whether they link its library, and whether they follow a fresh start.
 pub type Recipes = Memo<(PathBuf, bool, bool), Result<Arc<Recipe>, Unbuilt>>;
 
+#[derive(Serialize, Deserialize)]
 pub struct Recipe {
+    /// With only the variables that Cargo sets. The user's own may be secret, and a recipe is stored.
     command: Command,
     /// Where the compiler runs.
     pub folder: PathBuf,
@@ -123,7 +126,7 @@ impl Package<'_> {
         }
     }
 
-    /// Builds the dependencies, once for each command.
+    /// Builds the dependencies, at most once for each command.
     pub(super) fn recipe(
         &self,
         targets: &[Target],
@@ -134,17 +137,23 @@ impl Package<'_> {
         self.builder.recipes.get((self.home.clone(), links_library, is_fresh_start), || {
             let model = targets.iter().min_by_key(|target| (!target.is_library, target.features.len()));
             let model = model.ok_or_else(|| Failure::Judge("the package has no library and no binary".into()))?;
+            let key = self.recipe_key(model, links_library, supervisor)?;
+            if let Some(recipe) = self.kept_recipe(key).filter(|_| !is_fresh_start) {
+                return Ok(Arc::new(recipe));
+            }
             let _lock = files::lock(&self.lock_file(), &self.builder.cancel)?;
             if is_fresh_start {
                 files::discard(&self.target_folder());
             }
             let timestamps = Timestamps::check(self, targets, supervisor)?;
             let (report, recipe) = self.ask_cargo(model, links_library && model.is_library, supervisor)?;
-            timestamps.store(
-                self,
-                &report,
-                recipe.iter().map(|it| self.inputs(&it.reported)).collect::<Vec<_>>().iter(),
-            )?;
+            let inputs = recipe.as_ref().map(|it| self.inputs(&it.reported));
+            timestamps.store(self, &report, inputs.iter())?;
+            // A library that failed may not have said what it read.
+            let is_sound = report.succeeded && report.errors.is_empty();
+            if is_sound && let Some((recipe, inputs)) = recipe.as_ref().zip(inputs) {
+                self.keep_recipe(key, recipe, inputs);
+            }
             let failure = || report.errors_of("").cloned().map_or_else(|| report.failure().into(), Unbuilt::Dependency);
             recipe.map(Arc::new).ok_or_else(failure)
         })
@@ -168,8 +177,9 @@ impl Package<'_> {
         let mut report = cargo(&["rustc", "--message-format=json", target[0], target[1], &features, "--", MARK])?;
         // Cargo takes the binary for made.
         report.executables.clear();
-        let Some(Call { args, env, folder }) = digest::load(&note) else { return Ok((report, None)) };
-        let mut args = without_output(args);
+        let Some(Call { args, mut env, folder }) = digest::load(&note) else { return Ok((report, None)) };
+        let (mut args, inherited) = (without_output(args), toolchain::environment([]));
+        env.retain(|variable| !inherited.contains(variable));
         if builds_it {
             report = cargo(&["build", "--message-format=json", "--lib"])?;
             let archive = report.archives.get(&model.name);
@@ -204,6 +214,7 @@ impl Package<'_> {
         command.args.extend(["--error-format=json", "-Awarnings"].map(OsString::from));
         command.args.extend(HARMLESS_LINTS.split(' ').map(|lint| format!("--force-warn={lint}").into()));
         command.args.extend(order.mirror.renaming_flags(&recipe.folder));
+        command.env = toolchain::environment(command.env);
         // Cargo found the compiler on the path, and a supervisor makes no search.
         command.args.splice(..0, ["/usr/bin/env".into()]);
 

@@ -17,6 +17,7 @@ const COMPLAINT_CHARACTERS: usize = 300;
 
 #[derive(Default)]
 pub struct Report {
+    pub succeeded: bool,
     /// By target: the file, and whether Cargo took it for up to date.
     pub executables: HashMap<String, (PathBuf, bool)>,
     /// By name, the files that the user's own libraries were built into.
@@ -60,6 +61,7 @@ impl Report {
                     let name = if target.is_bin() { target.name } else { String::new() };
                     *report.errors.entry(name).or_default() += &message.rendered.unwrap_or(message.message);
                 }
+                Message::BuildFinished(end) => report.succeeded = end.success,
                 _ => {}
             }
         }

@@ -36,6 +36,7 @@ pub struct Timestamps {
 impl Timestamps {
     /// Call it before a build. It cleans whatever Cargo would wrongly reuse, or would keep for ever.
     pub fn check(package: &Package<'_>, targets: &[Target], supervisor: &mut Supervisor) -> Result<Self, Failure> {
+        package.forget_recipe();
         let (root, name) = (&package.builder.disk.root, &targets[0].package);
         let mut noted: Option<Self> = digest::load(&package.home.join(FILE));
         if noted.take_if(|noted| noted.is_half_unused(targets)).is_some() {

@@ -1,0 +1,54 @@
+//! Keeps a package's last recipe, so that an edit to a module needs no call of Cargo.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use super::package::{Package, SETTINGS_FILES, Target};
+use super::recipe::Recipe;
+use crate::build::{Failure, toolchain};
+use crate::inputs::{Aspect, Inputs};
+use crate::process::Supervisor;
+use crate::support::digest::{self, Digest, Hasher};
+
+impl Package<'_> {
+    /// All that Cargo is given, apart from files. Any variable may matter to it.
+    pub(super) fn recipe_key(
+        &self,
+        model: &Target,
+        links_library: bool,
+        supervisor: &mut Supervisor,
+    ) -> Result<Digest, Failure> {
+        let toolchain = self.builder.toolchains.of(self.first_program, &self.builder.disk.root, supervisor)?;
+        let given = (model, links_library, self.profile, toolchain::environment([]));
+        Ok(Hasher::default().digest(toolchain.digest).value(&given).finish())
+    }
+
+    pub(super) fn kept_recipe(&self, key: Digest) -> Option<Recipe> {
+        let (inputs, recipe): (Inputs, _) = digest::load(&self.recipe_file())?;
+        (inputs.command == key && inputs.is_current(&self.builder.disk)).then_some(recipe)
+    }
+
+    /// `inputs` are those of the libraries that the recipe links.
+    pub(super) fn keep_recipe(&self, key: Digest, recipe: &Recipe, mut inputs: Inputs) {
+        let disk = &self.builder.disk;
+        let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+        let above = self.folder().ancestors().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)));
+        for file in above.chain(cargo_home.map(|folder| folder.join("config.toml"))) {
+            inputs.add(&file, Aspect::Content, disk);
+        }
+        inputs.command = key;
+        inputs.pin_root(disk);
+        Inputs::doubt_if_saved([&mut inputs], disk);
+        // Failing to remember costs only time.
+        let _ = digest::store(&self.recipe_file(), &(inputs, recipe));
+    }
+
+    /// Call it before Cargo builds, since that may replace the libraries that the recipe links.
+    pub(super) fn forget_recipe(&self) {
+        let _ = fs::remove_file(self.recipe_file());
+    }
+
+    fn recipe_file(&self) -> PathBuf {
+        self.target_folder().join("recipe")
+    }
+}
