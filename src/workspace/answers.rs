@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::numbers::Numbered;
 use crate::model::ListedAnswer;
@@ -23,7 +23,6 @@ pub struct AnswerList {
 struct Line {
     number: u32,
     digits: Range<usize>,
-
     answer: Range<usize>,
 }
 
@@ -33,6 +32,8 @@ impl AnswerList {
         let text = path.symlink_metadata().is_ok().then(|| clean::read_settings(&path)).transpose();
         let mut answers = BTreeMap::new();
         for (line, whole) in (1..).zip(text.context(name.clone())?.unwrap_or_default().lines()) {
+            // The lines after it would pass for part of this one.
+            ensure!(!whole.trim().contains('\r'), "{name}:{line} ends in a lone CR; save it with LF or CRLF line ends");
             let Some(Line { number, answer, .. }) = Line::of(whole) else { continue };
             let text = &whole[answer];
             if is_unknown(text) {

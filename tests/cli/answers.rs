@@ -36,6 +36,11 @@ fn two_answers_to_one_problem_are_an_error_with_both_lines() {
 }
 
 #[test]
+fn a_list_whose_lines_end_in_a_lone_cr_is_refused_and_gives_no_verdict() {
+    collection("1. 5\r2. 6\r", &["echo 5"]).judge("").refuses("answers.txt:1 ends in a lone CR");
+}
+
+#[test]
 fn a_problem_with_no_answer_shows_its_output_and_never_passes() {
     let project = collection("1. 1\n", &["echo 1", "echo 153", "exit 3"]);
     project.run("").gives("p1.sh:AC p2.sh:- p3.sh:-").exits(0).never_says("153");
