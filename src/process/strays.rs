@@ -5,7 +5,7 @@ use std::process::{Child, Command};
 use std::sync::{LazyLock, Mutex};
 
 use libc::pid_t;
-use rustix::process::{Pid, Signal, WaitOptions, getsid, kill_process, waitpid};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::tree;
 
@@ -27,11 +27,17 @@ pub fn wait_for(supervisor: &mut Child) {
     known.retain(|&pid| pid != supervisor.id() as pid_t);
     // A program is never in the judge's own session.
     let strays = || {
-        let others = tree::children().into_iter().filter(|pid| !known.contains(pid)).filter_map(Pid::from_raw);
-        others.filter(|&pid| getsid(Some(pid)) != getsid(None)).collect::<Vec<_>>()
+        let others = tree::children().into_iter().filter(|pid| !known.contains(pid));
+        others.filter(|&pid| session_of(pid) != session_of(0)).filter_map(Pid::from_raw).collect::<Vec<_>>()
     };
     // Each one that ends hands its own children to the judge.
     while !has_cleaned_up && strays().into_iter().filter(|&pid| end(pid)).count() > 0 {}
+}
+
+/// In a container the answer may be 0, which `rustix` cannot return.
+fn session_of(pid: pid_t) -> pid_t {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::getsid(pid) }
 }
 
 fn end(pid: Pid) -> bool {

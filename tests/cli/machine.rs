@@ -40,6 +40,17 @@ fn nothing_survives_a_supervisor_that_is_killed() {
     assert_eq!((survivors, spared), (vec![], true));
 }
 
+/// In a container, the leader of the judge's session may be outside. The session's id is then 0.
+#[test]
+fn a_killed_supervisor_is_je_in_a_container_too() {
+    const CONTAINER: &str = "unshare -Urpf --mount-proc";
+    if !is_allowed(&format!("{CONTAINER} true")) {
+        return;
+    }
+    let project = Project::with("s.sh", "sleep 99 & kill -9 $PPID; wait");
+    project.shell(&format!("{CONTAINER} judge")).exits(2).says("the supervisor process was lost");
+}
+
 #[test]
 fn stopping_the_judge_during_an_interaction_causes_no_tle() {
     let project = Project::empty();
@@ -101,12 +112,16 @@ fn with_small_disk(project: &Project, folder: &str, size: &str, script: &str) ->
 }
 
 /// Some systems allow no user namespaces, and no package changes that. So CI does not require this.
-fn can_mount() -> bool {
-    let works = Project::empty().shell("unshare -Urm mount -t tmpfs none .").code == 0;
+fn is_allowed(unshare: &str) -> bool {
+    let works = Project::empty().shell(unshare).code == 0;
     if !works {
-        crate::project::say_skipped("mounting in a user namespace");
+        crate::project::say_skipped(unshare);
     }
     works
+}
+
+fn can_mount() -> bool {
+    is_allowed("unshare -Urm mount -t tmpfs none .")
 }
 
 #[test]
