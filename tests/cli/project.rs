@@ -174,9 +174,7 @@ impl Project {
             stderr: text(output.stderr),
         };
         // A solution's own panic is quoted, after a bar.
-        let is_own_panic = |line: &str| {
-            line.starts_with("thread ") && ["panicked at src/", "/registry/src/"].iter().any(|it| line.contains(it))
-        };
+        let is_own_panic = |line: &str| line.starts_with("thread ") && line.contains(" panicked at ");
         assert!(!output.stderr.lines().any(is_own_panic), "{output:#?}");
         assert_eq!(self.scratch_folders(), 0, "{output:#?}");
         output
