@@ -14,8 +14,9 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::included;
 use crate::inputs::{Disk, Inputs};
-use crate::model::Program;
+use crate::model::{Included, Program};
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::files;
 
@@ -52,7 +53,10 @@ impl<'a> CacheEntry<'a> {
         for source in program.sources().chain(&program.driver) {
             name.part(files::relative(source, &disk.root).as_os_str().as_encoded_bytes());
         }
-        name.value(&(program.driver.is_some(), &*program.language, &program.entry, program.is_in_collection));
+        for layer in program.included.iter().flat_map(Included::layers) {
+            name.part(files::relative(layer, &disk.root).as_os_str().as_encoded_bytes());
+        }
+        name.value(&(program.driver.is_some(), &*program.language, program.way_of_calling(), included::name(program)));
         Self { folder: disk.state.join(FOLDER).join(format!("{}.{}", source_name(program, disk), name.finish())), disk }
     }
 

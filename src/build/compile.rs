@@ -1,7 +1,7 @@
 //! Runs a language's build command on one program, and notes what it reads.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::mirror::Mirror;
 use super::runnable::Placeholders;
 use super::toolchain::{self, Toolchain};
-use super::{Builder, Failure, check_finished, depfile, diagnostics};
+use super::{Builder, Failure, check_finished, depfile, diagnostics, included};
 use crate::inputs::{Aspect, Inputs};
 use crate::model::Program;
 use crate::process::{Budget, Command, Job, Outcome, Supervisor};
@@ -28,6 +28,9 @@ pub fn compile(
 ) -> Result<(), Failure> {
     let (disk, root, family) = (&builder.disk, &builder.disk.root, program.family());
     program.sources().chain(&program.driver).for_each(|source| inputs.add(source, Aspect::Content, disk));
+    let own = program;
+    let mut copies = included::gather(own, folder, inputs, disk)?;
+    let program = &*included::as_built(own, folder);
     let staged = family.stage(program, folder)?;
     if program.language.build.is_empty() {
         return Ok(());
@@ -38,25 +41,32 @@ pub fn compile(
     let work_folder = if is_kept_away { folder } else { package.unwrap_or(root) };
     let (entry, mut mirror) = (family.entry(program), Mirror::of(supervisor)?);
     entry.iter().try_for_each(|entry| mirror.add_main(&program.main, entry))?;
-    let main = entry.as_ref().map(|_| mirror.path_of(&program.main)).or(staged.clone());
-    let places = Placeholders::new(program, root, folder).with_main(main).with_sources_from(work_folder);
-    let command_for = |places: &Placeholders| {
-        let mut args = places.expand(&program.language.build, None);
+    let main = entry.as_ref().map(|_| mirror.path_of(&program.main)).or(staged.main);
+    let lone = Placeholders::new(program, root, folder);
+    let places = lone.clone().with_main(main).with_extras(staged.extras).with_sources_from(work_folder);
+    let command_for = |places: &Placeholders, flags: &[&str]| {
+        let mut args = places.expand(&program.language.build_command(), None);
+        args.extend(flags.iter().map(Into::into));
         if let Some(compiler) = &toolchain.compiler {
             args[0] = compiler.path.clone().into();
         }
         args.extend(entry.iter().flat_map(|_| mirror.renaming_flags(work_folder)));
-        Command { args, env: toolchain::environment(places.environment()) }
+        Command { args, env: toolchain::environment(places.environment(None)) }
     };
-    let (command, time_limit) = (command_for(&places), builder.time_limit);
-    let mut outcome = run(&command, work_folder, time_limit, supervisor)?;
+    let (command, time_limit) = (command_for(&places, staged.flags), builder.time_limit);
+    let first_step = staged.lone_flags.map(|flags| command_for(&lone.with_sources_from(work_folder), flags));
+    let mut outcome = match first_step.map(|step| run(&step, work_folder, time_limit, supervisor)).transpose()? {
+        Some(failed) if !failed.succeeded() => failed,
+        _ => run(&command, work_folder, time_limit, supervisor)?,
+    };
     let mut printed = Vec::new();
     if !outcome.succeeded() {
         supervisor.printed(&outcome)?.take(COMPILER_OUTPUT_BYTES).read_to_end(&mut printed)?;
     }
     // Another solution may have been taken for the library's class of the same name.
     if outcome.stopped.is_none() && !outcome.succeeded() && family.may_mistake_a_neighbour(program, &disk.solutions) {
-        let mut alone = run(&command_for(&places.clone().without_neighbours()), work_folder, time_limit, supervisor)?;
+        let command = command_for(&places.clone().without_neighbours(), staged.flags);
+        let mut alone = run(&command, work_folder, time_limit, supervisor)?;
         if alone.succeeded() {
             alone.reads.merge(outcome.reads);
             outcome = alone;
@@ -76,14 +86,21 @@ pub fn compile(
     if outcome.succeeded() {
         return Ok(());
     }
-    let mut text = String::from_utf8_lossy(&printed).into_owned();
-    if let Some(copy) = staged.filter(|_| program.driver.is_none()) {
-        let (name, own) = (files::shown(&copy, work_folder), files::shown(&program.main, root));
-        let renamed = |line: &str| line.strip_prefix(&name).map_or(line.to_owned(), |rest| format!("{own}{rest}"));
-        text = text.split_inclusive('\n').map(renamed).collect();
-    }
+    copies.extend(staged.copies);
+    let text = naming_originals(String::from_utf8_lossy(&printed).into_owned(), &copies, work_folder, root);
     let text = entry.map_or_else(|| text.clone(), |entry| entry.explain(&text));
-    Err(diagnostics::failure(&text, &outcome.end.to_string(), program, root, package))
+    Err(diagnostics::failure(&text, &outcome.end.to_string(), own, root, package))
+}
+
+/// A later copy may have been made from an earlier one.
+fn naming_originals(text: String, copies: &[(PathBuf, PathBuf)], work_folder: &Path, root: &Path) -> String {
+    copies.iter().rev().fold(text, |text, (copy, original)| {
+        let (name, own) = (files::shown(copy, work_folder), files::shown(original, root));
+        let renamed = |line: &str| line.strip_prefix(&name).map_or(line.to_owned(), |rest| format!("{own}{rest}"));
+        // A bare name may also be a word of the message.
+        let text: String = text.split_inclusive('\n').map(renamed).collect();
+        text.replace(&*copy.to_string_lossy(), &own).replace(&files::shown(copy, root), &own)
+    })
 }
 
 fn run(command: &Command, folder: &Path, time_limit: Duration, supervisor: &mut Supervisor) -> Result<Outcome> {

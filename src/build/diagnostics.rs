@@ -18,6 +18,9 @@ pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, packa
     if let Some(line) = output.lines().find(|line| space::is_complaint(line)).filter(|_| !is_in_a_source()) {
         return Failure::Judge(visible::brief(line.trim(), 1000));
     }
+    if let Some(why) = program.family().foreign_dialect(program, output) {
+        return Failure::MissingTool(why.into());
+    }
     let output = output.replace("file:///", "/").replace(&format!("{}/", root.display()), "").replace('\t', "    ");
     let lines: Vec<_> = output.trim_end().lines().collect();
     let link_fault = lines
@@ -28,6 +31,10 @@ pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, packa
     // Go has no labels, and starts with the package's name after a `#`.
     let unlabelled = || lines.iter().copied().find(|line| !line.trim().is_empty() && !line.starts_with("# "));
     let message = match link_fault.or(first_error.map(|index| lines[index])).or_else(unlabelled) {
+        Some(line) if line.contains("[-Werror") => {
+            let strict = program.language.compiler.as_deref().unwrap_or("-Werror");
+            format!("{strict} treats this warning as an error: {}", visible::brief(line.trim(), 200))
+        }
         Some(line) => visible::brief(line.trim(), 200),
         None => format!("the compiler {ending}"),
     };
@@ -61,16 +68,21 @@ fn label(line: &str) -> Option<&'static str> {
     let names = fields.filter(|_| !is_quoted_source(line) && !line.starts_with("  "));
     names.map(|field| field.split('[').next().unwrap_or_default().trim().to_lowercase()).find_map(|field| {
         let is_word = field.chars().all(|letter| letter.is_ascii_alphabetic() || letter == ' ');
-        ["error", "warning", "note"].into_iter().find(|label| is_word && field.ends_with(label))
+        // C# gives a code after the label.
+        let is_coded = |label: &str| field.strip_prefix(label).is_some_and(|code| code.starts_with(" cs"));
+        ["error", "warning", "note"].into_iter().find(|label| (is_word && field.ends_with(label)) || is_coded(label))
     })
 }
 
-/// Reads `a.c:3:5`, `--> a.rs:3:5`, `a.sh: 3:`, `a.sh: line 3:` and `File "a.py", line 3`.
+/// Reads `a.c:3:5`, `--> a.rs:3:5`, `a.sh: 3:`, `a.sh: line 3:`, `a.cs(3,5):` and `File "a.py", line 3`.
 fn location(line: &str, bases: &[&Path], root: &Path) -> Option<Location> {
     let line = line.trim_start().trim_start_matches("--> ");
     let (name, place) = match line.strip_prefix("File \"") {
         Some(rest) => rest.rsplit_once("\", ")?,
-        None => line.split_once(':')?,
+        None => {
+            let (before, after) = line.split_once(':')?;
+            before.strip_suffix(')').and_then(|before| before.rsplit_once('(')).unwrap_or((before, after))
+        }
     };
     let mut numbers =
         place.trim_start().trim_start_matches("line ").split([':', ',']).map(|number| number.parse().ok());

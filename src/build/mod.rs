@@ -5,6 +5,7 @@ mod cargo;
 mod compile;
 mod depfile;
 mod diagnostics;
+mod included;
 mod mirror;
 mod prune;
 mod runnable;
@@ -34,7 +35,7 @@ const LINKER_SPACE: Size = Size::mib(256);
 pub enum Failure {
     /// CE.
     Compile { message: String, detail: Box<Detail> },
-    /// The compiler or the interpreter is not installed.
+    /// The compiler or the interpreter that it needs is not installed.
     MissingTool(String),
     /// JE.
     Judge(String),
@@ -143,7 +144,9 @@ impl Builder {
     /// The nearest one.
     fn manifest_of(&self, program: &Program) -> Result<Option<Arc<Manifest>>, Failure> {
         let root = &self.disk.root;
-        let Some(path) = program.family().cargo_manifest(program, root) else { return Ok(None) };
+        let Some(path) = program.family().cargo_manifest(program, root).filter(|_| program.included.is_none()) else {
+            return Ok(None);
+        };
         let read =
             || Manifest::read(&path).map(Arc::new).map_err(|error| format!("{}: {error:#}", files::shown(&path, root)));
         self.manifests.get(path.clone(), read).map(Some).map_err(Failure::Judge)

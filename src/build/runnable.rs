@@ -5,10 +5,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Builder;
 use super::toolchain::Tool;
+use super::{Builder, included};
 use crate::inputs::{Aspect, Disk, Inputs};
-use crate::model::{Language, Limits, Program};
+use crate::model::{Included, Language, Limits, Program};
 use crate::process::{Command, Reads};
 use crate::support::digest::Hasher;
 use crate::support::files;
@@ -26,10 +26,10 @@ const MAX_STACK_FLAG_KIB: u64 = 1 << 20;
 pub struct Runnable {
     pub language: Arc<Language>,
     pub interpreter: Option<PathBuf>,
-    /// In a collection, the folders that its relative paths start from, the nearest first.
+    /// The folders that its relative paths start from, the nearest first. Most programs have none.
     pub data_folders: Vec<PathBuf>,
     places: Placeholders,
-
+    /// These win over the language's own.
     env: BTreeMap<OsString, OsString>,
 }
 
@@ -37,6 +37,8 @@ pub struct Runnable {
 pub struct Placeholders {
     /// The main one first.
     sources: Vec<PathBuf>,
+    /// The judge's own. They go first, because a depfile covers only the last source.
+    extras: Vec<PathBuf>,
     /// The build's own folder.
     dir: PathBuf,
     folder: PathBuf,
@@ -49,24 +51,33 @@ pub struct Placeholders {
 impl Builder {
     /// `folder` is the build's.
     pub(super) fn runnable(&self, program: &Program, interpreter: Option<&Tool>, folder: &Path) -> Runnable {
+        let program = &*included::as_built(program, folder);
         let (family, language) = (program.family(), program.language.clone());
         let hidden = interpreter.map(|tool| self.namesakes(program.folder(), tool)).filter(|names| !names.is_empty());
-        let launcher = family.launcher(folder).filter(|_| hidden.is_some() || program.driver.is_some());
+        let launcher = family.launcher(program, folder, hidden.is_some());
         let places = Placeholders::new(program, &self.disk.root, folder).with_main(launcher);
         let extra = self.extra_variables.get(language.name.clone(), || family.extra_variable(&mut self.disk.files()));
         let extras = extra.into_iter().chain(hidden.as_deref().map(|names| (HIDDEN_FILES, names)));
         let passed_on =
             PASSED_ON.iter().chain(&["PATH"]).filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-        let own = places.environment().chain(extras.map(|(name, value)| (name.into(), places.fill(value, None))));
-        let env = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).chain(own).collect();
-        let (interpreter, data_folders) = (interpreter.map(|tool| tool.path.clone()), self.data_folders(program));
+        let mut env: BTreeMap<OsString, _> = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).collect();
+        env.retain(|name, _| language.env.keys().all(|own| name != own.as_str()));
+        env.extend(extras.map(|(name, value)| (name.into(), places.fill(value, None))));
+        if let Some((name, modules)) = family.drawing_modules(folder).filter(|_| program.may_draw) {
+            let rest = env.remove(OsStr::new(name)).or_else(|| Some(places.fill(language.env.get(name)?, None)));
+            let folders = Vec::from_iter([modules.into_os_string()].into_iter().chain(rest));
+            env.insert(name.into(), folders.join(OsStr::new(":")));
+        }
+        let (interpreter, data_folders) =
+            (interpreter.map(|tool| tool.path.clone()), self.data_folders(program, folder));
         Runnable { language, interpreter, data_folders, places, env }
     }
 
     /// From its package's folder, or its own, up to the root.
-    fn data_folders(&self, program: &Program) -> Vec<PathBuf> {
+    fn data_folders(&self, program: &Program, build_folder: &Path) -> Vec<PathBuf> {
         if !program.is_in_collection {
-            return Vec::new();
+            let has_data = matches!(program.included, Some(Included::Folders { .. }));
+            return Vec::from_iter(has_data.then(|| build_folder.join(included::FOLDER)));
         }
         let root = &self.disk.root;
         let manifest = program.family().cargo_manifest(program, root);
@@ -118,7 +129,10 @@ impl Runnable {
             args[0] = interpreter.into();
         }
         args.extend(extra);
-        Command { args, env: self.env.clone().into_iter().collect() }
+        Command {
+            args,
+            env: Vec::from_iter(BTreeMap::from_iter(self.places.environment(Some(limits)).chain(self.env.clone()))),
+        }
     }
 }
 
@@ -126,10 +140,11 @@ impl Placeholders {
     pub fn new(program: &Program, root: &Path, dir: &Path) -> Self {
         Self {
             sources: program.sources().cloned().collect(),
+            extras: Vec::new(),
             dir: dir.to_owned(),
             folder: program.folder().to_owned(),
             root: root.to_owned(),
-            class: program.family().main_class(&program.main),
+            class: program.family().main_class(program),
             checks_overflow: !program.is_in_collection,
             language: program.language.clone(),
         }
@@ -138,6 +153,10 @@ impl Placeholders {
     pub fn with_main(mut self, staged: Option<PathBuf>) -> Self {
         self.sources.splice(..usize::from(staged.is_some()), staged);
         self
+    }
+
+    pub fn with_extras(self, extras: Vec<PathBuf>) -> Self {
+        Self { extras, ..self }
     }
 
     /// Makes `{folder}` the build's own, so that the compiler finds nothing that lies beside the source.
@@ -156,18 +175,21 @@ impl Placeholders {
             name if matches!(name.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]) => Path::new(".").join(name),
             name => name.to_owned(),
         };
-        Self { sources: self.sources.iter().map(relative).collect(), ..self }
+        let [sources, extras] = [&self.sources, &self.extras].map(|paths| paths.iter().map(relative).collect());
+        Self { sources, extras, ..self }
     }
 
     pub fn expand(&self, template: &[String], limits: Option<&Limits>) -> Vec<OsString> {
-        let sources = || self.sources.iter().flat_map(|source| self.language.family().source_arguments(source));
+        let sources = || {
+            self.extras.iter().chain(&self.sources).flat_map(|source| self.language.family().source_arguments(source))
+        };
         let expand =
             |word: &String| if word == "{sources}" { sources().collect() } else { vec![self.fill(word, limits)] };
         template.iter().flat_map(expand).collect()
     }
 
-    pub fn environment(&self) -> impl Iterator<Item = (OsString, OsString)> {
-        self.language.env.iter().map(|(name, value)| (name.into(), self.fill(value, None)))
+    pub fn environment(&self, limits: Option<&Limits>) -> impl Iterator<Item = (OsString, OsString)> {
+        self.language.env.iter().map(move |(name, value)| (name.into(), self.fill(value, limits)))
     }
 
     /// In one pass, so that braces in a file's name stay as they are.
@@ -196,6 +218,7 @@ impl Placeholders {
             "overflow_checks" => if self.checks_overflow { "on" } else { "off" }.into(),
             // A little under the real stack, so that the runtime notices an overflow before the kernel does.
             "stack_kib" => (limits.stack.as_kib() * 31 / 32).min(MAX_STACK_FLAG_KIB).to_string().into(),
+            "stack_bytes" => limits.stack.0.to_string().into(),
             // Above the limit, so that the limit is what stops a program and not its runtime.
             "heap_mib" => (2 * limits.memory.as_mib() + 64).to_string().into(),
             _ => return None,

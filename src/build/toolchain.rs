@@ -70,7 +70,7 @@ pub fn find(name: &str, program: &Program, root: &Path) -> Result<PathBuf, Failu
     let is_executable =
         |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
     let found = folders.iter().filter_map(|folder| std::path::absolute(folder.join(name)).ok()).find(is_executable);
-    let advice = format!("install it, or name another program in [languages.{}]", program.language.name);
+    let advice = format!("install it, or name another program in {}", program.language.table());
     found.ok_or_else(|| Failure::MissingTool(format!("`{name}` is not installed; {advice}")))
 }
 

@@ -60,7 +60,7 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
         !(needs_input && is_found_by_itself && workspace.layout == Layout::Collection),
         "a list of answers is found by itself only where there is no other case; first write `numbered = true` in judge.toml"
     );
-    let own_rules = workspace.rules_for(problem, &free_place(&workspace, problem, args)?.name);
+    let own_rules = workspace.rules_for(problem, &free_place(&workspace, problem, args)?.name, None);
     let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
 
     let input_is_piped = needs_input && (args.input.is_none() || is_stdin(&args.input)) && !io::stdin().is_terminal();

@@ -11,6 +11,12 @@ use crate::workspace::{Subject, Workspace};
 
 /// The one named by the flag, or by the target; else `solution.*`, or the only one.
 pub fn solution(workspace: &Workspace, subject: Subject<'_>, flag: Option<&str>) -> Result<Program> {
+    let program = pick(workspace, subject, flag)?;
+    workspace.idle_compilers([&program].into_iter()).iter().for_each(|remark| Console::warn(remark));
+    Ok(program)
+}
+
+fn pick(workspace: &Workspace, subject: Subject<'_>, flag: Option<&str>) -> Result<Program> {
     let problem = subject.problem;
     match (flag, subject.solution, problem.main_solution.as_deref()) {
         (Some(name), ..) | (None, None, Some(name)) => return workspace.program_named(problem, name),

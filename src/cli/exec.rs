@@ -19,13 +19,16 @@ pub struct Args {
     /// A file name in the problem's folder, or a path
     #[arg(long, value_name = "FILE")]
     solution: Option<String>,
+    /// Use this compiler for its language, such as `P1++` or `pypy`; may be repeated
+    #[arg(long = "compiler", value_name = "NAME")]
+    compilers: Vec<String>,
     /// Passed on to the solution
     #[arg(last = true)]
     args: Vec<OsString>,
 }
 
 pub fn exec(context: &Context, args: Args) -> Result<Exit> {
-    let workspace = context.workspace_for(&args.target)?;
+    let workspace = context.workspace_for(&args.target)?.with_compilers(&args.compilers)?;
     let subject = workspace.subject(&context.folder, &args.target)?;
     let (problem, program) = (subject.problem, choose::solution(&workspace, subject, args.solution.as_deref())?);
     // It runs with no time limit, so none is derived.

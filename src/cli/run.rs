@@ -52,6 +52,9 @@ pub struct Tuning {
     /// How many programs run at once [default: the number of cores]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Use this compiler for its language, such as `P1++` or `pypy`; may be repeated
+    #[arg(long = "compiler", value_name = "NAME")]
+    pub compilers: Vec<String>,
     /// Use this checker, such as `loosy` or `epsilon,absolute=1e-4`
     #[arg(long, value_name = "KIND", value_parser = |text: &str| settings::parse_checker(text).map(|checker| (text.to_owned(), checker)))]
     checker: Option<(String, Checker)>,
@@ -70,6 +73,7 @@ impl Tuning {
         let flags = [
             root.map(|root| format!(" -C {}", shell_word(&files::shown(root, &context.shell_folder)))),
             Some(" run".to_owned()),
+            Some(self.compilers.iter().map(|name| format!(" --compiler {}", shell_word(name))).collect()),
             self.checker.as_ref().map(|(text, _)| format!(" --checker {}", shell_word(text))),
             self.time_limit.map(|limit| format!(" --time-limit {}s", limit.0.as_secs_f64())),
             self.time_scale.map(|scale| format!(" --time-scale {scale}")),
@@ -92,7 +96,8 @@ impl Tuning {
 
 impl Args {
     pub fn request<'a>(&'a self, folder: &'a Path) -> Request<'a> {
-        Request { folder, targets: &self.targets, cases: &self.cases, solution: self.solution.as_deref() }
+        let Self { targets, cases, solution, tuning, .. } = self;
+        Request { folder, targets, cases, solution: solution.as_deref(), compilers: &tuning.compilers }
     }
 
     pub fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> engine::Options {
@@ -144,9 +149,14 @@ pub fn show_case(
     tuning: &Tuning,
     cancel: &Cancel,
 ) -> Result<()> {
-    let workspace = Workspace::load(root)?;
-    let request =
-        Request { folder: &workspace.root, targets: &[target], cases: &[Pattern::literal(case)], solution: None };
+    let workspace = Workspace::load(root)?.with_compilers(&tuning.compilers)?;
+    let request = Request {
+        folder: &workspace.root,
+        targets: &[target],
+        cases: &[Pattern::literal(case)],
+        solution: None,
+        compilers: &tuning.compilers,
+    };
     let options = engine::Options { cached: false, ..tuning.options(context, &workspace) };
     let run = judge(context.console, &workspace, request, &options, cancel)?;
     terminal::conclude(context.console, &run, Some(&workspace.root));

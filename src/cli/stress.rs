@@ -39,12 +39,14 @@ pub struct Args {
 
 pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
-    let (console, workspace) = (context.console, context.workspace_for(&args.target)?);
+    let (console, workspace) =
+        (context.console, context.workspace_for(&args.target)?.with_compilers(&args.tuning.compilers)?);
     let options = args.tuning.options(context, &workspace);
     let subject = workspace.subject(&context.folder, &args.target)?;
     let problem = subject.problem;
-    let own_rules = workspace.rules_for(problem, &CasePlace::next_free(&workspace, problem, CASE_PREFIX)?.name);
     let solution = choose::solution(&workspace, subject, args.solution.as_deref())?;
+    let new_case = CasePlace::next_free(&workspace, problem, CASE_PREFIX)?.name;
+    let own_rules = workspace.rules_for(problem, &new_case, Some(&solution));
     let reference = match &args.reference {
         Some(name) => workspace.program_named(problem, name)?,
         None => problem.helpers.reference.clone().with_context(|| {

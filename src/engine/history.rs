@@ -14,6 +14,7 @@ use crate::model::{Case, CaseResult, Problem, Rules, Size, SolutionResult, Verdi
 use crate::support::cancel::Cancel;
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::files;
+use crate::workspace::Task;
 
 const TIMINGS: &str = "limits";
 
@@ -150,15 +151,18 @@ fn timings_file(state: &Path, problem: &Problem) -> PathBuf {
 
 /// Removes the timings of every other problem.
 pub fn prune_timings(state: &Path, problems: &[Problem]) {
-    let timed = problems.iter().filter(|problem| problem.time_multiplier.is_some());
+    let has_a_basis = |problem: &Problem| problem.solutions.iter().any(|solution| solution.time_basis.is_some());
+    let timed = problems.iter().filter(|it| it.time_multiplier.is_some() || it.is_from_jutge || has_a_basis(it));
     let kept: HashSet<_> = timed.map(|problem| timings_file(state, problem)).collect();
     files::entries(state.join(TIMINGS)).filter(|file| !kept.contains(file)).for_each(|file| files::discard(&file));
 }
 
 /// Covers what is particular to one case. The rest is in its solution's inputs.
-pub fn case_key(problem: &Problem, case: &Case, options: &Options) -> Digest {
+pub fn case_key(&Task { problem, solution, .. }: &Task<'_>, case: &Case, options: &Options) -> Digest {
     let mut hasher = Hasher::default();
-    hasher.value(&(Prepared::new(problem, options).rules(&case.rules), case.listed().map(|answer| &answer.text)));
+    let compiler = solution.program.as_ref().ok().map(|program| program.language.compiler_name());
+    let rules = Prepared::new(problem, options).rules_for(solution, case);
+    hasher.value(&(rules, compiler, case.listed().map(|answer| &answer.text)));
     for file in case.files() {
         hasher.part(files::extension_of(file)).file(file);
     }

@@ -43,7 +43,7 @@ use crate::model::{Problem, Program, Run};
 use crate::support::cancel::Cancel;
 use crate::support::partial;
 use crate::workspace::state::InUse;
-use crate::workspace::{Selection, Workspace};
+use crate::workspace::{Selection, Task, Workspace};
 
 /// What a command builds and runs programs with.
 pub struct Engine<'a> {
@@ -71,15 +71,19 @@ impl<'a> Engine<'a> {
 
     /// Every command calls this before it runs a problem's programs.
     pub fn prepare(&self, problem: &'a Problem) -> Prepared<'a> {
-        self.prepare_aloud(problem, &|_| {})
+        self.prepare_aloud(problem, &[], &|_| {})
     }
 
-    fn prepare_aloud(&self, problem: &'a Problem, observer: Observer<'_>) -> Prepared<'a> {
+    fn prepare_aloud(&self, problem: &'a Problem, tasks: &[Task<'a>], observer: Observer<'_>) -> Prepared<'a> {
         let mut prepared = Prepared::new(problem, self.options);
         let needs_a_limit = self.options.time_limit.is_none() && !problem.skip;
         if let Some(multiplier) = problem.time_multiplier.filter(|_| needs_a_limit) {
             observer(Event::Building(&format!("the time limit of {}", problem.id)));
             time_limit::derive(&mut prepared, multiplier, self);
+        }
+        if needs_a_limit && tasks.iter().any(|task| task.solution.time_basis.is_some()) {
+            observer(Event::Building(&format!("the time limits of {}", problem.id)));
+            time_limit::follow(&mut prepared, tasks, self);
         }
         prepared
     }
@@ -118,8 +122,9 @@ impl<'a> Engine<'a> {
         tasks.retain_mut(|task| !self.options.failed || plan::keep_unproven(task, self.options, &history, disk));
 
         let by_problem = || tasks.chunk_by(|left, right| left.problem.id == right.problem.id);
-        let problems: Vec<_> = by_problem().map(|tasks| self.prepare_aloud(tasks[0].problem, observer)).collect();
-        notes.extend(problems.iter().filter_map(|prepared| prepared.note.clone()));
+        let problems: Vec<_> =
+            by_problem().map(|tasks| self.prepare_aloud(tasks[0].problem, tasks, observer)).collect();
+        notes.extend(problems.iter().flat_map(|prepared| prepared.notes.clone()));
         let work =
             by_problem().zip(&problems).flat_map(|(tasks, prepared)| tasks.iter().map(move |task| (task, prepared)));
         let saved = FailedOutputs::new(&workspace.root, &disk.state);

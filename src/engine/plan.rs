@@ -6,7 +6,7 @@ use super::history::{self, History};
 use super::options::{Options, ShardChoice};
 use super::score::{self, Ending};
 use crate::inputs::Disk;
-use crate::model::{Case, Shard, Verdict};
+use crate::model::{Case, Included, Shard, Verdict};
 use crate::support::digest::Hasher;
 use crate::support::files;
 use crate::workspace::{Task, Workspace};
@@ -28,7 +28,7 @@ pub fn take_shard(tasks: &mut Vec<Task<'_>>, workspace: &Workspace, options: &Op
 
 /// Says whether `--failed` judges the solution, and narrows it to the cases that it is not known to pass.
 pub fn keep_unproven(task: &mut Task<'_>, options: &Options, history: &History, disk: &Disk) -> bool {
-    let &mut Task { problem, solution, .. } = task;
+    let solution = task.solution;
     let past = match (score::program_of(task), history.of(&files::shown(&solution.path, &disk.root))) {
         (Err(Ending::Early { verdict: None, .. }), _) => return false,
         (Ok(_), Some(past)) if past.failed || !past.inputs.has_edited_file(disk) => past,
@@ -37,7 +37,7 @@ pub fn keep_unproven(task: &mut Task<'_>, options: &Options, history: &History, 
     // A verdict under other rules, or on other files, proves nothing.
     let verdict_on = |case: &Case| {
         let judged = past.cases.get(&case.name).filter(|_| case.fault.is_none())?;
-        (judged.key? == history::case_key(problem, case, options)).then_some(judged.verdict)
+        (judged.key? == history::case_key(task, case, options)).then_some(judged.verdict)
     };
     let has_failed = past.failed || !solution.expected.contains(&past.verdict);
     if solution.expected != [Verdict::Accepted] {
@@ -72,10 +72,11 @@ fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> 
             hasher.value(&(&*program.language, &program.entry));
             let sources = program.sources().chain(&program.driver);
             found.extend(sources.flat_map(|source| [vec![source.clone()], program.family().includes(source)].concat()));
+            found.extend(program.included.iter().flat_map(Included::layers).flat_map(|it| files::own_files(it)));
         }
         found.extend(problem.data_files.iter().flat_map(|folder| files::files_below(folder, |_| false).flatten()));
         for case in cases {
-            hasher.value(&(&case.name, &*case.rules, case.listed().map(|answer| &answer.text)));
+            hasher.value(&(&case.name, &*case.rules, &case.compiler_rules, case.listed().map(|answer| &answer.text)));
             found.extend(case.files().cloned());
         }
         for file in found {

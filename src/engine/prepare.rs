@@ -1,10 +1,12 @@
 //! A problem with the rules that hold for this command: its own, changed by the command line.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::time::Duration;
 
 use super::checker;
 use super::options::Options;
-use crate::model::{Checker, Problem, Program, Rules, Time};
+use crate::model::{Case, Checker, Problem, Program, Rules, Solution, Time};
 use crate::process;
 
 pub struct Prepared<'a> {
@@ -12,13 +14,15 @@ pub struct Prepared<'a> {
     pub options: &'a Options,
     /// The time limit that follows from the problem's accepted solutions.
     pub derived_limit: Option<Time>,
-    /// Says how the time limit was found.
-    pub note: Option<String>,
+    /// What the solutions that others' limits follow took, by their paths and by case.
+    pub basis_times: HashMap<&'a Path, HashMap<String, Duration>>,
+    /// These say how the time limits were found.
+    pub notes: Vec<String>,
 }
 
 impl<'a> Prepared<'a> {
     pub(super) fn new(problem: &'a Problem, options: &'a Options) -> Self {
-        Self { problem, options, derived_limit: None, note: None }
+        Self { problem, options, derived_limit: None, basis_times: HashMap::new(), notes: Vec::new() }
     }
 
     /// `own` are the rules of the problem, or of one of its cases.
@@ -29,6 +33,16 @@ impl<'a> Prepared<'a> {
         rules.checker = self.options.checker.clone().unwrap_or(rules.checker);
         if let Checker::External(external) = &mut rules.checker {
             external.time_limit = Some(Time(scale.of(checker::time_limit(Some(external)))));
+        }
+        rules
+    }
+
+    pub fn rules_for(&self, solution: &Solution, case: &Case) -> Rules {
+        let mut rules = self.rules(case.rules_for(solution.program.as_ref().ok()));
+        if let Some(basis) = &solution.time_basis
+            && let Some(&time) = self.basis_times.get(&*basis.solution).and_then(|times| times.get(&case.name))
+        {
+            rules.limits.cpu = self.options.time_scale.of(basis.limit(time));
         }
         rules
     }

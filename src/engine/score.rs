@@ -8,8 +8,7 @@ use super::prepare::Prepared;
 use super::trial;
 use crate::build::Failure;
 use crate::model::{
-    Case, CaseResult, DecidingCase, Detail, Group, GroupResult, Obstacle, Problem, Program, Solution, SolutionResult,
-    Verdict,
+    Case, CaseResult, DecidingCase, Detail, Group, GroupResult, Obstacle, Program, Solution, SolutionResult, Verdict,
 };
 use crate::support::words::shell_word;
 use crate::workspace::{Task, Workspace};
@@ -34,10 +33,10 @@ impl Ending {
         Self::early(None, &format!("skipped: {why}"), None)
     }
 
-    pub fn of_build(problem: &Problem, failure: &Failure) -> Self {
+    pub fn of_build(solution: &Solution, failure: &Failure) -> Self {
         match failure {
             Failure::Compile { message, detail } => Self::early(Some(Verdict::CompileError), message, Some(detail)),
-            Failure::MissingTool(why) if problem.skip_missing_languages => Self::skipped(why),
+            Failure::MissingTool(why) if solution.may_lack_tools => Self::skipped(why),
             Failure::MissingTool(why) | Failure::Judge(why) => Self::early(Some(Verdict::JudgeError), why, None),
         }
     }
@@ -99,7 +98,7 @@ pub fn conclude(
     };
     let not_run = |case: &Case| CaseResult {
         message: Some(why_not_run.clone()),
-        ..CaseResult::blank(case, &prepared.rules(&case.rules))
+        ..CaseResult::blank(case, &prepared.rules_for(solution, case))
     };
     let mut cases: Vec<_> =
         cases.into_iter().zip(&task.cases).map(|(result, case)| result.unwrap_or_else(|| not_run(case))).collect();
@@ -125,6 +124,7 @@ pub fn conclude(
     let size = |program: &Program| program.sources().map(|source| Some(source.metadata().ok()?.len())).sum();
     let mut result = SolutionResult {
         name: solution.name.clone(),
+        compiler: solution.program.as_ref().ok().map(|program| program.language.compiler_name().to_owned()),
         verdict,
         expected,
         message,

@@ -177,11 +177,9 @@ impl<'a> Programs<'a> {
         let expected = Output { content: Content::Bytes(bytes), ..output };
 
         let case = &Case {
-            name: "stress".into(),
             input: Some(input_file),
             expected: Some(ExpectedOutput::File(expected_file)),
-            fault: None,
-            rules: problem.rules.clone(),
+            ..Case::new("stress", problem.rules.clone())
         };
         let run = CaseRun {
             root,

@@ -43,7 +43,8 @@ pub struct Disk {
 impl Disk {
     /// What the languages' commands name is tracked even where it lies among installed software.
     pub fn new(root: &Path, state: PathBuf, languages: &[Arc<Language>]) -> Self {
-        let args = languages.iter().flat_map(|it| it.build.iter().chain(&it.run)).map(Into::into).collect();
+        let args =
+            languages.iter().flat_map(|it| it.build.iter().chain(&it.flags).chain(&it.run)).map(Into::into).collect();
         let env = languages.iter().flat_map(|it| &it.env).map(|(name, value)| (name.into(), value.into()));
         let all_commands = Command { args, env: env.chain(std::env::vars_os()).collect() };
         let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());

@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::source::{self, is_among, is_name, tokens};
-use super::{Family, Flaw, Functions};
-use crate::model::Program;
+use super::{Family, Flaw, Functions, Staged};
+use crate::model::{Program, Wrapper};
 use crate::support::files;
 
 /// A call to one of these needs no other source, unless a prototype says so.
@@ -86,15 +86,24 @@ impl Family for C {
     }
 
     /// A solution and its driver become one source, in which only the driver has `main`.
-    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
-        let Some(driver) = &program.driver else { return Ok(None) };
+    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Staged> {
+        let (mut staged, language) = (Staged::default(), &program.language);
+        if language.wrapper == Some(Wrapper::FastInput) {
+            staged.extras.push(folder.join("fast_input.cc"));
+            std::fs::write(&staged.extras[0], include_str!("fast_input.cc"))?;
+        }
+        let Some(driver) = &program.driver else { return Ok(staged) };
+        // A warning in the driver, or about the renamed `main`, is not the solution's fault.
+        if language.compiler.is_some() && language.build_command().iter().any(|word| word == "-Werror") {
+            (staged.lone_flags, staged.flags) = (Some(&["-c"][..]), &["-w"][..]);
+        }
         let [solution, driver] = [&program.main, driver].map(|path| match path.to_string_lossy() {
             name if name.contains('"') => format!("#include <{name}>"),
             name => format!("#include \"{name}\""),
         });
         let joined = folder.join(format!("joined.{}", files::extension_of(&program.main)));
         std::fs::write(&joined, format!("#define main solution_main\n{solution}\n#undef main\n{driver}\n"))?;
-        Ok(Some(joined))
+        Ok(Staged { main: Some(joined), ..staged })
     }
 
     /// A C file in a C++ program is still C.

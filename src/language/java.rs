@@ -2,10 +2,16 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Family;
 use super::source::{self, is_name, tokens};
-use crate::model::Program;
+use super::{Family, Functions, Staged, c};
+use crate::model::{Program, Wrapper};
 use crate::support::files;
+
+/// The class that a function problem asks for.
+const SOLUTION: &str = "Solution";
+const MAIN: &str = "Main";
+/// Compiles only beside a class `Main` that has a `main`.
+const CALLER: &str = "class JudgeCaller { static void call(String[] args) throws Throwable { Main.main(args); } }\n";
 
 pub struct Java;
 
@@ -23,12 +29,43 @@ impl Family for Java {
         tokens(code).any(|token| token == class)
     }
 
+    fn functions(&self) -> Option<&'static dyn Functions> {
+        Some(&Self)
+    }
+
     /// A public class must be in a file of its own name.
-    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
-        let code = source::read(&program.main);
-        let name = java_names(&code, "").public_class.unwrap_or_else(|| self.main_class(&program.main));
-        let copy = folder.join(format!("{name}.java"));
-        std::fs::write(&copy, code).map(|()| Some(copy))
+    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Staged> {
+        let mut staged = Staged::default();
+        let mut copy = |original: &Path, code: &str, fixed_name: Option<&str>, other_name: &str| {
+            let public_class = java_names(code, "").public_class;
+            let copy = folder.join(format!("{}.java", fixed_name.or(public_class.as_deref()).unwrap_or(other_name)));
+            staged.copies.push((copy.clone(), original.to_owned()));
+            std::fs::write(&copy, code).map(|()| copy)
+        };
+        let (code, class) = (source::read(&program.main), self.main_class(program));
+        let fixed = |name| (program.language.wrapper == Some(Wrapper::ClassMain)).then_some(name);
+        let (main, extra) = match &program.driver {
+            None => {
+                let caller = fixed(MAIN).map(|_| folder.join("JudgeCaller.java"));
+                caller.iter().try_for_each(|caller| std::fs::write(caller, CALLER))?;
+                (copy(&program.main, &code, fixed(MAIN), &class)?, caller)
+            }
+            Some(driver) => (
+                copy(&program.main, &with_class_renamed(&code, &class), fixed("program"), SOLUTION)?,
+                Some(copy(driver, &source::read(driver), None, &class)?),
+            ),
+        };
+        Ok(Staged { main: Some(main), extras: Vec::from_iter(extra), ..staged })
+    }
+
+    fn build_hints(&self, output: &str, program: &Program, _is_in_package: bool) -> Vec<String> {
+        let is_misnamed = output.contains("should be declared in a file named") || output.contains("JudgeCaller");
+        let rule = match program.driver {
+            Some(_) => "the class `Solution` must not be `public`",
+            None => "the class with `main` must be called `Main`",
+        };
+        let is_fixed = program.language.wrapper == Some(Wrapper::ClassMain);
+        Vec::from_iter((is_misnamed && is_fixed).then(|| format!("under {}, {rule}", program.language.compiler_name())))
     }
 
     /// It takes old classes from there. When it crashes, it leaves its arguments there.
@@ -47,10 +84,50 @@ impl Family for Java {
         true
     }
 
-    fn main_class(&self, file: &Path) -> String {
+    fn main_class(&self, program: &Program) -> String {
+        let file = program.driver.as_ref().unwrap_or(&program.main);
         let stem = files::stem_of(file);
-        java_names(&source::read(file), &stem).main_class.unwrap_or(stem)
+        match program.language.wrapper {
+            Some(Wrapper::ClassMain) => MAIN.into(),
+            _ => java_names(&source::read(file), &stem).main_class.unwrap_or(stem),
+        }
     }
+}
+
+/// A driver calls the methods of the class `Solution`, so that is the one name that counts.
+impl Functions for Java {
+    fn definitions<'a>(&self, code: &'a str) -> Vec<&'a str> {
+        Vec::from_iter(defines(code, SOLUTION).then_some(SOLUTION))
+    }
+
+    fn leaves_open(&self, code: &str, name: &str) -> bool {
+        let tokens: Vec<_> = tokens(code).collect();
+        let is_used = tokens.windows(3).any(|three| three == [SOLUTION, ".", name])
+            || (name == SOLUTION && tokens.contains(&SOLUTION));
+        is_used && !defines(code, SOLUTION)
+    }
+
+    fn is_blank(&self, code: &str) -> bool {
+        c::C { is_cpp: true }.is_blank(code)
+    }
+
+    fn promised<'a>(&self, code: &'a str) -> Vec<&'a str> {
+        Vec::from_iter(self.leaves_open(code, SOLUTION).then_some(SOLUTION))
+    }
+}
+
+fn defines(code: &str, class: &str) -> bool {
+    tokens(code).zip(tokens(code).skip(1)).any(|pair| pair == ("class", class))
+}
+
+/// A solution may keep a `Main` of its own for testing, which would clash with the driver's.
+fn with_class_renamed(code: &str, class: &str) -> String {
+    let uses: Vec<_> = tokens(code).filter(|&token| token == class && defines(code, class)).collect();
+    let mut renamed = code.to_owned();
+    for token in uses.into_iter().rev() {
+        renamed.insert_str(token.as_ptr().addr() - code.as_ptr().addr(), "Own");
+    }
+    renamed
 }
 
 #[derive(Debug, PartialEq, Eq)]

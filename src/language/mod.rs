@@ -1,31 +1,41 @@
 //! Languages are data, in `languages.toml`. What data cannot say is in the language's [`Family`], one file each.
 
 mod c;
+mod compilers;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
+mod placeholders;
 mod python;
 pub mod rust;
 mod shell;
 pub mod source;
 mod table;
+mod variant;
 
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use self::table::{Languages, Variant};
+pub use self::compilers::Compilers;
+pub use self::python::PYTHON_2;
+pub use self::table::Languages;
+pub use self::variant::Variant;
 use crate::model::{Language, Program};
 use crate::support::files;
 
 /// By the name that a language's `family` key gives.
-const FAMILIES: [(&str, &dyn Family); 8] = [
+const FAMILIES: [(&str, &dyn Family); 10] = [
     ("c", &c::C { is_cpp: false }),
     ("cpp", &c::C { is_cpp: true }),
+    ("csharp", &csharp::CSharp),
     ("go", &go::Go),
     ("java", &java::Java),
     ("javascript", &javascript::JavaScript),
+    ("kotlin", &kotlin::Kotlin),
     ("python", &python::Python),
     ("rust", &rust::Rust),
     ("shell", &shell::Shell),
@@ -131,9 +141,9 @@ pub trait Family {
         None
     }
 
-    /// Writes into the build's folder what the program needs. Returns a file to compile in place of the main source.
-    fn stage(&self, _program: &Program, _folder: &Path) -> io::Result<Option<PathBuf>> {
-        Ok(None)
+    /// Writes into the build's folder what the program needs.
+    fn stage(&self, _program: &Program, _folder: &Path) -> io::Result<Staged> {
+        Ok(Staged::default())
     }
 
     /// How one of `{sources}` is given to the compiler.
@@ -146,6 +156,11 @@ pub trait Family {
         false
     }
 
+    /// Why the source is in a dialect that is not supported. `output` is that of a failed build, or empty.
+    fn foreign_dialect(&self, _program: &Program, _output: &str) -> Option<&'static str> {
+        None
+    }
+
     /// Advice on a failed build.
     fn build_hints(&self, _output: &str, _program: &Program, _is_in_package: bool) -> Vec<String> {
         Vec::new()
@@ -153,14 +168,19 @@ pub trait Family {
 
     // Running.
 
-    /// A staged script that can run the source with its driver, or with some of its neighbours hidden.
-    fn launcher(&self, _folder: &Path) -> Option<PathBuf> {
+    /// A staged script to run in place of the source. `hides` says that some of its neighbours must not be found.
+    fn launcher(&self, _program: &Program, _folder: &Path, _hides: bool) -> Option<PathBuf> {
+        None
+    }
+
+    /// A search path, and a staged folder to put first on it, for a program that is to draw with no display.
+    fn drawing_modules(&self, _folder: &Path) -> Option<(&'static str, PathBuf)> {
         None
     }
 
     /// The value of `{class}`.
-    fn main_class(&self, source: &Path) -> String {
-        files::stem_of(source)
+    fn main_class(&self, program: &Program) -> String {
+        files::stem_of(&program.main)
     }
 
     /// A variable that runs need because of some file of the root. Its value may hold placeholders.
@@ -172,6 +192,21 @@ pub trait Family {
     fn run_hint(&self, _stderr: &str, _interpreter: &Path) -> Option<String> {
         None
     }
+}
+
+/// What a family has written for the compiler.
+#[derive(Default)]
+pub struct Staged {
+    /// To compile in place of the main source.
+    pub main: Option<PathBuf>,
+    /// To compile with it.
+    pub extras: Vec<PathBuf>,
+    /// Which of these files are copies, each with the user's own, for messages to name.
+    pub copies: Vec<(PathBuf, PathBuf)>,
+    /// More arguments for the build.
+    pub flags: &'static [&'static str],
+    /// If set, the user's source must first compile by itself, with these arguments added.
+    pub lone_flags: Option<&'static [&'static str]>,
 }
 
 /// What shows that a source with no `main` is no part of another program.

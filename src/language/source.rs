@@ -53,12 +53,12 @@ fn after_literal(code: &str, quote: char) -> &str {
 
 /// For code in C's syntax.
 pub(super) fn has_main(file: &Path) -> bool {
-    names_main(&read(file))
+    names_function(&read(file), "main")
 }
 
-fn names_main(code: &str) -> bool {
+pub(super) fn names_function(code: &str, name: &str) -> bool {
     let tokens: Vec<_> = tokens(code).collect();
-    tokens.windows(2).any(|pair| pair == ["main", "("])
+    tokens.windows(2).any(|pair| pair == [name, "("])
 }
 
 pub(super) fn is_name(token: &str) -> bool {
@@ -70,7 +70,7 @@ pub(super) fn is_among(name: &str, names: &str) -> bool {
     names.split(' ').any(|known| known == name)
 }
 
-/// Whether `code` brings in a module of this name, in Python, Haskell or JavaScript.
+/// Whether `code` brings in a module of this name, in Python, Haskell, JavaScript or Ruby.
 pub(super) fn imports(code: &str, module: &str) -> bool {
     code.lines().any(|line| {
         let words: Vec<_> =
@@ -78,7 +78,7 @@ pub(super) fn imports(code: &str, module: &str) -> bool {
         match words[..] {
             ["from", source, "import", ..] => source == module,
             ["import" | "from", ref rest @ ..] => rest.contains(&module),
-            _ => words.windows(2).any(|pair| pair == ["require", module]),
+            _ => words.windows(2).any(|pair| matches!(pair[0], "require" | "require_relative") && pair[1] == module),
         }
     })
 }
@@ -89,6 +89,7 @@ mod tests {
 
     #[test]
     fn main_in_a_comment_or_literal_does_not_count() {
+        let names_main = |code| names_function(code, "main");
         assert!(names_main("const int N = 1'000; signed main ( ) {}"));
         assert!(!names_main("// int main() {}\n/* int main() */ char* s = \"\\\" main(\"; int domain(int);"));
     }

@@ -4,49 +4,19 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use serde::Deserialize;
+use anyhow::{Result, bail, ensure};
 
-use super::FAMILIES;
+use super::Variant;
 use super::source::is_among;
 use crate::model::Language;
 use crate::support::{files, words};
 
-const PLACEHOLDERS: [&str; 11] = [
-    "source",
-    "sources",
-    "exe",
-    "depfile",
-    "dir",
-    "folder",
-    "root",
-    "class",
-    "stack_kib",
-    "heap_mib",
-    "overflow_checks",
-];
-
 /// A file with one of these is surely meant as a program, so it must not be passed over in silence.
 const OTHER_EXTENSIONS: &str = "\
-    adb apl asm bf clj cob cr cs d dart erl ex exs f90 fs groovy jl kt kts lisp lua ml nim pas php pl r rb rkt scala \
+    adb apl asm bf clj cob cr d dart erl ex exs f90 fs groovy jl kts lisp lua ml nim pas php pl py2 r rkt scala \
     scm swift tcl ts vb zig";
 const NO_SOURCES: &str = "\
     txt md pdf tex html png jpg svg json toml yml yaml csv log zip h hh hpp o hi exe class jar pyc in inp out cor ans";
-
-/// Changes to a language, such as another compiler or more flags. A `[languages.NAME]` table is one.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Variant {
-    family: Option<String>,
-    extensions: Option<Vec<String>>,
-    build: Option<Vec<String>>,
-    /// Appended to `build`.
-    flags: Vec<String>,
-    run: Option<Vec<String>>,
-    version: Option<Vec<String>>,
-    env: BTreeMap<String, String>,
-    out_of_memory: Option<Vec<String>>,
-}
 
 /// The user's come first, so that their extensions win.
 #[derive(Debug)]
@@ -56,35 +26,26 @@ impl Languages {
     pub fn built_in() -> Self {
         let table: BTreeMap<String, Variant> =
             toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
-        let language = |(name, variant): (String, Variant)| {
-            Arc::new(Language { has_custom_build: false, ..variant.of(Language { name, ..Language::default() }) })
-        };
+        let language =
+            |(name, variant): (String, Variant)| Arc::new(variant.of(Language { name, ..Language::default() }));
         Self(table.into_iter().map(language).collect())
     }
 
     pub fn configure(&mut self, name: &str, variant: Variant) -> Result<()> {
+        ensure!(variant.language.is_none(), "`language` is a key of a [compilers.NAME] table");
         let known = self.0.iter().position(|language| language.name == name).map(|index| self.0.remove(index));
-        let base = known.map_or_else(|| Language { name: name.into(), ..Language::default() }, Arc::unwrap_or_clone);
-        if !variant.flags.is_empty() && variant.build.as_ref().unwrap_or(&base.build).is_empty() {
-            bail!("language `{name}` has `flags`, but no `build` command to add them to");
-        }
-        let language = variant.of(base);
-        let families = FAMILIES.map(|(name, _)| name);
-        if let Some(family) = language.family.as_deref().filter(|family| !families.contains(family)) {
-            bail!("unknown family `{family}`{}", words::nearest(family, families));
-        }
-        if language.extensions.is_empty() {
+        let known = known.filter(|language| !(language.is_newcomer() && variant.is_whole()));
+        if known.is_none() && !variant.has_extensions() {
             let names = self.0.iter().map(|language| language.name.as_str());
             bail!("`{name}` is not a built-in language, so it needs `extensions`{}", words::nearest(name, names));
         }
-        if language.run.is_empty() || (language.build.is_empty() && language.run[0] == "{exe}") {
-            bail!("language `{name}` needs a `run` command, or a `build` command that writes {{exe}}");
-        }
-        for argument in language.build.iter().chain(&language.run) {
-            check_placeholders(argument)?;
-        }
-        self.0.insert(0, Arc::new(language));
+        let base = known.map_or_else(|| Language { name: name.into(), ..Language::default() }, Arc::unwrap_or_clone);
+        self.0.insert(0, Arc::new(variant.checked(base, &format!("language `{name}`"))?));
         Ok(())
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| language.name == name)
     }
 
     pub fn of(&self, source: &Path) -> Option<Arc<Language>> {
@@ -109,38 +70,15 @@ impl Languages {
     }
 }
 
-impl Variant {
-    /// The language that these changes make of `base`.
-    pub fn of(self, mut base: Language) -> Language {
-        base.env.extend(self.env);
-        let without_dot = |extension: &String| extension.trim_start_matches('.').to_owned();
-        Language {
-            family: self.family.or(base.family),
-            extensions: self.extensions.unwrap_or(base.extensions).iter().map(without_dot).collect(),
-            has_custom_build: base.has_custom_build || self.build.is_some() || !self.flags.is_empty(),
-            build: [self.build.unwrap_or(base.build), self.flags].concat(),
-            run: self.run.unwrap_or(if base.run.is_empty() { vec!["{exe}".into()] } else { base.run }),
-            version: self.version.unwrap_or(base.version),
-            out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
-            ..base
-        }
+impl Language {
+    /// The heading of its settings.
+    pub fn table(&self) -> String {
+        let kind = if self.compiler.is_some() { "compilers" } else { "languages" };
+        format!("[{kind}.{}]", toml_edit::Key::new(self.compiler_name()).display_repr())
     }
-}
 
-/// Braces may also be code for an interpreter, so only a near miss is refused.
-fn check_placeholders(argument: &str) -> Result<()> {
-    let braced = argument.match_indices('{').filter(|(at, _)| !argument[..*at].ends_with('$'));
-    for name in braced.filter_map(|(at, _)| Some(argument[at + 1..].split_once('}')?.0)) {
-        let is_near = name.len() > 2 && PLACEHOLDERS.iter().any(|known| strsim::damerau_levenshtein(name, known) <= 2);
-        let is_whole = argument.len() == name.len() + 2
-            && !name.is_empty()
-            && name.chars().all(|letter| letter.is_ascii_lowercase());
-        if name == "sources" && !is_whole {
-            bail!("{{sources}} must be an argument by itself");
-        }
-        if !PLACEHOLDERS.contains(&name) && (is_near || is_whole) {
-            bail!("unknown placeholder {{{name}}}{}", words::nearest(name, PLACEHOLDERS));
-        }
+    /// Whether settings and repositories may date from before it was built in. Those must work as they did.
+    pub fn is_newcomer(&self) -> bool {
+        ["csharp", "kotlin", "ruby"].contains(&self.name.as_str())
     }
-    Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Rules;
+use super::{Program, Rules};
 
 /// The case that needs no input.
 pub const ANSWER: &str = "answer";
@@ -21,6 +21,8 @@ pub struct Case {
     /// What is wrong with its files, other than a missing expected one.
     pub fault: Option<String>,
     pub rules: Arc<Rules>,
+    /// By a compiler's name, the rules that hold for its solutions instead.
+    pub compiler_rules: Vec<(String, Rules)>,
 }
 
 #[derive(Debug, Clone)]
@@ -63,6 +65,16 @@ pub struct CaseNames {
 }
 
 impl Case {
+    /// With no files yet.
+    pub fn new(name: &str, rules: Arc<Rules>) -> Self {
+        Self { name: name.into(), input: None, expected: None, fault: None, rules, compiler_rules: Vec::new() }
+    }
+
+    pub fn rules_for(&self, program: Option<&Program>) -> &Rules {
+        let compiler = program.map(|program| program.language.compiler_name());
+        self.compiler_rules.iter().find(|(name, _)| Some(&**name) == compiler).map_or(&self.rules, |(_, rules)| rules)
+    }
+
     pub fn expected_file(&self) -> Option<&PathBuf> {
         if let Some(ExpectedOutput::File(path)) = &self.expected { Some(path) } else { None }
     }

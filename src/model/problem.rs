@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Case, CaseNames, CaseNaming, Checker, Factor, Interface, Language, Size, Verdict};
+use super::{Case, CaseNames, CaseNaming, Checker, Factor, Interface, Language, Size, Verdict, Wrapper};
 
 /// Where a solution draws, in its working folder.
 pub const IMAGE_FILE: &str = "output.png";
@@ -41,6 +41,8 @@ pub struct Problem {
     pub case_prefix: Option<String>,
     /// Its format says that the answers are images.
     pub is_graphic: bool,
+    /// It is one of Jutge.org's, so its inputs may be calls.
+    pub is_from_jutge: bool,
     /// The rules of a case that has none of its own.
     pub rules: Arc<Rules>,
     pub deciding_case: DecidingCase,
@@ -53,8 +55,6 @@ pub struct Problem {
     pub time_multiplier: Option<Factor>,
     /// Neither its format nor its own settings give it a time limit.
     pub has_usual_time_limit: bool,
-    /// A solution whose compiler is not installed is skipped, not JE.
-    pub skip_missing_languages: bool,
     pub skip: bool,
 }
 
@@ -77,6 +77,18 @@ pub struct Solution {
     pub program: Result<Program, Obstacle>,
     /// It may not be meant as a solution of these cases, so it is judged only when it is named.
     pub on_request: bool,
+    /// If its compiler is not installed, it is skipped, not JE.
+    pub may_lack_tools: bool,
+    pub time_basis: Option<TimeBasis>,
+}
+
+/// Makes each case's time limit follow from the time of another solution on it.
+#[derive(Debug, Clone)]
+pub struct TimeBasis {
+    pub solution: PathBuf,
+    pub factor: Factor,
+    pub constant: Duration,
+    pub least: Duration,
 }
 
 /// Why something cannot be run.
@@ -95,13 +107,25 @@ pub struct Program {
     pub others: Vec<PathBuf>,
     /// Sources beside it that it includes or imports, and that are therefore no solutions.
     pub modules: Vec<PathBuf>,
-    /// A function problem's `main.*`, appended to the source.
+    /// Appended to the source: a function problem's `main.*`, or the `judge.py` of one whose cases are calls.
     pub driver: Option<PathBuf>,
     /// The call that starts it, if it is a module and its settings give one.
     pub entry: Option<String>,
     /// It is built as its author would build it, and finds its data files where they lie.
     pub is_in_collection: bool,
+    /// Its answers are images, or may yet be.
+    pub may_draw: bool,
+    pub included: Option<Included>,
     pub language: Arc<Language>,
+}
+
+/// The problem's own code, with which a solution is built in one folder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Included {
+    /// Their files replace the solution's. `own` is the solution's folder, if the whole of that is the solution.
+    Folders { folders: Vec<PathBuf>, own: Option<PathBuf> },
+    /// Tar files. The solution replaces their file of this name.
+    Archives { archives: Vec<PathBuf>, name: &'static str },
 }
 
 /// Everything besides the files that decides a case's verdict.
@@ -148,6 +172,19 @@ impl Limits {
     }
 }
 
+impl Included {
+    pub fn layers(&self) -> &[PathBuf] {
+        let (Self::Folders { folders: layers, .. } | Self::Archives { archives: layers, .. }) = self;
+        layers
+    }
+}
+
+impl TimeBasis {
+    pub fn limit(&self, time: Duration) -> Duration {
+        (self.factor.of(time) + self.constant).max(self.least)
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         let memory = Size::mib(512);
@@ -164,12 +201,24 @@ impl Program {
             driver: None,
             entry: None,
             is_in_collection: false,
+            may_draw: false,
+            included: None,
             language,
         }
     }
 
     pub fn folder(&self) -> &Path {
         self.main.parent().unwrap_or(&self.main)
+    }
+
+    /// The driver of a function problem.
+    pub fn appended_main(&self) -> Option<&PathBuf> {
+        self.driver.as_ref().filter(|_| self.language.wrapper != Some(Wrapper::Calls))
+    }
+
+    /// What its settings say of it, besides its files and its language.
+    pub fn way_of_calling(&self) -> impl Serialize {
+        (&self.entry, self.is_in_collection, self.may_draw)
     }
 
     /// Its folder and each above it, up to `root`.

@@ -53,6 +53,9 @@ pub struct SolutionResult {
     /// The other files that were taken for parts of it, from the root.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<String>,
+    /// Its named compiler, or else its language. `None` when it is no program.
+    #[serde(default)]
+    pub compiler: Option<String>,
     /// `None` when it was skipped, or the run stopped first.
     pub verdict: Option<Verdict>,
     pub expected: Vec<Verdict>,

@@ -97,6 +97,7 @@ pub struct Factor(f64);
 
 impl Factor {
     pub const ONE: Self = Self(1.0);
+    pub const TWO: Self = Self(2.0);
 
     pub fn of(self, time: Duration) -> Duration {
         time.mul_f64(self.0)

@@ -12,6 +12,7 @@ use super::options::Options;
 use super::pattern::Pattern;
 use super::programs::{self, Entry};
 use super::settings::Settings;
+use super::setup::Setup;
 use crate::language::source;
 use crate::model::{
     ANSWER, Case, Checker, DATA_FOLDER, ExpectedOutput, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict,
@@ -53,15 +54,12 @@ impl Assembler<'_> {
 
     fn problem(&mut self, mut draft: Draft<'_>) -> Problem {
         let own = self.settings.problems.get(draft.id.as_str()).cloned().unwrap_or_default();
-        let options = own.clone().over(&draft.options.clone().over(&self.settings.defaults)).for_problem(&draft.id);
+        let mut options = own.clone().over(&draft.options.clone().over(&self.settings.defaults)).for_problem(&draft.id);
         let number =
             draft.number.or_else(|| Numbered::exactly(&draft.id).filter(|_| self.is_strict && self.list.is_some()));
         number.into_iter().for_each(|number| self.add_listed_answer(&mut draft, number));
         let helpers = self.helpers(&draft, &options);
-        let mut solutions = self.solutions(&mut draft, &options, helpers.as_ref().ok());
-        if let Some(fault) = draft.fault.as_ref().or(helpers.as_ref().err()) {
-            solutions = vec![self.placeholder(&draft.folder, fault.clone())];
-        }
+        let fault = draft.fault.clone().or(helpers.as_ref().err().cloned());
         let helpers = helpers.unwrap_or_default();
         let rules = Arc::new(options.rules(&[]));
         let is_half = |case: &mut FoundCase| {
@@ -69,7 +67,33 @@ impl Assembler<'_> {
         };
         cases::arrange(&mut draft.cases, self.root);
         let halves = draft.cases.extract_if(.., |case| !draft.is_strict && is_half(case)).collect();
-        let [cases, unpaired] = [draft.cases, halves].map(|found| self.cases(found, &options, &rules));
+        let [cases, unpaired] =
+            [std::mem::take(&mut draft.cases), halves].map(|found| self.cases(found, &options, &rules));
+
+        // The format's compilers stay in force for the languages that the user's leave out.
+        let defaults = self.settings.defaults.compilers.as_ref().filter(|_| own.compilers.is_none());
+        let mut setup = Setup {
+            settings: self.settings,
+            options: &options,
+            folder: &draft.folder.clone(),
+            cases: if cases.is_empty() { &unpaired } else { &cases },
+            is_in_collection: draft.number.is_some(),
+            is_graphic: draft.is_graphic,
+            compilers: own
+                .compilers
+                .iter()
+                .chain(&draft.options.compilers)
+                .chain(defaults)
+                .flatten()
+                .cloned()
+                .collect(),
+        };
+        let solutions = match fault {
+            Some(fault) => vec![self.placeholder(&draft.folder, fault)],
+            None => self.solutions(&mut draft, &mut setup, &helpers),
+        };
+        options.compilers = Some(setup.compilers).filter(|names| !names.is_empty());
+
         // A case that awaits its expected file cannot run, and so keeps its group from scoring.
         let names = || cases.iter().chain(&unpaired).map(|case| &case.name);
         let groups = options.groups.iter().flatten().map(|group| Group {
@@ -79,7 +103,7 @@ impl Assembler<'_> {
         });
         let is_caseless = cases.is_empty() && (unpaired.is_empty() || draft.number.is_some());
         let can_be_tried = is_caseless && helpers.interactor.is_none() && draft.case_naming.groups.is_empty();
-        let trial = Case { name: ANSWER.into(), input: None, expected: None, fault: None, rules: rules.clone() };
+        let trial = Case::new(ANSWER, rules.clone());
         let unanswered =
             format!("no answer yet; `judge run {0}` shows its output, and `judge accept {0}` stores it", draft.id);
         let problem = Problem {
@@ -102,12 +126,12 @@ impl Assembler<'_> {
             case_naming: draft.case_naming,
             case_prefix: draft.case_prefix,
             is_graphic: draft.is_graphic,
+            is_from_jutge: draft.is_from_jutge,
             deciding_case: options.deciding_case(),
             rules,
             golf: options.golf.unwrap_or(false),
             helpers,
             time_multiplier: options.time_multiplier,
-            skip_missing_languages: options.skip_missing_languages.unwrap_or(false),
             skip: options.skip.unwrap_or(false),
         };
         if !problem.skip && draft.fault.is_none() {
@@ -165,7 +189,12 @@ impl Assembler<'_> {
     fn cases(&self, found: Vec<FoundCase>, options: &Options, rules: &Arc<Rules>) -> Vec<Case> {
         let overrides_of = options.override_finder();
         let case = |case: FoundCase| {
-            let overrides = overrides_of(&case.name);
+            let matching = overrides_of(&case.name);
+            let overrides = self.settings.overrides_for(None, &matching);
+            let named = matching.iter().flat_map(|entry| entry.compilers.iter().flatten());
+            let compilers = named.filter_map(|name| Some(self.settings.compilers.named(name).ok()?.compiler_name()));
+            let rules_of =
+                |name: &str| (name.into(), options.rules(&self.settings.overrides_for(Some(name), &matching)));
             let lone = case.expected.as_ref().filter(|_| case.lacks_input()).map(|file| files::shown(file, self.root));
             let no_input = lone.map(|file| match cases::is_case_file(file.as_ref()) {
                 true => format!("{file} has no input: there is no .inp or .in file of that name"),
@@ -177,6 +206,7 @@ impl Assembler<'_> {
                 expected: case.listed.map(ExpectedOutput::Listed).or(case.expected.map(ExpectedOutput::File)),
                 fault: case.fault.or(no_input),
                 rules: if overrides.is_empty() { rules.clone() } else { Arc::new(options.rules(&overrides)) },
+                compiler_rules: compilers.map(rules_of).collect(),
             }
         };
         found.into_iter().map(case).collect()

@@ -1,10 +1,9 @@
 //! Lets a command name any file as a program for a problem.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::programs::Entry;
+use super::setup::{RUN_PYTHON, Setup};
 use super::{Request, Workspace, solutions};
 use crate::model::{Obstacle, Problem, Program, Solution, Verdict};
 use crate::support::{files, words};
@@ -21,37 +20,61 @@ impl Workspace {
         let path = paths.iter().find(|path| path.is_file());
         let path =
             path.with_context(|| format!("`{}` has no program `{name}`{}", problem.id, words::nearest(name, names)))?;
-        let mut program =
-            self.settings.program(path).with_context(|| format!("no language is known for {}", self.shown(path)))?;
         if let Some(helper) = problem.helper_programs().find(|helper| helper.main == *path) {
             return Ok(helper.clone());
         }
-        solutions::set_up(&mut program, &self.options[&problem.id], problem.is_in_collection);
-        Ok(program)
+        let mut setup = self.setup_of(problem);
+        let program = setup.program(path).with_context(|| format!("no language is known for {}", self.shown(path)))?;
+        let set_up = self.with_driver(problem, program).and_then(|program| {
+            let may_guess = self.settings.may_guess_calls(&problem.id, problem.is_from_jutge);
+            let is_called = may_guess && program.driver.is_none() && setup.calls_into(&program);
+            setup.compilers.extend(is_called.then(|| RUN_PYTHON.into()));
+            setup.apply(program, path)
+        });
+        Entry::new(path, set_up).into_solution(self.shown(path), Vec::new()).program_or_error()
     }
 
-    /// In a function problem, the `main.*` that a solution in this language gets.
-    fn driver_for(&self, problem: &Problem, program: &Program) -> Option<PathBuf> {
-        let alike = problem.solutions.iter().flat_map(|it| &it.program).filter(|it| it.language == program.language);
-        let main = problem.folder.join("main").with_extension(files::extension_of(&program.main));
-        let is_appended = self.options[&problem.id].append_main == Some(true) && main.is_file() && main != program.main;
-        alike.filter_map(|other| other.driver.clone()).next().or(is_appended.then_some(main))
+    fn setup_of<'a>(&'a self, problem: &'a Problem) -> Setup<'a> {
+        let options = &self.options[&problem.id];
+        Setup {
+            settings: &self.settings,
+            options,
+            folder: &problem.folder,
+            cases: if problem.cases.is_empty() { &problem.unpaired } else { &problem.cases },
+            is_in_collection: problem.is_in_collection,
+            is_graphic: problem.is_graphic,
+            compilers: options.compilers.clone().unwrap_or_default(),
+        }
+    }
+
+    /// In a function problem, it gets the `main.*` that the problem's own solutions in its language get.
+    fn with_driver(&self, problem: &Problem, program: Program) -> Result<Program, Obstacle> {
+        let is_appended = self.options[&problem.id].append_main == Some(true);
+        let used = problem.solutions.iter().flat_map(|it| &it.program).filter_map(|it| it.appended_main().cloned());
+        let beside = files::entries(&problem.folder).filter(|file| is_appended && files::stem_of(file) == "main");
+        let drivers: Vec<_> = used.chain(beside).filter_map(|file| self.settings.program(&file)).collect();
+        let has_one = drivers.iter().any(|driver| driver.language.name == program.language.name);
+        match drivers.iter().all(|driver| driver.main != program.main) && (has_one || is_appended) {
+            true => solutions::with_driver(program, &drivers),
+            false => Ok(program),
+        }
     }
 
     /// Loads the root of the request's one problem, with the file `name` among its solutions.
     pub(super) fn open_with_guest(request: Request<'_>, name: &str) -> Result<Self> {
-        let mut workspace = match request.targets {
+        let workspace = match request.targets {
             [] => Self::around(request.folder)?,
             [target] => Self::open_for(request.folder, target)?,
             _ => bail!("`--solution` goes with one problem"),
         };
         workspace.check_settings()?;
+        let mut workspace = workspace.with_compilers(request.compilers)?;
         let problem = workspace.host(request)?;
         let (id, program) = (problem.id.clone(), workspace.program_named(problem, name)?);
         let known = problem.solutions.iter().find(|solution| solution.program.as_ref() == Ok(&program));
         let (path, is_new) = (known.map_or(&program.main, |solution| &solution.path).clone(), known.is_none());
-        let program = Program { driver: workspace.driver_for(problem, &program), ..program };
-        let guest = Entry::runnable(program).into_solution(workspace.shown(&path), vec![Verdict::Accepted]);
+        let mut guest = Entry::runnable(program).into_solution(workspace.shown(&path), vec![Verdict::Accepted]);
+        guest.time_basis = workspace.setup_of(problem).time_basis(&guest, &problem.solutions);
         let hosts = workspace.problems.iter_mut().filter(|problem| is_new && problem.id == id);
         hosts.for_each(|problem| problem.solutions.push(guest.clone()));
         Ok(Self { guest: Some(path), ..workspace })

@@ -14,6 +14,7 @@ mod programs;
 mod root;
 mod select;
 pub mod settings;
+mod setup;
 mod solutions;
 pub mod state;
 mod targets;
@@ -22,7 +23,7 @@ mod tree;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use self::answers::AnswerList;
 use self::assemble::Assembler;
@@ -35,9 +36,10 @@ pub use self::pattern::Pattern;
 pub use self::root::root_around;
 pub use self::select::{Request, Selection, Subject, Task, matching_cases};
 use self::settings::Settings;
+pub use self::setup::RUN_PYTHON;
 use crate::build::Manifest;
 use crate::inputs::Disk;
-use crate::model::{Case, Problem, Rules};
+use crate::model::{Case, Problem, Program, Rules};
 use crate::support::{files, partial};
 
 /// Folders under `problems/` that are Cargo's.
@@ -99,6 +101,16 @@ impl Workspace {
         Self::assemble(&self.root, settings, false).map(Some)
     }
 
+    /// With these compilers ahead of every problem's own.
+    pub fn with_compilers(mut self, names: &[String]) -> Result<Self> {
+        if names.is_empty() {
+            return Ok(self);
+        }
+        names.iter().try_for_each(|name| self.settings.compilers.named(name).map(drop)).context("--compiler")?;
+        self.settings.chosen_compilers = names.to_vec();
+        Self::assemble(&self.root, self.settings, self.is_strict)
+    }
+
     fn assemble(root: &Path, settings: Settings, is_strict: bool) -> Result<Self> {
         let mut warnings = Vec::new();
         let trees = formats::Trees::read(root, &settings, is_strict)?;
@@ -139,9 +151,9 @@ impl Workspace {
     }
 
     /// The rules that a new case of this name would have.
-    pub fn rules_for(&self, problem: &Problem, case: &str) -> Rules {
-        let options = &self.options[&problem.id];
-        options.rules(&options.override_finder()(case))
+    pub fn rules_for(&self, problem: &Problem, case: &str, program: Option<&Program>) -> Rules {
+        let (options, compiler) = (&self.options[&problem.id], program.map(|it| it.language.compiler_name()));
+        options.rules(&self.settings.overrides_for(compiler, &options.override_finder()(case)))
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> {
@@ -155,7 +167,7 @@ impl Workspace {
 
     /// The root's files as builds and runs see them, less the reports that the command will write.
     pub fn disk_without(&self, reports: &[PathBuf]) -> Result<Disk> {
-        let mut disk = Disk::new(&self.root, state::prepare(&self.root)?, &self.settings.languages.0);
+        let mut disk = Disk::new(&self.root, state::prepare(&self.root)?, &self.settings.compilers.0);
         let cases_dir = &self.settings.cases_dir;
         let case_files = self.problems.iter().flat_map(Problem::all_cases).flat_map(Case::files);
         disk.not_in_trees = case_files

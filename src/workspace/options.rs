@@ -1,6 +1,7 @@
 //! The settings of one problem. `judge.toml` holds these, and every other format is translated into them.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -15,12 +16,14 @@ use crate::model::{
 pub struct Options {
     pub time_limit: Option<Time>,
     pub time_multiplier: Option<Factor>,
+    pub time_from_solution: Option<TimeFromSolution>,
     pub memory_limit: Option<Size>,
     pub stack_limit: Option<Size>,
     pub output_limit: Option<Size>,
     pub checker: Option<Checker>,
     /// A source file or folder, from the problem's folder, in place of `interactor.*`.
     pub interactor: Option<String>,
+    pub compilers: Option<Vec<String>>,
     pub raw: Option<bool>,
     /// How to call a Rust module.
     pub entry: Option<String>,
@@ -52,11 +55,21 @@ pub struct GroupOptions {
     pub points: f64,
 }
 
+/// Each list is for fast, medium and slow languages.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TimeFromSolution {
+    pub factor: [Factor; 3],
+    pub constant: [Time; 3],
+}
+
 /// Rules for some cases only. Where several match, the later wins.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Override {
     pub cases: Pattern,
+    /// With these, it is only for their solutions.
+    pub compilers: Option<Vec<String>>,
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,
     pub stack_limit: Option<Size>,
@@ -85,12 +98,16 @@ impl Options {
         Self {
             // A limit that is given ends the deriving of one.
             time_multiplier: self.time_multiplier.or(base.time_multiplier.filter(|_| self.time_limit.is_none())),
+            time_from_solution: self
+                .time_from_solution
+                .or(base.time_from_solution.filter(|_| self.time_limit.is_none())),
             time_limit: self.time_limit.or(base.time_limit),
             memory_limit: self.memory_limit.or(base.memory_limit),
             stack_limit: self.stack_limit.or(base.stack_limit),
             output_limit: self.output_limit.or(base.output_limit),
             checker: self.checker.or(base.checker),
             interactor: self.interactor.or(base.interactor),
+            compilers: self.compilers.or(base.compilers),
             raw: self.raw.or(base.raw),
             entry: self.entry.or(base.entry),
             args: self.args.or(base.args),
@@ -155,6 +172,10 @@ impl Options {
         move |case| patterns.matching(case).into_iter().map(|index| &all[index]).collect()
     }
 
+    pub fn compiler_names(&self) -> impl Iterator<Item = &String> {
+        self.compilers.iter().chain(self.overrides.iter().flatten().flat_map(|entry| &entry.compilers)).flatten()
+    }
+
     pub fn checkers(&self) -> impl Iterator<Item = &Checker> {
         self.checker.iter().chain(self.overrides.iter().flatten().flat_map(|entry| &entry.checker))
     }
@@ -162,7 +183,14 @@ impl Options {
 
 impl Override {
     pub fn of(cases: Pattern) -> Self {
-        Self { cases, time_limit: None, memory_limit: None, stack_limit: None, output_limit: None, checker: None }
+        let (compilers, time_limit, memory_limit, stack_limit, output_limit, checker) = Default::default();
+        Self { cases, compilers, time_limit, memory_limit, stack_limit, output_limit, checker }
+    }
+}
+
+impl Default for TimeFromSolution {
+    fn default() -> Self {
+        Self { factor: [Factor::TWO; 3], constant: [Time(Duration::from_millis(100)); 3] }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::tree::Folder;
-use crate::language::{Flaw, Languages, source};
+use crate::language::{Flaw, Languages, PYTHON_2, source};
 use crate::model::{Obstacle, Program, Solution, Verdict};
 use crate::support::files;
 
@@ -32,7 +32,8 @@ impl Entry {
     }
 
     pub fn into_solution(self, name: String, expected: Vec<Verdict>) -> Solution {
-        Solution { name, expected, path: self.path, program: self.program, on_request: self.on_request }
+        let Self { path, program, on_request } = self;
+        Solution { name, expected, path, program, on_request, may_lack_tools: false, time_basis: None }
     }
 }
 
@@ -46,6 +47,9 @@ pub fn of_file(file: &Path, languages: &Languages) -> Option<Program> {
 
 pub fn unknown_language(file: &Path) -> String {
     let extension = files::extension_of(file);
+    if extension == "py2" {
+        return PYTHON_2.into();
+    }
     format!("no language is known for `.{extension}` files; add a [languages.NAME] table to judge.toml")
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::pattern::{Pattern, Patterns};
 use super::targets::{Named, Naming};
 use super::{Layout, Workspace, root};
-use crate::model::{Case, Obstacle, Problem, Solution, Verdict};
+use crate::model::{Case, Obstacle, Problem, Program, Solution, Verdict};
 use crate::support::files;
 use crate::support::words::{self, some_of};
 
@@ -21,6 +21,7 @@ pub struct Request<'a> {
     pub cases: &'a [Pattern],
     /// A file to judge in place of the problem's own solutions.
     pub solution: Option<&'a str>,
+    pub compilers: &'a [String],
 }
 
 /// One solution, and the cases to judge it on.
@@ -59,7 +60,7 @@ impl Workspace {
             };
             workspace.check_settings()?;
             match workspace.select(request).map(drop) {
-                Ok(()) => return Ok(workspace),
+                Ok(()) => return workspace.with_compilers(request.compilers),
                 // A narrower root would lose the settings that govern these files.
                 Err(error) if workspace.governs(request) => return Err(error),
                 Err(error) => first_error = first_error.or(Some(error)),
@@ -135,14 +136,28 @@ impl Workspace {
         self.narrow(tasks, notes, request)
     }
 
-    fn narrow<'a>(&self, mut tasks: Vec<Task<'a>>, notes: Vec<String>, request: Request<'_>) -> Result<Selection<'a>> {
+    fn narrow<'a>(
+        &self,
+        mut tasks: Vec<Task<'a>>,
+        mut notes: Vec<String>,
+        request: Request<'_>,
+    ) -> Result<Selection<'a>> {
         keep_cases(&mut tasks, request.cases)?;
         // Only a guest can meet a problem that has neither cases nor a reason for that.
         let is_idle = |task: &Task<'_>| self.guest.is_some() && task.cases.is_empty() && task.problem.gap.is_none();
         if tasks.iter().all(|task| task.reason_to_skip().is_some() || is_idle(task)) {
             bail!("{}", self.nothing_to_judge(&tasks, notes));
         }
+        notes.extend(self.idle_compilers(tasks.iter().flat_map(|task| &task.solution.program)));
         Ok(Selection { tasks, notes })
+    }
+
+    /// A remark on each compiler of the command line that none of these programs has got.
+    pub fn idle_compilers<'a>(&self, programs: impl Iterator<Item = &'a Program> + Clone) -> Vec<String> {
+        let chosen = self.settings.chosen_compilers.iter().filter_map(|name| self.settings.compilers.named(name).ok());
+        let idle = chosen.filter(|it| programs.clone().all(|own| own.language.compiler_name() != it.compiler_name()));
+        idle.map(|it| format!("`--compiler {}` is for {}, and built nothing here", it.compiler_name(), it.name))
+            .collect()
     }
 }
 

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::numbers::Numbering;
-use super::options::Options;
+use super::options::{Options, Override};
 use super::programs;
-use crate::language::{Languages, Variant};
+use crate::language::{Compilers, Languages, Variant};
 use crate::model::{CaseNames, Checker, Program, Time};
 use crate::support::{clean, files, visible, words};
 
@@ -31,6 +31,7 @@ struct File {
     defaults: Options,
     problems: BTreeMap<Spanned<String>, Options>,
     languages: BTreeMap<Spanned<String>, Variant>,
+    compilers: BTreeMap<Spanned<String>, Variant>,
 }
 
 #[derive(Debug)]
@@ -44,6 +45,9 @@ pub struct Settings {
     pub defaults: Options,
     pub problems: BTreeMap<Spanned<String>, Options>,
     pub languages: Languages,
+    pub compilers: Compilers,
+    /// From the command line. They come before any problem's own.
+    pub chosen_compilers: Vec<String>,
     text: Text,
 }
 
@@ -75,6 +79,16 @@ impl Settings {
             let at_its_table = |error: anyhow::Error| text.error(Some(name.span()), error.to_string());
             languages.configure(name.get_ref(), variant).map_err(at_its_table)?;
         }
+        let mut compilers = Compilers::built_in(&languages);
+        for (name, variant) in file.compilers {
+            let at_its_table = |error: anyhow::Error| text.error(Some(name.span()), error.to_string());
+            compilers.configure(name.get_ref(), variant, &languages).map_err(at_its_table)?;
+        }
+        let tables = file.problems.iter().map(|(id, options)| (Some(id.span()), options));
+        for (span, options) in tables.chain([(None, &file.defaults)]) {
+            let known = options.compiler_names().try_for_each(|name| compilers.named(name).map(drop));
+            known.map_err(|error| text.error(span, error.to_string()))?;
+        }
         Ok(Self {
             problems_dir: folder(file.problems_dir, "problems")?,
             cases_dir: folder(file.cases_dir, "cases")?,
@@ -84,6 +98,8 @@ impl Settings {
             defaults: file.defaults,
             problems: file.problems,
             languages,
+            compilers,
+            chosen_compilers: Vec::new(),
             text,
         })
     }
@@ -102,6 +118,17 @@ impl Settings {
     /// For a loader, too.
     pub fn entry(&self, id: &str) -> Option<&String> {
         self.problems.get(id).into_iter().chain([&self.defaults]).find_map(|options| options.entry.as_ref())
+    }
+
+    /// A problem's own `compilers` leave nothing to guess.
+    pub fn may_guess_calls(&self, id: &str, is_from_jutge: bool) -> bool {
+        is_from_jutge && self.problems.get(id).is_none_or(|own| own.compilers.is_none())
+    }
+
+    /// Those that are for every compiler, or for this one.
+    pub fn overrides_for<'a>(&self, compiler: Option<&str>, all: &[&'a Override]) -> Vec<&'a Override> {
+        let is_meant = |name: &String| self.compilers.named(name).is_ok_and(|it| Some(it.compiler_name()) == compiler);
+        all.iter().copied().filter(|entry| entry.compilers.as_ref().is_none_or(|it| it.iter().any(is_meant))).collect()
     }
 
     /// `None` for a file in no known language.

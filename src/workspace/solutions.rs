@@ -7,27 +7,26 @@ use super::formats::Draft;
 use super::options::Options;
 use super::pattern::Pattern;
 use super::programs::{self, Entry, Linked};
+use super::setup::{CALLS_DRIVER, RUN_PYTHON, Setup};
 use crate::model::{Helpers, Obstacle, Program, Solution, Verdict};
 use crate::support::{files, words};
 
 impl Assembler<'_> {
-    pub(super) fn solutions(
-        &self,
-        draft: &mut Draft<'_>,
-        options: &Options,
-        helpers: Option<&Helpers>,
-    ) -> Vec<Solution> {
-        let folder = draft.folder.clone();
+    /// It may add to the compilers of `setup`.
+    pub(super) fn solutions(&self, draft: &mut Draft<'_>, setup: &mut Setup<'_>, helpers: &Helpers) -> Vec<Solution> {
+        let Setup { folder, options, .. } = *setup;
         let name_of =
-            |path: &Path| if path.starts_with(&folder) { files::shown(path, &folder) } else { files::name_of(path) };
+            |path: &Path| if path.starts_with(folder) { files::shown(path, folder) } else { files::name_of(path) };
         let patterns = options.solutions.as_ref();
         let is_wanted =
             |path: &Path| patterns.is_none_or(|all| all.iter().any(|pattern| pattern.matches(&name_of(path))));
-        let checkers = || helpers.iter().flat_map(|helpers| helpers.checker.iter().chain(&helpers.interactor));
+        let checkers = || helpers.checker.iter().chain(&helpers.interactor);
         let is_helper = |path: &Path| checkers().any(|checker| checker.main == path);
 
         let mut entries = std::mem::take(&mut draft.entries);
         entries.extend(self.entries_of(&draft.sources, options));
+        let headers = ["solution.hh", "program.hh"].into_iter().filter_map(|name| draft.tree?.file(name));
+        entries.extend(headers.filter_map(|header| setup.program(header)).map(Entry::runnable));
         entries.retain(|entry| (entry.on_request || is_wanted(&entry.path)) && !is_helper(&entry.path));
         entries.extend(self.nested_entries(draft, options));
         // Of two entries for one path, the one that needs no request stays.
@@ -35,17 +34,34 @@ impl Assembler<'_> {
         entries.sort_by(|left, right| alphanumeric_sort::compare_path(&left.path, &right.path));
         entries.dedup_by(|left, right| left.path == right.path);
 
-        for program in entries.iter_mut().flat_map(|entry| &mut entry.program) {
-            set_up(program, options, draft.number.is_some());
+        let mut programs = entries.iter().flat_map(|entry| &entry.program).filter(|it| it.driver.is_none());
+        if self.settings.may_guess_calls(&draft.id, draft.is_from_jutge) && programs.any(|it| setup.calls_into(it)) {
+            setup.compilers.push(RUN_PYTHON.into());
         }
+        let has_calls = setup.has_calls("python");
+        entries.retain(|entry| !(has_calls && entry.path == folder.join(CALLS_DRIVER)));
 
         let names: Vec<_> = entries.iter().map(|entry| name_of(&entry.path)).collect();
         let repeated = words::repeated(&names);
-        let solution = |(entry, name): (Entry, &String)| {
-            let unique = if repeated.contains(name) { files::shown(&entry.path, self.root) } else { name.clone() };
-            entry.into_solution(unique, expected_of(name, options))
+        let solution = |(Entry { path, program, on_request }, name): (Entry, &String)| {
+            let is_newcomer = program.as_ref().is_ok_and(|program| program.language.is_newcomer());
+            let program = program.and_then(|program| match program.language.name.as_str() {
+                other if has_calls && draft.is_from_jutge && other != "python" => {
+                    Err(Obstacle::Skipped("the cases are calls in Python".into()))
+                }
+                _ => setup.apply(program, &path),
+            });
+            let unique = if repeated.contains(name) { files::shown(&path, self.root) } else { name.clone() };
+            Solution {
+                may_lack_tools: options.skip_missing_languages.unwrap_or(is_newcomer && !self.is_strict),
+                ..Entry { path, program, on_request }.into_solution(unique, expected_of(name, options))
+            }
         };
-        entries.into_iter().zip(&names).map(solution).collect()
+        let mut solutions: Vec<_> = entries.into_iter().zip(&names).map(solution).collect();
+        for index in 0..solutions.len() {
+            solutions[index].time_basis = setup.time_basis(&solutions[index], &solutions);
+        }
+        solutions
     }
 
     /// Every source among `files` is a solution, or a part of one.
@@ -91,12 +107,6 @@ impl Assembler<'_> {
     }
 }
 
-/// Gives a solution's program what it takes from its problem.
-pub(super) fn set_up(program: &mut Program, options: &Options, is_in_collection: bool) {
-    program.entry = options.entry.as_ref().map(|call| call.replace("{stem}", &files::stem_of(&program.main)));
-    program.is_in_collection = is_in_collection;
-}
-
 /// A solution's own name wins over a glob.
 fn expected_of(name: &str, options: &Options) -> Vec<Verdict> {
     let matching = options.expect.iter().flatten().filter(|(pattern, _)| Pattern::new(*pattern).matches(name));
@@ -108,18 +118,19 @@ fn expected_of(name: &str, options: &Options) -> Vec<Verdict> {
 fn with_drivers(sources: Vec<Program>) -> impl Iterator<Item = Entry> {
     let (drivers, solutions): (Vec<_>, Vec<_>) =
         sources.into_iter().partition(|program| files::stem_of(&program.main) == "main");
-    solutions.into_iter().map(move |solution| {
-        let (name, extension) = (&solution.language.name, files::extension_of(&solution.main));
-        let program = match drivers.iter().find(|driver| driver.language == solution.language) {
-            _ if solution.family().functions().is_none() => {
-                Err(Obstacle::Skipped(format!("function problems are supported in C, C++ and Python, not {name}")))
-            }
-            Some(driver) => Ok(Program { driver: Some(driver.main.clone()), ..solution.clone() }),
-            None if solution.has_main() => Ok(solution.clone()),
-            None => {
-                Err(Obstacle::Broken(format!("this is a function problem, but there is no main.{extension} to append")))
-            }
-        };
-        Entry::new(&solution.main, program)
-    })
+    solutions.into_iter().map(move |solution| Entry::new(&solution.main.clone(), with_driver(solution, &drivers)))
+}
+
+pub(super) fn with_driver(solution: Program, drivers: &[Program]) -> Result<Program, Obstacle> {
+    let (name, extension) = (&solution.language.name, files::extension_of(&solution.main));
+    match drivers.iter().find(|driver| driver.language.name == *name) {
+        _ if solution.family().functions().is_none() => {
+            Err(Obstacle::Skipped(format!("function problems are supported in C, C++, Java and Python, not {name}")))
+        }
+        Some(driver) => Ok(Program { driver: Some(driver.main.clone()), ..solution }),
+        None if solution.has_main() => Ok(solution),
+        None => {
+            Err(Obstacle::Broken(format!("this is a function problem, but there is no main.{extension} to append")))
+        }
+    }
 }

@@ -64,7 +64,7 @@ impl Layout {
         let mut layout = Self {
             copies: folder_copies(surroundings, problem)?,
             names: Vec::new(),
-            appends_main: !drivers.is_empty(),
+            appends_main: drivers.iter().any(|driver| files::stem_of(driver) == "main"),
         };
         layout.copies.extend(drivers.iter().map(|&driver| (files::name_of(driver).into(), driver.clone())));
 
@@ -74,8 +74,8 @@ impl Layout {
         for (path, program) in solutions {
             let parts = parts_of(program);
             // Directly in the folder it would get another's driver, or share its parts with another `main`.
-            let suits_the_top =
-                layout.appends_main == program.driver.is_some() && (program.others.is_empty() || c_programs == 1);
+            let suits_the_top = layout.appends_main == program.appended_main().is_some()
+                && (program.others.is_empty() || c_programs == 1);
             let is_copied =
                 parts.iter().all(|part| layout.copies.get(files::relative(part, &problem.folder)) == Some(part));
             let name = if is_copied && (suits_the_top || program.folder() != problem.folder) {
@@ -129,7 +129,7 @@ pub fn waiting_drivers(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
         problem.solutions.iter().filter(|solution| solution.on_request).flat_map(|solution| &solution.program);
     let drivable = templates.filter(|program| program.family().functions().is_some());
     drivable.filter_map(|program| {
-        program.driver.as_ref().or((files::stem_of(&program.main) == "main").then_some(&program.main))
+        program.appended_main().or((files::stem_of(&program.main) == "main").then_some(&program.main))
     })
 }
 

@@ -21,7 +21,7 @@ use crate::model::{Case, Problem, Program, Time};
 use crate::support::partial::{self, PartialFolder};
 use crate::support::{files, words};
 use crate::workspace::settings::{self, Settings};
-use crate::workspace::{EXPECTED_EXTENSIONS, Options, Pattern, Workspace};
+use crate::workspace::{EXPECTED_EXTENSIONS, Options, Pattern, RUN_PYTHON, Workspace};
 
 pub struct Imported {
     pub id: String,
@@ -139,13 +139,19 @@ impl Plan {
         let origin = surroundings.origin;
         let mut options = pinned(origin.options[&problem.id].clone(), &home.defaults);
         let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helper_programs());
-        let is_set_otherwise =
-            |program: &&Program| home.languages.of(&program.main).as_ref() != Some(&program.language);
-        let languages: BTreeSet<_> = programs.filter(is_set_otherwise).map(|program| &program.language.name).collect();
-        let differs = |name| {
-            format!("[languages.{name}] is not the same here as where `{id}` came from, so its verdicts may differ")
+        let is_set_otherwise = |program: &&Program| {
+            let name = program.language.compiler_name();
+            let is_known = home.languages.of(&program.main).map(|it| it.name.clone())
+                == origin.settings.languages.of(&program.main).map(|it| it.name.clone());
+            !is_known || home.compilers.named(name).ok() != origin.settings.compilers.named(name).ok()
         };
-        let mut notes: Vec<_> = languages.into_iter().map(differs).collect();
+        let tables: BTreeSet<_> = programs.filter(is_set_otherwise).map(|program| program.language.table()).collect();
+        let differs =
+            |table| format!("{table} is not the same here as where `{id}` came from, so its verdicts may differ");
+        let mut notes: Vec<_> = tables.into_iter().map(differs).collect();
+        if let Some(name) = options.compiler_names().find(|name| home.compilers.named(name).is_err()) {
+            bail!("`{id}` needs the compiler `{name}`; copy its table into this workspace's judge.toml first");
+        }
         // A setter's inputs await their outputs. A student's lone ones are scratch, and would be JE here.
         let keeps_halves = options.main_solution.is_some() || problem.cases.is_empty();
         let (halves, left): (Vec<_>, Vec<_>) =
@@ -186,6 +192,8 @@ impl Plan {
         let draws = problem.is_graphic
             || first_answer.is_some_and(|file| Expected::open(file).is_ok_and(|it| it.kind == Kind::Image));
         let kind = if draws { StarterKind::Image } else { StarterKind::Text };
+        let has_calls = options.compilers.iter().flatten().any(|name| name == RUN_PYTHON);
+        let language = if has_calls { "py" } else { language };
         let starter = names.is_empty().then(|| Starter { extension: with_a_driver(language, problem).into(), kind });
         if starter.is_some() {
             options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
@@ -222,6 +230,7 @@ fn pinned(options: Options, defaults: &Options) -> Options {
         stack_limit: defaults.stack_limit.map(|_| rules.limits.stack),
         output_limit: defaults.output_limit.map(|_| rules.limits.output),
         checker: defaults.checker.as_ref().map(|_| rules.checker),
+        compilers: defaults.compilers.as_ref().map(|_| Vec::new()),
         raw: defaults.raw.map(|_| rules.raw),
         args: defaults.args.as_ref().map(|_| Vec::new()),
         verdicts: defaults.verdicts.map(|_| options.verdicts.unwrap_or_default()),

@@ -167,7 +167,7 @@ fn review_all<'a>(
         let produced = worker.produce(
             runnable,
             source.problem,
-            &prepared.rules(&case.rules),
+            &prepared.rules(case.rules_for(Some(&source.program))),
             case.input.as_deref(),
             Vec::new(),
         )?;

@@ -159,8 +159,8 @@ impl Shared<'_, '_> {
         let (progress, number) = (&self.tasks[index], job - self.tasks[index].first_job);
         let Some(Ok((program, checker))) = progress.programs(&self.builds, workspace) else { return };
         let (problem, case) = (progress.task.problem, progress.task.cases[number]);
-        let rules = &progress.prepared.rules(&case.rules);
-        let key = history::case_key(problem, case, options);
+        let rules = &progress.prepared.rules_for(progress.task.solution, case);
+        let key = history::case_key(progress.task, case, options);
         if options.cached
             && let Some(Some(_)) = progress.unchanged.get()
             && let Some(result) = history.pass(&progress.path, case, rules, key)

@@ -99,13 +99,13 @@ impl<'a> Progress<'a, '_> {
             },
         };
         let own = builds[own].built.get()?.result.as_ref();
-        Some(own.map(|own| (own, checker)).map_err(|failure| Ending::of_build(self.task.problem, failure)))
+        Some(own.map(|own| (own, checker)).map_err(|failure| Ending::of_build(self.task.solution, failure)))
     }
 
     /// What its results depend on, given what its runs read.
     pub fn inputs(&self, reads: &Reads, builds: &[Build<'_>], disk: &Disk) -> Inputs {
         let problem = self.task.problem;
-        let way_of_calling = self.task.solution.program.as_ref().ok().map(|it| (&it.entry, it.is_in_collection));
+        let way_of_calling = self.task.solution.program.as_ref().ok().map(Program::way_of_calling);
         let mut inputs = Inputs::new(Hasher::default().value(&(problem.is_interactive(), way_of_calling)).finish());
         let indices = self.builds.iter().flat_map(|&(own, checker)| [Some(own), checker]).flatten();
         for built in indices.filter_map(|index| builds[index].built.get()) {

@@ -36,14 +36,18 @@ impl Family for Rust {
     }
 
     fn cargo_manifest(&self, program: &Program, root: &Path) -> Option<PathBuf> {
-        program.folders_within(root).map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file())
+        // A named compiler has its own command, which Cargo would not run.
+        let folders = program.folders_within(root).filter(|_| program.language.compiler.is_none());
+        folders.map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file())
     }
 
     fn build_hints(&self, output: &str, program: &Program, is_in_package: bool) -> Vec<String> {
         let mut hints = Vec::new();
         let wants_crate = output.contains("E0463")
             || (output.contains("crate") && (output.contains("E0432") || output.contains("E0433")));
-        if wants_crate && !is_in_package && !program.is_in_collection {
+        if let Some(compiler) = program.language.compiler.as_ref().filter(|_| wants_crate) {
+            hints.push(format!("the compiler `{compiler}` builds this file alone, so it cannot use crates"));
+        } else if wants_crate && !is_in_package && !program.is_in_collection {
             let folder = files::name_of(program.folder());
             let id = if folder == "problems" { files::stem_of(&program.main) } else { folder };
             hints.push(format!("a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"));

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Draft;
-use super::yaml::{self, Keys, text};
+use super::yaml::{self, Keys, words};
 use crate::model::Verdict::{self, *};
 use crate::model::{Checker, External, Factor, Protocol, Size, Time, Tolerance};
 use crate::support::{clean, files, words};
@@ -131,16 +131,6 @@ fn check_strays(
         warnings.push(message);
     }
     Ok(())
-}
-
-/// A string of words, or a list of them.
-fn words(value: &Value) -> Vec<String> {
-    match value {
-        Value::Null => Vec::new(),
-        Value::String(line) => line.split_whitespace().map(str::to_owned).collect(),
-        Value::Array(items) => items.iter().map(text).collect(),
-        other => vec![text(other)],
-    }
 }
 
 impl<'a> Package<'a> {

@@ -2,6 +2,7 @@
 
 mod collection;
 mod crates;
+mod handler;
 mod jutge;
 mod jutge_id;
 mod kattis;
@@ -46,6 +47,7 @@ pub struct Draft<'a> {
     /// The format demands both halves of each case.
     pub is_strict: bool,
     pub is_graphic: bool,
+    pub is_from_jutge: bool,
     /// Files among which every source is a solution.
     pub sources: Vec<PathBuf>,
     /// Solutions that the loader has sorted out itself.

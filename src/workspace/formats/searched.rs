@@ -255,7 +255,8 @@ impl<'a> Search<'a, '_> {
         let is_in_its_names = draft.case_names.as_ref().is_some_and(|names| names.input.starts_with(&draft.id));
         draft.case_prefix = (is_tied_by_name && !is_in_its_names).then(|| format!("{}_", draft.id));
         if matches!(tie, Tie::JutgeId(_)) || home.file("handler.yml").is_some() {
-            draft.configure(jutge::options(home, &draft.cases, self.root, self.warnings));
+            draft.is_from_jutge = true;
+            draft.configure(jutge::options(home, &draft.cases, self.root, self.settings, self.warnings));
         }
         let own = self.settings.problems.get(draft.id.as_str());
         if own.and_then(|options| options.append_main).or(draft.options.append_main) == Some(true) {

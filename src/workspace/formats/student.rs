@@ -56,12 +56,9 @@ pub fn entries(
             || (is_alone && program.family().runs_without_main())
             || program.has_main()
             || Program { entry: entry.cloned(), ..program.clone() }.is_module()
-            || programs::flaw(&program, &[]) == Some(Flaw::MisspeltMain);
-        let obstacle = if program.driver.is_none() && downloads.call_into(&program) {
-            Some("the cases are calls to its functions (Jutge's RunPython), which is not supported")
-        } else {
-            (!is_whole).then_some("it has no `main`, and no main file beside the cases uses it")
-        };
+            || programs::flaw(&program, &[]) == Some(Flaw::MisspeltMain)
+            || downloads.call_into(&program);
+        let obstacle = (!is_whole).then_some("it has no `main`, and no main file beside the cases uses it");
         let path = program.main.clone();
         entries.push(Entry::new(&path, obstacle.map_or(Ok(program), |why| Err(Obstacle::Skipped(why.into())))));
     }

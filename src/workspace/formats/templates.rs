@@ -8,6 +8,7 @@ use super::jutge_id::carries_id;
 use crate::language::source;
 use crate::model::Program;
 use crate::support::files;
+use crate::workspace::setup;
 
 /// One Jutge problem's download, once for each language of its statement.
 #[derive(Default)]
@@ -28,11 +29,7 @@ impl Downloads<'_> {
 
     /// Whether the input is code that calls the program's functions.
     pub fn call_into(&self, program: &Program) -> bool {
-        let (Some(input), Some(functions)) = (self.sample_input, program.family().functions()) else { return false };
-        let start = files::read_start(input, 4096).unwrap_or_default().0;
-        String::from_utf8_lossy(&start).lines().filter(|line| functions.is_call(line)).any(|line| {
-            functions.definitions(&source::read(&program.main)).iter().any(|name| line.contains(&format!("{name}(")))
-        })
+        self.sample_input.is_some_and(|input| setup::calls_into(input, program))
     }
 
     /// Gives each source its driver. Takes the templates out of `sources`, and returns them:

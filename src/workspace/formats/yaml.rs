@@ -24,6 +24,16 @@ pub fn text(value: &Value) -> String {
     }
 }
 
+/// A string of words, or a list of them.
+pub fn words(value: &Value) -> Vec<String> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::String(line) => line.split_whitespace().map(str::to_owned).collect(),
+        Value::Array(items) => items.iter().map(text).collect(),
+        other => vec![text(other)],
+    }
+}
+
 /// An empty file gives the default.
 pub fn read<T: DeserializeOwned + Default>(file: &Path, root: &Path) -> Result<T> {
     let read = || {

@@ -1,16 +1,23 @@
+mod hints;
+
 use std::fs;
 use std::io;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 
 use super::source::{self, is_among, tokens};
-use super::{Family, Functions};
-use crate::model::Program;
-use crate::support::{files, visible};
+use super::{Family, Functions, Staged};
+use crate::model::{Program, Wrapper};
+use crate::support::files;
 
 /// Runs a solution, then any driver, in one namespace. Only the last of them is `__main__`.
 const LAUNCHER: &str = include_str!("launcher.py");
 const LAUNCHER_FILE: &str = "launcher.py";
+const DRAWING_FOLDER: &str = "drawing";
+/// Python's own `turtle` needs a display. This one draws to a file.
+const TURTLE: &str = "import sys\nimport turtle_pil\nsys.modules[__name__] = turtle_pil\n";
+const PRINT_STATEMENT: &str = "Missing parentheses in call to 'print'";
+pub const PYTHON_2: &str = "it is in Python 2, which is not supported; rewrite it in Python 3";
 const LIST_LIBRARY: &str = "\
 import os, sys
 for folder in filter(os.path.isdir, sys.path):
@@ -53,15 +60,39 @@ impl Family for Python {
         Some(&["-I", "-S", "-c", LIST_LIBRARY])
     }
 
-    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Option<PathBuf>> {
-        fs::write(folder.join(LAUNCHER_FILE), LAUNCHER)?;
+    fn stage(&self, program: &Program, folder: &Path) -> io::Result<Staged> {
+        let wrapper = program.language.wrapper.map_or(Ok("None".into()), |it| serde_json::to_string(&it))?;
+        fs::write(folder.join(LAUNCHER_FILE), format!("WRAPPER = {wrapper}\n{LAUNCHER}"))?;
+        if program.may_draw {
+            fs::create_dir(folder.join(DRAWING_FOLDER))?;
+            fs::write(folder.join(DRAWING_FOLDER).join("turtle.py"), TURTLE)?;
+        }
         // Links, so that the script needs no quoted names.
         symlink(&program.main, folder.join("solution"))?;
-        program.driver.iter().try_for_each(|driver| symlink(driver, folder.join("driver"))).map(|()| None)
+        program.driver.iter().try_for_each(|driver| symlink(driver, folder.join("driver")))?;
+        Ok(Staged::default())
     }
 
-    fn launcher(&self, folder: &Path) -> Option<PathBuf> {
-        Some(folder.join(LAUNCHER_FILE))
+    /// Under a named compiler the user has said what the file is meant to be.
+    fn foreign_dialect(&self, program: &Program, output: &str) -> Option<&'static str> {
+        let code = source::read(&program.main);
+        let says_so = code.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
+        // One statement among calls of `print` is a slip in Python 3.
+        let only_has_statements = output.contains(PRINT_STATEMENT) && !code.contains("print(");
+        (says_so || (only_has_statements && program.language.compiler.is_none())).then_some(PYTHON_2)
+    }
+
+    fn build_hints(&self, output: &str, _program: &Program, _is_in_package: bool) -> Vec<String> {
+        Vec::from_iter(output.contains(PRINT_STATEMENT).then(|| "`print x` is Python 2; write `print(x)`".into()))
+    }
+
+    fn launcher(&self, program: &Program, folder: &Path, hides: bool) -> Option<PathBuf> {
+        let is_needed = hides || program.driver.is_some() || program.language.wrapper == Some(Wrapper::Calls);
+        is_needed.then(|| folder.join(LAUNCHER_FILE))
+    }
+
+    fn drawing_modules(&self, folder: &Path) -> Option<(&'static str, PathBuf)> {
+        Some(("PYTHONPATH", folder.join(DRAWING_FOLDER)))
     }
 
     /// With an empty cache, Python compiles every module anew. That is slow, so it is done only when it must be.
@@ -72,13 +103,7 @@ impl Family for Python {
     }
 
     fn run_hint(&self, stderr: &str, python: &Path) -> Option<String> {
-        let quoted = stderr.lines().next_back()?.strip_prefix("ModuleNotFoundError: No module named ")?;
-        let module = visible::brief(quoted.split('\'').nth(1)?, 60);
-        let package = if module == "PIL" { "pillow" } else { "its package" };
-        Some(format!(
-            "{} has no module `{module}`; install {package} with that interpreter's pip, or in a .venv in the root",
-            python.display()
-        ))
+        hints::on_error(stderr.lines().next_back()?, python)
     }
 }
 
@@ -120,7 +145,7 @@ impl Functions for Python {
     }
 
     fn is_call(&self, line: &str) -> bool {
-        line.starts_with("print(") || line.starts_with(">>> ")
+        line.trim_start().starts_with("print(") || line.starts_with(">>> ")
     }
 }
 

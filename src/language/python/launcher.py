@@ -16,8 +16,31 @@ find = finder.find_spec
 finder.find_spec = lambda name, target=None: None if name + ".py" in hidden else find(name, target)
 
 module = type(sys)("solution")
-for name, path in zip(("solution", "__main__")[-len(paths):], paths):
+
+
+def run(name: str, path: str, code: bytes) -> None:
     module.__name__, module.__file__ = name, path
     sys.modules[name] = module
-    with open(path, "rb") as file:
-        exec(compile(file.read(), path, "exec"), vars(module))
+    exec(compile(code, path, "exec"), vars(module))
+
+
+def run_files(names: "tuple[str, ...]") -> None:
+    for name, path in zip(names, paths):
+        with open(path, "rb") as file:
+            run(name, path, file.read())
+
+
+# The judge defines WRAPPER above this text.
+if WRAPPER == "calls":
+    case = sys.stdin.buffer.read()
+    if sys.stdin.seekable():
+        sys.stdin.seek(0)
+    try:
+        run_files(("solution", "solution"))
+        run("solution", "<the case>", case)
+    except SystemExit as error:
+        raise RuntimeError("a program whose cases are calls must not exit") from error
+elif len(paths) == 1:
+    run_files(("__main__",))
+else:
+    run_files(("solution", "solution" if WRAPPER == "imported" else "__main__"))

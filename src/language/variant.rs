@@ -1,0 +1,75 @@
+//! Changes to a language, such as another compiler or more flags.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+
+use super::{FAMILIES, placeholders};
+use crate::model::{Language, Wrapper};
+use crate::support::words;
+
+/// A `[languages.NAME]` or a `[compilers.NAME]` table.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Variant {
+    /// What a compiler is for.
+    pub(super) language: Option<String>,
+    family: Option<String>,
+    wrapper: Option<Wrapper>,
+    extensions: Option<Vec<String>>,
+    build: Option<Vec<String>>,
+    flags: Option<Vec<String>>,
+    run: Option<Vec<String>>,
+    version: Option<Vec<String>>,
+    env: BTreeMap<String, String>,
+    out_of_memory: Option<Vec<String>>,
+}
+
+impl Variant {
+    /// Whether it says enough to be a language by itself.
+    pub(super) fn is_whole(&self) -> bool {
+        self.extensions.is_some() && (self.build.is_some() || self.run.is_some())
+    }
+
+    /// The language that these changes make of `base`.
+    pub fn of(self, mut base: Language) -> Language {
+        base.env.extend(self.env);
+        let without_dot = |extension: &String| extension.trim_start_matches('.').to_owned();
+        Language {
+            family: self.family.or(base.family),
+            wrapper: self.wrapper.or(base.wrapper),
+            extensions: self.extensions.unwrap_or(base.extensions).iter().map(without_dot).collect(),
+            build: self.build.unwrap_or(base.build),
+            flags: self.flags.unwrap_or(base.flags),
+            run: self.run.unwrap_or(if base.run.is_empty() { vec!["{exe}".into()] } else { base.run }),
+            version: self.version.unwrap_or(base.version),
+            out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
+            ..base
+        }
+    }
+
+    /// The same for a user's table, which may hold mistakes. `subject` names the table in a message.
+    pub(super) fn checked(self, base: Language, subject: &str) -> Result<Language> {
+        let has_flags = self.flags.as_ref().is_some_and(|flags| !flags.is_empty());
+        let has_custom_build = base.has_custom_build || self.build.is_some() || has_flags;
+        let language = Language { has_custom_build, ..self.of(base) };
+        if has_flags && language.build.is_empty() {
+            bail!("{subject} has `flags`, but no `build` command to add them to");
+        }
+        let families = FAMILIES.map(|(name, _)| name);
+        if let Some(family) = language.family.as_deref().filter(|family| !families.contains(family)) {
+            bail!("unknown family `{family}`{}", words::nearest(family, families));
+        }
+        if language.run.is_empty() || (language.build.is_empty() && language.run[0] == "{exe}") {
+            bail!("{subject} needs a `run` command, or a `build` command that writes {{exe}}");
+        }
+        let mut arguments = language.build.iter().chain(&language.flags).chain(&language.run);
+        arguments.try_for_each(|argument| placeholders::check(argument))?;
+        Ok(language)
+    }
+
+    pub(super) fn has_extensions(&self) -> bool {
+        self.extensions.as_ref().is_some_and(|extensions| !extensions.is_empty())
+    }
+}
