@@ -6,9 +6,10 @@ use std::io::{self, BufRead, BufReader};
 use anyhow::Result;
 
 use super::cases::{input_digest, input_of};
+use crate::build::Runnable;
 use crate::compare::{Expected, Kind};
 use crate::engine::Engine;
-use crate::model::{Case, Problem};
+use crate::model::{Case, Problem, Rules};
 use crate::support::clean;
 use crate::workspace::Workspace;
 
@@ -21,13 +22,13 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
         findings.extend(
             broken.chain(problem.gap.clone().filter(|_| !problem.solutions.is_empty() && !problem.is_in_collection)),
         );
+        let validators = problem.helpers.input_validators.iter().map(|(name, _)| problem.folder.join(name));
+        let missing = validators.filter(|path| !path.exists()).map(|path| workspace.shown(&path));
+        findings.extend(missing.map(|path| format!("`input-validators` names {path}, which is not there")));
         findings.extend(duplicates(workspace, problem));
     }
 
-    let validators: Vec<_> = problems.iter().filter_map(|problem| problem.helpers.validator.as_ref()).collect();
-    let validated = problems.iter().filter(|problem| problem.helpers.validator.is_some());
-    let built = validated.zip(engine.build(&validators)?);
-    let validators: HashMap<_, _> = built.map(|(problem, it)| (&problem.id, (it, engine.prepare(problem)))).collect();
+    let validators = validators(engine, &problems)?;
     let cases: Vec<_> = problems.iter().flat_map(|&problem| problem.all_cases().map(move |it| (problem, it))).collect();
     let grouped = problems
         .iter()
@@ -42,12 +43,16 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
             findings.push(format!("{} is in no group", name(workspace, case)));
         }
         findings.extend(of_answer(workspace, problem, case));
-        if let Some((validator, prepared)) = validators.get(&problem.id)
-            && input_digest(&input_of(case), case.rules.raw).is_ok()
-            && let Some(why) =
-                worker.objection(validator, problem, &prepared.rules(&problem.rules), case.input.as_deref())?
+        let is_readable = || input_digest(&input_of(case), case.rules.raw).is_ok();
+        for Validator { listed_as, program, rules } in
+            validators.get(&problem.id).filter(|_| is_readable()).into_iter().flatten()
         {
-            findings.push(format!("{} is not a valid input: {why}", name(workspace, case)));
+            let args = listed_as.map(|it| workspace.validator_args(problem, &case.name, it));
+            let args = args.map(|args| Vec::from_iter(args.into_iter().map(Into::into)));
+            if let Some(why) = worker.objection(program, problem, rules, case.input.as_deref(), args.as_deref())? {
+                let validator = listed_as.map_or("the validator", |name| name);
+                findings.push(format!("{} is not a valid input: {validator} {why}", name(workspace, case)));
+            }
         }
         anyhow::Ok(findings)
     });
@@ -55,6 +60,49 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
         findings.extend(found?);
     }
     Ok(findings)
+}
+
+struct Validator<'a> {
+    /// Its name in `input-validators`, unless it is `validator.*`.
+    listed_as: Option<&'a String>,
+    program: Runnable,
+    rules: Rules,
+}
+
+/// By the problem's id.
+fn validators<'a>(
+    engine: &mut Engine<'a>,
+    problems: &[&'a Problem],
+) -> Result<HashMap<&'a String, Vec<Validator<'a>>>> {
+    let of_problem = |&problem: &&'a Problem| {
+        let listed = problem.helpers.input_validators.iter();
+        let listed = listed.filter_map(move |(name, program)| Some((problem, Some(name), program.as_ref().ok()?)));
+        problem.helpers.validator.iter().map(move |program| (problem, None, program)).chain(listed)
+    };
+    let wanted: Vec<_> = problems.iter().flat_map(of_problem).collect();
+    let built = engine.build(&wanted.iter().map(|(.., program)| *program).collect::<Vec<_>>())?;
+    let mut validators = HashMap::<_, Vec<_>>::new();
+    for ((problem, listed_as, _), program) in wanted.into_iter().zip(built) {
+        // A whole package's solutions are not worth timing for the sake of its validators.
+        let rules = if listed_as.is_some() {
+            Rules::clone(&problem.rules)
+        } else {
+            engine.prepare(problem).rules(&problem.rules)
+        };
+        validators.entry(&problem.id).or_default().push(Validator { listed_as, program, rules });
+    }
+    Ok(validators)
+}
+
+/// The validators that cannot be run, such as those that are descriptions and no programs.
+pub fn notes(workspace: &Workspace) -> impl Iterator<Item = String> {
+    let problems = workspace.problems.iter().filter(|problem| !problem.skip);
+    problems.flat_map(|problem| {
+        let unusable = problem.helpers.input_validators.iter().filter(|(_, program)| program.is_err());
+        unusable.map(|(name, _)| {
+            format!("{} is not run: it is no program in a known language", workspace.shown(&problem.folder.join(name)))
+        })
+    })
 }
 
 fn name(workspace: &Workspace, case: &Case) -> String {
@@ -65,7 +113,10 @@ fn duplicates(workspace: &Workspace, problem: &Problem) -> Vec<String> {
     let mut first_with = HashMap::new();
     let repeats = problem.cases.iter().filter(|case| case.fault.is_none()).filter_map(|case| {
         let own = name(workspace, case);
-        match input_digest(&input_of(case), case.rules.raw).map(|digest| *first_with.entry(digest).or_insert(case)) {
+        // A group may repeat the cases of an easier one.
+        let group = problem.grading.as_ref().and(case.name.rsplit_once('/')).map(|(folder, _)| folder);
+        let digest = input_digest(&input_of(case), case.rules.raw);
+        match digest.map(|digest| *first_with.entry((group, digest)).or_insert(case)) {
             Err(error) => Some(format!("{own}: {error}")),
             Ok(first) if first.name == case.name => None,
             Ok(first) => Some(format!("{own} is a duplicate of the input {}", name(workspace, first))),

@@ -83,8 +83,8 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let rules = &choose::prepare(&engine, problem).rules(&own_rules);
     if let Some(validator) = &problem.helpers.validator {
         let validator = engine.build(&[validator])?.remove(0);
-        if let Some(why) = engine.scheduler.worker().objection(&validator, problem, rules, input_path)? {
-            bail!("the input is not valid: {why}");
+        if let Some(why) = engine.scheduler.worker().objection(&validator, problem, rules, input_path, None)? {
+            bail!("the input is not valid: the validator {why}");
         }
     }
 

@@ -4,7 +4,7 @@ use super::Context;
 use crate::author::lint;
 use crate::engine::{Engine, Options};
 use crate::model::Exit;
-use crate::report::console::{GREEN, Line, PLAIN, RED};
+use crate::report::console::{DIM, GREEN, Line, PLAIN, RED};
 use crate::support::words::counted;
 
 pub fn check(context: &Context) -> Result<Exit> {
@@ -20,6 +20,7 @@ pub fn check(context: &Context) -> Result<Exit> {
         0 => (Line::new(GREEN.bold(), "no findings"), Exit::Success),
         count => (Line::new(RED.bold(), counted(count, "finding")), Exit::Failure),
     };
-    context.console.print(findings.iter().map(Line::from).chain([verdict.add(PLAIN, scope)]));
+    let notes = lint::notes(&workspace).map(|note| Line::new(DIM, "note: ").add(PLAIN, note));
+    context.console.print(findings.iter().map(Line::from).chain(notes).chain([verdict.add(PLAIN, scope)]));
     Ok(exit)
 }

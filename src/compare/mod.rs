@@ -23,13 +23,15 @@ pub struct Finding {
     pub verdict: Verdict,
     pub message: Option<String>,
     pub detail: Option<Box<Detail>>,
+    /// From a checker that gives scores.
+    pub score: Option<f64>,
 }
 
 impl Finding {
-    pub const ACCEPTED: Self = Self { verdict: Verdict::Accepted, message: None, detail: None };
+    pub const ACCEPTED: Self = Self { verdict: Verdict::Accepted, message: None, detail: None, score: None };
 
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: Some(message.into()), detail: None }
+        Self { verdict, message: Some(message.into()), ..Self::ACCEPTED }
     }
 
     pub fn reason(&self) -> &str {

@@ -19,8 +19,9 @@ pub struct CaseRun<'a> {
     /// These hold, and not the case's own.
     pub rules: &'a Rules,
     pub program: &'a Runnable,
-    /// The problem's interactor or external checker.
+    /// The problem's external checker.
     pub checker: Option<&'a Runnable>,
+    pub interactor: Option<&'a Runnable>,
     pub is_observed: bool,
 }
 
@@ -81,6 +82,7 @@ impl CaseOutcome {
             cpu: outcome.cpu,
             wall: outcome.wall,
             memory: Size(outcome.memory_bytes),
+            score: finding.score,
             message: finding.message,
             detail: finding.detail,
             ..CaseResult::blank(run.case, run.rules)

@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::case_run::{CaseRun, Output};
-use super::crash;
 use super::input::Lender;
+use super::{crash, score_file};
 use crate::compare::{Content, Finding};
 use crate::model::{External, ImageDiff, Interface, Limits, Protocol, Rules, Size, Time, Verdict};
 use crate::process::{Budget, End, Job, Lease, Outcome, Reads, Stop, Supervisor};
@@ -20,7 +20,7 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
 const MESSAGE_BYTES: u64 = 4096;
 /// How each runtime names a failed assertion.
 const ASSERTIONS: [&str; 4] = ["AssertionError", "java.lang.AssertionError", "assertion failed: ", "assertion `left "];
-pub const KATTIS_ACCEPTED: End = End::Exited(42);
+const KATTIS_ACCEPTED: End = End::Exited(42);
 
 pub fn time_limit(external: Option<&External>) -> Duration {
     external.and_then(|external| external.time_limit).map_or(DEFAULT_TIME_LIMIT, |limit| limit.0)
@@ -69,8 +69,20 @@ impl CheckerFiles {
         vec![self.input.clone().into(), self.answer.clone().into(), self.feedback.join("").into()]
     }
 
-    pub fn judge_message(&self) -> Vec<u8> {
-        files::read_start(&self.feedback.join("judgemessage.txt"), MESSAGE_BYTES).unwrap_or_default().0
+    /// For a checker, which reads `output`, or an interactor, which writes it.
+    pub fn testlib_args(&self, output: &Path) -> Vec<OsString> {
+        vec![self.input.clone().into(), output.into(), self.answer.clone().into()]
+    }
+
+    /// The verdict of a run that was given these files. `role` is what to call the program in a message.
+    pub fn ruling(&self, role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], rules: &Rules) -> Finding {
+        let message = files::read_start(&self.feedback.join("judgemessage.txt"), MESSAGE_BYTES).unwrap_or_default().0;
+        let finding = interpret(role, protocol, outcome, printed, &message);
+        match score_file::read(&self.feedback, rules.score, finding.verdict.is_accepted()) {
+            Ok(score) => Finding { score, ..finding },
+            Err(_) if finding.verdict == Verdict::JudgeError => finding,
+            Err(error) => Finding::new(Verdict::JudgeError, format!("the {role} {error}")),
+        }
     }
 }
 
@@ -98,7 +110,7 @@ pub fn check(
     };
     let (args, stdin) = match external.protocol {
         Protocol::Kattis => (given.kattis_args(), Some(File::open(&output_file)?.into())),
-        _ => (vec![given.input.clone().into(), output_file.into(), given.answer.clone().into()], None),
+        _ => (given.testlib_args(&output_file), None),
     };
     let limits = limits(time_limit(Some(external)));
     let command = checker.command(&limits, args.into_iter().chain(external.args.iter().map(OsString::from)));
@@ -108,7 +120,7 @@ pub fn check(
     let mut printed = Vec::new();
     supervisor.printed(&outcome)?.take(MESSAGE_BYTES).read_to_end(&mut printed)?;
 
-    let mut finding = interpret("checker", external.protocol, &outcome, &printed, &given.judge_message());
+    let mut finding = given.ruling("checker", external.protocol, &outcome, &printed, run.rules);
     if !finding.verdict.is_accepted() && output.is_image {
         finding.detail().image = Some(ImageDiff::default());
     } else if !finding.verdict.is_accepted() {
@@ -117,8 +129,12 @@ pub fn check(
     Ok(finding)
 }
 
-/// `role` is what to call the program in a message.
-pub fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], judge_message: &[u8]) -> Finding {
+/// How a program that accepts ends. Jutge's protocol also needs a word.
+pub fn acceptance(protocol: Protocol) -> End {
+    if protocol == Protocol::Kattis { KATTIS_ACCEPTED } else { End::Exited(0) }
+}
+
+fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], judge_message: &[u8]) -> Finding {
     let first_word = printed.split(u8::is_ascii_whitespace).find(|word| !word.is_empty()).unwrap_or_default();
     let verdict = match (protocol, outcome.end) {
         _ if outcome.stopped.is_some() => None,

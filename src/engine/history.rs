@@ -49,6 +49,7 @@ pub struct PastCase {
     is_outdated: bool,
     /// The limit that a pass came close to.
     remark: Option<String>,
+    score: Option<f64>,
 }
 
 /// A result, with a key for each of its cases.
@@ -89,6 +90,7 @@ impl History {
             wall: past.wall,
             memory: Size(past.memory_bytes),
             cached: true,
+            score: past.score,
             message: past.remark.clone(),
             ..CaseResult::blank(case, rules)
         })
@@ -123,10 +125,21 @@ impl History {
         }
         past.inputs = inputs.clone();
         for (case, &key) in result.cases.iter().zip(keys) {
-            let &CaseResult { verdict: Some(verdict), wall, cpu, memory, time_limit, .. } = case else { continue };
+            let &CaseResult { verdict: Some(verdict), wall, cpu, memory, time_limit, score, .. } = case else {
+                continue;
+            };
             let remark = case.message.clone().filter(|_| verdict.is_accepted());
-            let judged =
-                PastCase { verdict, wall, cpu, memory_bytes: memory.0, key, time_limit, is_outdated: false, remark };
+            let judged = PastCase {
+                verdict,
+                wall,
+                cpu,
+                memory_bytes: memory.0,
+                key,
+                time_limit,
+                is_outdated: false,
+                remark,
+                score,
+            };
             past.cases.insert(case.name.clone(), judged);
         }
         let is_whole = result.verdict.is_some() && result.cases.len() == problem.cases.len();
@@ -136,7 +149,11 @@ impl History {
         }
         if is_whole || result.is_red() {
             (past.verdict, past.failed, past.is_from_parts) = (verdict, result.is_red(), false);
-        } else if past.failed && result.verdict.is_some() && past.cases.len() == problem.cases.len() {
+        } else if past.failed
+            && result.verdict.is_some()
+            && problem.grading.is_none()
+            && past.cases.len() == problem.cases.len()
+        {
             let verdict_of = |case: &Case| Some(past.cases.get(&case.name)?.verdict);
             // A part has passed. The solution stays failed for as long as any other case is failed, or untried.
             past.verdict = Verdict::worst(problem.cases.iter().filter_map(verdict_of)).unwrap_or(verdict);

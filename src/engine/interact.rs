@@ -10,14 +10,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::case_run::{CaseOutcome, CaseRun};
-use super::checker::{self, CheckerFiles, KATTIS_ACCEPTED};
+use super::case_run::{CaseOutcome, CaseRun, Output};
+use super::checker::{self, CheckerFiles};
 use super::input::Lender;
 use super::verdict;
 use crate::build::Runnable;
-use crate::compare::Finding;
-use crate::model::{Protocol, Time, Verdict};
-use crate::process::{Budget, Job, Outcome, Stop, Supervisor};
+use crate::compare::{Content, Finding};
+use crate::model::{Interaction, Protocol, Time, Verdict};
+use crate::process::{Budget, End, Job, Outcome, Stop, Supervisor};
 use crate::support::cancel::Cancel;
 use crate::support::visible;
 
@@ -56,7 +56,7 @@ struct Transcript {
     speaker: Option<u8>,
 }
 
-/// A failure does not count if the judge was paused meanwhile.
+/// A failure does not count if the judge was paused meanwhile. The output is what is left for a checker to judge.
 pub fn converse(
     supervisor: &mut Supervisor,
     second: &mut Supervisor,
@@ -83,7 +83,16 @@ fn attempt(
     let external = run.rules.checker.external();
     let own_limits = checker::limits(checker::time_limit(external).max(limits.cpu));
     let own_args = external.iter().flat_map(|external| &external.args).map(OsString::from);
-    let args = given.kattis_args().into_iter().chain(own_args);
+    let (interaction, written) = (run.problem.helpers.interaction, second.temporary("tout")?);
+    let (protocol, args) = match interaction {
+        Interaction::Kattis => (Protocol::Kattis, given.kattis_args().into_iter().chain(own_args).collect()),
+        Interaction::Testlib { .. } => {
+            std::fs::write(&written, "")?;
+            let mut args = given.testlib_args(&written);
+            args.truncate(2 + usize::from(run.case.expected.is_some()));
+            (Protocol::Testlib, args)
+        }
+    };
     let own_budget = Budget { wall: limits.wall() + own_limits.cpu + HOLD, ..own_limits.into() };
 
     let (solution_job, to_solution, from_solution) = piped(run.solution_job())?;
@@ -105,21 +114,23 @@ fn attempt(
             };
             tell.send(Event::OutputEnded(relay(from_solution, to_interactor, b'>', transcript, watch))).is_ok()
         });
-        follow(events, &stopper, started)
+        follow(events, &stopper, started, checker::acceptance(protocol))
     });
     if stopper.is_cancelled() {
         *supervisor = supervisor.another();
     }
 
     let was_paused = conversation.was_paused;
-    let (mut finding, outcome) = conversation.blame(run, &given, stopper.is_cancelled())?;
+    let (mut finding, outcome) = conversation.blame(run, &given, protocol, stopper.is_cancelled())?;
     let transcript = transcript.into_inner().unwrap();
     if !finding.verdict.is_accepted() {
         finding.detail().transcript = Some(visible::tail(&transcript.end, transcript.total, TRANSCRIPT_LINES));
     }
     let may_have_waited =
         was_paused && !finding.verdict.is_accepted() && outcome.wall > PAUSE && outcome.stopped != Some(Stop::Cpu);
-    Ok((!may_have_waited).then_some(CaseOutcome { finding, outcome, output: None }))
+    let is_checked = finding.verdict.is_accepted() && interaction == Interaction::Testlib { is_checked: true };
+    let output = is_checked.then_some(Output { content: Content::File(written), is_image: false });
+    Ok((!may_have_waited).then_some(CaseOutcome { finding, outcome, output }))
 }
 
 fn piped(job: Job<'_>) -> io::Result<(Job<'_>, PipeWriter, PipeReader)> {
@@ -146,7 +157,7 @@ fn relay(
     to
 }
 
-fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel, mut last_look: Instant) -> Conversation {
+fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel, mut last_look: Instant, acceptance: End) -> Conversation {
     let mut talk = Conversation::default();
     let mut held: Option<(PipeWriter, Instant)> = None;
     while talk.solution.is_none() || talk.interactor.is_none() {
@@ -163,7 +174,7 @@ fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel, mut last_look: Instan
                 stopper.cancel();
             }
             Some(Event::InteractorEnded(outcome)) => {
-                if talk.solution.is_none() && !outcome.as_ref().is_ok_and(|outcome| outcome.end == KATTIS_ACCEPTED) {
+                if talk.solution.is_none() && !outcome.as_ref().is_ok_and(|outcome| outcome.end == acceptance) {
                     stopper.cancel();
                 }
                 talk.interactor = Some(outcome);
@@ -178,7 +189,13 @@ fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel, mut last_look: Instan
 }
 
 impl Conversation {
-    fn blame(self, run: &CaseRun<'_>, given: &CheckerFiles, was_stopped: bool) -> Result<(Finding, Outcome)> {
+    fn blame(
+        self,
+        run: &CaseRun<'_>,
+        given: &CheckerFiles,
+        protocol: Protocol,
+        was_stopped: bool,
+    ) -> Result<(Finding, Outcome)> {
         let interactor = self.interactor.context("the interactor was lost")??;
         let solution = self.solution.context("the solution was lost")?;
         let mut solution = if was_stopped { solution.unwrap_or_default() } else { solution? };
@@ -186,7 +203,7 @@ impl Conversation {
         if self.wrote_too_much {
             solution.stopped = Some(Stop::Output);
         }
-        let ruling = checker::interpret("interactor", Protocol::Kattis, &interactor, b"", &given.judge_message());
+        let ruling = given.ruling("interactor", protocol, &interactor, b"", run.rules).under(run.rules);
         let Some(mut failure) = verdict::run_failure(&solution, &run.rules.limits, &run.program.language) else {
             return Ok((ruling, solution));
         };

@@ -40,8 +40,7 @@ pub fn keep_unproven(task: &mut Task<'_>, options: &Options, history: &History, 
         (judged.key? == history::case_key(task, case, options)).then_some(judged.verdict)
     };
     let has_failed = past.failed || !solution.expected.contains(&past.verdict);
-    if solution.expected != [Verdict::Accepted] {
-        // No one case decides for a solution that is meant to fail.
+    if !task.needs_every_case() {
         return has_failed
             || (past.verdict != Verdict::CompileError && task.cases.iter().any(|case| verdict_on(case).is_none()));
     }
@@ -63,12 +62,13 @@ fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> 
     for tasks in tasks.chunk_by(|left, right| left.problem.id == right.problem.id) {
         let Task { problem, cases, .. } = &tasks[0];
         hasher.value(&(&problem.id, &problem.groups, problem.golf, problem.skip, problem.deciding_case));
+        hasher.value(&(&problem.grading, problem.helpers.interaction));
         for task in tasks {
-            hasher.value(&(workspace.shown(&task.solution.path), task.expected()));
+            hasher.value(&(workspace.shown(&task.solution.path), task.expected(), task.solution.is_partial));
         }
         let mut found: Vec<PathBuf> = Vec::new();
         let solutions = tasks.iter().flat_map(|task| &task.solution.program);
-        for program in solutions.chain(problem.checker(options.checker.as_ref())) {
+        for program in solutions.chain(problem.checker(options.checker.as_ref())).chain(&problem.helpers.interactor) {
             hasher.value(&(&*program.language, &program.entry));
             let sources = program.sources().chain(&program.driver);
             found.extend(sources.flat_map(|source| [vec![source.clone()], program.family().includes(source)].concat()));

@@ -55,7 +55,7 @@ impl<'a> Prepared<'a> {
         all.into_iter().flat_map(|own| process::unreachable_limits(&self.rules(own).limits)).collect()
     }
 
-    /// The interactor or the external checker, if the verdicts need one.
+    /// The external checker, if the verdicts need one.
     pub fn checker(&self) -> Option<&'a Program> {
         self.problem.checker(self.options.checker.as_ref())
     }

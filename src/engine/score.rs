@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::failed_outputs::KEPT_PER_VERDICT;
 use super::prepare::Prepared;
-use super::trial;
+use super::{grade, trial};
 use crate::build::Failure;
 use crate::model::{
     Case, CaseResult, DecidingCase, Detail, Group, GroupResult, Obstacle, Program, Solution, SolutionResult, Verdict,
@@ -61,8 +61,8 @@ pub fn program_of<'a>(task: &Task<'a>) -> Result<&'a Program, Ending> {
 }
 
 /// Whether one case with this verdict fails the solution, whatever the others get.
-pub fn decides_failure(solution: &Solution, verdict: Verdict) -> bool {
-    verdict == Verdict::JudgeError || (!verdict.is_accepted() && solution.expected == [Verdict::Accepted])
+pub fn decides_failure(task: &Task<'_>, verdict: Verdict) -> bool {
+    verdict == Verdict::JudgeError || (!verdict.is_accepted() && task.needs_every_case())
 }
 
 fn deciding_verdict(cases: &[CaseResult], expected: &[Verdict], rule: DecidingCase) -> Option<Verdict> {
@@ -115,7 +115,7 @@ pub fn conclude(
         Ending::Cases => {
             let is_complete = cases.iter().all(|case| case.verdict.is_some());
             let deciding = deciding_verdict(&cases, &expected, problem.deciding_case);
-            let verdict = deciding.filter(|&verdict| is_complete || decides_failure(solution, verdict));
+            let verdict = deciding.filter(|&verdict| is_complete || decides_failure(task, verdict));
             (verdict, verdict.is_none().then(|| STOPPED.to_owned()), None)
         }
     };
@@ -127,6 +127,7 @@ pub fn conclude(
         compiler: solution.program.as_ref().ok().map(|program| program.language.compiler_name().to_owned()),
         verdict,
         expected,
+        partial: solution.is_partial,
         message,
         points: points.filter(|_| !groups.is_empty()),
         groups,
@@ -135,6 +136,9 @@ pub fn conclude(
         cases,
         ..SolutionResult::default()
     };
+    if let Some(grading) = &problem.grading {
+        grade::conclude(&mut result, grading, task.is_whole());
+    }
     if task.is_trial() {
         trial::conclude(&mut result, problem);
     }
@@ -151,6 +155,7 @@ fn group_results(groups: &[Group], cases: &[CaseResult]) -> Vec<GroupResult> {
             name: group.name.clone(),
             points: group.points,
             passed: passed.filter(|_| !group.cases.is_empty()),
+            earned: None,
         }
     };
     groups.iter().map(result).collect()

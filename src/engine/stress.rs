@@ -161,9 +161,9 @@ impl<'a> Programs<'a> {
         let input_file = worker.temporary("stress.inp")?;
         fs::write(&input_file, &input)?;
         if let Some(validator) = &self.validator
-            && let Some(why) = worker.objection(validator, problem, rules, Some(&input_file))?
+            && let Some(why) = worker.objection(validator, problem, rules, Some(&input_file), None)?
         {
-            return Ok(Attempt::Refused(why));
+            return Ok(Attempt::Refused(format!("the validator {why}")));
         }
         let output = match worker.produce(&self.reference, problem, &helper_rules(rules), Some(&input_file), vec![])? {
             Produced::Output(output) if self.is_graphic && !output.is_image => {
@@ -188,6 +188,7 @@ impl<'a> Programs<'a> {
             rules,
             program: &self.solution,
             checker,
+            interactor: None,
             is_observed: problem.is_in_collection,
         };
         let finding = worker.judge(&run).finding;

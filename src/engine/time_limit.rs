@@ -17,13 +17,14 @@ const PROVISIONAL: Time = Time(Duration::from_secs(20));
 /// Times all the accepted solutions on all the cases, whatever is selected.
 pub fn derive(prepared: &mut Prepared<'_>, multiplier: Factor, engine: &Engine<'_>) {
     let problem = prepared.problem;
-    let accepted = problem.solutions.iter().filter(|it| it.expected == [Verdict::Accepted] && !it.on_request);
+    let is_accepted = |it: &&Solution| it.expected == [Verdict::Accepted] && !it.is_partial && !it.on_request;
+    let accepted = problem.solutions.iter().filter(is_accepted);
     // `accept` needs the limit in order to make the answers that are missing.
     let cases: Vec<_> =
         problem.cases.iter().filter(|case| case.expected.is_some() || problem.is_interactive()).collect();
     let results = time(accepted, &cases, prepared, engine);
     let passed = results.iter().filter(|result| result.verdict == Some(Verdict::Accepted));
-    let slowest = passed.map(SolutionResult::max_cpu).max();
+    let slowest = passed.flat_map(|result| &result.cases).filter(|case| !case.failed()).map(|case| case.cpu).max();
     let whole_seconds = |time: Duration| Time(Duration::from_secs_f64(time.as_secs_f64().ceil().max(1.0)));
     prepared.derived_limit = slowest.map(|time| whole_seconds(multiplier.of(time)));
     let (id, usual) = (&problem.id, Time(problem.rules.limits.cpu));

@@ -68,8 +68,8 @@ impl Worker {
         if let Some(fault) = &case.fault {
             bail!("{fault}");
         }
-        if let Some(interactor) = run.checker.filter(|_| problem.is_interactive()) {
-            return interact::converse(&mut self.supervisor, &mut self.second, run, interactor, lender);
+        if let Some(interactor) = run.interactor {
+            return self.interact(run, interactor, lender);
         }
         if case.expected.is_none() && !case.is_trial() {
             let id = words::shell_word(&problem.id);
@@ -108,6 +108,19 @@ impl Worker {
             }
         };
         Ok(CaseOutcome { finding: finding.under(rules), outcome, output })
+    }
+
+    fn interact(&mut self, run: &CaseRun<'_>, interactor: &Runnable, lender: Lender) -> Result<CaseOutcome> {
+        let mut judged = interact::converse(&mut self.supervisor, &mut self.second, run, interactor, lender)?;
+        let CaseOutcome { finding, outcome, output: Some(output) } = &mut judged else { return Ok(judged) };
+        let checked = match (run.rules.checker.external(), &run.case.expected) {
+            (Some(external), _) => checker::check(&mut self.second, run, external, lender, output, &mut outcome.reads)?,
+            (None, Some(expected)) => (Expected::of(expected).and_then(|it| it.compare(&output.content, run.rules)))
+                .with_context(|| expected.place(run.root))?,
+            (None, None) => bail!("{} has no expected output for its checker", run.name_of(run.case.input.as_deref())),
+        };
+        *finding = checked.under(run.rules);
+        Ok(judged)
     }
 
     /// Adds what a checker reads to `reads`.
@@ -174,16 +187,17 @@ impl Worker {
         Finished { supervisor: &mut self.supervisor, outcome: &mut outcome, interface: &rules.interface }.answer()
     }
 
-    /// Why the validator rejects the input, if it does. Exit 0 and 42 both accept it.
+    /// How the validator rejects the input, if it does. Exit 42 accepts it, and so does 0 unless it is Kattis's.
     pub fn objection(
         &mut self,
         validator: &Runnable,
         problem: &Problem,
         rules: &Rules,
         input: Option<&Path>,
+        kattis_args: Option<&[OsString]>,
     ) -> Result<Option<String>> {
         let rules = checker::tool_rules(rules);
-        let mut outcome = self.execute(validator, problem, &rules, input, &[])?;
+        let mut outcome = self.execute(validator, problem, &rules, input, kattis_args.unwrap_or_default())?;
         if outcome.stopped.is_some() {
             let failure = verdict::run_failure(&outcome, &rules.limits, &validator.language);
             bail!("the validator failed: {}", failure.and_then(|finding| finding.message).unwrap_or_default());
@@ -191,7 +205,8 @@ impl Worker {
         if outcome.stderr_bytes == 0 {
             outcome.stderr_tail = outcome.stdout.take().unwrap_or_default();
         }
-        Ok((!matches!(outcome.end, End::Exited(0 | 42))).then(|| format!("the validator {}", crash::ending(&outcome))))
+        let is_valid = outcome.end == End::Exited(42) || (outcome.end == End::Exited(0) && kattis_args.is_none());
+        Ok((!is_valid).then(|| crash::ending(&outcome)))
     }
 
     /// A free path for a file that lasts as long as this worker.

@@ -3,6 +3,7 @@
 mod case;
 mod checker;
 mod detail;
+mod grading;
 mod interface;
 mod language;
 mod problem;
@@ -13,6 +14,7 @@ mod verdict;
 pub use case::*;
 pub use checker::*;
 pub use detail::*;
+pub use grading::*;
 pub use interface::*;
 pub use language::*;
 pub use problem::*;

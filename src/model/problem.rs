@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Case, CaseNames, CaseNaming, Checker, Factor, Interface, Language, Size, Verdict, Wrapper};
+use super::{
+    Case, CaseNames, CaseNaming, Checker, Factor, Grading, Interface, Language, ScoreRule, Size, Verdict, Wrapper,
+};
 
 /// Where a solution draws, in its working folder.
 pub const IMAGE_FILE: &str = "output.png";
@@ -47,6 +49,8 @@ pub struct Problem {
     pub rules: Arc<Rules>,
     pub deciding_case: DecidingCase,
     pub groups: Vec<Group>,
+    /// It takes the place of `groups`.
+    pub grading: Option<Grading>,
     pub golf: bool,
     pub helpers: Helpers,
     /// Copied into the working folder of every run.
@@ -63,9 +67,21 @@ pub struct Problem {
 pub struct Helpers {
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
+    pub interaction: Interaction,
     pub generator: Option<Program>,
     pub validator: Option<Program>,
     pub reference: Option<Program>,
+    /// Each by its name in the settings, with the reason if it cannot be run. They accept by exit code 42 alone.
+    pub input_validators: Vec<(String, Result<Program, String>)>,
+}
+
+/// How the interactor is called.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub enum Interaction {
+    #[default]
+    Kattis,
+    /// It writes a file, which the problem's checker may then judge.
+    Testlib { is_checked: bool },
 }
 
 #[derive(Debug, Clone)]
@@ -74,6 +90,8 @@ pub struct Solution {
     pub name: String,
     pub path: PathBuf,
     pub expected: Vec<Verdict>,
+    /// It is meant to be accepted with less than the best score.
+    pub is_partial: bool,
     pub program: Result<Program, Obstacle>,
     /// It may not be meant as a solution of these cases, so it is judged only when it is named.
     pub on_request: bool,
@@ -138,6 +156,7 @@ pub struct Rules {
     pub raw: bool,
     /// There is no PE or IC, and an output may hold any character.
     pub wrong_is_always_wa: bool,
+    pub score: ScoreRule,
 }
 
 /// Which of a solution's cases gives it its verdict.
@@ -256,8 +275,9 @@ impl Problem {
     }
 
     pub fn helper_programs(&self) -> impl Iterator<Item = &Program> {
-        let Helpers { checker, interactor, generator, validator, reference } = &self.helpers;
-        [checker, interactor, generator, validator, reference].into_iter().flatten()
+        let Helpers { checker, interactor, generator, validator, reference, input_validators, .. } = &self.helpers;
+        let more = input_validators.iter().flat_map(|(_, program)| program);
+        [checker, interactor, generator, validator, reference].into_iter().flatten().chain(more)
     }
 
     /// Paired or not.
@@ -265,10 +285,12 @@ impl Problem {
         self.cases.iter().chain(&self.unpaired)
     }
 
-    /// The interactor, or else the checker if some case uses it. `chosen` replaces the cases' own `checker` settings.
+    /// The checker, if some case uses it. `chosen` replaces the cases' own `checker` settings.
     pub fn checker(&self, chosen: Option<&Checker>) -> Option<&Program> {
         let mut all_rules = self.cases.iter().map(|case| &case.rules).chain([&self.rules]);
         let is_external = all_rules.any(|rules| chosen.unwrap_or(&rules.checker).external().is_some());
-        self.helpers.interactor.as_ref().or(self.helpers.checker.as_ref().filter(|_| is_external))
+        let is_replaced =
+            self.is_interactive() && self.helpers.interaction != Interaction::Testlib { is_checked: true };
+        self.helpers.checker.as_ref().filter(|_| is_external && !is_replaced)
     }
 }

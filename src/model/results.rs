@@ -62,6 +62,15 @@ pub struct SolutionResult {
     pub message: Option<String>,
     #[serde(serialize_with = "points::optional")]
     pub points: Option<f64>,
+    /// The best score, where the problem's `scoring` bounds it.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "points::optional")]
+    pub best_points: Option<f64>,
+    /// It is meant to be accepted with less than the best score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// Its verdict is as expected, but its score is not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unexpected_points: bool,
     #[serde(default)]
     pub groups: Vec<GroupResult>,
     pub bytes: Option<u64>,
@@ -83,6 +92,9 @@ pub struct GroupResult {
     pub points: f64,
     /// `None` when some of its cases did not run.
     pub passed: Option<bool>,
+    /// Under `scoring`, a group may earn a part of its points.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "points::optional")]
+    pub earned: Option<f64>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -100,6 +112,9 @@ pub struct CaseResult {
     #[serde(default, rename = "memory_limit_kib", with = "kibibytes")]
     pub memory_limit: Size,
     pub cached: bool,
+    /// What the checker gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "points::optional")]
+    pub score: Option<f64>,
     /// Why it failed or did not run; on a pass, the limit that it came close to.
     pub message: Option<String>,
     /// Kept for a solution's first few failures.
@@ -174,7 +189,7 @@ impl SolutionResult {
         match self.verdict {
             None => Standing::NotRun,
             Some(Verdict::JudgeError) => Standing::Error,
-            Some(verdict) if self.expected.contains(&verdict) => Standing::Passed,
+            Some(verdict) if self.expected.contains(&verdict) && !self.unexpected_points => Standing::Passed,
             Some(_) => Standing::Failed,
         }
     }
@@ -186,7 +201,11 @@ impl SolutionResult {
 
     /// Whether the case's verdict is neither AC nor one that the solution is meant to get.
     pub fn is_unexpected(&self, case: &CaseResult) -> bool {
-        self.is_red() && case.failed() && !case.verdict.is_some_and(|verdict| self.expected.contains(&verdict))
+        let scored_too_well = self.partial && self.unexpected_points;
+        self.is_red()
+            && !scored_too_well
+            && case.failed()
+            && !case.verdict.is_some_and(|verdict| self.expected.contains(&verdict))
     }
 
     pub fn accepted_cases(&self) -> usize {
@@ -253,7 +272,11 @@ pub mod points {
     use serde::Serializer;
 
     pub fn plain<S: Serializer>(points: &f64, output: S) -> Result<S::Ok, S::Error> {
-        if points.fract() == 0.0 { output.serialize_i64(*points as i64) } else { output.serialize_f64(*points) }
+        if *points == *points as i64 as f64 {
+            output.serialize_i64(*points as i64)
+        } else {
+            output.serialize_f64(*points)
+        }
     }
 
     pub fn optional<S: Serializer>(points: &Option<f64>, output: S) -> Result<S::Ok, S::Error> {

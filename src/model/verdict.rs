@@ -27,6 +27,12 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The worst first, as Kattis ranks them.
+    pub const OF_FAILED_CASES: [Self; 7] = {
+        use Verdict::*;
+        [RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer, InvalidOutput, PresentationError]
+    };
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",

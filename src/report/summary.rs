@@ -44,12 +44,15 @@ pub fn tally(solution: &SolutionResult) -> Option<String> {
 
 /// Points, size, expectations and the like, each in a few words.
 pub fn remarks(solution: &SolutionResult) -> Vec<String> {
-    let full_marks: f64 = solution.groups.iter().map(|group| group.points).sum();
-    let tidy = |points: f64| (points * 1e6).round() / 1e6;
     let cached = solution.cases.iter().filter(|case| case.cached).count();
-    let is_meant_to_fail = solution.expected != [Verdict::Accepted] && solution.verdict.is_some();
+    let is_meant_to_fail = solution.expected != [Verdict::Accepted] && solution.verdict.is_some() && !solution.partial;
     let remarks = [
-        solution.points.map(|points| format!("{}/{} points", tidy(points), tidy(full_marks))),
+        points(solution),
+        match (solution.partial, solution.standing()) {
+            (true, Standing::Passed) => Some("partial, as expected".into()).filter(|_| solution.points.is_some()),
+            (true, Standing::Failed) => Some("expected a part of the points".into()),
+            _ => solution.unexpected_points.then(|| "expected the best score".into()),
+        },
         solution.bytes.map(|bytes| counted(bytes, "byte")),
         solution.rank.map(|rank| format!("rank {rank}")),
         is_meant_to_fail.then(|| match solution.standing() {
@@ -67,6 +70,19 @@ pub fn remarks(solution: &SolutionResult) -> Vec<String> {
         solution.message.clone().filter(|_| solution.verdict.is_none()),
     ];
     remarks.into_iter().flatten().collect()
+}
+
+/// `45/100 points`, or `45 points` where no score is the best.
+fn points(solution: &SolutionResult) -> Option<String> {
+    let is_all_or_nothing = solution.groups.iter().all(|group| group.earned.is_none()) && !solution.groups.is_empty();
+    let best =
+        solution.best_points.or(is_all_or_nothing.then(|| solution.groups.iter().map(|group| group.points).sum()));
+    let tidy = |points: f64| (points * 1e6).round() / 1e6;
+    let points = tidy(solution.points?);
+    Some(match best.map(tidy) {
+        Some(best) if best >= points => format!("{points}/{best} points"),
+        _ => format!("{points} points"),
+    })
 }
 
 /// `with util.cc, io.cc`. All are named, since any of them might have been meant as a solution.

@@ -1,7 +1,7 @@
 //! Makes a [`Problem`] of what a loader found and what the settings say.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::answers::AnswerList;
@@ -10,12 +10,12 @@ use super::formats::Draft;
 use super::numbers::Numbered;
 use super::options::Options;
 use super::pattern::Pattern;
-use super::programs::{self, Entry};
+use super::programs::Entry;
 use super::settings::Settings;
 use super::setup::Setup;
 use crate::language::source;
 use crate::model::{
-    ANSWER, Case, Checker, DATA_FOLDER, ExpectedOutput, Group, Helpers, Obstacle, Problem, Rules, Solution, Verdict,
+    ANSWER, Case, Checker, DATA_FOLDER, ExpectedOutput, Group, Obstacle, Problem, Rules, Solution, Verdict,
 };
 use crate::support::{files, words};
 
@@ -58,8 +58,8 @@ impl Assembler<'_> {
         let number =
             draft.number.or_else(|| Numbered::exactly(&draft.id).filter(|_| self.is_strict && self.list.is_some()));
         number.into_iter().for_each(|number| self.add_listed_answer(&mut draft, number));
-        let helpers = self.helpers(&draft, &options);
-        let fault = draft.fault.clone().or(helpers.as_ref().err().cloned());
+        let helpers = self.helpers(&draft, &own, &mut options);
+        let mut fault = draft.fault.clone().or(helpers.as_ref().err().cloned());
         let helpers = helpers.unwrap_or_default();
         let rules = Arc::new(options.rules(&[]));
         let is_half = |case: &mut FoundCase| {
@@ -67,8 +67,14 @@ impl Assembler<'_> {
         };
         cases::arrange(&mut draft.cases, self.root);
         let halves = draft.cases.extract_if(.., |case| !draft.is_strict && is_half(case)).collect();
-        let [cases, unpaired] =
+        let [mut cases, unpaired] =
             [std::mem::take(&mut draft.cases), halves].map(|found| self.cases(found, &options, &rules));
+
+        let scoring = options.scoring.as_ref().filter(|_| !cases.is_empty());
+        let grading = scoring.and_then(|scoring| {
+            let refuse = |error| fault = fault.take().or(Some(format!("the scoring of `{}`: {error}", draft.id)));
+            scoring.grade(&mut cases).map_err(refuse).ok()
+        });
 
         // The format's compilers stay in force for the languages that the user's leave out.
         let defaults = self.settings.defaults.compilers.as_ref().filter(|_| own.compilers.is_none());
@@ -115,6 +121,7 @@ impl Assembler<'_> {
             case_names: draft.case_names,
             data_files: draft.tree.and_then(|tree| tree.folder(DATA_FOLDER)).map(|folder| folder.path.clone()),
             groups: groups.collect(),
+            grading,
             id: draft.id,
             folder: draft.folder,
             solutions,
@@ -178,9 +185,16 @@ impl Assembler<'_> {
         for (name, _) in own.expect.iter().flatten() {
             check("`expect` names no solution", &Pattern::new(name), &solutions);
         }
+        if problem.solutions.iter().any(|solution| solution.is_partial) && options.scoring.is_none() {
+            self.mismatch(id, "`partial` is for a problem with `scoring`; with `groups`, expect a verdict".into());
+        }
+        if options.scoring.is_some() && options.groups.as_ref().is_some_and(|groups| !groups.is_empty()) {
+            self.mismatch(id, "`groups` and `scoring` both give points; keep one".into());
+        }
         let warning = options.checkers().find_map(Checker::warning);
         self.warnings.extend(warning.map(|warning| format!("problem `{id}`: {warning}")));
-        if let Some(checker) = problem.helpers.checker.as_ref().filter(|_| problem.checker(None).is_none()) {
+        let is_unused = problem.checker(None).is_none() && !problem.is_interactive();
+        if let Some(checker) = problem.helpers.checker.as_ref().filter(|_| is_unused) {
             let advice = "to use it, set `checker = \"external\"` or pass `--checker external`";
             self.warnings.push(format!("{} is not used; {advice}", files::shown(&checker.main, self.root)));
         }
@@ -210,40 +224,6 @@ impl Assembler<'_> {
             }
         };
         found.into_iter().map(case).collect()
-    }
-
-    fn helpers(&self, draft: &Draft<'_>, options: &Options) -> Result<Helpers, String> {
-        let Some(tree) = draft.tree else { return Ok(Helpers::default()) };
-        let languages = &self.settings.languages;
-        let find = |role: &str, named: Option<&String>| {
-            if let Some(name) = named {
-                return programs::at(tree, name, languages).map(Some);
-            }
-            let is_deeper = |file: &&PathBuf| {
-                file.parent().is_some_and(|folder| folder != tree.path && folder.starts_with(&tree.path))
-            };
-            let targets = draft.sources.iter().filter(|file| file.file_stem() == Some(role.as_ref())).filter(is_deeper);
-            let mut candidates = tree.with_stem(role.as_ref()).chain(targets);
-            let mut known = candidates.clone().filter_map(|file| programs::of_file(file, languages));
-            match (known.next(), known.next()) {
-                (Some(first), Some(second)) => {
-                    let (first, second) = (files::shown(&first.main, self.root), files::name_of(&second.main));
-                    Err(format!("{first} and {second} are both the {role}; keep one"))
-                }
-                (None, _) if role == "interactor" => candidates
-                    .find(|file| languages.is_unknown(file))
-                    .map_or(Ok(None), |file| Err(programs::unknown_language(file))),
-                (only, _) => Ok(only),
-            }
-        };
-        let checker_program = options.checkers().find_map(|checker| checker.external()?.program.as_ref());
-        Ok(Helpers {
-            checker: find("checker", checker_program)?,
-            interactor: find("interactor", options.interactor.as_ref())?,
-            generator: find("generator", None)?,
-            validator: find("validator", None)?,
-            reference: find("reference", None)?,
-        })
     }
 
     /// Stands for a whole problem that cannot be judged.

@@ -6,12 +6,14 @@ mod case_names;
 mod cases;
 mod formats;
 mod guest;
+mod helpers;
 mod notes;
 pub mod numbers;
 mod options;
 mod pattern;
 mod programs;
 mod root;
+mod scoring;
 mod select;
 pub mod settings;
 mod setup;
@@ -154,6 +156,13 @@ impl Workspace {
     pub fn rules_for(&self, problem: &Problem, case: &str, program: Option<&Program>) -> Rules {
         let (options, compiler) = (&self.options[&problem.id], program.map(|it| it.language.compiler_name()));
         options.rules(&self.settings.overrides_for(compiler, &options.override_finder()(case)))
+    }
+
+    /// What one of its `input-validators` is given for this case.
+    pub fn validator_args(&self, problem: &Problem, case: &str, validator: &str) -> Vec<String> {
+        let overrides = self.options[&problem.id].override_finder()(case);
+        let args = overrides.into_iter().rev().find_map(|entry| entry.validator_args.as_ref());
+        args.map(|args| args.of(validator)).unwrap_or_default()
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> {

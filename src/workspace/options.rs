@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::helpers::{Interactor, ValidatorArgs};
 use super::pattern::{Pattern, Patterns};
+use super::scoring::Scoring;
 use crate::model::{
-    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, Interface, Limits, NAME, Rules, Size, Time, Verdict,
-    points,
+    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, Interface, Limits, NAME, Rules, ScoreRule, Size, Time,
+    Verdict, points,
 };
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -21,8 +23,11 @@ pub struct Options {
     pub stack_limit: Option<Size>,
     pub output_limit: Option<Size>,
     pub checker: Option<Checker>,
-    /// A source file or folder, from the problem's folder, in place of `interactor.*`.
-    pub interactor: Option<String>,
+    pub interactor: Option<Interactor>,
+    /// Source files or folders, from the problem's folder.
+    pub input_validators: Option<Vec<String>>,
+    /// The folder whose folders hold the files that are added to each solution, by language.
+    pub include: Option<String>,
     pub compilers: Option<Vec<String>>,
     pub raw: Option<bool>,
     /// How to call a Rust module.
@@ -43,6 +48,7 @@ pub struct Options {
     /// By a solution's name, or a glob.
     pub expect: Option<BTreeMap<String, Expectation>>,
     pub groups: Option<Vec<GroupOptions>>,
+    pub scoring: Option<Scoring>,
     pub overrides: Option<Vec<Override>>,
 }
 
@@ -75,6 +81,7 @@ pub struct Override {
     pub stack_limit: Option<Size>,
     pub output_limit: Option<Size>,
     pub checker: Option<Checker>,
+    pub validator_args: Option<ValidatorArgs>,
 }
 
 /// Whose way of giving verdicts to follow.
@@ -87,9 +94,15 @@ pub enum VerdictSet {
     KattisLegacy,
 }
 
-/// One verdict, or a list of those allowed.
 #[derive(Debug, Clone, Serialize)]
-pub struct Expectation(pub Vec<Verdict>);
+#[serde(rename_all = "kebab-case")]
+pub enum Expectation {
+    /// Accepted, with less than the best score.
+    Partial,
+    /// One verdict, or a list of those allowed.
+    #[serde(untagged)]
+    Verdicts(Vec<Verdict>),
+}
 
 impl Options {
     /// These, with `base` for whatever they leave unset.
@@ -107,6 +120,8 @@ impl Options {
             output_limit: self.output_limit.or(base.output_limit),
             checker: self.checker.or(base.checker),
             interactor: self.interactor.or(base.interactor),
+            input_validators: self.input_validators.or(base.input_validators),
+            include: self.include.or(base.include),
             compilers: self.compilers.or(base.compilers),
             raw: self.raw.or(base.raw),
             entry: self.entry.or(base.entry),
@@ -123,7 +138,9 @@ impl Options {
             golf: self.golf.or(base.golf),
             skip: self.skip.or(base.skip),
             expect: self.expect.or(base.expect),
-            groups: self.groups.or(base.groups),
+            // These two are rival ways to give points.
+            scoring: self.scoring.clone().or(base.scoring.filter(|_| self.groups.is_none())),
+            groups: self.groups.or(base.groups.filter(|_| self.scoring.is_none())),
             overrides: self.overrides.or(base.overrides),
         }
     }
@@ -154,6 +171,7 @@ impl Options {
             },
             raw: self.raw.unwrap_or(false),
             wrong_is_always_wa: self.verdicts.unwrap_or_default() != VerdictSet::Jutge,
+            score: ScoreRule::Ignored,
         }
     }
 
@@ -183,8 +201,9 @@ impl Options {
 
 impl Override {
     pub fn of(cases: Pattern) -> Self {
-        let (compilers, time_limit, memory_limit, stack_limit, output_limit, checker) = Default::default();
-        Self { cases, compilers, time_limit, memory_limit, stack_limit, output_limit, checker }
+        let (compilers, time_limit, memory_limit, stack_limit, output_limit, checker, validator_args) =
+            Default::default();
+        Self { cases, compilers, time_limit, memory_limit, stack_limit, output_limit, checker, validator_args }
     }
 }
 
@@ -219,6 +238,7 @@ impl<'de> Deserialize<'de> for Expectation {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let codes = match toml::Value::deserialize(input)? {
             toml::Value::Array(codes) if codes.iter().all(toml::Value::is_str) => codes,
+            toml::Value::String(word) if word == "partial" => return Ok(Self::Partial),
             code @ toml::Value::String(_) => vec![code],
             _ => return Err(de::Error::custom("expected a verdict such as \"TLE\", or a list of them")),
         };
@@ -228,7 +248,7 @@ impl<'de> Deserialize<'de> for Expectation {
             verdicts if verdicts.contains(&Verdict::JudgeError) => {
                 Err(de::Error::custom("JE is never a solution's doing, so it cannot be expected"))
             }
-            verdicts => Ok(Self(verdicts)),
+            verdicts => Ok(Self::Verdicts(verdicts)),
         }
     }
 }

@@ -33,7 +33,16 @@ impl Entry {
 
     pub fn into_solution(self, name: String, expected: Vec<Verdict>) -> Solution {
         let Self { path, program, on_request } = self;
-        Solution { name, expected, path, program, on_request, may_lack_tools: false, time_basis: None }
+        Solution {
+            name,
+            expected,
+            is_partial: false,
+            path,
+            program,
+            on_request,
+            may_lack_tools: false,
+            time_basis: None,
+        }
     }
 }
 

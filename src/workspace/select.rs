@@ -216,10 +216,17 @@ impl<'a> Task<'a> {
         }
     }
 
+    /// Whether one failed case fails it. That is not so if it is meant to fail, or if the cases are added up.
+    pub fn needs_every_case(&self) -> bool {
+        self.solution.expected == [Verdict::Accepted] && self.problem.grading.is_none()
+    }
+
     /// A solution that is meant to fail may well pass some of the cases, so on a part of them AC is allowed too.
     pub fn expected(&self) -> Vec<Verdict> {
         let mut expected = self.solution.expected.clone();
         expected.extend((!self.is_whole() && !expected.contains(&Verdict::Accepted)).then_some(Verdict::Accepted));
+        // And one that is meant to get a part of the points may fail any of them.
+        expected.extend(Verdict::OF_FAILED_CASES.into_iter().filter(|_| !self.is_whole() && self.solution.is_partial));
         expected
     }
 }

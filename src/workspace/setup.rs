@@ -18,6 +18,8 @@ const PRO2: &str = "PRO2";
 /// Jutge.org's two quicker classes of language, each with those whose solutions may stand in for it.
 const SPEEDS: [(&[&str], &[&str]); 2] =
     [(&["c", "cpp", "go", "haskell"], &["cpp", "java"]), (&["java", "csharp"], &["java"])];
+/// Where Kattis has another name for a language.
+const KATTIS_CODES: [(&str, &str); 2] = [("python", "python3"), ("shell", "bash")];
 const JVM_START: Duration = Duration::from_millis(500);
 
 pub struct Setup<'a> {
@@ -109,7 +111,15 @@ impl Setup<'_> {
         self.is_graphic || first.is_none_or(|case| case.expected_file().is_some_and(is_png))
     }
 
-    fn included(&self, program: &Program, _path: &Path) -> Option<Included> {
+    fn included(&self, program: &Program, path: &Path) -> Option<Included> {
+        let language = program.language.name.as_str();
+        let code = KATTIS_CODES.iter().find(|(ours, _)| *ours == language).map(|(_, code)| *code);
+        let names = ["default", language].into_iter().chain(code);
+        let folders = names.filter_map(|name| Some(self.folder.join(self.options.include.as_ref()?).join(name)));
+        let folders: Vec<_> = folders.filter(|folder| folder.is_dir()).collect();
+        if !folders.is_empty() {
+            return Some(Included::Folders { folders, own: path.is_dir().then(|| path.to_owned()) });
+        }
         let is_pro2 = |name: &String| name == PRO2 && program.language.name == "cpp";
         let archives = ["public.tar", "private.tar"].map(|name| self.folder.join(name));
         let archives: Vec<_> = archives.into_iter().filter(|it| self.names().any(is_pro2) && it.is_file()).collect();

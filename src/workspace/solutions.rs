@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::assemble::Assembler;
 use super::formats::Draft;
-use super::options::Options;
+use super::options::{Expectation, Options};
 use super::pattern::Pattern;
 use super::programs::{self, Entry, Linked};
 use super::setup::{CALLS_DRIVER, RUN_PYTHON, Setup};
@@ -52,9 +52,11 @@ impl Assembler<'_> {
                 _ => setup.apply(program, &path),
             });
             let unique = if repeated.contains(name) { files::shown(&path, self.root) } else { name.clone() };
+            let (expected, is_partial) = expected_of(name, options);
             Solution {
+                is_partial,
                 may_lack_tools: options.skip_missing_languages.unwrap_or(is_newcomer && !self.is_strict),
-                ..Entry { path, program, on_request }.into_solution(unique, expected_of(name, options))
+                ..Entry { path, program, on_request }.into_solution(unique, expected)
             }
         };
         let mut solutions: Vec<_> = entries.into_iter().zip(&names).map(solution).collect();
@@ -107,11 +109,14 @@ impl Assembler<'_> {
     }
 }
 
-/// A solution's own name wins over a glob.
-fn expected_of(name: &str, options: &Options) -> Vec<Verdict> {
+/// Its verdicts, and whether it is partial. A solution's own name wins over a glob.
+fn expected_of(name: &str, options: &Options) -> (Vec<Verdict>, bool) {
     let matching = options.expect.iter().flatten().filter(|(pattern, _)| Pattern::new(*pattern).matches(name));
     let best = matching.max_by_key(|(pattern, _)| (*pattern == name, pattern.len()));
-    best.map_or(vec![Verdict::Accepted], |(_, expected)| expected.0.clone())
+    match best.map(|(_, expected)| expected) {
+        Some(Expectation::Verdicts(verdicts)) => (verdicts.clone(), false),
+        other => (vec![Verdict::Accepted], other.is_some()),
+    }
 }
 
 /// For a function problem: each source gets the `main.*` of its language.

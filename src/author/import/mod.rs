@@ -238,7 +238,8 @@ fn pinned(options: Options, defaults: &Options) -> Options {
         append_main: defaults.append_main.map(|_| false),
         skip: defaults.skip.map(|_| false),
         expect: defaults.expect.as_ref().map(|_| BTreeMap::new()),
-        groups: defaults.groups.as_ref().map(|_| Vec::new()),
+        groups: (defaults.groups.is_some() || defaults.scoring.is_some()).then(Vec::new),
+        input_validators: defaults.input_validators.as_ref().map(|_| Vec::new()),
         overrides: defaults.overrides.as_ref().map(|_| Vec::new()),
         ..Options::default()
     };

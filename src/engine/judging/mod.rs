@@ -7,7 +7,7 @@ use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use self::progress::{Build, Progress, SoFar};
+use self::progress::{Build, Cast, Progress, SoFar};
 use super::case_run::{CaseOutcome, CaseRun};
 use super::failed_outputs::{FailedOutputs, KEPT_PER_VERDICT};
 use super::history::{self, History, Judged};
@@ -157,7 +157,8 @@ impl Shared<'_, '_> {
         let Judging { workspace, builder, history, options, .. } = self.judging;
         let index = self.tasks.partition_point(|task| task.first_job <= job) - 1;
         let (progress, number) = (&self.tasks[index], job - self.tasks[index].first_job);
-        let Some(Ok((program, checker))) = progress.programs(&self.builds, workspace) else { return };
+        let Some(Ok(cast)) = progress.programs(&self.builds, workspace) else { return };
+        let Cast { solution: program, helpers: [checker, interactor] } = cast;
         let (problem, case) = (progress.task.problem, progress.task.cases[number]);
         let rules = &progress.prepared.rules_for(progress.task.solution, case);
         let key = history::case_key(progress.task, case, options);
@@ -168,7 +169,8 @@ impl Shared<'_, '_> {
             return self.record(index, number, result, Some(key), Reads::default());
         }
 
-        let run = CaseRun { root: &workspace.root, problem, case, rules, program, checker, is_observed: true };
+        let run =
+            CaseRun { root: &workspace.root, problem, case, rules, program, checker, interactor, is_observed: true };
         let mut judged = self.run_fairly(progress, &run, worker);
         if !judged.finding.verdict.is_accepted() {
             self.save_output(progress, number, &mut judged);
@@ -213,7 +215,7 @@ impl Shared<'_, '_> {
 
     fn record(&self, index: usize, number: usize, result: CaseResult, key: Option<Digest>, reads: Reads) {
         let (progress, task) = (&self.tasks[index], self.tasks[index].task);
-        let is_fatal = result.verdict.is_some_and(|verdict| score::decides_failure(task.solution, verdict));
+        let is_fatal = result.verdict.is_some_and(|verdict| score::decides_failure(task, verdict));
         let finished = progress.so_far.lock().unwrap().as_mut().filter(|_| !self.stop.is_cancelled()).map(|so_far| {
             so_far.cases[number] = Some((result, key));
             so_far.reads.merge(reads);

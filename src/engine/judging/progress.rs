@@ -20,8 +20,8 @@ pub struct Progress<'a, 'w> {
     pub path: String,
     /// The job number of its first case.
     pub first_job: usize,
-    /// The indices of its own build and its checker's. The error is why there is nothing to run.
-    pub builds: Result<(usize, Option<usize>), Ending>,
+    /// The indices of its builds. The error is why there is nothing to run.
+    pub builds: Result<Cast<usize>, Ending>,
     /// `None` once the task has ended.
     pub so_far: Mutex<Option<SoFar>>,
     /// Set when its cases are queued: the inputs of its earlier passes, if those still hold.
@@ -29,6 +29,20 @@ pub struct Progress<'a, 'w> {
     /// It ran out of wall time even with the machine to itself.
     pub known_to_idle: AtomicBool,
     pub judged: OnceLock<Judged<'w>>,
+}
+
+/// One of something for each program of a run.
+#[derive(Clone, Copy)]
+pub struct Cast<T> {
+    pub solution: T,
+    /// The checker's and the interactor's.
+    pub helpers: [Option<T>; 2],
+}
+
+impl Cast<usize> {
+    fn all(&self) -> impl Iterator<Item = usize> {
+        [self.solution].into_iter().chain(self.helpers.into_iter().flatten())
+    }
 }
 
 #[derive(Default)]
@@ -47,24 +61,27 @@ pub struct Build<'a> {
     pub built: OnceLock<Built>,
 }
 
-/// The solutions of a problem share one build of its checker.
+/// The solutions of a problem share one build of its checker, and one of its interactor.
 pub fn plan<'a, 'w>(
     workspace: &Workspace,
     work: &[(&'a Task<'w>, &'a Prepared<'w>)],
 ) -> (Vec<Progress<'a, 'w>>, Vec<Build<'a>>) {
     let (mut tasks, mut builds, mut jobs) = (Vec::<Progress<'_, '_>>::new(), Vec::new(), 0);
-    let mut checker = None;
+    let mut helpers = None;
     for &(task, prepared) in work {
         let mut add = |program| {
             builds.push(Build { program, dependents: Vec::new(), built: OnceLock::new() });
             builds.len() - 1
         };
-        checker.take_if(|_| tasks.last().is_some_and(|last| last.task.problem.id != task.problem.id));
+        helpers.take_if(|_| tasks.last().is_some_and(|last| last.task.problem.id != task.problem.id));
         let needed = score::program_of(task).map(|program| {
-            checker = checker.or_else(|| prepared.checker().map(&mut add));
-            (add(program), checker)
+            let wanted = || [prepared.checker(), task.problem.helpers.interactor.as_ref()];
+            Cast {
+                helpers: *helpers.get_or_insert_with(|| wanted().map(|it| it.map(&mut add))),
+                solution: add(program),
+            }
         });
-        for index in needed.iter().flat_map(|&(own, checker)| [Some(own), checker]).flatten() {
+        for index in needed.iter().flat_map(Cast::all) {
             builds[index].dependents.push(tasks.len());
         }
         tasks.push(Progress {
@@ -84,30 +101,34 @@ pub fn plan<'a, 'w>(
 }
 
 impl<'a> Progress<'a, '_> {
-    /// The solution and its checker, or why there is nothing to run. `None` while one is still to be built.
+    /// Its programs, or why there is nothing to run. `None` while one is still to be built.
     pub fn programs<'b>(
         &self,
         builds: &'b [Build<'_>],
         workspace: &Workspace,
-    ) -> Option<Result<(&'b Runnable, Option<&'b Runnable>), Ending>> {
-        let &(own, checker) = self.builds.as_ref().ok()?;
-        let checker = match checker.map(|index| &builds[index]) {
-            None => None,
-            Some(build) => match &build.built.get()?.result {
-                Ok(runnable) => Some(runnable),
+    ) -> Option<Result<Cast<&'b Runnable>, Ending>> {
+        let (indices, mut helpers) = (self.builds.as_ref().ok()?, [None; 2]);
+        for (helper, index) in helpers.iter_mut().zip(indices.helpers) {
+            let Some(build) = index.map(|index| &builds[index]) else { continue };
+            match &build.built.get()?.result {
+                Ok(runnable) => *helper = Some(runnable),
                 Err(failure) => return Some(Err(Ending::of_checker(&workspace.shown(&build.program.main), failure))),
-            },
-        };
-        let own = builds[own].built.get()?.result.as_ref();
-        Some(own.map(|own| (own, checker)).map_err(|failure| Ending::of_build(self.task.solution, failure)))
+            }
+        }
+        let own = builds[indices.solution].built.get()?.result.as_ref();
+        Some(
+            own.map(|solution| Cast { solution, helpers })
+                .map_err(|failure| Ending::of_build(self.task.solution, failure)),
+        )
     }
 
     /// What its results depend on, given what its runs read.
     pub fn inputs(&self, reads: &Reads, builds: &[Build<'_>], disk: &Disk) -> Inputs {
         let problem = self.task.problem;
         let way_of_calling = self.task.solution.program.as_ref().ok().map(Program::way_of_calling);
-        let mut inputs = Inputs::new(Hasher::default().value(&(problem.is_interactive(), way_of_calling)).finish());
-        let indices = self.builds.iter().flat_map(|&(own, checker)| [Some(own), checker]).flatten();
+        let interaction = problem.is_interactive().then_some(problem.helpers.interaction);
+        let mut inputs = Inputs::new(Hasher::default().value(&(interaction, way_of_calling)).finish());
+        let indices = self.builds.iter().flat_map(Cast::all);
         for built in indices.filter_map(|index| builds[index].built.get()) {
             inputs.command = Hasher::default().digest(inputs.command).digest(built.inputs.command).finish();
             inputs.extend(&built.inputs);
