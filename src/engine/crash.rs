@@ -8,7 +8,8 @@ use crate::support::{files, visible};
 
 const STDERR_LINES: usize = 10;
 /// Some runtimes print the cause and then a long trace. The line with the cause starts with one of these.
-const HEADLINES: [&str; 4] = ["Exception in thread ", "Caused by: ", "panic: ", "fatal error: "];
+const HEADLINES: [&str; 5] = ["Exception in thread ", "Caused by: ", "panic: ", "fatal error: ", MONO];
+const MONO: &str = "[ERROR] FATAL UNHANDLED EXCEPTION: ";
 
 /// Where the last headline starts.
 fn headline(stderr: &[u8]) -> Option<usize> {
@@ -18,7 +19,18 @@ fn headline(stderr: &[u8]) -> Option<usize> {
         let first_word = stderr[start..].split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
         HEADLINES.iter().any(|headline| stderr[start..].starts_with(headline.as_bytes()))
             || (is_nodes && first_word.ends_with(b"Error"))
+            || is_rubys(&stderr[start..])
     })
+}
+
+/// Whether it starts with a line such as ``a.rb:1:in `f': boom (RuntimeError)``.
+fn is_rubys(text: &[u8]) -> bool {
+    let line = &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())];
+    line.ends_with(b")")
+        && !line.starts_with(b"\t")
+        && memchr::memmem::find(line, b".rb:").is_some_and(|at| {
+            line[at + 4..].splitn(2, |byte| !byte.is_ascii_digit()).nth(1).is_some_and(|rest| rest.starts_with(b"in "))
+        })
 }
 
 /// If a runtime reports an uncaught exception or a panic: the text from where it says which.
@@ -33,7 +45,8 @@ pub fn uncaught(stderr: &str) -> Option<&str> {
             .or(after("\ngoroutine "))
             .map(|_| headline(stderr.as_bytes()).map_or("", |at| &stderr[at..]))
     };
-    python.or_else(java).or_else(rust).or_else(node_or_go)
+    let ruby = || stderr.lines().find(|line| is_rubys(line.as_bytes()));
+    python.or_else(java).or_else(rust).or_else(node_or_go).or_else(|| after(MONO)).or_else(ruby)
 }
 
 /// The line that most likely says why it ended: a headline, or the last that is no stack trace or footnote.

@@ -123,12 +123,12 @@ fn attempt(
     let was_paused = conversation.was_paused;
     let (mut finding, outcome) = conversation.blame(run, &given, protocol, stopper.is_cancelled())?;
     let transcript = transcript.into_inner().unwrap();
-    if !finding.verdict.is_accepted() {
+    let is_checked = finding.verdict.is_accepted() && interaction == Interaction::Testlib { is_checked: true };
+    if !finding.verdict.is_accepted() || is_checked {
         finding.detail().transcript = Some(visible::tail(&transcript.end, transcript.total, TRANSCRIPT_LINES));
     }
     let may_have_waited =
         was_paused && !finding.verdict.is_accepted() && outcome.wall > PAUSE && outcome.stopped != Some(Stop::Cpu);
-    let is_checked = finding.verdict.is_accepted() && interaction == Interaction::Testlib { is_checked: true };
     let output = is_checked.then_some(Output { content: Content::File(written), is_image: false });
     Ok((!may_have_waited).then_some(CaseOutcome { finding, outcome, output }))
 }

@@ -119,7 +119,11 @@ impl Worker {
                 .with_context(|| expected.place(run.root))?,
             (None, None) => bail!("{} has no expected output for its checker", run.name_of(run.case.input.as_deref())),
         };
+        let transcript = finding.detail.take().and_then(|detail| detail.transcript);
         *finding = checked.under(run.rules);
+        if !finding.verdict.is_accepted() {
+            finding.detail().transcript = transcript;
+        }
         Ok(judged)
     }
 

@@ -20,8 +20,9 @@ impl Assembler<'_> {
         let patterns = options.solutions.as_ref();
         let is_wanted =
             |path: &Path| patterns.is_none_or(|all| all.iter().any(|pattern| pattern.matches(&name_of(path))));
-        let checkers = || helpers.checker.iter().chain(&helpers.interactor);
-        let is_helper = |path: &Path| checkers().any(|checker| checker.main == path);
+        let validators = || helpers.input_validators.iter().flat_map(|(_, program)| program);
+        let named = || helpers.checker.iter().chain(&helpers.interactor).chain(validators());
+        let is_helper = |path: &Path| named().any(|helper| helper.main == path);
 
         let mut entries = std::mem::take(&mut draft.entries);
         entries.extend(self.entries_of(&draft.sources, options));

@@ -105,12 +105,12 @@ fn half_a_pair_is_je() {
 #[test]
 fn a_solution_in_an_unknown_language_is_je() {
     project()
-        .write("problems/p/t.rb", "")
+        .write("problems/p/t.lua", "")
         .write("problems/p/notes.txt", "")
         .run("")
-        .gives("s.sh:AC t.rb:JE")
+        .gives("s.sh:AC t.lua:JE")
         .exits(2)
-        .says("`.rb`");
+        .says("`.lua`");
     project().write("problems/p/solution.xyz", "").run("").gives("s.sh:AC solution.xyz:JE");
 }
 

@@ -5,7 +5,7 @@ use crate::pngs::{Image, RGB, WHITE};
 use crate::project::{ADD_SH, Project};
 use crate::running::shared_folder;
 
-const ADD_CC: &str =
+pub const ADD_CC: &str =
     "#include <cstdio>\nint main() { int a, b; std::scanf(\"%d%d\", &a, &b); std::printf(\"%d\\n\", a + b); }\n";
 pub const DRIVER_CC: &str = "#include <cstdio>\nint add(int, int);\nint main() { int a, b; std::scanf(\"%d%d\", &a, &b); std::printf(\"%d\\n\", add(a, b)); }\n";
 
@@ -40,7 +40,7 @@ impl Project {
         file("submissions/accepted/loose.sh", "read a b; echo \" SUM  $((a + b))\"");
         file("submissions/accepted/parts/main.sh", ". \"$(dirname \"$0\")/lib/sum\"");
         file("submissions/accepted/parts/lib/sum", "read a b; echo Sum $((a + b))");
-        file("submissions/accepted/other.kt", "");
+        file("submissions/accepted/other.scala", "");
         file("submissions/wrong_answer/accent.sh", "echo Sumé 5");
         file("submissions/run_time_error/exit.sh", "exit 1");
         self
@@ -186,7 +186,7 @@ fn a_legacy_kattis_package_expects_its_submissions_verdicts() {
         .kattis_package("sum", "name: Sum\nlimits:\n  memory: 256\n")
         .write("sum/submissions/time_limit_exceeded/spin.sh", "read a b; while [ $a = 40 ]; do :; done; echo Sum 5");
     let report = project.run("");
-    let verdicts = "accepted/loose.sh:AC accepted/other.kt:- accepted/parts:AC run_time_error/exit.sh:RE time_limit_exceeded/spin.sh:TLE wrong_answer/accent.sh:WA";
+    let verdicts = "accepted/loose.sh:AC accepted/other.scala:- accepted/parts:AC run_time_error/exit.sh:RE time_limit_exceeded/spin.sh:TLE wrong_answer/accent.sh:WA";
     assert_eq!(report.verdicts().replace("submissions/", ""), verdicts);
     report.output.exits(0).says("skipped: no language").says("the time limit is 1 s");
     assert_eq!(report.cases()[0]["memory_limit_kib"], 256 << 10);
@@ -240,7 +240,7 @@ fn a_submission_whose_language_is_not_installed_is_skipped() {
 fn an_unsupported_feature_is_named() {
     for (metadata, reason) in [
         ("problem_format_version: 2025-09\ntype: [multi-pass]", "`multi-pass`"),
-        ("type: scoring", "`scoring`"),
+        ("type: submit-answer", "`submit-answer`"),
         ("validator_flags: fast", "`fast`"),
         ("limits: [", "problem.yaml"),
     ] {
@@ -248,10 +248,10 @@ fn an_unsupported_feature_is_named() {
     }
     Project::empty()
         .kattis_package("k", "")
-        .write("k/data/testdata.yaml", "grader_flags: ignore_sample")
+        .write("k/data/testdata.yaml", "grading: custom")
         .run("")
         .is("JE")
-        .says("`ignore_sample`");
+        .says("`custom`");
     for handler in ["quiz", "circuits"] {
         Project::empty()
             .write("q.pbm/handler.yml", format!("handler: {handler}"))

@@ -153,10 +153,18 @@ fn a_function_that_a_scratch_script_imports_is_still_judged() {
 }
 
 #[test]
-fn cases_that_are_calls_are_named_as_unsupported() {
+fn a_java_solution_is_built_with_the_problem_s_main() {
+    needs!("javac -version");
     let project = Project::empty();
-    project.download("P11111_en").write("P11111_en/sample.inp", "print(add(2, 3))\n");
-    project.write("P11111.py", "def add(a, b): return a + b").judge("").refuses("RunPython");
+    let main =
+        |body: &str| format!("class Main {{ public static void main(String[] x) {{ System.out.println({body}); }} }}");
+    let solution = |sign: &str| format!("class Solution {{ static int add(int a, int b) {{ return a {sign} b; }} }}\n");
+    project.download("P11111_en").write("P11111_en/main.java", main("Solution.add(2, 3)"));
+    project.write("P11111_a.java", solution("+") + &main("0")).write("P11111_b.java", solution("-"));
+    project.write("P11111_c.java", solution("?"));
+    let report = project.run("--time-limit 10");
+    report.gives("P11111_a.java:AC P11111_b.java:WA P11111_c.java:CE");
+    assert_eq!(report.solutions()[2]["detail"]["location"]["path"], "P11111_c.java");
 }
 
 #[test]

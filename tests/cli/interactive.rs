@@ -67,3 +67,36 @@ fn a_broken_interactor_is_je() {
         .is("JE")
         .says("the interactor was killed by SIGSEGV");
 }
+
+/// Writes how many guesses it took.
+fn testlib_game(solution: &str) -> Project {
+    let interactor = INTERACTOR
+        .replace("echo right; exit 42", "echo right; echo $turn > $2; exit 0")
+        .replace("> $3/judgemessage.txt; exit 43", ">&2; exit 1");
+    let project = game(solution);
+    project.write("problems/p/interactor.sh", interactor);
+    project.write("judge.toml", "[problems.p]\ninteractor = { protocol = 'testlib' }");
+    project
+}
+
+#[test]
+fn a_testlib_interactor_answers_by_its_exit_code() {
+    testlib_game(BISECT).run("").is("AC");
+    testlib_game("while echo 1; read reply; do :; done").run("").is("WA").says("the interactor says: too many guesses");
+    testlib_game("echo 1; read reply; exit 3").run("").is("RE");
+    for (code, verdict) in [(2, "PE"), (3, "JE"), (42, "JE")] {
+        testlib_game(BISECT).write("problems/p/interactor.sh", format!("exit {code}")).run("").is(verdict);
+    }
+}
+
+/// Halving finds 37 in three guesses, and 100 in seven.
+#[test]
+fn the_checker_judges_what_a_testlib_interactor_wrote() {
+    let project = testlib_game(BISECT);
+    project.write("problems/p/checker.sh", "[ $(cat $2) -le 5 ] || { echo slow >&2; exit 1; }");
+    project.run("").gives_cases("1:AC 2:WA").says("the checker says: slow").says("│ < right");
+    project.remove("problems/p/checker.sh").write("cases/p/1.ans", "4\n").write("cases/p/2.ans", "7\n");
+    project.run("--cached").is("AC");
+    project.write("judge.toml", format!("{}\nchecker = 'std'", project.read("judge.toml")));
+    project.run("--cached").gives_cases("1:WA 2:AC");
+}

@@ -275,3 +275,103 @@ fn the_message_is_the_line_that_names_the_fault() {
     assert!(report.solutions()[0]["message"].as_str().unwrap().contains("undefined: x"));
     assert!(report.cases()[1]["message"].as_str().unwrap().ends_with("Error: Cannot find module './nope'"));
 }
+
+/// Four programs: one that recurses 200,000 deep and prints 5, then a CE, an MLE and an RE that says `boom`.
+fn has_true_verdicts(extension: &str, flags: &str, programs: [&str; 4]) {
+    let project = Project::empty();
+    for (name, code) in ["a", "b", "c", "d"].into_iter().zip(programs) {
+        project.write(&format!("problems/p/{name}.{extension}"), code);
+    }
+    project
+        .case("p/1", "", "5\n")
+        .write("judge.toml", "build-time-limit = 300\n[defaults]\nmemory-limit = 400\ntime-limit = 30");
+    let report = project.run(flags);
+    report.gives(&"a._:AC b._:CE c._:MLE d._:RE".replace('_', extension));
+    assert_eq!(report.solutions()[1]["detail"]["location"]["path"], format!("problems/p/b.{extension}"));
+    assert!(report.cases()[3]["message"].as_str().unwrap().contains("boom"), "{}", report.output.stderr);
+}
+
+#[test]
+fn kotlin() {
+    needs!("command -v kotlinc", "java -version");
+    has_true_verdicts(
+        "kt",
+        "",
+        [
+            "fun down(n: Int): Int = if (n == 0) 5 else down(n - 1) + 0\nfun main() = println(down(200000))",
+            "fun main() { val n: Int = \"5\" }",
+            "fun main() { val all = ArrayList<ByteArray>(); while (true) all.add(ByteArray(1 shl 16)) }",
+            "fun main() { error(\"boom\") }",
+        ],
+    );
+}
+
+#[test]
+fn csharp() {
+    needs!("mcs --version", "mono --version");
+    has_true_verdicts(
+        "cs",
+        "",
+        [
+            "class A { static int D(int n) { return n == 0 ? 0 : D(n - 1) + 1; } static void Main() { System.Console.WriteLine(new System.Numerics.BigInteger(D(1000000)) / 200000); } }",
+            "class A { static void Main() { int n = \"5\"; } }",
+            "class A { static void Main() { var all = new System.Collections.ArrayList(); for (;;) all.Add(new string('x', 1 << 20)); } }",
+            "class A { static void Main() { throw new System.Exception(\"boom\"); } }",
+        ],
+    );
+}
+
+#[test]
+fn ruby() {
+    needs!("ruby --version");
+    has_true_verdicts(
+        "rb",
+        "",
+        [
+            "def down(n)\n  n == 0 ? 5 : down(n - 1)\nend\nputs down(200000)",
+            "def (",
+            "all = []; loop { all << 'x' * 1_000_000 }",
+            "booms = 1; puts boom",
+        ],
+    );
+}
+
+#[test]
+fn pypy_on_py3_files() {
+    needs!("pypy3 --version");
+    has_true_verdicts(
+        "py3",
+        "--compiler pypy",
+        [
+            "import sys, __pypy__\nsys.setrecursionlimit(10**6)\ndown = lambda n: down(n - 1) if n else 5\nprint(down(200000))",
+            "def (",
+            "all = []\nwhile True: all.append([1] * 100000)",
+            "raise OSError('boom')",
+        ],
+    );
+}
+
+#[test]
+fn python_2_is_named_and_a_slip_in_python_3_is_ce() {
+    needs!("python3 --version");
+    let project = Project::with("old.py", "print 5");
+    project.write("problems/p/old.py2", "").write("problems/p/slip.py", "print(1)\nprint 5");
+    let report = project.run("");
+    report.gives("old.py:JE old.py2:JE slip.py:CE");
+    assert_eq!(report.output.stderr.matches("it is in Python 2").count(), 2);
+}
+
+#[test]
+fn python_says_how_to_lift_its_limit_on_digits() {
+    needs!("python3 -c 'import sys; sys.set_int_max_str_digits(0)'");
+    let project = Project::with("s.py", "print(len(str(10 ** 5000)) - 4996)");
+    let advice = "import sys; sys.set_int_max_str_digits(0)";
+    project.run("").is("RE").says(advice);
+    project.write("problems/p/s.py", format!("{advice}\n{}", project.read("problems/p/s.py"))).run("").is("AC");
+}
+
+#[test]
+fn a_language_that_was_added_before_it_was_built_in_stays_as_it_was() {
+    let project = Project::with("s.rb", "echo 5; case x in x) ;; esac");
+    project.write("judge.toml", "[languages.ruby]\nextensions = ['rb']\nrun = ['sh', '{source}']").run("").is("AC");
+}

@@ -40,7 +40,7 @@ fn what_is_skipped_or_fails_as_it_is_meant_to_is_left_out() {
     let project = Project::with("wrong.sh", "echo 6");
     let settings =
         "[languages.odd]\nextensions = ['odd']\nrun = ['no-such-tool']\n[problems.p]\nskip-missing-languages = true\n";
-    project.write("problems/p/broken.sh", "(").write("problems/p/s.odd", "").write("problems/p/s.rb", "");
+    project.write("problems/p/broken.sh", "(").write("problems/p/s.odd", "").write("problems/p/s.lua", "");
     project
         .write("judge.toml", format!("{settings}expect = {{ 'wrong.sh' = 'WA', 'broken.sh' = 'CE' }}"))
         .judge("")

@@ -30,6 +30,15 @@ def run_files(names: "tuple[str, ...]") -> None:
             run(name, path, file.read())
 
 
+def report(kind: type, error: BaseException, trace: "TracebackType | None") -> None:
+    """Leaves this script out of a traceback."""
+    while trace and trace.tb_frame.f_globals is globals():
+        trace = trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(trace), trace)
+
+
+sys.excepthook = report
+
 # The judge defines WRAPPER above this text.
 if WRAPPER == "calls":
     case = sys.stdin.buffer.read()

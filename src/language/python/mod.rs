@@ -73,13 +73,13 @@ impl Family for Python {
         Ok(Staged::default())
     }
 
-    /// Under a named compiler the user has said what the file is meant to be.
+    /// Jutge.org's compilers give CE for it, as the server would.
     fn foreign_dialect(&self, program: &Program, output: &str) -> Option<&'static str> {
         let code = source::read(&program.main);
         let says_so = code.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
         // One statement among calls of `print` is a slip in Python 3.
         let only_has_statements = output.contains(PRINT_STATEMENT) && !code.contains("print(");
-        (says_so || (only_has_statements && program.language.compiler.is_none())).then_some(PYTHON_2)
+        (says_so || (only_has_statements && program.language.wrapper.is_none())).then_some(PYTHON_2)
     }
 
     fn build_hints(&self, output: &str, _program: &Program, _is_in_package: bool) -> Vec<String> {
