@@ -36,9 +36,13 @@ pub fn compile(
         return Ok(());
     }
     let package = family.package(program, root);
-    // A user's own command may name files from the root.
-    let is_kept_away = family.uses_its_working_folder() && !program.language.has_custom_build;
-    let work_folder = if is_kept_away { folder } else { package.unwrap_or(root) };
+    let work_folder = match program.language.has_custom_build {
+        false if family.uses_its_working_folder() => folder,
+        // A failed assertion prints its file's path, which is long for a copy.
+        false if program.included.is_some() && program.is_linkable() => program.folder(),
+        // A user's own command may name files from the root.
+        _ => package.unwrap_or(root),
+    };
     let (entry, mut mirror) = (family.entry(program), Mirror::of(supervisor)?);
     entry.iter().try_for_each(|entry| mirror.add_main(&program.main, entry))?;
     let main = entry.as_ref().map(|_| mirror.path_of(&program.main)).or(staged.main);
@@ -96,7 +100,10 @@ pub fn compile(
 fn naming_originals(text: String, copies: &[(PathBuf, PathBuf)], work_folder: &Path, root: &Path) -> String {
     copies.iter().rev().fold(text, |text, (copy, original)| {
         let (name, own) = (files::shown(copy, work_folder), files::shown(original, root));
-        let renamed = |line: &str| line.strip_prefix(&name).map_or(line.to_owned(), |rest| format!("{own}{rest}"));
+        let renamed = |line: &str| match line.strip_prefix(&name) {
+            Some(rest) if rest.starts_with([':', '(']) => format!("{own}{rest}"),
+            _ => line.to_owned(),
+        };
         // A bare name may also be a word of the message.
         let text: String = text.split_inclusive('\n').map(renamed).collect();
         text.replace(&*copy.to_string_lossy(), &own).replace(&files::shown(copy, root), &own)

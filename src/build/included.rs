@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::inputs::{Aspect, Disk, Inputs};
+use crate::language::source;
 use crate::model::{Included, Program};
 use crate::support::files;
 
@@ -68,7 +69,7 @@ fn main_copy(program: &Program, top: &Path) -> PathBuf {
     top.join(name(program).map_or(files::relative(&program.main, home), Path::new))
 }
 
-/// The program that [`gather`] has made. A file called `main` starts it, if there is one.
+/// The program that [`gather`] has made. It starts in a file called `main`, or else in the problem's driver.
 pub fn as_built<'a>(program: &'a Program, folder: &Path) -> Cow<'a, Program> {
     let Some(included) = &program.included else { return Cow::Borrowed(program) };
     let top = folder.join(FOLDER);
@@ -82,7 +83,14 @@ pub fn as_built<'a>(program: &'a Program, folder: &Path) -> Cow<'a, Program> {
     let own = main_copy(program, &top);
     // A header is no source, and is compiled only where one includes it.
     let fallback = sources.first().filter(|_| !sources.contains(&own));
-    let main = sources.iter().find(is_main).or(fallback).cloned().unwrap_or(own);
+    let is_driver = |file: &&PathBuf| {
+        let is_the_problems = included.layers().iter().any(|layer| layer.join(files::relative(file, &top)).is_file());
+        let family = program.family();
+        let uses = |user: &Path, used: &Path| family.may_use(&source::read(user), &files::stem_of(used));
+        is_the_problems && family.has_main(file) && !uses(&own, file) && (uses(file, &own) || !family.has_main(&own))
+    };
+    let main =
+        sources.iter().find(is_main).or_else(|| sources.iter().find(is_driver)).or(fallback).unwrap_or(&own).clone();
     sources.retain(|source| *source != main && program.family().takes_all_sources());
     Cow::Owned(Program { main, others: sources, ..program.clone() })
 }

@@ -179,6 +179,21 @@ fn included_files_join_a_submission_and_replace_its_own() {
 }
 
 #[test]
+fn an_included_grader_starts_the_program_and_an_included_library_does_not() {
+    needs!("javac -version", "python3 --version");
+    let project = package("limits: { time_limit: 10 }", "secret/1=AC");
+    let grader = "public class grader { public static void main(String[] x) { System.out.println(task.one()); } }";
+    project.write("include/java/grader.java", grader).write("include/python3/grader.py", "import task\nprint(task.N)");
+    project.write("submissions/accepted/task.java", "public class task { static int one() { return 1; } }");
+    project.write("submissions/accepted/task.py", "N = int('1')").run("").is("AC");
+    project.write("include/python3/grader.py", "N = int('1')");
+    project
+        .write("submissions/accepted/task.py", "import grader\nprint(grader.N)")
+        .run("submissions/accepted/task.py")
+        .is("AC");
+}
+
+#[test]
 fn check_runs_the_input_validators_with_each_group_s_arguments() {
     let project = subtasks("WA");
     project.write(
