@@ -266,11 +266,21 @@ fn add_problem(document: &mut DocumentMut, id: &str, mut table: Table) -> Result
     table.set_implicit(false);
     table.set_position(None);
     document.set_trailing("");
+    // On one line, a package's scoring would be too long to read.
+    if let Some(scoring) = spread(&mut table, "scoring") {
+        spread(scoring, "folders");
+    }
     let mut parent = Table::new();
     parent.set_implicit(true);
     let problems = document.entry("problems").or_insert(Item::Table(parent)).as_table_like_mut();
     problems.context("`problems` is not a table")?.insert(id, Item::Table(table));
     Ok(())
+}
+
+/// Turns an inline table into one with a heading.
+fn spread<'a>(parent: &'a mut Table, key: &str) -> Option<&'a mut Table> {
+    let table = parent.remove(key)?.into_table().ok()?;
+    parent.entry(key).or_insert(Item::Table(table)).as_table_mut()
 }
 
 /// Takes back, when dropped, the steps that it still holds.
