@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::compare::{self, Content, Kind};
 use crate::model::{Case, Problem};
@@ -96,11 +96,23 @@ impl Saved {
 impl<'a> CasePlace<'a> {
     pub fn named(workspace: &'a Workspace, problem: &'a Problem, name: &str) -> Result<Self> {
         let prefix = problem.case_prefix.as_deref().filter(|prefix| !name.starts_with(prefix)).unwrap_or_default();
-        let (given, name) = (name, &format!("{prefix}{name}"));
+        let groups = problem.grading.iter().flat_map(|grading| grading.top.walk());
+        // A case outside the groups would change what the problem is worth. The last group is usually the widest.
+        let last = groups.clone().last().filter(|group| !group.name.is_empty() && !name.contains('/'));
+        let group = last.map(|group| format!("{}/", group.name)).unwrap_or_default();
+        let (given, name) = (name, &format!("{group}{prefix}{name}"));
         if let Some(case) = [given, name].iter().find_map(|name| problem.all_cases().find(|case| case.name == *name)) {
             return Ok(Self::of(workspace, problem, case));
         }
         super::check_case_name(given)?;
+        let home = groups.into_iter().find(|group| Some(Path::new(&group.name)) == Path::new(name).parent());
+        if let Some(below) = home.filter(|home| home.cases().next().is_none()).and_then(|home| home.groups().last()) {
+            bail!(
+                "`{given}` would be in no group; name one, as in `{}/{}`",
+                below.name,
+                files::name_of(given.as_ref())
+            );
+        }
         if let Some(names) = &problem.case_names {
             let is_number = name.bytes().all(|it| it.is_ascii_digit());
             let is_usable = !name.contains('/') && (is_number || !names.takes_only_numbers);

@@ -23,6 +23,8 @@ pub enum StarterKind {
     Answer,
     /// The same, where a Rust file must be a whole program.
     AnswerWithMain,
+    /// For a Java function problem.
+    Class,
 }
 
 /// Reads `--lang`.
@@ -78,6 +80,7 @@ impl Starter {
             ("py", StarterKind::Text) => include_str!("templates/text.py"),
             ("py", StarterKind::Image) => include_str!("templates/image.py"),
             ("py", _) => "def solve():\n    return 0\n\n\nif __name__ == \"__main__\":\n    print(solve())\n",
+            ("java", StarterKind::Class) => "class Solution {\n}\n",
             _ => return None,
         })
     }

@@ -51,9 +51,9 @@ pub struct Placeholders {
 impl Builder {
     /// `folder` is the build's.
     pub(super) fn runnable(&self, program: &Program, interpreter: Option<&Tool>, folder: &Path) -> Runnable {
+        let hidden = interpreter.map(|tool| self.namesakes(program.folder(), tool)).filter(|names| !names.is_empty());
         let program = &*included::as_built(program, folder);
         let (family, language) = (program.family(), program.language.clone());
-        let hidden = interpreter.map(|tool| self.namesakes(program.folder(), tool)).filter(|names| !names.is_empty());
         let launcher = family.launcher(program, folder, hidden.is_some());
         let places = Placeholders::new(program, &self.disk.root, folder).with_main(launcher);
         let extra = self.extra_variables.get(language.name.clone(), || family.extra_variable(&mut self.disk.files()));

@@ -42,6 +42,9 @@ pub fn list(context: &Context) -> Result<Exit> {
                 (Ok(_), Some(past)) if past.is_from_parts && !past.failed => {
                     (PLAIN, format!("{} on the cases last run", past.verdict))
                 }
+                (Ok(_), Some(past)) if past.failed && past.verdict.is_accepted() => {
+                    (RED, "AC, not as expected".to_owned())
+                }
                 (Ok(_), Some(past)) => (if past.failed { RED } else { GREEN }, past.verdict.to_string()),
                 (Ok(_), None) => (DIM, "not judged yet".to_owned()),
             };

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::options::Options;
 use super::prepare::Prepared;
 use crate::inputs::Inputs;
-use crate::model::{Case, CaseResult, Problem, Rules, Size, SolutionResult, Verdict};
+use crate::model::{Case, CaseResult, Included, Problem, Rules, Size, SolutionResult, Verdict};
 use crate::support::cancel::Cancel;
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::files;
@@ -177,7 +177,12 @@ pub fn prune_timings(state: &Path, problems: &[Problem]) {
 /// Covers what is particular to one case. The rest is in its solution's inputs.
 pub fn case_key(&Task { problem, solution, .. }: &Task<'_>, case: &Case, options: &Options) -> Digest {
     let mut hasher = Hasher::default();
-    let compiler = solution.program.as_ref().ok().map(|program| program.language.compiler_name());
+    let program = solution.program.as_ref().ok();
+    let compiler = program.map(|program| program.language.compiler_name());
+    let included = program.iter().flat_map(|it| &it.included).flat_map(Included::layers).map(|it| files::name_of(it));
+    let time_basis = solution.time_basis.as_ref().map(|basis| (basis.factor, basis.constant));
+    let scoring = problem.grading.as_ref().map(|grading| (grading.digest, solution.is_partial));
+    hasher.value(&(Vec::from_iter(included), time_basis, scoring));
     let rules = Prepared::new(problem, options).rules_for(solution, case);
     hasher.value(&(rules, compiler, case.listed().map(|answer| &answer.text)));
     for file in case.files() {

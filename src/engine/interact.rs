@@ -86,7 +86,7 @@ fn attempt(
     let (interaction, written) = (run.problem.helpers.interaction, second.temporary("tout")?);
     let (protocol, args) = match interaction {
         Interaction::Kattis => (Protocol::Kattis, given.kattis_args().into_iter().chain(own_args).collect()),
-        Interaction::Testlib { .. } => {
+        Interaction::Testlib => {
             std::fs::write(&written, "")?;
             let mut args = given.testlib_args(&written);
             args.truncate(2 + usize::from(run.case.expected.is_some()));
@@ -123,7 +123,7 @@ fn attempt(
     let was_paused = conversation.was_paused;
     let (mut finding, outcome) = conversation.blame(run, &given, protocol, stopper.is_cancelled())?;
     let transcript = transcript.into_inner().unwrap();
-    let is_checked = finding.verdict.is_accepted() && interaction == Interaction::Testlib { is_checked: true };
+    let is_checked = finding.verdict.is_accepted() && interaction == Interaction::Testlib && run.rules.is_checker_set;
     if !finding.verdict.is_accepted() || is_checked {
         finding.detail().transcript = Some(visible::tail(&transcript.end, transcript.total, TRANSCRIPT_LINES));
     }

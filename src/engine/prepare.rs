@@ -30,6 +30,7 @@ impl<'a> Prepared<'a> {
         let (mut rules, scale) = (own.clone(), self.options.time_scale);
         let limit = self.options.time_limit.or(self.derived_limit);
         rules.limits.cpu = scale.of(limit.map_or(own.limits.cpu, |limit| limit.0));
+        rules.is_checker_set |= self.options.checker.is_some();
         rules.checker = self.options.checker.clone().unwrap_or(rules.checker);
         if let Checker::External(external) = &mut rules.checker {
             external.time_limit = Some(Time(scale.of(checker::time_limit(Some(external)))));

@@ -8,7 +8,7 @@ use super::history::History;
 use super::judging::Judging;
 use super::options::Options;
 use super::prepare::Prepared;
-use crate::model::{Case, Factor, Solution, SolutionResult, Time, Verdict};
+use crate::model::{Case, Factor, Problem, Solution, SolutionResult, Time, Verdict};
 use crate::workspace::Task;
 
 /// The limit while solutions are timed.
@@ -19,10 +19,7 @@ pub fn derive(prepared: &mut Prepared<'_>, multiplier: Factor, engine: &Engine<'
     let problem = prepared.problem;
     let is_accepted = |it: &&Solution| it.expected == [Verdict::Accepted] && !it.is_partial && !it.on_request;
     let accepted = problem.solutions.iter().filter(is_accepted);
-    // `accept` needs the limit in order to make the answers that are missing.
-    let cases: Vec<_> =
-        problem.cases.iter().filter(|case| case.expected.is_some() || problem.is_interactive()).collect();
-    let results = time(accepted, &cases, prepared, engine);
+    let results = time(accepted, &Vec::from_iter(answered(problem)), prepared, engine);
     let passed = results.iter().filter(|result| result.verdict == Some(Verdict::Accepted));
     let slowest = passed.flat_map(|result| &result.cases).filter(|case| !case.failed()).map(|case| case.cpu).max();
     let whole_seconds = |time: Duration| Time(Duration::from_secs_f64(time.as_secs_f64().ceil().max(1.0)));
@@ -39,7 +36,7 @@ pub fn follow<'a>(prepared: &mut Prepared<'a>, tasks: &[Task<'a>], engine: &Engi
     let (problem, id) = (prepared.problem, &prepared.problem.id);
     let followers = || tasks.iter().filter_map(|task| Some((task, task.solution.time_basis.as_ref()?)));
     let names: BTreeSet<_> = followers().flat_map(|(task, _)| &task.cases).map(|case| &case.name).collect();
-    let cases: Vec<_> = problem.cases.iter().filter(|case| names.contains(&case.name)).collect();
+    let cases: Vec<_> = answered(problem).filter(|case| names.contains(&case.name)).collect();
     let bases = || problem.solutions.iter().filter(|it| followers().any(|(_, basis)| basis.solution == it.path));
     for (basis, result) in bases().zip(time(bases(), &cases, prepared, engine)) {
         let name = &basis.name;
@@ -50,6 +47,11 @@ pub fn follow<'a>(prepared: &mut Prepared<'a>, tasks: &[Task<'a>], engine: &Engi
             prepared.notes.push(format!("{id}: {name} does not pass, so no time limit follows from it"));
         }
     }
+}
+
+/// The others are JE whatever the limit, and `accept` needs the limit in order to answer them.
+fn answered(problem: &Problem) -> impl Iterator<Item = &Case> {
+    problem.cases.iter().filter(|case| case.expected.is_some() || problem.is_interactive())
 }
 
 fn time<'a>(

@@ -117,7 +117,7 @@ impl Worker {
             (Some(external), _) => checker::check(&mut self.second, run, external, lender, output, &mut outcome.reads)?,
             (None, Some(expected)) => (Expected::of(expected).and_then(|it| it.compare(&output.content, run.rules)))
                 .with_context(|| expected.place(run.root))?,
-            (None, None) => bail!("{} has no expected output for its checker", run.name_of(run.case.input.as_deref())),
+            (None, None) => Finding::ACCEPTED,
         };
         let transcript = finding.detail.take().and_then(|detail| detail.transcript);
         *finding = checked.under(run.rules);

@@ -61,8 +61,8 @@ impl Family for Java {
     fn build_hints(&self, output: &str, program: &Program, _is_in_package: bool) -> Vec<String> {
         let is_misnamed = output.contains("should be declared in a file named") || output.contains("JudgeCaller");
         let rule = match program.driver {
-            Some(_) => "the class `Solution` must not be `public`",
-            None => "the class with `main` must be called `Main`",
+            Some(_) => "none of your classes may be `public`",
+            None => "the class with `main` must be called `Main`, and be in no package",
         };
         let is_fixed = program.language.wrapper == Some(Wrapper::ClassMain);
         Vec::from_iter((is_misnamed && is_fixed).then(|| format!("under {}, {rule}", program.language.compiler_name())))

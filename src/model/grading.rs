@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::support::digest::Digest;
+
 #[derive(Debug, Clone, Serialize)]
 pub struct Grading {
     pub form: ScoringForm,
     pub objective: Objective,
+    /// Of the settings that it follows from.
+    pub digest: Digest,
     /// All the cases.
     pub top: GradedGroup,
 }

@@ -81,7 +81,7 @@ pub enum Interaction {
     #[default]
     Kattis,
     /// It writes a file, which the problem's checker may then judge.
-    Testlib { is_checked: bool },
+    Testlib,
 }
 
 #[derive(Debug, Clone)]
@@ -151,6 +151,8 @@ pub enum Included {
 pub struct Rules {
     pub limits: Limits,
     pub checker: Checker,
+    /// Otherwise the checker is only the usual one.
+    pub is_checker_set: bool,
     pub interface: Interface,
     /// Take case files byte for byte.
     pub raw: bool,
@@ -289,8 +291,7 @@ impl Problem {
     pub fn checker(&self, chosen: Option<&Checker>) -> Option<&Program> {
         let mut all_rules = self.cases.iter().map(|case| &case.rules).chain([&self.rules]);
         let is_external = all_rules.any(|rules| chosen.unwrap_or(&rules.checker).external().is_some());
-        let is_replaced =
-            self.is_interactive() && self.helpers.interaction != Interaction::Testlib { is_checked: true };
+        let is_replaced = self.is_interactive() && self.helpers.interaction == Interaction::Kattis;
         self.helpers.checker.as_ref().filter(|_| is_external && !is_replaced)
     }
 }

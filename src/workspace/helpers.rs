@@ -73,15 +73,11 @@ impl Assembler<'_> {
                 files::shown(&tree.path, self.root)
             ));
         }
-        let mut interaction = Interaction::Kattis;
-        if is_testlib && interactor.is_some() {
-            let is_checked = own.checker.is_some() || checker.is_some();
-            if own.checker.is_none() && options.checker.as_ref().and_then(Checker::external).is_none() {
-                let testlib = Checker::External(External { protocol: Protocol::Testlib, ..External::default() });
-                options.checker = is_checked.then_some(testlib);
-            }
-            interaction = Interaction::Testlib { is_checked };
+        let is_chosen = own.checker.is_some() || options.checker.as_ref().is_some_and(|it| it.external().is_some());
+        if is_testlib && interactor.is_some() && checker.is_some() && !is_chosen {
+            options.checker = Some(Checker::External(External { protocol: Protocol::Testlib, ..External::default() }));
         }
+        let interaction = if is_testlib { Interaction::Testlib } else { Interaction::Kattis };
         let named = options.input_validators.iter().flatten();
         Ok(Helpers {
             checker,

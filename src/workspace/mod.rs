@@ -38,7 +38,7 @@ pub use self::pattern::Pattern;
 pub use self::root::root_around;
 pub use self::select::{Request, Selection, Subject, Task, matching_cases};
 use self::settings::Settings;
-pub use self::setup::RUN_PYTHON;
+pub use self::setup::{RUN_PYTHON, starts_with_a_call};
 use crate::build::Manifest;
 use crate::inputs::Disk;
 use crate::model::{Case, Problem, Program, Rules};

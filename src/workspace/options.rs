@@ -163,6 +163,7 @@ impl Options {
                 output: last().find_map(|entry| entry.output_limit).or(self.output_limit).unwrap_or(default.output),
             },
             checker: last().flat_map(|entry| &entry.checker).chain(&self.checker).next().cloned().unwrap_or_default(),
+            is_checker_set: self.checker.is_some() || last().any(|entry| entry.checker.is_some()),
             interface: Interface {
                 args: self.args.clone().unwrap_or_default(),
                 input_file: self.input_file.clone(),

@@ -11,6 +11,8 @@ use crate::support::files;
 /// Stems of the programs that are not solutions.
 const ROLES: [&str; 5] = ["checker", "interactor", "generator", "validator", "reference"];
 
+pub const NO_MAIN: &str = "it has no `main`, and no main file beside the cases uses it";
+
 /// A file or folder that is meant as a solution.
 pub struct Entry {
     pub path: PathBuf,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{
     Aggregation, Case, GradedGroup, GradedItem, Grading, GroupVerdict, Objective, ScoreRule, ScoringForm,
 };
+use crate::support::digest::Hasher;
 use crate::support::words;
 
 /// Names the folder that holds all the cases.
@@ -105,7 +106,7 @@ impl Scoring {
             let others = case.compiler_rules.iter_mut().map(|(_, rules)| rules);
             others.chain([Arc::make_mut(&mut case.rules)]).for_each(|rules| rules.score = rule);
         }
-        Ok(Grading { form: self.form, objective: self.objective, top })
+        Ok(Grading { form: self.form, objective: self.objective, digest: Hasher::default().value(self).finish(), top })
     }
 
     fn keys_of(&self, group: &GradedGroup) -> FolderScoring {

@@ -69,6 +69,11 @@ impl Setup<'_> {
         }
     }
 
+    /// Whether the problem may have the code that starts the program.
+    pub fn supplies_main(&self, program: &Program) -> bool {
+        self.has_calls(&program.language.name) || self.included(program, &program.main).is_some()
+    }
+
     pub fn has_calls(&self, language: &str) -> bool {
         let mut all = self.names().filter_map(|name| self.settings.compilers.named(name).ok());
         all.any(|compiler| compiler.name == language && compiler.wrapper == Some(Wrapper::Calls))
@@ -132,15 +137,26 @@ impl Setup<'_> {
 /// Whether the input is code that calls the program's functions.
 pub fn calls_into(input: &Path, program: &Program) -> bool {
     let Some(functions) = program.family().functions() else { return false };
-    start_of(input).lines().filter(|line| functions.is_call(line)).any(|line| {
-        functions.definitions(&source::read(&program.main)).iter().any(|name| line.contains(&format!("{name}(")))
-    })
+    let start = start_of(input);
+    let mut calls = start.lines().filter(|line| functions.is_call(line)).peekable();
+    let Some(code) = calls.peek().map(|_| source::read(&program.main)) else { return false };
+    // One that reads nothing cannot be a program whose input only looks like code.
+    let reads_nothing = || ["input", "stdin", "yogi", "open("].iter().all(|word| !code.contains(word));
+    calls.any(|line| functions.definitions(&code).iter().any(|name| line.contains(&format!("{name}("))))
+        || (starts_with_a_call(input) && reads_nothing())
+}
+
+pub fn starts_with_a_call(input: &Path) -> bool {
+    start_of(input).starts_with("print(")
 }
 
 fn is_doctest(input: &Path) -> bool {
-    start_of(input).trim_start_matches('\u{feff}').trim_start().starts_with(">>> ")
+    start_of(input).starts_with(">>> ")
 }
 
 fn start_of(input: &Path) -> String {
-    String::from_utf8_lossy(&files::read_start(input, 4096).unwrap_or_default().0).into_owned()
+    String::from_utf8_lossy(&files::read_start(input, 4096).unwrap_or_default().0)
+        .trim_start_matches('\u{feff}')
+        .trim_start()
+        .to_owned()
 }

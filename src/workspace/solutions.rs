@@ -6,7 +6,7 @@ use super::assemble::Assembler;
 use super::formats::Draft;
 use super::options::{Expectation, Options};
 use super::pattern::Pattern;
-use super::programs::{self, Entry, Linked};
+use super::programs::{self, Entry, Linked, NO_MAIN};
 use super::setup::{CALLS_DRIVER, RUN_PYTHON, Setup};
 use crate::model::{Helpers, Obstacle, Program, Solution, Verdict};
 use crate::support::{files, words};
@@ -41,6 +41,11 @@ impl Assembler<'_> {
         }
         let has_calls = setup.has_calls("python");
         entries.retain(|entry| !(has_calls && entry.path == folder.join(CALLS_DRIVER)));
+
+        for entry in entries.iter_mut().filter(|entry| entry.program == Err(Obstacle::Skipped(NO_MAIN.into()))) {
+            let whole = setup.program(&entry.path).filter(|program| setup.supplies_main(program));
+            whole.into_iter().for_each(|program| entry.program = Ok(program));
+        }
 
         let names: Vec<_> = entries.iter().map(|entry| name_of(&entry.path)).collect();
         let repeated = words::repeated(&names);

@@ -51,6 +51,10 @@ impl Workspace {
         }
         let named = self.problems.iter().filter_map(|problem| self.named_in(problem, &mut targets, &is_id)).collect();
         if let Some((_, text)) = texts.iter().enumerate().find(|(index, _)| !targets.used.contains(index)) {
+            let mut broken = self.problems.iter().flat_map(Problem::broken);
+            if let Some((_, why)) = broken.find(|(whole, _)| path_of(text).starts_with(&whole.path)) {
+                bail!("{why}");
+            }
             ensure!(!path_of(text).exists(), "`{text}` is no solution of any problem, and holds none");
             let advice = self.how_to_add_answers().map(|advice| format!("\n  {advice}"));
             let advice = advice.unwrap_or_else(|| words::nearest(text, self.ids()));

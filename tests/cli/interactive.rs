@@ -97,6 +97,7 @@ fn the_checker_judges_what_a_testlib_interactor_wrote() {
     project.run("").gives_cases("1:AC 2:WA").says("the checker says: slow").says("│ < right");
     project.remove("problems/p/checker.sh").write("cases/p/1.ans", "4\n").write("cases/p/2.ans", "7\n");
     project.run("--cached").is("AC");
+    project.run("--cached --checker std").gives_cases("1:WA 2:AC");
     project.write("judge.toml", format!("{}\nchecker = 'std'", project.read("judge.toml")));
     project.run("--cached").gives_cases("1:WA 2:AC");
 }

@@ -113,3 +113,44 @@ fn turtle_draws_with_no_display_and_a_missing_module_gives_its_command() {
     project.shell(&format!("cd .venv/lib/*/site-packages && echo \"{stand_in}\" > turtle_pil.py")).exits(0);
     run().is("AC");
 }
+
+#[test]
+fn a_source_with_no_main_is_judged_where_the_problem_starts_it() {
+    needs!("g++ --version", "tar --version", "python3 --version");
+    let project = Project::empty();
+    project
+        .download("X11111_en")
+        .write("../x/driver.cc", "#include <cstdio>\nint n();\nint main() { std::printf(\"%d\\n\", n()); }");
+    project.write("X11111.cc", "int n() { return 5; }").shell("tar -cf X11111_en/public.tar -C ../x driver.cc");
+    project.download("X22222_en").write("X22222_en/sample.inp", "print(add(2, 3))\n");
+    project.write("X22222_a.py", "add = lambda a, b: a + b").write("X22222_b.py", "def sum(a, b): return a + b");
+    project
+        .write("X22222_c.py", ADD_PY)
+        .run("--compiler PRO2")
+        .gives("X11111.cc:AC X22222_a.py:AC X22222_b.py:RE X22222_c.py:AC");
+    project.remove("X22222_b.py").remove("X22222_c.py").run("X22222").is("AC");
+}
+
+#[test]
+fn an_unsolved_problem_is_imported_with_a_starter_that_suits_it() {
+    needs!("python3 --version");
+    let project = Project::with("s.sh", ADD_SH);
+    project
+        .download("../P11111_en")
+        .write("../P11111_en/sample.inp", "print(add(2, 3))\n")
+        .judge("import ../P11111_en")
+        .exits(0);
+    project.write("problems/P11111/solution.py", ADD_PY).run("P11111").gives("solution.py:AC");
+    project
+        .download("../P22222_en")
+        .write("../P22222_en/main.java", "class Main { void main() { Solution.add(2, 3); } }");
+    project.judge("import ../P22222_en").exits(0);
+    assert!(project.read("problems/P22222/solution.java").starts_with("class Solution"));
+}
+
+#[test]
+fn a_fault_in_the_handler_is_told_whichever_source_is_named() {
+    let project = Project::empty();
+    project.download("a.pbm").write("a.pbm/try.sh", ADD_SH).write("a.pbm/handler.yml", "checker: nope");
+    project.judge("run a.pbm/try.sh").refuses("`checker: nope` is not supported");
+}

@@ -223,3 +223,31 @@ fn an_import_keeps_the_scores() {
     project.run("").is("AC").says("30/100 points, partial, as expected");
     project.judge("check").says("secret/a/1.in is not a valid input").never_says("sample/1.in");
 }
+
+#[test]
+fn a_new_case_goes_into_a_group() {
+    let project = subtasks("AC");
+    project.judge_with_input("add root x --answer 1", "echo  1").exits(0).says("data/secret/b/x.in");
+    project.judge_with_input("add root secret/a/y --answer 1", "echo   1").exits(0).says("data/secret/a/y.in");
+    project.judge_with_input("add root secret/z --answer 1", "echo    1").refuses("as in `secret/b/z`");
+    assert_eq!(grade(&project.run("")), "AC 100");
+}
+
+#[test]
+fn a_pass_proves_nothing_under_other_scores_or_included_files() {
+    let project = subtasks("AC");
+    project.run("").is("AC");
+    project.write("include/sh/s.sh", "echo 0").run("--failed").is("WA");
+    project.remove("include").run("").is("AC");
+    project.write("data/secret/a/testdata.yaml", "accept_score: 500").run("--failed").is("JE");
+}
+
+#[test]
+fn a_submission_with_included_files_hides_none_of_python_s_modules() {
+    needs!("python3 --version");
+    let project = package("limits: { time_limit: 5 }", "secret/1=AC");
+    project
+        .write("include/default/notes.txt", "")
+        .write("submissions/accepted/bisect.py", "import bisect\nprint(bisect.bisect([0], 1))");
+    project.run("").is("AC");
+}

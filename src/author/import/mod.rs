@@ -21,7 +21,7 @@ use crate::model::{Case, Problem, Program, Time};
 use crate::support::partial::{self, PartialFolder};
 use crate::support::{files, words};
 use crate::workspace::settings::{self, Settings};
-use crate::workspace::{EXPECTED_EXTENSIONS, Options, Pattern, RUN_PYTHON, Workspace};
+use crate::workspace::{EXPECTED_EXTENSIONS, Options, Pattern, RUN_PYTHON, Workspace, starts_with_a_call};
 
 pub struct Imported {
     pub id: String,
@@ -192,8 +192,13 @@ impl Plan {
         let draws = problem.is_graphic
             || first_answer.is_some_and(|file| Expected::open(file).is_ok_and(|it| it.kind == Kind::Image));
         let kind = if draws { StarterKind::Image } else { StarterKind::Text };
+        let first_input = cases.iter().find_map(|case| case.input.as_deref());
+        if names.is_empty() && problem.is_from_jutge && !appends_main && first_input.is_some_and(starts_with_a_call) {
+            options.compilers.get_or_insert_default().push(RUN_PYTHON.into());
+        }
         let has_calls = options.compilers.iter().flatten().any(|name| name == RUN_PYTHON);
         let language = if has_calls { "py" } else { language };
+        let kind = if appends_main && with_a_driver(language, problem) == "java" { StarterKind::Class } else { kind };
         let starter = names.is_empty().then(|| Starter { extension: with_a_driver(language, problem).into(), kind });
         if starter.is_some() {
             options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
@@ -214,6 +219,7 @@ fn with_a_driver<'a>(wanted: &'a str, problem: &Problem) -> &'a str {
         layout::waiting_drivers(problem).any(|main| extensions.contains(&&*files::extension_of(main)))
     };
     match (wanted, has(&["cc", "cpp"]), has(&["py"])) {
+        ("java", ..) | (_, false, false) if has(&["java"]) => "java",
         ("cc" | "cpp", true, _) | ("py", _, true) | (_, false, false) => wanted,
         (_, true, _) => "cc",
         _ => "py",

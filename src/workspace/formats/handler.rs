@@ -140,9 +140,10 @@ fn checker(handler: &Handler) -> Result<Checker> {
 fn by_speed<T: DeserializeOwned>(handler: &Handler, key: &str, usual: [T; 3]) -> Result<[T; 3]> {
     let Some(value) = handler.get(key) else { return Ok(usual) };
     let numbers: Option<Vec<f64>> = words(value).iter().map(|word| word.parse().ok()).collect();
+    let times = |number: f64, factor: f64| (number * factor).min(1000.0);
     let all = match numbers.unwrap_or_default()[..] {
-        [fast] => [fast, fast * 5.0, fast * 10.0],
-        [fast, medium] => [fast, medium, medium * 2.0],
+        [fast] => [fast, times(fast, 5.0), times(fast, 10.0)],
+        [fast, medium] => [fast, medium, times(medium, 2.0)],
         [fast, medium, slow] => [fast, medium, slow],
         _ => bail!("`{key}` is a list of one, two or three numbers"),
     };

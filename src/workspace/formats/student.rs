@@ -9,7 +9,7 @@ use super::templates::Downloads;
 use crate::language::{Flaw, Languages, source};
 use crate::model::{Obstacle, Program};
 use crate::support::files;
-use crate::workspace::programs::{self, Entry, Linked};
+use crate::workspace::programs::{self, Entry, Linked, NO_MAIN};
 
 /// Among more sources than this, none is taken for another's module.
 const MAX_RELATED: usize = 40;
@@ -58,7 +58,7 @@ pub fn entries(
             || Program { entry: entry.cloned(), ..program.clone() }.is_module()
             || programs::flaw(&program, &[]) == Some(Flaw::MisspeltMain)
             || downloads.call_into(&program);
-        let obstacle = (!is_whole).then_some("it has no `main`, and no main file beside the cases uses it");
+        let obstacle = (!is_whole).then_some(NO_MAIN);
         let path = program.main.clone();
         entries.push(Entry::new(&path, obstacle.map_or(Ok(program), |why| Err(Obstacle::Skipped(why.into())))));
     }
