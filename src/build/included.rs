@@ -79,7 +79,7 @@ pub fn as_built<'a>(program: &'a Program, folder: &Path) -> Cow<'a, Program> {
     };
     let mut sources: Vec<_> = files::files_below(&top, files::is_clutter).flatten().filter(is_source).collect();
     sources.sort();
-    let is_main = |file: &&PathBuf| matches!(files::stem_of(file).to_lowercase().as_str(), "main" | "__main__");
+    let is_main = |file: &&PathBuf| source::is_named_main(file);
     let own = main_copy(program, &top);
     // A header is no source, and is compiled only where one includes it.
     let fallback = sources.first().filter(|_| !sources.contains(&own));

@@ -122,7 +122,8 @@ fn defines(code: &str, class: &str) -> bool {
 
 /// A solution may keep a `Main` of its own for testing, which would clash with the driver's.
 fn with_class_renamed(code: &str, class: &str) -> String {
-    let uses: Vec<_> = tokens(code).filter(|&token| token == class && defines(code, class)).collect();
+    let is_its_own = defines(code, class);
+    let uses: Vec<_> = tokens(code).filter(|&token| is_its_own && token == class).collect();
     let mut renamed = code.to_owned();
     for token in uses.into_iter().rev() {
         renamed.insert_str(token.as_ptr().addr() - code.as_ptr().addr(), "Own");

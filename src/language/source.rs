@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::support::clean;
+use crate::support::{clean, files};
 
 /// Sources longer than this are data, and their end is not searched.
 const READ_LIMIT: u64 = 16 << 20;
@@ -49,6 +49,11 @@ fn after_literal(code: &str, quote: char) -> &str {
         ends
     });
     end.map_or("", |end| &code[end + 1..])
+}
+
+/// Of several sources, a program starts in the one with such a name.
+pub fn is_named_main(file: &Path) -> bool {
+    matches!(files::stem_of(file).to_lowercase().as_str(), "main" | "__main__")
 }
 
 /// For code in C's syntax.

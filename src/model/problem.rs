@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Case, CaseNames, CaseNaming, Checker, Factor, Grading, Interface, Language, ScoreRule, Size, Verdict, Wrapper,
@@ -76,7 +76,8 @@ pub struct Helpers {
 }
 
 /// How the interactor is called.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Interaction {
     #[default]
     Kattis,

@@ -85,6 +85,7 @@ impl Assembler<'_> {
             cases: if cases.is_empty() { &unpaired } else { &cases },
             is_in_collection: draft.number.is_some(),
             is_graphic: draft.is_graphic,
+            may_guess_calls: self.settings.may_guess_calls(&draft.id, draft.is_from_jutge),
             compilers: own
                 .compilers
                 .iter()

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::programs::Entry;
-use super::setup::{RUN_PYTHON, Setup};
+use super::setup::Setup;
 use super::{Request, Workspace, solutions};
 use crate::model::{Obstacle, Problem, Program, Solution, Verdict};
 use crate::support::{files, words};
@@ -26,12 +26,10 @@ impl Workspace {
         let mut setup = self.setup_of(problem);
         let program = setup.program(path).with_context(|| format!("no language is known for {}", self.shown(path)))?;
         let set_up = self.with_driver(problem, program).and_then(|program| {
-            let may_guess = self.settings.may_guess_calls(&problem.id, problem.is_from_jutge);
-            let is_called = may_guess && program.driver.is_none() && setup.calls_into(&program);
-            setup.compilers.extend(is_called.then(|| RUN_PYTHON.into()));
+            setup.guess_calls([&program]);
             setup.apply(program, path)
         });
-        Entry::new(path, set_up).into_solution(self.shown(path), Vec::new()).program_or_error()
+        set_up.map_err(|obstacle| error_of(&self.shown(path), obstacle))
     }
 
     fn setup_of<'a>(&'a self, problem: &'a Problem) -> Setup<'a> {
@@ -43,6 +41,7 @@ impl Workspace {
             cases: if problem.cases.is_empty() { &problem.unpaired } else { &problem.cases },
             is_in_collection: problem.is_in_collection,
             is_graphic: problem.is_graphic,
+            may_guess_calls: self.settings.may_guess_calls(&problem.id, problem.is_from_jutge),
             compilers: options.compilers.clone().unwrap_or_default(),
         }
     }
@@ -51,7 +50,8 @@ impl Workspace {
     fn with_driver(&self, problem: &Problem, program: Program) -> Result<Program, Obstacle> {
         let is_appended = self.options[&problem.id].append_main == Some(true);
         let used = problem.solutions.iter().flat_map(|it| &it.program).filter_map(|it| it.appended_main().cloned());
-        let beside = files::entries(&problem.folder).filter(|file| is_appended && files::stem_of(file) == "main");
+        let beside = is_appended.then(|| files::entries(&problem.folder)).into_iter().flatten();
+        let beside = beside.filter(|file| files::stem_of(file) == "main");
         let drivers: Vec<_> = used.chain(beside).filter_map(|file| self.settings.program(&file)).collect();
         let has_one = drivers.iter().any(|driver| driver.language.name == program.language.name);
         match drivers.iter().all(|driver| driver.main != program.main) && (has_one || is_appended) {
@@ -96,6 +96,10 @@ impl Workspace {
 
 impl Solution {
     pub fn program_or_error(&self) -> Result<Program> {
-        self.program.clone().map_err(|(Obstacle::Skipped(why) | Obstacle::Broken(why))| anyhow!("{}: {why}", self.name))
+        self.program.clone().map_err(|obstacle| error_of(&self.name, obstacle))
     }
+}
+
+fn error_of(name: &str, (Obstacle::Skipped(why) | Obstacle::Broken(why)): Obstacle) -> anyhow::Error {
+    anyhow!("{name}: {why}")
 }

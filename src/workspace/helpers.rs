@@ -17,17 +17,9 @@ use crate::support::files;
 #[serde(remote = "Self", deny_unknown_fields)]
 pub struct Interactor {
     #[serde(default)]
-    protocol: InteractorProtocol,
+    protocol: Interaction,
     /// A source file or folder, from the problem's folder, in place of `interactor.*`.
     program: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum InteractorProtocol {
-    #[default]
-    Kattis,
-    Testlib,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -66,7 +58,7 @@ impl Assembler<'_> {
         let checker_program = options.checkers().find_map(|checker| checker.external()?.program.as_ref());
         let checker = find("checker", checker_program)?;
         let interactor = find("interactor", options.interactor.as_ref().and_then(|it| it.program.as_ref()))?;
-        let is_testlib = options.interactor.as_ref().is_some_and(|it| it.protocol == InteractorProtocol::Testlib);
+        let interaction = options.interactor.as_ref().map(|it| it.protocol).unwrap_or_default();
         if own.interactor.is_some() && interactor.is_none() {
             return Err(format!(
                 "`interactor` is set, but {} has no interactor.*",
@@ -74,10 +66,9 @@ impl Assembler<'_> {
             ));
         }
         let is_chosen = own.checker.is_some() || options.checker.as_ref().is_some_and(|it| it.external().is_some());
-        if is_testlib && interactor.is_some() && checker.is_some() && !is_chosen {
+        if interaction == Interaction::Testlib && interactor.is_some() && checker.is_some() && !is_chosen {
             options.checker = Some(Checker::External(External { protocol: Protocol::Testlib, ..External::default() }));
         }
-        let interaction = if is_testlib { Interaction::Testlib } else { Interaction::Kattis };
         let named = options.input_validators.iter().flatten();
         Ok(Helpers {
             checker,
@@ -93,7 +84,7 @@ impl Assembler<'_> {
 
 impl Interactor {
     pub fn kattis(program: String) -> Self {
-        Self { protocol: InteractorProtocol::Kattis, program: Some(program) }
+        Self { protocol: Interaction::Kattis, program: Some(program) }
     }
 }
 
@@ -111,7 +102,7 @@ impl ValidatorArgs {
 impl Serialize for Interactor {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         match (self.protocol, &self.program) {
-            (InteractorProtocol::Kattis, Some(program)) => output.serialize_str(program),
+            (Interaction::Kattis, Some(program)) => output.serialize_str(program),
             _ => Self::serialize(self, output),
         }
     }

@@ -134,8 +134,7 @@ pub fn of_folder(folder: &Folder, languages: &Languages) -> Result<Program, Stri
     if sources.is_empty() {
         sources.extend(folder.walk().iter().flat_map(|below| &below.files).filter_map(|file| of_file(file, languages)));
     }
-    let is_named_main =
-        |program: &&Program| matches!(files::stem_of(&program.main).to_lowercase().as_str(), "main" | "__main__");
+    let is_named_main = |program: &&Program| source::is_named_main(&program.main);
     let is_imported = |program: &Program| {
         let name = files::stem_of(&program.main);
         sources.iter().any(|other| other != program && other.family().imports(&source::read(&other.main), &name))

@@ -1,5 +1,7 @@
 //! Gives a solution what it takes from its problem: its compiler, the problem's own code, and its limits.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,18 +10,17 @@ use super::options::{Options, VerdictSet};
 use super::settings::Settings;
 use crate::language::source;
 use crate::model::{Case, Included, Language, Obstacle, Program, Solution, TimeBasis, Wrapper};
-use crate::support::clean::PNG_SIGNATURE;
+use crate::support::clean::{self, PNG_SIGNATURE};
 use crate::support::files;
 
 pub const RUN_PYTHON: &str = "RunPython";
 /// Runs between the solution and a case that is calls.
 pub const CALLS_DRIVER: &str = "judge.py";
+const CALL: &str = "print(";
 const PRO2: &str = "PRO2";
 /// Jutge.org's two quicker classes of language, each with those whose solutions may stand in for it.
 const SPEEDS: [(&[&str], &[&str]); 2] =
     [(&["c", "cpp", "go", "haskell"], &["cpp", "java"]), (&["java", "csharp"], &["java"])];
-/// Where Kattis has another name for a language.
-const KATTIS_CODES: [(&str, &str); 2] = [("python", "python3"), ("shell", "bash")];
 const JVM_START: Duration = Duration::from_millis(500);
 
 pub struct Setup<'a> {
@@ -29,6 +30,7 @@ pub struct Setup<'a> {
     pub cases: &'a [Case],
     pub is_in_collection: bool,
     pub is_graphic: bool,
+    pub may_guess_calls: bool,
     /// The problem's own, in order.
     pub compilers: Vec<String>,
 }
@@ -41,9 +43,12 @@ impl Setup<'_> {
         self.settings.program(file).or(pro2.map(|language| Program::new(file.to_owned(), language.clone())))
     }
 
-    /// Whether the first input calls the program's functions.
-    pub fn calls_into(&self, program: &Program) -> bool {
-        self.first_input().is_some_and(|input| calls_into(input, program))
+    /// Takes the cases for calls if the first input calls into one of these programs.
+    pub fn guess_calls<'p>(&mut self, programs: impl IntoIterator<Item = &'p Program>) {
+        let Some(input) = self.first_input().filter(|_| self.may_guess_calls) else { return };
+        if programs.into_iter().any(|program| program.driver.is_none() && calls_into(input, program)) {
+            self.compilers.push(RUN_PYTHON.into());
+        }
     }
 
     /// `path` is the solution's file or folder.
@@ -118,8 +123,8 @@ impl Setup<'_> {
 
     fn included(&self, program: &Program, path: &Path) -> Option<Included> {
         let language = program.language.name.as_str();
-        let code = KATTIS_CODES.iter().find(|(ours, _)| *ours == language).map(|(_, code)| *code);
-        let names = ["default", language].into_iter().chain(code);
+        // Kattis calls each language as we do, but for this one.
+        let names = ["default", language].into_iter().chain((language == "python").then_some("python3"));
         let folders = names.filter_map(|name| Some(self.folder.join(self.options.include.as_ref()?).join(name)));
         let folders: Vec<_> = folders.filter(|folder| folder.is_dir()).collect();
         if !folders.is_empty() {
@@ -143,20 +148,20 @@ pub fn calls_into(input: &Path, program: &Program) -> bool {
     // One that reads nothing cannot be a program whose input only looks like code.
     let reads_nothing = || ["input", "stdin", "yogi", "open("].iter().all(|word| !code.contains(word));
     calls.any(|line| functions.definitions(&code).iter().any(|name| line.contains(&format!("{name}("))))
-        || (starts_with_a_call(input) && reads_nothing())
+        || (start.starts_with(CALL) && reads_nothing())
 }
 
 pub fn starts_with_a_call(input: &Path) -> bool {
-    start_of(input).starts_with("print(")
+    start_of(input).starts_with(CALL)
 }
 
 fn is_doctest(input: &Path) -> bool {
     start_of(input).starts_with(">>> ")
 }
 
+/// An input that cannot be read is empty here, and JE when it is judged.
 fn start_of(input: &Path) -> String {
-    String::from_utf8_lossy(&files::read_start(input, 4096).unwrap_or_default().0)
-        .trim_start_matches('\u{feff}')
-        .trim_start()
-        .to_owned()
+    let mut start = Vec::new();
+    let _ = File::open(input).and_then(clean::decoded).and_then(|text| text.take(4096).read_to_end(&mut start));
+    String::from_utf8_lossy(&start).trim_start().to_owned()
 }

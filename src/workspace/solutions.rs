@@ -7,7 +7,7 @@ use super::formats::Draft;
 use super::options::{Expectation, Options};
 use super::pattern::Pattern;
 use super::programs::{self, Entry, Linked, NO_MAIN};
-use super::setup::{CALLS_DRIVER, RUN_PYTHON, Setup};
+use super::setup::{CALLS_DRIVER, Setup};
 use crate::model::{Helpers, Obstacle, Program, Solution, Verdict};
 use crate::support::{files, words};
 
@@ -35,10 +35,7 @@ impl Assembler<'_> {
         entries.sort_by(|left, right| alphanumeric_sort::compare_path(&left.path, &right.path));
         entries.dedup_by(|left, right| left.path == right.path);
 
-        let mut programs = entries.iter().flat_map(|entry| &entry.program).filter(|it| it.driver.is_none());
-        if self.settings.may_guess_calls(&draft.id, draft.is_from_jutge) && programs.any(|it| setup.calls_into(it)) {
-            setup.compilers.push(RUN_PYTHON.into());
-        }
+        setup.guess_calls(entries.iter().flat_map(|entry| &entry.program));
         let has_calls = setup.has_calls("python");
         entries.retain(|entry| !(has_calls && entry.path == folder.join(CALLS_DRIVER)));
 

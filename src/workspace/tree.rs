@@ -81,11 +81,19 @@ impl Folder {
         self.with_stem(Path::new(name).file_stem()?).find(|file| file.ends_with(name))
     }
 
-    pub fn with_stem(&self, stem: &OsStr) -> impl Iterator<Item = &PathBuf> + Clone + use<'_> {
+    pub fn with_stem<'a>(&'a self, stem: &OsStr) -> impl Iterator<Item = &'a PathBuf> + Clone + use<'a> {
+        let length = stem.len();
+        self.named_after(stem).filter(move |file| file.file_stem().is_some_and(|own| own.len() == length))
+    }
+
+    /// The files with this stem, and those that have one more extension, as `1.JDK.ops` has after `1`.
+    pub fn named_after(&self, stem: &OsStr) -> impl Iterator<Item = &PathBuf> + Clone + use<'_> {
         let by_stem = self.by_stem.get_or_init(|| {
             let mut by_stem = HashMap::<_, Vec<_>>::new();
             for (index, file) in self.files.iter().enumerate() {
-                by_stem.entry(file.file_stem().unwrap_or_default().to_owned()).or_default().push(index);
+                let own = file.file_stem().unwrap_or_default();
+                let shorter = Path::new(own).file_stem().filter(|shorter| *shorter != own);
+                [own].into_iter().chain(shorter).for_each(|it| by_stem.entry(it.to_owned()).or_default().push(index));
             }
             by_stem
         });

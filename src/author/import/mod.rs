@@ -197,9 +197,11 @@ impl Plan {
             options.compilers.get_or_insert_default().push(RUN_PYTHON.into());
         }
         let has_calls = options.compilers.iter().flatten().any(|name| name == RUN_PYTHON);
-        let language = if has_calls { "py" } else { language };
-        let kind = if appends_main && with_a_driver(language, problem) == "java" { StarterKind::Class } else { kind };
-        let starter = names.is_empty().then(|| Starter { extension: with_a_driver(language, problem).into(), kind });
+        let starter = names.is_empty().then(|| {
+            let extension = with_a_driver(if has_calls { "py" } else { language }, problem);
+            let kind = if appends_main && extension == "java" { StarterKind::Class } else { kind };
+            Starter { extension: extension.into(), kind }
+        });
         if starter.is_some() {
             options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
         }

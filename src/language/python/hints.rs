@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::super::source::is_among;
+use crate::language::source::is_among;
 use crate::support::visible;
 use crate::support::words::shell_word;
 

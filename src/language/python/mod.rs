@@ -10,7 +10,7 @@ use super::{Family, Functions, Staged};
 use crate::model::{Program, Wrapper};
 use crate::support::files;
 
-/// Runs a solution, then any driver, in one namespace. Only the last of them is `__main__`.
+/// Runs a solution, then any driver, in one namespace. The compiler's wrapper says which is `__main__`.
 const LAUNCHER: &str = include_str!("launcher.py");
 const LAUNCHER_FILE: &str = "launcher.py";
 const DRAWING_FOLDER: &str = "drawing";
@@ -73,7 +73,7 @@ impl Family for Python {
         Ok(Staged::default())
     }
 
-    /// Jutge.org's compilers give CE for it, as the server would.
+    /// Under Jutge.org's compilers a `print` statement stays CE, as on the server.
     fn foreign_dialect(&self, program: &Program, output: &str) -> Option<&'static str> {
         let code = source::read(&program.main);
         let says_so = code.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"));

@@ -1,6 +1,5 @@
 //! Jutge.org's own files: a setter's `.pbm` folder, `scores.yml` and `.ops`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -18,6 +17,7 @@ use crate::workspace::settings::Settings;
 use crate::workspace::solutions;
 use crate::workspace::tree::Folder;
 
+/// Each language's usual compiler on Jutge.org.
 const USUAL: [&str; 5] = ["G++", "GCC", "JDK", "Python3", "Rust"];
 const SCORE_KEYS: Keys = Keys { deciding: "part prefix points", others: "" };
 
@@ -98,18 +98,21 @@ pub fn options(
         };
         options.groups = Some(yaml::read::<Vec<Score>>(file, root)?.into_iter().map(group).collect());
     }
-    let names: HashMap<_, _> = cases.iter().map(|case| (&case.stem, &case.name)).collect();
     let mut overrides = Vec::new();
-    for file in folder.files.iter().filter(|file| files::extension_of(file) == "ops") {
-        let (stem, name) = (file.with_extension(""), files::shown(file, root));
-        let (case, compilers) = match (names.get(&stem), names.get(&stem.with_extension(""))) {
-            (Some(case), _) => (case, None),
-            (_, Some(case)) if let Some(compilers) = compilers_of_ops(&stem, settings) => (case, Some(compilers)),
-            _ => continue,
-        };
-        let ignore = |flag: &str| warnings.push(format!("{name}: `{flag}` is not supported, and is ignored"));
-        let limits = clean::read_settings(file).and_then(|flags| from_ops(&flags, case, ignore));
-        overrides.push(Override { compilers, ..limits.context(name)? });
+    for case in cases.iter().filter(|case| case.stem.parent() == Some(&folder.path)) {
+        let siblings = folder.named_after(case.stem.file_name().unwrap_or_default());
+        for file in siblings.filter(|file| files::extension_of(file) == "ops") {
+            let (stem, name) = (file.with_extension(""), files::shown(file, root));
+            let compilers = (stem != case.stem).then(|| compilers_of_ops(&stem, settings)).flatten();
+            // `1.Go.ops` is for a case `1.Go`, if there is one.
+            let is_a_case = || folder.with_stem(stem.file_name().unwrap_or_default()).any(|it| cases::is_case_file(it));
+            if stem != case.stem && (compilers.is_none() || is_a_case()) {
+                continue;
+            }
+            let ignore = |flag: &str| warnings.push(format!("{name}: `{flag}` is not supported, and is ignored"));
+            let limits = clean::read_settings(file).and_then(|flags| from_ops(&flags, &case.name, ignore));
+            overrides.push(Override { compilers, ..limits.context(name)? });
+        }
     }
     overrides.sort_by_key(|entry| entry.compilers.is_some());
     // With no solution of the setter's, there is nothing for a limit to follow.

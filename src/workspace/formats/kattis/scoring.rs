@@ -53,10 +53,12 @@ pub fn of_package(kind: &Kind<'_>, mut folders: BTreeMap<String, FolderScoring>)
     folders.values_mut().filter(|keys| !keys.is_of_2025()).for_each(|keys| *keys = overall.clone().over(keys));
     folders.retain(|_, keys| *keys != FolderScoring::default());
 
-    let form = match kind.usual_form {
-        _ if folders.values().any(FolderScoring::is_of_2025) => ScoringForm::Of2025,
-        _ if folders.values().any(FolderScoring::is_legacy) => ScoringForm::Legacy,
-        usual => usual,
+    let form = if folders.values().any(FolderScoring::is_of_2025) {
+        ScoringForm::Of2025
+    } else if folders.values().any(FolderScoring::is_legacy) {
+        ScoringForm::Legacy
+    } else {
+        kind.usual_form
     };
     let objective = match &kind.grading["objective"] {
         _ if !kind.is_scored => Objective::PassFail,
