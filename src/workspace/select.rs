@@ -59,10 +59,13 @@ impl Workspace {
                 Err(error) => return Err(first_error.unwrap_or(error)),
             };
             workspace.check_settings()?;
-            match workspace.select(request).map(drop) {
-                Ok(()) => return workspace.with_compilers(request.compilers),
+            let governs = workspace.governs(request);
+            // A compiler may make a solution of a source that is none without it.
+            let chosen = workspace.with_compilers(request.compilers);
+            match chosen.and_then(|chosen| chosen.select(request).map(drop).map(|()| chosen)) {
+                Ok(chosen) => return Ok(chosen),
                 // A narrower root would lose the settings that govern these files.
-                Err(error) if workspace.governs(request) => return Err(error),
+                Err(error) if governs => return Err(error),
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }

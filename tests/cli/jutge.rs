@@ -122,6 +122,7 @@ fn a_source_with_no_main_is_judged_where_the_problem_starts_it() {
         .download("X11111_en")
         .write("../x/driver.cc", "#include <cstdio>\nint n();\nint main() { std::printf(\"%d\\n\", n()); }");
     project.write("X11111.cc", "int n() { return 5; }").shell("tar -cf X11111_en/public.tar -C ../x driver.cc");
+    project.run("--compiler PRO2").gives("X11111.cc:AC");
     project.download("X22222_en").write("X22222_en/sample.inp", "print(add(2, 3))\n");
     project.write("X22222_a.py", "add = lambda a, b: a + b").write("X22222_b.py", "def sum(a, b): return a + b");
     project
@@ -153,4 +154,12 @@ fn a_fault_in_the_handler_is_told_whichever_source_is_named() {
     let project = Project::empty();
     project.download("a.pbm").write("a.pbm/try.sh", ADD_SH).write("a.pbm/handler.yml", "checker: nope");
     project.judge("run a.pbm/try.sh").refuses("`checker: nope` is not supported");
+}
+
+#[test]
+fn calls_saved_as_utf_16_are_recognised_too() {
+    needs!("python3 --version");
+    let (project, text) = (Project::empty(), "\u{feff}print(add(2, 3))\r\n");
+    let bytes: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    project.download("P11111_en").write("P11111_en/sample.inp", bytes).write("P11111.py", ADD_PY).run("").is("AC");
 }
