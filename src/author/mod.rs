@@ -9,7 +9,6 @@ pub mod lint;
 mod numbered;
 pub mod overlay;
 pub mod scaffold;
-pub mod starter;
 mod targets;
 
 use anyhow::{Result, ensure};

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::changes::Changes;
-use super::starter::{self, Starter, StarterKind};
 use super::targets::MANIFEST;
 use crate::model::Program;
 use crate::support::{clean, files};
 use crate::workspace::Workspace;
 use crate::workspace::numbers::{NUMBER, Numbered, Numbering};
+use crate::workspace::starter::{self, Starter, StarterKind};
 
 /// Returns the paths written.
 pub fn new_problem(workspace: &Workspace, id: &str, extension: Option<String>) -> Result<Vec<PathBuf>> {

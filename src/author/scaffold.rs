@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::changes::Changes;
-use super::starter::{self, Starter, StarterKind};
 use super::targets::{self, MANIFEST, Needs};
 use crate::build::Manifest;
 use crate::language::rust::items;
 use crate::language::source;
 use crate::model::{Problem, Program};
 use crate::support::files;
+use crate::workspace::starter::{self, Starter, StarterKind};
 use crate::workspace::{Layout, Workspace};
 
 pub fn require_workspace(workspace: &Workspace) -> Result<()> {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::mirror::Mirror;
 use super::runnable::Placeholders;
 use super::toolchain::{self, Toolchain};
-use super::{Builder, Failure, check_finished, depfile, diagnostics, included};
+use super::{Builder, Failure, check_finished, depfile, diagnostics, included, origins};
 use crate::inputs::{Aspect, Inputs};
 use crate::model::Program;
 use crate::process::{Budget, Command, Job, Outcome, Supervisor};
@@ -32,6 +32,8 @@ pub fn compile(
     let mut copies = included::gather(own, folder, inputs, disk)?;
     let program = &*included::as_built(own, folder);
     let staged = family.stage(program, folder)?;
+    copies.extend(staged.copies);
+    origins::note_copies(&copies, folder, root)?;
     if program.language.build.is_empty() {
         return Ok(());
     }
@@ -90,7 +92,6 @@ pub fn compile(
     if outcome.succeeded() {
         return Ok(());
     }
-    copies.extend(staged.copies);
     let text = naming_originals(String::from_utf8_lossy(&printed).into_owned(), &copies, work_folder, root);
     let text = entry.map_or_else(|| text.clone(), |entry| entry.explain(&text));
     Err(diagnostics::failure(&text, &outcome.end.to_string(), own, root, package))

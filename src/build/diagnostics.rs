@@ -89,5 +89,5 @@ fn location(line: &str, bases: &[&Path], root: &Path) -> Option<Location> {
     let (line, column) = (numbers.next()??, numbers.next().flatten());
     let file = bases.iter().map(|base| files::normalized(&base.join(name))).find(|file| file.is_file())?;
     let path = file.strip_prefix(root).ok().filter(|path| !path.starts_with(".judge"))?;
-    Some(Location { path: path.to_string_lossy().into_owned(), line, column })
+    Some(Location { path: path.to_string_lossy().into_owned(), line, column, source: None })
 }

@@ -7,9 +7,11 @@ mod depfile;
 mod diagnostics;
 mod included;
 mod mirror;
+mod origins;
 mod prune;
 mod runnable;
 mod toolchain;
+mod tracer;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -89,8 +91,8 @@ impl Builder {
         for (index, program) in programs.iter().enumerate() {
             match self.manifest_of(program) {
                 Ok(Some(manifest)) if manifest.may_hold(&program.main) => {
-                    let number =
-                        *numbers.entry((manifest.path.clone(), program.is_in_collection)).or_insert(packages.len());
+                    let home = cargo::home_of(&manifest.path, program, &self.disk);
+                    let number = *numbers.entry(home).or_insert(packages.len());
                     packages.resize(numbers.len(), Vec::new());
                     packages[number].push(index);
                 }
@@ -113,7 +115,11 @@ impl Builder {
         });
         let mut built = built
             .unwrap_or_else(|failure| vec![Built { result: Err(failure), inputs: Inputs::default() }; batch.len()]);
+        let tracer = built.iter().any(|it| it.result.is_ok()).then(|| self.tracer(batch[0], supervisor)).flatten();
         for Built { result, .. } in &mut built {
+            if let (Ok(runnable), Some(tracer)) = (&mut *result, &tracer) {
+                runnable.preload(tracer);
+            }
             if let Some(folder) = result.as_ref().err().and_then(|failure| self.full_folder(failure)) {
                 *result = Err(Failure::Judge(space::advice(&folder)));
             }

@@ -9,7 +9,7 @@ use crate::model::Program;
 use crate::support::files;
 
 /// How many builds of one source are kept, each with other settings or other parts.
-const VARIANTS_KEPT: usize = 4;
+const VARIANTS_KEPT: usize = 6;
 
 impl Builder {
     /// `programs` are all those of the root. No other judge may be at work in it.
@@ -32,7 +32,9 @@ impl Builder {
             if !homes.is_empty()
                 && let Some(manifest) = program.family().cargo_manifest(program, &self.disk.root)
             {
-                homes.remove(&cargo::home_of(&manifest, program, &self.disk));
+                for program in [*program].into_iter().chain(&program.with_checks()) {
+                    homes.remove(&cargo::home_of(&manifest, program, &self.disk));
+                }
             }
         }
         homes.iter().for_each(|home| files::discard(home));

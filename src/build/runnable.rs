@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::origins::Origins;
 use super::toolchain::Tool;
 use super::{Builder, included};
 use crate::inputs::{Aspect, Disk, Inputs};
@@ -16,7 +17,8 @@ use crate::support::files;
 /// The name of `{exe}` in a build's folder.
 pub const EXECUTABLE: &str = "program";
 /// With `PATH`, all of the judge's environment that a solution sees, so that CI's tokens do not reach it.
-const PASSED_ON: [&str; 6] = ["HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
+const PASSED_ON: [&str; 6] = ["HOME", LIBRARY_PATH, "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
+const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 /// Tells a launcher which files beside the source are not to be imported.
 const HIDDEN_FILES: &str = "JUDGE_HIDDEN_FILES";
 /// The most that the JVM takes.
@@ -28,6 +30,7 @@ pub struct Runnable {
     pub interpreter: Option<PathBuf>,
     /// The folders that its relative paths start from, the nearest first. Most programs have none.
     pub data_folders: Vec<PathBuf>,
+    pub origins: Origins,
     places: Placeholders,
     /// These win over the language's own.
     env: BTreeMap<OsString, OsString>,
@@ -52,10 +55,17 @@ impl Builder {
     /// `folder` is the build's.
     pub(super) fn runnable(&self, program: &Program, interpreter: Option<&Tool>, folder: &Path) -> Runnable {
         let hidden = interpreter.map(|tool| self.namesakes(program.folder(), tool)).filter(|names| !names.is_empty());
+        let (root, manifest) = (&self.disk.root, program.family().cargo_manifest(program, &self.disk.root));
+        let origins = Origins {
+            root: root.clone(),
+            folder: program.folder().to_owned(),
+            build_folder: folder.to_owned(),
+            package: manifest.as_deref().and_then(Path::parent).map(Path::to_owned),
+        };
         let program = &*included::as_built(program, folder);
         let (family, language) = (program.family(), program.language.clone());
         let launcher = family.launcher(program, folder, hidden.is_some());
-        let places = Placeholders::new(program, &self.disk.root, folder).with_main(launcher);
+        let places = Placeholders::new(program, root, folder).with_main(launcher);
         let extra = self.extra_variables.get(language.name.clone(), || family.extra_variable(&mut self.disk.files()));
         let extras = extra.into_iter().chain(hidden.as_deref().map(|names| (HIDDEN_FILES, names)));
         let passed_on =
@@ -70,7 +80,7 @@ impl Builder {
         }
         let (interpreter, data_folders) =
             (interpreter.map(|tool| tool.path.clone()), self.data_folders(program, folder));
-        Runnable { language, interpreter, data_folders, places, env }
+        Runnable { language, interpreter, data_folders, origins, places, env }
     }
 
     /// From its package's folder, or its own, up to the root.
@@ -97,9 +107,16 @@ impl Builder {
 }
 
 impl Runnable {
-    pub(super) fn with_variable(mut self, name: &str, value: String) -> Self {
+    pub fn with_variable(mut self, name: &str, value: String) -> Self {
         self.env.insert(name.into(), value.into());
         self
+    }
+
+    /// The folder is given apart, because `LD_PRELOAD` cannot hold a space.
+    pub(super) fn preload(&mut self, library: &Path) {
+        let folders = [library.with_file_name("").into()].into_iter().chain(self.env.remove(OsStr::new(LIBRARY_PATH)));
+        self.env.insert(LIBRARY_PATH.into(), Vec::from_iter(folders).join(OsStr::new(":")));
+        self.env.insert("LD_PRELOAD".into(), files::name_of(library).into());
     }
 
     /// What the build wrote, in a language that writes one.

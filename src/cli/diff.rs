@@ -6,7 +6,7 @@ use super::Context;
 use crate::compare::{Content, Expected, Finding, Kind, image};
 use crate::model::{Checker, Exit, Picture, Rules};
 use crate::report::console::{Console, GREEN, Line, PLAIN, RED};
-use crate::report::{explain, terminal};
+use crate::report::{explain, failures};
 use crate::workspace::settings;
 
 #[derive(clap::Args)]
@@ -70,8 +70,8 @@ fn show(context: &Context, args: &Args, expected: &Content, actual: &Content, fi
     let heading = Line::new(RED.bold(), format!("{:<5}", finding.verdict))
         .add(PLAIN, format!("{} against {}", args.actual.display(), args.expected.display()));
     let listed = explain::detail_lines(detail);
-    let opening = terminal::opening(context.console, finding.reason(), Some(&previewed), Some(&context.folder));
-    let body = opening.chain(listed).map(terminal::indented);
+    let opening = failures::opening(context.console, finding.reason(), Some(&previewed), Some(&context.folder));
+    let body = opening.chain(listed).map(failures::indented);
     context.console.print([heading].into_iter().chain(body));
     Ok(())
 }

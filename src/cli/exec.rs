@@ -22,6 +22,9 @@ pub struct Args {
     /// Use this compiler for its language, such as `P1++` or `pypy`; may be repeated
     #[arg(long = "compiler", value_name = "NAME")]
     compilers: Vec<String>,
+    /// Build with run-time checks, which find faults such as an index out of bounds
+    #[arg(long)]
+    debug: bool,
     /// Passed on to the solution
     #[arg(last = true)]
     args: Vec<OsString>,
@@ -32,9 +35,10 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
     let subject = workspace.subject(&context.folder, &args.target)?;
     let (problem, program) = (subject.problem, choose::solution(&workspace, subject, args.solution.as_deref())?);
     // It runs with no time limit, so none is derived.
-    let options = Options { time_limit: Some(Time::default()), ..Options::default() };
+    let options = Options { time_limit: Some(Time::default()), debug: args.debug, ..Options::default() };
     let mut engine = Engine::new(&workspace, &options, &Cancel::default())?;
-    let limits = &choose::prepare(&engine, problem).rules(&problem.rules).limits;
+    let prepared = choose::prepare(&engine, problem);
+    let (limits, program) = (&prepared.rules(&problem.rules).limits, prepared.checked(&program).unwrap_or(program));
     let runnable = engine.build(&[&program])?.remove(0);
     let command = runnable.command(limits, problem.rules.interface.args.iter().map(OsString::from).chain(args.args));
     let state = state::prepare(&workspace.root)?;

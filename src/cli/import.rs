@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Context;
-use crate::author::{import, starter};
+use crate::author::import;
 use crate::model::Exit;
 use crate::report::console::Console;
 use crate::support::words::{counted, shell_word};
+use crate::workspace::starter;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -33,6 +33,7 @@ const EXAMPLES: &str = "\
 Examples:
   judge                                judge everything
   judge run vase --case 'sample-*'     one problem, on some of its cases
+  judge run vase --debug               find a bad index or an overflow
   judge run P68688_en/main.cc          one file of a Jutge download
   judge init && judge new euler1       start a workspace, and add a problem
   judge add euler1 answer --answer 42  add a case

@@ -2,11 +2,12 @@ use anyhow::Result;
 
 use super::Context;
 use super::init::announce;
-use crate::author::{scaffold, starter};
+use crate::author::scaffold;
 use crate::model::Exit;
 use crate::support::words::shell_word;
 use crate::workspace::Layout;
 use crate::workspace::numbers::Numbered;
+use crate::workspace::starter;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -37,6 +37,9 @@ pub struct Args {
     /// Skip cases that passed, if nothing that they depend on has changed
     #[arg(long)]
     cached: bool,
+    /// Show each case's standard error, for passing cases too
+    #[arg(long)]
+    stderr: bool,
     /// Judge the Kth of N even parts of the solutions
     #[arg(long, value_name = "K/N")]
     shard: Option<ShardChoice>,
@@ -55,6 +58,9 @@ pub struct Tuning {
     /// Use this compiler for its language, such as `P1++` or `pypy`; may be repeated
     #[arg(long = "compiler", value_name = "NAME")]
     pub compilers: Vec<String>,
+    /// Build with run-time checks, which find faults such as an index out of bounds
+    #[arg(long)]
+    debug: bool,
     /// Use this checker, such as `loosy` or `epsilon,absolute=1e-4`
     #[arg(long, value_name = "KIND", value_parser = |text: &str| settings::parse_checker(text).map(|checker| (text.to_owned(), checker)))]
     checker: Option<(String, Checker)>,
@@ -74,6 +80,7 @@ impl Tuning {
             root.map(|root| format!(" -C {}", shell_word(&files::shown(root, &context.shell_folder)))),
             Some(" run".to_owned()),
             Some(self.compilers.iter().map(|name| format!(" --compiler {}", shell_word(name))).collect()),
+            self.debug.then(|| " --debug".to_owned()),
             self.checker.as_ref().map(|(text, _)| format!(" --checker {}", shell_word(text))),
             self.time_limit.map(|limit| format!(" --time-limit {}s", limit.0.as_secs_f64())),
             self.time_scale.map(|scale| format!(" --time-scale {scale}")),
@@ -85,6 +92,7 @@ impl Tuning {
         let default = engine::Options::default();
         engine::Options {
             jobs: self.jobs.map_or(default.jobs, usize::from),
+            debug: self.debug,
             checker,
             time_limit: self.time_limit,
             time_scale: self.time_scale.unwrap_or(Factor::ONE),
@@ -105,7 +113,9 @@ impl Args {
             reports: reports.destinations.iter().map(|it| files::normalized(&context.folder.join(&it.path))).collect(),
             fail_fast: self.fail_fast,
             failed: self.failed,
-            cached: self.cached,
+            // A case that is not run has no standard error to show.
+            cached: self.cached && !self.stderr,
+            stderr: self.stderr,
             shard: self.shard,
             ..self.tuning.options(context, workspace)
         }

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 
 pub use self::content::Content;
 pub use self::text::{answer_hash, may_be_a_hash};
-use crate::model::{Detail, ExpectedOutput, Rules, Verdict};
+use crate::model::{Checker, Detail, ExpectedOutput, Rules, Verdict};
 use crate::support::clean::PNG_SIGNATURE;
 use crate::support::files;
 
@@ -127,7 +127,13 @@ impl Expected {
             Kind::Hash => text::compare_hash(&self.content, actual),
             Kind::Image => image::compare(&self.content, actual, &rules.checker).context("it is not a usable PNG"),
         };
-        let finding = finding?.under(rules);
+        let mut finding = finding?.under(rules);
+        // That is what `loosy` means.
+        if finding.verdict == Verdict::PresentationError && matches!(rules.checker, Checker::Std { .. }) {
+            let slip =
+                if self.kind == Kind::Image { "the images are close" } else { "only spacing or letter case differs" };
+            finding.detail().hints.push(checker_advice(&format!("`loosy` would accept this: {slip}"), "loosy"));
+        }
         match self.hash.as_ref().filter(|_| !finding.verdict.is_accepted()) {
             Some(hash) if text::has_hash(actual, hash.as_bytes())? => Ok(Finding::ACCEPTED),
             // A long number is far more likely to be the answer itself.
@@ -135,4 +141,8 @@ impl Expected {
             _ => Ok(finding),
         }
     }
+}
+
+fn checker_advice(what: &str, checker: &str) -> String {
+    format!("{what}; if the problem allows that, pass `--checker {checker}` or set `checker` in judge.toml")
 }

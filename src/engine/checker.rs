@@ -12,6 +12,7 @@ use super::case_run::{CaseRun, Output};
 use super::input::Lender;
 use super::{crash, score_file};
 use crate::compare::{Content, Finding};
+use crate::language::trace::Trace;
 use crate::model::{External, ImageDiff, Interface, Limits, Protocol, Rules, Size, Time, Verdict};
 use crate::process::{Budget, End, Job, Lease, Outcome, Reads, Stop, Supervisor};
 use crate::support::{files, visible};
@@ -175,8 +176,8 @@ fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], 
 /// A failed `assert` is how many `oj` checkers reject an output, so that is no crash.
 fn has_crashed(outcome: &Outcome) -> bool {
     let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
-    let is_assertion = |line: &str| ASSERTIONS.iter().any(|start| line.starts_with(start));
-    matches!(outcome.end, End::Exited(126..=159)) || crash::uncaught(&stderr).is_some_and(|line| !is_assertion(line))
+    let is_a_crash = |it: Trace<'_>| it.is_uncaught && !ASSERTIONS.iter().any(|start| it.cause.starts_with(start));
+    matches!(outcome.end, End::Exited(126..=159)) || Trace::find(&stderr).is_some_and(is_a_crash)
 }
 
 fn broken_protocol(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> String {

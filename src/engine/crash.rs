@@ -1,67 +1,84 @@
-//! Reads from a failed run's standard error, and from its program, why it failed.
+//! Reads from a failed run's standard error, and from its program, why it failed and where.
+
+use std::collections::HashSet;
 
 use crate::build::Runnable;
 use crate::compare::Finding;
-use crate::model::{Excerpt, Limits, Size, Verdict};
+use crate::language::source;
+use crate::language::trace::Trace;
+use crate::model::{Excerpt, Limits, Location, Size, Verdict};
 use crate::process::{End, Outcome};
 use crate::support::{files, visible};
 
 const STDERR_LINES: usize = 10;
-/// Some runtimes print the cause and then a long trace. The line with the cause starts with one of these.
-const HEADLINES: [&str; 5] = ["Exception in thread ", "Caused by: ", "panic: ", "fatal error: ", MONO];
-const MONO: &str = "[ERROR] FATAL UNHANDLED EXCEPTION: ";
+const CAUSE_COLUMNS: usize = 160;
+const SOURCE_COLUMNS: usize = 160;
+/// What `todo!()`, `unimplemented!()` and their kin in Python and Kotlin say.
+const PLACEHOLDERS: [&str; 4] =
+    ["not yet implemented", "not implemented", "NotImplementedError", "kotlin.NotImplementedError"];
+const UNSOLVED: &str = "this part is unsolved: it stops at a template's placeholder";
 
-/// Where the last headline starts.
-fn headline(stderr: &[u8]) -> Option<usize> {
-    let mut starts = memchr::memrchr_iter(b'\n', stderr).map(|newline| newline + 1).chain([0]);
-    let is_nodes = memchr::memmem::rfind(stderr, b"\nNode.js v").is_some();
-    starts.find(|&start| {
-        let first_word = stderr[start..].split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
-        HEADLINES.iter().any(|headline| stderr[start..].starts_with(headline.as_bytes()))
-            || (is_nodes && first_word.ends_with(b"Error"))
-            || is_rubys(&stderr[start..])
-    })
+/// What a failed run's own report says.
+pub struct Crash {
+    pub cause: String,
+    pub is_overflow: bool,
+    /// The deepest frame in the user's own code.
+    pub location: Option<Location>,
 }
 
-/// Whether it starts with a line such as ``a.rb:1:in `f': boom (RuntimeError)``.
-fn is_rubys(text: &[u8]) -> bool {
-    let line = &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())];
-    line.ends_with(b")")
-        && !line.starts_with(b"\t")
-        && memchr::memmem::find(line, b".rb:").is_some_and(|at| {
-            line[at + 4..].splitn(2, |byte| !byte.is_ascii_digit()).nth(1).is_some_and(|rest| rest.starts_with(b"in "))
+impl Crash {
+    pub fn of(outcome: &Outcome, program: &Runnable) -> Option<Self> {
+        let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+        let trace = Trace::find(&stderr)?;
+        let (own_file, mut seen) = (program.origins.finder(), HashSet::new());
+        let location = trace.places().filter(|place| seen.insert(*place)).find_map(|(name, line)| {
+            let file = own_file(name)?;
+            let source =
+                visible::brief(source::read(&file).lines().nth(line.checked_sub(1)? as usize)?.trim(), SOURCE_COLUMNS);
+            Some(Location {
+                path: files::shown(&file, &program.origins.root),
+                line,
+                column: None,
+                source: Some(source),
+            })
+        });
+        Some(Self {
+            cause: visible::brief(trace.in_plain_words(), CAUSE_COLUMNS),
+            is_overflow: trace.is_overflow,
+            location,
         })
+    }
+
+    /// The one that caused this verdict. A run that did not fail by itself may have reported an error that it caught.
+    pub fn behind(verdict: Verdict, outcome: &Outcome, program: &Runnable) -> Option<Self> {
+        let may_be_a_crash = matches!(verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
+        let has_failed_alone = outcome.stopped.is_none() && !outcome.succeeded();
+        may_be_a_crash.then(|| Self::of(outcome, program))?.filter(|crash| has_failed_alone || crash.is_overflow)
+    }
+
+    fn is_placeholder(&self) -> bool {
+        PLACEHOLDERS.iter().any(|start| self.cause.starts_with(start))
+    }
+
+    /// `a.py:3: KeyError: 7 (exited with code 1)`, where the last part is `ending`.
+    pub fn message(&self, ending: &str) -> String {
+        let place = self.location.iter().map(|location| format!("{}: ", visible::visible(location.to_string())));
+        format!("{}{} ({ending})", place.collect::<String>(), self.cause)
+    }
 }
 
-/// If a runtime reports an uncaught exception or a panic: the text from where it says which.
-pub fn uncaught(stderr: &str) -> Option<&str> {
-    let after = |mark: &str| stderr.rsplit_once(mark).map(|(_, rest)| rest);
-    let python = after("Traceback (most recent call last)")
-        .map(|trace| trace.lines().skip(1).find(|line| !line.starts_with(' ')).unwrap_or_default());
-    let java = || after("Exception in thread \"").map(|rest| rest.split_once("\" ").map_or(rest, |(_, name)| name));
-    let rust = || after(" panicked at ").map(|rest| rest.split_once('\n').map_or(rest, |(_, message)| message));
-    let node_or_go = || {
-        after("\nNode.js v")
-            .or(after("\ngoroutine "))
-            .map(|_| headline(stderr.as_bytes()).map_or("", |at| &stderr[at..]))
-    };
-    let ruby = || stderr.lines().find(|line| is_rubys(line.as_bytes()));
-    python.or_else(java).or_else(rust).or_else(node_or_go).or_else(|| after(MONO)).or_else(ruby)
-}
-
-/// The line that most likely says why it ended: a headline, or the last that is no stack trace or footnote.
+/// Why it ended, most likely: the cause in a trace, or the last line that is no frame or footnote.
 pub fn last_words(outcome: &Outcome) -> Option<String> {
     let is_afterword = |line: &str| {
         let is_native_frame =
             line.trim_start().trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with(": 0x");
         line.trim().is_empty()
             || is_native_frame
-            || ["\t", "    ", "note: ", "Node.js v", "}", "-----"].iter().any(|start| line.starts_with(start))
+            || ["\t", "    ", "note: ", "}", "-----"].iter().any(|start| line.starts_with(start))
     };
-    let start = headline(&outcome.stderr_tail);
-    let text = String::from_utf8_lossy(&outcome.stderr_tail[start.unwrap_or(0)..]);
-    let line = if start.is_some() { text.lines().next() } else { text.lines().rfind(|line| !is_afterword(line)) };
-    line.map(|line| line.trim().to_owned())
+    let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
+    let last_line = || stderr.lines().rfind(|line| !is_afterword(line)).map(|line| line.trim().to_owned());
+    Trace::find(&stderr).map(|trace| trace.cause).or_else(last_line)
 }
 
 pub fn ending(outcome: &Outcome) -> String {
@@ -69,16 +86,19 @@ pub fn ending(outcome: &Outcome) -> String {
         .map_or_else(|| outcome.end.to_string(), |line| format!("{}: {}", outcome.end, visible::brief(line, 120)))
 }
 
-/// Shows the end of standard error. Of a long stack trace it shows the start, which has the cause.
+/// Shows the end of standard error. Of a long report it shows the start, which has the cause.
 pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
     let (kept, total) = (&outcome.stderr_tail, outcome.stderr_bytes);
     if total == 0 {
         return;
     }
-    let trace = headline(kept).map(|start| &kept[start..]);
-    let long_trace = trace.filter(|trace| memchr::memchr_iter(b'\n', trace).count() > STDERR_LINES);
-    let mut excerpt = match long_trace.map(|trace| (trace, trace.len() as u64)) {
-        Some((trace, size)) => Excerpt { bytes_before: total - size, ..visible::head(trace, size, STDERR_LINES) },
+    let text = String::from_utf8_lossy(kept);
+    let report = Trace::find(&text).and_then(|trace| trace.report);
+    let mut excerpt = match report.filter(|report| report.lines().count() > STDERR_LINES) {
+        Some(report) => Excerpt {
+            bytes_before: total.saturating_sub(report.len() as u64),
+            ..visible::head(report.as_bytes(), report.len() as u64, STDERR_LINES)
+        },
         None => visible::tail(kept, total, STDERR_LINES),
     };
     // Traces are indented with tabs, which are no fault here.
@@ -100,6 +120,19 @@ pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, lim
     {
         let hint = format!("its global arrays take {size}, and the memory limit is {}", limits.memory);
         finding.detail().hints.push(hint);
+    }
+    if let Some(crash) = Crash::behind(finding.verdict, outcome, program) {
+        finding.message = Some(crash.message(&how_it_ended(finding.verdict, outcome, limits)));
+        finding.detail().hints.extend(crash.is_placeholder().then(|| UNSOLVED.into()));
+        finding.detail().location = crash.location;
+    }
+}
+
+pub fn how_it_ended(verdict: Verdict, outcome: &Outcome, limits: &Limits) -> String {
+    match (verdict, Size(outcome.memory_bytes)) {
+        (Verdict::RuntimeError, _) => outcome.end.to_string(),
+        (_, used) if used > limits.memory => format!("reached {used}, over the memory limit of {}", limits.memory),
+        _ => format!("asked for far more than the memory limit of {}, and was refused", limits.memory),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::support::{clean, files, visible};
 pub const KEPT_PER_VERDICT: usize = 5;
 const INPUT_BYTES: u64 = 2048;
 const INPUT_LINES: usize = 8;
-const SUFFIXES: [&str; 3] = [".out", ".png", ".diff.png"];
+const SUFFIXES: [&str; 4] = [".out", ".err", ".png", ".diff.png"];
 
 pub struct FailedOutputs {
     root: PathBuf,
@@ -25,15 +25,17 @@ impl FailedOutputs {
         Self { root: root.to_owned(), folder: state.join("failed") }
     }
 
-    fn paths(&self, solution: &Path, case: &str) -> [PathBuf; 3] {
+    fn paths(&self, solution: &Path, case: &str) -> [PathBuf; 4] {
         let inside =
             |path: &Path| path.components().filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>();
         SUFFIXES.map(|suffix| self.folder.join(inside(solution)).join(inside(Path::new(&format!("{case}{suffix}")))))
     }
 
     /// Adds the input and the saved files to the finding. A file that cannot be saved becomes a hint: the verdict stands.
-    pub fn save(&self, solution: &Path, case: &Case, output: Option<&Output>, finding: &mut Finding) {
-        let [text_path, image_path, difference_path] = self.paths(solution, &case.name);
+    pub fn save(&self, solution: &Path, case: &Case, output: Option<&Output>, stderr: Vec<u8>, finding: &mut Finding) {
+        // An earlier run's file must not pass for this one's.
+        self.discard(solution, &case.name);
+        let [text_path, stderr_path, image_path, difference_path] = self.paths(solution, &case.name);
         let picture = |path: &Path| Some(Picture { path: files::shown(path, &self.root), ..Picture::default() });
         let detail = finding.detail();
         detail.input = case.input.as_deref().and_then(input_excerpt);
@@ -43,8 +45,12 @@ impl FailedOutputs {
         if let Some(image) = &mut detail.image {
             image.expected = case.expected_file().and_then(|path| picture(path));
         }
-        let Some(Output { content, is_image }) = output else { return };
-        let mut save = || {
+        let save = || {
+            if !stderr.is_empty() {
+                Content::Bytes(stderr).save(&stderr_path)?;
+                detail.stderr_path = Some(files::shown(&stderr_path, &self.root));
+            }
+            let Some(Output { content, is_image }) = output else { return Ok(()) };
             if !is_image {
                 content.save(&text_path)?;
                 detail.output_path = Some(files::shown(&text_path, &self.root));

@@ -65,6 +65,11 @@ impl History {
         Self::load(state.join("history"))
     }
 
+    /// Of the runs under `--debug`, which prove nothing of the usual builds.
+    pub fn of_checked_runs(state: &Path) -> Self {
+        Self::load(state.join("debug-history"))
+    }
+
     /// Of the runs that derive a time limit, which have other limits and must not pass for verdicts.
     pub fn of_timings(state: &Path, problem: &Problem) -> Self {
         Self::load(timings_file(state, problem))

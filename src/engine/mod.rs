@@ -3,6 +3,7 @@
 mod advice;
 mod case_run;
 mod checker;
+mod checks;
 mod crash;
 mod failed_outputs;
 mod grade;
@@ -118,7 +119,7 @@ impl<'a> Engine<'a> {
     /// Judges the selection. After a cancellation, it returns what it has so far.
     pub fn run(&self, Selection { mut tasks, mut notes }: Selection<'a>, observer: Observer<'_>) -> Run {
         let (started, workspace, disk) = (Instant::now(), self.workspace, &self.builder.disk);
-        let history = History::of_verdicts(&disk.state);
+        let history = if self.options.debug { History::of_checked_runs } else { History::of_verdicts }(&disk.state);
         let shard = plan::take_shard(&mut tasks, workspace, self.options);
         let selected = tasks.len();
         tasks.retain_mut(|task| !self.options.failed || plan::keep_unproven(task, self.options, &history, disk));
@@ -145,7 +146,8 @@ impl<'a> Engine<'a> {
         if let Err(error) = history.update(&judged, &workspace.problems, &workspace.root) {
             warnings.push(format!("cannot remember these results in {}: {error}", disk.state.display()));
         }
-        let mut run = Run { interrupted: self.cancel.is_cancelled(), shard, warnings, notes, ..Run::default() };
+        let mut run =
+            Run { interrupted: cancel.is_cancelled(), debug: options.debug, shard, warnings, notes, ..Run::default() };
         for solution in judged {
             observer(Event::DependsOn(&solution.problem.id, &solution.inputs));
             run.push(&solution.problem.id, solution.result);

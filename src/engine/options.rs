@@ -13,6 +13,10 @@ pub struct Options {
     /// Only what failed last time.
     pub failed: bool,
     pub cached: bool,
+    /// Solutions run with run-time checks.
+    pub debug: bool,
+    /// Every case keeps its standard error.
+    pub stderr: bool,
     pub shard: Option<ShardChoice>,
     pub checker: Option<Checker>,
     pub time_limit: Option<Time>,
@@ -38,6 +42,8 @@ impl Default for Options {
             fail_fast: false,
             failed: false,
             cached: true,
+            debug: false,
+            stderr: false,
             shard: None,
             checker: None,
             time_limit: None,

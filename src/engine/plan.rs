@@ -58,7 +58,7 @@ pub fn keep_unproven(task: &mut Task<'_>, options: &Options, history: &History, 
 /// A shard cannot observe the solutions that it does not run, so this hashes the files that discovery found.
 fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> String {
     let mut hasher = Hasher::default();
-    hasher.value(&(&options.checker, options.time_limit));
+    hasher.value(&(&options.checker, options.time_limit, options.debug));
     for tasks in tasks.chunk_by(|left, right| left.problem.id == right.problem.id) {
         let Task { problem, cases, .. } = &tasks[0];
         hasher.value(&(&problem.id, &problem.groups, problem.golf, problem.skip, problem.deciding_case));

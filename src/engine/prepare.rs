@@ -56,6 +56,11 @@ impl<'a> Prepared<'a> {
         all.into_iter().flat_map(|own| process::unreachable_limits(&self.rules(own).limits)).collect()
     }
 
+    /// What `--debug` runs in place of a solution.
+    pub fn checked(&self, solution: &Program) -> Option<Program> {
+        self.options.debug.then(|| solution.with_checks())?
+    }
+
     /// The external checker, if the verdicts need one.
     pub fn checker(&self) -> Option<&'a Program> {
         self.problem.checker(self.options.checker.as_ref())

@@ -41,10 +41,10 @@ impl Ending {
         }
     }
 
-    /// A checker that does not build is never the solution's fault.
-    pub fn of_checker(path: &str, failure: &Failure) -> Self {
+    /// For a build that is never the solution's fault, such as a checker's.
+    pub fn of_other_build(subject: &str, failure: &Failure) -> Self {
         let detail = if let Failure::Compile { detail, .. } = failure { Some(&**detail) } else { None };
-        Self::early(Some(Verdict::JudgeError), &format!("{path} does not build: {}", failure.message()), detail)
+        Self::early(Some(Verdict::JudgeError), &format!("{subject} does not build: {}", failure.message()), detail)
     }
 }
 

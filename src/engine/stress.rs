@@ -10,7 +10,7 @@ use super::checker::{helper_rules, tool_rules};
 use super::prepare::Prepared;
 use super::product::Produced;
 use super::worker::Worker;
-use super::{Engine, shrink};
+use super::{Engine, checks, shrink};
 use crate::build::Runnable;
 use crate::compare::Content;
 use crate::model::{Case, ExpectedOutput, IMAGE_FILE, Problem, Program, Rules, Size, Verdict};
@@ -67,6 +67,8 @@ struct Programs<'a> {
     rules: &'a Rules,
     generator: Runnable,
     solution: Runnable,
+    /// The solution with checks, under `--debug`.
+    checked: Option<Runnable>,
     reference: Runnable,
     validator: Option<Runnable>,
     checker: Option<Runnable>,
@@ -134,13 +136,15 @@ impl<'a> Programs<'a> {
             let folder = engine.workspace.shown(&problem.folder);
             bail!("{folder} has no generator.*: a program that takes SEED SIZE and prints an input");
         };
-        let wanted = [Some(generator), Some(solution), Some(reference), helpers.validator.as_ref(), prepared.checker()];
+        let (checked, validator) = (prepared.checked(solution), helpers.validator.as_ref());
+        let wanted =
+            [Some(generator), Some(solution), Some(reference), checked.as_ref(), validator, prepared.checker()];
         let mut built = engine.build(&wanted.into_iter().flatten().collect::<Vec<_>>())?.into_iter();
         let built = wanted.map(|program| program.and_then(|_| built.next()));
-        let [Some(generator), Some(solution), Some(reference), validator, checker] = built else {
+        let [Some(generator), Some(solution), Some(reference), checked, validator, checker] = built else {
             unreachable!("each program gives one result");
         };
-        Ok(Self { root, problem, rules, generator, solution, reference, validator, checker, is_graphic })
+        Ok(Self { root, problem, rules, generator, solution, checked, reference, validator, checker, is_graphic })
     }
 
     fn try_generated(&self, worker: &mut Worker, seed: u64, size: usize) -> Result<Option<Difference>> {
@@ -191,7 +195,7 @@ impl<'a> Programs<'a> {
             interactor: None,
             is_observed: problem.is_in_collection,
         };
-        let finding = worker.judge(&run).finding;
+        let finding = checks::judge(worker, &run, self.checked.as_ref()).finding;
         Ok(match finding.verdict {
             Verdict::Accepted => Attempt::Agreed,
             Verdict::JudgeError => bail!("{finding}"),

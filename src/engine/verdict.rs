@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::crash::{ending, last_words};
+use super::crash::{ending, how_it_ended, last_words};
 use crate::compare::Finding;
 use crate::model::{Language, Limits, Size, Time, Verdict};
 use crate::process::{Outcome, Stop};
@@ -12,7 +12,7 @@ pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> O
     let (memory, cpu) = (Size(outcome.memory_bytes), Time(outcome.cpu));
     // Any other limit stops a run at once, so memory that is found over was passed first.
     let (verdict, message) = if memory > limits.memory {
-        (Verdict::MemoryLimit, format!("reached {memory}, over the memory limit of {}", limits.memory))
+        (Verdict::MemoryLimit, how_it_ended(Verdict::MemoryLimit, outcome, limits))
     } else if outcome.stopped == Some(Stop::Output)
         || (outcome.stopped.is_none() && outcome.output_bytes() > limits.output.0)
     {
@@ -27,8 +27,7 @@ pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> O
     } else if outcome.succeeded() {
         return None;
     } else if was_refused_memory(outcome, language) {
-        let limit = limits.memory;
-        (Verdict::MemoryLimit, format!("asked for far more than the memory limit of {limit}, and was refused"))
+        (Verdict::MemoryLimit, how_it_ended(Verdict::MemoryLimit, outcome, limits))
     } else {
         (Verdict::RuntimeError, ending(outcome))
     };

@@ -147,8 +147,12 @@ impl Worker {
         let name = || case.expected.iter().map(|expected| expected.place(run.root)).collect::<String>();
         let mut finding = expected.compare(&output.content, rules).with_context(name)?;
         // Where there is input, a label is simply wrong: the statement says what to print.
-        if !finding.verdict.is_accepted() && case.input.is_none() && !whole.is_image {
-            finding.detail().hints.extend(compare::extract::hint(expected, &whole.content, rules));
+        if !finding.verdict.is_accepted()
+            && case.input.is_none()
+            && !whole.is_image
+            && let Some(hint) = compare::extract::hint(expected, &whole.content, rules)
+        {
+            finding.detail().hints = vec![hint];
         }
         Ok(finding)
     }

@@ -13,6 +13,7 @@ pub mod rust;
 mod shell;
 pub mod source;
 mod table;
+pub mod trace;
 mod variant;
 
 use std::collections::HashSet;
@@ -185,6 +186,11 @@ pub trait Family {
 
     /// A variable that runs need because of some file of the root. Its value may hold placeholders.
     fn extra_variable(&self, _files: &mut dyn Iterator<Item = PathBuf>) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
+    /// The source of a library that is loaded into a checked run, for a runtime that may abort with no trace.
+    fn tracer(&self) -> Option<&'static str> {
         None
     }
 

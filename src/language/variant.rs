@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::{FAMILIES, placeholders};
-use crate::model::{Language, Wrapper};
+use crate::model::{Checks, Language, Wrapper};
 use crate::support::words;
 
 /// A `[languages.NAME]` or a `[compilers.NAME]` table.
@@ -24,6 +24,7 @@ pub struct Variant {
     version: Option<Vec<String>>,
     env: BTreeMap<String, String>,
     out_of_memory: Option<Vec<String>>,
+    debug: Option<Checks>,
 }
 
 impl Variant {
@@ -45,6 +46,7 @@ impl Variant {
             run: self.run.unwrap_or(if base.run.is_empty() { vec!["{exe}".into()] } else { base.run }),
             version: self.version.unwrap_or(base.version),
             out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
+            debug: self.debug.unwrap_or(base.debug),
             ..base
         }
     }
@@ -52,9 +54,10 @@ impl Variant {
     /// The same for a user's table, which may hold mistakes. `subject` names the table in a message.
     pub(super) fn checked(self, base: Language, subject: &str) -> Result<Language> {
         let has_flags = self.flags.as_ref().is_some_and(|flags| !flags.is_empty());
+        let has_debug_flags = self.debug.as_ref().is_some_and(|checks| !checks.flags.is_empty());
         let has_custom_build = base.has_custom_build || self.build.is_some() || has_flags;
         let language = Language { has_custom_build, ..self.of(base) };
-        if has_flags && language.build.is_empty() {
+        if (has_flags || has_debug_flags) && language.build.is_empty() {
             bail!("{subject} has `flags`, but no `build` command to add them to");
         }
         let families = FAMILIES.map(|(name, _)| name);
@@ -64,8 +67,10 @@ impl Variant {
         if language.run.is_empty() || (language.build.is_empty() && language.run[0] == "{exe}") {
             bail!("{subject} needs a `run` command, or a `build` command that writes {{exe}}");
         }
-        let mut arguments = language.build.iter().chain(&language.flags).chain(&language.run);
-        arguments.try_for_each(|argument| placeholders::check(argument))?;
+        let Language { build, flags, run, debug, .. } = &language;
+        for argument in [build, flags, run, &debug.flags, &debug.run_flags].into_iter().flatten() {
+            placeholders::check(argument)?;
+        }
         Ok(language)
     }
 

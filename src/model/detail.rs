@@ -18,13 +18,13 @@ pub struct Detail {
     /// The end of an interaction: `>` lines are the solution's, `<` lines the interactor's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transcript: Option<Excerpt>,
-    /// The end of standard error.
+    /// The end of standard error, or the start of a crash's report in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<Excerpt>,
     /// The start of the compiler's message.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler: Option<Excerpt>,
-    /// Where the compiler's first error is.
+    /// Where it crashed, or where the compiler's first error is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -32,6 +32,9 @@ pub struct Detail {
     /// Where the whole text output was saved, from the root.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_path: Option<String>,
+    /// The same for standard error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr_path: Option<String>,
 }
 
 /// Some lines of a longer text.
@@ -48,6 +51,9 @@ pub struct Location {
     pub path: String,
     pub line: u32,
     pub column: Option<u32>,
+    /// That line of the source, for a crash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
 }
 
 /// The lines around the first difference.
@@ -120,6 +126,12 @@ pub struct Picture {
     /// The part of the image that `png` holds, when the whole is too large.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crop: Option<Region>,
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.path, self.line)
+    }
 }
 
 impl DiffLine {

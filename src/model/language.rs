@@ -24,6 +24,20 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     /// What the runtime prints when it is refused memory.
     pub out_of_memory: Vec<String>,
+    pub debug: Checks,
+    /// The checks are in its commands.
+    pub is_checked: bool,
+}
+
+/// What turns on a language's run-time checks.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Checks {
+    /// Appended to `build`.
+    pub flags: Vec<String>,
+    /// These follow the first word of `run`.
+    pub run_flags: Vec<String>,
+    pub env: BTreeMap<String, String>,
 }
 
 /// What an online judge puts around a source. Each is for one family.
@@ -44,6 +58,15 @@ impl Language {
     /// A language is its own compiler.
     pub fn compiler_name(&self) -> &str {
         self.compiler.as_ref().unwrap_or(&self.name)
+    }
+
+    /// `None` when it has no checks.
+    pub fn with_checks(&self) -> Option<Self> {
+        let (mut checked, Checks { flags, run_flags, env }) = (self.clone(), self.debug.clone());
+        checked.flags.extend(flags);
+        checked.run.splice(1..1, run_flags);
+        checked.env.extend(env);
+        (self.debug != Checks::default()).then_some(Self { is_checked: true, ..checked })
     }
 
     pub fn build_command(&self) -> Vec<String> {

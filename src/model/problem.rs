@@ -52,6 +52,8 @@ pub struct Problem {
     /// It takes the place of `groups`.
     pub grading: Option<Grading>,
     pub golf: bool,
+    /// A crash that names no line is run again with checks.
+    pub diagnose: bool,
     pub helpers: Helpers,
     /// Copied into the working folder of every run.
     pub data_files: Option<PathBuf>,
@@ -227,6 +229,11 @@ impl Program {
             included: None,
             language,
         }
+    }
+
+    /// `None` when its language has no run-time checks.
+    pub fn with_checks(&self) -> Option<Self> {
+        Some(Self { language: Arc::new(self.language.with_checks()?), ..self.clone() })
     }
 
     pub fn folder(&self) -> &Path {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Detail, Exit, Rules, Size, Verdict};
+use super::{Case, Detail, Excerpt, Exit, Rules, Size, Verdict};
 
 pub const SCHEMA: u32 = 1;
 
@@ -14,6 +14,9 @@ pub struct Run {
     pub ok: bool,
     #[serde(default)]
     pub interrupted: bool,
+    /// The solutions ran with run-time checks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub debug: bool,
     #[serde(default, rename = "elapsed_ms", with = "millis")]
     pub elapsed: Duration,
     #[serde(default)]
@@ -115,8 +118,11 @@ pub struct CaseResult {
     /// What the checker gave it.
     #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "points::optional")]
     pub score: Option<f64>,
-    /// Why it failed or did not run; on a pass, the limit that it came close to.
+    /// Why it failed or did not run; on a pass, the limit that it or its checks came close to.
     pub message: Option<String>,
+    /// Only when the user has asked for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<Excerpt>,
     /// Kept for a solution's first few failures.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,

@@ -3,11 +3,13 @@
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const INLINE_BYTES: usize = 32 << 10;
 /// Enough for the longest of Java's traces, whose first line is the one that matters.
 const TAIL_BYTES: usize = 96 << 10;
+/// How much is kept of what comes before a tail.
+const HEAD_BYTES: u64 = 8 << 20;
 
 pub struct Capture {
     /// `None` once it has ended.
@@ -23,7 +25,12 @@ pub enum Keep {
         spill_to: PathBuf,
     },
     Spilled(File),
-    Tail(Vec<u8>),
+    /// The end in memory, and the start in a file.
+    Ends {
+        tail: Vec<u8>,
+        head: Option<File>,
+        spill_to: PathBuf,
+    },
 }
 
 impl Capture {
@@ -54,9 +61,7 @@ impl Capture {
         match &mut self.keep {
             Keep::All { start, .. } if start.len() + bytes.len() <= INLINE_BYTES => start.extend(bytes),
             Keep::All { start, spill_to } => {
-                // A new file, since the judge may still hold the last one, or have linked it elsewhere.
-                let _ = std::fs::remove_file(&spill_to);
-                let mut file = File::create_new(spill_to)?;
+                let mut file = new_file(spill_to)?;
                 file.write_all(start)?;
                 file.write_all(bytes)?;
                 self.keep = Keep::Spilled(file);
@@ -65,9 +70,16 @@ impl Capture {
                 let _ = self.pipe.as_ref().map(|pipe| rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20));
             }
             Keep::Spilled(file) => file.write_all(bytes)?,
-            Keep::Tail(tail) => {
-                tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
-                tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+            Keep::Ends { tail, head, spill_to } => {
+                tail.extend(bytes);
+                let (excess, spilled) = (tail.len().saturating_sub(TAIL_BYTES), self.total - tail.len() as u64);
+                // Standard error has no say in a verdict, so a full disk only shortens what is kept.
+                if excess > 0 && spilled == 0 {
+                    *head = new_file(spill_to).ok();
+                }
+                let kept = excess.min(HEAD_BYTES.saturating_sub(spilled) as usize);
+                head.take_if(|file| file.write_all(&tail[..kept]).is_err());
+                tail.drain(..excess);
             }
         }
         Ok(())
@@ -76,8 +88,14 @@ impl Capture {
     /// What is held in memory; `None` when it went to the file.
     pub fn into_bytes(self) -> Option<Vec<u8>> {
         match self.keep {
-            Keep::All { start: bytes, .. } | Keep::Tail(bytes) => Some(bytes),
+            Keep::All { start: bytes, .. } | Keep::Ends { tail: bytes, .. } => Some(bytes),
             Keep::Spilled(_) => None,
         }
     }
+}
+
+/// The judge may still hold the last one, or have linked it elsewhere.
+fn new_file(path: &Path) -> io::Result<File> {
+    let _ = std::fs::remove_file(path);
+    File::create_new(path)
 }

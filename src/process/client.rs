@@ -19,7 +19,7 @@ use super::reads::PathFilter;
 use super::scratch::Scratch;
 use super::supplier::DataFolders;
 use super::{SUPERVISOR_ARGUMENT, channel, strays};
-use crate::model::IMAGE_FILE;
+use crate::model::{IMAGE_FILE, Size};
 use crate::support::cancel::Cancel;
 use crate::support::files;
 
@@ -135,6 +135,18 @@ impl Supervisor {
             Some(bytes) => Box::new(bytes.as_slice()),
             None => Box::new(BufReader::new(File::open(self.spill_file()?)?)),
         })
+    }
+
+    /// The last program's standard error. If it is too long to keep, a line stands for its middle.
+    pub fn stderr(&self, outcome: &Outcome) -> Vec<u8> {
+        let before_tail = outcome.stderr_bytes - outcome.stderr_tail.len() as u64;
+        let file = self.process.as_ref().filter(|_| before_tail > 0).map(|it| it.scratch.stderr_file());
+        let mut text = file.and_then(|file| files::read_start(&file, before_tail).ok()).unwrap_or_default().0;
+        if let lost @ 1.. = before_tail - text.len() as u64 {
+            text.extend(format!("\n[the judge left out {} here]\n", Size(lost)).bytes());
+        }
+        text.extend(&outcome.stderr_tail);
+        text
     }
 
     fn process(&mut self) -> Result<&mut Process> {

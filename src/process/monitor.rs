@@ -49,7 +49,8 @@ impl Runner<'_> {
         let scratch = self.scratch;
         let leases = files.drain(files.len().saturating_sub(request.leases)..).map(Lease).collect();
         let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
-        let (stderr, stderr_pipe) = Capture::open(Keep::Tail(Vec::new()))?;
+        let ends = Keep::Ends { tail: Vec::new(), head: None, spill_to: scratch.stderr_file() };
+        let (stderr, stderr_pipe) = Capture::open(ends)?;
         let [folder, input] = files.first_chunk().ok_or(io::ErrorKind::InvalidInput)?.each_ref().map(AsFd::as_fd);
         let output = files.get(2).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
         let errors = if request.stderr_to_stdout { output } else { stderr_pipe.as_fd() };

@@ -40,6 +40,10 @@ impl Scratch {
         self.root.join("stdout")
     }
 
+    pub fn stderr_file(&self) -> PathBuf {
+        self.root.join("stderr")
+    }
+
     /// Leaves an empty working folder, whatever the last program did to it.
     pub fn reset(&self) -> io::Result<()> {
         remove(&self.work)?;

@@ -1,12 +1,12 @@
 //! Lays out a failure as labelled lines, for the terminal, JUnit and GitHub alike.
 
-use super::console::{CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW};
+use super::console::{BOLD, CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW};
 use crate::model::{CaseResult, Detail, Excerpt, Size, SolutionResult, Span, TextDiff, Verdict};
 use crate::support::words::{case_option, counted};
 
 const LABEL_COLUMNS: usize = 8;
 /// Keeps a program's lines from passing for the judge's.
-const BAR: &str = "│ ";
+pub const BAR: &str = "│ ";
 
 /// One reason why a solution is red.
 pub struct Failure<'a> {
@@ -80,6 +80,8 @@ pub fn section(label: &str, body: impl IntoIterator<Item = Line>) -> impl Iterat
 pub fn detail_lines(detail: &Detail) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut section = |label: &str, body: Vec<Line>| lines.extend(section(label, body));
+    let source = detail.location.iter().filter_map(|place| Some((place.line, place.source.as_ref()?)));
+    section("source", source.map(|(line, code)| Line::new(DIM, format!("{line} {BAR}")).add(BOLD, code)).collect());
     section("input", detail.input.iter().flat_map(|input| excerpt_lines(input, BAR)).collect());
     section("diff", detail.diff.iter().flat_map(diff_lines).collect());
     for (label, excerpt) in other_excerpts(detail) {
@@ -90,7 +92,7 @@ pub fn detail_lines(detail: &Detail) -> Vec<Line> {
     }
     let rmse = detail.image.iter().flat_map(|image| &image.pixels).map(|pixels| format!("{:.2e}", pixels.rmse).into());
     section("RMSE", rmse.collect());
-    section("saved", detail.output_path.iter().map(Line::from).collect());
+    section("saved", detail.output_path.iter().chain(&detail.stderr_path).map(Line::from).collect());
     section("hint", detail.hints.iter().map(|hint| Line::new(YELLOW, hint)).collect());
     lines
 }

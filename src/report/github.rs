@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 
 use super::console::{Console, plain};
 use super::explain::{self, Failure, code};
-use super::{golf, preview, summary};
+use super::{causes, golf, preview, summary};
 use crate::model::{Run, SolutionResult, Standing, Time};
 use crate::support::files;
 use crate::support::visible::{brief, visible};
-use crate::support::words::counted;
+use crate::support::words::{counted, some_of};
 
 /// GitHub shows no more than this for a step.
 const ANNOTATIONS: usize = 10;
@@ -80,13 +80,12 @@ fn markdown(run: &Run, root: Option<&Path>, room: usize) -> String {
     if rows < solutions.len() {
         text += &format!("\nLeft out of the table: {}.\n", counted(solutions.len() - rows, "solution"));
     }
-    let red = solutions.iter().filter(|solution| solution.is_red());
+    let groups = causes::of_run(run);
     let explained =
-        add_while_it_fits(&mut text, room.saturating_sub(200), red.clone().map(|solution| explanation(solution, root)));
-    let unexplained = red.count() - explained;
+        add_while_it_fits(&mut text, room.saturating_sub(200), groups.iter().map(|group| explanation(group, root)));
+    let unexplained = groups[explained..].iter().flatten().count();
     if unexplained > 0 {
-        text +=
-            &format!("\nLeft out for lack of room: {}. The log has them.\n", counted(unexplained, "failing solution"));
+        text += &format!("\nLeft out for lack of room: {}.\n", counted(unexplained, "failing solution"));
     }
 
     let standings = golf::standings(run).into_iter().map(|standings| {
@@ -117,7 +116,9 @@ fn row(solution: &SolutionResult) -> String {
     format!("| {mark} | {} | {} | {usage} | {remarks} |\n", code(solution.verdict), cell(&solution.path))
 }
 
-fn explanation(solution: &SolutionResult, root: Option<&Path>) -> String {
+/// Of solutions that fail in the same way.
+fn explanation(group: &[&SolutionResult], root: Option<&Path>) -> String {
+    let (solution, sharers) = (group[0], &group[1..]);
     let failures = explain::failures(solution);
     let mut text = String::new();
     for (index, failure) in failures.iter().take(FAILURES_PER_SOLUTION).enumerate() {
@@ -129,6 +130,9 @@ fn explanation(solution: &SolutionResult, root: Option<&Path>) -> String {
     }
     if failures.len() > FAILURES_PER_SOLUTION {
         text += &format!("\nIt fails {} too.\n", counted(failures.len() - FAILURES_PER_SOLUTION, "more case"));
+    }
+    if !sharers.is_empty() {
+        text += &format!("\nThe same goes for {}.\n", some_of(sharers.iter().map(|other| span(&other.path))));
     }
     text
 }

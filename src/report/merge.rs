@@ -40,6 +40,7 @@ fn interleave(mut parts: Vec<(&PathBuf, Run)>) -> Result<Run> {
     for (_, part) in parts {
         whole.root = whole.root.or(part.root);
         whole.interrupted |= part.interrupted;
+        whole.debug |= part.debug;
         whole.elapsed = whole.elapsed.max(part.elapsed);
         for (all, own) in [(&mut whole.warnings, part.warnings), (&mut whole.notes, part.notes)] {
             let known: HashSet<_> = all.iter().collect();

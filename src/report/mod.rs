@@ -1,7 +1,9 @@
 //! Tells people and programs what was found. Every report reads the same [`Run`].
 
+mod causes;
 pub mod console;
 pub mod explain;
+pub mod failures;
 pub mod github;
 mod golf;
 mod html;

@@ -30,6 +30,7 @@ pub fn particulars(run: &Run) -> String {
         (cached > 0).then(|| format!("{} cached", grouped(cached))),
         (not_run > 0).then(|| format!("{} not judged", counted(not_run, "solution"))),
         run.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
+        run.debug.then(|| "with --debug".into()),
         run.interrupted.then(|| "interrupted".into()),
         Some(Time(run.elapsed).to_string()),
     ];

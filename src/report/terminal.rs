@@ -1,6 +1,6 @@
 //! The report on the terminal: a line per solution as it is judged, then the failures, then a summary.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -8,17 +8,15 @@ use anstyle::Style;
 use indicatif::ProgressBar;
 
 use super::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, Verbosity, YELLOW, padded, width};
-use super::explain::{self, Failure, code};
-use super::{golf, preview, summary};
+use super::explain::{self, code};
+use super::failures::{self, indented};
+use super::{golf, summary};
 use crate::engine::{Event, Planned};
-use crate::model::{Detail, Run, Size, SolutionResult, Standing, Time};
+use crate::model::{CaseResult, Detail, Run, Size, SolutionResult, Standing, Time};
 use crate::support::visible::visible;
-use crate::support::words::{counted, grouped};
+use crate::support::words::grouped;
 
-const INDENT: &str = "     ";
 const MAX_NAME_COLUMNS: usize = 40;
-/// Further failures of a solution get one line each, up to this many.
-const BRIEF_FAILURES: usize = 5;
 
 /// Prints solutions' lines in their planned order, each as soon as those before it are known.
 pub struct Table {
@@ -88,7 +86,8 @@ impl Table {
     }
 
     fn lines(&self, state: &State, index: usize, solution: &SolutionResult) -> Vec<Line> {
-        if self.console.verbosity == Verbosity::Quiet {
+        let verbosity = self.console.verbosity;
+        if verbosity == Verbosity::Quiet && solution.cases.iter().all(|case| case.stderr.is_none()) {
             return Vec::new();
         }
         let [id, name, tally] = state.columns;
@@ -102,13 +101,15 @@ impl Table {
         }
         line = line.add(PLAIN, format!("  {}", summary::remarks(solution).join(", ")));
 
-        let cases =
-            solution.cases.iter().filter(|case| self.console.verbosity == Verbosity::Verbose && case.verdict.is_some());
-        let cases = cases.map(|case| {
-            Line::new(if case.failed() { RED } else { GREEN }, format!("      {:<4}", code(case.verdict)))
+        let is_shown =
+            |case: &&CaseResult| case.stderr.is_some() || (verbosity == Verbosity::Verbose && case.verdict.is_some());
+        let cases = solution.cases.iter().filter(is_shown).flat_map(|case| {
+            let line = Line::new(if case.failed() { RED } else { GREEN }, format!("      {:<4}", code(case.verdict)))
                 .add(PLAIN, padded(&case.name, id + name + tally + 1))
                 .add(DIM, usage(case.cpu, case.memory))
-                .add(PLAIN, if case.cached { "  cached" } else { "" })
+                .add(PLAIN, if case.cached { "  cached" } else { "" });
+            let stderr = case.stderr.iter().flat_map(|stderr| explain::excerpt_lines(stderr, explain::BAR));
+            [line].into_iter().chain(stderr.map(|line| indented(indented(line))))
         });
         [line].into_iter().chain(cases).collect()
     }
@@ -124,9 +125,7 @@ fn color(standing: Standing) -> Style {
 
 /// Everything after the table. Without a `root`, images come from the run itself.
 pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
-    for (_, solution) in run.solutions().filter(|(_, solution)| solution.is_red()) {
-        console.print(failure_lines(console, solution, root));
-    }
+    console.print(failures::lines(console, run, root));
     for (_, solution) in run.solutions().filter(|(_, solution)| solution.verdict.is_none()) {
         console.print(solution.detail.iter().flat_map(|detail| trial_lines(solution, detail)));
     }
@@ -152,56 +151,4 @@ fn trial_lines(solution: &SolutionResult, detail: &Detail) -> Vec<Line> {
     let heading = Line::new(YELLOW.bold(), format!("{:<5}", code(None))).add(BOLD, &solution.path);
     let body = solution.message.iter().map(Line::from).chain(explain::detail_lines(detail));
     [Line::default(), heading].into_iter().chain(body.map(indented)).collect()
-}
-
-/// The first failure of each verdict in full; with `-v`, all that have an explanation.
-fn failure_lines(console: Console, solution: &SolutionResult, root: Option<&Path>) -> Vec<Line> {
-    let is_verbose = console.verbosity == Verbosity::Verbose;
-    let mut seen = HashSet::new();
-    let (full, brief): (Vec<_>, Vec<_>) = explain::failures(solution)
-        .into_iter()
-        .partition(|failure| seen.insert(failure.verdict) || (is_verbose && failure.detail.is_some()));
-    let mut lines = Vec::new();
-    for failure in &full {
-        lines.push(Line::default());
-        lines.push(Line::new(RED.bold(), format!("{:<5}", code(failure.verdict))).add(BOLD, failure.subject(solution)));
-        lines.extend(opening(console, &failure.message, failure.detail, root).chain(failure.lines()).map(indented));
-    }
-    let shown = if is_verbose { brief.len() } else { brief.len().min(BRIEF_FAILURES) };
-    let one_line = |failure: &Failure<'_>| {
-        let name = failure.case.map_or("", |case| &case.name);
-        Line::new(RED, code(failure.verdict))
-            .add(PLAIN, format!(" on {name}: {}", message_lines(&failure.message, failure.detail)[0].plain()))
-    };
-    let more =
-        (brief.len() > shown).then(|| Line::new(DIM, format!("… and {}", counted(brief.len() - shown, "more case"))));
-    lines.extend(explain::section("also", brief[..shown].iter().map(one_line).chain(more)).map(indented));
-    lines
-}
-
-/// A failure's message, and its previews where there is colour.
-pub fn opening(
-    console: Console,
-    text: &str,
-    detail: Option<&Detail>,
-    root: Option<&Path>,
-) -> impl Iterator<Item = Line> {
-    let image = detail.and_then(|detail| detail.image.as_ref()).filter(|_| console.in_color());
-    let columns = console.columns().saturating_sub(INDENT.len() + 2);
-    message_lines(text, detail)
-        .into_iter()
-        .chain(image.map(|image| preview::in_color(image, root, columns)).unwrap_or_default())
-}
-
-pub fn indented(line: Line) -> Line {
-    Line::from(INDENT).then(line)
-}
-
-/// An image's message is too long for one line.
-fn message_lines(message: &str, detail: Option<&Detail>) -> Vec<Line> {
-    let is_of_pixels = detail.and_then(|detail| detail.image.as_ref()).is_some_and(|image| image.pixels.is_some());
-    match message.split_once("; first at ").filter(|_| is_of_pixels) {
-        Some((count, first)) => vec![count.into(), format!("first at {first}").into()],
-        None => vec![message.into()],
-    }
 }

@@ -85,6 +85,12 @@ pub fn tail(end: &[u8], total: u64, count: usize) -> Excerpt {
     Excerpt { lines: lines.into_iter().rev().map(end_of).collect(), bytes_before, bytes_after: 0 }
 }
 
+/// The same with no line cut short, but for the first.
+pub fn whole(end: &[u8], total: u64) -> Excerpt {
+    let lines = lines_of(end).map(|line| visible(line.strip_suffix(b"\n").unwrap_or(line)));
+    Excerpt { lines: lines.collect(), bytes_before: total - end.len() as u64, bytes_after: 0 }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -138,6 +138,7 @@ impl Assembler<'_> {
             deciding_case: options.deciding_case(),
             rules,
             golf: options.golf.unwrap_or(false),
+            diagnose: options.diagnose.unwrap_or(true),
             helpers,
             time_multiplier: options.time_multiplier,
             skip: options.skip.unwrap_or(false),

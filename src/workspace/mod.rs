@@ -18,6 +18,7 @@ mod select;
 pub mod settings;
 mod setup;
 mod solutions;
+pub mod starter;
 pub mod state;
 mod targets;
 mod tree;

@@ -44,6 +44,7 @@ pub struct Options {
     pub append_main: Option<bool>,
     pub skip_missing_languages: Option<bool>,
     pub golf: Option<bool>,
+    pub diagnose: Option<bool>,
     pub skip: Option<bool>,
     /// By a solution's name, or a glob.
     pub expect: Option<BTreeMap<String, Expectation>>,
@@ -136,6 +137,7 @@ impl Options {
             append_main: self.append_main.or(base.append_main),
             skip_missing_languages: self.skip_missing_languages.or(base.skip_missing_languages),
             golf: self.golf.or(base.golf),
+            diagnose: self.diagnose.or(base.diagnose),
             skip: self.skip.or(base.skip),
             expect: self.expect.or(base.expect),
             // These two are rival ways to give points.

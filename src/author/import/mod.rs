@@ -15,12 +15,12 @@ use toml_edit::{DocumentMut, Item, Table};
 use self::layout::{Copies, Layout, Surroundings};
 use super::changes::Changes;
 use super::scaffold;
-use super::starter::{Starter, StarterKind};
 use crate::compare::{Expected, Kind};
 use crate::model::{Case, Problem, Program, Time};
 use crate::support::partial::{self, PartialFolder};
 use crate::support::{files, words};
 use crate::workspace::settings::{self, Settings};
+use crate::workspace::starter::{Starter, StarterKind};
 use crate::workspace::{EXPECTED_EXTENSIONS, Options, Pattern, RUN_PYTHON, Workspace, starts_with_a_call};
 
 pub struct Imported {

@@ -27,6 +27,8 @@ const PROFILE: &[&str] = &[
 ];
 /// A collection is built as by `cargo run --release`, since its code may rely on that. Linking stays quick.
 const COLLECTION_PROFILE: &[&str] = &["inherits='release'", "debug=false", "lto=false", "incremental=false"];
+/// Added to either, for a build with checks.
+const CHECKS: &[&str] = &["debug-assertions=true", "overflow-checks=true", "debug='line-tables-only'", "strip=false"];
 /// One call may download and build every dependency.
 pub const TIME_LIMIT_FACTOR: u32 = 10;
 pub const FOLDER: &str = "cargo";
@@ -49,7 +51,7 @@ pub struct Package<'a> {
     /// Its toolchain and its profile serve all the programs that are built with it.
     pub first_program: &'a Program,
     cargo: PathBuf,
-    pub profile: &'static [&'static str],
+    pub profile: Vec<&'static str>,
     /// The judge's folder for this package. It holds Cargo's target folder.
     pub home: PathBuf,
 }
@@ -67,19 +69,21 @@ pub struct Target {
 }
 
 pub fn home_of(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
-    let name = Hasher::default().value(&(files::shown(manifest, &disk.root), program.is_in_collection)).finish();
+    let profile = (program.is_in_collection, program.language.is_checked);
+    let name = Hasher::default().value(&(files::shown(manifest, &disk.root), profile)).finish();
     disk.state.join(FOLDER).join(name.to_string())
 }
 
 impl<'a> Package<'a> {
     /// As it is built for `program`.
     pub fn new(builder: &'a Builder, manifest: &'a Path, program: &'a Program) -> Result<Self, Failure> {
+        let profile = if program.is_in_collection { COLLECTION_PROFILE } else { PROFILE };
         Ok(Self {
             builder,
             manifest,
             first_program: program,
             cargo: toolchain::find("cargo", program, &builder.disk.root)?,
-            profile: if program.is_in_collection { COLLECTION_PROFILE } else { PROFILE },
+            profile: [profile, if program.language.is_checked { CHECKS } else { &[] }].concat(),
             home: home_of(manifest, program, &builder.disk),
         })
     }

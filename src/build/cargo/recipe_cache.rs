@@ -19,7 +19,7 @@ impl Package<'_> {
         supervisor: &mut Supervisor,
     ) -> Result<Digest, Failure> {
         let toolchain = self.builder.toolchains.of(self.first_program, &self.builder.disk.root, supervisor)?;
-        let given = (model, links_library, self.profile, toolchain::environment([]));
+        let given = (model, links_library, &self.profile, toolchain::environment([]));
         Ok(Hasher::default().digest(toolchain.digest).value(&given).finish())
     }
 

@@ -13,7 +13,7 @@ use crate::author::cases::{Backup, CasePlace, Listings, Saved};
 use crate::engine::{Engine, FailedOutputs, Options};
 use crate::model::{Case, Exit, Problem, Program, Time};
 use crate::report::console::{BOLD, Console, Line, YELLOW};
-use crate::report::{explain, terminal};
+use crate::report::{explain, failures};
 use crate::support::words::counted;
 use crate::workspace::{Layout, Pattern, Subject, Workspace, matching_cases, state};
 
@@ -74,14 +74,15 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
 
     let outputs = FailedOutputs::new(&workspace.root, &state::prepare(&workspace.root)?);
     for (program, Change { problem, case, output, finding, .. }) in &mut changes {
-        outputs.save(Path::new(program), case, Some(&*output).filter(|it| it.is_image || !case.is_trial()), finding);
+        let kept = Some(&*output).filter(|it| it.is_image || !case.is_trial());
+        outputs.save(Path::new(program), case, kept, Vec::new(), finding);
         let (state, detail) = (if case.expected.is_some() { "change " } else { "new " }, finding.detail.as_deref());
         let name =
             if case.is_trial() { format!("answer to {}, from {program}", problem.id) } else { case.name.clone() };
         let heading = Line::new(YELLOW.bold(), state).add(BOLD, name);
-        let opening = terminal::opening(context.console, finding.reason(), detail, Some(&workspace.root));
+        let opening = failures::opening(context.console, finding.reason(), detail, Some(&workspace.root));
         let opening = opening.filter(|_| output.is_image || !case.is_trial());
-        let body = opening.chain(detail.into_iter().flat_map(explain::detail_lines)).map(terminal::indented);
+        let body = opening.chain(detail.into_iter().flat_map(explain::detail_lines)).map(failures::indented);
         context.console.print([heading].into_iter().chain(body).chain([Line::default()]));
     }
     failures.iter().for_each(|failure| Console::warn(&format!("no answer to {failure}")));

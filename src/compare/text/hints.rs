@@ -1,10 +1,14 @@
-//! Suggestions for a failure that may not be the solution's.
+//! Suggestions for an output that is nearly right, or whose failure may not be the solution's.
+
+use std::collections::HashSet;
 
 use anyhow::Result;
 
 use super::tokens::{Margin, Tokens};
 use super::{DEFAULT_EPSILON, Pair};
+use crate::compare::checker_advice;
 use crate::model::{Checker, Separator, Verdict};
+use crate::support::visible;
 
 /// Trying other checkers reads both texts again, so it is done for sample-sized ones only.
 const MAX_BYTES: u64 = 1 << 20;
@@ -24,16 +28,43 @@ pub fn hints(pair: &Pair<'_>, verdict: Verdict) -> Result<Vec<String>> {
     if verdict == Verdict::WrongAnswer && matches!(pair.rules.checker, Checker::Std { .. }) {
         hints.extend(kinder_checker(pair, &expected)?);
     }
+    if hints.is_empty() && verdict != Verdict::PresentationError {
+        hints.extend(first_aside(&expected, &actual).map(|aside| {
+            format!(
+                "the right answer is there, beside other text such as \"{}\"; \
+                 remove any prompt or debug line, or print it to standard error",
+                visible::brief(aside, 40)
+            )
+        }));
+    }
     Ok(hints)
+}
+
+/// If the output is the expected text with prompts and lines of words added: the first of those.
+fn first_aside<'a>(expected: &[u8], actual: &'a [u8]) -> Option<&'a [u8]> {
+    let lines = |text| <[u8]>::split(<[u8]>::trim_ascii_end(text), |&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let (mut wanted, mut asides) = (lines(expected).peekable(), Vec::new());
+    for line in actual.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end) {
+        let before = wanted.peek().and_then(|answer| line.strip_suffix(*answer)).map(<[u8]>::trim_ascii_end);
+        // Any other word before an answer may change its meaning, as `not` does.
+        let prompt = before.filter(|before| before.last().is_none_or(|last| b":=>?".contains(last)));
+        wanted.next_if(|_| prompt.is_some());
+        asides.extend(Some(prompt.unwrap_or(line)).filter(|aside| !aside.is_empty()));
+    }
+    // A line that the expected text has too is one answer too many.
+    let answers: HashSet<_> = lines(expected).collect();
+    let is_no_answer = |aside: &&[u8]| aside.iter().any(u8::is_ascii_alphabetic) && !answers.contains(aside);
+    let is_whole = wanted.next().is_none() && !expected.trim_ascii().is_empty();
+    asides.first().copied().filter(|_| is_whole && asides.iter().all(is_no_answer))
 }
 
 /// A downloaded problem may not say which checker it has.
 fn kinder_checker(pair: &Pair<'_>, expected: &[u8]) -> Result<Option<String>> {
-    let advice = |what: &str, option: &str| {
-        format!("{what}; if the problem allows that, pass `--checker {option}` or set `checker` in judge.toml")
-    };
     if pair.unordered(|texts| Ok(super::elastic::one_level(texts, &Separator::newline())))?.verdict.is_accepted() {
-        return Ok(Some(advice("`elastic` would accept this: the lines are right, in another order", "elastic")));
+        return Ok(Some(checker_advice(
+            "`elastic` would accept this: the lines are right, in another order",
+            "elastic",
+        )));
     }
     // Whole numbers that are merely close are wrong.
     if !expected.windows(2).any(|pair| pair[0] == b'.' && pair[1].is_ascii_digit()) {
@@ -45,7 +76,7 @@ fn kinder_checker(pair: &Pair<'_>, expected: &[u8]) -> Result<Option<String>> {
         if pair.by_tokens(&tokens)?.verdict.is_accepted() && pair.loosely(true)?.verdict == Verdict::WrongAnswer {
             let option = if relative > 0.0 { "epsilon".to_owned() } else { format!("epsilon,absolute={absolute:e}") };
             let what = format!("`epsilon` would accept this: the numbers are within {absolute:e}");
-            return Ok(Some(advice(&what, &option)));
+            return Ok(Some(checker_advice(&what, &option)));
         }
     }
     Ok(None)

@@ -1,5 +1,6 @@
 //! Judges tasks: builds each solution, runs its cases, and concludes its result.
 
+mod explaining;
 mod progress;
 
 use std::path::Path;
@@ -9,7 +10,8 @@ use std::time::Duration;
 
 use self::progress::{Build, Cast, Progress, SoFar};
 use super::case_run::{CaseOutcome, CaseRun};
-use super::failed_outputs::{FailedOutputs, KEPT_PER_VERDICT};
+use super::checks::{self, Mystery};
+use super::failed_outputs::FailedOutputs;
 use super::history::{self, History, Judged};
 use super::options::Options;
 use super::prepare::Prepared;
@@ -17,13 +19,13 @@ use super::queue::Job;
 use super::scheduler::{FollowUps, Scheduler};
 use super::score::{self, Ending};
 use super::worker::Worker;
-use crate::build::Builder;
+use crate::build::{Builder, Runnable};
 use crate::inputs::Inputs;
 use crate::model::{CaseResult, Program, SolutionResult, Verdict};
-use crate::process::{Reads, Stop};
+use crate::process::{Outcome, Reads, Stop};
 use crate::support::cancel::Cancel;
 use crate::support::digest::Digest;
-use crate::support::files;
+use crate::support::{files, visible};
 use crate::workspace::{Task, Workspace};
 
 pub enum Event<'a> {
@@ -82,7 +84,7 @@ impl Judging<'_> {
             cases: task.cases.len(),
         });
         (self.observer)(Event::Planned(&outline.collect::<Vec<_>>()));
-        let batches = self.builder.batches(&builds.iter().map(|build| build.program).collect::<Vec<_>>());
+        let batches = self.builder.batches(&builds.iter().map(|build| &*build.program).collect::<Vec<_>>());
         let workers = self.options.jobs.min(tasks.iter().map(|it| it.task.cases.len()).sum());
         let (building, machine, stop) = (AtomicUsize::new(0), RwLock::new(()), self.cancel.child());
         let shared = Shared { judging: self, tasks, builds, building, machine, workers, stop };
@@ -110,7 +112,7 @@ impl Judging<'_> {
 impl Shared<'_, '_> {
     fn build(&self, batch: &[usize], worker: &mut Worker) -> FollowUps {
         let Judging { workspace, builder, observer, .. } = self.judging;
-        let programs: Vec<_> = batch.iter().map(|&index| self.builds[index].program).collect();
+        let programs: Vec<_> = batch.iter().map(|&index| &*self.builds[index].program).collect();
         self.building.fetch_add(1, Ordering::SeqCst);
         observer(Event::Building(&workspace.shown(&programs[0].main)));
         let beside_others = self.machine.read().unwrap();
@@ -158,7 +160,7 @@ impl Shared<'_, '_> {
         let index = self.tasks.partition_point(|task| task.first_job <= job) - 1;
         let (progress, number) = (&self.tasks[index], job - self.tasks[index].first_job);
         let Some(Ok(cast)) = progress.programs(&self.builds, workspace) else { return };
-        let Cast { solution: program, helpers: [checker, interactor] } = cast;
+        let Cast { solution: program, checked, helpers: [checker, interactor] } = cast;
         let (problem, case) = (progress.task.problem, progress.task.cases[number]);
         let rules = &progress.prepared.rules_for(progress.task.solution, case);
         let key = history::case_key(progress.task, case, options);
@@ -171,21 +173,43 @@ impl Shared<'_, '_> {
 
         let run =
             CaseRun { root: &workspace.root, problem, case, rules, program, checker, interactor, is_observed: true };
-        let mut judged = self.run_fairly(progress, &run, worker);
-        if !judged.finding.verdict.is_accepted() {
-            self.save_output(progress, number, &mut judged);
+        let mut judged = self.run_fairly(progress, &run, checked, worker);
+        let mystery =
+            Mystery::of(&judged, &run).filter(|_| !progress.task.expected().contains(&judged.finding.verdict));
+        if let Some(mystery) = mystery
+            && let Some(so_far) = progress.so_far.lock().unwrap().as_mut()
+            && so_far.mystery.as_ref().is_none_or(|(first, _)| number < *first)
+        {
+            so_far.mystery = Some((number, mystery));
         }
+        if !judged.finding.verdict.is_accepted() {
+            self.save_output(progress, number, &mut judged, worker);
+        }
+        let Outcome { stderr_tail, stderr_bytes, .. } = &judged.outcome;
+        let stderr = (options.stderr && *stderr_bytes > 0).then(|| visible::whole(stderr_tail, *stderr_bytes));
         // The case's own files are in its key, and are no concern of the other cases.
         let mut reads = std::mem::take(&mut judged.outcome.reads);
         reads.paths.retain(|path, _| case.files().all(|file| file != path));
         let was_saved = case.files().any(|file| files::changed_since(file, builder.disk.started));
-        self.record(index, number, judged.into_result(&run), (!was_saved).then_some(key), reads);
+        self.record(
+            index,
+            number,
+            CaseResult { stderr, ..judged.into_result(&run) },
+            (!was_saved).then_some(key),
+            reads,
+        );
     }
 
     /// A wall-clock timeout beside other jobs may be their doing, so it is tried again alone before it counts.
-    fn run_fairly(&self, progress: &Progress<'_, '_>, run: &CaseRun<'_>, worker: &mut Worker) -> CaseOutcome {
+    fn run_fairly(
+        &self,
+        progress: &Progress<'_, '_>,
+        run: &CaseRun<'_>,
+        checked: Option<&Runnable>,
+        worker: &mut Worker,
+    ) -> CaseOutcome {
         let beside_others = self.machine.read().unwrap();
-        let first = worker.judge(run);
+        let first = checks::judge(worker, run, checked);
         drop(beside_others);
         let is_known = || progress.known_to_idle.load(Ordering::Relaxed) && first.outcome.cpu < first.outcome.wall / 10;
         if first.outcome.stopped != Some(Stop::Wall) || self.workers == 1 || is_known() {
@@ -195,22 +219,9 @@ impl Shared<'_, '_> {
         if is_known() || self.stop.is_cancelled() {
             return first;
         }
-        let second = worker.judge(run);
+        let second = checks::judge(worker, run, checked);
         progress.known_to_idle.fetch_or(second.outcome.stopped == Some(Stop::Wall), Ordering::Relaxed);
         second
-    }
-
-    /// Saves the output of a failure, unless enough earlier cases have the same verdict.
-    fn save_output(&self, progress: &Progress<'_, '_>, number: usize, judged: &mut CaseOutcome) {
-        let CaseOutcome { finding, output, .. } = judged;
-        let alike = progress.so_far.lock().unwrap().as_ref().map_or(0, |so_far| {
-            so_far.cases[..number].iter().flatten().filter(|(case, _)| case.verdict == Some(finding.verdict)).count()
-        });
-        match self.judging.failed_outputs.filter(|_| alike < KEPT_PER_VERDICT) {
-            None => finding.detail = None,
-            Some(_) if finding.verdict == Verdict::JudgeError => {}
-            Some(saved) => saved.save(Path::new(&progress.path), progress.task.cases[number], output.as_ref(), finding),
-        }
     }
 
     fn record(&self, index: usize, number: usize, result: CaseResult, key: Option<Digest>, reads: Reads) {
@@ -233,18 +244,23 @@ impl Shared<'_, '_> {
     fn finish(&self, index: usize, ending: Ending) {
         let (Judging { workspace, builder, history, options, observer, .. }, progress) =
             (self.judging, &self.tasks[index]);
-        let Some(SoFar { mut cases, finished, reads, .. }) = progress.so_far.lock().unwrap().take() else { return };
+        let Some(SoFar { mut cases, finished, reads, mystery, .. }) = progress.so_far.lock().unwrap().take() else {
+            return;
+        };
         let Progress { task, prepared, path, .. } = progress;
         cases.resize(task.cases.len(), None);
+        // A case that ended after a stop does not count.
+        let mystery = mystery.filter(|(number, _)| cases[*number].is_some());
         let keys = cases.iter().map(|case| case.as_ref()?.1).collect();
         let cases = cases.into_iter().map(|case| Some(case?.0)).collect();
         let rerun = score::rerun_command(workspace, task, &options.rerun);
         let parts = task.solution.program.iter().flat_map(Program::parts).map(|part| workspace.shown(part)).collect();
-        let result =
+        let mut result =
             SolutionResult { path: path.clone(), parts, rerun, ..score::conclude(task, prepared, cases, ending) };
         if result.is_red() && options.fail_fast {
             self.stop.cancel();
         }
+        self.explain(progress, mystery, &mut result);
         if let Some(saved) = self.judging.failed_outputs
             && let Some(past) = history.of(path).filter(|past| past.failed && result.verdict == Some(Verdict::Accepted))
         {

@@ -1,9 +1,11 @@
 //! How far each task has come, and the programs that it waits for.
 
+use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock};
 
 use crate::build::{Built, Runnable};
+use crate::engine::checks::Mystery;
 use crate::engine::history::{History, Judged};
 use crate::engine::prepare::Prepared;
 use crate::engine::score::{self, Ending};
@@ -35,13 +37,15 @@ pub struct Progress<'a, 'w> {
 #[derive(Clone, Copy)]
 pub struct Cast<T> {
     pub solution: T,
+    /// The solution with checks, under `--debug`.
+    pub checked: Option<T>,
     /// The checker's and the interactor's.
     pub helpers: [Option<T>; 2],
 }
 
 impl Cast<usize> {
     fn all(&self) -> impl Iterator<Item = usize> {
-        [self.solution].into_iter().chain(self.helpers.into_iter().flatten())
+        [self.solution].into_iter().chain(self.checked).chain(self.helpers.into_iter().flatten())
     }
 }
 
@@ -51,11 +55,13 @@ pub struct SoFar {
     pub cases: Vec<Option<(CaseResult, Option<Digest>)>>,
     pub finished: usize,
     pub reads: Reads,
+    /// That of the first case that has one, with the case's number.
+    pub mystery: Option<(usize, Mystery)>,
     pub is_released: bool,
 }
 
 pub struct Build<'a> {
-    pub program: &'a Program,
+    pub program: Cow<'a, Program>,
     /// Indices of the tasks that wait for it.
     pub dependents: Vec<usize>,
     pub built: OnceLock<Built>,
@@ -77,8 +83,9 @@ pub fn plan<'a, 'w>(
         let needed = score::program_of(task).map(|program| {
             let wanted = || [prepared.checker(), task.problem.helpers.interactor.as_ref()];
             Cast {
-                helpers: *helpers.get_or_insert_with(|| wanted().map(|it| it.map(&mut add))),
-                solution: add(program),
+                helpers: *helpers.get_or_insert_with(|| wanted().map(|it| it.map(Cow::Borrowed).map(&mut add))),
+                solution: add(Cow::Borrowed(program)),
+                checked: prepared.checked(program).map(Cow::Owned).map(add),
             }
         });
         for index in needed.iter().flat_map(Cast::all) {
@@ -112,14 +119,18 @@ impl<'a> Progress<'a, '_> {
             let Some(build) = index.map(|index| &builds[index]) else { continue };
             match &build.built.get()?.result {
                 Ok(runnable) => *helper = Some(runnable),
-                Err(failure) => return Some(Err(Ending::of_checker(&workspace.shown(&build.program.main), failure))),
+                Err(failure) => {
+                    return Some(Err(Ending::of_other_build(&workspace.shown(&build.program.main), failure)));
+                }
             }
         }
-        let own = builds[indices.solution].built.get()?.result.as_ref();
-        Some(
-            own.map(|solution| Cast { solution, helpers })
-                .map_err(|failure| Ending::of_build(self.task.solution, failure)),
-        )
+        let result = |index: usize| builds[index].built.get().map(|built| built.result.as_ref());
+        let checked = indices.checked.map_or(Some(Ok(None)), |index| Some(result(index)?.map(Some)))?;
+        Some(match (result(indices.solution)?, checked) {
+            (Err(failure), _) => Err(Ending::of_build(self.task.solution, failure)),
+            (_, Err(failure)) => Err(Ending::of_other_build("with the checks of --debug, it", failure)),
+            (Ok(solution), Ok(checked)) => Ok(Cast { solution, checked, helpers }),
+        })
     }
 
     /// What its results depend on, given what its runs read.

@@ -41,6 +41,10 @@ impl Family for Rust {
         folders.map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file())
     }
 
+    fn tracer(&self) -> Option<&'static str> {
+        cfg!(target_os = "linux").then_some(include_str!("tracer.rs.txt"))
+    }
+
     fn build_hints(&self, output: &str, program: &Program, is_in_package: bool) -> Vec<String> {
         let mut hints = Vec::new();
         let wants_crate = output.contains("E0463")

@@ -87,9 +87,9 @@ impl Observer {
         Ok(())
     }
 
-    /// Runtimes look for hidden settings and for libraries in the working folder, and do without them.
+    /// Runtimes look for their settings and for libraries in the working folder, and do without them.
     fn is_missing_data(&self, path: &Path) -> bool {
-        let is_optional = |name: String| name.starts_with('.') || name.contains(".so");
+        let is_optional = |name: String| name.starts_with('.') || name.contains(".so") || name == "package.json";
         path.starts_with(&self.supplier.work) && !is_optional(files::name_of(path)) && !path.exists()
     }
 

@@ -2,8 +2,10 @@
 
 use anyhow::{Context, Result};
 
+use super::Workspace;
+use crate::language::source;
+use crate::model::Program;
 use crate::support::files;
-use crate::workspace::Workspace;
 
 /// In the folder of the problems.
 const TEMPLATES: &str = "_templates";
@@ -44,6 +46,27 @@ pub fn usual_extension(workspace: &Workspace) -> String {
     }
 }
 
+impl Workspace {
+    /// Whether the program is still a starter, a copy of the repository's template, or a function with no body.
+    pub fn is_unsolved(&self, program: &Program) -> bool {
+        use StarterKind::*;
+        let (code, extension) = (source::read(&program.main), files::extension_of(&program.main));
+        let starters =
+            [Text, Image, Answer, AnswerWithMain, Class].map(|kind| Starter { extension: extension.clone(), kind });
+        let own = self.settings.problems_dir.join(TEMPLATES);
+        let named = program.folders_within(&self.root).map(|folder| folder.join("template"));
+        let templates =
+            named.chain([own.join("solution"), own.join("image")]).map(|stem| stem.with_extension(&extension));
+        let templates =
+            templates.filter(|file| *file != program.main && file.is_file()).map(|file| source::read(&file));
+        let mut all = templates.chain(starters.iter().filter_map(Starter::built_in).map(str::to_owned));
+        let is_blank =
+            program.appended_main().is_some() && program.family().functions().is_some_and(|it| it.is_blank(&code));
+        program.others.is_empty()
+            && (is_blank || all.any(|template| template.split_whitespace().eq(code.split_whitespace())))
+    }
+}
+
 impl Starter {
     pub fn file_name(&self) -> String {
         format!("solution.{}", self.extension)
@@ -68,17 +91,17 @@ impl Starter {
 
     fn built_in(&self) -> Option<&'static str> {
         Some(match (self.extension.as_str(), self.kind) {
-            ("rs", StarterKind::Text) => include_str!("templates/text.rs.txt"),
-            ("rs", StarterKind::Image) => include_str!("templates/image.rs.txt"),
+            ("rs", StarterKind::Text) => include_str!("text.rs.txt"),
+            ("rs", StarterKind::Image) => include_str!("image.rs.txt"),
             ("rs", StarterKind::Answer) => "pub fn solve() -> u64 {\n    0\n}\n",
             ("rs", StarterKind::AnswerWithMain) => {
                 "fn solve() -> u64 {\n    0\n}\n\nfn main() {\n    println!(\"{}\", solve());\n}\n"
             }
-            ("cc" | "cpp", StarterKind::Text) => include_str!("templates/text.cc"),
-            ("cc" | "cpp", StarterKind::Image) => include_str!("templates/image.cc"),
+            ("cc" | "cpp", StarterKind::Text) => include_str!("text.cc"),
+            ("cc" | "cpp", StarterKind::Image) => include_str!("image.cc"),
             ("cc" | "cpp", _) => "#include <iostream>\n\nint main() {\n    std::cout << 0 << '\\n';\n}\n",
-            ("py", StarterKind::Text) => include_str!("templates/text.py"),
-            ("py", StarterKind::Image) => include_str!("templates/image.py"),
+            ("py", StarterKind::Text) => include_str!("text.py"),
+            ("py", StarterKind::Image) => include_str!("image.py"),
             ("py", _) => "def solve():\n    return 0\n\n\nif __name__ == \"__main__\":\n    print(solve())\n",
             ("java", StarterKind::Class) => "class Solution {\n}\n",
             _ => return None,

@@ -1,0 +1,33 @@
+//! Builds the library that makes a checked Rust program print a backtrace when it aborts.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+
+use super::{Builder, toolchain};
+use crate::model::Program;
+use crate::process::{Budget, Command, Job, Supervisor};
+use crate::support::digest::Digest;
+
+const FOLDER: &str = "tracer";
+const FLAGS: [&str; 4] = ["--crate-type=cdylib", "-Cpanic=abort", "-Cstrip=debuginfo", "tracer.rs"];
+
+impl Builder {
+    /// `None` if the program needs none, or it cannot be built. That costs only the line of a stack overflow.
+    pub(super) fn tracer(&self, program: &Program, supervisor: &mut Supervisor) -> Option<PathBuf> {
+        let code = program.family().tracer().filter(|_| program.language.is_checked)?;
+        let home = self.disk.state.join(FOLDER);
+        let library = home.join(format!("{}.so", Digest::of(code)));
+        let mut build = || {
+            fs::create_dir_all(&home).ok()?;
+            let folder = tempfile::tempdir_in(&home).ok()?;
+            fs::write(folder.path().join("tracer.rs"), code).ok()?;
+            let compiler = toolchain::find("rustc", program, &self.disk.root).ok()?;
+            let args = [compiler.into()].into_iter().chain(FLAGS.map(OsString::from)).collect();
+            let job = Job::new(Command { args, env: toolchain::environment([]) }, Budget::for_tool(self.time_limit));
+            supervisor.run(Job { folder: Some(folder.path()), ..job }).ok().filter(|outcome| outcome.succeeded())?;
+            fs::rename(folder.path().join("libtracer.so"), &library).ok()
+        };
+        (library.is_file() || build().is_some()).then_some(library)
+    }
+}

@@ -1,0 +1,94 @@
+//! What judging does for a failure, once its verdict is settled.
+
+use std::path::Path;
+
+use super::progress::{Cast, Progress};
+use super::{Event, Judging, Shared};
+use crate::engine::case_run::{CaseOutcome, CaseRun};
+use crate::engine::checks::Mystery;
+use crate::engine::failed_outputs::KEPT_PER_VERDICT;
+use crate::engine::worker::Worker;
+use crate::model::{SolutionResult, Verdict};
+
+const UNSOLVED: &str = "this is an unsolved template: nothing has been written in it yet";
+
+impl Shared<'_, '_> {
+    /// Saves what a failure printed, unless enough earlier cases have the same verdict.
+    pub(super) fn save_output(
+        &self,
+        progress: &Progress<'_, '_>,
+        number: usize,
+        CaseOutcome { finding, outcome, output }: &mut CaseOutcome,
+        worker: &Worker,
+    ) {
+        let alike = progress.so_far.lock().unwrap().as_ref().map_or(0, |so_far| {
+            so_far.cases[..number].iter().flatten().filter(|(case, _)| case.verdict == Some(finding.verdict)).count()
+        });
+        match self.judging.failed_outputs.filter(|_| alike < KEPT_PER_VERDICT) {
+            None => finding.detail = None,
+            Some(_) if finding.verdict == Verdict::JudgeError => {}
+            Some(saved) => {
+                let (case, stderr) = (progress.task.cases[number], worker.supervisor.stderr(outcome));
+                saved.save(Path::new(&progress.path), case, output.as_ref(), stderr, finding);
+            }
+        }
+    }
+
+    /// Adds what takes more than one run to see. A solution that does as it is meant to pays nothing.
+    pub(super) fn explain(
+        &self,
+        progress: &Progress<'_, '_>,
+        mystery: Option<(usize, Mystery)>,
+        result: &mut SolutionResult,
+    ) {
+        let (Judging { workspace, failed_outputs, cancel, .. }, task) = (self.judging, progress.task);
+        if !result.is_red() || failed_outputs.is_none() || cancel.is_cancelled() {
+            return;
+        }
+        if let Some((number, mystery)) =
+            mystery.filter(|(number, _)| *number < result.cases.len() && task.problem.diagnose)
+        {
+            self.diagnose(progress, number, &mystery, result);
+        }
+        if task.solution.program.as_ref().is_ok_and(|program| workspace.is_unsolved(program)) {
+            let details = result.cases.iter_mut().map(|case| &mut case.detail).chain([&mut result.detail]);
+            // It is the whole cause, so other hints would mislead.
+            details.flatten().for_each(|detail| detail.hints = vec![UNSOLVED.into()]);
+        }
+    }
+
+    fn diagnose(&self, progress: &Progress<'_, '_>, number: usize, mystery: &Mystery, result: &mut SolutionResult) {
+        let (Judging { workspace, builder, observer, cancel, .. }, task) = (self.judging, progress.task);
+        let (Some(Ok(cast)), Ok(source)) = (progress.programs(&self.builds, workspace), &task.solution.program) else {
+            return;
+        };
+        // Its own worker, since `--fail-fast` has stopped the others by now.
+        let mut worker = Worker::new(builder.disk.supervisor(cancel), &workspace.root, false);
+        let (_beside_others, result) = (self.machine.read().unwrap(), &mut result.cases[number]);
+        let built = source.with_checks().map(|checked| {
+            observer(Event::Building(&format!("{} with checks, to find out why it failed", progress.path)));
+            let built = builder.build(&[&checked], &mut worker.supervisor).remove(0).result;
+            observer(Event::Built);
+            built
+        });
+        let program = match &built {
+            Some(Ok(checked)) => checked,
+            Some(Err(failure)) => {
+                let hint =
+                    format!("checks might find the line, but it does not build with them: {}", failure.message());
+                return result.detail.get_or_insert_default().hints.push(hint);
+            }
+            None if mystery.may_be_an_overflow() => cast.solution,
+            None => return,
+        };
+        let (Cast { helpers: [checker, interactor], .. }, problem, case) = (cast, task.problem, task.cases[number]);
+        let (root, rules) = (&workspace.root, &progress.prepared.rules_for(task.solution, case));
+        // Being observed spares it a copy of every file that it might want.
+        let is_observed = !program.data_folders.is_empty();
+        mystery.solve(
+            &mut worker,
+            &CaseRun { root, problem, case, rules, program, checker, interactor, is_observed },
+            result,
+        );
+    }
+}

@@ -1,0 +1,203 @@
+//! Reads the report that a runtime or a sanitizer prints when a program crashes.
+
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexBuilder};
+
+use crate::support::memo::Memo;
+
+pub const STACK_OVERFLOW: &str = "stack overflow";
+/// How runtimes name it, at the start of a cause.
+const OVERFLOWS: [&str; 7] = [
+    STACK_OVERFLOW,
+    "RecursionError",
+    "java.lang.StackOverflowError",
+    "System.StackOverflowException",
+    "RangeError: Maximum call stack",
+    "stack level too deep",
+    "fatal error: stack overflow",
+];
+
+/// Causes that say little to a beginner, by how they start.
+const MEANINGS: [(&str, &str); 12] = [
+    ("heap-buffer-overflow", "an index or a pointer is out of bounds"),
+    ("stack-buffer-", "an index or a pointer is out of bounds"),
+    ("dynamic-stack-buffer-", "an index or a pointer is out of bounds"),
+    ("global-buffer-overflow", "an index or a pointer is out of bounds"),
+    ("heap-use-after-free", "it uses memory that was freed"),
+    ("stack-use-after-", "it uses a variable that no longer exists"),
+    ("SEGV", "it uses memory that is not its own"),
+    ("Assertion '!this->empty()'", "the container is empty"),
+    ("Assertion '!empty()'", "the container is empty"),
+    ("Assertion '__pos <", "an index is out of bounds"),
+    ("attempt to increment a singular", "was the container changed inside the loop?"),
+    ("std::length_error", "is a size negative?"),
+];
+
+struct Form {
+    /// Every such report holds this, so most patterns need not even be compiled.
+    mark: &'static str,
+    pattern: &'static str,
+    /// Made of the pattern's groups.
+    cause: &'static str,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// The deepest frame comes first. Of several reports, the last is the fatal one.
+    Exception,
+    /// The frames come before the cause, with the deepest last.
+    Traceback,
+    /// Of several reports, the first is the cause of the others.
+    Panic,
+    /// Laid out as an exception. A checker may print one of these and still mean its exit code.
+    Complaint,
+}
+
+const fn form(kind: Kind, mark: &'static str, pattern: &'static str, cause: &'static str) -> Form {
+    Form { mark, pattern, cause, kind }
+}
+
+/// The first that matches is taken. A sanitizer also reports an abort, so it follows the forms that explain one.
+#[rustfmt::skip]
+const FORMS: [Form; 21] = {
+    use Kind::*;
+    [
+        // Python.
+        form(Complaint, "Fatal Python error: ", r"Fatal Python error: (.*)", "$1"),
+        form(Traceback, "  File \"", r#"^  File ".*\n(?:(?:    |  \[).*\n)*(\S.*)"#, "$1"),
+        // Java and Kotlin.
+        form(Exception, "Exception in thread", r#"(?:Exception in thread ".*?" |^Caused by: )(.*)"#, "$1"),
+        // C#.
+        form(Exception, "FATAL UNHANDLED", r"\[ERROR\] FATAL UNHANDLED EXCEPTION: (.*)", "$1"),
+        // JavaScript.
+        form(Exception, "\nNode.js v", r"^([A-Za-z]*Error\b.*)", "$1"),
+        form(Exception, "\nNode.js v", r"^.*:[0-9]+\n.*\n[ \t]*\^+\n+(.*)", "$1"),
+        // Go.
+        form(Exception, "\ngoroutine ", r"(panic: .*|fatal error: .*)", "$1"),
+        // Ruby.
+        form(Exception, ".rb:", r"^[^\t\n].*\.rb:[0-9]+:in .*?': (.*\))$", "$1"),
+        // Rust.
+        form(Complaint, "memory allocation of ", r"(memory allocation of [0-9]+ bytes failed)", "$1"),
+        form(Complaint, "has overflowed its stack", r"^thread .* has overflowed its stack", STACK_OVERFLOW),
+        form(Panic, " panicked at ", r"thread .* panicked at .*\n(.*)", "$1"),
+        // C and C++.
+        form(Complaint, "\nObjects involved", r"^Error: (.+(?:\n.+){0,3}?)\.\n+Objects involved", "$1"),
+        form(Complaint, "terminate called", r"terminate called after .*? '(.*)'\n(?:  what\(\)(: .*))?", "$1$2"),
+        form(Complaint, "' failed.", r"^.*: (Assertion .*' failed)\.$", "$1"),
+        form(Complaint, "Sanitizer: stack-overflow", r"==ERROR: \w+: stack-overflow", STACK_OVERFLOW),
+        form(Complaint, "Sanitizer: ", r"==ERROR: \w+Sanitizer: (.*?)(?: on |:| \(| 0x|$)", "$1"),
+        form(Complaint, ": runtime error: ", r"^.*:[0-9]+: runtime error: (.*)", "$1"),
+        // Haskell. Its program has the name that the judge gave it.
+        form(Complaint, "program: ", r"^program: .*\.hs:[-0-9:(),]+: (.*)", "$1"),
+        form(Complaint, "\nCallStack (from", r"^program: (.*)", "$1"),
+        // A shell goes on after most errors, so only its last words count.
+        form(Complaint, "sh: line ", r"^/.*sh: line [0-9]+: (.*)\n\z", "$1"),
+        form(Complaint, ".sh: ", r"^/.*\.sh: [0-9]+: (.*)\n\z", "$1"),
+    ]
+};
+
+/// What follows a file's name: `:3`, `", line 3`, `: line 3`, `: 3` or `:(3`.
+const LINE_NUMBER: &str = r#"(?::\(?|", line |: line |: )([0-9]+)"#;
+/// These frames give a bare file name, which one of the user's files may have too.
+const LIBRARY_FRAMES: [&str; 3] = ["\tat java.", "\tat jdk.", "\tat kotlin."];
+/// Keeps the search quick in a long line.
+const MAX_NAME_WORDS: usize = 8;
+
+pub struct Trace<'a> {
+    pub cause: String,
+    pub is_overflow: bool,
+    /// An exception or a panic that nothing caught.
+    pub is_uncaught: bool,
+    /// From the line where the report starts. `None` when it ends in its cause.
+    pub report: Option<&'a str>,
+    /// The deepest first.
+    frames: Vec<&'a str>,
+}
+
+fn regex(pattern: &'static str) -> Regex {
+    static COMPILED: LazyLock<Memo<&str, Regex>> = LazyLock::new(Memo::default);
+    COMPILED.get(pattern, || RegexBuilder::new(pattern).multi_line(true).build().expect("the patterns are valid"))
+}
+
+impl<'a> Trace<'a> {
+    pub fn find(stderr: &'a str) -> Option<Self> {
+        FORMS.iter().filter(|form| stderr.contains(form.mark)).find_map(|form| Self::in_form(stderr, form))
+    }
+
+    fn in_form(stderr: &'a str, &Form { pattern, cause: template, kind, .. }: &Form) -> Option<Self> {
+        let pattern = regex(pattern);
+        let found = if kind == Kind::Panic { pattern.find(stderr) } else { pattern.find_iter(stderr).last() }?;
+        let (groups, mut cause) = (pattern.captures_at(stderr, found.start())?, String::new());
+        groups.expand(template, &mut cause);
+        let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+        // A message may quote any place, so it is no frame.
+        let message = groups.get(1).map_or(found.end()..found.end(), |message| message.range());
+        let report = &stderr[stderr[..found.start()].rfind('\n').map_or(0, |newline| newline + 1)..];
+        let frames = match kind {
+            Kind::Traceback => stderr[..message.start].lines().rev().filter(|it| it.starts_with("  File ")).collect(),
+            _ => stderr[found.start()..message.start].lines().chain(stderr[message.end..].lines()).collect(),
+        };
+        Some(Self {
+            is_overflow: OVERFLOWS.iter().any(|name| cause.starts_with(name)),
+            cause,
+            is_uncaught: kind != Kind::Complaint,
+            report: (kind != Kind::Traceback).then_some(report),
+            frames,
+        })
+    }
+
+    pub fn in_plain_words(&self) -> String {
+        match MEANINGS.iter().find(|(start, _)| self.cause.starts_with(start)) {
+            Some((_, meaning)) => format!("{}: {meaning}", self.cause),
+            None if self.is_overflow && !self.cause.contains(STACK_OVERFLOW) => {
+                format!("{STACK_OVERFLOW}: {}", self.cause)
+            }
+            None => self.cause.clone(),
+        }
+    }
+
+    /// Each file name and line that a frame may mean, the deepest first. A name may hold spaces, so there are several.
+    pub fn places(&self) -> impl Iterator<Item = (&'a str, u32)> {
+        let (line_number, mut places) = (regex(LINE_NUMBER), Vec::new());
+        let frames = self.frames.iter().filter(|frame| !LIBRARY_FRAMES.iter().any(|start| frame.starts_with(start)));
+        frames.flat_map(move |&frame| {
+            for found in line_number.find_iter(frame) {
+                let (before, digits) = (&frame[..found.start()], found.as_str());
+                let Ok(line) = digits.trim_start_matches(|it: char| !it.is_ascii_digit()).parse() else { continue };
+                let starts = before.rmatch_indices([' ', '\t', '(', '"']).map(|(at, _)| at + 1).chain([0]);
+                let starts = Vec::from_iter(starts.take(MAX_NAME_WORDS)).into_iter().rev();
+                places.extend(starts.map(|start| (before[start..].trim_start_matches("file://"), line)));
+            }
+            std::mem::take(&mut places)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first_place(stderr: &str, file: &str) -> Option<u32> {
+        Trace::find(stderr)?.places().find(|(name, _)| *name == file).map(|(_, line)| line)
+    }
+
+    #[test]
+    fn every_pattern_compiles_and_ignores_debug_prints() {
+        FORMS.iter().for_each(|form| assert!(!regex(form.pattern).is_match("[a.rs:3:5] x = 1\nError: no\n")));
+    }
+
+    #[test]
+    fn a_place_in_a_debug_print_or_a_message_is_no_frame() {
+        let panic = "[a.rs:1:5] x = 1\nthread 'main' panicked at /rustc/iter.rs:9:1:\nsee a.rs:2\n  at a.rs:3:1\n";
+        assert_eq!(first_place(panic, "a.rs"), Some(3));
+    }
+
+    #[test]
+    fn a_traceback_that_lost_its_start_still_gives_its_deepest_frame() {
+        let end = "f()\n  File \"my a.py\", line 7, in g\n    f()\n  File \"my a.py\", line 2, in f\nKeyError: 'x'\n";
+        assert_eq!(first_place(end, "my a.py"), Some(2));
+        assert_eq!(Trace::find(end).unwrap().cause, "KeyError: 'x'");
+    }
+}
