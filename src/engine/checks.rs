@@ -13,6 +13,7 @@ const QUARANTINE: Size = Size::mib(256);
 const MAX_EXTRA_MEMORY: Size = Size::mib(1024);
 /// A virtual machine takes several times the size of a stack, and many seconds, to report its overflow.
 const VIRTUAL_STACK_DIVISOR: u64 = 4;
+const FOUND_BY_CHECKS: &str = "a second run, with checks, found this; `--debug` checks every case";
 const UNCHECKED: &str = "ran without checks, as they took too much time or memory";
 
 /// A crash or an MLE that names no line.
@@ -86,6 +87,7 @@ impl Mystery {
             Some(crash) => {
                 result.message = Some(crash.message(&self.ending));
                 detail.location = crash.location;
+                detail.hints.extend((!crash.is_overflow).then(|| FOUND_BY_CHECKS.into()));
             }
             None if self.verdict == Verdict::RuntimeError => {
                 detail.hints.push("it was run again with checks, which did not find the line".into());

@@ -130,7 +130,7 @@ pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, lim
 
 pub fn how_it_ended(verdict: Verdict, outcome: &Outcome, limits: &Limits) -> String {
     match (verdict, Size(outcome.memory_bytes)) {
-        (Verdict::RuntimeError, _) => outcome.end.to_string(),
+        (Verdict::RuntimeError, _) => outcome.end.in_brief(),
         (_, used) if used > limits.memory => format!("reached {used}, over the memory limit of {}", limits.memory),
         _ => format!("asked for far more than the memory limit of {}, and was refused", limits.memory),
     }

@@ -1,6 +1,6 @@
 //! Reads the report that a runtime or a sanitizer prints when a program crashes.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::{Regex, RegexBuilder};
 
@@ -116,9 +116,11 @@ pub struct Trace<'a> {
     frames: Vec<&'a str>,
 }
 
-fn regex(pattern: &'static str) -> Regex {
-    static COMPILED: LazyLock<Memo<&str, Regex>> = LazyLock::new(Memo::default);
-    COMPILED.get(pattern, || RegexBuilder::new(pattern).multi_line(true).build().expect("the patterns are valid"))
+fn regex(pattern: &'static str) -> Arc<Regex> {
+    static COMPILED: LazyLock<Memo<&str, Arc<Regex>>> = LazyLock::new(Memo::default);
+    COMPILED.get(pattern, || {
+        RegexBuilder::new(pattern).multi_line(true).build().map(Arc::new).expect("the patterns are valid")
+    })
 }
 
 impl<'a> Trace<'a> {

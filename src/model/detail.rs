@@ -86,6 +86,19 @@ pub struct ImageDiff {
     pub expected: Option<Picture>,
     pub actual: Option<Picture>,
     pub difference: Option<Picture>,
+    /// Only when the pictures are cropped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overview: Option<Overview>,
+}
+
+/// The expected image, scaled down.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overview {
+    /// In base 64.
+    pub png: String,
+    /// Of the image itself.
+    pub width: u32,
+    pub height: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

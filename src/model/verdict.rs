@@ -33,6 +33,23 @@ impl Verdict {
         [RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer, InvalidOutput, PresentationError]
     };
 
+    /// The best first.
+    pub const ALL: [Self; 10] = {
+        use Verdict::*;
+        [
+            Accepted,
+            PresentationError,
+            InvalidOutput,
+            WrongAnswer,
+            RuntimeError,
+            OutputLimit,
+            MemoryLimit,
+            TimeLimit,
+            CompileError,
+            JudgeError,
+        ]
+    };
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",
@@ -45,6 +62,21 @@ impl Verdict {
             Self::TimeLimit => "TLE",
             Self::CompileError => "CE",
             Self::JudgeError => "JE",
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Accepted => "Accepted",
+            Self::PresentationError => "Presentation error",
+            Self::InvalidOutput => "Invalid character or image",
+            Self::WrongAnswer => "Wrong answer",
+            Self::RuntimeError => "Runtime error",
+            Self::OutputLimit => "Output limit exceeded",
+            Self::MemoryLimit => "Memory limit exceeded",
+            Self::TimeLimit => "Time limit exceeded",
+            Self::CompileError => "Compile error",
+            Self::JudgeError => "Judge error",
         }
     }
 

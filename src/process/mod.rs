@@ -44,7 +44,7 @@ pub use reads::{PathFilter, Reads};
 use rustix::event::{PollFd, PollFlags};
 pub use scratch::SCRATCH_PREFIX;
 pub use server::{SUPERVISOR_ARGUMENT, serve};
-pub use signals::{on_interrupt, signal_name};
+pub use signals::on_interrupt;
 
 /// Turns a C call's -1 into the error that it left.
 fn checked<T: PartialEq + From<i8>>(result: T) -> io::Result<T> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::reads::Reads;
+use super::signals;
 use super::supplier::DataFolders;
 use crate::model::{Limits, Size};
 
@@ -86,6 +87,14 @@ pub enum Stop {
 
 impl End {
     pub const SEGMENTATION_FAULT: Self = Self::Signaled(libc::SIGSEGV);
+
+    /// With no guess at the cause.
+    pub fn in_brief(self) -> String {
+        match self {
+            Self::Exited(code) => format!("exited with code {code}"),
+            Self::Signaled(signal) => format!("killed by {}", signals::name(signal)),
+        }
+    }
 }
 
 impl Default for End {
@@ -121,9 +130,8 @@ impl Outcome {
 
 impl std::fmt::Display for End {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::Exited(code) => write!(f, "exited with code {code}"),
-            Self::Signaled(signal) => write!(f, "killed by {}", super::signal_name(signal)),
-        }
+        f.write_str(&self.in_brief())?;
+        let meaning = if let Self::Signaled(signal) = *self { signals::meaning(signal) } else { None };
+        meaning.into_iter().try_for_each(|meaning| write!(f, " ({meaning})"))
     }
 }

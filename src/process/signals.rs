@@ -8,13 +8,16 @@ pub fn on_interrupt(mut action: impl FnMut() + Send + 'static) -> io::Result<()>
     std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| action())).map(drop)
 }
 
-/// Its name, and what it usually means in a solution.
-pub fn signal_name(signal: i32) -> String {
-    let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
+pub fn name(signal: i32) -> String {
+    signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned)
+}
+
+/// What it usually means in a solution.
+pub fn meaning(signal: i32) -> Option<&'static str> {
     match signal {
-        libc::SIGSEGV | libc::SIGBUS => format!("{name} (a bad memory access, or a stack overflow)"),
-        libc::SIGFPE => format!("{name} (as from a division by zero)"),
-        libc::SIGABRT => format!("{name} (an abort, a failed assertion or an uncaught exception)"),
-        _ => name,
+        libc::SIGSEGV | libc::SIGBUS => Some("a bad memory access, or a stack overflow"),
+        libc::SIGFPE => Some("as from a division by zero"),
+        libc::SIGABRT => Some("an abort, a failed assertion or an uncaught exception"),
+        _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Puts failed images into the results, so that a report stands without the files.
 
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::Result;
@@ -7,12 +8,13 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use crate::compare::{Content, image};
-use crate::model::{ImageDiff, Picture, Region, Run};
+use crate::model::{ImageDiff, Overview, Picture, Region, Run};
 
 /// A larger image is cropped around its first wrong pixel.
 const WHOLE_BYTES: u64 = 512 << 10;
-const WHOLE_PIXELS: u64 = 1 << 24;
+pub const WHOLE_PIXELS: u64 = 1 << 24;
 const CROP_SIDE: u32 = 384;
+const OVERVIEW_SIDE: u32 = 240;
 const TOTAL_BYTES: usize = 8 << 20;
 
 /// Every failing solution gets its first image before any gets its second.
@@ -26,7 +28,8 @@ pub fn embed(run: &mut Run, root: &Path) {
     for (_, diff) in images {
         if used < TOTAL_BYTES {
             embed_all(diff, root);
-            used += diff.pictures().filter_map(|(_, picture)| picture.png.as_ref()).map(String::len).sum::<usize>();
+            let pngs = diff.pictures().filter_map(|(_, picture)| picture.png.as_ref());
+            used += pngs.chain(diff.overview.iter().map(|overview| &overview.png)).map(String::len).sum::<usize>();
         }
     }
 }
@@ -45,6 +48,14 @@ fn embed_all(diff: &mut ImageDiff, root: &Path) {
             (picture.png, picture.crop) = (Some(BASE64_STANDARD.encode(png)), crop);
         }
     }
+    let cropped = diff.expected.as_ref().filter(|picture| picture.crop.is_some());
+    diff.overview = cropped.and_then(|picture| overview(&Content::File(root.join(&picture.path))).ok());
+}
+
+fn overview(file: &Content) -> Result<Overview> {
+    let ((width, height), mut png) = (image::dimensions(file)?, Cursor::new(Vec::new()));
+    image::thumbnail(file, OVERVIEW_SIDE, OVERVIEW_SIDE)?.write_to(&mut png, ::image::ImageFormat::Png)?;
+    Ok(Overview { png: BASE64_STANDARD.encode(png.into_inner()), width, height })
 }
 
 fn load(file: &Content, crop_around: Option<(u32, u32)>) -> Result<(Vec<u8>, Option<Region>)> {

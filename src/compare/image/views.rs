@@ -1,9 +1,12 @@
 //! Small views of an image of any size, for reports.
 
-use anyhow::Result;
-use image::{Rgb, RgbImage, Rgba, RgbaImage};
+use std::io::Write;
 
-use super::rows::{Header, Rows};
+use anyhow::Result;
+use image::{Rgb, RgbImage};
+use png::{BitDepth, ColorType};
+
+use super::rows::{Format, Header, Rows};
 use crate::compare::Content;
 use crate::model::Region;
 
@@ -38,17 +41,26 @@ pub fn thumbnail(png: &Content, max_width: u32, max_height: u32) -> Result<RgbIm
     Ok(image::imageops::resize(&small, scaled(width, scale), scaled(height, scale), image::imageops::Nearest))
 }
 
-/// A part of the image, as a PNG of its own.
+/// A part of the image as a PNG that holds the values that are compared, and no gamma to change their look.
+///
+/// The report's script decodes it, and knows only this layout: RGB or RGBA, not interlaced, with the filter `Up`.
 pub fn crop(png: &Content, region: Region) -> Result<Vec<u8>> {
-    let mut part = RgbaImage::new(region.width, region.height);
-    Rows::open(png)?.for_each(|y, format, row| {
-        if (region.y..region.y + region.height).contains(&y) {
-            for (x, bytes) in (0..region.width).zip(row.chunks_exact(format.bytes()).skip(region.x as usize)) {
-                part.put_pixel(x, y - region.y, Rgba(format.pixel(bytes).map(|sample| (sample >> 8) as u8)));
-            }
+    let (rows, mut bytes) = (Rows::open(png)?, Vec::new());
+    let mut encoder = png::Encoder::new(&mut bytes, region.width, region.height);
+    encoder.set_color(if rows.format == Format::Rgb8 { ColorType::Rgb } else { ColorType::Rgba });
+    encoder.set_depth(if rows.format == Format::Rgba16 { BitDepth::Sixteen } else { BitDepth::Eight });
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header()?;
+    let (mut stream, mut written) = (writer.stream_writer_with_size(64 << 10)?, Ok(()));
+    rows.for_each(|y, format, row| {
+        if written.is_ok() && (region.y..region.y + region.height).contains(&y) {
+            written =
+                stream.write_all(&row[region.x as usize * format.bytes()..][..region.width as usize * format.bytes()]);
         }
     })?;
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    part.write_to(&mut bytes, image::ImageFormat::Png)?;
-    Ok(bytes.into_inner())
+    written?;
+    stream.finish()?;
+    writer.finish()?;
+    Ok(bytes)
 }

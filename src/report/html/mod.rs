@@ -1,24 +1,27 @@
 //! One self-contained page. The template escapes every value.
 
-use std::collections::HashMap;
+mod figures;
 
 use anyhow::Result;
 use askama::Template;
 
+use self::figures::Figures;
 use super::console::plain;
 use super::explain::{self, Failure, code};
 use super::golf::{self, Standings};
 use super::summary;
-use crate::model::{CaseResult, DiffLine, Excerpt, Picture, Run, SolutionResult, Standing, TextDiff, Time};
+use crate::model::{CaseResult, Detail, DiffLine, Excerpt, Run, SolutionResult, Standing, TextDiff, Time, Verdict};
 use crate::support::visible::visible;
-use crate::support::words::counted;
+use crate::support::words::{case_option, counted};
 
 /// What keeps the page quick to open. Whatever is left out is counted on it.
-const MAX_CARDS: usize = 200;
+const MAX_DETAILS: usize = 2_000;
 const MAX_CELLS: usize = 30_000;
+/// The details of later cards start folded, so that the browser need not lay them out.
+const OPEN_CARDS: usize = 30;
 
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
+const SCRIPT: &str = concat!(include_str!("page.js"), include_str!("viewer.js"));
 
 #[derive(Template)]
 #[template(path = "page.html", config = "src/report/html/askama.toml")]
@@ -26,6 +29,8 @@ struct Page<'a> {
     run: &'a Run,
     rows: Vec<Row<'a>>,
     cards: Vec<Card<'a>>,
+    /// Those that some solution or case has.
+    verdicts: Vec<Verdict>,
     golf: Vec<Standings>,
     asides: Vec<String>,
     left_out: Vec<String>,
@@ -35,66 +40,81 @@ struct Row<'a> {
     solution: &'a SolutionResult,
     class: &'static str,
     cells: Vec<Cell<'a>>,
-    /// The number of its first card.
-    card: Option<usize>,
+    /// The id of its first card.
+    card: Option<String>,
 }
 
 struct Cell<'a> {
     case: &'a CaseResult,
-    card: Option<usize>,
 }
 
+/// The script makes a card for any other failed case, from its cell.
 struct Card<'a> {
+    /// `f3-7` for the case 7 of the row 3, and `f3` for its solution as a whole.
+    id: String,
+    /// Among the failures of its solution.
+    place: usize,
     solution: &'a SolutionResult,
     failure: Failure<'a>,
+    detail: Option<&'a Detail>,
 }
 
 pub fn render(run: &Run) -> Result<String> {
-    let (solutions, mut cards) = (run.red_first(), Vec::new());
-    for (row, &solution) in solutions.iter().enumerate() {
-        let failures = explain::failures(solution).into_iter().enumerate();
-        cards.extend(failures.map(|(place, failure)| (place, row, Card { solution, failure })));
-    }
-    let failures = cards.len();
-    // Every failing solution gets its first card before any gets its second.
-    cards.retain(|(place, _, card)| *place == 0 || card.failure.detail.is_some());
-    cards.sort_by_key(|(place, row, _)| (*place, *row));
-    cards.truncate(MAX_CARDS);
-    cards.sort_by_key(|(place, row, _)| (*row, *place));
-
-    let mut cells_left = MAX_CELLS;
-    let rows = solutions.iter().enumerate().map(|(row, &solution)| {
-        let own = || (0..cards.len()).filter(|&number| cards[number].1 == row);
-        let shown: HashMap<_, _> = own().filter_map(|it| Some((&cards[it].2.failure.case?.name, it))).collect();
-        let card_of = |case: &CaseResult| shown.get(&case.name).copied();
-        let cells: Vec<_> =
-            solution.cases.iter().take(cells_left).map(|case| Cell { case, card: card_of(case) }).collect();
+    let (mut rows, mut cards, mut cells_left) = (Vec::new(), Vec::new(), MAX_CELLS);
+    for (row, solution) in run.red_first().into_iter().enumerate() {
+        let own = Card::all_of(solution, row);
+        let cells: Vec<_> = solution.cases.iter().take(cells_left).map(|case| Cell { case }).collect();
         cells_left -= cells.len();
         let class = match solution.standing() {
             Standing::Passed => "good",
             Standing::NotRun => "none",
             Standing::Failed | Standing::Error => "bad",
         };
-        Row { solution, class, cells, card: own().next() }
-    });
-    let rows: Vec<_> = rows.collect();
+        rows.push(Row { solution, class, cells, card: own.first().map(|card| card.id.clone()) });
+        cards.extend(own);
+    }
+    // Every failing solution gets its first details before any gets its second.
+    let mut detailed: Vec<_> = cards.iter_mut().filter(|card| card.detail.is_some()).collect();
+    detailed.sort_by_key(|card| card.place);
+    let undetailed = detailed.into_iter().skip(MAX_DETAILS).map(|card| card.detail = None).count();
 
-    let hidden_cells = rows.iter().map(|row| row.solution.cases.len() - row.cells.len()).sum::<usize>();
-    let (unexplained, hidden) = (counted(failures - cards.len(), "failure"), counted(hidden_cells, "case"));
-    let advice = "the list of a solution's cases gives each one's message";
+    let hidden = rows.iter().map(|row| row.solution.cases.len() - row.cells.len()).sum::<usize>();
     let left_out = [
-        (failures > cards.len()).then(|| format!("The explanation of {unexplained} is left out; {advice}.")),
-        (hidden_cells > 0).then(|| format!("The grid leaves out {hidden}; the totals count them.")),
+        (undetailed > 0)
+            .then(|| format!("Only the cause and the command are given for {}.", counted(undetailed, "failure"))),
+        (hidden > 0).then(|| format!("The grid leaves out {}; the totals count them.", counted(hidden, "case"))),
     ];
+    let is_given = |verdict: &Verdict| {
+        run.solutions()
+            .any(|(_, it)| it.verdict == Some(*verdict) || it.cases.iter().any(|it| it.verdict == Some(*verdict)))
+    };
     let page = Page {
         run,
         rows,
-        cards: cards.into_iter().map(|(.., card)| card).collect(),
+        cards,
+        verdicts: Verdict::ALL.into_iter().filter(is_given).collect(),
         golf: golf::standings(run),
         asides: summary::asides(run).collect(),
         left_out: left_out.into_iter().flatten().collect(),
     };
     Ok(page.render()?)
+}
+
+impl<'a> Card<'a> {
+    /// For its first failure, and each other that has details.
+    fn all_of(solution: &'a SolutionResult, row: usize) -> Vec<Self> {
+        let failures = explain::failures(solution).into_iter().enumerate();
+        let card = |(place, failure): (usize, Failure<'a>)| {
+            let number = failure.case.and_then(|case| solution.cases.element_offset(case));
+            let id = number.map_or_else(|| format!("f{row}"), |number| format!("f{row}-{number}"));
+            Self { id, place, solution, detail: failure.detail, failure }
+        };
+        failures.filter(|(place, failure)| *place == 0 || failure.detail.is_some()).map(card).collect()
+    }
+}
+
+fn name(verdict: Option<Verdict>) -> &'static str {
+    verdict.map_or("Not judged", Verdict::name)
 }
 
 /// A use against its limit.
@@ -118,11 +138,11 @@ fn memory_gauge(case: &CaseResult) -> Gauge {
 }
 
 impl Row<'_> {
-    /// Time and memory, each of the case that used most.
-    fn gauges(&self) -> Vec<(&'static str, Gauge)> {
+    /// Time and memory, each with the case that used most.
+    fn gauges(&self) -> Vec<(&'static str, &CaseResult, Gauge)> {
         let ran = || self.solution.cases.iter().filter(|case| case.verdict.is_some());
-        let time = ran().max_by_key(|case| case.cpu).map(|case| ("time", time_gauge(case)));
-        let memory = ran().max_by_key(|case| case.memory).map(|case| ("memory", memory_gauge(case)));
+        let time = ran().max_by_key(|case| case.cpu).map(|case| ("slowest", case, time_gauge(case)));
+        let memory = ran().max_by_key(|case| case.memory).map(|case| ("most memory", case, memory_gauge(case)));
         time.into_iter().chain(memory).collect()
     }
 }
@@ -141,7 +161,8 @@ impl Cell<'_> {
     fn title(&self) -> String {
         let case = self.case;
         let usage = |gauge: fn(&CaseResult) -> Gauge| case.verdict.map(|_| gauge(case).text).unwrap_or_default();
-        let verdict = format!("{}{}", code(case.verdict), if case.cached { " (cached)" } else { "" });
+        let cached = if case.cached { " (cached)" } else { "" };
+        let verdict = format!("{} {}{cached}", code(case.verdict), name(case.verdict));
         let message = case.message.as_ref().map(visible).unwrap_or_default();
         [visible(&case.name), verdict, usage(time_gauge), usage(memory_gauge), message].join("\n")
     }
@@ -162,9 +183,4 @@ fn side_by_side(diff: &TextDiff) -> Vec<[Option<(u64, &DiffLine)>; 2]> {
 
 fn excerpt_text(excerpt: &Excerpt) -> String {
     plain(&explain::excerpt_lines(excerpt, ""))
-}
-
-/// Where the embedded part starts in the whole image.
-fn origin(picture: &Picture) -> (u32, u32) {
-    picture.crop.map_or((0, 0), |crop| (crop.x, crop.y))
 }

@@ -1,85 +1,107 @@
 "use strict";
-const LOUPE_RADIUS = 7;
-const LOUPE_SCALE = 20;
 const byId = (id) => document.getElementById(id);
 const all = (selector, scope = document) => [...scope.querySelectorAll(selector)];
-const fieldsOf = (cell) => cell.title.split("\n");
+const fromTemplate = (id) => byId(id).content.firstElementChild.cloneNode(true);
+const pathOf = (row) => row.querySelector(".name > :first-child").textContent;
+const CODES = ["AC", "PE", "IC", "WA", "RE", "OLE", "MLE", "TLE", "CE", "JE"];
+
+function caseOf(cell) {
+  const [name, verdict, time, memory, message] = cell.title.split("\n");
+  const [code, ...words] = verdict.split(" ");
+  return { name, code, verdict: words.join(" "), time, memory, message };
+}
+
+// The filter. A word that is a verdict's code means that verdict, and any other is a part of a name.
+
+const filterWords = () => byId("filter").value.split(/\s+/).filter(Boolean);
+const isCode = (word) => CODES.includes(word.toUpperCase());
 
 function applyFilter() {
-  const words = byId("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = (text) => words.every((word) => text.toLowerCase().includes(word));
+  const codes = filterWords().filter(isCode).map((word) => word.toUpperCase());
+  const parts = filterWords().filter((word) => !isCode(word)).map((word) => word.toLowerCase());
+  const matches = (code, names) =>
+    (codes.length === 0 || codes.includes(code)) && parts.every((part) => names.toLowerCase().includes(part));
   const onlyFailures = byId("only-failures").checked;
   for (const row of all(".row")) {
-    const name = row.querySelector(".name > :first-child").textContent;
-    const cells = all(".cells > *", row);
-    for (const cell of cells) cell.hidden = !matches(`${name} ${fieldsOf(cell).slice(0, 2).join(" ")}`);
-    const isFound = matches(`${name} ${row.querySelector(".badge").textContent}`) || cells.some((cell) => !cell.hidden);
+    const [path, cells] = [pathOf(row), all(".cells > *", row)];
+    for (const cell of cells) {
+      const { code, name } = caseOf(cell);
+      cell.hidden = !matches(code, `${path} ${name}`);
+    }
+    all(".list li", row).forEach((item, index) => (item.hidden = cells[index].hidden));
+    const isFound = matches(row.querySelector(".badge").textContent, path) || cells.some((cell) => !cell.hidden);
     row.hidden = !isFound || (onlyFailures && !row.classList.contains("bad"));
   }
-  for (const card of all(".card")) card.hidden = !matches(card.querySelector("h3").textContent);
+  // The card that the address names is always shown, so that no link leads to nothing.
+  for (const card of all(".card")) {
+    card.hidden = `#${card.id}` !== location.hash && !matches(card.dataset.verdict, card.querySelector("h3 span").textContent);
+  }
+  for (const button of all("#legend button")) button.ariaPressed = codes.includes(button.value);
   byId("no-match").hidden = all(".row").some((row) => !row.hidden);
+  // Each entry of the history keeps its filter, for Back to restore.
+  history.replaceState({ filter: byId("filter").value, onlyFailures }, "");
 }
 
-// Made on first use: thousands of table rows would slow the page's opening.
-function listCases({ target: details }) {
-  if (details.querySelector("table")) return;
-  const table = details.appendChild(document.createElement("table"));
+function toggleCode(code) {
+  const others = filterWords().filter((word) => word.toUpperCase() !== code);
+  byId("filter").value = (others.length < filterWords().length ? others : [...others, code]).join(" ");
+  applyFilter();
+}
+
+// Cards and lists that are made on first use, since thousands of them would slow the page's opening.
+
+function makeCard(id) {
+  const cell = document.querySelector(`.cells [href="#${CSS.escape(id)}"]`);
+  if (!cell) return null;
+  const [card, row, { name, code, verdict, message }] = [fromTemplate("card"), cell.closest(".row"), caseOf(cell)];
+  const texts = [code, `${pathOf(row)} on ${name}`, verdict, message, `${row.dataset.rerun} ${cell.dataset.option}`];
+  all("h3 > *, .message, pre", card).forEach((part, index) => (part.textContent = texts[index]));
+  card.id = id;
+  card.dataset.verdict = code;
+  const siblings = all(`.card[id^="${id.split("-")[0]}-"]`);
+  (siblings.at(-1) ?? byId("cards").lastElementChild).after(card);
+  return card;
+}
+
+function listCases(details) {
+  const add = (parent, tag, textContent) => parent.appendChild(Object.assign(document.createElement(tag), { textContent }));
+  const list = add(details, "ul");
+  list.className = "list";
   for (const cell of all(".cells > *", details.parentElement)) {
-    const row = table.insertRow();
-    for (const field of fieldsOf(cell)) row.insertCell().textContent = field;
+    const [item, { name, verdict, time, memory, message }] = [add(list, "li"), caseOf(cell)];
+    item.hidden = cell.hidden;
+    if (cell.hash) add(item, "a", name).href = cell.hash;
+    else add(item, "b", name);
+    add(item, "span", [verdict, time, memory].filter(Boolean).join(" · "));
+    if (message) add(item, "p", message);
+    if (cell.dataset.stderr) add(item, "pre", cell.dataset.stderr);
   }
 }
 
-function drawLoupe(canvas, image, x, y) {
-  const side = 2 * LOUPE_RADIUS + 1;
-  canvas.width = canvas.height = side * LOUPE_SCALE;
-  const context = canvas.getContext("2d", { willReadFrequently: true });
-  context.imageSmoothingEnabled = false;
-  context.drawImage(image, x - LOUPE_RADIUS, y - LOUPE_RADIUS, side, side, 0, 0, canvas.width, canvas.height);
-  const corner = LOUPE_RADIUS * LOUPE_SCALE;
-  const pixel = [...context.getImageData(corner + 1, corner + 1, 1, 1).data];
-  for (const [color, margin] of [["#000", 3], ["#fff", 1]]) {
-    context.strokeStyle = color;
-    context.lineWidth = 2;
-    context.strokeRect(corner - margin, corner - margin, LOUPE_SCALE + 2 * margin, LOUPE_SCALE + 2 * margin);
+// Brings the page into step with its address and its entry of the history.
+function showPlace() {
+  if (history.state) {
+    byId("filter").value = history.state.filter;
+    byId("only-failures").checked = history.state.onlyFailures;
   }
-  return "#" + pixel.slice(0, pixel[3] === 255 ? 3 : 4).map((sample) => sample.toString(16).padStart(2, "0")).join("");
+  const id = location.hash.slice(1);
+  const card = /^f\d/.test(id) ? (byId(id) ?? makeCard(id)) : null;
+  all(".card.current").forEach((other) => other.classList.remove("current"));
+  applyFilter();
+  if (!card) return;
+  card.classList.add("current");
+  all("details", card).forEach((details) => (details.open = true));
+  card.scrollIntoView();
+  card.focus({ preventScroll: true });
 }
 
-function addViewer(images) {
-  const shown = all("img", images).filter((image) => image.naturalWidth > 0);
-  for (const image of shown) image.classList.toggle("small", image.naturalWidth < 300);
-  const pair = shown.filter((image) => image.alt !== "difference");
-  if (pair.length < 2 || !images.dataset.x) return;
-
-  const viewer = byId("viewer").content.firstElementChild.cloneNode(true);
-  images.after(viewer);
-  const stack = viewer.querySelector(".stack");
-  stack.append(...pair.map((image) => image.cloneNode()));
-  viewer.querySelector("input").addEventListener("input", ({ target }) => stack.style.setProperty("--at", `${target.value}%`));
-
-  const { naturalWidth: width, naturalHeight: height, dataset: { left, top } } = pair[0];
-  const canvases = pair.map(() => viewer.querySelector(".loupes").appendChild(document.createElement("canvas")));
-  let x, y;
-  const moveTo = (newX, newY) => {
-    x = Math.min(Math.max(newX, 0), width - 1);
-    y = Math.min(Math.max(newY, 0), height - 1);
-    const [expected, actual] = pair.map((image, index) => drawLoupe(canvases[index], image, x, y));
-    viewer.querySelector("output").textContent = `(${x + +left}, ${y + +top}): expected ${expected}, got ${actual}`;
-  };
-  moveTo(images.dataset.x - left, images.dataset.y - top);
-
-  for (const image of [...shown, ...stack.children]) {
-    image.addEventListener("click", ({ offsetX, offsetY }) =>
-      moveTo(Math.floor((offsetX * width) / image.clientWidth), Math.floor((offsetY * height) / image.clientHeight)));
-  }
-  viewer.querySelector(".zoom").addEventListener("keydown", (event) => {
-    const direction = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-    if (!direction) return;
-    event.preventDefault();
-    const step = event.shiftKey ? 10 : 1;
-    moveTo(x + direction[0] * step, y + direction[1] * step);
-  });
+async function copyCommand(button) {
+  const command = button.previousElementSibling;
+  getSelection().selectAllChildren(command);
+  // A page that is not served securely has no clipboard.
+  const isCopied = await navigator.clipboard?.writeText(command.textContent).then(() => true, () => false);
+  button.textContent = isCopied || document.execCommand("copy") ? "Copied" : "Selected";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
 }
 
 byId("controls").addEventListener("input", applyFilter);
@@ -89,10 +111,15 @@ byId("theme").addEventListener("click", () => {
   const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
 });
-document.addEventListener("toggle", listCases, true);
+document.addEventListener("click", ({ target }) => {
+  if (target.matches(".copy")) copyCommand(target);
+  if (target.closest("#legend button")) toggleCode(target.closest("button").value);
+});
+document.addEventListener("toggle", ({ target }) => target.matches(".cases details:not(:has(ul))") && listCases(target), true);
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("filter")) return;
   event.preventDefault();
   byId("filter").focus();
 });
-addEventListener("load", () => all(".images").forEach(addViewer));
+addEventListener("popstate", showPlace);
+if (location.hash || history.state) showPlace();
