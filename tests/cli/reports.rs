@@ -11,7 +11,7 @@ const HOSTILE: &str =
     r"printf '\033[2J\000 ]]> <script>alert(1)</script> \357\277\276\n::error::x\n##[error]y\n```\n# @all | [a](b)\n'";
 
 /// One solution of each kind of outcome.
-fn mixed() -> Project {
+pub fn mixed() -> Project {
     let image = Image::filled(30, 20, WHITE);
     let project = drawing(&image.png(RGB), &image.clone().with(7, 9, BLACK).png(RGB));
     project.case("q/1", "2 3\n", "5\n").case("q/2", "1 1\n", "2\n");
@@ -141,24 +141,6 @@ fn the_job_summary_stays_within_its_limit_and_says_what_it_leaves_out() {
     project.write("../summary", "x".repeat((1000 << 10) - 1500));
     let (_, summary) = on_github(&project, "");
     assert!(summary.len() <= 1 << 20 && summary.contains("Left out for lack of room"));
-}
-
-#[test]
-fn the_page_needs_no_network_and_its_script_works() {
-    let project = mixed();
-    project.judge("--html r.html").exits(2);
-    let html = project.read("r.html");
-    assert!(!html.contains("http:") && !html.contains("https:"));
-    assert_eq!(html.matches("src=\"data:image/png;base64,").count(), 3);
-
-    needs!("chromium --version");
-    let probe = "<script>addEventListener('load', () => { byId('filter').value = 'wa.sh'; applyFilter(); document.title = all('.row:not([hidden])').length + ' row'; })</script>";
-    project.write("probe.html", html + probe);
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let browser = format!(
-        "TMPDIR=$PWD chromium {flags} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile --dump-dom \"file://$PWD/probe.html\""
-    );
-    project.shell(&browser).says("<title>1 row</title>").says("(7, 9): expected #ffffff, got #000000</output>");
 }
 
 #[test]

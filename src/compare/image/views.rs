@@ -49,7 +49,8 @@ pub fn crop(png: &Content, region: Region) -> Result<Vec<u8>> {
     let mut encoder = png::Encoder::new(&mut bytes, region.width, region.height);
     encoder.set_color(if rows.format == Format::Rgb8 { ColorType::Rgb } else { ColorType::Rgba });
     encoder.set_depth(if rows.format == Format::Rgba16 { BitDepth::Sixteen } else { BitDepth::Eight });
-    encoder.set_compression(png::Compression::Fast);
+    // The fastest level would make a page of 20 MB out of a pattern of 100 kB.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
     encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header()?;
     let (mut stream, mut written) = (writer.stream_writer_with_size(64 << 10)?, Ok(()));
