@@ -9,7 +9,7 @@ use crate::model::Program;
 use crate::support::files;
 
 /// How many builds of one source are kept, each with other settings or other parts.
-const VARIANTS_KEPT: usize = 6;
+const VARIANTS_KEPT: usize = 4;
 
 impl Builder {
     /// `programs` are all those of the root. No other judge may be at work in it.

@@ -176,7 +176,7 @@ fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], 
 /// A failed `assert` is how many `oj` checkers reject an output, so that is no crash.
 fn has_crashed(outcome: &Outcome) -> bool {
     let stderr = String::from_utf8_lossy(&outcome.stderr_tail);
-    let is_a_crash = |it: Trace<'_>| it.is_uncaught && !ASSERTIONS.iter().any(|start| it.cause.starts_with(start));
+    let is_a_crash = |it: Trace<'_>| it.is_uncaught && !it.is_any(&ASSERTIONS);
     matches!(outcome.end, End::Exited(126..=159)) || Trace::find(&stderr).is_some_and(is_a_crash)
 }
 

@@ -16,12 +16,13 @@ const SOURCE_COLUMNS: usize = 160;
 /// What `todo!()`, `unimplemented!()` and their kin in Python and Kotlin say.
 const PLACEHOLDERS: [&str; 4] =
     ["not yet implemented", "not implemented", "NotImplementedError", "kotlin.NotImplementedError"];
-const UNSOLVED: &str = "this part is unsolved: it stops at a template's placeholder";
+const UNSOLVED: &str = "it reaches a part that is not written yet, as in an unsolved template";
 
 /// What a failed run's own report says.
 pub struct Crash {
     pub cause: String,
     pub is_overflow: bool,
+    is_placeholder: bool,
     /// The deepest frame in the user's own code.
     pub location: Option<Location>,
 }
@@ -44,7 +45,8 @@ impl Crash {
         });
         Some(Self {
             cause: visible::brief(trace.in_plain_words(), CAUSE_COLUMNS),
-            is_overflow: trace.is_overflow,
+            is_overflow: trace.is_overflow(),
+            is_placeholder: trace.is_any(&PLACEHOLDERS),
             location,
         })
     }
@@ -56,14 +58,10 @@ impl Crash {
         may_be_a_crash.then(|| Self::of(outcome, program))?.filter(|crash| has_failed_alone || crash.is_overflow)
     }
 
-    fn is_placeholder(&self) -> bool {
-        PLACEHOLDERS.iter().any(|start| self.cause.starts_with(start))
-    }
-
-    /// `a.py:3: KeyError: 7 (exited with code 1)`, where the last part is `ending`.
+    /// `a.py:3: exited with code 1: KeyError: 7`, where the middle part is `ending`.
     pub fn message(&self, ending: &str) -> String {
         let place = self.location.iter().map(|location| format!("{}: ", visible::visible(location.to_string())));
-        format!("{}{} ({ending})", place.collect::<String>(), self.cause)
+        format!("{}{ending}: {}", place.collect::<String>(), self.cause)
     }
 }
 
@@ -94,9 +92,10 @@ pub fn attach_stderr(finding: &mut Finding, outcome: &Outcome) {
     }
     let text = String::from_utf8_lossy(kept);
     let report = Trace::find(&text).and_then(|trace| trace.report);
+    let is_all = |report: &str| total == kept.len() as u64 && text.trim_start().len() == report.len();
     let mut excerpt = match report.filter(|report| report.lines().count() > STDERR_LINES) {
         Some(report) => Excerpt {
-            bytes_before: total.saturating_sub(report.len() as u64),
+            bytes_before: if is_all(report) { 0 } else { total.saturating_sub(report.len() as u64) },
             ..visible::head(report.as_bytes(), report.len() as u64, STDERR_LINES)
         },
         None => visible::tail(kept, total, STDERR_LINES),
@@ -123,7 +122,7 @@ pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, lim
     }
     if let Some(crash) = Crash::behind(finding.verdict, outcome, program) {
         finding.message = Some(crash.message(&how_it_ended(finding.verdict, outcome, limits)));
-        finding.detail().hints.extend(crash.is_placeholder().then(|| UNSOLVED.into()));
+        finding.detail().hints.extend(crash.is_placeholder.then(|| UNSOLVED.into()));
         finding.detail().location = crash.location;
     }
 }

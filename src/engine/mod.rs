@@ -11,6 +11,7 @@ pub mod history;
 mod input;
 mod interact;
 mod judging;
+mod mystery;
 mod options;
 mod plan;
 mod prepare;

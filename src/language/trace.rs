@@ -8,8 +8,7 @@ use crate::support::memo::Memo;
 
 pub const STACK_OVERFLOW: &str = "stack overflow";
 /// How runtimes name it, at the start of a cause.
-const OVERFLOWS: [&str; 7] = [
-    STACK_OVERFLOW,
+const OVERFLOWS: [&str; 6] = [
     "RecursionError",
     "java.lang.StackOverflowError",
     "System.StackOverflowException",
@@ -61,14 +60,15 @@ const fn form(kind: Kind, mark: &'static str, pattern: &'static str, cause: &'st
 
 /// The first that matches is taken. A sanitizer also reports an abort, so it follows the forms that explain one.
 #[rustfmt::skip]
-const FORMS: [Form; 21] = {
+const FORMS: [Form; 22] = {
     use Kind::*;
     [
         // Python.
         form(Complaint, "Fatal Python error: ", r"Fatal Python error: (.*)", "$1"),
         form(Traceback, "  File \"", r#"^  File ".*\n(?:(?:    |  \[).*\n)*(\S.*)"#, "$1"),
+        form(Traceback, "Traceback (most", r"Traceback \(most recent call last\).*\n?(.*)", "$1"),
         // Java and Kotlin.
-        form(Exception, "Exception in thread", r#"(?:Exception in thread ".*?" |^Caused by: )(.*)"#, "$1"),
+        form(Exception, "Exception in thread", r#"(?:Exception in thread ".*?" |^Caused by: )(.*)"#, "$0"),
         // C#.
         form(Exception, "FATAL UNHANDLED", r"\[ERROR\] FATAL UNHANDLED EXCEPTION: (.*)", "$1"),
         // JavaScript.
@@ -84,7 +84,7 @@ const FORMS: [Form; 21] = {
         form(Panic, " panicked at ", r"thread .* panicked at .*\n(.*)", "$1"),
         // C and C++.
         form(Complaint, "\nObjects involved", r"^Error: (.+(?:\n.+){0,3}?)\.\n+Objects involved", "$1"),
-        form(Complaint, "terminate called", r"terminate called after .*? '(.*)'\n(?:  what\(\)(: .*))?", "$1$2"),
+        form(Complaint, "terminate called", r"terminate called after .*? '(.*)'\n(?:  what\(\)(: .*))?", "uncaught $1$2"),
         form(Complaint, "' failed.", r"^.*: (Assertion .*' failed)\.$", "$1"),
         form(Complaint, "Sanitizer: stack-overflow", r"==ERROR: \w+: stack-overflow", STACK_OVERFLOW),
         form(Complaint, "Sanitizer: ", r"==ERROR: \w+Sanitizer: (.*?)(?: on |:| \(| 0x|$)", "$1"),
@@ -107,7 +107,8 @@ const MAX_NAME_WORDS: usize = 8;
 
 pub struct Trace<'a> {
     pub cause: String,
-    pub is_overflow: bool,
+    /// The cause as the runtime has it, without the words that lead up to it.
+    name: &'a str,
     /// An exception or a panic that nothing caught.
     pub is_uncaught: bool,
     /// From the line where the report starts. `None` when it ends in its cause.
@@ -142,7 +143,7 @@ impl<'a> Trace<'a> {
             _ => stderr[found.start()..message.start].lines().chain(stderr[message.end..].lines()).collect(),
         };
         Some(Self {
-            is_overflow: OVERFLOWS.iter().any(|name| cause.starts_with(name)),
+            name: &stderr[message],
             cause,
             is_uncaught: kind != Kind::Complaint,
             report: (kind != Kind::Traceback).then_some(report),
@@ -150,10 +151,19 @@ impl<'a> Trace<'a> {
         })
     }
 
+    /// Whether its cause starts with one of these.
+    pub fn is_any(&self, starts: &[&str]) -> bool {
+        starts.iter().any(|start| self.name.starts_with(start))
+    }
+
+    pub fn is_overflow(&self) -> bool {
+        self.cause == STACK_OVERFLOW || self.is_any(&OVERFLOWS)
+    }
+
     pub fn in_plain_words(&self) -> String {
-        match MEANINGS.iter().find(|(start, _)| self.cause.starts_with(start)) {
+        match MEANINGS.iter().find(|(start, _)| self.is_any(&[start])) {
             Some((_, meaning)) => format!("{}: {meaning}", self.cause),
-            None if self.is_overflow && !self.cause.contains(STACK_OVERFLOW) => {
+            None if self.is_overflow() && !self.cause.contains(STACK_OVERFLOW) => {
                 format!("{STACK_OVERFLOW}: {}", self.cause)
             }
             None => self.cause.clone(),
@@ -186,8 +196,10 @@ mod tests {
     }
 
     #[test]
-    fn every_pattern_compiles_and_ignores_debug_prints() {
-        FORMS.iter().for_each(|form| assert!(!regex(form.pattern).is_match("[a.rs:3:5] x = 1\nError: no\n")));
+    fn a_mark_alone_is_no_report() {
+        for text in FORMS.iter().map(|form| format!("[a.rs:3:5] x = 1\n{}", form.mark.trim_end())) {
+            assert!(FORMS.iter().all(|form| !regex(form.pattern).is_match(&text)), "{text}");
+        }
     }
 
     #[test]

@@ -9,14 +9,17 @@ use crate::support::files;
 
 /// The failures of one solution, by cause. The deciding one is first.
 pub fn of_solution(solution: &SolutionResult) -> Vec<Vec<Failure<'_>>> {
-    grouped(explain::failures(solution), |Failure { verdict, message, .. }| {
-        let figures_start = match verdict {
-            Some(Verdict::TimeLimit | Verdict::MemoryLimit) => 0,
-            // After the place, or the exit code.
-            Some(Verdict::RuntimeError) => message.find(": ").unwrap_or(message.len()),
-            _ => message.len(),
+    grouped(explain::failures(solution), |Failure { verdict, case, message, .. }| {
+        // The first part of a crash's message is its place, or its exit code.
+        let (start, rest) = message.split_once(": ").unwrap_or((message, ""));
+        let cause = match verdict {
+            Some(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => without_figures(message),
+            Some(Verdict::RuntimeError) => start.to_owned() + &without_figures(rest),
+            Some(Verdict::JudgeError) => message.clone(),
+            // One message on two outputs does not show that they have one cause.
+            _ => case.iter().map(|case| case.name.as_str()).collect(),
         };
-        (*verdict, message[..figures_start].to_owned() + &without_figures(&message[figures_start..]))
+        (*verdict, cause)
     })
 }
 

@@ -66,6 +66,8 @@ fn a_prompt_or_a_debug_line_is_named_only_beside_the_right_answer() {
         ("5\n", r"2\n5\n", None),
         ("prime\n", r"not prime\n", None),
         ("YES\nNO\n", r"YES\nYES\nNO\n", None),
+        ("NO\n", r"YES\nNO\n", None),
+        ("2 is prime\n", r"1 is prime\n2 is prime\n", None),
         ("", r"hello\n", None),
     ] {
         let output =

@@ -45,8 +45,9 @@ fn c_and_cpp_are_run_again_to_find_the_line() {
         &[
             ("far.cc", &cpp("a += v[b * 300000000];"), "RE", 6, "index 900000000, but container only holds 2 elements"),
             ("at.cc", &cpp("a += v.at(b);"), "RE", 6, "std::out_of_range"),
-            ("hash.cc", &cpp(hashes_first), "RE", 7, "null pointer of type 'int' (killed by SIGSEGV)"),
-            ("deep.cc", &cpp("a += f(a);"), "MLE", 3, "stack overflow (reached"),
+            ("hash.cc", &cpp(hashes_first), "RE", 7, "killed by SIGSEGV: load of null pointer"),
+            ("empty.cc", &cpp("int none[a - 2]; std::cerr << none;\na /= sizeof none;"), "RE", 7, "division by zero"),
+            ("deep.cc", &cpp("a += f(a);"), "MLE", 3, "limit of 128 MiB: stack overflow"),
             (
                 "a b.c",
                 "#include <stdlib.h>\nint main() {\nint* volatile p = malloc(4); free(p);\nfree(p); }",
@@ -112,6 +113,7 @@ fn python_names_the_deepest_line_of_its_own() {
             ("in library.py", "import json\ndef f():\n  json.loads('x')\nf()", "RE", 3, "JSONDecodeError"),
             ("chain.py", "try: int('x')\nexcept ValueError:\n  1 // 0", "RE", 3, "ZeroDivisionError"),
             ("deep.py", "def f():\n  f()\nf()", "RE", 2, "stack overflow: RecursionError"),
+            ("deeper.py", "import sys; sys.setrecursionlimit(10**8)\ndef f(): f()\nf()", "MLE", 2, "stack overflow"),
             ("saved.py", "\u{feff}# é\r\n{}[1]\r\n", "RE", 2, "KeyError: 1"),
         ],
     );
@@ -179,7 +181,9 @@ fn only_the_first_unexpected_crash_is_run_again() {
 #[test]
 fn a_heap_that_grows_is_no_stack_overflow() {
     needs!("g++ --version");
-    let project = Project::with("s.cc", &cpp("for (;;) v.push_back(a);"));
+    // The usual build makes a loop of this recursion, and the one with checks does not.
+    let deep = "auto g = [](auto g, long n, long x) -> long { return n ? g(g, n - 1, x ^ n) : x; };";
+    let project = Project::with("s.cc", &cpp(&format!("{deep} a = g(g, a * 9000000, 0);\nfor (;;) v.push_back(a);")));
     project.defaults("memory-limit = 32").run("").is("MLE").never_says("stack overflow");
 }
 

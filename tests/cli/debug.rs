@@ -55,6 +55,14 @@ fn the_usual_build_decides_on_time_and_memory() {
 }
 
 #[test]
+fn a_program_that_leaves_the_checks_no_room_runs_without_them() {
+    needs!("g++ --version");
+    let body = "rlimit most{1 << 30, 1 << 30}; setrlimit(RLIMIT_AS, &most); v.resize(a << 20);";
+    let project = Project::with("s.cc", &format!("#include <sys/resource.h>\n{}", cpp(body)));
+    project.run("--debug").is("AC").says("ran without checks");
+}
+
+#[test]
 fn its_builds_and_passes_are_kept_apart_from_the_usual_ones() {
     let lone = Project::with("s.rs", PASSES_WITH_CHECKS);
     let packaged = Project::with("s.rs", PASSES_WITH_CHECKS);
@@ -78,7 +86,10 @@ fn exec_and_stress_take_it() {
     project.judge_with_input("exec p --debug 2>&1", "7\n").exits(101).says("assertion failed");
     project.write("problems/p/generator.sh", "echo $1").write("problems/p/reference.sh", "echo 5");
     project.judge("stress p --seed 1 --runs 9").exits(0);
-    project.judge("stress p --seed 1 --runs 9 --debug").exits(1).says("problems/p/solution.rs:1: assertion failed");
+    project
+        .judge("stress p --seed 1 --runs 9 --debug")
+        .exits(1)
+        .says("solution.rs:1: exited with code 101: assertion failed");
 }
 
 #[test]

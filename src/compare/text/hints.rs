@@ -42,20 +42,35 @@ pub fn hints(pair: &Pair<'_>, verdict: Verdict) -> Result<Vec<String>> {
 
 /// If the output is the expected text with prompts and lines of words added: the first of those.
 fn first_aside<'a>(expected: &[u8], actual: &'a [u8]) -> Option<&'a [u8]> {
-    let lines = |text| <[u8]>::split(<[u8]>::trim_ascii_end(text), |&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     let (mut wanted, mut asides) = (lines(expected).peekable(), Vec::new());
-    for line in actual.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end) {
+    for line in lines(actual) {
         let before = wanted.peek().and_then(|answer| line.strip_suffix(*answer)).map(<[u8]>::trim_ascii_end);
         // Any other word before an answer may change its meaning, as `not` does.
         let prompt = before.filter(|before| before.last().is_none_or(|last| b":=>?".contains(last)));
         wanted.next_if(|_| prompt.is_some());
         asides.extend(Some(prompt.unwrap_or(line)).filter(|aside| !aside.is_empty()));
     }
-    // A line that the expected text has too is one answer too many.
-    let answers: HashSet<_> = lines(expected).collect();
-    let is_no_answer = |aside: &&[u8]| aside.iter().any(u8::is_ascii_alphabetic) && !answers.contains(aside);
+    // `YES` beside `NO` is one answer too many, and so is `1 is prime` beside `2 is prime`.
+    let answers: HashSet<_> = lines(expected).map(shape).collect();
+    let is_no_answer = |aside: &&[u8]| aside.iter().any(u8::is_ascii_alphabetic) && !answers.contains(&shape(aside));
     let is_whole = wanted.next().is_none() && !expected.trim_ascii().is_empty();
     asides.first().copied().filter(|_| is_whole && asides.iter().all(is_no_answer))
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
+}
+
+/// The line with each run of letters as `a`, and each number as `0`.
+fn shape(line: &[u8]) -> Vec<u8> {
+    let class = |&byte: &u8| match byte {
+        b'0'..=b'9' | b'-' => b'0',
+        _ if byte.is_ascii_alphabetic() => b'a',
+        other => other,
+    };
+    let mut shape: Vec<_> = line.iter().map(class).collect();
+    shape.dedup();
+    shape
 }
 
 /// A downloaded problem may not say which checker it has.

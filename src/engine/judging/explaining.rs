@@ -5,8 +5,8 @@ use std::path::Path;
 use super::progress::{Cast, Progress};
 use super::{Event, Judging, Shared};
 use crate::engine::case_run::{CaseOutcome, CaseRun};
-use crate::engine::checks::Mystery;
 use crate::engine::failed_outputs::KEPT_PER_VERDICT;
+use crate::engine::mystery::Mystery;
 use crate::engine::worker::Worker;
 use crate::model::{SolutionResult, Verdict};
 
@@ -62,33 +62,22 @@ impl Shared<'_, '_> {
         let (Some(Ok(cast)), Ok(source)) = (progress.programs(&self.builds, workspace), &task.solution.program) else {
             return;
         };
-        // Its own worker, since `--fail-fast` has stopped the others by now.
-        let mut worker = Worker::new(builder.disk.supervisor(cancel), &workspace.root, false);
-        let (_beside_others, result) = (self.machine.read().unwrap(), &mut result.cases[number]);
-        let built = source.with_checks().map(|checked| {
+        let build = |worker: &mut Worker| {
+            let checked = source.with_checks()?;
             observer(Event::Building(&format!("{} with checks, to find out why it failed", progress.path)));
             let built = builder.build(&[&checked], &mut worker.supervisor).remove(0).result;
             observer(Event::Built);
-            built
-        });
-        let program = match &built {
-            Some(Ok(checked)) => checked,
-            Some(Err(failure)) => {
-                let hint =
-                    format!("checks might find the line, but it does not build with them: {}", failure.message());
-                return result.detail.get_or_insert_default().hints.push(hint);
-            }
-            None if mystery.may_be_an_overflow() => cast.solution,
-            None => return,
+            Some(built)
         };
-        let (Cast { helpers: [checker, interactor], .. }, problem, case) = (cast, task.problem, task.cases[number]);
-        let (root, rules) = (&workspace.root, &progress.prepared.rules_for(task.solution, case));
+        let Cast { solution: program, helpers: [checker, interactor], .. } = cast;
+        let (root, problem, case) = (&workspace.root, task.problem, task.cases[number]);
+        let rules = &progress.prepared.rules_for(task.solution, case);
         // Being observed spares it a copy of every file that it might want.
         let is_observed = !program.data_folders.is_empty();
-        mystery.solve(
-            &mut worker,
-            &CaseRun { root, problem, case, rules, program, checker, interactor, is_observed },
-            result,
-        );
+        let run = CaseRun { root, problem, case, rules, program, checker, interactor, is_observed };
+        // Its own worker, since `--fail-fast` has stopped the others by now.
+        let mut worker = Worker::new(builder.disk.supervisor(cancel), root, false);
+        let _beside_others = self.machine.read().unwrap();
+        mystery.solve(&mut worker, &run, build, &mut result.cases[number]);
     }
 }

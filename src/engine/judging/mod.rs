@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use self::progress::{Build, Cast, Progress, SoFar};
 use super::case_run::{CaseOutcome, CaseRun};
-use super::checks::{self, Mystery};
+use super::checks;
 use super::failed_outputs::FailedOutputs;
 use super::history::{self, History, Judged};
+use super::mystery::Mystery;
 use super::options::Options;
 use super::prepare::Prepared;
 use super::queue::Job;

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock};
 
 use crate::build::{Built, Runnable};
-use crate::engine::checks::Mystery;
 use crate::engine::history::{History, Judged};
+use crate::engine::mystery::Mystery;
 use crate::engine::prepare::Prepared;
 use crate::engine::score::{self, Ending};
 use crate::inputs::{Aspect, Disk, Inputs};

@@ -15,6 +15,12 @@ finder = sys.path_importer_cache[sys.path[0]]
 find = finder.find_spec
 finder.find_spec = lambda name, target=None: None if name + ".py" in hidden else find(name, target)
 
+# Python keeps its frames on the heap. With checks, recursion ends at about the depth that would fill the stack.
+if "JUDGE_STACK_BYTES" in os.environ:
+    depth = max(int(os.environ.pop("JUDGE_STACK_BYTES")) // 128, sys.getrecursionlimit())
+    set_limit = sys.setrecursionlimit
+    sys.setrecursionlimit = lambda limit: set_limit(min(limit, depth))
+
 module = type(sys)("solution")
 
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::source::{self, is_among, tokens};
 use super::{Family, Functions, Staged};
-use crate::model::{Program, Wrapper};
+use crate::model::{Language, Program, Wrapper};
 use crate::support::files;
 
 /// Runs a solution, then any driver, in one namespace. The compiler's wrapper says which is `__main__`.
@@ -87,7 +87,8 @@ impl Family for Python {
     }
 
     fn launcher(&self, program: &Program, folder: &Path, hides: bool) -> Option<PathBuf> {
-        let is_needed = hides || program.driver.is_some() || program.language.wrapper == Some(Wrapper::Calls);
+        let Language { wrapper, is_checked, .. } = *program.language;
+        let is_needed = hides || is_checked || program.driver.is_some() || wrapper == Some(Wrapper::Calls);
         is_needed.then(|| folder.join(LAUNCHER_FILE))
     }
 

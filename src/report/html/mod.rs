@@ -162,7 +162,7 @@ impl Cell<'_> {
         let case = self.case;
         let usage = |gauge: fn(&CaseResult) -> Gauge| case.verdict.map(|_| gauge(case).text).unwrap_or_default();
         let cached = if case.cached { " (cached)" } else { "" };
-        let verdict = format!("{} {}{cached}", code(case.verdict), name(case.verdict));
+        let verdict = format!("{}: {}{cached}", name(case.verdict), code(case.verdict));
         let message = case.message.as_ref().map(visible).unwrap_or_default();
         [visible(&case.name), verdict, usage(time_gauge), usage(memory_gauge), message].join("\n")
     }

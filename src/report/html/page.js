@@ -7,8 +7,8 @@ const CODES = ["AC", "PE", "IC", "WA", "RE", "OLE", "MLE", "TLE", "CE", "JE"];
 
 function caseOf(cell) {
   const [name, verdict, time, memory, message] = cell.title.split("\n");
-  const [code, ...words] = verdict.split(" ");
-  return { name, code, verdict: words.join(" "), time, memory, message };
+  const [, words, code, cached] = verdict.match(/(.*): (\S+)(.*)/);
+  return { name, code, verdict: words + cached, time, memory, message };
 }
 
 // The filter. A word that is a verdict's code means that verdict, and any other is a part of a name.
