@@ -7,7 +7,7 @@ use std::path::Path;
 use super::console::{BOLD, CYAN, Console, DIM, Line, PLAIN, RED, Verbosity};
 use super::explain::{self, Failure, code};
 use super::{causes, preview};
-use crate::model::{Detail, Run, SolutionResult};
+use crate::model::{Detail, Run, SolutionResult, Standing};
 use crate::support::visible::brief;
 use crate::support::words::{counted, grouped};
 
@@ -32,7 +32,8 @@ pub fn lines(console: Console, run: &Run, root: Option<&Path>) -> Vec<Line> {
     if all.len() <= MAX_LINES {
         return all;
     }
-    groups.sort_by_key(|group| Reverse(group.len()));
+    // A JE decides the exit code, so it must not be crowded out.
+    groups.sort_by_key(|group| Reverse((group[0].standing() == Standing::Error, group.len())));
     let (mut lines, mut rest) = (Vec::new(), &groups[..]);
     while let Some(group) = (lines.len() < SUMMARY_LINES).then(|| rest.split_off_first()).flatten() {
         lines.extend(in_full(group));

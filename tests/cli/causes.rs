@@ -55,7 +55,7 @@ fn a_pe_says_that_loosy_would_accept_it() {
 }
 
 #[test]
-fn a_prompt_or_a_debug_line_is_named_only_beside_the_right_answer() {
+fn a_prompt_or_a_debug_line_is_named_only_before_the_right_answer() {
     let project = Project::with("s.sh", "");
     for (expected, output, aside) in [
         ("5\n", r"Enter a: Enter b: 5\n", Some("Enter a: Enter b:")),
@@ -68,6 +68,7 @@ fn a_prompt_or_a_debug_line_is_named_only_beside_the_right_answer() {
         ("YES\nNO\n", r"YES\nYES\nNO\n", None),
         ("NO\n", r"YES\nNO\n", None),
         ("2 is prime\n", r"1 is prime\n2 is prime\n", None),
+        ("5\n", r"5\nnot found\n", None),
         ("", r"hello\n", None),
     ] {
         let output =

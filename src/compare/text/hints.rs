@@ -31,7 +31,7 @@ pub fn hints(pair: &Pair<'_>, verdict: Verdict) -> Result<Vec<String>> {
     if hints.is_empty() && verdict != Verdict::PresentationError {
         hints.extend(first_aside(&expected, &actual).map(|aside| {
             format!(
-                "the right answer is there, beside other text such as \"{}\"; \
+                "the right answer is there, after other text such as \"{}\"; \
                  remove any prompt or debug line, or print it to standard error",
                 visible::brief(aside, 40)
             )
@@ -40,11 +40,12 @@ pub fn hints(pair: &Pair<'_>, verdict: Verdict) -> Result<Vec<String>> {
     Ok(hints)
 }
 
-/// If the output is the expected text with prompts and lines of words added: the first of those.
+/// If the output is the expected text with prompts and lines of words before its lines: the first of those.
 fn first_aside<'a>(expected: &[u8], actual: &'a [u8]) -> Option<&'a [u8]> {
     let (mut wanted, mut asides) = (lines(expected).peekable(), Vec::new());
     for line in lines(actual) {
-        let before = wanted.peek().and_then(|answer| line.strip_suffix(*answer)).map(<[u8]>::trim_ascii_end);
+        // A line after the whole answer is more likely a missing `return`.
+        let before = line.strip_suffix(*wanted.peek()?).map(<[u8]>::trim_ascii_end);
         // Any other word before an answer may change its meaning, as `not` does.
         let prompt = before.filter(|before| before.last().is_none_or(|last| b":=>?".contains(last)));
         wanted.next_if(|_| prompt.is_some());

@@ -45,6 +45,7 @@ impl Shared<'_, '_> {
         if !result.is_red() || failed_outputs.is_none() || cancel.is_cancelled() {
             return;
         }
+        // A trial's result may have dropped its case.
         if let Some((number, mystery)) =
             mystery.filter(|(number, _)| *number < result.cases.len() && task.problem.diagnose)
         {
@@ -52,8 +53,7 @@ impl Shared<'_, '_> {
         }
         if task.solution.program.as_ref().is_ok_and(|program| workspace.is_unsolved(program)) {
             let details = result.cases.iter_mut().map(|case| &mut case.detail).chain([&mut result.detail]);
-            // It is the whole cause, so other hints would mislead.
-            details.flatten().for_each(|detail| detail.hints = vec![UNSOLVED.into()]);
+            details.flatten().for_each(|detail| detail.hints.insert(0, UNSOLVED.into()));
         }
     }
 
