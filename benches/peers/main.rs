@@ -3,6 +3,7 @@
 //! `cargo bench` runs it all; `cargo bench -- text image` runs those parts.
 
 mod cases;
+mod cpp;
 mod growth;
 mod images;
 mod race;
@@ -14,13 +15,14 @@ use std::path::Path;
 /// Each part makes its own data in the empty folder that it is given.
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 9] = [
     ("spawn", cases::spawn),
     ("cached", cases::cached),
     ("scale", cases::scale),
     ("growth", growth::measure),
     ("text", text::compare),
     ("image", images::compare),
+    ("cpp", cpp::measure),
     ("edit", rust::edit),
     ("modules", rust::modules),
 ];

@@ -67,6 +67,10 @@ impl<'a> CacheEntry<'a> {
         (build.inputs.is_current(self.disk) && is_intact()).then_some(build)
     }
 
+    pub fn has_been_built(&self) -> bool {
+        self.folder.join("record").exists()
+    }
+
     pub fn folder_of(&self, build: &Build) -> PathBuf {
         self.folder.join(&build.folder)
     }

@@ -1,11 +1,13 @@
 //! Runs a language's build command on one program, and notes what it reads.
 
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::cache::CacheEntry;
 use super::mirror::Mirror;
 use super::runnable::Placeholders;
 use super::toolchain::{self, Toolchain};
@@ -49,29 +51,44 @@ pub fn compile(
     entry.iter().try_for_each(|entry| mirror.add_main(&program.main, entry))?;
     let main = entry.as_ref().map(|_| mirror.path_of(&program.main)).or(staged.main);
     let lone = Placeholders::new(program, root, folder);
-    let places = lone.clone().with_main(main).with_extras(staged.extras).with_sources_from(work_folder);
-    let command_for = |places: &Placeholders, flags: &[&str]| {
+    let places = lone.clone().with_main(main).with_extras(staged.extras.clone()).with_sources_from(work_folder);
+    let command_for = |places: &Placeholders, first: &[OsString], last: &[&str]| {
         let mut args = places.expand(&program.language.build_command(), None);
-        args.extend(flags.iter().map(Into::into));
+        args.splice(1..1, first.iter().cloned());
+        args.extend(last.iter().map(Into::into));
         if let Some(compiler) = &toolchain.compiler {
             args[0] = compiler.path.clone().into();
         }
         args.extend(entry.iter().flat_map(|_| mirror.renaming_flags(work_folder)));
         Command { args, env: toolchain::environment(places.environment(None)) }
     };
-    let (command, time_limit) = (command_for(&places, staged.flags), builder.time_limit);
-    let first_step = staged.lone_flags.map(|flags| command_for(&lone.with_sources_from(work_folder), flags));
-    let mut outcome = match first_step.map(|step| run(&step, work_folder, time_limit, supervisor)).transpose()? {
-        Some(failed) if !failed.succeeded() => failed,
-        _ => run(&command, work_folder, time_limit, supervisor)?,
+    let (lone, time_limit) = (lone.with_sources_from(work_folder), builder.time_limit);
+    let attempt = |places: &Placeholders, first: &[OsString], supervisor: &mut Supervisor| {
+        let first_step = staged.lone_flags.map(|flags| command_for(&lone, first, flags));
+        let outcome = match first_step.map(|step| run(&step, work_folder, time_limit, supervisor)).transpose()? {
+            Some(failed) if !failed.succeeded() => failed,
+            _ => run(&command_for(places, first, staged.flags), work_folder, time_limit, supervisor)?,
+        };
+        let mut printed = Vec::new();
+        if !outcome.succeeded() {
+            supervisor.printed(&outcome)?.take(COMPILER_OUTPUT_BYTES).read_to_end(&mut printed)?;
+        }
+        anyhow::Ok((outcome, printed))
     };
-    let mut printed = Vec::new();
-    if !outcome.succeeded() {
-        supervisor.printed(&outcome)?.take(COMPILER_OUTPUT_BYTES).read_to_end(&mut printed)?;
-    }
+    let is_edit = CacheEntry::of(own, disk).has_been_built();
+    let shortened = builder.shortcuts(program, toolchain, &staged.extras, is_edit, supervisor).map(|shortcuts| {
+        let (outcome, printed) =
+            attempt(&places.clone().with_extras(shortcuts.extras.clone()), &shortcuts.flags, supervisor)?;
+        let stands = outcome.succeeded() || outcome.stopped.is_some() || !shortcuts.may_matter_to(&printed);
+        anyhow::Ok(stands.then_some((outcome, printed)))
+    });
+    let (mut outcome, printed) = match shortened.transpose()?.flatten() {
+        Some(result) => result,
+        None => attempt(&places, &[], supervisor)?,
+    };
     // Another solution may have been taken for the library's class of the same name.
     if outcome.stopped.is_none() && !outcome.succeeded() && family.may_mistake_a_neighbour(program, &disk.solutions) {
-        let command = command_for(&places.clone().without_neighbours(), staged.flags);
+        let command = command_for(&places.clone().without_neighbours(), &[], staged.flags);
         let mut alone = run(&command, work_folder, time_limit, supervisor)?;
         if alone.succeeded() {
             alone.reads.merge(outcome.reads);
@@ -85,7 +102,11 @@ pub fn compile(
     reported.add_to(inputs, work_folder, disk);
     if outcome.reads.is_partial {
         let has_depfile = outcome.succeeded() && !reported.files.is_empty();
-        inputs.add_all_in_reach(&command, unobserved_aspect(program, has_depfile), disk);
+        inputs.add_all_in_reach(
+            &command_for(&places, &[], staged.flags),
+            unobserved_aspect(program, has_depfile),
+            disk,
+        );
     }
 
     check_finished(&outcome, time_limit)?;

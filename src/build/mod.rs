@@ -8,10 +8,12 @@ mod diagnostics;
 mod included;
 mod mirror;
 mod origins;
+mod precompiled;
 mod prune;
 mod runnable;
 mod toolchain;
 mod tracer;
+mod twins;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -21,6 +23,7 @@ use std::time::Duration;
 use self::cache::{CacheEntry, Unrecorded};
 use self::cargo::Recipes;
 pub use self::cargo::{Manifest, stand_in_for_rustc};
+use self::precompiled::Precompiled;
 pub use self::runnable::Runnable;
 use self::toolchain::Toolchains;
 use crate::inputs::{Disk, Inputs};
@@ -72,6 +75,7 @@ pub struct Builder {
     unrecorded: Unrecorded,
     manifests: Memo<PathBuf, Result<Arc<Manifest>, String>>,
     recipes: Recipes,
+    precompiled: Precompiled,
     /// By language.
     extra_variables: Memo<String, Option<(&'static str, &'static str)>>,
     /// By interpreter and folder.
@@ -81,13 +85,25 @@ pub struct Builder {
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
         let (toolchains, unrecorded, manifests, recipes, extra_variables, namesakes) = Default::default();
-        let cancel = cancel.clone();
-        Self { disk, time_limit, cancel, toolchains, unrecorded, manifests, recipes, extra_variables, namesakes }
+        let (cancel, precompiled) = (cancel.clone(), Precompiled::new(&disk.state));
+        Self {
+            disk,
+            time_limit,
+            cancel,
+            toolchains,
+            unrecorded,
+            manifests,
+            recipes,
+            precompiled,
+            extra_variables,
+            namesakes,
+        }
     }
 
     /// Groups the indices of `programs` that are built together. Cargo's come first, as they take longest.
     pub fn batches(&self, programs: &[&Program]) -> Vec<Vec<usize>> {
-        let (mut packages, mut singles, mut numbers) = (Vec::<Vec<usize>>::new(), Vec::new(), HashMap::new());
+        let (mut packages, mut numbers) = (Vec::<Vec<usize>>::new(), HashMap::new());
+        let (mut singles, mut lone) = (Vec::new(), Vec::new());
         for (index, program) in programs.iter().enumerate() {
             match self.manifest_of(program) {
                 Ok(Some(manifest)) if manifest.may_hold(&program.main) => {
@@ -96,9 +112,12 @@ impl Builder {
                     packages.resize(numbers.len(), Vec::new());
                     packages[number].push(index);
                 }
+                Ok(None) => lone.push(index),
                 _ => singles.push(vec![index]),
             }
         }
+        singles.extend(twins::group(lone, programs));
+        singles.sort();
         packages.into_iter().chain(singles).collect()
     }
 
@@ -111,7 +130,7 @@ impl Builder {
         };
         let built = self.manifest_of(batch[0]).and_then(|manifest| match manifest.filter(uses_package) {
             Some(manifest) => cargo::build(self, &manifest.path, batch, supervisor),
-            None => Ok(vec![self.build_alone(batch[0], supervisor)?]),
+            None => self.build_twins(batch, supervisor),
         });
         let mut built = built
             .unwrap_or_else(|failure| vec![Built { result: Err(failure), inputs: Inputs::default() }; batch.len()]);
@@ -130,6 +149,7 @@ impl Builder {
     /// Call it after a series of builds, or some of them will be made again.
     pub fn finish(&self) {
         self.unrecorded.record(&self.disk);
+        self.precompiled.finish();
     }
 
     /// The folder whose disk is to blame for the failure, if one is. A compiler removes what it could not finish.

@@ -14,6 +14,7 @@ const VARIANTS_KEPT: usize = 4;
 impl Builder {
     /// `programs` are all those of the root. No other judge may be at work in it.
     pub fn prune(&self, programs: &[&Program]) {
+        self.precompiled.prune();
         let mut variants: HashMap<_, Vec<PathBuf>> =
             programs.iter().map(|program| (cache::source_name(program, &self.disk), Vec::new())).collect();
         for entry in files::entries(self.disk.state.join(cache::FOLDER)) {

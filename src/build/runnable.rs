@@ -31,6 +31,8 @@ pub struct Runnable {
     /// The folders that its relative paths start from, the nearest first. Most programs have none.
     pub data_folders: Vec<PathBuf>,
     pub origins: Origins,
+    /// For a build of another source with the same bytes: that one's path, which a crash prints, and its own.
+    pub alias: Option<[String; 2]>,
     places: Placeholders,
     /// These win over the language's own.
     env: BTreeMap<OsString, OsString>,
@@ -80,7 +82,7 @@ impl Builder {
         }
         let (interpreter, data_folders) =
             (interpreter.map(|tool| tool.path.clone()), self.data_folders(program, folder));
-        Runnable { language, interpreter, data_folders, origins, places, env }
+        Runnable { language, interpreter, data_folders, origins, alias: None, places, env }
     }
 
     /// From its package's folder, or its own, up to the root.
@@ -110,6 +112,10 @@ impl Runnable {
     pub fn with_variable(mut self, name: &str, value: String) -> Self {
         self.env.insert(name.into(), value.into());
         self
+    }
+
+    pub(super) fn with_alias(self, theirs: String, own: String) -> Self {
+        Self { alias: Some([theirs, own]), ..self }
     }
 
     /// The folder is given apart, because `LD_PRELOAD` cannot hold a space.

@@ -35,6 +35,8 @@ pub struct Tool {
     pub path: PathBuf,
     /// The file names that would hide one of its own modules.
     pub library: Arc<[String]>,
+    /// It says so when it is asked for its version.
+    pub is_gnu: bool,
     digest: Digest,
 }
 
@@ -98,13 +100,16 @@ fn probe(mut path: PathBuf, language: &Language, root: &Path, supervisor: &mut S
     if size <= HASHED_BYTES || language.version.is_empty() {
         hasher.file(&path);
     }
+    let mut version = Vec::new();
     if !language.version.is_empty() {
         let question: Vec<_> = language.version.iter().map(String::as_str).collect();
-        hasher.part(size.to_le_bytes()).part(ask(&path, &question));
+        version = ask(&path, &question);
+        hasher.part(size.to_le_bytes()).part(&version);
     }
+    let is_gnu = String::from_utf8_lossy(&version).contains("Free Software Foundation");
     // Two virtual environments of one Python differ in their packages.
     hasher.part(files::shown(&path, root));
     let library = language.family().library_arguments().map(|arguments| ask(&path, arguments)).unwrap_or_default();
     let library = String::from_utf8_lossy(&library).lines().map(str::to_owned).collect();
-    Tool { path, library, digest: hasher.finish() }
+    Tool { path, library, is_gnu, digest: hasher.finish() }
 }

@@ -2,6 +2,7 @@
 
 mod accept;
 mod add;
+mod bench;
 mod check;
 mod choose;
 mod clean;
@@ -85,6 +86,8 @@ enum Command {
     Accept(accept::Args),
     /// Find, shrink and save an input on which a solution and a reference differ
     Stress(stress::Args),
+    /// Time the accepted solutions, rank them, and catch a slowdown
+    Bench(bench::Args),
     /// Lint the workspace without judging
     Check,
     /// Copy a problem from another format into the workspace
@@ -181,6 +184,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Add(args) => add::add(context, &args),
         Command::Accept(args) => accept::accept(context, &args),
         Command::Stress(args) => stress::stress(context, &args),
+        Command::Bench(args) => bench::bench(context, &args),
         Command::Check => check::check(context),
         Command::Clean => clean::clean(context),
         Command::Import(args) => import::import(context, &args),

@@ -38,11 +38,20 @@ pub struct Reports {
 }
 
 impl ReportArgs {
-    /// Fails before any judging if a report could not be written.
     pub fn prepare(&self, context: &Context) -> Result<Reports> {
+        Reports::prepare(
+            context,
+            &[(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)],
+        )
+    }
+}
+
+impl Reports {
+    /// Fails before any judging if a report could not be written.
+    pub fn prepare(context: &Context, wanted: &[(Format, &Option<PathBuf>)]) -> Result<Self> {
         let mut destinations: Vec<Destination> = Vec::new();
         let place = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalized(&context.folder.join(path)));
-        for (format, path) in [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)] {
+        for &(format, path) in wanted {
             let Some(path) = path.clone() else { continue };
             let is_taken = destinations.iter().any(|other| place(&other.path) == place(&path));
             ensure!(!is_taken, "two reports cannot both go to {}", path.display());
@@ -51,11 +60,9 @@ impl ReportArgs {
             destinations.push(destination);
         }
         let console = Console { on_stderr: destinations.iter().any(Destination::is_stdout), ..context.console };
-        Ok(Reports { console, destinations })
+        Ok(Self { console, destinations })
     }
-}
 
-impl Reports {
     /// `root` is where the run's files are, if they are on this machine.
     pub fn publish(&self, run: Run, root: Option<&Path>) -> Result<Exit> {
         terminal::conclude(self.console, &run, root);

@@ -23,6 +23,8 @@ pub struct CaseRun<'a> {
     pub checker: Option<&'a Runnable>,
     pub interactor: Option<&'a Runnable>,
     pub is_observed: bool,
+    /// For a benchmark.
+    pub is_timed: bool,
 }
 
 /// What a program made. A file in it lasts until the worker's next run.
@@ -45,6 +47,7 @@ pub fn job_for<'a>(program: &'a Runnable, problem: &'a Problem, rules: &'a Rules
     Job {
         data_files: problem.data_files.as_deref(),
         data_folders: &program.data_folders,
+        alias: program.alias.as_ref(),
         output_file: rules.interface.output_file.as_ref().map(FileName::as_str),
         ..Job::new(command, rules.limits)
     }
@@ -59,7 +62,11 @@ pub fn with_input<'a>(job: Job<'a>, (input, lease): Loan<File>, rules: &'a Rules
 
 impl<'a> CaseRun<'a> {
     pub fn solution_job(&self) -> Job<'a> {
-        Job { is_observed: self.is_observed, ..job_for(self.program, self.problem, self.rules, Vec::new()) }
+        Job {
+            is_observed: self.is_observed,
+            is_timed: self.is_timed,
+            ..job_for(self.program, self.problem, self.rules, Vec::new())
+        }
     }
 
     /// For the checker or the interactor.

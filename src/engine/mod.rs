@@ -1,6 +1,7 @@
 //! Plans the work, shares it among workers and gathers the results. It prints nothing.
 
 mod advice;
+pub mod bench;
 mod case_run;
 mod checker;
 mod checks;

@@ -194,6 +194,7 @@ impl<'a> Programs<'a> {
             checker,
             interactor: None,
             is_observed: problem.is_in_collection,
+            is_timed: false,
         };
         let finding = checks::judge(worker, &run, self.checked.as_ref()).finding;
         Ok(match finding.verdict {

@@ -110,6 +110,25 @@ impl Inputs {
         self.is_doubtful |= other.is_doubtful;
     }
 
+    /// The inputs of the same build of a copy of its source. `None` if it read another file, or would meet one there.
+    pub fn moved(&self, source: &Path, copy: &Path, disk: &Disk) -> Option<Self> {
+        let mut moved = Self { paths: BTreeMap::new(), ..self.clone() };
+        for ((name, aspect), state) in &self.paths {
+            let path = disk.root.join(name);
+            let beside = match path.strip_prefix(source.parent()?) {
+                _ if path == source => Some(copy.to_owned()),
+                _ if path.is_file() => return None,
+                inside => inside.ok().and_then(|inside| Some(copy.parent()?.join(inside))),
+            };
+            // A path that was spelled in full is the same for both.
+            for path in beside.into_iter().chain((path != source).then_some(path)) {
+                moved.add(&path, *aspect, disk);
+                (disk.state(&path, *aspect) == Some(*state)).then_some(())?;
+            }
+        }
+        Some(moved)
+    }
+
     /// Doubts those whose files were saved during this command, since nobody knows which content a program met.
     pub fn doubt_if_saved<'a>(all: impl IntoIterator<Item = &'a mut Self>, disk: &Disk) {
         let mut checked = HashMap::new();

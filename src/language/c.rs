@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::source::{self, is_among, is_name, tokens};
-use super::{Family, Flaw, Functions, Staged};
+use super::{Family, Flaw, Functions, Staged, gcc};
 use crate::model::{Program, Wrapper};
 use crate::support::files;
 
@@ -20,6 +20,8 @@ const LIBRARY: &str = "\
 const BEFORE_A_USE: [&str; 9] = ["return", "else", "do", "const", "struct", "new", "not", "and", "or"];
 const PARAMETER_STARTS: [&str; 11] =
     [")", "void", "bool", "char", "int", "long", "unsigned", "float", "double", "string", "const"];
+/// What tells a program where its source lies, and what may paste such a name together.
+const PATH_WORDS: [&str; 5] = ["_FILE_", "__builtin_FILE", "source_location", "__TIMESTAMP__", "##"];
 
 pub struct C {
     pub is_cpp: bool,
@@ -106,12 +108,28 @@ impl Family for C {
         Ok(Staged { main: Some(joined), ..staged })
     }
 
-    /// A C file in a C++ program is still C.
+    /// A C file in a C++ program is still C, and an object is no source at all.
     fn source_arguments(&self, file: &Path) -> Vec<OsString> {
-        match self.is_cpp && file.extension().is_some_and(|extension| extension == "c") {
-            true => vec!["-xc".into(), file.into(), "-xc++".into()],
-            false => vec![file.into()],
-        }
+        let kind = match file.extension().and_then(|extension| extension.to_str()) {
+            Some("c") if self.is_cpp => "-xc",
+            Some("o") => "-xnone",
+            _ => return vec![file.into()],
+        };
+        vec![kind.into(), file.into(), "-xc++".into()]
+    }
+
+    /// A precompiled header would reach every source of the build.
+    fn leading_headers(&self, program: &Program) -> Option<Vec<String>> {
+        let own =
+            || if program.others.is_empty() { gcc::leading_headers(&source::read(&program.main)) } else { Vec::new() };
+        (self.is_cpp && gcc::is_plain(&program.language)).then(own)
+    }
+
+    fn ignores_its_path(&self, program: &Program) -> bool {
+        let code = source::read(&program.main);
+        gcc::is_plain(&program.language)
+            && program.includes().is_empty()
+            && !PATH_WORDS.iter().any(|it| code.contains(it))
     }
 }
 

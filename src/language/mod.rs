@@ -3,6 +3,7 @@
 mod c;
 mod compilers;
 mod csharp;
+mod gcc;
 mod go;
 mod java;
 mod javascript;
@@ -150,6 +151,16 @@ pub trait Family {
     /// How one of `{sources}` is given to the compiler.
     fn source_arguments(&self, source: &Path) -> Vec<OsString> {
         vec![source.into()]
+    }
+
+    /// The headers that may be compiled ahead of the program. `None` when its build must be run just as it is.
+    fn leading_headers(&self, _program: &Program) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Whether the source builds alike in any place, but for the name in a crash's report. In doubt it does not.
+    fn ignores_its_path(&self, _program: &Program) -> bool {
+        false
     }
 
     /// Whether the compiler looks at every file of a folder, but uses only those that it opens.

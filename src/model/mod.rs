@@ -8,6 +8,7 @@ mod interface;
 mod language;
 mod problem;
 mod results;
+mod timings;
 mod units;
 mod verdict;
 
@@ -19,5 +20,6 @@ pub use interface::*;
 pub use language::*;
 pub use problem::*;
 pub use results::*;
+pub use timings::*;
 pub use units::*;
 pub use verdict::*;

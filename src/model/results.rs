@@ -242,7 +242,7 @@ impl CaseResult {
     }
 }
 
-mod millis {
+pub(super) mod millis {
     use std::time::Duration;
 
     use serde::{Deserialize, Deserializer, Serializer, de};
@@ -259,7 +259,7 @@ mod millis {
     }
 }
 
-mod kibibytes {
+pub(super) mod kibibytes {
     use serde::{Deserialize, Deserializer, Serializer};
 
     use super::Size;

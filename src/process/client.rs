@@ -50,6 +50,10 @@ pub struct Job<'a> {
     pub output_file: Option<&'a str>,
     /// Notes what it reads, where the system can.
     pub is_observed: bool,
+    /// Measures how long it waits for a core.
+    pub is_timed: bool,
+    /// In the end of its standard error, the first of these is replaced by the second.
+    pub alias: Option<&'a [String; 2]>,
 }
 
 /// The process starts on first use, and again after it is lost.
@@ -91,13 +95,14 @@ impl Supervisor {
     /// An error is the judge's; whatever the program does is an outcome.
     pub fn run(&mut self, job: Job<'_>) -> Result<Outcome> {
         let program = PathBuf::from(&job.command.args[0]);
-        let has_spare_core = self.has_spare_core;
+        let (has_spare_core, alias) = (self.has_spare_core, job.alias);
         let reply = self.process()?.exchange(job, has_spare_core).inspect_err(|_| self.process = None)?;
         // What it wrote may be filling the disk, and goes with its scratch folder.
         self.process.take_if(|_| reply.is_err());
-        let outcome = reply.map_err(|error| anyhow!("cannot run {}: {error}", program.display()))?;
+        let mut outcome = reply.map_err(|error| anyhow!("cannot run {}: {error}", program.display()))?;
         ensure!(!outcome.broke_a_lease, LeaseBroken);
         self.process.take_if(|_| outcome.stopped == Some(Stop::Cancelled));
+        alias.into_iter().for_each(|[old, new]| outcome.replace_in_stderr(old, new));
         Ok(outcome)
     }
 
@@ -209,6 +214,7 @@ impl Process {
             budget: job.budget,
             stderr_to_stdout: job.stderr_to_stdout,
             is_observed: job.is_observed,
+            is_timed: job.is_timed,
             leases: job.leases.len(),
             eager: has_spare_core && self.was_quick,
         };

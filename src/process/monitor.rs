@@ -30,6 +30,7 @@ struct Monitor<'a> {
     stdout: Capture,
     stderr: Capture,
     started: Instant,
+    starved: Duration,
 }
 
 /// What a supervisor keeps from one run to the next.
@@ -62,7 +63,8 @@ impl Runner<'_> {
         })?);
         drop((files, stdout_pipe, stderr_pipe));
 
-        let mut monitor = Monitor { request, scratch, supplier: self.supplier, tree, leases, stdout, stderr, started };
+        let (supplier, starved) = (self.supplier, Duration::ZERO);
+        let mut monitor = Monitor { request, scratch, supplier, tree, leases, stdout, stderr, started, starved };
         let stopped = monitor.wait(self.judge, &mut self.buffer)?;
         monitor.finish(stopped, &mut self.buffer)
     }
@@ -85,6 +87,11 @@ impl Monitor<'_> {
                 poll([exit, Some(judge), pipes[0], pipes[1]], Some(timeout))?;
 
             let sample_is_due = self.started.elapsed() >= next_sample;
+            if exited && self.request.is_timed {
+                // The kernel forgets it once the program is reaped. Asking is no time of the program's either.
+                let asked = Instant::now();
+                self.starved = tree::starved() + asked.elapsed();
+            }
             if exited || sample_is_due || !has_exit_notice {
                 self.tree.reap();
             }
@@ -152,6 +159,7 @@ impl Monitor<'_> {
             broke_a_lease: self.leases.iter().any(Lease::is_broken),
             cpu: self.tree.cpu(),
             wall,
+            starved: self.starved,
             memory_bytes: self.tree.peak_memory,
             supplied_bytes: self.supplier.copied_bytes(),
             stdout_bytes: self.stdout.total,

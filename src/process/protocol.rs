@@ -37,6 +37,7 @@ pub struct Request {
     pub budget: Budget,
     pub stderr_to_stdout: bool,
     pub is_observed: bool,
+    pub is_timed: bool,
     pub leases: usize,
     /// The size of the data files that the scratch folder starts with.
     pub preloaded_bytes: u64,
@@ -55,6 +56,8 @@ pub struct Outcome {
     pub stopped: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,
+    /// How much of `wall` went on waiting for a core, if that was asked.
+    pub starved: Duration,
     pub memory_bytes: u64,
     /// `None` when it was too long to send, and is in the supervisor's spill file.
     pub stdout: Option<Vec<u8>>,
@@ -121,6 +124,16 @@ impl From<Limits> for Budget {
 impl Outcome {
     pub fn succeeded(&self) -> bool {
         self.stopped.is_none() && self.end == End::Exited(0)
+    }
+
+    pub(super) fn replace_in_stderr(&mut self, old: &str, new: &str) {
+        let (tail, mut done) = (std::mem::take(&mut self.stderr_tail), 0);
+        for start in memchr::memmem::find_iter(&tail, old) {
+            self.stderr_tail.extend([&tail[done..start], new.as_bytes()].concat());
+            done = start + old.len();
+        }
+        self.stderr_tail.extend(&tail[done..]);
+        self.stderr_bytes = self.stderr_bytes - tail.len() as u64 + self.stderr_tail.len() as u64;
     }
 
     pub fn output_bytes(&self) -> u64 {

@@ -108,8 +108,6 @@ fn row(solution: &SolutionResult) -> String {
         Standing::NotRun => "➖",
         Standing::Failed | Standing::Error => "❌",
     };
-    // A bar ends a table's cell even inside a code span.
-    let cell = |text: &str| span(&text.replace('|', "¦"));
     let (cpu, memory) = (Time(solution.max_cpu()), solution.max_memory());
     let usage = summary::tally(solution).map_or(" | | ".into(), |tally| format!("{tally} | {cpu} | {memory}"));
     let remarks = cell(&summary::remarks(solution).join(", "));
@@ -135,6 +133,11 @@ fn explanation(group: &[&SolutionResult], root: Option<&Path>) -> String {
         text += &format!("\nThe same goes for {}.\n", some_of(sharers.iter().map(|other| span(&other.path))));
     }
     text
+}
+
+/// A bar ends a table's cell even inside a code span.
+pub(super) fn cell(text: &str) -> String {
+    span(&text.replace('|', "¦"))
 }
 
 fn span(text: &str) -> String {

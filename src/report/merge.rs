@@ -1,16 +1,13 @@
 //! Puts shards' results back together as one run would have given them.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::model::{ProblemResult, Run, SCHEMA, Shard, Size};
-use crate::support::{clean, words};
-
-const MAX_BYTES: Size = Size::mib(512);
+use super::read_json;
+use crate::model::{ProblemResult, Run, SCHEMA, Shard};
+use crate::support::words;
 
 pub fn merge(paths: &[PathBuf]) -> Result<Run> {
     let parts = paths.iter().map(|path| read(path).with_context(|| path.display().to_string()).map(|run| (path, run)));
@@ -24,10 +21,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Run> {
 }
 
 pub(super) fn read(path: &Path) -> Result<Run> {
-    let file = File::open(path)?;
-    ensure!(file.metadata()?.len() <= MAX_BYTES.0, "it is over the limit of {MAX_BYTES} for a report");
-    let run: Run = serde_json::from_reader(BufReader::new(clean::decoded(file)?))
-        .context("it is not a report from `judge run --json`")?;
+    let run: Run = read_json(path, "it is not a report from `judge run --json`")?;
     ensure!(run.schema == SCHEMA, "this judge reads schema {SCHEMA}, not {}", run.schema);
     Ok(run)
 }

@@ -1,5 +1,6 @@
 //! Tells people and programs what was found. Every report reads the same [`Run`].
 
+pub mod bench;
 mod causes;
 pub mod console;
 pub mod explain;
@@ -14,20 +15,27 @@ mod preview;
 pub mod summary;
 pub mod terminal;
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 
-use crate::model::Run;
-use crate::support::files;
+use crate::model::{BENCH_FORMAT, Run, Size, Timings};
 use crate::support::partial::{self, Pending};
+use crate::support::{clean, files};
+
+const MAX_JSON: Size = Size::mib(512);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Json,
     Junit,
     Html,
+    /// These two are of `judge bench`.
+    Timings,
+    Markdown,
 }
 
 /// A report that the user has asked for.
@@ -51,10 +59,19 @@ impl Destination {
     fn may_replace(&self) -> bool {
         let Ok((start, _)) = files::read_start(&self.path, 1024) else { return !self.path.is_file() };
         let has = |mark: &str| memchr::memmem::find(&start, mark.as_bytes()).is_some();
-        start.is_empty()
-            || (start.starts_with(b"<?xml") && has("<testsuites name=\"judge\" "))
-            || (start.starts_with(b"<!doctype html>") && has("\"default-src 'none'; ") && has("<title>judge: "))
-            || merge::read(&self.path).is_ok()
+        // Someone may have written a page around an earlier table.
+        let is_a_table =
+            |text: String| text.starts_with(bench::MARKDOWN_START) && text.lines().all(|it| it.starts_with('|'));
+        match self.format {
+            _ if start.is_empty() => true,
+            Format::Timings => read_timings(&self.path).is_ok(),
+            Format::Markdown => has(bench::MARKDOWN_START) && std::fs::read_to_string(&self.path).is_ok_and(is_a_table),
+            Format::Json | Format::Junit | Format::Html => {
+                (start.starts_with(b"<?xml") && has("<testsuites name=\"judge\" "))
+                    || (start.starts_with(b"<!doctype html>") && has("\"default-src 'none'; ") && has("<title>judge: "))
+                    || merge::read(&self.path).is_ok()
+            }
+        }
     }
 
     /// Call it again before each write, since a run takes time.
@@ -76,11 +93,14 @@ impl Destination {
     }
 
     pub fn write(&self, run: &Run) -> Result<()> {
-        let text = match self.format {
-            Format::Json => serde_json::to_string_pretty(run)? + "\n",
+        self.write_text(match self.format {
             Format::Junit => junit::render(run)?,
             Format::Html => html::render(run)?,
-        };
+            _ => serde_json::to_string_pretty(run)? + "\n",
+        })
+    }
+
+    pub fn write_text(&self, text: String) -> Result<()> {
         if self.is_stdout() {
             match std::io::stdout().write_all(text.as_bytes()) {
                 Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
@@ -95,4 +115,16 @@ impl Destination {
             partial::write_atomically(&self.path, text)
         }
     }
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path, complaint: &'static str) -> Result<T> {
+    let file = File::open(path)?;
+    ensure!(file.metadata()?.len() <= MAX_JSON.0, "it is over the limit of {MAX_JSON} for a report");
+    serde_json::from_reader(BufReader::new(clean::decoded(file)?)).context(complaint)
+}
+
+pub fn read_timings(path: &Path) -> Result<Timings> {
+    let timings: Timings = read_json(path, "it is not a file from `judge bench --save`")?;
+    ensure!(timings.bench == BENCH_FORMAT, "this judge reads format {BENCH_FORMAT}, not {}", timings.bench);
+    Ok(timings)
 }

@@ -74,7 +74,7 @@ impl Shared<'_, '_> {
         let rules = &progress.prepared.rules_for(task.solution, case);
         // Being observed spares it a copy of every file that it might want.
         let is_observed = !program.data_folders.is_empty();
-        let run = CaseRun { root, problem, case, rules, program, checker, interactor, is_observed };
+        let run = CaseRun { root, problem, case, rules, program, checker, interactor, is_observed, is_timed: false };
         // Its own worker, since `--fail-fast` has stopped the others by now.
         let mut worker = Worker::new(builder.disk.supervisor(cancel), root, false);
         let _beside_others = self.machine.read().unwrap();

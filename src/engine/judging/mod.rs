@@ -172,8 +172,17 @@ impl Shared<'_, '_> {
             return self.record(index, number, result, Some(key), Reads::default());
         }
 
-        let run =
-            CaseRun { root: &workspace.root, problem, case, rules, program, checker, interactor, is_observed: true };
+        let run = CaseRun {
+            root: &workspace.root,
+            problem,
+            case,
+            rules,
+            program,
+            checker,
+            interactor,
+            is_observed: true,
+            is_timed: false,
+        };
         let mut judged = self.run_fairly(progress, &run, checked, worker);
         let mystery =
             Mystery::of(&judged, &run).filter(|_| !progress.task.expected().contains(&judged.finding.verdict));

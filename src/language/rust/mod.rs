@@ -12,6 +12,8 @@ use crate::support::files;
 
 /// The compiler's code for a program with no `main`.
 pub const NO_MAIN: &str = "E0601";
+/// What tells a program where its source lies.
+const PATH_WORDS: [&str; 6] = ["file", "Location", "location", "Backtrace", "set_hook", "take_hook"];
 
 pub struct Rust;
 
@@ -39,6 +41,14 @@ impl Family for Rust {
         // A named compiler has its own command, which Cargo would not run.
         let folders = program.folders_within(root).filter(|_| program.language.compiler.is_none());
         folders.map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file())
+    }
+
+    fn ignores_its_path(&self, program: &Program) -> bool {
+        let code = source::read(&program.main) + program.entry.as_deref().unwrap_or_default();
+        !program.language.has_custom_build
+            && !code
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|word| PATH_WORDS.contains(&word))
     }
 
     fn tracer(&self) -> Option<&'static str> {

@@ -1,0 +1,98 @@
+//! Shortens a build by GCC with a quicker linker, and with pieces that were compiled beforehand.
+//!
+//! A build that fails with these is run again without them, so they never cause a CE or change its message.
+
+mod demand;
+mod store;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use self::demand::Demand;
+use self::store::{Piece, State, Store};
+use super::Builder;
+use super::toolchain::{self, Toolchain};
+use crate::model::Program;
+use crate::process::Supervisor;
+
+const QUICK_LINKER: [&str; 2] = ["ld.gold", "-fuse-ld=gold"];
+
+pub struct Precompiled {
+    demand: Demand,
+    store: Store,
+}
+
+/// Changes to a build's command.
+pub struct Shortcuts {
+    /// They go first, so that the user's own flags win.
+    pub flags: Vec<OsString>,
+    /// In place of the judge's own sources.
+    pub extras: Vec<PathBuf>,
+    has_header: bool,
+}
+
+impl Precompiled {
+    pub fn new(state: &Path) -> Self {
+        let folder = state.join("precompiled");
+        Self { demand: Demand::new(folder.with_extension("demand")), store: Store::new(folder) }
+    }
+
+    pub fn finish(&self) {
+        self.demand.save();
+    }
+
+    pub fn prune(&self) {
+        self.store.prune();
+    }
+}
+
+impl Shortcuts {
+    /// Whether they may have caused a failure with this output, or changed its words.
+    pub fn may_matter_to(&self, output: &[u8]) -> bool {
+        let is_the_sources_own = memchr::memmem::find(output, b"collect2").is_none();
+        self.has_header || !is_the_sources_own || memchr::memmem::find(output, b" | ").is_none()
+    }
+}
+
+impl Builder {
+    /// `None` for a build that must be run as it is. `is_edit` says that the program has been built before.
+    pub(super) fn shortcuts(
+        &self,
+        program: &Program,
+        toolchain: &Toolchain,
+        extras: &[PathBuf],
+        is_edit: bool,
+        supervisor: &mut Supervisor,
+    ) -> Option<Shortcuts> {
+        let compiler = &toolchain.compiler.as_ref().filter(|tool| tool.is_gnu)?.path;
+        let mut headers = program.family().leading_headers(program)?;
+        // One of the user's own files might then stand in for a system's header.
+        let is_set = |name: &str| program.language.env.contains_key(name) || std::env::var_os(name).is_some();
+        if ["CPATH", "CPLUS_INCLUDE_PATH"].into_iter().any(is_set) {
+            headers.clear();
+        }
+        let Precompiled { demand, store } = &self.precompiled;
+        let piece =
+            |is_header: bool, text: String| Piece { program, compiler, toolchain: toolchain.digest, is_header, text };
+        let header =
+            |count: usize| piece(true, headers[..count].iter().map(|name| format!("#include <{name}>\n")).collect());
+
+        // The longest run of its first headers that has been compiled, or one that is worth compiling now.
+        let keys: Vec<_> = (1..=headers.len()).map(|count| header(count).key()).collect();
+        let is_there = |count: &usize| matches!(store.state(keys[count - 1]), State::Ready(_) | State::Making);
+        let longest = (1..=headers.len()).rfind(is_there);
+        let wanted = demand.note(&keys, is_edit, longest.is_some()).filter(|&count| Some(count) > longest);
+        let made = wanted.and_then(|count| store.get_or_make(&header(count), self.time_limit, supervisor));
+        let header = made.or_else(|| keys.iter().rev().find_map(|&key| store.state(key).ready()));
+
+        let mut object = |source: &PathBuf| {
+            store.get_or_make(&piece(false, std::fs::read_to_string(source).ok()?), self.time_limit, supervisor)
+        };
+        let extras = extras.iter().map(|source| object(source).unwrap_or_else(|| source.clone())).collect();
+        let mut flags = vec!["-pipe".into()];
+        flags.extend(toolchain::find(QUICK_LINKER[0], program, &self.disk.root).map(|_| QUICK_LINKER[1].into()));
+        // The compiler is given the header's text, and takes the compiled one that lies beside it.
+        flags.extend(header.iter().flat_map(|compiled| ["-include".into(), compiled.with_extension("").into()]));
+        Some(Shortcuts { flags, extras, has_header: header.is_some() })
+    }
+}

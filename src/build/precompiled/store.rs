@@ -1,0 +1,166 @@
+//! Makes and keeps compiled headers and objects. Each has a folder, which appears whole and never changes.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use crate::build::runnable::{EXECUTABLE, Placeholders};
+use crate::build::{depfile, toolchain};
+use crate::model::{Program, Size};
+use crate::process::{Budget, Command, Job, Supervisor};
+use crate::support::digest::{self, Digest, Hasher};
+use crate::support::{files, space};
+
+/// None is made while they take more than this, and pruning brings them back below it.
+const MAX_SIZE: Size = Size::mib(300);
+/// What even the smallest counts as, so that their number is bounded too.
+const LEAST_SIZE: Size = Size::mib(4);
+const RECORD: &str = "record";
+
+pub struct Store {
+    folder: PathBuf,
+    /// Those that this command has found or made.
+    known: Mutex<HashMap<Digest, State>>,
+}
+
+/// A text to compile with a program's own command.
+pub struct Piece<'a> {
+    pub program: &'a Program,
+    pub compiler: &'a Path,
+    pub toolchain: Digest,
+    /// Otherwise it becomes an object.
+    pub is_header: bool,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub enum State {
+    Absent,
+    /// By another worker. Nobody waits for it.
+    Making,
+    Ready(PathBuf),
+    /// It does not compile.
+    Unusable,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// Its name and its digest.
+    product: Option<(String, Digest)>,
+    /// The system's headers that it holds. An upgrade must not leave it behind.
+    read: Vec<OsString>,
+    stamp: Digest,
+}
+
+impl Piece<'_> {
+    pub fn key(&self) -> Digest {
+        Hasher::default().digest(self.toolchain).value(&(self.is_header, &self.text)).finish()
+    }
+
+    fn make_in(&self, folder: &Path, time_limit: Duration, supervisor: &mut Supervisor) -> Option<Record> {
+        let (source, product, kind) = match self.is_header {
+            true => ("headers.h", "headers.h.gch", "-xc++-header"),
+            false => ("piece.cc", "piece.o", "-xc++"),
+        };
+        fs::write(folder.join(source), &self.text).ok()?;
+        let words = self.program.language.build_command().into_iter().skip(1);
+        let words =
+            words.flat_map(|word| if word == "{sources}" { vec![kind.into(), source.into()] } else { vec![word] });
+        let words: Vec<_> = words.chain(["-c", "-MD", "-MF", "{depfile}"].map(String::from)).collect();
+        let places = Placeholders::new(self.program, folder, folder);
+        let args = [self.compiler.into()].into_iter().chain(places.expand(&words, None)).collect();
+        let command = Command { args, env: toolchain::environment(places.environment(None)) };
+        let job = Job { folder: Some(folder), ..Job::new(command, Budget::for_tool(time_limit)) };
+        let outcome = supervisor.run(job).ok().filter(|outcome| outcome.stopped.is_none())?;
+
+        let is_made = outcome.succeeded() && fs::rename(folder.join(EXECUTABLE), folder.join(product)).is_ok();
+        let read = depfile::read(&places.depfile()).files.into_iter().filter(|file| file.is_absolute());
+        let read: Vec<_> = read.map(OsString::from).collect();
+        let digest = is_made.then(|| Digest::of_file(&folder.join(product))).transpose().ok()?;
+        Some(Record { product: digest.map(|digest| (product.into(), digest)), stamp: stamp(&read), read })
+    }
+}
+
+fn stamp(files: &[OsString]) -> Digest {
+    let about = |file: &OsString| fs::metadata(file).and_then(|it| Ok((it.len(), it.modified()?))).ok();
+    Hasher::default().value(&Vec::from_iter(files.iter().map(about))).finish()
+}
+
+impl State {
+    pub fn ready(self) -> Option<PathBuf> {
+        if let Self::Ready(path) = self { Some(path) } else { None }
+    }
+}
+
+impl Store {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, known: Mutex::default() }
+    }
+
+    pub fn state(&self, key: Digest) -> State {
+        let known = self.known.lock().unwrap().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let found = self.load(key).unwrap_or(State::Absent);
+            self.known.lock().unwrap().entry(key).or_insert(found).clone()
+        })
+    }
+
+    /// `None` when it is missing, damaged or out of date.
+    fn load(&self, key: Digest) -> Option<State> {
+        let folder = self.folder.join(key.to_string());
+        let record = digest::load::<Record>(&folder.join(RECORD)).filter(|it| stamp(&it.read) == it.stamp)?;
+        let _ = File::open(folder.join(RECORD)).and_then(|file| file.set_modified(SystemTime::now()));
+        let Some((name, digest)) = record.product else { return Some(State::Unusable) };
+        (Digest::of_file(&folder.join(&name)).ok()? == digest).then(|| State::Ready(folder.join(name)))
+    }
+
+    pub fn get_or_make(&self, piece: &Piece<'_>, time_limit: Duration, supervisor: &mut Supervisor) -> Option<PathBuf> {
+        let key = piece.key();
+        self.state(key);
+        match self.known.lock().unwrap().get_mut(&key)? {
+            state @ State::Absent => *state = State::Making,
+            other => return other.clone().ready(),
+        }
+        let mut make = || {
+            fs::create_dir_all(&self.folder).ok()?;
+            let used: u64 = files::entries(&self.folder).map(|folder| size_of(&folder)).sum();
+            // The solutions' own builds have the first claim on the disk.
+            let has_room = used < MAX_SIZE.0 && space::free_bytes(&self.folder) > 2 * MAX_SIZE.0;
+            let new = has_room.then(|| tempfile::tempdir_in(&self.folder).ok())??;
+            let record = piece.make_in(new.path(), time_limit, supervisor)?;
+            digest::store(&new.path().join(RECORD), &record).ok()?;
+            let folder = self.folder.join(key.to_string());
+            files::discard(&folder);
+            fs::rename(new.path(), &folder).ok()?;
+            Some(folder.join(record.product?.0))
+        };
+        let made = make();
+        self.known.lock().unwrap().insert(key, made.clone().map_or(State::Unusable, State::Ready));
+        made
+    }
+
+    /// Drops those that have gone unused for longest, and any that a killed judge left unfinished.
+    pub fn prune(&self) {
+        let last_use = |folder: &Path| folder.join(RECORD).metadata().and_then(|record| record.modified()).ok();
+        let mut folders: Vec<_> =
+            files::entries(&self.folder).map(|folder| (Reverse(last_use(&folder)), folder)).collect();
+        folders.sort();
+        let mut kept = 0;
+        for (Reverse(last_use), folder) in folders {
+            kept += size_of(&folder);
+            if last_use.is_none() || kept >= MAX_SIZE.0 {
+                files::discard(&folder);
+            }
+        }
+    }
+}
+
+fn size_of(folder: &Path) -> u64 {
+    files::entries(folder).flat_map(|file| file.metadata()).map(|file| file.len()).sum::<u64>().max(LEAST_SIZE.0)
+}
