@@ -112,6 +112,8 @@ impl Inputs {
 
     /// The inputs of the same build of a copy of its source. `None` if it read another file, or would meet one there.
     pub fn moved(&self, source: &Path, copy: &Path, disk: &Disk) -> Option<Self> {
+        // After a save, nobody knows whether the compiler met the bytes that the copy has.
+        (!disk.was_saved(source, Aspect::Content)).then_some(())?;
         let mut moved = Self { paths: BTreeMap::new(), ..self.clone() };
         for ((name, aspect), state) in &self.paths {
             let path = disk.root.join(name);

@@ -49,8 +49,9 @@ impl Precompiled {
 impl Shortcuts {
     /// Whether they may have caused a failure with this output, or changed its words.
     pub fn may_matter_to(&self, output: &[u8]) -> bool {
-        let is_the_sources_own = memchr::memmem::find(output, b"collect2").is_none();
-        self.has_header || !is_the_sources_own || memchr::memmem::find(output, b" | ").is_none()
+        let has = |mark: &str| memchr::memmem::find(output, mark.as_bytes()).is_some();
+        // With no header, they play no part in an error that quotes a line of source and never reached the linker.
+        self.has_header || !has(" | ") || has("collect2")
     }
 }
 
@@ -81,18 +82,20 @@ impl Builder {
         let keys: Vec<_> = (1..=headers.len()).map(|count| header(count).key()).collect();
         let is_there = |count: &usize| matches!(store.state(keys[count - 1]), State::Ready(_) | State::Making);
         let longest = (1..=headers.len()).rfind(is_there);
-        let wanted = demand.note(&keys, is_edit, longest.is_some()).filter(|&count| Some(count) > longest);
-        let made = wanted.and_then(|count| store.get_or_make(&header(count), self.time_limit, supervisor));
-        let header = made.or_else(|| keys.iter().rev().find_map(|&key| store.state(key).ready()));
+        let ready = keys.iter().rev().find_map(|&key| store.state(key).ready());
+        let adds_some =
+            |count: usize| !ready.as_ref().is_some_and(|it| headers[..count].iter().all(|name| it.holds(name)));
+        let wanted = demand.note(&keys, is_edit, longest.is_some()).filter(|&it| Some(it) > longest && adds_some(it));
+        let header = wanted.and_then(|count| store.get_or_make(&header(count), self.time_limit, supervisor)).or(ready);
 
         let mut object = |source: &PathBuf| {
             store.get_or_make(&piece(false, std::fs::read_to_string(source).ok()?), self.time_limit, supervisor)
         };
-        let extras = extras.iter().map(|source| object(source).unwrap_or_else(|| source.clone())).collect();
+        let extras = extras.iter().map(|source| object(source).map_or(source.clone(), |it| it.path.clone())).collect();
         let mut flags = vec!["-pipe".into()];
         flags.extend(toolchain::find(QUICK_LINKER[0], program, &self.disk.root).map(|_| QUICK_LINKER[1].into()));
         // The compiler is given the header's text, and takes the compiled one that lies beside it.
-        flags.extend(header.iter().flat_map(|compiled| ["-include".into(), compiled.with_extension("").into()]));
+        flags.extend(header.iter().flat_map(|compiled| ["-include".into(), compiled.path.with_extension("").into()]));
         Some(Shortcuts { flags, extras, has_header: header.is_some() })
     }
 }

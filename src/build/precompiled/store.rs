@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -44,9 +44,14 @@ pub enum State {
     Absent,
     /// By another worker. Nobody waits for it.
     Making,
-    Ready(PathBuf),
+    Ready(Arc<Compiled>),
     /// It does not compile.
     Unusable,
+}
+
+pub struct Compiled {
+    pub path: PathBuf,
+    read: Vec<OsString>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,9 +97,23 @@ fn stamp(files: &[OsString]) -> Digest {
     Hasher::default().value(&Vec::from_iter(files.iter().map(about))).finish()
 }
 
+impl Compiled {
+    /// `<iostream>` brings `<string>` with it.
+    pub fn holds(&self, header: &str) -> bool {
+        self.read.iter().any(|file| Path::new(file).ends_with(header))
+    }
+}
+
+impl Record {
+    fn state_in(self, folder: &Path) -> State {
+        let compiled = |(name, _)| Arc::new(Compiled { path: folder.join(name), read: self.read });
+        self.product.map(compiled).map_or(State::Unusable, State::Ready)
+    }
+}
+
 impl State {
-    pub fn ready(self) -> Option<PathBuf> {
-        if let Self::Ready(path) = self { Some(path) } else { None }
+    pub fn ready(self) -> Option<Arc<Compiled>> {
+        if let Self::Ready(compiled) = self { Some(compiled) } else { None }
     }
 }
 
@@ -116,11 +135,16 @@ impl Store {
         let folder = self.folder.join(key.to_string());
         let record = digest::load::<Record>(&folder.join(RECORD)).filter(|it| stamp(&it.read) == it.stamp)?;
         let _ = File::open(folder.join(RECORD)).and_then(|file| file.set_modified(SystemTime::now()));
-        let Some((name, digest)) = record.product else { return Some(State::Unusable) };
-        (Digest::of_file(&folder.join(&name)).ok()? == digest).then(|| State::Ready(folder.join(name)))
+        let is_intact = |(name, digest): &(String, Digest)| Digest::of_file(&folder.join(name)).ok() == Some(*digest);
+        record.product.iter().all(is_intact).then(|| record.state_in(&folder))
     }
 
-    pub fn get_or_make(&self, piece: &Piece<'_>, time_limit: Duration, supervisor: &mut Supervisor) -> Option<PathBuf> {
+    pub fn get_or_make(
+        &self,
+        piece: &Piece<'_>,
+        time_limit: Duration,
+        supervisor: &mut Supervisor,
+    ) -> Option<Arc<Compiled>> {
         let key = piece.key();
         self.state(key);
         match self.known.lock().unwrap().get_mut(&key)? {
@@ -138,11 +162,11 @@ impl Store {
             let folder = self.folder.join(key.to_string());
             files::discard(&folder);
             fs::rename(new.path(), &folder).ok()?;
-            Some(folder.join(record.product?.0))
+            Some(record.state_in(&folder))
         };
-        let made = make();
-        self.known.lock().unwrap().insert(key, made.clone().map_or(State::Unusable, State::Ready));
-        made
+        let made = make().unwrap_or(State::Unusable);
+        self.known.lock().unwrap().insert(key, made.clone());
+        made.ready()
     }
 
     /// Drops those that have gone unused for longest, and any that a killed judge left unfinished.
