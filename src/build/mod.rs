@@ -118,6 +118,7 @@ impl Builder {
         }
         singles.extend(twins::group(lone, programs));
         singles.sort();
+        singles.iter().for_each(|batch| self.foresee(programs[batch[0]]));
         packages.into_iter().chain(singles).collect()
     }
 

@@ -114,10 +114,6 @@ impl Runnable {
         self
     }
 
-    pub(super) fn with_alias(self, theirs: String, own: String) -> Self {
-        Self { alias: Some([theirs, own]), ..self }
-    }
-
     /// The folder is given apart, because `LD_PRELOAD` cannot hold a space.
     pub(super) fn preload(&mut self, library: &Path) {
         let folders = [library.with_file_name("").into()].into_iter().chain(self.env.remove(OsStr::new(LIBRARY_PATH)));

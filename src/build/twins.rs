@@ -46,8 +46,9 @@ impl Builder {
         let [theirs, own] = [owner, twin].map(|program| files::shown(&program.main, &self.disk.root));
         let result = match built.result.clone() {
             Ok(runnable) => {
-                let shared = self.runnable(twin, None, &runnable.origins.build_folder);
-                Ok(shared.with_alias(theirs, own))
+                let mut shared = self.runnable(twin, None, &runnable.origins.build_folder);
+                (shared.interpreter, shared.alias) = (runnable.interpreter, Some([theirs, own]));
+                Ok(shared)
             }
             // A hint is worded for one file, and a linker gives only a file's last name.
             Err(Failure::Compile { message, mut detail }) if detail.hints.is_empty() && detail.location.is_some() => {

@@ -82,3 +82,10 @@ fn an_edit_to_one_leaves_the_other_as_it_was() {
         project.write(&format!("problems/{edited}/s.rs"), "pub fn solve() -> u8 { 6 }").run("--cached").gives(verdicts);
     }
 }
+
+#[test]
+fn each_is_started_by_the_language_s_own_command() {
+    let project = twins("s.rs", "pub fn solve() -> u8 { 5 }");
+    project.write("judge.toml", "[languages.rust]\nrun = ['env', '{exe}']").run("").is("AC");
+    assert_eq!(builds(&project), 1);
+}

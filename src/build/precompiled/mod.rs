@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use self::demand::Demand;
 use self::store::{Piece, State, Store};
 use super::Builder;
+use super::cache::CacheEntry;
 use super::toolchain::{self, Toolchain};
 use crate::model::Program;
 use crate::process::Supervisor;
@@ -56,6 +57,14 @@ impl Shortcuts {
 }
 
 impl Builder {
+    /// Call it for each program that is about to be built, so that the first of many can compile their headers.
+    pub(super) fn foresee(&self, program: &Program) {
+        if program.is_linkable() && !CacheEntry::of(program, &self.disk).has_been_built() {
+            let headers = program.family().leading_headers(program).unwrap_or_default();
+            self.precompiled.demand.foresee(&program.language, &headers);
+        }
+    }
+
     /// `None` for a build that must be run as it is. `is_edit` says that the program has been built before.
     pub(super) fn shortcuts(
         &self,
@@ -85,7 +94,9 @@ impl Builder {
         let ready = keys.iter().rev().find_map(|&key| store.state(key).ready());
         let adds_some =
             |count: usize| !ready.as_ref().is_some_and(|it| headers[..count].iter().all(|name| it.holds(name)));
-        let wanted = demand.note(&keys, is_edit, longest.is_some()).filter(|&it| Some(it) > longest && adds_some(it));
+        let wanted = demand
+            .note(&program.language, &headers, is_edit, longest.is_some())
+            .filter(|&it| Some(it) > longest && adds_some(it));
         let header = wanted.and_then(|count| store.get_or_make(&header(count), self.time_limit, supervisor)).or(ready);
 
         let mut object = |source: &PathBuf| {
