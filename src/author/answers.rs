@@ -43,7 +43,7 @@ impl ListEntry {
 }
 
 /// Keeps the rest of the list as it is.
-pub fn store(workspace: &Workspace, entries: &[ListEntry], backup: &mut Backup) -> Result<Saved> {
+pub fn store(workspace: &Workspace, entries: &[ListEntry], backup: &Backup) -> Result<Saved> {
     let Some(AnswerList { path, .. }) = workspace.list.as_ref().filter(|_| !entries.is_empty()) else {
         return Ok(Saved::default());
     };
@@ -61,7 +61,7 @@ pub fn store(workspace: &Workspace, entries: &[ListEntry], backup: &mut Backup) 
     let by_number = entries.iter().map(|entry| (entry.number, entry.text.as_str())).collect();
     changes.edit(path, "", |list| Ok(answers::with_answers(list, &by_number)))?;
     if entries.iter().any(|entry| entry.old.is_some()) {
-        backup.keep(workspace, std::slice::from_ref(path))?;
+        backup.keep(&workspace.root, std::slice::from_ref(path))?;
     }
     Ok(Saved::new(changes.apply()?, Vec::new(), backup))
 }

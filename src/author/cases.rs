@@ -5,18 +5,19 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use super::backup::Backup;
 use crate::compare::{self, Content, Kind};
 use crate::model::{Case, Problem};
+use crate::support::cancel::Cancel;
 use crate::support::clean;
 use crate::support::digest::Digest;
 use crate::support::files;
 use crate::support::memo::Memo;
 use crate::support::partial::Pending;
-use crate::workspace::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace, state};
+use crate::workspace::{CaseRecipe, EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace, state};
 
 /// What an expected file will hold.
 pub struct Answer {
@@ -46,10 +47,6 @@ pub struct Saved {
 /// The files of each folder, by their stem. A command that changes many cases lists a folder only once.
 #[derive(Default)]
 pub struct Listings(Memo<PathBuf, Arc<HashMap<OsString, Vec<PathBuf>>>>);
-
-/// Where one command keeps what it replaces. Made on first use.
-#[derive(Default)]
-pub struct Backup(Option<PathBuf>);
 
 impl Answer {
     pub fn new(content: Content, is_image: bool) -> Self {
@@ -89,7 +86,7 @@ impl Saved {
 
     pub(super) fn new(written: Vec<PathBuf>, mut old: Vec<PathBuf>, backup: &Backup) -> Self {
         old.retain(|file| !written.contains(file));
-        Self { written, removed: old, backup: backup.0.clone() }
+        Self { written, removed: old, backup: backup.folder() }
     }
 }
 
@@ -143,8 +140,17 @@ impl<'a> CasePlace<'a> {
         Self { workspace, problem, name: case.name.clone(), stem, paths }
     }
 
+    pub fn of_recipe(workspace: &'a Workspace, problem: &'a Problem, recipe: &CaseRecipe) -> Result<Vec<Self>> {
+        recipe.case_names().map(|name| Self::named(workspace, problem, &name)).collect()
+    }
+
     /// `prefix` and the number after the highest in use.
     pub fn next_free(workspace: &'a Workspace, problem: &'a Problem, prefix: &str) -> Result<Self> {
+        Self::free(workspace, problem, prefix).next().context("no name is free")?
+    }
+
+    /// That one, and those after it.
+    pub fn free(workspace: &'a Workspace, problem: &'a Problem, prefix: &str) -> impl Iterator<Item = Result<Self>> {
         let prefix =
             if problem.case_names.as_ref().is_some_and(|names| names.takes_only_numbers) { "" } else { prefix };
         let number = |name: &str| {
@@ -154,10 +160,8 @@ impl<'a> CasePlace<'a> {
         let highest = problem.all_cases().filter_map(|case| number(&case.name)).max();
         let listings = Listings::default();
         let numbers = highest.map_or(1, |number| u64::from(number) + 1)..;
-        let mut places = numbers.map(|number| Self::named(workspace, problem, &format!("{prefix}{number}")));
-        places
-            .find(|place| place.iter().all(|place| place.files_in(&listings).is_empty()))
-            .context("no name is free")?
+        let places = numbers.map(move |number| Self::named(workspace, problem, &format!("{prefix}{number}")));
+        places.filter(move |place| place.iter().all(|place| place.files_in(&listings).is_empty()))
     }
 
     /// The case's files that are there now.
@@ -184,8 +188,19 @@ impl<'a> CasePlace<'a> {
         found
     }
 
+    /// The input and the expected file that are there, as a run would take them.
+    pub(super) fn pair_in(&self, listings: &Listings) -> [Option<PathBuf>; 2] {
+        let (inputs, answers) = self.split(self.files_in(listings));
+        [inputs, answers].map(|files| files.into_iter().next())
+    }
+
+    pub(super) fn input_path(&self) -> PathBuf {
+        let usual = || self.stem.with_added_extension(self.problem.case_naming.input);
+        self.paths.as_ref().map_or_else(usual, |[input, _]| input.clone())
+    }
+
     /// The old file's name if that suits the new content, so that a layout keeps its conventions.
-    fn answer_path(&self, kind: Kind, old: &[PathBuf]) -> Result<PathBuf> {
+    pub(super) fn answer_path(&self, kind: Kind, old: &[PathBuf]) -> Result<PathBuf> {
         if let Some([_, expected]) = &self.paths {
             let is_for_a_hash = files::extension_of(expected) == "sha256";
             ensure!(
@@ -206,14 +221,18 @@ impl<'a> CasePlace<'a> {
     }
 
     /// Replaces the whole case. No `input` is the input-less case; no `answer` is an interactive one.
-    pub fn save(&self, input: Option<&Content>, answer: Option<&Answer>, backup: &mut Backup) -> Result<Saved> {
-        let old = self.existing_files();
-        let usual_path = || self.stem.with_added_extension(self.problem.case_naming.input);
-        let input_path = self.paths.as_ref().map_or_else(usual_path, |[input, _]| input.clone());
+    pub fn save(
+        &self,
+        input: Option<&Content>,
+        answer: Option<&Answer>,
+        listings: &Listings,
+        backup: &Backup,
+    ) -> Result<Saved> {
+        let old = self.files_in(listings);
         ensure!(input.is_some() || self.paths.is_none(), "a case needs an input where cases are named as here");
-        let input = input.map(|input| stage(input_path, input)).transpose()?;
+        let input = input.map(|input| stage(self.input_path(), input)).transpose()?;
         let answer = answer.map(|answer| stage(self.answer_path(answer.kind, &[])?, &answer.content)).transpose()?;
-        backup.keep(self.workspace, &old)?;
+        backup.keep(&self.workspace.root, &old)?;
         // The old answers go before the input changes, and the new answer comes last.
         let (old_inputs, old_answers) = self.split(old.clone());
         old_answers.iter().rev().chain(&old_inputs).try_for_each(|file| remove(file))?;
@@ -222,10 +241,10 @@ impl<'a> CasePlace<'a> {
     }
 
     /// Replaces the expected file alone, and retires any other of its stem.
-    pub fn save_answer(&self, answer: &Answer, listings: &Listings, backup: &mut Backup) -> Result<Saved> {
+    pub fn save_answer(&self, answer: &Answer, listings: &Listings, backup: &Backup) -> Result<Saved> {
         let (_, old) = self.split(self.files_in(listings));
         let staged = stage(self.answer_path(answer.kind, &old)?, &answer.content)?;
-        backup.keep(self.workspace, &old)?;
+        backup.keep(&self.workspace.root, &old)?;
         let written = commit(staged)?;
         old.iter().rev().filter(|file| **file != written).try_for_each(|file| remove(file))?;
         Ok(Saved::new(vec![written], old, backup))
@@ -256,24 +275,9 @@ fn remove(file: &Path) -> Result<()> {
     fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))
 }
 
-impl Backup {
-    pub(super) fn keep(&mut self, workspace: &Workspace, files: &[PathBuf]) -> Result<()> {
-        for file in files.iter().filter(|file| file.is_file()) {
-            let folder = match self.0.take() {
-                Some(folder) => folder,
-                None => {
-                    let all = state::prepare(&workspace.root)?.join(state::REPLACED);
-                    fs::create_dir_all(&all)?;
-                    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-                    tempfile::Builder::new().prefix(&format!("{seconds}-")).rand_bytes(3).tempdir_in(all)?.keep()
-                }
-            };
-            let inside = files::relative(file, &workspace.root);
-            let copy = self.0.insert(folder).join(inside.strip_prefix("/").unwrap_or(inside));
-            Pending::with_content(&copy, File::open(file)?)?.commit()?;
-        }
-        Ok(())
-    }
+/// Held while a command chooses names for cases and writes them.
+pub fn lock(root: &Path, cancel: &Cancel) -> Result<File> {
+    Ok(files::lock(&state::prepare(root)?.join("cases.lock"), cancel)?)
 }
 
 /// The same for inputs that a solution cannot tell apart.

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::changes::Changes;
-use crate::workspace::settings;
+use crate::workspace::{Workspace, settings};
 
 const SAMPLE: [(&str, &str); 6] = [
     ("problems/sum/README.md", "# sum\n\nRead integers until the input ends, and print their sum.\n"),
@@ -46,12 +46,26 @@ pub fn init(root: &Path, git_url: Option<&str>, is_collection: bool) -> Result<O
             changes.create(root.join(path), content);
         }
     }
+    add_the_frame(&mut changes, root, &mut kept);
+    Ok(Outcome { written: changes.apply()?, kept })
+}
+
+/// Makes a workspace of a root with no problems, and adds no sample or workflow. Returns the paths written.
+pub fn bare(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    let (mut changes, cases) = (Changes::default(), &workspace.settings.cases_dir);
+    if workspace.root.join(settings::FILE_NAME).symlink_metadata().is_err() {
+        add_the_frame(&mut changes, &workspace.root, &mut Vec::new());
+    }
+    std::fs::create_dir_all(cases).with_context(|| format!("cannot make {}", cases.display()))?;
+    changes.apply()
+}
+
+fn add_the_frame(changes: &mut Changes, root: &Path, kept: &mut Vec<PathBuf>) {
     let attributes = "# Cases are compared byte for byte.\n";
     if !changes.create(root.join(".gitattributes"), format!("{attributes}cases/** -text\n")) {
         kept.push(root.join(".gitattributes"));
         changes.create(root.join("cases/.gitattributes"), format!("{attributes}* -text\n"));
     }
     // Last, so that an interrupted start can simply be repeated.
-    changes.create(settings, include_str!("templates/settings.toml"));
-    Ok(Outcome { written: changes.apply()?, kept })
+    changes.create(root.join(settings::FILE_NAME), include_str!("templates/settings.toml"));
 }

@@ -5,13 +5,12 @@ use std::io::{self, BufRead, BufReader};
 
 use anyhow::Result;
 
-use super::cases::{input_digest, input_of};
-use crate::build::Runnable;
+use super::cases::{CasePlace, input_digest, input_of};
 use crate::compare::{Expected, Kind};
-use crate::engine::Engine;
-use crate::model::{Case, Problem, Rules};
-use crate::support::clean;
-use crate::workspace::Workspace;
+use crate::engine::{Engine, Validators};
+use crate::model::{Case, Problem};
+use crate::support::{clean, words};
+use crate::workspace::{CaseRecipe, Workspace};
 
 pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
     let workspace = engine.workspace;
@@ -25,10 +24,11 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
         let validators = problem.helpers.input_validators.iter().map(|(name, _)| problem.folder.join(name));
         let missing = validators.filter(|path| !path.exists()).map(|path| workspace.shown(&path));
         findings.extend(missing.map(|path| format!("`input-validators` names {path}, which is not there")));
+        findings.extend(of_recipes(workspace, problem));
         findings.extend(duplicates(workspace, problem));
     }
 
-    let validators = validators(engine, &problems)?;
+    let validators = Validators::build(engine, &problems)?;
     let cases: Vec<_> = problems.iter().flat_map(|&problem| problem.all_cases().map(move |it| (problem, it))).collect();
     let grouped = problems
         .iter()
@@ -43,16 +43,10 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
             findings.push(format!("{} is in no group", name(workspace, case)));
         }
         findings.extend(of_answer(workspace, problem, case));
-        let is_readable = || input_digest(&input_of(case), case.rules.raw).is_ok();
-        for Validator { listed_as, program, rules } in
-            validators.get(&problem.id).filter(|_| is_readable()).into_iter().flatten()
-        {
-            let args = listed_as.map(|it| workspace.validator_args(problem, &case.name, it));
-            let args = args.map(|args| Vec::from_iter(args.into_iter().map(Into::into)));
-            if let Some(why) = worker.objection(program, problem, rules, case.input.as_deref(), args.as_deref())? {
-                let validator = listed_as.map_or("the validator", |name| name);
-                findings.push(format!("{} is not a valid input: {validator} {why}", name(workspace, case)));
-            }
+        if validators.has_any_for(problem) && input_digest(&input_of(case), case.rules.raw).is_ok() {
+            let objections = validators.objections(worker, problem, &case.name, case.input.as_deref())?;
+            findings
+                .extend(objections.iter().map(|why| format!("{} is not a valid input: {why}", name(workspace, case))));
         }
         anyhow::Ok(findings)
     });
@@ -62,36 +56,24 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
     Ok(findings)
 }
 
-struct Validator<'a> {
-    /// Its name in `input-validators`, unless it is `validator.*`.
-    listed_as: Option<&'a String>,
-    program: Runnable,
-    rules: Rules,
-}
-
-/// By the problem's id.
-fn validators<'a>(
-    engine: &mut Engine<'a>,
-    problems: &[&'a Problem],
-) -> Result<HashMap<&'a String, Vec<Validator<'a>>>> {
-    let of_problem = |&problem: &&'a Problem| {
-        let listed = problem.helpers.input_validators.iter();
-        let listed = listed.filter_map(move |(name, program)| Some((problem, Some(name), program.as_ref().ok()?)));
-        problem.helpers.validator.iter().map(move |program| (problem, None, program)).chain(listed)
-    };
-    let wanted: Vec<_> = problems.iter().flat_map(of_problem).collect();
-    let built = engine.build(&wanted.iter().map(|(.., program)| *program).collect::<Vec<_>>())?;
-    let mut validators = HashMap::<_, Vec<_>>::new();
-    for ((problem, listed_as, _), program) in wanted.into_iter().zip(built) {
-        // A whole package's solutions are not worth timing for the sake of its validators.
-        let rules = if listed_as.is_some() {
-            Rules::clone(&problem.rules)
-        } else {
-            engine.prepare(problem).rules(&problem.rules)
+/// One finding for each recipe that cannot be followed, or whose cases are not all there.
+fn of_recipes(workspace: &Workspace, problem: &Problem) -> Vec<String> {
+    let names: HashSet<_> = problem.all_cases().map(|case| &case.name).collect();
+    let finding = |recipe: &CaseRecipe| {
+        let missing = || {
+            workspace.generator_of(problem, recipe)?;
+            let places = CasePlace::of_recipe(workspace, problem, recipe)?;
+            anyhow::Ok(words::some_of(places.iter().map(|place| &place.name).filter(|name| !names.contains(name))))
         };
-        validators.entry(&problem.id).or_default().push(Validator { listed_as, program, rules });
-    }
-    Ok(validators)
+        let (id, advice) = (&problem.id, format!("`judge generate {}` makes them", words::shell_word(&problem.id)));
+        let what = match missing() {
+            Ok(cases) if cases.is_empty() => return None,
+            Ok(cases) => format!("its cases are missing ({cases}); {advice}"),
+            Err(error) => format!("{error:#}"),
+        };
+        Some(format!("the recipe `{}` of `{id}`: {what}", recipe.name))
+    };
+    workspace.recipes(problem).iter().filter_map(finding).collect()
 }
 
 /// The validators that cannot be run, such as those that are descriptions and no programs.

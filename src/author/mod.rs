@@ -1,14 +1,18 @@
 //! Everything that writes a user's files. Each change is staged in full before any of it shows.
 
 pub mod answers;
+mod backup;
 pub mod cases;
 mod changes;
+pub mod generated;
 pub mod import;
 pub mod init;
 pub mod lint;
 mod numbered;
 pub mod overlay;
+pub mod received;
 pub mod scaffold;
+mod tables;
 mod targets;
 
 use anyhow::{Result, ensure};

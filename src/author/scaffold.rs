@@ -48,6 +48,14 @@ pub fn new_problem(workspace: &Workspace, id: &str, extension: Option<String>, d
 }
 
 pub(super) fn add_starters(changes: &mut Changes, workspace: &Workspace, starters: &[(&str, Starter)]) -> Result<()> {
+    for (id, _) in starters {
+        let readme = workspace.settings.problems_dir.join(id).join("README.md");
+        changes.create(readme, format!("# {id}\n\nThe statement goes here.\n"));
+    }
+    add_solutions(changes, workspace, starters)
+}
+
+pub(super) fn add_solutions(changes: &mut Changes, workspace: &Workspace, starters: &[(&str, Starter)]) -> Result<()> {
     let mut needs = Needs::default();
     for (id, starter) in starters {
         let (folder, name, code) =
@@ -61,7 +69,6 @@ pub(super) fn add_starters(changes: &mut Changes, workspace: &Workspace, starter
             needs.canvas |= starter.kind == StarterKind::Image || text.contains("canvas");
         }
         ensure!(changes.create(folder.join(&name), code), "{shown}/{name} is there already");
-        changes.create(folder.join("README.md"), format!("# {id}\n\nThe statement goes here.\n"));
     }
     targets::register(changes, workspace, &needs)
 }

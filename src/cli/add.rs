@@ -9,15 +9,13 @@ use super::init::announce;
 use super::run::{self, Tuning};
 use super::{Context, choose};
 use crate::author::answers::{self, ListEntry};
-use crate::author::cases::{self, Answer, Backup, CasePlace, Saved};
+use crate::author::cases::{self, Answer, Backup, CasePlace, Listings, Saved};
 use crate::compare::{Content, Expected};
 use crate::engine::{Engine, Options, Produced, Worker};
-use crate::model::{ANSWER, Exit, IMAGE_FILE, Problem, Rules, Size};
+use crate::model::{ANSWER, Exit, IMAGE_FILE, MAX_CASE_FILE, Problem, Rules};
 use crate::report::console::Console;
 use crate::support::files;
-use crate::workspace::{Layout, Workspace, state};
-
-const MAX_BYTES: Size = Size::mib(1024);
+use crate::workspace::{Layout, Workspace};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("output").args(["expected", "answer", "from"]))]
@@ -107,16 +105,19 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let answer = answer.map(|answer| if args.hash { answer.hashed() } else { Ok(answer) }).transpose()?;
 
     // Chosen again, since another `add` may have taken the name while this one waited for its input.
-    let lock = files::lock(&state::prepare(&workspace.root)?.join("cases.lock"), &cancel)?;
+    let lock = cases::lock(&workspace.root, &cancel)?;
     let place = free_place(&workspace, problem, args)?;
     if let Some(twin) = cases::duplicate_of(problem, &input, &place.name) {
         Console::warn(&format!("this input is a duplicate of the case `{}`", twin.name));
     }
     let (saved, name) = match number.zip(answer.as_ref()) {
         Some((number, answer)) => {
-            (answers::store(&workspace, &[ListEntry::new(problem, number, answer)?], &mut Backup::default())?, ANSWER)
+            (answers::store(&workspace, &[ListEntry::new(problem, number, answer)?], &Backup::default())?, ANSWER)
         }
-        None => (place.save(needs_input.then_some(&input), answer.as_ref(), &mut Backup::default())?, &*place.name),
+        None => (
+            place.save(needs_input.then_some(&input), answer.as_ref(), &Listings::default(), &Backup::default())?,
+            &*place.name,
+        ),
     };
     drop((lock, engine));
     announce_saved(context, &saved);
@@ -156,11 +157,11 @@ pub fn announce_saved(context: &Context, saved: &Saved) {
 fn copy_of(path: Option<&Path>, what: &str, worker: &mut Worker) -> Result<NamedTempFile> {
     let path = path.filter(|path| *path != Path::new("-"));
     let name = || path.map_or_else(|| format!("the {what}"), |path| path.display().to_string());
-    let too_large = || format!("{} is over the limit of {MAX_BYTES} for a case file", name());
+    let too_large = || format!("{} is over the limit of {MAX_CASE_FILE} for a case file", name());
     let source: Box<dyn Read> = match path {
         Some(path) => {
             let file = File::open(path).with_context(name)?;
-            ensure!(file.metadata()?.len() <= MAX_BYTES.0, too_large());
+            ensure!(file.metadata()?.len() <= MAX_CASE_FILE.0, too_large());
             Box::new(file)
         }
         None => {
@@ -175,8 +176,8 @@ fn copy_of(path: Option<&Path>, what: &str, worker: &mut Worker) -> Result<Named
     std::fs::create_dir(&folder)?;
     let suffix = format!(".{}", path.map(files::extension_of).unwrap_or_default());
     let mut copy = tempfile::Builder::new().suffix(&suffix).tempfile_in(folder)?;
-    let size = io::copy(&mut source.take(MAX_BYTES.0 + 1), &mut copy).with_context(name)?;
-    ensure!(size <= MAX_BYTES.0, too_large());
+    let size = io::copy(&mut source.take(MAX_CASE_FILE.0 + 1), &mut copy).with_context(name)?;
+    ensure!(size <= MAX_CASE_FILE.0, too_large());
     Ok(copy)
 }
 

@@ -8,9 +8,11 @@ mod choose;
 mod clean;
 mod diff;
 mod exec;
+mod generate;
 mod import;
 mod init;
 mod list;
+mod listen;
 mod new;
 mod report;
 mod run;
@@ -38,6 +40,7 @@ Examples:
   judge run P68688_en/main.cc          one file of a Jutge download
   judge init && judge new euler1       start a workspace, and add a problem
   judge add euler1 answer --answer 42  add a case
+  judge listen --lang cc               take a contest's samples from the browser
   judge accept 57                      store a Project Euler answer
   judge stress vase                    find and shrink a failing input
   judge run --html report.html         also write a report
@@ -82,6 +85,10 @@ enum Command {
     New(new::Args),
     /// Add a case
     Add(add::Args),
+    /// Make cases from the recipes in judge.toml
+    Generate(generate::Args),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(listen::Args),
     /// Take a solution's output as the expected one
     Accept(accept::Args),
     /// Find, shrink and save an input on which a solution and a reference differ
@@ -182,6 +189,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Init(args) => init::init(context, &args),
         Command::New(args) => new::new(context, &args),
         Command::Add(args) => add::add(context, &args),
+        Command::Generate(args) => generate::generate(context, &args),
+        Command::Listen(args) => listen::listen(context, &args),
         Command::Accept(args) => accept::accept(context, &args),
         Command::Stress(args) => stress::stress(context, &args),
         Command::Bench(args) => bench::bench(context, &args),

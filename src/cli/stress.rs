@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::add::announce_saved;
 use super::run::{self, Tuning};
 use super::{Context, choose};
-use crate::author::cases::{self, Answer, Backup, CasePlace};
+use crate::author::cases::{self, Answer, Backup, CasePlace, Listings};
 use crate::compare::Content;
 use crate::engine::Engine;
 use crate::engine::stress::{self, Phase, Search};
@@ -104,7 +104,10 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
         None => {
             let place = CasePlace::next_free(&workspace, problem, CASE_PREFIX)?;
             let answer = Answer::new(difference.expected.content, difference.expected.is_image);
-            announce_saved(context, &place.save(Some(&input), Some(&answer), &mut Backup::default())?);
+            announce_saved(
+                context,
+                &place.save(Some(&input), Some(&answer), &Listings::default(), &Backup::default())?,
+            );
             place.name
         }
     };

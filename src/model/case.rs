@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Program, Rules};
+use super::{Program, Rules, Size};
 
 /// The case that needs no input.
 pub const ANSWER: &str = "answer";
+/// The largest that a command writes.
+pub const MAX_CASE_FILE: Size = Size::mib(1024);
 /// Stands for a case's name in [`CaseNames`].
 pub const NAME: &str = "{name}";
 

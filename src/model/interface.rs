@@ -3,6 +3,9 @@
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
+/// No file system takes more.
+const MAX_NAME_BYTES: usize = 255;
+
 /// By default it has no arguments, and uses the standard streams.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Interface {
@@ -32,7 +35,7 @@ impl TryFrom<String> for FileName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        match matches!(name.as_str(), "" | "." | "..") || name.contains(['/', '\0']) {
+        match matches!(name.as_str(), "" | "." | "..") || name.contains(['/', '\0']) || name.len() > MAX_NAME_BYTES {
             true => Err(format!("`{name}` is not the name of a file with no folder, such as \"input.txt\"")),
             false => Ok(Self(name)),
         }

@@ -71,6 +71,8 @@ pub struct Helpers {
     pub interactor: Option<Program>,
     pub interaction: Interaction,
     pub generator: Option<Program>,
+    /// Those that recipes name, each with the reason if it cannot be run.
+    pub generators: Vec<(String, Result<Program, String>)>,
     pub validator: Option<Program>,
     pub reference: Option<Program>,
     /// Each by its name in the settings, with the reason if it cannot be run. They accept by exit code 42 alone.
@@ -196,6 +198,13 @@ impl Limits {
     }
 }
 
+impl Helpers {
+    /// Those that only a list in the settings makes helpers.
+    pub fn listed(&self) -> impl Iterator<Item = &Program> {
+        self.input_validators.iter().chain(&self.generators).flat_map(|(_, program)| program)
+    }
+}
+
 impl Included {
     pub fn layers(&self) -> &[PathBuf] {
         let (Self::Folders { folders: layers, .. } | Self::Archives { archives: layers, .. }) = self;
@@ -285,9 +294,8 @@ impl Problem {
     }
 
     pub fn helper_programs(&self) -> impl Iterator<Item = &Program> {
-        let Helpers { checker, interactor, generator, validator, reference, input_validators, .. } = &self.helpers;
-        let more = input_validators.iter().flat_map(|(_, program)| program);
-        [checker, interactor, generator, validator, reference].into_iter().flatten().chain(more)
+        let Helpers { checker, interactor, generator, validator, reference, .. } = &self.helpers;
+        [checker, interactor, generator, validator, reference].into_iter().flatten().chain(self.helpers.listed())
     }
 
     /// Paired or not.

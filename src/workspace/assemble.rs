@@ -175,17 +175,22 @@ impl Assembler<'_> {
         let id = &problem.id;
         let cases: Vec<_> = problem.all_cases().map(|case| case.name.as_str()).collect();
         let solutions: Vec<_> = problem.solutions.iter().map(|solution| solution.name.as_str()).collect();
-        let mut check = |complaint: &str, pattern: &Pattern, names: &[&str]| {
+        let has_recipes = options.generate.iter().flatten().next().is_some();
+        let advice = if has_recipes { "; `judge generate` makes the cases of its recipes" } else { "" };
+        let mut check = |complaint: &str, pattern: &Pattern, names: &[&str], advice: &str| {
             if let Some(miss) = pattern.miss(names.iter().copied()) {
-                self.mismatch(id, format!("{complaint} with {miss}"));
+                self.mismatch(id, format!("{complaint} with {miss}{advice}"));
             }
         };
         for group in options.groups.iter().flatten() {
-            check(&format!("group `{}` matches no case", group.name), &group.cases, &cases);
+            check(&format!("group `{}` matches no case", group.name), &group.cases, &cases, advice);
         }
-        own.overrides.iter().flatten().for_each(|entry| check("an override matches no case", &entry.cases, &cases));
+        own.overrides
+            .iter()
+            .flatten()
+            .for_each(|entry| check("an override matches no case", &entry.cases, &cases, advice));
         for (name, _) in own.expect.iter().flatten() {
-            check("`expect` names no solution", &Pattern::new(name), &solutions);
+            check("`expect` names no solution", &Pattern::new(name), &solutions, "");
         }
         if problem.solutions.iter().any(|solution| solution.is_partial) && options.scoring.is_none() {
             self.mismatch(id, "`partial` is for a problem with `scoring`; with `groups`, expect a verdict".into());
@@ -255,7 +260,11 @@ impl Assembler<'_> {
                 problem.solutions.push(self.placeholder(&problem.case_folder, why));
             } else if problem.cases.is_empty() {
                 let (id, nearest) = (words::shell_word(&problem.id), nearest(&with_cases));
-                problem.gap = Some(format!("there are no cases in {cases} (`judge add {id}` adds one){nearest}"));
+                let how = match self.options[&problem.id].generate.as_deref() {
+                    Some([_, ..]) => format!("`judge generate {id}` makes them"),
+                    _ => format!("`judge add {id}` adds one"),
+                };
+                problem.gap = Some(format!("there are no cases in {cases} ({how}){nearest}"));
             }
         }
     }

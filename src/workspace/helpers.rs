@@ -1,6 +1,6 @@
 //! Finds the programs of a problem that are not solutions, and holds their settings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -69,12 +69,14 @@ impl Assembler<'_> {
         if interaction == Interaction::Testlib && interactor.is_some() && checker.is_some() && !is_chosen {
             options.checker = Some(Checker::External(External { protocol: Protocol::Testlib, ..External::default() }));
         }
-        let named = options.input_validators.iter().flatten();
+        let with_program = |name: &String| (name.clone(), programs::at(tree, name, languages));
+        let generators: BTreeSet<_> = options.generate.iter().flatten().flat_map(|recipe| &recipe.generator).collect();
         Ok(Helpers {
             checker,
             interactor,
             interaction,
-            input_validators: named.map(|name| (name.clone(), programs::at(tree, name, languages))).collect(),
+            input_validators: options.input_validators.iter().flatten().map(with_program).collect(),
+            generators: generators.into_iter().map(with_program).collect(),
             generator: find("generator", None)?,
             validator: find("validator", None)?,
             reference: find("reference", None)?,

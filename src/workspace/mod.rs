@@ -3,6 +3,7 @@
 pub mod answers;
 mod assemble;
 mod case_names;
+mod case_recipes;
 mod cases;
 mod formats;
 mod guest;
@@ -30,9 +31,10 @@ use anyhow::{Context, Result, bail};
 
 use self::answers::AnswerList;
 use self::assemble::Assembler;
+pub use self::case_recipes::CaseRecipe;
 pub use self::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
-pub use self::formats::Layout;
 use self::formats::Loaded;
+pub use self::formats::{Layout, jutge_id};
 use self::numbers::Numbering;
 pub use self::options::Options;
 pub use self::pattern::Pattern;

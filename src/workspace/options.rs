@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::case_recipes::{self, CaseRecipe};
 use super::helpers::{Interactor, ValidatorArgs};
 use super::pattern::{Pattern, Patterns};
 use super::scoring::Scoring;
@@ -16,6 +17,9 @@ use crate::model::{
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Options {
+    /// With the address of its page, this tells whether the browser has sent a problem before.
+    pub title: Option<String>,
+    pub url: Option<String>,
     pub time_limit: Option<Time>,
     pub time_multiplier: Option<Factor>,
     pub time_from_solution: Option<TimeFromSolution>,
@@ -38,6 +42,8 @@ pub struct Options {
     pub extract: Option<Extract>,
     #[serde(default, deserialize_with = "usable_names")]
     pub case_names: Option<CaseNames>,
+    #[serde(default, deserialize_with = "case_recipes::usable")]
+    pub generate: Option<Vec<CaseRecipe>>,
     pub verdicts: Option<VerdictSet>,
     pub solutions: Option<Vec<Pattern>>,
     pub main_solution: Option<String>,
@@ -110,6 +116,8 @@ impl Options {
     pub fn over(self, base: &Self) -> Self {
         let base = base.clone();
         Self {
+            title: self.title.or(base.title),
+            url: self.url.or(base.url),
             // A limit that is given ends the deriving of one.
             time_multiplier: self.time_multiplier.or(base.time_multiplier.filter(|_| self.time_limit.is_none())),
             time_from_solution: self
@@ -131,6 +139,7 @@ impl Options {
             output_file: self.output_file.or(base.output_file),
             extract: self.extract.or(base.extract),
             case_names: self.case_names.or(base.case_names),
+            generate: self.generate.or(base.generate),
             verdicts: self.verdicts.or(base.verdicts),
             solutions: self.solutions.or(base.solutions),
             main_solution: self.main_solution.or(base.main_solution),

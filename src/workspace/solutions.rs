@@ -20,8 +20,7 @@ impl Assembler<'_> {
         let patterns = options.solutions.as_ref();
         let is_wanted =
             |path: &Path| patterns.is_none_or(|all| all.iter().any(|pattern| pattern.matches(&name_of(path))));
-        let validators = || helpers.input_validators.iter().flat_map(|(_, program)| program);
-        let named = || helpers.checker.iter().chain(&helpers.interactor).chain(validators());
+        let named = || helpers.checker.iter().chain(&helpers.interactor).chain(helpers.listed());
         let is_helper = |path: &Path| named().any(|helper| helper.main == path);
 
         let mut entries = std::mem::take(&mut draft.entries);

@@ -5,14 +5,14 @@ use std::process::Child;
 
 use crate::project::{ADD_SH, Project, signal, wait_until};
 
-struct Watcher<'a> {
+pub struct Watcher<'a> {
     project: &'a Project,
     judge: Child,
     seen: usize,
 }
 
 impl<'a> Watcher<'a> {
-    fn start(project: &'a Project) -> Self {
+    pub fn start(project: &'a Project) -> Self {
         Self::with_flags(project, "")
     }
 
@@ -28,7 +28,7 @@ impl<'a> Watcher<'a> {
     }
 
     /// What has been printed since last time, once a round that says `wanted` has ended.
-    fn round_with(&mut self, wanted: &str) -> String {
+    pub fn round_with(&mut self, wanted: &str) -> String {
         let news = || self.project.read("../log").split_off(self.seen);
         wait_until(wanted, || news().split_once(wanted).is_some_and(|(_, rest)| rest.contains("watching")));
         let news = news();

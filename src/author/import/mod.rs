@@ -10,16 +10,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
-use toml_edit::{DocumentMut, Item, Table};
 
 use self::layout::{Copies, Layout, Surroundings};
 use super::changes::Changes;
-use super::scaffold;
+use super::{scaffold, tables};
 use crate::compare::{Expected, Kind};
 use crate::model::{Case, Problem, Program, Time};
 use crate::support::partial::{self, PartialFolder};
 use crate::support::{files, words};
-use crate::workspace::settings::{self, Settings};
+use crate::workspace::settings::Settings;
 use crate::workspace::starter::{Starter, StarterKind};
 use crate::workspace::{EXPECTED_EXTENSIONS, Options, Pattern, RUN_PYTHON, Workspace, starts_with_a_call};
 
@@ -84,16 +83,8 @@ fn carry_out(plans: &[Plan], workspace: &Workspace) -> Result<()> {
         (stage(cases_dir, plans.iter().map(|plan| (&plan.summary.id, &plan.cases)))?, cases_dir),
         (stage(problems_dir, plans.iter().map(|plan| (&plan.summary.id, &plan.sources)))?, problems_dir),
     ];
-    let (mut undo, mut changes, mut tables) = (Undo::default(), Changes::default(), Vec::new());
-    for plan in plans {
-        tables.push((&plan.summary.id, toml_edit::ser::to_document(&plan.options)?.into_table()));
-    }
-    tables.retain(|(_, table)| !table.is_empty());
-    if !tables.is_empty() {
-        changes.edit_toml(&workspace.root.join(settings::FILE_NAME), "", |document| {
-            tables.into_iter().try_for_each(|(id, table)| add_problem(document, id, table))
-        })?;
-    }
+    let (mut undo, mut changes) = (Undo::default(), Changes::default());
+    tables::add(&mut changes, &workspace.root, plans.iter().map(|plan| (plan.summary.id.as_str(), &plan.options)))?;
     undo.apply(changes)?;
     for id in plans.iter().map(|plan| &plan.summary.id) {
         for (folder, parent) in &staged {
@@ -248,6 +239,7 @@ fn pinned(options: Options, defaults: &Options) -> Options {
         expect: defaults.expect.as_ref().map(|_| BTreeMap::new()),
         groups: (defaults.groups.is_some() || defaults.scoring.is_some()).then(Vec::new),
         input_validators: defaults.input_validators.as_ref().map(|_| Vec::new()),
+        generate: defaults.generate.as_ref().map(|_| Vec::new()),
         overrides: defaults.overrides.as_ref().map(|_| Vec::new()),
         ..Options::default()
     };
@@ -265,30 +257,6 @@ fn stage<'a>(parent: &Path, problems: impl Iterator<Item = (&'a String, &'a Copi
         }
     }
     Ok(folder)
-}
-
-fn add_problem(document: &mut DocumentMut, id: &str, mut table: Table) -> Result<()> {
-    // Comments that end the file belong to what is above them.
-    let ending = document.trailing().as_str().unwrap_or_default().to_owned();
-    table.decor_mut().set_prefix(format!("{ending}\n"));
-    table.set_implicit(false);
-    table.set_position(None);
-    document.set_trailing("");
-    // On one line, a package's scoring would be too long to read.
-    if let Some(scoring) = spread(&mut table, "scoring") {
-        spread(scoring, "folders");
-    }
-    let mut parent = Table::new();
-    parent.set_implicit(true);
-    let problems = document.entry("problems").or_insert(Item::Table(parent)).as_table_like_mut();
-    problems.context("`problems` is not a table")?.insert(id, Item::Table(table));
-    Ok(())
-}
-
-/// Turns an inline table into one with a heading.
-fn spread<'a>(parent: &'a mut Table, key: &str) -> Option<&'a mut Table> {
-    let table = parent.remove(key)?.into_table().ok()?;
-    parent.entry(key).or_insert(Item::Table(table)).as_table_mut()
 }
 
 /// Takes back, when dropped, the steps that it still holds.

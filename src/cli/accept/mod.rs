@@ -198,15 +198,15 @@ fn review_all<'a>(
 
 /// What has been written is in `saved`, even after an error.
 fn write(workspace: &Workspace, changes: &[Change<'_>], is_hashed: bool, saved: &mut Saved) -> Result<()> {
-    let (mut backup, listings, mut entries) = (Backup::default(), Listings::default(), Vec::new());
+    let (backup, listings, mut entries) = (Backup::default(), Listings::default(), Vec::new());
     for change @ Change { problem, case, .. } in changes {
         let answer = change.answer(is_hashed)?;
         match change.number() {
             Some(number) => entries.push(ListEntry::new(problem, number, &answer)?),
-            None => saved.add(CasePlace::of(workspace, problem, case).save_answer(&answer, &listings, &mut backup)?),
+            None => saved.add(CasePlace::of(workspace, problem, case).save_answer(&answer, &listings, &backup)?),
         }
     }
-    saved.add(answers::store(workspace, &entries, &mut backup)?);
+    saved.add(answers::store(workspace, &entries, &backup)?);
     Ok(())
 }
 

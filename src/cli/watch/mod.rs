@@ -19,7 +19,7 @@ use crate::report::console::{Console, DIM, Line};
 use crate::report::terminal::{self, Table};
 use crate::support::cancel::Cancel;
 use crate::support::{files, words};
-use crate::workspace::Workspace;
+use crate::workspace::{Request, Workspace};
 
 const IDLE_CHECK: Duration = Duration::from_millis(20);
 
@@ -36,7 +36,8 @@ struct Rounds<'a> {
 pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
     let interrupt = context.interruption()?;
     let reports = args.reports.prepare(context)?;
-    let workspace = Workspace::open(args.request(&context.folder))?;
+    let request = args.request(&context.folder);
+    let workspace = Workspace::open(request).or_else(|error| awaiting_problems(request).ok_or(error))?;
     let watcher = Watcher::start(Scope::new(&workspace, args.options(context, &workspace, &reports).reports));
     let (console, mut rounds) = (reports.console, Rounds { context, args, reports, watcher, latest: HashMap::new() });
     // The root stands for everything.
@@ -65,11 +66,22 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
     Ok(Exit::Interrupted)
 }
 
+/// A workspace with nothing to judge yet is worth watching, since `judge listen` may fill it.
+fn awaiting_problems(request: Request<'_>) -> Option<Workspace> {
+    let is_for_all = request.targets.is_empty() && request.cases.is_empty() && request.solution.is_none();
+    let workspace = Workspace::around(request.folder).ok()?.with_compilers(request.compilers).ok()?;
+    let is_blank = workspace.is_strict && workspace.problems.iter().all(|problem| problem.solutions.is_empty());
+    (is_for_all && is_blank && workspace.check_settings().is_ok()).then_some(workspace)
+}
+
 impl Rounds<'_> {
     fn judge(&mut self, changed: &BTreeSet<PathBuf>, cancel: &Cancel) -> Result<()> {
         let Self { context, args, reports, watcher: Watcher { scope, .. }, latest } = self;
         let request = args.request(&context.folder);
-        let workspace = Workspace::open(request)?;
+        let workspace = match Workspace::open(request) {
+            Err(_) if latest.is_empty() && awaiting_problems(request).is_some() => return Ok(()),
+            opened => opened?,
+        };
         let mut selection = workspace.select(request)?;
         let mut ids: Vec<_> = selection.tasks.iter().map(|task| &task.problem.id).collect();
         ids.dedup();

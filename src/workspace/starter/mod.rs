@@ -47,6 +47,12 @@ pub fn usual_extension(workspace: &Workspace) -> String {
 }
 
 impl Workspace {
+    /// Whether it has no case, and no source but the user's starters.
+    pub fn has_only_templates(&self) -> bool {
+        let templates = self.settings.problems_dir.join(TEMPLATES);
+        self.problems.iter().all(|problem| problem.folder.starts_with(&templates) && problem.cases.is_empty())
+    }
+
     /// Whether the program is still a starter, a copy of the repository's template, or a function with no body.
     pub fn is_unsolved(&self, program: &Program) -> bool {
         use StarterKind::*;

@@ -1,0 +1,72 @@
+//! Holds a generated case against the files that are there, and writes what is missing.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::cases::{Answer, Backup, CasePlace, Listings, input_digest};
+use crate::compare::{Content, Expected, Kind};
+use crate::engine::generate::Made;
+use crate::model::{Checker, Rules};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Writing {
+    Nothing,
+    WhatIsMissing,
+    WhatDiffersToo,
+}
+
+pub enum Outcome {
+    Unchanged,
+    Written(Vec<PathBuf>),
+    /// This file is not there, and was not written.
+    Missing(PathBuf),
+    /// This file was left as it is.
+    Differs(PathBuf),
+}
+
+pub struct Writer {
+    writing: Writing,
+    listings: Listings,
+    pub backup: Backup,
+}
+
+impl Writer {
+    pub fn new(writing: Writing) -> Self {
+        Self { writing, listings: Listings::default(), backup: Backup::default() }
+    }
+
+    /// With `raw`, line ends count.
+    pub fn settle(&self, place: &CasePlace<'_>, made: Made, raw: bool) -> Result<Outcome> {
+        let input = Content::File(made.input);
+        let answer = made.expected.map(|output| Answer::new(output.content, output.is_image));
+        let [old_input, old_answer] = place.pair_in(&self.listings);
+        let wanted = input_digest(&input, raw)?;
+        let has_input =
+            old_input.clone().is_some_and(|old| input_digest(&Content::File(old), raw).ok() == Some(wanted));
+        let answer_to_write =
+            answer.as_ref().filter(|new| !old_answer.as_ref().is_some_and(|old| holds(old, new, raw)));
+        // An interactive case gets no answer, so an old one would go with its input.
+        let loses_its_answer = answer_to_write.is_some() || (answer.is_none() && !has_input);
+        let differing = old_input.filter(|_| !has_input).or(old_answer.filter(|_| loses_its_answer));
+
+        let saved = match (differing, answer_to_write, self.writing) {
+            (_, None, _) if has_input => return Ok(Outcome::Unchanged),
+            (Some(file), _, Writing::Nothing | Writing::WhatIsMissing) => return Ok(Outcome::Differs(file)),
+            (_, Some(answer), Writing::Nothing) if has_input => {
+                return Ok(Outcome::Missing(place.answer_path(answer.kind, &[])?));
+            }
+            (.., Writing::Nothing) => return Ok(Outcome::Missing(place.input_path())),
+            (_, Some(answer), _) if has_input => place.save_answer(answer, &self.listings, &self.backup)?,
+            _ => place.save(Some(&input), answer.as_ref(), &self.listings, &self.backup)?,
+        };
+        Ok(Outcome::Written(saved.written))
+    }
+}
+
+/// Whether the file is that answer: the same text, the same pixels, or its hash.
+fn holds(file: &Path, answer: &Answer, raw: bool) -> bool {
+    let rules = Rules { checker: Checker::Exact {}, raw, ..Rules::default() };
+    let old = Expected::open(file).ok().filter(|old| (old.kind == Kind::Image) == (answer.kind == Kind::Image));
+    old.and_then(|old| old.compare(&answer.content, &rules).ok()).is_some_and(|finding| finding.verdict.is_accepted())
+}
