@@ -39,18 +39,22 @@ impl Writer {
     /// With `raw`, line ends count.
     pub fn settle(&self, place: &CasePlace<'_>, made: Made, raw: bool) -> Result<Outcome> {
         let input = Content::File(made.input);
-        let answer = made.expected.map(|output| Answer::new(output.content, output.is_image));
         let [old_input, old_answer] = place.pair_in(&self.listings);
+        let answer = made.expected.map(|output| Answer::new(output.content, output.is_image));
+        let was_hashed =
+            old_answer.as_ref().is_some_and(|old| Expected::open(old).is_ok_and(|it| it.kind == Kind::Hash));
         let wanted = input_digest(&input, raw)?;
         let has_input =
             old_input.clone().is_some_and(|old| input_digest(&Content::File(old), raw).ok() == Some(wanted));
-        let answer_to_write =
-            answer.as_ref().filter(|new| !old_answer.as_ref().is_some_and(|old| holds(old, new, raw)));
+        let needs_answer =
+            answer.as_ref().is_some_and(|new| !old_answer.as_ref().is_some_and(|old| holds(old, new, raw)));
         // An interactive case gets no answer, so an old one would go with its input.
-        let loses_its_answer = answer_to_write.is_some() || (answer.is_none() && !has_input);
+        let loses_its_answer = needs_answer || (answer.is_none() && !has_input);
         let differing = old_input.filter(|_| !has_input).or(old_answer.filter(|_| loses_its_answer));
 
-        let saved = match (differing, answer_to_write, self.writing) {
+        let answer =
+            answer.map(|it| if was_hashed && it.kind == Kind::Text { it.hashed() } else { Ok(it) }).transpose()?;
+        let saved = match (differing, answer.as_ref().filter(|_| needs_answer), self.writing) {
             (_, None, _) if has_input => return Ok(Outcome::Unchanged),
             (Some(file), _, Writing::Nothing | Writing::WhatIsMissing) => return Ok(Outcome::Differs(file)),
             (_, Some(answer), Writing::Nothing) if has_input => {

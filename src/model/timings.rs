@@ -97,11 +97,11 @@ impl Change {
 
     /// Noise only ever adds time, so the best times are held against the baseline's usual one.
     ///
-    /// However noisy the baseline was, the noise is never taken for more than twice that time.
+    /// However noisy the baseline was, three times its own best time is never put down to noise.
     pub fn is_slower(&self, threshold_percent: f64) -> bool {
-        let Figures { median, spread, cases, .. } = self.before;
-        let noise = (median.mul_f64(DRIFT) + spread * SPREADS + NOISE_PER_CASE * cases).min(median * 2);
-        self.now.best > median + noise && self.ratio() > 1.0 + threshold_percent / 100.0
+        let Figures { median, spread, best, cases } = self.before;
+        let noise = median.mul_f64(DRIFT) + spread * SPREADS + NOISE_PER_CASE * cases;
+        self.now.best > (median + noise).min(best * 3) && self.ratio() > 1.0 + threshold_percent / 100.0
     }
 }
 

@@ -39,7 +39,7 @@ impl Assembler<'_> {
         for id in self.settings.problems.keys().map(toml::Spanned::get_ref) {
             if !self.options.contains_key(id) {
                 let nearest = words::nearest(id, problems.iter().map(|problem| problem.id.as_str()));
-                self.mismatch(id, format!("there is no problem `{id}`{nearest}"));
+                self.mismatch(id, format!("there is no problem `{id}`{nearest}; if it is gone, delete its table"));
             }
         }
         if self.is_strict {

@@ -16,7 +16,7 @@ const SEED: &str = "{seed}";
 const SIZE: &str = "{size}";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a recipe such as { name = \"random\", count = 20 }")]
 pub struct CaseRecipe {
     pub name: String,
     count: Option<u32>,
@@ -84,7 +84,9 @@ impl Workspace {
     pub fn generator_of<'a>(&self, problem: &'a Problem, recipe: &CaseRecipe) -> Result<&'a Program> {
         let named = problem.helpers.generators.iter().find(|(name, _)| Some(name) == recipe.generator.as_ref());
         match (named, &problem.helpers.generator) {
-            (Some((_, program)), _) => program.as_ref().map_err(|why| anyhow::anyhow!("{why}")),
+            (Some((_, program)), _) => {
+                program.as_ref().map_err(|why| anyhow::anyhow!("in {}, {why}", self.shown(&problem.folder)))
+            }
             (None, Some(usual)) => Ok(usual),
             (None, None) => {
                 anyhow::bail!("{} has no generator.*, and the recipe names no other", self.shown(&problem.folder))

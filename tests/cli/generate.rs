@@ -33,8 +33,11 @@ fn a_case_follows_from_its_name_whatever_the_jobs_and_the_other_recipes() {
         let project = project(&recipes);
         project.write("problems/p/deep.sh", "echo $1 $2");
         let output = project.judge(&format!("generate -j {jobs}"));
-        output.exits(0).never_says("warning").says("p random: 2 written · answers from problems/p/reference.sh");
-        output.says("p deep: 1 written · answers from problems/p/solution.sh");
+        output
+            .exits(0)
+            .never_says("warning")
+            .says("p random: 2 written · in cases/p · answers from problems/p/reference.sh");
+        output.says("p deep: 1 written · in cases/p · answers from problems/p/solution.sh");
         for (name, [a, b]) in [("random-1", [SEEDS[0], 50]), ("random-2", [SEEDS[1], 50]), ("deep-1", [7, SEEDS[2]])] {
             assert_eq!(project.read(&format!("cases/p/{name}.inp")), format!("{a} {b}\n"));
             assert_eq!(project.read(&format!("cases/p/{name}.cor")), format!("{}\n", a + b));
@@ -83,7 +86,7 @@ fn a_failure_names_its_case_and_leaves_the_old_one() {
         let before = project.case("p/random-1", "1 1\n", "2\n").write(&format!("problems/p/{file}"), code).snapshot();
         let output = project.judge("generate --force");
         output.refuses(reason).says("random-1 of `p`").says("5 not made").never_says("random-2");
-        output.says(&format!("judge exec p --solution problems/p/generator.sh -- {} 100", SEEDS[0]));
+        output.says(&format!("call was: problems/p/generator.sh {} 100", SEEDS[0]));
         assert_eq!(project.snapshot(), before);
     }
 }
@@ -142,6 +145,29 @@ fn accepted_solutions_are_held_to_the_new_answers() {
 }
 
 #[test]
+fn a_solution_that_is_meant_to_fail_gives_no_answer() {
+    let project = project("{ name = 'random' }");
+    project.remove("problems/p/reference.sh").write("problems/p/solution.sh", "echo 0");
+    project.write("judge.toml", project.read("judge.toml") + "expect = { 'solution.sh' = 'WA' }");
+    project.judge("generate").refuses("no solution that is meant to pass");
+    project.write("problems/p/good.sh", ADD_SH).judge("generate").exits(0).says("answers from problems/p/good.sh");
+}
+
+#[test]
+fn a_lost_cases_folder_is_made_again_and_a_hashed_answer_stays_hashed() {
+    let project = project("{ name = 'a', args = ['2', '3'] }");
+    project.remove("cases").judge("generate").exits(0);
+    assert_eq!(case_files(&project), "a-1.cor a-1.inp");
+    project.remove("cases/p/a-1.cor").write("cases/p/a-1.sha256", "0".repeat(64)).judge("generate --force").exits(0);
+    // From `printf 5 | sha256sum`.
+    assert_eq!(
+        project.read("cases/p/a-1.sha256"),
+        "ef2d127de37b942baad06145e54b0c619a1f22327b2ebbcfbec78f5564afe39d\n"
+    );
+    project.judge("generate --check").exits(0);
+}
+
+#[test]
 fn an_image_is_the_same_when_its_pixels_are() {
     let project = project("{ name = 'game' }");
     let draw = |name: &str| format!("cp {REPOSITORY}/cases/mastermind/{name}.png output.png");
@@ -186,7 +212,10 @@ fn a_bad_recipe_is_refused_before_anything_is_written() {
         ("{ name = 'a' }, { name = 'a' }", "two recipes are called `a`"),
         ("{ name = 'a', size = 3, args = ['{seed}'] }", "its `args` have no {size}"),
         ("{ name = 'a' }, { name = '../../x' }", "`../../x-1` cannot be a name"),
-        ("{ name = 'a' }, { name = 'b', generator = 'gone.py' }", "the recipe `b` of `p`: there is no source for"),
+        (
+            "{ name = 'a' }, { name = 'b', generator = 'gone.py' }",
+            "the recipe `b` of `p`: in problems/p, there is no source",
+        ),
         ("{ name = 'a', from = 'soluton.sh' }", "has no program `soluton.sh`"),
     ] {
         let project = project(recipes);

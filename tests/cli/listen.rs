@@ -143,9 +143,26 @@ fn a_problem_sent_again_gains_samples_and_loses_nothing() {
     );
     assert!(listener.log().contains("cases/1850a/sample-1.cor is kept, but the page has another output"));
 
+    let mut translated = sum("A");
+    translated["name"] = "A. Suma".into();
+    listener.send(&translated);
     // Another site's problem of that id must not get these samples.
     listener.send(&problem("https://cses.fi/1850/task/A", "A. Sum", &[["9 9\n", "0\n"]]));
     assert_eq!(project.read("cases/1850a-2/sample-1.inp"), "9 9\n");
+}
+
+#[test]
+fn a_batch_ends_even_if_a_problem_is_unusable_and_the_rust_starter_stands_alone() {
+    let project = Project::empty();
+    let mut listener = Listener::start(&project, "--once");
+    let [mut good, mut bad] = [sum("A"), problem("", "B", &[["", ""]; 101])];
+    [good["batch"], bad["batch"]] = [(); 2].map(|()| json!({ "id": "b", "size": 2 }));
+    listener.send(&good);
+    listener.post(HEADERS, &bad.to_string());
+    assert_eq!(listener.judge.wait().unwrap().code(), Some(2));
+    assert!(listener.log().contains("over 100 samples"));
+    assert_eq!(project.shell("rustc -o ../alone problems/1850a/solution.rs && echo 2 3 | ../alone").stdout, "5\n");
+    project.run("").is("AC");
 }
 
 #[test]
@@ -202,7 +219,8 @@ fn what_a_web_page_could_send_is_refused() {
     }
     assert_eq!(status(listener.connect(&format!("OPTIONS / HTTP/1.1\r\n{HEADERS}\r\n"))), 405);
     assert_eq!(status(listener.connect(&format!("POST / HTTP/1.1\r\n{HEADERS}Content-Length: 16777217\r\n\r\n"))), 413);
-    let outside = body.replace(r#"{"type":"stdout"}"#, r#"{"type":"file","fileName":"../x"}"#);
+    let outside =
+        body.replace(r#"{"type":"stdout"}"#, r#"{"type":"file","fileName":"../x"}"#).replace("batch", "other");
     for body in ["", "{}", "[[[", &outside] {
         assert_eq!(listener.post(HEADERS, body), 400, "{body}");
     }

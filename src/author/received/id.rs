@@ -44,7 +44,7 @@ impl Page {
         let mut words: Vec<_> = self.words.iter().map(String::as_str).collect();
         // A page of a whole contest leaves the letter to the title.
         if words.last().is_some_and(is_stock) {
-            words.extend(title.split(['.', ':', ' ']).next().filter(|word| is_letter(word)));
+            words.extend(title.split(['.', ':']).next().filter(|word| is_letter(word)));
         }
         let has_a_name = words.last().is_some_and(|last| !is_stock(last) && !last.contains(['.', '%']));
         words.retain(|word| has_a_name && !is_stock(word));
@@ -86,6 +86,7 @@ mod tests {
             ("https://atcoder.jp/contests/abc300/tasks/abc300_a?lang=en", "", "abc300_a"),
             ("https://open.kattis.com/problems/twostones", "", "twostones"),
             ("https://www.spoj.com/problems/TEST/", "", "test"),
+            ("https://www.hackerrank.com/challenges/a-big-sum/problem", "A Big Sum", "a-big-sum"),
             ("https://cses.fi/problemset/task/1068", "", "cses1068"),
             ("https://acm.hdu.edu.cn/show.php?cid=26&pid=1001", "", "hdu1001"),
             ("https://vjudge.net/contest/480959#problem/A", "", "480959a"),

@@ -55,6 +55,17 @@ enum Stream {
     Regex,
 }
 
+impl Batch {
+    /// It is found even in a message that is wrong in some other way.
+    pub fn of(body: &[u8]) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Part {
+            batch: Batch,
+        }
+        serde_json::from_slice(body).ok().map(|Part { batch }| batch)
+    }
+}
+
 impl Message {
     pub fn title(&self) -> String {
         brief(self.name.trim(), MAX_TITLE)

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use self::id::Page;
-pub use self::message::Message;
+pub use self::message::{Batch, Message};
 use super::cases::{self, CasePlace};
 use super::changes::Changes;
 use super::{scaffold, tables};
@@ -45,13 +45,16 @@ pub fn store(root: &Path, message: &Message, starter: &Starter, cancel: &Cancel)
     stored
 }
 
-/// The usual id, unless a problem from another site or with another title has it.
+/// The usual id, unless another problem has it.
 fn choose_id(settings: &Settings, message: &Message) -> String {
     let (page, title) = (Page::at(&message.url()), message.title());
     let usual = page.id(&title);
+    // A title changes with the page's language. But the problems of a contest may share one address.
+    let is_alone = message.batch.as_ref().is_none_or(|batch| batch.size <= 1);
     let is_another_s = |id: &String| {
         settings.problems.get(id.as_str()).is_some_and(|known| {
-            known.title.as_ref().is_some_and(|known| *known != title)
+            let is_the_same_page = page.is_jutge() || (is_alone && known.url == Some(message.url()));
+            known.title.as_ref().is_some_and(|known| *known != title && !is_the_same_page)
                 || known.url.as_ref().is_some_and(|url| Page::at(url).site != page.site)
         })
     };
@@ -70,6 +73,9 @@ fn fill(workspace: &Workspace, id: String, message: &Message, starter: &Starter)
         let options;
         (options, notes) = message.options(&workspace.settings.defaults);
         tables::add(&mut changes, &workspace.root, [(id.as_str(), &options)])?;
+    }
+    if !is_new && workspace.options[&id].title.is_none() {
+        notes.push(format!("your own `{id}` is taken to be this problem, and keeps its settings"));
     }
     if own.is_none() {
         changes.create(problem.folder.join("README.md"), message.readme());

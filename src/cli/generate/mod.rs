@@ -13,9 +13,10 @@ use super::run::Tuning;
 use super::{Context, choose};
 use crate::author::cases::{self, CasePlace, Saved};
 use crate::author::generated::{Writer, Writing};
+use crate::author::init;
 use crate::engine::generate::{Maker, Order};
 use crate::engine::{Engine, Options, Validators};
-use crate::model::{Exit, Factor, Problem, Program, Verdict};
+use crate::model::{Exit, Factor, Problem, Program, Solution, Verdict};
 use crate::report::console::Console;
 use crate::report::terminal::{self, Table};
 use crate::support::cancel::Cancel;
@@ -53,7 +54,7 @@ struct Plan<'a> {
 
 pub fn generate(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.interruption()?;
-    let workspace = args.targets.first().map_or_else(|| context.workspace(), |first| context.workspace_for(first))?;
+    let workspace = open(context, args)?;
     let problems = chosen(context, &workspace, &args.targets)?;
     let plans = plans(&workspace, &problems)?;
     let usual = Options::default();
@@ -80,6 +81,20 @@ pub fn generate(context: &Context, args: &Args) -> Result<Exit> {
     judge_the_solutions(context, &workspace, &plans, &options, &cancel)
 }
 
+/// Git keeps no empty folder, so a workspace whose cases are all generated may have lost its own.
+fn open(context: &Context, args: &Args) -> Result<Workspace> {
+    let workspace = args.targets.first().map_or_else(|| context.workspace(), |first| context.workspace_for(first))?;
+    let Workspace { problems, settings, .. } = &workspace;
+    let lacks_its_folder = !workspace.is_strict
+        && problems.iter().all(|it| it.folder.starts_with(&settings.problems_dir) && it.all_cases().next().is_none())
+        && problems.iter().any(|it| !workspace.recipes(it).is_empty());
+    if args.check || !lacks_its_folder {
+        return Ok(workspace);
+    }
+    init::bare(&workspace)?;
+    Workspace::load(&workspace.root)
+}
+
 fn chosen<'a>(context: &Context, workspace: &'a Workspace, targets: &[String]) -> Result<Vec<&'a Problem>> {
     let has_recipes = |problem: &&Problem| !workspace.recipes(problem).is_empty();
     let named = targets.iter().map(|target| Ok(workspace.subject(&context.folder, target)?.problem));
@@ -94,7 +109,7 @@ fn chosen<'a>(context: &Context, workspace: &'a Workspace, targets: &[String]) -
     if problems.is_empty() {
         // They may be under a mistyped id.
         workspace.check_settings()?;
-        bail!("no problem has recipes; {example} a problem's table in judge.toml");
+        bail!("no problem has recipes, or only those with `skip = true` do; {example} a problem's table in judge.toml");
     }
     Ok(problems)
 }
@@ -123,15 +138,24 @@ impl<'a> Plan<'a> {
         let solver = || match (&recipe.from, &problem.helpers.reference) {
             (Some(name), _) => workspace.program_named(problem, name),
             (None, Some(reference)) => Ok(reference.clone()),
-            (None, None) => choose::solution(workspace, Subject { problem, solution: None }, None).map_err(|_| {
-                anyhow::anyhow!(
-                    "there is no reference.* and no main solution to give the answers; name one with `from`"
-                )
-            }),
+            (None, None) => trusted_solution(workspace, problem),
         };
         let solver = (!problem.is_interactive()).then(solver).transpose()?;
         Ok(Self { problem, recipe, generator, solver, places: CasePlace::of_recipe(workspace, problem, recipe)? })
     }
+}
+
+fn meant_to_pass(problem: &Problem) -> impl Iterator<Item = &Solution> {
+    problem.solutions.iter().filter(|it| it.expected == [Verdict::Accepted] && !it.is_partial && it.program.is_ok())
+}
+
+/// The main solution if it is meant to pass, else the first that is. The others are then held to its answers.
+fn trusted_solution(workspace: &Workspace, problem: &Problem) -> Result<Program> {
+    let main = choose::solution(workspace, Subject { problem, solution: None }, None).ok();
+    let is_main = |solution: &&Solution| solution.program.as_ref().ok() == main.as_ref();
+    let trusted = meant_to_pass(problem).find(is_main).or(meant_to_pass(problem).find(|it| !it.on_request));
+    let why = "there is no reference.*, and no solution that is meant to pass; name a program with `from`";
+    trusted.context(why)?.program_or_error()
 }
 
 /// Each case is written as soon as it is made, so only one for each worker waits on the disk.
@@ -193,8 +217,7 @@ fn judge_the_solutions(
     let mut tasks = Vec::new();
     for problem in &workspace.problems {
         let cases: Vec<_> = problem.cases.iter().filter(|case| made.contains(&(&problem.id, &case.name))).collect();
-        let accepted = problem.solutions.iter().filter(|it| it.expected == [Verdict::Accepted] && !it.is_partial);
-        let runnable = accepted.filter(|it| it.program.is_ok() && !it.on_request && !cases.is_empty() && !problem.skip);
+        let runnable = meant_to_pass(problem).filter(|it| !it.on_request && !cases.is_empty() && !problem.skip);
         tasks.extend(runnable.map(|solution| Task { problem, solution, cases: cases.clone() }));
     }
     if tasks.is_empty() {

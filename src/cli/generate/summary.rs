@@ -52,8 +52,11 @@ impl Summary<'_> {
         let counts = counts.iter().filter(|(count, _)| *count > 0);
         let counts: Vec<_> = counts.map(|(count, state)| format!("{} {state}", grouped(*count as u64))).collect();
         let source = solver.as_ref().map(|solver| format!(" · answers from {}", workspace.shown(&solver.main)));
+        let folder = written.iter().flatten().find_map(|file| file.parent());
+        let folder = folder.map(|folder| format!(" · in {}", workspace.shown(folder))).unwrap_or_default();
         let heading = Line::new(BOLD, format!("{} {}", problem.id, recipe.name));
-        console.say(heading.add(PLAIN, format!(": {}", counts.join(", "))).add(DIM, source.unwrap_or_default()));
+        console
+            .say(heading.add(PLAIN, format!(": {}{folder}", counts.join(", "))).add(DIM, source.unwrap_or_default()));
         if console.verbosity == Verbosity::Verbose {
             announce(context, "wrote", &written.concat());
         }
@@ -123,17 +126,14 @@ impl Summary<'_> {
         })
     }
 
-    /// The first one, with the command that made its input.
+    /// The first one, with how its generator was called.
     fn failure(&self, workspace: &Workspace) -> Option<anyhow::Error> {
         let Plan { problem, recipe, generator, .. } = self.plan;
         let mut cases = recipe.case_names().zip(&self.cases);
         let (name, error) = cases.find_map(|(name, case)| Some((name, case.as_ref()?.as_ref().err()?)))?;
-        let args: String =
-            recipe.args(&name).iter().map(|it| format!(" {}", shell_word(&it.to_string_lossy()))).collect();
-        let [id, generator] = [&problem.id, &workspace.shown(&generator.main)].map(|word| shell_word(word));
-        Some(anyhow!(
-            "{name} of `{}`: {error:#}\n  to see its input: judge exec {id} --solution {generator} --{args}",
-            problem.id
-        ))
+        let args = recipe.args(&name).into_iter().map(|arg| arg.to_string_lossy().into_owned());
+        let call: Vec<_> =
+            [workspace.shown(&generator.main)].into_iter().chain(args).map(|it| shell_word(&it)).collect();
+        Some(anyhow!("{name} of `{}`: {error:#}\n  the generator's call was: {}", problem.id, call.join(" ")))
     }
 }

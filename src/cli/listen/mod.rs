@@ -2,19 +2,20 @@ mod request;
 mod server;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Result, anyhow};
 
 use self::request::Status;
-use self::server::Server;
+use self::server::{Delivery, Server};
 use super::Context;
 use super::init::announce;
 use crate::author::received::{self, Stored};
 use crate::author::{init, scaffold};
 use crate::model::Exit;
 use crate::report::console::{BOLD, CYAN, Console, DIM, Line, PLAIN};
+use crate::support::cancel::Cancel;
 use crate::support::files;
 use crate::support::words::counted;
 use crate::workspace::starter::{self, Starter, StarterKind};
@@ -47,19 +48,10 @@ pub fn listen(context: &Context, args: &Args) -> Result<Exit> {
     let (deliveries, mut arrived, mut exit) = (server.start(), HashMap::<_, usize>::new(), Exit::Success);
     while !cancel.is_cancelled() {
         let Ok(delivery) = deliveries.recv_timeout(IDLE_CHECK) else { continue };
-        let (message, batch) = (&delivery.message, delivery.message.batch.clone().unwrap_or_default());
-        match received::store(&root, message, &starter, &cancel)
-            .with_context(|| format!("cannot add {}", message.title()))
-        {
-            Ok(stored) => {
-                tell(context, &message.title(), &stored);
-                delivery.answer(Status::STORED);
-            }
-            Err(error) => {
-                Console::error(&error);
-                delivery.answer(Status::FAILED);
-                exit = Exit::Error;
-            }
+        let (status, batch) = (receive(context, &root, &delivery, &starter, &cancel), delivery.batch.clone());
+        delivery.answer(status);
+        if status != Status::STORED {
+            exit = Exit::Error;
         }
         if args.once && *arrived.entry(batch.id).and_modify(|count| *count += 1).or_insert(1) >= batch.size {
             return Ok(exit);
@@ -72,7 +64,7 @@ pub fn listen(context: &Context, args: &Args) -> Result<Exit> {
 fn prepare(context: &Context, args: &Args) -> Result<(PathBuf, Starter)> {
     let workspace = context.workspace()?;
     let extension = args.lang.clone().unwrap_or_else(|| starter::usual_extension(&workspace));
-    let starter = Starter { extension, kind: StarterKind::Text };
+    let starter = Starter { extension, kind: StarterKind::Submission };
     starter.code(&workspace)?;
     if !workspace.is_strict && workspace.has_only_templates() {
         announce(context, "wrote", &init::bare(&workspace)?);
@@ -80,6 +72,21 @@ fn prepare(context: &Context, args: &Args) -> Result<(PathBuf, Starter)> {
         scaffold::require_workspace(&workspace)?;
     }
     Ok((workspace.root, starter))
+}
+
+fn receive(context: &Context, root: &Path, delivery: &Delivery, starter: &Starter, cancel: &Cancel) -> Status {
+    let (status, error) = match &delivery.message {
+        Err(why) => (Status::MALFORMED, anyhow!("cannot use a problem that was sent: {why}")),
+        Ok(message) => match received::store(root, message, starter, cancel) {
+            Err(error) => (Status::FAILED, error.context(format!("cannot add {}", message.title()))),
+            Ok(stored) => {
+                tell(context, &message.title(), &stored);
+                return Status::STORED;
+            }
+        },
+    };
+    Console::error(&error);
+    status
 }
 
 fn tell(context: &Context, title: &str, stored: &Stored) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::request::{self, Refusal, Status};
-use crate::author::received::Message;
+use crate::author::received::{Batch, Message};
 use crate::report::console::Console;
 use crate::support::visible::brief;
 
@@ -27,7 +27,9 @@ pub struct Server {
 
 /// A problem whose sender waits for an answer.
 pub struct Delivery {
-    pub message: Message,
+    /// The error is why it cannot be used.
+    pub message: Result<Message, String>,
+    pub batch: Batch,
     status: Sender<Status>,
     /// Closed once the sender has been answered.
     answered: Receiver<()>,
@@ -87,12 +89,11 @@ impl Delivery {
 
 fn serve(stream: TcpStream, deliveries: &Sender<Delivery>) {
     let mut client = Client { stream, deadline: Instant::now() + TIME_TO_SEND };
-    let parse = |body: Vec<u8>| serde_json::from_slice(&body).map_err(|error| Status::MALFORMED.because(error));
-    match request::read_body(&mut client).and_then(|body| body.map(parse).transpose()) {
+    match request::read_body(&mut client).and_then(|body| body.as_deref().map(parse).transpose()) {
         Ok(None) => {}
-        Ok(Some(message)) => {
+        Ok(Some((message, batch))) => {
             let ((status, result), (_unanswered, answered)) = (mpsc::channel(), mpsc::channel());
-            let _ = deliveries.send(Delivery { message, status, answered });
+            let _ = deliveries.send(Delivery { message, batch, status, answered });
             client.respond(result.recv_timeout(TIME_TO_STORE).unwrap_or(Status::QUEUED));
         }
         Err(Refusal { status, why }) => {
@@ -101,6 +102,14 @@ fn serve(stream: TcpStream, deliveries: &Sender<Delivery>) {
             // Closing with data unread would reset the connection, and the client might lose the answer.
             let _ = io::copy(&mut client, &mut io::sink());
         }
+    }
+}
+
+/// A problem that cannot be used still counts towards its batch, or `--once` would wait for it for ever.
+fn parse(body: &[u8]) -> Result<(Result<Message, String>, Batch), Refusal> {
+    match (serde_json::from_slice(body), Batch::of(body)) {
+        (Err(error), None) => Err(Status::MALFORMED.because(error)),
+        (message, batch) => Ok((message.map_err(|error| brief(error.to_string(), 200)), batch.unwrap_or_default())),
     }
 }
 

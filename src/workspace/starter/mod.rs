@@ -20,6 +20,8 @@ pub struct Starter {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StarterKind {
     Text,
+    /// The same, as one whole file that a site will take.
+    Submission,
     Image,
     /// It reads nothing, and gives one answer.
     Answer,
@@ -57,8 +59,8 @@ impl Workspace {
     pub fn is_unsolved(&self, program: &Program) -> bool {
         use StarterKind::*;
         let (code, extension) = (source::read(&program.main), files::extension_of(&program.main));
-        let starters =
-            [Text, Image, Answer, AnswerWithMain, Class].map(|kind| Starter { extension: extension.clone(), kind });
+        let starters = [Text, Submission, Image, Answer, AnswerWithMain, Class]
+            .map(|kind| Starter { extension: extension.clone(), kind });
         let own = self.settings.problems_dir.join(TEMPLATES);
         let named = program.folders_within(&self.root).map(|folder| folder.join("template"));
         let templates =
@@ -98,15 +100,16 @@ impl Starter {
     fn built_in(&self) -> Option<&'static str> {
         Some(match (self.extension.as_str(), self.kind) {
             ("rs", StarterKind::Text) => include_str!("text.rs.txt"),
+            ("rs", StarterKind::Submission) => include_str!("submission.rs.txt"),
             ("rs", StarterKind::Image) => include_str!("image.rs.txt"),
             ("rs", StarterKind::Answer) => "pub fn solve() -> u64 {\n    0\n}\n",
             ("rs", StarterKind::AnswerWithMain) => {
                 "fn solve() -> u64 {\n    0\n}\n\nfn main() {\n    println!(\"{}\", solve());\n}\n"
             }
-            ("cc" | "cpp", StarterKind::Text) => include_str!("text.cc"),
+            ("cc" | "cpp", StarterKind::Text | StarterKind::Submission) => include_str!("text.cc"),
             ("cc" | "cpp", StarterKind::Image) => include_str!("image.cc"),
             ("cc" | "cpp", _) => "#include <iostream>\n\nint main() {\n    std::cout << 0 << '\\n';\n}\n",
-            ("py", StarterKind::Text) => include_str!("text.py"),
+            ("py", StarterKind::Text | StarterKind::Submission) => include_str!("text.py"),
             ("py", StarterKind::Image) => include_str!("image.py"),
             ("py", _) => "def solve():\n    return 0\n\n\nif __name__ == \"__main__\":\n    print(solve())\n",
             ("java", StarterKind::Class) => "class Solution {\n}\n",
