@@ -15,6 +15,8 @@ use super::tree::{self, Tree};
 use super::{poll, spawn};
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
+/// Measuring a compiler's memory at the usual rate takes a tenth as long as the build.
+const ROUGH_SAMPLE_PERIOD: Duration = Duration::from_millis(200);
 /// Most runs are over by then, and their output waits in the pipe: one wake-up, not three.
 const QUIET_START: Duration = Duration::from_millis(2);
 /// On a machine this overloaded the wall clock ends the run, starved or not.
@@ -74,7 +76,8 @@ impl Monitor<'_> {
     /// Returns when the leader has ended, or with the reason to end it.
     fn wait(&mut self, judge: BorrowedFd<'_>, buffer: &mut [u8]) -> io::Result<Option<Stop>> {
         let has_exit_notice = self.tree.exit_notice.is_some();
-        let mut next_sample = SAMPLE_PERIOD;
+        let period = if self.request.budget.is_rough { ROUGH_SAMPLE_PERIOD } else { SAMPLE_PERIOD };
+        let mut next_sample = period;
         loop {
             let elapsed = self.started.elapsed();
             let (pipes, until) = match elapsed < QUIET_START {
@@ -116,7 +119,7 @@ impl Monitor<'_> {
                     return Ok(Some(stop));
                 }
                 // A large tree is slow to read, and watching must not take the core that it needs.
-                next_sample = self.started.elapsed() + SAMPLE_PERIOD.max((cost_clock() - before) * 5);
+                next_sample = self.started.elapsed() + period.max((cost_clock() - before) * 5);
             }
         }
     }

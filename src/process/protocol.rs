@@ -28,6 +28,8 @@ pub struct Budget {
     pub stack_bytes: Option<u64>,
     /// Standard output and the files in the scratch folder together.
     pub output_bytes: u64,
+    /// Its figures are not reported, and its limits are far off, so it is looked at less often.
+    pub is_rough: bool,
 }
 
 /// Travels with descriptors: the working folder, standard input, perhaps standard output, and the leases.
@@ -110,14 +112,21 @@ impl Budget {
     /// For compilers and version checks, which only need to end.
     pub fn for_tool(wall: Duration) -> Self {
         let (memory_bytes, output_bytes) = (Size::mib(8192).0, Size::mib(4096).0);
-        Self { cpu: wall * 64, wall, memory_bytes, stack_bytes: None, output_bytes }
+        Self { cpu: wall * 64, wall, memory_bytes, stack_bytes: None, output_bytes, is_rough: true }
     }
 }
 
 impl From<Limits> for Budget {
     fn from(limits: Limits) -> Self {
         let Limits { cpu, memory, stack, output } = limits;
-        Self { cpu, wall: limits.wall(), memory_bytes: memory.0, stack_bytes: Some(stack.0), output_bytes: output.0 }
+        Self {
+            cpu,
+            wall: limits.wall(),
+            memory_bytes: memory.0,
+            stack_bytes: Some(stack.0),
+            output_bytes: output.0,
+            is_rough: false,
+        }
     }
 }
 
