@@ -1,6 +1,6 @@
 //! Holds a generated case against the files that are there, and writes what is missing.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -41,13 +41,13 @@ impl Writer {
         let input = Content::File(made.input);
         let [old_input, old_answer] = place.pair_in(&self.listings);
         let answer = made.expected.map(|output| Answer::new(output.content, output.is_image));
-        let was_hashed =
-            old_answer.as_ref().is_some_and(|old| Expected::open(old).is_ok_and(|it| it.kind == Kind::Hash));
-        let wanted = input_digest(&input, raw)?;
-        let has_input =
-            old_input.clone().is_some_and(|old| input_digest(&Content::File(old), raw).ok() == Some(wanted));
-        let needs_answer =
-            answer.as_ref().is_some_and(|new| !old_answer.as_ref().is_some_and(|old| holds(old, new, raw)));
+        let expected = old_answer.as_deref().and_then(|file| Expected::open(file).ok());
+        let was_hashed = expected.as_ref().is_some_and(|old| old.kind == Kind::Hash);
+        let has_input = match &old_input {
+            Some(old) => input_digest(&Content::File(old.clone()), raw).ok() == Some(input_digest(&input, raw)?),
+            None => false,
+        };
+        let needs_answer = answer.as_ref().is_some_and(|new| !expected.is_some_and(|old| holds(&old, new, raw)));
         // An interactive case gets no answer, so an old one would go with its input.
         let loses_its_answer = needs_answer || (answer.is_none() && !has_input);
         let differing = old_input.filter(|_| !has_input).or(old_answer.filter(|_| loses_its_answer));
@@ -68,9 +68,9 @@ impl Writer {
     }
 }
 
-/// Whether the file is that answer: the same text, the same pixels, or its hash.
-fn holds(file: &Path, answer: &Answer, raw: bool) -> bool {
+/// Whether the old file is that answer: the same text, the same pixels, or its hash.
+fn holds(old: &Expected, answer: &Answer, raw: bool) -> bool {
     let rules = Rules { checker: Checker::Exact {}, raw, ..Rules::default() };
-    let old = Expected::open(file).ok().filter(|old| (old.kind == Kind::Image) == (answer.kind == Kind::Image));
-    old.and_then(|old| old.compare(&answer.content, &rules).ok()).is_some_and(|finding| finding.verdict.is_accepted())
+    (old.kind == Kind::Image) == (answer.kind == Kind::Image)
+        && old.compare(&answer.content, &rules).is_ok_and(|finding| finding.verdict.is_accepted())
 }

@@ -73,6 +73,11 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// For a command that takes only these two of the flags.
+    pub fn for_machine(jobs: Option<NonZeroUsize>, time_scale: Option<Factor>) -> Self {
+        Self { jobs, time_scale, ..Self::default() }
+    }
+
     pub fn options(&self, context: &Context, workspace: &Workspace) -> engine::Options {
         // A command to paste must find the same root, and judge by the same rules.
         let root = Some(&workspace.root).filter(|root| **root != workspace::root_around(&context.shell_folder));

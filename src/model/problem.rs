@@ -284,6 +284,11 @@ impl Problem {
         })
     }
 
+    /// Why none of it can be judged. What stands for its own folder says so.
+    pub fn fault(&self) -> Option<&String> {
+        self.broken().find(|(solution, _)| solution.path == self.folder).map(|(_, why)| why)
+    }
+
     /// A searched root leaves out the others.
     pub fn gives_verdicts(&self) -> bool {
         !self.cases.is_empty() || self.gap.is_some() || self.broken().next().is_some()

@@ -88,9 +88,7 @@ impl Workspace {
             (_, [only]) => only,
             _ => bail!("`--solution` needs the problem, as in `judge run ID --solution FILE`"),
         };
-        // What stands for the problem's own folder says why no solution of it can be judged.
-        let fault = problem.broken().find(|(solution, _)| solution.path == problem.folder);
-        fault.map_or(Ok(problem), |(_, why)| Err(anyhow!("{why}")))
+        problem.fault().map_or(Ok(problem), |why| Err(anyhow!("{why}")))
     }
 }
 

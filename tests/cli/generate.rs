@@ -223,3 +223,11 @@ fn a_bad_recipe_is_refused_before_anything_is_written() {
         assert_eq!(case_files(&project), "1.cor 1.inp");
     }
 }
+
+#[test]
+fn recipes_under_a_mistyped_id_are_refused_beside_good_ones() {
+    let project = project("{ name = 'a' }");
+    project.judge("generate").exits(0);
+    project.write("judge.toml", project.read("judge.toml") + "[problems.q]\ngenerate = [{ name = 'b' }]\n");
+    project.judge("generate --check").refuses("judge.toml:3: there is no problem `q`");
+}

@@ -57,9 +57,7 @@ pub fn generate(context: &Context, args: &Args) -> Result<Exit> {
     let workspace = open(context, args)?;
     let problems = chosen(context, &workspace, &args.targets)?;
     let plans = plans(&workspace, &problems)?;
-    let usual = Options::default();
-    let (jobs, time_scale) = (args.jobs.map_or(usual.jobs, usize::from), args.time_scale.unwrap_or(Factor::ONE));
-    let options = Options { jobs, time_scale, ..usual };
+    let options = Tuning::for_machine(args.jobs, args.time_scale).options(context, &workspace);
     let writer = Writer::new(match (args.check, args.force) {
         (true, _) => Writing::Nothing,
         (_, true) => Writing::WhatDiffersToo,
@@ -96,6 +94,11 @@ fn open(context: &Context, args: &Args) -> Result<Workspace> {
 }
 
 fn chosen<'a>(context: &Context, workspace: &'a Workspace, targets: &[String]) -> Result<Vec<&'a Problem>> {
+    // Other settings may name cases that are yet to be made. But recipes under a mistyped id would go unchecked.
+    let mut tables = workspace.settings.problems.iter();
+    if tables.any(|(id, options)| options.generate.is_some() && workspace.problem(id.get_ref()).is_none()) {
+        workspace.check_settings()?;
+    }
     let has_recipes = |problem: &&Problem| !workspace.recipes(problem).is_empty();
     let named = targets.iter().map(|target| Ok(workspace.subject(&context.folder, target)?.problem));
     let named = named.collect::<Result<Vec<_>>>()?;
@@ -107,8 +110,6 @@ fn chosen<'a>(context: &Context, workspace: &'a Workspace, targets: &[String]) -
         |it: &&Problem| if named.is_empty() { !it.skip } else { named.iter().any(|named| named.id == it.id) };
     let problems: Vec<_> = workspace.problems.iter().filter(has_recipes).filter(is_wanted).collect();
     if problems.is_empty() {
-        // They may be under a mistyped id.
-        workspace.check_settings()?;
         bail!("no problem has recipes, or only those with `skip = true` do; {example} a problem's table in judge.toml");
     }
     Ok(problems)
@@ -117,7 +118,7 @@ fn chosen<'a>(context: &Context, workspace: &'a Workspace, targets: &[String]) -
 fn plans<'a>(workspace: &'a Workspace, problems: &[&'a Problem]) -> Result<Vec<Plan<'a>>> {
     let mut plans = Vec::new();
     for &problem in problems {
-        if let Some((_, why)) = problem.broken().find(|(solution, _)| solution.path == problem.folder) {
+        if let Some(why) = problem.fault() {
             bail!("{why}");
         }
         let plan = |recipe: &'a CaseRecipe| {
@@ -224,9 +225,8 @@ fn judge_the_solutions(
         return Ok(Exit::Success);
     }
     context.console.say("");
-    let options = Options { rerun: Tuning::default().options(context, &workspace).rerun, ..options.clone() };
     let (selection, table) = (Selection { tasks, notes: Vec::new() }, Table::new(context.console));
-    let mut run = Engine::new(&workspace, &options, cancel)?.run(selection, &|event| table.observe(event));
+    let mut run = Engine::new(&workspace, options, cancel)?.run(selection, &|event| table.observe(event));
     drop(table);
     let is_wrong = |verdict| matches!(verdict, Some(Verdict::WrongAnswer | Verdict::PresentationError));
     if run.solutions().flat_map(|(_, solution)| &solution.cases).any(|case| is_wrong(case.verdict)) {

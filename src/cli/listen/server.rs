@@ -107,9 +107,15 @@ fn serve(stream: TcpStream, deliveries: &Sender<Delivery>) {
 
 /// A problem that cannot be used still counts towards its batch, or `--once` would wait for it for ever.
 fn parse(body: &[u8]) -> Result<(Result<Message, String>, Batch), Refusal> {
-    match (serde_json::from_slice(body), Batch::of(body)) {
-        (Err(error), None) => Err(Status::MALFORMED.because(error)),
-        (message, batch) => Ok((message.map_err(|error| brief(error.to_string(), 200)), batch.unwrap_or_default())),
+    match serde_json::from_slice::<Message>(body) {
+        Ok(message) => {
+            let batch = message.batch.clone().unwrap_or_default();
+            Ok((Ok(message), batch))
+        }
+        Err(error) => {
+            let batch = Batch::of(body).ok_or_else(|| Status::MALFORMED.because(&error))?;
+            Ok((Err(brief(error.to_string(), 200)), batch))
+        }
     }
 }
 
