@@ -10,6 +10,7 @@ mod language;
 mod model;
 mod process;
 mod report;
+mod sandbox;
 mod support;
 mod workspace;
 

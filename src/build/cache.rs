@@ -57,6 +57,7 @@ impl<'a> CacheEntry<'a> {
             name.part(files::relative(layer, &disk.root).as_os_str().as_encoded_bytes());
         }
         name.value(&(program.driver.is_some(), &*program.language, program.way_of_calling(), included::name(program)));
+        name.value(&disk.sandbox.is_some());
         Self { folder: disk.state.join(FOLDER).join(format!("{}.{}", source_name(program, disk), name.finish())), disk }
     }
 
@@ -122,7 +123,7 @@ impl<'a> CacheEntry<'a> {
         let mut builds: Vec<_> = files::entries(&self.folder).filter(|path| path.is_dir()).filter_map(aged).collect();
         builds.sort();
         for (_, folder) in builds.iter().skip(BUILDS_KEPT).filter(|(age, _)| *age > GRACE) {
-            let _ = fs::remove_dir_all(folder);
+            files::discard(folder);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Runs a language's build command on one program, and notes what it reads.
 
 use std::ffi::OsString;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +14,8 @@ use super::toolchain::{self, Toolchain};
 use super::{Builder, Failure, check_finished, depfile, diagnostics, included, origins};
 use crate::inputs::{Aspect, Inputs};
 use crate::model::Program;
-use crate::process::{Budget, Command, Job, Outcome, Supervisor};
+use crate::process::{Command, Job, Outcome, Right, Supervisor};
+use crate::sandbox::Permit;
 use crate::support::files;
 
 const COMPILER_OUTPUT_BYTES: u64 = 16 << 20;
@@ -31,9 +32,9 @@ pub fn compile(
     let (disk, root, family) = (&builder.disk, &builder.disk.root, program.family());
     program.sources().chain(&program.driver).for_each(|source| inputs.add(source, Aspect::Content, disk));
     let own = program;
-    let mut copies = included::gather(own, folder, inputs, disk)?;
+    let mut copies = included::gather(own, folder, inputs, builder)?;
     let program = &*included::as_built(own, folder);
-    let staged = family.stage(program, folder)?;
+    let staged = family.stage(program, folder).map_err(unstaged)?;
     copies.extend(staged.copies);
     origins::note_copies(&copies, folder, root)?;
     if program.language.build.is_empty() {
@@ -52,6 +53,7 @@ pub fn compile(
     let main = entry.as_ref().map(|_| mirror.path_of(&program.main)).or(staged.main);
     let lone = Placeholders::new(program, root, folder);
     let places = lone.clone().with_main(main).with_extras(staged.extras.clone()).with_sources_from(work_folder);
+    let permit = builder.permit(own, toolchain).map(|permit| mirror.open_to(permit.with(folder, Right::Write)));
     let command_for = |places: &Placeholders, first: &[OsString], last: &[&str]| {
         let mut args = places.expand(&program.language.build_command(), None);
         args.splice(1..1, first.iter().cloned());
@@ -60,15 +62,16 @@ pub fn compile(
             args[0] = compiler.path.clone().into();
         }
         args.extend(entry.iter().flat_map(|_| mirror.renaming_flags(work_folder)));
-        Command { args, env: toolchain::environment(places.environment(None)) }
+        Command { args, env: toolchain::environment(permit.as_ref(), places.environment(None)) }
     };
     let (lone, time_limit) = (lone.with_sources_from(work_folder), builder.time_limit);
-    let attempt = |places: &Placeholders, first: &[OsString], supervisor: &mut Supervisor| {
+    let attempt = |places: &Placeholders, first: &[OsString], permit: Option<&Permit>, supervisor: &mut Supervisor| {
         let first_step = staged.lone_flags.map(|flags| command_for(&lone, first, flags));
-        let outcome = match first_step.map(|step| run(&step, work_folder, time_limit, supervisor)).transpose()? {
-            Some(failed) if !failed.succeeded() => failed,
-            _ => run(&command_for(places, first, staged.flags), work_folder, time_limit, supervisor)?,
-        };
+        let outcome =
+            match first_step.map(|step| run(&step, work_folder, time_limit, permit, supervisor)).transpose()? {
+                Some(failed) if !failed.succeeded() => failed,
+                _ => run(&command_for(places, first, staged.flags), work_folder, time_limit, permit, supervisor)?,
+            };
         let mut printed = Vec::new();
         if !outcome.succeeded() {
             supervisor.printed(&outcome)?.take(COMPILER_OUTPUT_BYTES).read_to_end(&mut printed)?;
@@ -77,19 +80,20 @@ pub fn compile(
     };
     let is_edit = CacheEntry::of(own, disk).has_been_built();
     let shortened = builder.shortcuts(program, toolchain, &staged.extras, is_edit, supervisor).map(|shortcuts| {
-        let (outcome, printed) =
-            attempt(&places.clone().with_extras(shortcuts.extras.clone()), &shortcuts.flags, supervisor)?;
+        let permit = permit.clone().map(|permit| shortcuts.open_to(permit));
+        let places = places.clone().with_extras(shortcuts.extras.clone());
+        let (outcome, printed) = attempt(&places, &shortcuts.flags, permit.as_ref(), supervisor)?;
         let stands = outcome.succeeded() || outcome.stopped.is_some() || !shortcuts.may_matter_to(&printed);
         anyhow::Ok(stands.then_some((outcome, printed)))
     });
     let (mut outcome, printed) = match shortened.transpose()?.flatten() {
         Some(result) => result,
-        None => attempt(&places, &[], supervisor)?,
+        None => attempt(&places, &[], permit.as_ref(), supervisor)?,
     };
     // Another solution may have been taken for the library's class of the same name.
     if outcome.stopped.is_none() && !outcome.succeeded() && family.may_mistake_a_neighbour(program, &disk.solutions) {
         let command = command_for(&places.clone().without_neighbours(), &[], staged.flags);
-        let mut alone = run(&command, work_folder, time_limit, supervisor)?;
+        let mut alone = run(&command, work_folder, time_limit, permit.as_ref(), supervisor)?;
         if alone.succeeded() {
             alone.reads.merge(outcome.reads);
             outcome = alone;
@@ -115,7 +119,15 @@ pub fn compile(
     }
     let text = naming_originals(String::from_utf8_lossy(&printed).into_owned(), &copies, work_folder, root);
     let text = entry.map_or_else(|| text.clone(), |entry| entry.explain(&text));
-    Err(diagnostics::failure(&text, &outcome.end.to_string(), own, root, package))
+    Err(diagnostics::failure(&text, &outcome.end.to_string(), own, disk, package, outcome.refusal.as_ref()))
+}
+
+/// A copy may take its name from the source's text, as a Java class's does.
+fn unstaged(error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::InvalidFilename => Failure::of_source("a name in it is too long for a file".into()),
+        _ => error.into(),
+    }
 }
 
 /// A later copy may have been made from an earlier one.
@@ -132,10 +144,16 @@ fn naming_originals(text: String, copies: &[(PathBuf, PathBuf)], work_folder: &P
     })
 }
 
-fn run(command: &Command, folder: &Path, time_limit: Duration, supervisor: &mut Supervisor) -> Result<Outcome> {
+fn run(
+    command: &Command,
+    folder: &Path,
+    time_limit: Duration,
+    permit: Option<&Permit>,
+    supervisor: &mut Supervisor,
+) -> Result<Outcome> {
     let mut run = |is_observed: bool| {
-        let job = Job::new(command.clone(), Budget::for_tool(time_limit));
-        supervisor.run(Job { stderr_to_stdout: true, folder: Some(folder), is_observed, ..job })
+        let job = toolchain::job(command.clone(), time_limit, folder, permit);
+        supervisor.run(Job { stderr_to_stdout: true, is_observed, ..job })
     };
     let outcome = run(true)?;
     if outcome.reads.was_hindered && outcome.stopped.is_none() && !outcome.succeeded() {

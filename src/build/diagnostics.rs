@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
-use super::Failure;
+use super::{Failure, LINKER_SPACE};
+use crate::inputs::Disk;
 use crate::language::source;
 use crate::model::{Detail, Excerpt, Location, Program};
+use crate::process::Refusal;
+use crate::sandbox;
 use crate::support::{files, space, visible};
 
 const LINES_SHOWN: usize = 30;
@@ -13,13 +16,25 @@ const LINK_FAULTS: [&str; 4] =
     ["undefined reference to", "undefined symbol", "multiple definition of", "cannot find -l"];
 
 /// `ending` serves when the compiler said nothing. `package` is the folder of a Cargo manifest or a Go module.
-pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, package: Option<&Path>) -> Failure {
+pub fn failure(
+    output: &str,
+    ending: &str,
+    program: &Program,
+    disk: &Disk,
+    package: Option<&Path>,
+    refusal: Option<&Refusal>,
+) -> Failure {
+    let (root, is_sandboxed) = (&disk.root, disk.sandbox.is_some());
     let is_in_a_source = || program.sources().any(|file| space::is_complaint(&source::read(file)));
-    if let Some(line) = output.lines().find(|line| space::is_complaint(line)).filter(|_| !is_in_a_source()) {
+    // A stranger's source can make its compiler say anything, so there the disk must agree.
+    let is_tight = |folder: &Path| space::is_full(folder) || space::free_bytes(folder) < LINKER_SPACE.0;
+    let is_true =
+        || if is_sandboxed { is_tight(&disk.state) || is_tight(&std::env::temp_dir()) } else { !is_in_a_source() };
+    if let Some(line) = output.lines().find(|line| space::is_complaint(line)).filter(|_| is_true()) {
         return Failure::Judge(visible::brief(line.trim(), 1000));
     }
     if let Some(why) = program.family().foreign_dialect(program, output) {
-        return Failure::MissingTool(why.into());
+        return Failure::Dialect(why.into());
     }
     let output = output.replace("file:///", "/").replace(&format!("{}/", root.display()), "").replace('\t', "    ");
     let lines: Vec<_> = output.trim_end().lines().collect();
@@ -43,8 +58,9 @@ pub fn failure(output: &str, ending: &str, program: &Program, root: &Path, packa
     // Rust gives the place after the error's line, and Python before it. A warning's place is no use.
     let (before, after) = lines.split_at(first_error.unwrap_or(0));
     let places = after.iter().chain(before).filter(|line| label(line) != Some("warning") && link_fault.is_none());
-    let location = places.into_iter().find_map(|line| location(line, &bases, root));
-    let hints = program.family().build_hints(&output, program, package.is_some());
+    let location = places.into_iter().find_map(|line| location(line, &bases, program, root));
+    let mut hints = program.family().build_hints(&output, program, package.is_some());
+    hints.extend(sandbox::hint(refusal, is_sandboxed.then_some(output.as_bytes()), root));
     // Warnings must not push the error out of sight.
     let start: usize = before.iter().filter(|_| before.len() > LINES_SHOWN / 2).map(|line| line.len() + 1).sum();
     let shown = &output.trim_end().as_bytes()[start..];
@@ -75,7 +91,7 @@ fn label(line: &str) -> Option<&'static str> {
 }
 
 /// Reads `a.c:3:5`, `--> a.rs:3:5`, `a.sh: 3:`, `a.sh: line 3:`, `a.cs(3,5):` and `File "a.py", line 3`.
-fn location(line: &str, bases: &[&Path], root: &Path) -> Option<Location> {
+fn location(line: &str, bases: &[&Path], program: &Program, root: &Path) -> Option<Location> {
     let line = line.trim_start().trim_start_matches("--> ");
     let (name, place) = match line.strip_prefix("File \"") {
         Some(rest) => rest.rsplit_once("\", ")?,
@@ -88,6 +104,7 @@ fn location(line: &str, bases: &[&Path], root: &Path) -> Option<Location> {
         place.trim_start().trim_start_matches("line ").split([':', ',']).map(|number| number.parse().ok());
     let (line, column) = (numbers.next()??, numbers.next().flatten());
     let file = bases.iter().map(|base| files::normalized(&base.join(name))).find(|file| file.is_file())?;
-    let path = file.strip_prefix(root).ok().filter(|path| !path.starts_with(".judge"))?;
+    let is_its_own = program.own_folder.as_ref().is_some_and(|own| file.starts_with(own));
+    let path = file.strip_prefix(root).ok().filter(|path| is_its_own || !path.starts_with(".judge"))?;
     Some(Location { path: path.to_string_lossy().into_owned(), line, column, source: None })
 }

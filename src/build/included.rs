@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::inputs::{Aspect, Disk, Inputs};
+use super::{Builder, Failure};
+use crate::inputs::{Aspect, Inputs};
 use crate::language::source;
 use crate::model::{Included, Program};
 use crate::support::files;
@@ -22,7 +23,13 @@ pub fn name(program: &Program) -> Option<&'static str> {
 }
 
 /// Returns each copy with its original, in the order of copying.
-pub fn gather(program: &Program, folder: &Path, inputs: &mut Inputs, disk: &Disk) -> Result<Vec<(PathBuf, PathBuf)>> {
+pub fn gather(
+    program: &Program,
+    folder: &Path,
+    inputs: &mut Inputs,
+    builder: &Builder,
+) -> Result<Vec<(PathBuf, PathBuf)>, Failure> {
+    let disk = &builder.disk;
     let (top, mut copies) = (folder.join(FOLDER), Vec::new());
     match &program.included {
         None => return Ok(copies),
@@ -44,6 +51,7 @@ pub fn gather(program: &Program, folder: &Path, inputs: &mut Inputs, disk: &Disk
         }
     }
     for (copy, original) in &copies {
+        builder.check_link(original)?;
         inputs.add(original, Aspect::Content, disk);
         fs::create_dir_all(copy.parent().unwrap_or(&top))?;
         // An archive may have left a link there, which would lead to the user's file.

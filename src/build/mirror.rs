@@ -13,7 +13,8 @@ use anyhow::Result;
 use super::depfile::Depfile;
 use crate::language::rust::entry::{self, Entry};
 use crate::language::source;
-use crate::process::Supervisor;
+use crate::process::{Right, Supervisor};
+use crate::sandbox::Permit;
 use crate::support::files;
 
 /// When it is dropped, it shows the user's own files again.
@@ -30,6 +31,11 @@ impl Mirror {
 
     pub fn path_of(&self, file: &Path) -> PathBuf {
         self.top.join(file.strip_prefix("/").unwrap_or(file))
+    }
+
+    /// Call it after the files are replaced. Its links lead only to what the permit has already.
+    pub fn open_to(&self, permit: Permit) -> Permit {
+        self.replaced.iter().fold(permit, |permit, file| permit.with(&self.path_of(file), Right::Read))
     }
 
     /// The file need not exist.

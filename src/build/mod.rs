@@ -25,10 +25,11 @@ use self::cargo::Recipes;
 pub use self::cargo::{Manifest, stand_in_for_rustc};
 use self::precompiled::Precompiled;
 pub use self::runnable::Runnable;
-use self::toolchain::Toolchains;
+use self::toolchain::{Toolchain, Toolchains};
 use crate::inputs::{Disk, Inputs};
 use crate::model::{Detail, Program, Size, Time};
 use crate::process::{Outcome, Stop, Supervisor};
+use crate::sandbox::Permit;
 use crate::support::cancel::Cancel;
 use crate::support::memo::Memo;
 use crate::support::{files, space};
@@ -42,6 +43,8 @@ pub enum Failure {
     Compile { message: String, detail: Box<Detail> },
     /// The compiler or the interpreter that it needs is not installed.
     MissingTool(String),
+    /// It is in a dialect of its language that is not supported.
+    Dialect(String),
     /// JE.
     Judge(String),
 }
@@ -53,8 +56,16 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
 }
 
 impl Failure {
+    /// CE, with no word from a compiler.
+    fn of_source(message: String) -> Self {
+        Self::Compile { message, detail: Box::default() }
+    }
+
     pub fn message(&self) -> &str {
-        let (Self::Compile { message, .. } | Self::MissingTool(message) | Self::Judge(message)) = self;
+        let (Self::Compile { message, .. }
+        | Self::MissingTool(message)
+        | Self::Dialect(message)
+        | Self::Judge(message)) = self;
         message
     }
 }
@@ -112,7 +123,8 @@ impl Builder {
                     packages.resize(numbers.len(), Vec::new());
                     packages[number].push(index);
                 }
-                Ok(None) => lone.push(index),
+                // Twins borrow a build, and strangers must share nothing.
+                Ok(None) if self.disk.sandbox.is_none() => lone.push(index),
                 _ => singles.push(vec![index]),
             }
         }
@@ -129,6 +141,9 @@ impl Builder {
             manifest.may_hold(&batch[0].main)
                 || (manifest.has_package() && (batch[0].is_in_collection || batch[0].is_module()))
         };
+        if let Some(built) = self.build_around_links(batch, supervisor) {
+            return built;
+        }
         let built = self.manifest_of(batch[0]).and_then(|manifest| match manifest.filter(uses_package) {
             Some(manifest) => cargo::build(self, &manifest.path, batch, supervisor),
             None => self.build_twins(batch, supervisor),
@@ -145,6 +160,28 @@ impl Builder {
             }
         }
         built
+    }
+
+    /// `None` unless a sandbox refuses one of the programs' links. That one is then CE.
+    fn build_around_links(&self, batch: &[&Program], supervisor: &mut Supervisor) -> Option<Vec<Built>> {
+        let refusal =
+            |program: &Program| program.sources().chain(program.parts()).find_map(|it| self.check_link(it).err());
+        batch.iter().find_map(|program| refusal(program))?;
+        let build = |program: &&Program| match refusal(program) {
+            Some(failure) => Built { result: Err(failure), inputs: Inputs::default() },
+            None => self.build(&[program], supervisor).remove(0),
+        };
+        Some(batch.iter().map(build).collect())
+    }
+
+    fn check_link(&self, source: &Path) -> Result<(), Failure> {
+        let refused = |why| Failure::of_source(format!("{why}, which the sandbox does not follow"));
+        self.disk.sandbox.as_ref().map_or(Ok(()), |sandbox| sandbox.check_link(source).map_err(refused))
+    }
+
+    /// In a sandbox: its tools and its own files.
+    fn permit(&self, program: &Program, toolchain: &Toolchain) -> Option<Permit> {
+        Some(self.disk.sandbox.as_ref()?.for_program(program, toolchain.permit.clone()?))
     }
 
     /// Call it after a series of builds, or some of them will be made again.
@@ -180,7 +217,7 @@ impl Builder {
     }
 
     fn build_alone(&self, program: &Program, supervisor: &mut Supervisor) -> Result<Built, Failure> {
-        let toolchain = self.toolchains.of(program, &self.disk.root, supervisor)?;
+        let toolchain = self.toolchains.of(program, &self.disk, supervisor)?;
         let entry = CacheEntry::of(program, &self.disk);
         let build = match entry.current().filter(|build| build.inputs.command == toolchain.digest) {
             Some(build) => build,
@@ -188,12 +225,15 @@ impl Builder {
                 let (folder, mut inputs) = (entry.new_folder()?, Inputs::new(toolchain.digest));
                 match compile::compile(self, program, &toolchain, folder.path(), &mut inputs, supervisor) {
                     Ok(()) => entry.keep(folder, inputs, &self.unrecorded)?,
-                    Err(failure) => return Ok(Built { result: Err(failure), inputs }),
+                    Err(failure) => {
+                        files::discard(folder.path());
+                        return Ok(Built { result: Err(failure), inputs });
+                    }
                 }
             }
         };
         Ok(Built {
-            result: Ok(self.runnable(program, toolchain.interpreter.as_ref(), &entry.folder_of(&build))),
+            result: Ok(self.runnable(program, Some(&toolchain), &entry.folder_of(&build))),
             inputs: build.inputs,
         })
     }
@@ -210,5 +250,5 @@ fn check_finished(outcome: &Outcome, time_limit: Duration) -> Result<(), Failure
         Some(Stop::Memory) => "the compiler ran out of memory".into(),
         Some(Stop::Output) => "the compiler wrote without end".into(),
     };
-    Err(Failure::Compile { message, detail: Box::default() })
+    Err(Failure::of_source(message))
 }

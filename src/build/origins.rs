@@ -46,9 +46,9 @@ impl Origins {
             })
         };
         let is_the_users = move |file: &PathBuf| {
-            let Some(top) = [root, folder].into_iter().find(|top| file.starts_with(top)) else { return false };
-            let is_installed = file.ancestors().take_while(|above| above != top).any(files::is_clutter);
-            !file.starts_with(build_folder) && !is_installed
+            let is_installed = |top: &Path| file.ancestors().take_while(|above| *above != top).any(files::is_clutter);
+            !file.starts_with(build_folder)
+                && [root, folder].iter().any(|top| file.starts_with(top) && !is_installed(top))
         };
         move |name| {
             let file = bases.iter().map(|base| files::normalized(&base.join(name))).find(|file| file.is_file())?;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::origins::Origins;
-use super::toolchain::Tool;
+use super::toolchain::{Tool, Toolchain};
 use super::{Builder, included};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Included, Language, Limits, Program};
-use crate::process::{Command, Reads};
+use crate::process::{Command, Reads, Right};
+use crate::sandbox::Permit;
 use crate::support::digest::Hasher;
 use crate::support::files;
 
@@ -33,6 +34,8 @@ pub struct Runnable {
     pub origins: Origins,
     /// For a build of another source with the same bytes: that one's path, which a crash prints, and its own.
     pub alias: Option<[String; 2]>,
+    /// In a sandbox.
+    pub permit: Option<Permit>,
     places: Placeholders,
     /// These win over the language's own.
     env: BTreeMap<OsString, OsString>,
@@ -55,7 +58,9 @@ pub struct Placeholders {
 
 impl Builder {
     /// `folder` is the build's.
-    pub(super) fn runnable(&self, program: &Program, interpreter: Option<&Tool>, folder: &Path) -> Runnable {
+    pub(super) fn runnable(&self, program: &Program, toolchain: Option<&Toolchain>, folder: &Path) -> Runnable {
+        let interpreter = toolchain.and_then(|toolchain| toolchain.interpreter.as_ref());
+        let permit = toolchain.and_then(|it| self.permit(program, it)).map(|permit| permit.with(folder, Right::Read));
         let hidden = interpreter.map(|tool| self.namesakes(program.folder(), tool)).filter(|names| !names.is_empty());
         let (root, manifest) = (&self.disk.root, program.family().cargo_manifest(program, &self.disk.root));
         let origins = Origins {
@@ -73,6 +78,7 @@ impl Builder {
         let passed_on =
             PASSED_ON.iter().chain(&["PATH"]).filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
         let mut env: BTreeMap<OsString, _> = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).collect();
+        env.extend(permit.iter().map(|permit| ("PATH".into(), permit.path.clone())));
         env.retain(|name, _| language.env.keys().all(|own| name != own.as_str()));
         env.extend(extras.map(|(name, value)| (name.into(), places.fill(value, None))));
         if let Some((name, modules)) = family.drawing_modules(folder).filter(|_| program.may_draw) {
@@ -82,7 +88,7 @@ impl Builder {
         }
         let (interpreter, data_folders) =
             (interpreter.map(|tool| tool.path.clone()), self.data_folders(program, folder));
-        Runnable { language, interpreter, data_folders, origins, alias: None, places, env }
+        Runnable { language, interpreter, data_folders, origins, alias: None, permit, places, env }
     }
 
     /// From its package's folder, or its own, up to the root.
@@ -93,7 +99,7 @@ impl Builder {
         }
         let root = &self.disk.root;
         let manifest = program.family().cargo_manifest(program, root);
-        let home = manifest.as_deref().and_then(Path::parent).unwrap_or(program.folder());
+        let home = manifest.as_deref().and_then(Path::parent).unwrap_or(program.home());
         let above = home.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
         let root = (!home.starts_with(root)).then_some(root.as_path());
         [home].into_iter().chain(above).chain(root).map(Path::to_owned).collect()
@@ -116,9 +122,16 @@ impl Runnable {
 
     /// The folder is given apart, because `LD_PRELOAD` cannot hold a space.
     pub(super) fn preload(&mut self, library: &Path) {
+        self.permit = self.permit.take().map(|permit| permit.with(library, Right::Read));
         let folders = [library.with_file_name("").into()].into_iter().chain(self.env.remove(OsStr::new(LIBRARY_PATH)));
         self.env.insert(LIBRARY_PATH.into(), Vec::from_iter(folders).join(OsStr::new(":")));
         self.env.insert("LD_PRELOAD".into(), files::name_of(library).into());
+    }
+
+    /// Whether it could have read the file itself.
+    pub fn may_read(&self, file: &Path) -> bool {
+        let allows = |permit: &Permit| file.canonicalize().is_ok_and(|real| permit.grants.allow(&real, Right::Read));
+        self.permit.as_ref().is_none_or(allows)
     }
 
     /// What the build wrote, in a language that writes one.

@@ -8,17 +8,32 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Failure;
-use crate::inputs::SEARCH_PATHS;
-use crate::model::{Language, Program};
+use crate::inputs::{Disk, SEARCH_PATHS};
+use crate::model::{Language, Program, Size};
 use crate::process::{Budget, Command, Job, Supervisor};
+use crate::sandbox::{Permit, Sandbox};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 use crate::support::memo::Memo;
 
 /// Variables that change what a compiler makes, besides the search paths.
 const VARIABLES: [&str; 3] = ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "GOFLAGS"];
+/// Variables that say where a toolchain is.
+const PLACES: [&str; 9] = [
+    "HOME",
+    "LD_LIBRARY_PATH",
+    "JAVA_HOME",
+    "VIRTUAL_ENV",
+    "CARGO_HOME",
+    "RUSTUP_HOME",
+    "RUSTUP_TOOLCHAIN",
+    "GOROOT",
+    "GOPATH",
+];
 /// A larger tool is known by its size and its version, if it tells one.
 const HASHED_BYTES: u64 = 4 << 20;
+/// A source can make its compiler take any amount, as by including `/dev/zero`.
+const SANDBOX_MEMORY: Size = Size::mib(2048);
 const PROBE_TIME: Duration = Duration::from_secs(20);
 
 pub struct Toolchain {
@@ -28,6 +43,8 @@ pub struct Toolchain {
     pub interpreter: Option<Tool>,
     /// Of both, and of the commands and variables that they are given.
     pub digest: Digest,
+    /// In a sandbox, what both need.
+    pub permit: Option<Permit>,
 }
 
 #[derive(Clone)]
@@ -46,21 +63,23 @@ pub struct Toolchains {
 }
 
 impl Toolchains {
-    pub fn of(&self, program: &Program, root: &Path, supervisor: &mut Supervisor) -> Result<Toolchain, Failure> {
-        let language = &program.language;
+    pub fn of(&self, program: &Program, disk: &Disk, supervisor: &mut Supervisor) -> Result<Toolchain, Failure> {
+        let (language, root, sandbox) = (&program.language, &disk.root, disk.sandbox.as_ref());
         let mut hasher = Hasher::default();
-        hasher.value(&**language).variables(&VARIABLES).variables(&SEARCH_PATHS);
+        hasher.value(&**language).variables(&VARIABLES).variables(&SEARCH_PATHS).value(&sandbox.map(|it| it.digest));
         let mut tool_for = |command: &[String]| {
             let name = command.first().map(|name| name.trim_start_matches("{root}/"));
             let Some(name) = name.filter(|name| !name.contains('{')) else { return Ok(None) };
             let found = find(name, program, root)?;
             let tool =
-                self.tools.get((found.clone(), language.version.clone()), || probe(found, language, root, supervisor));
+                self.tools.get((found.clone(), language.version.clone()), || probe(found, language, disk, supervisor));
             hasher.digest(tool.digest);
             Ok::<_, Failure>(Some(tool))
         };
         let (compiler, interpreter) = (tool_for(&language.build)?, tool_for(&language.run)?);
-        Ok(Toolchain { compiler, interpreter, digest: hasher.finish() })
+        let tools = compiler.iter().chain(&interpreter).map(|tool| tool.path.as_path());
+        let permit = sandbox.map(|sandbox| sandbox.for_tools(tools, &program.family().belongings(program, root)));
+        Ok(Toolchain { compiler, interpreter, digest: hasher.finish(), permit })
     }
 }
 
@@ -77,16 +96,32 @@ pub fn find(name: &str, program: &Program, root: &Path) -> Result<PathBuf, Failu
 }
 
 /// Compilers get all of the judge's, and then `own`. In one locale they can open any name, and say the same words.
-pub fn environment(own: impl IntoIterator<Item = (OsString, OsString)>) -> Vec<(OsString, OsString)> {
-    let inherited = std::env::vars_os().filter(|(name, _)| name != "TMPDIR");
+///
+/// In a sandbox they get only what they need, because a source can have its compiler print a variable.
+pub fn environment(
+    permit: Option<&Permit>,
+    own: impl IntoIterator<Item = (OsString, OsString)>,
+) -> Vec<(OsString, OsString)> {
+    let is_needed = |name: &OsString| VARIABLES.iter().chain(&SEARCH_PATHS).chain(&PLACES).any(|known| name == known);
+    let inherited = std::env::vars_os().filter(|(name, _)| name != "TMPDIR" && (permit.is_none() || is_needed(name)));
+    let inherited = inherited.chain(permit.map(|permit| ("PATH".into(), permit.path.clone())));
     BTreeMap::from_iter(inherited.chain([("LC_ALL".into(), "C.UTF-8".into())]).chain(own)).into_iter().collect()
 }
 
-fn probe(mut path: PathBuf, language: &Language, root: &Path, supervisor: &mut Supervisor) -> Tool {
+/// A compiler's run in `folder`. In a sandbox, it is held to the permit.
+pub fn job<'a>(command: Command, time_limit: Duration, folder: &'a Path, permit: Option<&'a Permit>) -> Job<'a> {
+    let mut budget = Budget::for_tool(time_limit);
+    budget.memory_bytes = permit.map_or(budget.memory_bytes, |_| SANDBOX_MEMORY.0);
+    Job { folder: Some(folder), grants: permit.map(|permit| &permit.grants), ..Job::new(command, budget) }
+}
+
+fn probe(mut path: PathBuf, language: &Language, disk: &Disk, supervisor: &mut Supervisor) -> Tool {
+    let (root, permit) = (&disk.root, disk.sandbox.as_ref().map(Sandbox::for_probe));
     let mut ask = |path: &Path, question: &[&str]| {
         let args = [path.into()].into_iter().chain(question.iter().map(OsString::from)).collect();
-        let command = Command { args, env: environment([]) };
-        let job = Job { stderr_to_stdout: true, folder: Some(root), ..Job::new(command, Budget::for_tool(PROBE_TIME)) };
+        // Version managers have variables of their own.
+        let command = Command { args, env: environment(None, []) };
+        let job = Job { stderr_to_stdout: true, ..job(command, PROBE_TIME, root, permit.as_ref()) };
         supervisor.run(job).ok().and_then(|outcome| outcome.stdout).unwrap_or_default()
     };
     // A version manager's wrapper would add its own start-up to every case, and would not see the root's settings.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::{Builder, toolchain};
 use crate::model::Program;
-use crate::process::{Budget, Command, Job, Supervisor};
+use crate::process::{Command, Right, Supervisor};
 use crate::support::digest::Digest;
 
 const FOLDER: &str = "tracer";
@@ -24,8 +24,11 @@ impl Builder {
             fs::write(folder.path().join("tracer.rs"), code).ok()?;
             let compiler = toolchain::find("rustc", program, &self.disk.root).ok()?;
             let args = [compiler.into()].into_iter().chain(FLAGS.map(OsString::from)).collect();
-            let job = Job::new(Command { args, env: toolchain::environment([]) }, Budget::for_tool(self.time_limit));
-            supervisor.run(Job { folder: Some(folder.path()), ..job }).ok().filter(|outcome| outcome.succeeded())?;
+            let permit = self.toolchains.of(program, &self.disk, supervisor).ok()?.permit;
+            let permit = permit.map(|permit| permit.with(folder.path(), Right::Write));
+            let command = Command { args, env: toolchain::environment(permit.as_ref(), []) };
+            let job = toolchain::job(command, self.time_limit, folder.path(), permit.as_ref());
+            supervisor.run(job).ok().filter(|outcome| outcome.succeeded())?;
             fs::rename(folder.path().join("libtracer.so"), &library).ok()
         };
         (library.is_file() || build().is_some()).then_some(library)

@@ -11,7 +11,7 @@ use super::{Context, choose};
 use crate::author::answers::{self, ListEntry};
 use crate::author::cases::{self, Answer, Backup, CasePlace, Listings, Saved};
 use crate::compare::{Content, Expected};
-use crate::engine::{Engine, Options, Produced, Worker};
+use crate::engine::{Engine, Produced, Worker};
 use crate::model::{ANSWER, Exit, IMAGE_FILE, MAX_CASE_FILE, Problem, Rules};
 use crate::report::console::Console;
 use crate::support::files;
@@ -71,7 +71,7 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
         bail!("give the expected output with `--expected`, `--answer` or `--from`");
     }
 
-    let options = Options::default();
+    let options = context.options(&workspace);
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
     let input_file =
         needs_input.then(|| copy_of(args.input.as_deref(), "input", engine.scheduler.worker())).transpose()?;

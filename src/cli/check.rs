@@ -2,7 +2,7 @@ use anyhow::{Result, ensure};
 
 use super::Context;
 use crate::author::lint;
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::model::Exit;
 use crate::report::console::{DIM, GREEN, Line, PLAIN, RED};
 use crate::support::words::counted;
@@ -12,7 +12,7 @@ pub fn check(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
     ensure!(!workspace.problems.is_empty(), "there is nothing to check in {}", workspace.root.display());
-    let findings = lint::findings(&mut Engine::new(&workspace, &Options::default(), &cancel)?)?;
+    let findings = lint::findings(&mut Engine::new(&workspace, &context.options(&workspace), &cancel)?)?;
 
     let cases: usize = workspace.problems.iter().map(|problem| problem.all_cases().count()).sum();
     let scope = format!(" · {} · {}", counted(workspace.problems.len(), "problem"), counted(cases, "case"));

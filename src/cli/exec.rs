@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
 use super::{Context, choose};
 use crate::author::overlay::{DataFiles, Overlay};
@@ -35,7 +35,12 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
     let subject = workspace.subject(&context.folder, &args.target)?;
     let (problem, program) = (subject.problem, choose::solution(&workspace, subject, args.solution.as_deref())?);
     // It runs with no time limit, so none is derived.
-    let options = Options { time_limit: Some(Time::default()), debug: args.debug, ..Options::default() };
+    let options = Options { time_limit: Some(Time::default()), debug: args.debug, ..context.options(&workspace) };
+    ensure!(
+        !options.sandbox,
+        "`exec` gives the solution your terminal and your folder, which no sandbox can guard; \
+         pass `--no-sandbox` if you trust it"
+    );
     let mut engine = Engine::new(&workspace, &options, &Cancel::default())?;
     let prepared = choose::prepare(&engine, problem);
     let (limits, program) = (&prepared.rules(&problem.rules).limits, prepared.checked(&program).unwrap_or(program));

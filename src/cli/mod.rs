@@ -26,6 +26,7 @@ use anyhow::{Context as _, Result};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::engine::Options;
 use crate::model::Exit;
 use crate::process;
 use crate::report::console::{Console, Verbosity};
@@ -63,6 +64,12 @@ struct Cli {
     /// Show every case
     #[arg(short, long, global = true, conflicts_with = "quiet", help_heading = "Global options")]
     verbose: bool,
+    /// Confine builds and runs, for code that you do not trust
+    #[arg(long, global = true, help_heading = "Global options")]
+    sandbox: bool,
+    /// Do not confine them, whatever the settings say
+    #[arg(long, global = true, conflicts_with = "sandbox", help_heading = "Global options")]
+    no_sandbox: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -114,9 +121,16 @@ pub struct Context {
     pub folder: PathBuf,
     /// Where the user's shell is.
     pub shell_folder: PathBuf,
+    /// `None` leaves it to the settings.
+    pub sandbox: Option<bool>,
 }
 
 impl Context {
+    /// What every command starts its options from.
+    fn options(&self, workspace: &Workspace) -> Options {
+        Options { sandbox: self.sandbox.unwrap_or(workspace.settings.sandbox), ..Options::default() }
+    }
+
     fn workspace(&self) -> Result<Workspace> {
         Workspace::around(&self.folder)
     }
@@ -179,7 +193,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         _ => Verbosity::Normal,
     };
     let folder = std::env::current_dir().context("cannot find the current folder")?;
-    let context = &Context { console: Console { verbosity, on_stderr: false }, folder, shell_folder };
+    let sandbox = (cli.sandbox || cli.no_sandbox).then_some(cli.sandbox);
+    let context = &Context { console: Console { verbosity, on_stderr: false }, folder, shell_folder, sandbox };
     match cli.command.context("no command was given")? {
         Command::Run(args) if args.watch => watch::watch(context, &args),
         Command::Run(args) => run::run(context, &args),

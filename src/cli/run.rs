@@ -85,6 +85,7 @@ impl Tuning {
             root.map(|root| format!(" -C {}", shell_word(&files::shown(root, &context.shell_folder)))),
             Some(" run".to_owned()),
             Some(self.compilers.iter().map(|name| format!(" --compiler {}", shell_word(name))).collect()),
+            context.sandbox.map(|is_on| if is_on { " --sandbox" } else { " --no-sandbox" }.to_owned()),
             self.debug.then(|| " --debug".to_owned()),
             self.checker.as_ref().map(|(text, _)| format!(" --checker {}", shell_word(text))),
             self.time_limit.map(|limit| format!(" --time-limit {}s", limit.0.as_secs_f64())),
@@ -94,7 +95,7 @@ impl Tuning {
         if let Some(warning) = checker.as_ref().and_then(Checker::warning) {
             Console::warn(&warning);
         }
-        let default = engine::Options::default();
+        let default = context.options(workspace);
         engine::Options {
             jobs: self.jobs.map_or(default.jobs, usize::from),
             debug: self.debug,

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::build::Runnable;
 use crate::model::{DATA_FOLDER, Limits, Problem, Rules, Verdict};
 use crate::process::{Outcome, Stop};
+use crate::sandbox;
 use crate::support::files;
 
 /// How each runtime says that a file is not there.
@@ -21,7 +22,12 @@ pub struct Failed<'a> {
 
 impl Failed<'_> {
     pub fn hints(&self) -> impl Iterator<Item = String> + use<> {
-        [self.on_time(), self.on_a_missing_file()].into_iter().flatten()
+        [self.on_time(), self.on_a_refusal().or_else(|| self.on_a_missing_file())].into_iter().flatten()
+    }
+
+    fn on_a_refusal(&self) -> Option<String> {
+        let Outcome { refusal, stderr_tail, .. } = self.outcome;
+        sandbox::hint(refusal.as_ref(), self.program.permit.as_ref().map(|_| &**stderr_tail), self.root)
     }
 
     fn on_time(&self) -> Option<String> {

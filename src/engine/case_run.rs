@@ -8,7 +8,7 @@ use super::input::Loan;
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::model::{Case, CaseResult, FileName, Problem, Rules, Size};
-use crate::process::{Budget, Command, Job, Outcome};
+use crate::process::{Budget, Command, Grants, Job, Outcome};
 use crate::support::files;
 
 #[derive(Clone, Copy)]
@@ -48,6 +48,7 @@ pub fn job_for<'a>(program: &'a Runnable, problem: &'a Problem, rules: &'a Rules
         data_files: problem.data_files.as_deref(),
         data_folders: &program.data_folders,
         alias: program.alias.as_ref(),
+        grants: program.permit.as_ref().map(|permit| &permit.grants),
         output_file: rules.interface.output_file.as_ref().map(FileName::as_str),
         ..Job::new(command, rules.limits)
     }
@@ -70,9 +71,9 @@ impl<'a> CaseRun<'a> {
     }
 
     /// For the checker or the interactor.
-    pub fn job(&self, command: Command, budget: impl Into<Budget>) -> Job<'a> {
+    pub fn job(&self, command: Command, budget: impl Into<Budget>, grants: Option<&'a Grants>) -> Job<'a> {
         let (data_files, is_observed) = (self.problem.data_files.as_deref(), self.is_observed);
-        Job { data_files, is_observed, ..Job::new(command, budget) }
+        Job { data_files, is_observed, grants, ..Job::new(command, budget) }
     }
 
     /// One of the case's files, as a message names it.

@@ -11,10 +11,12 @@ use anyhow::{Context, Result};
 use super::case_run::{CaseRun, Output};
 use super::input::Lender;
 use super::{crash, score_file};
+use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::language::trace::Trace;
 use crate::model::{External, ImageDiff, Interface, Limits, Protocol, Rules, Size, Time, Verdict};
-use crate::process::{Budget, End, Job, Lease, Outcome, Reads, Stop, Supervisor};
+use crate::process::{Budget, End, Grants, Job, Lease, Outcome, Reads, Right, Stop, Supervisor};
+use crate::sandbox;
 use crate::support::{files, visible};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -64,6 +66,12 @@ impl CheckerFiles {
         let feedback = supervisor.temporary("feedback")?;
         fs::create_dir(&feedback)?;
         Ok((Self { input, answer, feedback }, first.into_iter().chain(second).collect()))
+    }
+
+    /// In a sandbox, what `program` may use. `output` is the one more file that it is given.
+    pub fn grants(&self, program: &Runnable, output: &Path, right: Right) -> Option<Grants> {
+        let own = program.permit.as_ref()?.grants.clone().with(output, right);
+        Some([&self.input, &self.answer, &self.feedback].iter().fold(own, |grants, it| grants.with(it, Right::Write)))
     }
 
     pub fn kattis_args(&self) -> Vec<OsString> {
@@ -116,12 +124,17 @@ pub fn check(
     let limits = limits(time_limit(Some(external)));
     let command = checker.command(&limits, args.into_iter().chain(external.args.iter().map(OsString::from)));
     let budget = Budget { wall: limits.cpu + Duration::from_secs(1), ..limits.into() };
-    let mut outcome = supervisor.run(Job { stdin, leases, ..run.job(command, budget) })?;
+    let grants = given.grants(checker, &output_file, Right::Read);
+    let mut outcome = supervisor.run(Job { stdin, leases, ..run.job(command, budget, grants.as_ref()) })?;
     reads.merge(std::mem::take(&mut outcome.reads));
     let mut printed = Vec::new();
     supervisor.printed(&outcome)?.take(MESSAGE_BYTES).read_to_end(&mut printed)?;
 
     let mut finding = given.ruling("checker", external.protocol, &outcome, &printed, run.rules);
+    if finding.verdict == Verdict::JudgeError {
+        let hint = sandbox::hint(outcome.refusal.as_ref(), grants.map(|_| &*outcome.stderr_tail), run.root);
+        finding.detail().hints.extend(hint);
+    }
     if !finding.verdict.is_accepted() && output.is_image {
         finding.detail().image = Some(ImageDiff::default());
     } else if !finding.verdict.is_accepted() {

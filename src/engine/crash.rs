@@ -33,7 +33,8 @@ impl Crash {
         let trace = Trace::find(&stderr)?;
         let (own_file, mut seen) = (program.origins.finder(), HashSet::new());
         let location = trace.places().filter(|place| seen.insert(*place)).find_map(|(name, line)| {
-            let file = own_file(name)?;
+            // A program may print any trace, and must not get a line of an answer quoted by that.
+            let file = own_file(name).filter(|file| program.may_read(file))?;
             let source =
                 visible::brief(source::read(&file).lines().nth(line.checked_sub(1)? as usize)?.trim(), SOURCE_COLUMNS);
             Some(Location {

@@ -187,7 +187,7 @@ pub fn case_key(&Task { problem, solution, .. }: &Task<'_>, case: &Case, options
     let included = program.iter().flat_map(|it| &it.included).flat_map(Included::layers).map(|it| files::name_of(it));
     let time_basis = solution.time_basis.as_ref().map(|basis| (basis.factor, basis.constant));
     let scoring = problem.grading.as_ref().map(|grading| (grading.digest, solution.is_partial));
-    hasher.value(&(Vec::from_iter(included), time_basis, scoring));
+    hasher.value(&(Vec::from_iter(included), time_basis, scoring, options.sandbox));
     let rules = Prepared::new(problem, options).rules_for(solution, case);
     hasher.value(&(rules, compiler, case.listed().map(|answer| &answer.text)));
     for file in case.files() {

@@ -21,15 +21,18 @@ pub struct Lender {
     /// Take the files byte for byte.
     raw: bool,
     may_lease: bool,
+    /// There, `/dev/stdin` can be opened only if it leads to no file on a disk.
+    is_sandboxed: bool,
 }
 
 /// A stream or a path, for one run. The lease goes with that run's job.
 pub type Loan<T> = (T, Option<Lease>);
 
 /// Calls `work`. If a program then tries to write a leased file, calls it again with copies only.
-pub fn lending<T>(raw: bool, mut work: impl FnMut(Lender) -> Result<T>) -> Result<T> {
-    match work(Lender { raw, may_lease: true }) {
-        Err(error) if error.is::<LeaseBroken>() => work(Lender { raw, may_lease: false }),
+pub fn lending<T>(raw: bool, is_sandboxed: bool, mut work: impl FnMut(Lender) -> Result<T>) -> Result<T> {
+    let lender = Lender { raw, may_lease: !is_sandboxed, is_sandboxed };
+    match work(lender) {
+        Err(error) if error.is::<LeaseBroken>() => work(Lender { may_lease: false, ..lender }),
         result => result,
     }
 }
@@ -42,7 +45,7 @@ impl Lender {
         if !is_small && let Some(lease) = self.lease(&file)? {
             return Ok((file, Some(lease)));
         }
-        let mut copy = if is_small { file_in_memory()? } else { tempfile::tempfile()? };
+        let mut copy = if is_small || self.is_sandboxed { file_in_memory()? } else { tempfile::tempfile()? };
         self.copy(file, &mut copy)?;
         copy.rewind()?;
         Ok((copy, None))

@@ -17,7 +17,7 @@ use super::verdict;
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::model::{Interaction, Protocol, Time, Verdict};
-use crate::process::{Budget, End, Job, Outcome, Stop, Supervisor};
+use crate::process::{Budget, End, Job, Outcome, Right, Stop, Supervisor};
 use crate::support::cancel::Cancel;
 use crate::support::visible;
 
@@ -95,9 +95,10 @@ fn attempt(
     };
     let own_budget = Budget { wall: limits.wall() + own_limits.cpu + HOLD, ..own_limits.into() };
 
+    let grants = given.grants(interactor, &written, Right::Write);
     let (solution_job, to_solution, from_solution) = piped(run.solution_job())?;
     let (interactor_job, to_interactor, from_interactor) =
-        piped(Job { leases, ..run.job(interactor.command(&own_limits, args), own_budget) })?;
+        piped(Job { leases, ..run.job(interactor.command(&own_limits, args), own_budget, grants.as_ref()) })?;
     let stopper = supervisor.stopper()?;
     let (transcript, started) = (Mutex::new(Transcript::default()), Instant::now());
     let (tell, events) = mpsc::channel();

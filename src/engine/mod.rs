@@ -65,7 +65,9 @@ pub struct Engine<'a> {
 
 impl<'a> Engine<'a> {
     pub fn new(workspace: &'a Workspace, options: &'a Options, cancel: &Cancel) -> Result<Self> {
-        let disk = workspace.disk_without(&options.reports)?;
+        let mut disk = workspace.disk_without(&options.reports)?;
+        disk.sandbox = options.sandbox.then(|| workspace.sandbox_without(&options.reports)).transpose()?;
+        disk.supervisor(cancel).check()?;
         let limit = workspace.settings.build_time_limit;
         Ok(Self {
             in_use: InUse::mark(&disk.state)?,

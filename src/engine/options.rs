@@ -15,6 +15,7 @@ pub struct Options {
     pub cached: bool,
     /// Solutions run with run-time checks.
     pub debug: bool,
+    pub sandbox: bool,
     /// Every case keeps its standard error.
     pub stderr: bool,
     pub shard: Option<ShardChoice>,
@@ -43,6 +44,7 @@ impl Default for Options {
             failed: false,
             cached: true,
             debug: false,
+            sandbox: false,
             stderr: false,
             shard: None,
             checker: None,

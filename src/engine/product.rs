@@ -73,7 +73,10 @@ impl Finished<'_> {
     fn file(&self, folder: &Path, name: &str) -> Result<PathBuf, String> {
         let path = folder.join(name);
         Err(match fs::symlink_metadata(&path) {
-            Ok(file) if file.is_file() && file.nlink() == 1 => return Ok(path),
+            Ok(file) if file.is_file() && file.nlink() == 1 => match fs::File::open(&path) {
+                Ok(_) => return Ok(path),
+                Err(error) => format!("{name} cannot be read: {error}"),
+            },
             Ok(file) if file.is_file() || file.is_symlink() => format!("{name} is a link, not a file of its own"),
             Ok(_) => format!("{name} is not a regular file"),
             Err(_) if self.outcome.stdout_bytes == 0 => format!("it wrote no {name} in its working folder"),

@@ -36,8 +36,10 @@ impl Ending {
     pub fn of_build(solution: &Solution, failure: &Failure) -> Self {
         match failure {
             Failure::Compile { message, detail } => Self::early(Some(Verdict::CompileError), message, Some(detail)),
-            Failure::MissingTool(why) if solution.may_lack_tools => Self::skipped(why),
-            Failure::MissingTool(why) | Failure::Judge(why) => Self::early(Some(Verdict::JudgeError), why, None),
+            Failure::MissingTool(why) | Failure::Dialect(why) if solution.may_lack_tools => Self::skipped(why),
+            Failure::MissingTool(why) | Failure::Dialect(why) | Failure::Judge(why) => {
+                Self::early(Some(Verdict::JudgeError), why, None)
+            }
         }
     }
 

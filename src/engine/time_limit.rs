@@ -57,10 +57,11 @@ fn answered(problem: &Problem) -> impl Iterator<Item = &Case> {
 fn time<'a>(
     solutions: impl Iterator<Item = &'a Solution>,
     cases: &[&'a Case],
-    &Prepared { problem, options: &Options { jobs, cached, .. }, .. }: &Prepared<'a>,
+    &Prepared { problem, options: &Options { jobs, cached, sandbox, .. }, .. }: &Prepared<'a>,
     Engine { workspace, builder, cancel, .. }: &Engine<'_>,
 ) -> Vec<SolutionResult> {
-    let options = &Options { jobs, cached, fail_fast: true, time_limit: Some(PROVISIONAL), ..Options::default() };
+    let options =
+        &Options { jobs, cached, sandbox, fail_fast: true, time_limit: Some(PROVISIONAL), ..Options::default() };
     let tasks = solutions.map(|solution| Task { problem, solution, cases: cases.to_vec() });
     let tasks: Vec<_> = tasks.filter(|task| !task.cases.is_empty()).collect();
     if tasks.is_empty() {

@@ -14,7 +14,7 @@ use super::{checker, crash, interact, trial, verdict};
 use crate::build::Runnable;
 use crate::compare::{self, Expected, Finding, Kind};
 use crate::model::{Limits, Problem, Rules, Verdict};
-use crate::process::{End, Job, Outcome, Reads, Supervisor};
+use crate::process::{CannotStart, End, Job, Outcome, Reads, Supervisor};
 use crate::support::{clean, files, space, words};
 
 pub struct Worker {
@@ -32,9 +32,10 @@ impl Worker {
 
     /// Any failure of the judge's own becomes JE.
     pub(super) fn judge(&mut self, run: &CaseRun<'_>) -> CaseOutcome {
-        let judged = input::lending(run.rules.raw, |lender| self.try_judge(run, lender));
+        let judged =
+            input::lending(run.rules.raw, self.supervisor.is_sandboxed(), |lender| self.try_judge(run, lender));
         let mut judged = judged.unwrap_or_else(|error| CaseOutcome {
-            finding: Finding::new(Verdict::JudgeError, format!("{error:#}")),
+            finding: finding_of(&error, run.program),
             outcome: Outcome::default(),
             output: None,
         });
@@ -166,7 +167,7 @@ impl Worker {
         args: &[OsString],
     ) -> Result<Outcome> {
         let mut run = |is_observed: bool| {
-            input::lending(rules.raw, |lender| {
+            input::lending(rules.raw, self.supervisor.is_sandboxed(), |lender| {
                 let input = lender.stream(input).with_context(|| input.map(files::name_of).unwrap_or_default())?;
                 let job = Job { is_observed, ..case_run::job_for(program, problem, rules, args.to_vec()) };
                 self.supervisor.run(case_run::with_input(job, input, rules))
@@ -220,6 +221,19 @@ impl Worker {
     /// A free path for a file that lasts as long as this worker.
     pub fn temporary(&mut self, name: &str) -> Result<PathBuf> {
         self.supervisor.temporary(name)
+    }
+}
+
+/// A stranger's source can make its compiler write something that is no program. Any other error is the judge's.
+fn finding_of(error: &anyhow::Error, solution: &Runnable) -> Finding {
+    match error
+        .downcast_ref::<CannotStart>()
+        .filter(|it| solution.permit.is_some() && it.program == solution.executable())
+    {
+        Some(CannotStart { cause, .. }) => {
+            Finding::new(Verdict::RuntimeError, format!("its build made no program that can be started: {cause}"))
+        }
+        None => Finding::new(Verdict::JudgeError, format!("{error:#}")),
     }
 }
 

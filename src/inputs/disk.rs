@@ -12,7 +12,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{Aspect, installed, named_paths};
 use crate::model::Language;
-use crate::process::{Command, PathFilter, Supervisor};
+use crate::process::{Command, Confinement, PathFilter, Supervisor};
+use crate::sandbox::Sandbox;
 use crate::support::cancel::Cancel;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
@@ -33,6 +34,9 @@ pub struct Disk {
     pub not_in_trees: HashSet<PathBuf>,
     /// The solutions' own sources.
     pub solutions: HashSet<PathBuf>,
+    pub sandbox: Option<Sandbox>,
+    /// Some problem has a `process-limit`.
+    pub counts_processes: bool,
     pub(super) filter: PathFilter,
     pub started: SystemTime,
     states: Memo<(PathBuf, Aspect), Option<Digest>>,
@@ -55,6 +59,8 @@ impl Disk {
             state,
             not_in_trees: HashSet::new(),
             solutions: HashSet::new(),
+            sandbox: None,
+            counts_processes: false,
             started: SystemTime::now(),
             states: Memo::default(),
             products: Memo::default(),
@@ -64,7 +70,12 @@ impl Disk {
     /// One that observes what programs read on this disk, unless the user has turned that off.
     pub fn supervisor(&self, cancel: &Cancel) -> Supervisor {
         let is_wanted = std::env::var_os("JUDGE_OBSERVE").is_none_or(|value| value != "0");
-        Supervisor::new(is_wanted.then(|| self.filter.clone()), cancel)
+        let confinement = match &self.sandbox {
+            Some(sandbox) => Confinement::Sandbox(sandbox.shared.clone()),
+            None if self.counts_processes => Confinement::Counted,
+            None => Confinement::None,
+        };
+        Supervisor::new(is_wanted.then(|| self.filter.clone()), confinement, cancel)
     }
 
     /// For a file that a build made. A crate's modules all have links to one executable, which is read once.

@@ -108,6 +108,11 @@ pub trait Family {
         Vec::new()
     }
 
+    /// The settings and packages that its tools read, and that are not installed with them. A sandbox grants these.
+    fn belongings(&self, _program: &Program, _root: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// For a version manager's wrapper: the arguments that make it print the real tool's path.
     fn unwrapping_arguments(&self, _tool: &Path) -> Option<&'static [&'static str]> {
         None
@@ -268,6 +273,11 @@ impl Language {
 impl Program {
     pub fn family(&self) -> &'static dyn Family {
         self.language.family()
+    }
+
+    /// These names, in its home and in each folder above it in the root.
+    pub fn around(&self, root: &Path, names: &[&str]) -> Vec<PathBuf> {
+        self.folders_within(root).flat_map(|folder| names.iter().map(|name| folder.join(name))).collect()
     }
 
     pub fn has_main(&self) -> bool {

@@ -139,6 +139,10 @@ pub struct Program {
     /// Its answers are images, or may yet be.
     pub may_draw: bool,
     pub included: Option<Included>,
+    /// Set when all of a folder is this program's, or its author's.
+    pub own_folder: Option<PathBuf>,
+    /// For a student's program, its problem's folder. It finds packages as if it lay there.
+    pub host: Option<PathBuf>,
     pub language: Arc<Language>,
 }
 
@@ -181,6 +185,8 @@ pub struct Limits {
     pub memory: Size,
     pub stack: Size,
     pub output: Size,
+    /// With threads. A sandbox has a limit even when this is `None`.
+    pub processes: Option<u32>,
 }
 
 /// Cases that earn their points only when all of them pass.
@@ -221,7 +227,7 @@ impl TimeBasis {
 impl Default for Limits {
     fn default() -> Self {
         let memory = Size::mib(512);
-        Self { cpu: Duration::from_secs(2), memory, stack: memory, output: Size::mib(256) }
+        Self { cpu: Duration::from_secs(2), memory, stack: memory, output: Size::mib(256), processes: None }
     }
 }
 
@@ -236,6 +242,8 @@ impl Program {
             is_in_collection: false,
             may_draw: false,
             included: None,
+            own_folder: None,
+            host: None,
             language,
         }
     }
@@ -259,9 +267,14 @@ impl Program {
         (&self.entry, self.is_in_collection, self.may_draw)
     }
 
-    /// Its folder and each above it, up to `root`.
+    /// Where it is taken to lie.
+    pub fn home(&self) -> &Path {
+        self.host.as_deref().unwrap_or(self.folder())
+    }
+
+    /// Its home and each folder above it, up to `root`.
     pub fn folders_within<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = &'a Path> {
-        self.folder().ancestors().take_while(move |folder| folder.starts_with(root))
+        self.home().ancestors().take_while(move |folder| folder.starts_with(root))
     }
 
     /// The files that might have been solutions, and belong to this program instead.

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use super::poll;
 
-/// Room for a program's folder, input and output, and for the leases on a case's two files.
+/// Room for a program's folder, input and output, and for the leases on a case's two files or a ruleset.
 const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd<'_>]) -> io::Result<()> {

@@ -13,8 +13,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::enclosure::Enclosure;
+use super::grants::{Grants, Right};
 use super::lease::{Lease, LeaseBroken};
-use super::protocol::{Budget, Command, Outcome, Reply, Request, Stop};
+use super::protocol::{Budget, Command, Greeting, Outcome, Reply, Request, Stop};
 use super::reads::PathFilter;
 use super::scratch::Scratch;
 use super::supplier::DataFolders;
@@ -25,6 +27,26 @@ use crate::support::files;
 
 /// How long a tiny case runs, at most.
 const QUICK_RUN: Duration = Duration::from_millis(2);
+/// In a sandbox, for a program whose budget gives no other.
+const PROCESS_LIMIT: u32 = 128;
+
+/// What holds for all the programs of a supervisor.
+#[derive(Clone, Default)]
+pub enum Confinement {
+    #[default]
+    None,
+    /// Some budget limits the number of processes.
+    Counted,
+    /// With what every program may use.
+    Sandbox(Arc<Grants>),
+}
+
+/// The file is missing, or is no program.
+#[derive(Debug)]
+pub struct CannotStart {
+    pub program: PathBuf,
+    pub cause: String,
+}
 
 /// One run of a program.
 #[derive(Default)]
@@ -54,6 +76,8 @@ pub struct Job<'a> {
     pub is_timed: bool,
     /// In the end of its standard error, the first of these is replaced by the second.
     pub alias: Option<&'a [String; 2]>,
+    /// In a sandbox, what it may use besides the system and its scratch folder.
+    pub grants: Option<&'a Grants>,
 }
 
 /// The process starts on first use, and again after it is lost.
@@ -61,6 +85,7 @@ pub struct Supervisor {
     cancel: Cancel,
     /// `None` observes nothing.
     filter: Option<PathFilter>,
+    confinement: Confinement,
     process: Option<Process>,
     /// Whether there is a core for this thread besides the program's.
     pub has_spare_core: bool,
@@ -72,6 +97,8 @@ struct Process {
     scratch: Scratch,
     /// Where the last program started.
     start: PathBuf,
+    /// In a sandbox.
+    enclosure: Option<Enclosure>,
     needs_reset: bool,
     was_quick: bool,
 }
@@ -83,13 +110,33 @@ impl Job<'_> {
 }
 
 impl Supervisor {
-    pub fn new(filter: Option<PathFilter>, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), filter, process: None, has_spare_core: false }
+    pub fn new(filter: Option<PathFilter>, confinement: Confinement, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), filter, confinement, process: None, has_spare_core: false }
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        matches!(self.confinement, Confinement::Sandbox(_))
+    }
+
+    /// Fails if this system cannot confine programs as it is asked to.
+    pub fn check(mut self) -> Result<()> {
+        let subject = match self.confinement {
+            Confinement::None => return Ok(()),
+            Confinement::Counted => "cannot enforce `process-limit`",
+            Confinement::Sandbox(_) => {
+                "cannot start the sandbox (`--no-sandbox` does without, for code that you trust)"
+            }
+        };
+        let mut check = || {
+            let enclosure = self.process()?.enclosure.as_mut();
+            anyhow::Ok(enclosure.map(|it| it.ruleset(Grants::NONE)).transpose().map(drop)?)
+        };
+        check().map_err(|error| anyhow!("{subject}: {}", error.root_cause()))
     }
 
     /// Another like this one, with a process of its own.
     pub fn another(&self) -> Self {
-        Self::new(self.filter.clone(), &self.cancel)
+        Self::new(self.filter.clone(), self.confinement.clone(), &self.cancel)
     }
 
     /// An error is the judge's; whatever the program does is an outcome.
@@ -99,7 +146,10 @@ impl Supervisor {
         let reply = self.process()?.exchange(job, has_spare_core).inspect_err(|_| self.process = None)?;
         // What it wrote may be filling the disk, and goes with its scratch folder.
         self.process.take_if(|_| reply.is_err());
-        let mut outcome = reply.map_err(|error| anyhow!("cannot run {}: {error}", program.display()))?;
+        let mut outcome = reply.map_err(|mishap| {
+            let error = CannotStart { program, cause: mishap.message };
+            if mishap.is_no_program { anyhow!(error) } else { anyhow!("{error}") }
+        })?;
         ensure!(!outcome.broke_a_lease, LeaseBroken);
         self.process.take_if(|_| outcome.stopped == Some(Stop::Cancelled));
         alias.into_iter().for_each(|[old, new]| outcome.replace_in_stderr(old, new));
@@ -129,7 +179,9 @@ impl Supervisor {
 
     /// A free path for a temporary file or folder, which goes when the supervisor does.
     pub fn temporary(&mut self, name: &str) -> Result<PathBuf> {
-        let path = self.process()?.scratch.root.join(name);
+        let process = self.process()?;
+        process.enclosure.iter_mut().for_each(Enclosure::forget_rules);
+        let path = process.scratch.root.join(name);
         files::discard(&path);
         Ok(path)
     }
@@ -157,14 +209,14 @@ impl Supervisor {
     fn process(&mut self) -> Result<&mut Process> {
         let process = match self.process.take() {
             Some(process) => process,
-            None => Process::start(self.filter.as_ref(), &self.cancel).context("cannot start a supervisor process")?,
+            None => Process::start(self).context("cannot start a supervisor process")?,
         };
         Ok(self.process.insert(process))
     }
 }
 
 impl Process {
-    fn start(filter: Option<&PathFilter>, cancel: &Cancel) -> Result<Self> {
+    fn start(Supervisor { filter, confinement, cancel, .. }: &Supervisor) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let mut child = strays::start_supervisor(
             std::process::Command::new(std::env::current_exe()?)
@@ -173,16 +225,19 @@ impl Process {
                 .stdout(Stdio::null())
                 .stderr(Stdio::null()),
         )?;
+        let system = if let Confinement::Sandbox(system) = confinement { Some(system) } else { None };
+        let (counts_processes, is_sandboxed) = (!matches!(confinement, Confinement::None), system.is_some());
         let greet = || {
-            channel::send(&socket, &filter, &[])?;
+            channel::send(&socket, &Greeting { filter: filter.clone(), counts_processes, is_sandboxed }, &[])?;
             let (root, _): (Result<OsString, String>, _) = channel::receive(&socket)?;
-            root.map_err(|error| anyhow!("cannot make a temporary folder: {error}"))
+            root.map_err(|why| anyhow!(why))
         };
         let root = greet().inspect_err(|_| strays::wait_for(&mut child))?;
         let socket = Arc::new(socket);
         cancel.hang_up(&socket);
         let scratch = Scratch::at(root.into());
-        Ok(Self { child, socket, start: scratch.work.clone(), scratch, needs_reset: false, was_quick: false })
+        let (start, enclosure) = (scratch.work.clone(), system.map(|system| Enclosure::new(system, &scratch.work)));
+        Ok(Self { child, socket, start, scratch, enclosure, needs_reset: false, was_quick: false })
     }
 
     /// Makes the working folder, with the files that a run starts with. Returns their size.
@@ -202,14 +257,21 @@ impl Process {
     fn exchange(&mut self, mut job: Job<'_>, has_spare_core: bool) -> Result<Reply> {
         if std::mem::replace(&mut self.needs_reset, true) {
             self.scratch.reset().context("cannot empty the scratch folder")?;
+            self.enclosure.iter_mut().for_each(Enclosure::forget_rules);
         }
+        let (grants, enclosure) = (job.grants.unwrap_or(Grants::NONE), self.enclosure.as_ref());
+        let places = |right: Right| enclosure.map(|enclosure| enclosure.places(grants, right));
+        let writable = places(Right::Write).unwrap_or_default();
+        job.budget.processes = job.budget.processes.or(enclosure.map(|_| PROCESS_LIMIT));
         let data = DataFolders {
             folders: job.data_folders.iter().map(OsString::from).collect(),
             withheld: [IMAGE_FILE].into_iter().chain(job.output_file).map(OsString::from).collect(),
+            readable: if job.data_folders.is_empty() { None } else { places(Right::Read) },
         };
         let request = Request {
             preloaded_bytes: self.furnish(&mut job, &data)?,
             data,
+            writable,
             command: job.command,
             budget: job.budget,
             stderr_to_stdout: job.stderr_to_stdout,
@@ -223,14 +285,19 @@ impl Process {
         let folder = File::open(job.folder.unwrap_or(&self.start)).context("cannot open its working folder")?;
         let leases = job.leases.into_iter().map(|lease| lease.0);
         let streams: Vec<_> = [folder.into(), stdin].into_iter().chain(job.stdout).chain(leases).collect();
-        let sent = channel::send(&self.socket, &request, &streams.iter().map(AsFd::as_fd).collect::<Vec<_>>());
+        let ruleset = self.enclosure.as_mut().map(|it| it.ruleset(grants)).transpose().context("the sandbox")?;
+        let files: Vec<_> = streams.iter().map(AsFd::as_fd).chain(ruleset).collect();
+        let sent = channel::send(&self.socket, &request, &files);
         // A pipe's far end sees the program's exit only if no copy stays open here.
         drop(streams);
         if request.eager {
             channel::expect_soon(&self.socket, QUICK_RUN)?;
         }
-        let (reply, _): (Reply, _) =
+        let (mut reply, _): (Reply, _) =
             sent.and_then(|()| channel::receive(&self.socket)).context("the supervisor process was lost")?;
+        if let (Ok(outcome), Some(enclosure)) = (&mut reply, &self.enclosure) {
+            enclosure.settle_reads(outcome, grants);
+        }
         let file_bytes =
             self.scratch.added_bytes(request.preloaded_bytes + reply.as_ref().map_or(0, |it| it.supplied_bytes));
         self.needs_reset = file_bytes.is_some();
@@ -246,6 +313,14 @@ impl Drop for Process {
         strays::wait_for(&mut self.child);
     }
 }
+
+impl std::fmt::Display for CannotStart {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "cannot run {}: {}", self.program.display(), self.cause)
+    }
+}
+
+impl std::error::Error for CannotStart {}
 
 /// Returns the number of bytes copied.
 fn copy_folder(from: &Path, to: &Path, withheld: &[OsString]) -> Result<u64> {

@@ -10,10 +10,14 @@ mod capture;
 mod ceilings;
 mod channel;
 mod client;
+mod enclosure;
 #[cfg(target_os = "linux")]
 mod footprint;
 mod foreground;
+mod grants;
 mod lease;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod listener;
 mod monitor;
 #[cfg_attr(
     not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
@@ -22,6 +26,11 @@ mod monitor;
 mod observer;
 mod protocol;
 mod reads;
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "sandbox/portable.rs"
+)]
+mod sandbox;
 mod scratch;
 mod server;
 mod signals;
@@ -36,10 +45,11 @@ use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 pub use ceilings::unreachable_limits;
-pub use client::{Job, Supervisor};
+pub use client::{CannotStart, Confinement, Job, Supervisor};
 pub use foreground::{replace_this_process, run_in_the_foreground};
+pub use grants::{Grants, Right};
 pub use lease::{Lease, LeaseBroken};
-pub use protocol::{Budget, Command, End, Outcome, Stop};
+pub use protocol::{Budget, Command, End, Outcome, Refusal, Stop};
 pub use reads::{PathFilter, Reads};
 use rustix::event::{PollFd, PollFlags};
 pub use scratch::SCRATCH_PREFIX;

@@ -9,6 +9,7 @@ use rustix::time::{ClockId, clock_gettime};
 use super::capture::{Capture, Keep};
 use super::lease::Lease;
 use super::protocol::{Outcome, Request, Stop};
+use super::sandbox::Guard;
 use super::scratch::Scratch;
 use super::supplier::Supplier;
 use super::tree::{self, Tree};
@@ -39,6 +40,8 @@ struct Monitor<'a> {
 pub struct Runner<'a> {
     pub scratch: &'a Scratch,
     pub supplier: &'a Supplier,
+    pub guard: Option<&'a Guard>,
+    pub is_sandboxed: bool,
     /// Any activity on it cancels the run.
     pub judge: BorrowedFd<'a>,
     pub buffer: Vec<u8>,
@@ -50,6 +53,7 @@ impl Runner<'_> {
     /// `files` are those that came with the request.
     pub fn run(&mut self, request: &Request, mut files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let scratch = self.scratch;
+        let ruleset = self.is_sandboxed.then(|| files.pop().ok_or(io::ErrorKind::InvalidInput)).transpose()?;
         let leases = files.drain(files.len().saturating_sub(request.leases)..).map(Lease).collect();
         let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
         let ends = Keep::Ends { tail: Vec::new(), head: None, spill_to: scratch.stderr_file() };
@@ -57,8 +61,10 @@ impl Runner<'_> {
         let [folder, input] = files.first_chunk().ok_or(io::ErrorKind::InvalidInput)?.each_ref().map(AsFd::as_fd);
         let output = files.get(2).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
         let errors = if request.stderr_to_stdout { output } else { stderr_pipe.as_fd() };
-        let mut started = Instant::now();
-        let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, [input, output, errors], || {
+        let (streams, rules, mut started) =
+            ([input, output, errors], ruleset.as_ref().map(AsFd::as_fd), Instant::now());
+        self.guard.inspect(|guard| guard.begin(request));
+        let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, streams, rules, || {
             #[cfg(target_os = "linux")]
             self.footprint.keep_small();
             started = Instant::now();
@@ -67,8 +73,9 @@ impl Runner<'_> {
 
         let (supplier, starved) = (self.supplier, Duration::ZERO);
         let mut monitor = Monitor { request, scratch, supplier, tree, leases, stdout, stderr, started, starved };
-        let stopped = monitor.wait(self.judge, &mut self.buffer)?;
-        monitor.finish(stopped, &mut self.buffer)
+        let stopped = monitor.wait(self.judge, &mut self.buffer);
+        let refusal = self.guard.and_then(Guard::end);
+        Ok(Outcome { refusal, ..monitor.finish(stopped?, &mut self.buffer)? })
     }
 }
 

@@ -1,14 +1,27 @@
 //! What the judge and a supervisor say to each other.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::reads::Reads;
+use super::reads::{PathFilter, Reads};
 use super::signals;
 use super::supplier::DataFolders;
 use crate::model::{Limits, Size};
+
+/// A compiler may well have a thread for each core.
+const TOOL_PROCESSES: u32 = 1024;
+
+/// The first message. It holds for all of a supervisor's runs.
+#[derive(Serialize, Deserialize)]
+pub struct Greeting {
+    /// `None` observes nothing.
+    pub filter: Option<PathFilter>,
+    pub counts_processes: bool,
+    pub is_sandboxed: bool,
+}
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Command {
@@ -28,11 +41,14 @@ pub struct Budget {
     pub stack_bytes: Option<u64>,
     /// Standard output and the files in the scratch folder together.
     pub output_bytes: u64,
+    /// With threads. It holds only where the supervisor counts them.
+    pub processes: Option<u32>,
     /// Its figures are not reported, and its limits are far off, so it is looked at less often.
     pub is_rough: bool,
 }
 
-/// Travels with descriptors: the working folder, standard input, perhaps standard output, and the leases.
+/// Travels with descriptors: the working folder, standard input, perhaps standard output, the leases, and in a
+/// sandbox the ruleset.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {
     pub command: Command,
@@ -44,12 +60,35 @@ pub struct Request {
     /// The size of the data files that the scratch folder starts with.
     pub preloaded_bytes: u64,
     pub data: DataFolders,
+    /// In a sandbox, the folders that it may change.
+    pub writable: Vec<OsString>,
     /// A core is to spare, so both sides stay awake for a moment rather than sleep between quick runs.
     pub eager: bool,
 }
 
-/// The error is the supervisor's own, never the program's.
-pub type Reply = Result<Outcome, String>;
+pub type Reply = Result<Outcome, Mishap>;
+
+/// Why there is no outcome.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Mishap {
+    pub message: String,
+    /// Otherwise the error is the supervisor's own.
+    pub is_no_program: bool,
+}
+
+/// What a confined program was not allowed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Refusal {
+    Process {
+        limit: u32,
+    },
+    Network,
+    /// A change to the mode or the times of a file.
+    Attributes,
+    /// Only the judge's side finds this one.
+    #[serde(skip)]
+    Read(PathBuf),
+}
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Outcome {
@@ -73,6 +112,8 @@ pub struct Outcome {
     /// Something tried to write a leased file, so the run does not count.
     pub broke_a_lease: bool,
     pub reads: Reads,
+    /// The first, of those that the judge can see.
+    pub refusal: Option<Refusal>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,19 +153,21 @@ impl Budget {
     /// For compilers and version checks, which only need to end.
     pub fn for_tool(wall: Duration) -> Self {
         let (memory_bytes, output_bytes) = (Size::mib(8192).0, Size::mib(4096).0);
-        Self { cpu: wall * 64, wall, memory_bytes, stack_bytes: None, output_bytes, is_rough: true }
+        let processes = Some(TOOL_PROCESSES);
+        Self { cpu: wall * 64, wall, memory_bytes, stack_bytes: None, output_bytes, processes, is_rough: true }
     }
 }
 
 impl From<Limits> for Budget {
     fn from(limits: Limits) -> Self {
-        let Limits { cpu, memory, stack, output } = limits;
+        let Limits { cpu, memory, stack, output, processes } = limits;
         Self {
             cpu,
             wall: limits.wall(),
             memory_bytes: memory.0,
             stack_bytes: Some(stack.0),
             output_bytes: output.0,
+            processes,
             is_rough: false,
         }
     }

@@ -3,7 +3,7 @@
 use std::fs::{self, DirBuilder, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use walkdir::WalkDir;
 
@@ -11,6 +11,8 @@ use crate::support::files;
 
 pub const SCRATCH_PREFIX: &str = "judge-scratch-";
 const PRIVATE: u32 = 0o700;
+/// Folders that a program has nested deeper are not measured.
+const MAX_DEPTH: usize = 256;
 
 /// Both sides hold one and remove the folder when dropped, since either may be killed.
 pub struct Scratch {
@@ -46,7 +48,7 @@ impl Scratch {
 
     /// Leaves an empty working folder, whatever the last program did to it.
     pub fn reset(&self) -> io::Result<()> {
-        remove(&self.work)?;
+        files::remove(&self.work)?;
         DirBuilder::new().recursive(true).mode(PRIVATE).create(&self.work)
     }
 
@@ -57,7 +59,7 @@ impl Scratch {
         if as_made && fs::read_dir(&self.work).is_ok_and(|mut entries| entries.next().is_none()) {
             return None;
         }
-        let entries = WalkDir::new(&self.work).follow_root_links(false).into_iter().flatten();
+        let entries = WalkDir::new(&self.work).max_depth(MAX_DEPTH).follow_root_links(false).into_iter().flatten();
         let files = entries.flat_map(|entry| entry.metadata()).filter(|about| about.is_file());
         Some(files.map(|file| file.len()).sum::<u64>().saturating_sub(preloaded_bytes))
     }
@@ -65,26 +67,6 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = remove(&self.root);
-    }
-}
-
-fn remove(path: &Path) -> io::Result<()> {
-    match fs::symlink_metadata(path) {
-        Err(_) => Ok(()),
-        Ok(entry) if !entry.is_dir() => fs::remove_file(path),
-        Ok(_) => fs::remove_dir_all(path).or_else(|_| {
-            unlock_folders(path);
-            fs::remove_dir_all(path)
-        }),
-    }
-}
-
-/// A program may have taken away the permissions that removing needs.
-fn unlock_folders(top: &Path) {
-    let mut folders = vec![top.to_owned()];
-    while let Some(folder) = folders.pop() {
-        let _ = fs::set_permissions(&folder, Permissions::from_mode(PRIVATE));
-        folders.extend(files::entries(&folder).filter(|path| path.symlink_metadata().is_ok_and(|it| it.is_dir())));
+        files::discard(&self.root);
     }
 }

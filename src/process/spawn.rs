@@ -7,8 +7,8 @@ use std::os::unix::ffi::OsStringExt;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::checked;
 use super::protocol::{Budget, Command};
+use super::{checked, sandbox};
 
 /// Everything that the child needs, made beforehand: until it executes, it may not allocate.
 struct Launch<'a> {
@@ -17,6 +17,8 @@ struct Launch<'a> {
     folder: BorrowedFd<'a>,
     streams: [c_int; 3],
     limits: [(Resource, Option<u64>); 3],
+    /// The sandbox's.
+    ruleset: Option<BorrowedFd<'a>>,
 }
 
 /// The child leads a process group of its own. `streams` must not be descriptors 0 to 2.
@@ -26,6 +28,7 @@ pub fn spawn(
     budget: &Budget,
     folder: BorrowedFd<'_>,
     streams: [BorrowedFd<'_>; 3],
+    ruleset: Option<BorrowedFd<'_>>,
     last_step: impl FnOnce(),
 ) -> io::Result<libc::pid_t> {
     let args = c_strings(command.args.iter().cloned())?;
@@ -42,6 +45,7 @@ pub fn spawn(
             // A backstop only: the monitor stops the tree well before.
             (Resource::Cpu, Some(budget.cpu.as_secs() + 2)),
         ],
+        ruleset,
     };
     last_step();
     start(&launch)
@@ -82,9 +86,19 @@ fn become_program(launch: &Launch<'_>) -> c_int {
         leave_the_supervisor()?;
         launch.connect_streams()?;
         rustix::process::fchdir(launch.folder)?;
+        launch.ruleset.map_or(Ok(()), confine)?;
         launch.execute()
     };
     steps().err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EINVAL)
+}
+
+fn confine(ruleset: BorrowedFd<'_>) -> io::Result<()> {
+    // Any program can raise a soft limit as far as the hard one.
+    for resource in [Resource::Fsize, Resource::Core] {
+        let current = getrlimit(resource).current;
+        setrlimit(resource, Rlimit { current, maximum: current })?;
+    }
+    sandbox::enter(ruleset)
 }
 
 /// Starts a process group, so that one signal ends the whole program. It also ends if the supervisor dies.

@@ -23,6 +23,8 @@ pub struct DataFolders {
     pub folders: Vec<OsString>,
     /// The names of the program's own products, for which an old file must not pass.
     pub withheld: Vec<OsString>,
+    /// In a sandbox, files come only from these places.
+    pub readable: Option<Vec<OsString>>,
 }
 
 pub struct Supplier {
@@ -36,6 +38,7 @@ pub struct Supplier {
 struct Run {
     start: PathBuf,
     folders: Vec<PathBuf>,
+    readable: Option<Vec<OsString>>,
     /// Each path is supplied once, so that what the program removes stays gone.
     settled: HashSet<PathBuf>,
 }
@@ -49,6 +52,14 @@ impl DataFolders {
     }
 }
 
+impl Run {
+    fn may_read(&self, file: &Path) -> bool {
+        let is_among =
+            |places: &Vec<_>| file.canonicalize().is_ok_and(|it| places.iter().any(|top| it.starts_with(top)));
+        self.readable.as_ref().is_none_or(is_among)
+    }
+}
+
 impl Supplier {
     pub fn new(work: &Path) -> Self {
         let work = work.canonicalize().unwrap_or_else(|_| work.to_owned());
@@ -58,7 +69,8 @@ impl Supplier {
     pub fn begin(&self, data: &DataFolders) {
         let start = data.start_in(&self.work);
         let settled = data.withheld.iter().map(|name| start.join(name)).collect();
-        *self.run.lock().unwrap() = Run { start, folders: data.folders.iter().map(PathBuf::from).collect(), settled };
+        let (folders, readable) = (data.folders.iter().map(PathBuf::from).collect(), data.readable.clone());
+        *self.run.lock().unwrap() = Run { start, folders, readable, settled };
         self.copied_bytes.store(0, Ordering::Relaxed);
     }
 
@@ -118,7 +130,7 @@ impl Supplier {
         if path.starts_with(&self.work) && run.settled.insert(path.clone()) && path.symlink_metadata().is_err() {
             // A failure shows as a missing file, which the run's hint names.
             let _ = match originals[found].metadata() {
-                Ok(about) if about.is_file() => {
+                Ok(about) if about.is_file() && run.may_read(&originals[found]) => {
                     self.copied_bytes.fetch_add(about.len(), Ordering::Relaxed);
                     fs::copy(&originals[found], &path).map(drop)
                 }

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -39,7 +39,41 @@ fn wait_for_lock(
 
 /// Removes a file or a whole folder of the judge's own, if it can.
 pub fn discard(path: &Path) {
-    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+    let _ = remove(path);
+}
+
+/// A program may have locked its folders, or nested them too deep for a recursion. So each is moved to the top first.
+pub fn remove(top: &Path) -> io::Result<()> {
+    match fs::symlink_metadata(top) {
+        Err(_) => return Ok(()),
+        Ok(entry) if !entry.is_dir() => return fs::remove_file(top),
+        Ok(_) => {}
+    }
+    let unlock = |folder: &Path| drop(fs::set_permissions(folder, fs::Permissions::from_mode(0o700)));
+    let (mut folders, mut free_names) = (
+        vec![top.to_owned()],
+        (0u64..).map(|number| top.join(number.to_string())).filter(|it| !it.is_symlink() && !it.exists()),
+    );
+    unlock(top);
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
+            if !entry.file_type()?.is_dir() {
+                fs::remove_file(entry.path())?;
+                continue;
+            }
+            let place = if folder == top { entry.path() } else { free_names.next().unwrap_or_default() };
+            unlock(&entry.path());
+            // A container cannot move a folder that came with its image.
+            match fs::rename(entry.path(), &place) {
+                Ok(()) => folders.push(place),
+                Err(_) => fs::remove_dir_all(entry.path())?,
+            }
+        }
+        if folder != top {
+            fs::remove_dir(folder)?;
+        }
+    }
+    fs::remove_dir(top)
 }
 
 /// What lies directly in `folder`, if it can be read.
@@ -147,4 +181,9 @@ pub fn changed_since(path: &Path, moment: SystemTime) -> bool {
     path.metadata().is_ok_and(|file| {
         SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32) >= moment
     })
+}
+
+/// Where a tool keeps its files: in the folder that this variable names, or else in `usual`, in the home.
+pub fn tool_home(variable: &str, usual: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(usual)))
 }

@@ -5,6 +5,7 @@ mod assemble;
 mod case_names;
 mod case_recipes;
 mod cases;
+mod disk;
 mod formats;
 mod guest;
 mod helpers;
@@ -43,8 +44,7 @@ pub use self::select::{Request, Selection, Subject, Task, matching_cases};
 use self::settings::Settings;
 pub use self::setup::{RUN_PYTHON, starts_with_a_call};
 use crate::build::Manifest;
-use crate::inputs::Disk;
-use crate::model::{Case, Problem, Program, Rules};
+use crate::model::{Problem, Program, Rules};
 use crate::support::{files, partial};
 
 /// Folders under `problems/` that are Cargo's.
@@ -175,25 +175,6 @@ impl Workspace {
     /// A path as messages and reports give it.
     pub fn shown(&self, path: &Path) -> String {
         files::shown(path, &self.root)
-    }
-
-    /// The root's files as builds and runs see them, less the reports that the command will write.
-    pub fn disk_without(&self, reports: &[PathBuf]) -> Result<Disk> {
-        let mut disk = Disk::new(&self.root, state::prepare(&self.root)?, &self.settings.compilers.0);
-        let cases_dir = &self.settings.cases_dir;
-        let case_files = self.problems.iter().flat_map(Problem::all_cases).flat_map(Case::files);
-        disk.not_in_trees = case_files
-            .filter(|file| !file.starts_with(cases_dir))
-            .chain([cases_dir])
-            .chain(reports)
-            .chain(self.list.iter().map(|list| &list.path))
-            .cloned()
-            .collect();
-        // Sources with no cases may well be helpers.
-        let solutions = self.problems.iter().filter(|problem| !problem.cases.is_empty()).flat_map(|it| &it.solutions);
-        let programs = solutions.filter(|solution| !solution.on_request).flat_map(|solution| &solution.program);
-        disk.solutions = programs.map(|program| program.main.clone()).collect();
-        Ok(disk)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The settings of one problem. `judge.toml` holds these, and every other format is translated into them.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -26,6 +27,7 @@ pub struct Options {
     pub memory_limit: Option<Size>,
     pub stack_limit: Option<Size>,
     pub output_limit: Option<Size>,
+    pub process_limit: Option<NonZeroU32>,
     pub checker: Option<Checker>,
     pub interactor: Option<Interactor>,
     /// Source files or folders, from the problem's folder.
@@ -127,6 +129,7 @@ impl Options {
             memory_limit: self.memory_limit.or(base.memory_limit),
             stack_limit: self.stack_limit.or(base.stack_limit),
             output_limit: self.output_limit.or(base.output_limit),
+            process_limit: self.process_limit.or(base.process_limit),
             checker: self.checker.or(base.checker),
             interactor: self.interactor.or(base.interactor),
             input_validators: self.input_validators.or(base.input_validators),
@@ -172,6 +175,7 @@ impl Options {
                 memory,
                 stack: last().find_map(|entry| entry.stack_limit).or(self.stack_limit).unwrap_or(memory),
                 output: last().find_map(|entry| entry.output_limit).or(self.output_limit).unwrap_or(default.output),
+                processes: self.process_limit.map(u32::from),
             },
             checker: last().flat_map(|entry| &entry.checker).chain(&self.checker).next().cloned().unwrap_or_default(),
             is_checker_set: self.checker.is_some() || last().any(|entry| entry.checker.is_some()),

@@ -151,7 +151,8 @@ pub fn of_folder(folder: &Folder, languages: &Languages) -> Result<Program, Stri
     let included = main.includes();
     let alike = sources.iter().filter(|other| main.family().takes_all_sources() && other.language == main.language);
     let others = alike.filter(|other| *other != main && !included.contains(&other.main));
-    Ok(Program { others: others.map(|other| other.main.clone()).collect(), ..main.clone() })
+    let (others, own_folder) = (others.map(|other| other.main.clone()).collect(), Some(folder.path.clone()));
+    Ok(Program { others, own_folder, ..main.clone() })
 }
 
 /// A file or folder, from the problem's folder. A compiled program's name stands for its source.

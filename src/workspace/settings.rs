@@ -28,6 +28,8 @@ struct File {
     build_time_limit: Option<Time>,
     numbered: Option<Numbering>,
     answers: Option<PathBuf>,
+    sandbox: bool,
+    sandbox_read: Vec<PathBuf>,
     defaults: Options,
     problems: BTreeMap<Spanned<String>, Options>,
     languages: BTreeMap<Spanned<String>, Variant>,
@@ -42,6 +44,9 @@ pub struct Settings {
     pub numbered: Option<Numbering>,
     /// The list of answers, if it is named.
     pub answers: Option<PathBuf>,
+    pub sandbox: bool,
+    /// What else the programs in a sandbox may read.
+    pub sandbox_read: Vec<PathBuf>,
     pub defaults: Options,
     pub problems: BTreeMap<Spanned<String>, Options>,
     pub languages: Languages,
@@ -95,6 +100,8 @@ impl Settings {
             build_time_limit: file.build_time_limit.map_or(Duration::from_secs(60), |time| time.0),
             numbered: file.numbered,
             answers: file.answers.map(|path| files::normalized(&root.join(path))),
+            sandbox: file.sandbox,
+            sandbox_read: file.sandbox_read.iter().map(|path| place_of(path, root)).collect(),
             defaults: file.defaults,
             problems: file.problems,
             languages,
@@ -173,6 +180,12 @@ impl Text {
         let message = format!("this judge reads format {FORMAT}, not {}; a newer one may be needed", format.get_ref());
         (*format.get_ref() != FORMAT).then(|| self.error(Some(format.span()), message))
     }
+}
+
+/// A path from the root, or from the home if it starts with `~/`.
+fn place_of(path: &Path, root: &Path) -> PathBuf {
+    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    files::normalized(&in_home.map_or_else(|| root.join(path), |(rest, home)| home.join(rest)))
 }
 
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`" around the nearest name.

@@ -41,6 +41,8 @@ mod parts;
 mod precompiled;
 mod reports;
 mod running;
+mod sandbox;
+mod sandbox_builds;
 mod scoring;
 mod settings;
 mod stress;

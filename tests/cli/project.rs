@@ -25,6 +25,22 @@ macro_rules! needs {
     };
 }
 
+/// The same, unless this system has a sandbox.
+macro_rules! needs_a_sandbox {
+    () => {
+        if !crate::project::has_a_sandbox() {
+            return;
+        }
+    };
+}
+
+/// Only the judge's own refusal counts, so that a broken sandbox fails the tests and does not skip them.
+pub fn has_a_sandbox() -> bool {
+    static WORKS: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    let works = || !Project::with("s.sh", ADD_SH).judge("--sandbox").stderr.contains("cannot start the sandbox");
+    has("the sandbox", *WORKS.get_or_init(works))
+}
+
 pub fn is_available(command: &str) -> bool {
     let works = Command::new("sh").args(["-c", command]).output().is_ok_and(|output| output.status.success());
     has(&format!("`{command}`"), works)

@@ -139,7 +139,8 @@ impl CrateBuild<'_> {
         let mut mirror = Mirror::of(supervisor)?;
         texts.iter().try_for_each(|(file, text)| mirror.replace(file, text))?;
         let time_limit = package.builder.time_limit * TIME_LIMIT_FACTOR;
-        let order = Order { source: self.root, mirror: &mirror, executable, time_limit, links_library };
+        let permit = package.permit();
+        let order = Order { source: self.root, mirror: &mirror, executable, time_limit, links_library, permit };
         package.compile(&order, self.targets, supervisor)
     }
 
@@ -163,9 +164,7 @@ impl CrateBuild<'_> {
                     Product { result: self.package.keep_executable(program, executable), inputs: inputs.clone() }
                 }
                 Err(why) if is_in => {
-                    let failure =
-                        Failure::Compile { message: format!("it has no entry: {why}"), detail: Box::default() };
-                    self.failed(module, failure, attempt, self.root)
+                    self.failed(module, Failure::of_source(format!("it has no entry: {why}")), attempt, self.root)
                 }
                 _ => {
                     let is_wanted = self.adopts && (!program.has_main() || has_lost_its_line());

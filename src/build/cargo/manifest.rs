@@ -67,6 +67,11 @@ impl Manifest {
         source.starts_with(self.path.with_file_name("src")) || self.sources.contains(source)
     }
 
+    /// Where the modules of its crates may be.
+    pub fn crate_folders(&self) -> Vec<PathBuf> {
+        self.crate_folders.iter().cloned().chain([self.path.with_file_name("src")]).collect()
+    }
+
     /// Whether the source may be a target, or a module of one.
     pub fn may_hold(&self, source: &Path) -> bool {
         self.may_build(source) || self.crate_folders.iter().any(|folder| source.starts_with(folder))

@@ -3,6 +3,7 @@
 //! One call serves many programs, so observing it would tie each to all the others. The compiler's depfiles are used.
 
 mod binaries;
+mod confined;
 mod crate_modules;
 mod manifest;
 mod module_tree;
@@ -29,6 +30,7 @@ pub use self::wrapper::stand_in_for_rustc;
 use super::cache::CacheEntry;
 use super::depfile::Depfile;
 use super::runnable::EXECUTABLE;
+use super::toolchain::Toolchain;
 use super::{Builder, Built, Failure};
 use crate::inputs::{Aspect, Inputs};
 use crate::language::rust::entry::CHOICE_VARIABLE;
@@ -65,7 +67,9 @@ pub fn build(
     let targets = package.targets(supervisor)?;
     let make = |is_wanted: &dyn Fn(usize) -> bool, supervisor: &mut Supervisor| {
         let jobs: Vec<_> = batch.iter().copied().enumerate().filter(|(index, _)| is_wanted(*index)).collect();
-        let mut products = package.make_binaries(&jobs, &targets, supervisor)?;
+        // In one call of Cargo each target could read the others, so a sandbox builds them as it does modules.
+        let together = if disk.sandbox.is_some() { &[] } else { &jobs[..] };
+        let mut products = package.make_binaries(together, &targets, supervisor)?;
         let others: Vec<_> = jobs.into_iter().filter(|(index, _)| !products.contains_key(index)).collect();
         products.extend(package.make_modules(&others, &targets, supervisor)?);
         Ok::<_, Failure>(products)
@@ -74,11 +78,13 @@ pub fn build(
     // An edited program is built whatever the compiler's version is, so that is asked meanwhile.
     let (toolchain, edited) = std::thread::scope(|scope| {
         let mut other = supervisor.another();
-        let toolchain = scope.spawn(move || builder.toolchains.of(batch[0], &disk.root, &mut other));
+        let toolchain = scope.spawn(move || builder.toolchains.of(batch[0], disk, &mut other));
         let edited = make(&|index| builds[index].is_none(), supervisor);
         (toolchain.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), edited)
     });
-    let command = Hasher::default().digest(toolchain?.digest).value(&package.profile).finish();
+    // Cargo's products need no interpreter, whatever the language's own `run` is.
+    let toolchain = Toolchain { interpreter: None, ..toolchain? };
+    let command = Hasher::default().digest(toolchain.digest).value(&package.profile).finish();
     let mut products =
         make(&|index| builds[index].as_ref().is_some_and(|it| it.inputs.command != command), supervisor)?;
     products.extend(edited?);
@@ -101,7 +107,7 @@ pub fn build(
                 continue;
             }
         };
-        let runnable = builder.runnable(program, None, &entries[index].folder_of(&build));
+        let runnable = builder.runnable(program, Some(&toolchain), &entries[index].folder_of(&build));
         let mut runnable = runnable.with_variable(CHOICE_VARIABLE, package.key_of(program));
         if program.is_in_collection {
             // As under `cargo run`. Its working folder stands for the package's.
@@ -147,6 +153,6 @@ impl Package<'_> {
     }
 
     fn compile_error(&self, errors: &str, program: &Program) -> Failure {
-        super::diagnostics::failure(errors, "failed", program, &self.builder.disk.root, Some(self.folder()))
+        super::diagnostics::failure(errors, "failed", program, &self.builder.disk, Some(self.folder()), None)
     }
 }

@@ -14,7 +14,8 @@ use crate::build::mirror::Mirror;
 use crate::build::runnable::EXECUTABLE;
 use crate::language::source;
 use crate::model::Program;
-use crate::process::Supervisor;
+use crate::process::{Right, Supervisor};
+use crate::sandbox::Permit;
 use crate::support::files;
 
 impl Package<'_> {
@@ -35,7 +36,10 @@ impl Package<'_> {
                     .extend(CrateBuild { package: self, targets, root, is_library, adopts }.make(&jobs, supervisor)?);
                 jobs.retain(|(index, _)| !products.contains_key(index));
             }
-            for (index, program) in jobs.into_iter().filter(|(_, it)| it.is_in_collection || it.is_module()) {
+            let is_target = |program: &Program| targets.iter().any(|target| self.source_of(target) == program.main);
+            let uses_package =
+                |program: &Program| program.is_in_collection || is_target(program) || program.is_module();
+            for (index, program) in jobs.into_iter().filter(|(_, program)| uses_package(program)) {
                 products.insert(index, self.make_alone(program, targets, supervisor)?);
             }
         }
@@ -85,7 +89,9 @@ impl Package<'_> {
         }
         let folder = CacheEntry::of(program, &self.builder.disk).new_folder()?;
         let (executable, time_limit) = (&folder.path().join(EXECUTABLE), self.builder.time_limit);
-        let order = Order { source: &program.main, mirror: &mirror, executable, time_limit, links_library: true };
+        let permit = self.permit_alone(program, supervisor)?;
+        let order =
+            Order { source: &program.main, mirror: &mirror, executable, time_limit, links_library: true, permit };
         let mut attempt = match self.compile(&order, targets, supervisor) {
             Ok(attempt) => attempt,
             Err(why) => return Ok(self.unbuilt(program, &why)),
@@ -97,6 +103,15 @@ impl Package<'_> {
         }
         let own = entry.map_or_else(|| attempt.output.clone(), |entry| entry.explain(&attempt.output));
         Ok(self.failed(self.compile_error(attempt.recipe.cause(&program.main, &own), program), inputs))
+    }
+
+    /// Of the package it gets only the manifest, which a macro may read.
+    fn permit_alone(&self, program: &Program, supervisor: &mut Supervisor) -> Result<Option<Permit>, Failure> {
+        let builder = self.builder;
+        let toolchain =
+            builder.disk.sandbox.as_ref().map(|_| builder.toolchains.of(program, &builder.disk, supervisor));
+        let permit = toolchain.transpose()?.and_then(|toolchain| builder.permit(program, &toolchain));
+        Ok(permit.map(|permit| permit.with(self.manifest, Right::Read)))
     }
 
     pub(super) fn unbuilt(&self, program: &Program, why: &Unbuilt) -> Product {

@@ -10,7 +10,8 @@ use super::report;
 use crate::build::{Builder, Failure, check_finished, toolchain};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::Program;
-use crate::process::{Budget, Command, Job, Outcome, Supervisor};
+use crate::process::{Command, Outcome, Supervisor};
+use crate::sandbox::Permit;
 use crate::support::digest::{self, Hasher};
 use crate::support::files;
 
@@ -69,7 +70,7 @@ pub struct Target {
 }
 
 pub fn home_of(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
-    let profile = (program.is_in_collection, program.language.is_checked);
+    let profile = (program.is_in_collection, program.language.is_checked, disk.sandbox.is_some());
     let name = Hasher::default().value(&(files::shown(manifest, &disk.root), profile)).finish();
     disk.state.join(FOLDER).join(name.to_string())
 }
@@ -111,7 +112,8 @@ impl<'a> Package<'a> {
         if let Some((_, targets)) = digest::load::<(Inputs, _)>(&file).filter(|(inputs, _)| inputs.is_current(disk)) {
             return Ok(targets);
         }
-        let outcome = self.run(["metadata", "--no-deps", "--format-version=1"].map(OsString::from), &[], supervisor)?;
+        let question = ["metadata", "--no-deps", "--format-version=1"].map(OsString::from);
+        let outcome = self.run(question, &[], self.permit().as_ref(), supervisor)?;
         if !outcome.succeeded() {
             return Err(Failure::Judge(format!("Cargo failed: {}", report::complaint(&outcome.stderr_tail))));
         }
@@ -147,7 +149,7 @@ impl<'a> Package<'a> {
         let profile = self.profile.iter().map(|setting| format!("--config=profile.judge.{setting}").into());
         arguments
             .splice(1..1, profile.chain(["--profile=judge".into(), "--target-dir".into(), self.target_argument()]));
-        self.run(arguments, env, supervisor)
+        self.run(arguments, env, self.permit().as_ref(), supervisor)
     }
 
     /// Relative, because Cargo would take braces in the root's name for a placeholder. Spell it the same way
@@ -157,10 +159,11 @@ impl<'a> Package<'a> {
     }
 
     /// The first argument is Cargo's command. The judge's own options follow it, so that they come before any `--`.
-    fn run(
+    pub(super) fn run(
         &self,
         arguments: impl IntoIterator<Item = OsString>,
         env: &[(OsString, OsString)],
+        permit: Option<&Permit>,
         supervisor: &mut Supervisor,
     ) -> Result<Outcome, Failure> {
         let root = &self.builder.disk.root;
@@ -171,13 +174,12 @@ impl<'a> Package<'a> {
             ("CARGO_BUILD_DEP_INFO_BASEDIR".into(), root.into()),
         ];
         let mut args: Vec<_> = [self.cargo.clone().into()].into_iter().chain(arguments).collect();
-        args.splice(2..2, common);
+        args.splice(2..2, common.into_iter().chain(permit.map(|_| "--offline".into())));
         let own = places.into_iter().chain([(JUDGING.into(), "1".into())]).chain(env.iter().cloned());
-        let command = Command { args, env: toolchain::environment(own) };
+        let command = Command { args, env: toolchain::environment(permit, own) };
         let time_limit = self.builder.time_limit * TIME_LIMIT_FACTOR;
         // Cargo looks for its settings from its working folder upwards.
-        let outcome =
-            supervisor.run(Job { folder: Some(self.folder()), ..Job::new(command, Budget::for_tool(time_limit)) })?;
+        let outcome = supervisor.run(toolchain::job(command, time_limit, self.folder(), permit))?;
         check_finished(&outcome, time_limit).map(|()| outcome)
     }
 }

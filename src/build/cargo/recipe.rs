@@ -19,7 +19,8 @@ use crate::build::depfile::{self, Depfile};
 use crate::build::mirror::Mirror;
 use crate::build::{Failure, check_finished, toolchain};
 use crate::language::source;
-use crate::process::{Budget, Command, Job, Supervisor};
+use crate::process::{Command, Job, Right, Supervisor};
+use crate::sandbox::Permit;
 use crate::support::memo::Memo;
 use crate::support::{digest, files};
 
@@ -61,6 +62,8 @@ pub struct Order<'a> {
     pub time_limit: Duration,
     /// False when the source is the library's own root.
     pub links_library: bool,
+    /// In a sandbox, the tools and the sources that it may read.
+    pub permit: Option<Permit>,
 }
 
 pub struct Attempt {
@@ -145,6 +148,7 @@ impl Package<'_> {
             if is_fresh_start {
                 files::discard(&self.target_folder());
             }
+            self.make_lock_file(supervisor)?;
             let timestamps = Timestamps::check(self, targets, supervisor)?;
             let (report, recipe) = self.ask_cargo(model, links_library && model.is_library, supervisor)?;
             let inputs = recipe.as_ref().map(|it| self.inputs(&it.reported));
@@ -154,7 +158,8 @@ impl Package<'_> {
             if is_sound && let Some((recipe, inputs)) = recipe.as_ref().zip(inputs) {
                 self.keep_recipe(key, recipe, inputs);
             }
-            let failure = || report.errors_of("").cloned().map_or_else(|| report.failure().into(), Unbuilt::Dependency);
+            let of_cargo = || self.with_advice(report.failure()).into();
+            let failure = || report.errors_of("").cloned().map_or_else(of_cargo, Unbuilt::Dependency);
             recipe.map(Arc::new).ok_or_else(failure)
         })
     }
@@ -166,7 +171,8 @@ impl Package<'_> {
         builds_it: bool,
         supervisor: &mut Supervisor,
     ) -> Result<(Report, Option<Recipe>), Failure> {
-        let note = supervisor.temporary("recipe")?;
+        let note = self.home.join("call");
+        files::discard(&note);
         let mut cargo = |arguments: &[&str]| {
             let outcome = self.run_in_profile(arguments.iter().copied(), &wrapper::environment(&note)?, supervisor)?;
             Ok::<_, Failure>(Report::new(supervisor.printed(&outcome)?, &outcome.stderr_tail))
@@ -177,8 +183,11 @@ impl Package<'_> {
         let mut report = cargo(&["rustc", "--message-format=json", target[0], target[1], &features, "--", MARK])?;
         // Cargo takes the binary for made.
         report.executables.clear();
-        let Some(Call { args, mut env, folder }) = digest::load(&note) else { return Ok((report, None)) };
-        let (mut args, inherited) = (without_output(args), toolchain::environment([]));
+        let call = digest::load(&note);
+        // It holds the user's variables.
+        files::discard(&note);
+        let Some(Call { args, mut env, folder }) = call else { return Ok((report, None)) };
+        let (mut args, inherited) = (without_output(args), toolchain::environment(self.permit().as_ref(), []));
         env.retain(|variable| !inherited.contains(variable));
         if builds_it {
             report = cargo(&["build", "--message-format=json", "--lib"])?;
@@ -207,20 +216,24 @@ impl Package<'_> {
     }
 
     fn follow(&self, recipe: Arc<Recipe>, order: &Order<'_>, supervisor: &mut Supervisor) -> Result<Attempt, Failure> {
-        let (mut command, list) = (recipe.command.clone(), supervisor.temporary("inputs.d")?);
+        let (mut command, list) = (recipe.command.clone(), order.executable.with_file_name("inputs.d"));
+        let permit = order.permit.clone().map(|permit| {
+            let permit = permit.with(&self.target_folder(), Right::Read);
+            order.mirror.open_to(permit.with(&order.executable.with_file_name(""), Right::Write))
+        });
         let emit = OsString::from_iter(["--emit=link,dep-info=".as_ref(), list.as_os_str()]);
         let source = order.mirror.path_of(order.source);
         command.args.extend([source.into(), "--crate-type=bin".into(), emit, "-o".into(), order.executable.into()]);
         command.args.extend(["--error-format=json", "-Awarnings"].map(OsString::from));
         command.args.extend(HARMLESS_LINTS.split(' ').map(|lint| format!("--force-warn={lint}").into()));
         command.args.extend(order.mirror.renaming_flags(&recipe.folder));
-        command.env = toolchain::environment(command.env);
+        command.env = toolchain::environment(permit.as_ref(), command.env);
         // Cargo found the compiler on the path, and a supervisor makes no search.
         command.args.splice(..0, ["/usr/bin/env".into()]);
 
         let lock = files::lock_shared(&self.lock_file(), &self.builder.cancel)?;
-        let job = Job::new(command, Budget::for_tool(order.time_limit));
-        let outcome = supervisor.run(Job { stderr_to_stdout: true, folder: Some(&recipe.folder), ..job })?;
+        let job = toolchain::job(command, order.time_limit, &recipe.folder, permit.as_ref());
+        let outcome = supervisor.run(Job { stderr_to_stdout: true, ..job })?;
         drop(lock);
         check_finished(&outcome, order.time_limit)?;
         let (mut errors, mut output) = (Vec::new(), String::new());
@@ -236,6 +249,7 @@ impl Package<'_> {
         }
         let mut read = recipe.reported.clone();
         read.merge(&order.mirror.translate(depfile::read(&list)), &recipe.folder);
+        files::discard(&list);
         Ok(Attempt { recipe, succeeded: outcome.succeeded(), errors, output, read })
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps a package's last recipe, so that an edit to a module needs no call of Cargo.
 
+use std::fs;
 use std::path::PathBuf;
-use std::{env, fs};
 
 use super::package::{Package, SETTINGS_FILES, Target};
 use super::recipe::Recipe;
@@ -9,6 +9,7 @@ use crate::build::{Failure, toolchain};
 use crate::inputs::{Aspect, Inputs};
 use crate::process::Supervisor;
 use crate::support::digest::{self, Digest, Hasher};
+use crate::support::files;
 
 impl Package<'_> {
     /// All that Cargo is given, apart from files. Any variable may matter to it.
@@ -18,8 +19,8 @@ impl Package<'_> {
         links_library: bool,
         supervisor: &mut Supervisor,
     ) -> Result<Digest, Failure> {
-        let toolchain = self.builder.toolchains.of(self.first_program, &self.builder.disk.root, supervisor)?;
-        let given = (model, links_library, &self.profile, toolchain::environment([]));
+        let toolchain = self.builder.toolchains.of(self.first_program, &self.builder.disk, supervisor)?;
+        let given = (model, links_library, &self.profile, toolchain::environment(toolchain.permit.as_ref(), []));
         Ok(Hasher::default().digest(toolchain.digest).value(&given).finish())
     }
 
@@ -31,7 +32,7 @@ impl Package<'_> {
     /// `inputs` are those of the libraries that the recipe links.
     pub(super) fn keep_recipe(&self, key: Digest, recipe: &Recipe, mut inputs: Inputs) {
         let disk = &self.builder.disk;
-        let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+        let cargo_home = files::tool_home("CARGO_HOME", ".cargo");
         let above = self.folder().ancestors().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)));
         for file in above.chain(cargo_home.map(|folder| folder.join("config.toml"))) {
             inputs.add(&file, Aspect::Content, disk);

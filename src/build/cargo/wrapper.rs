@@ -47,8 +47,9 @@ pub fn source_index(args: &[OsString]) -> Option<usize> {
 
 fn note_call(args: Vec<OsString>, note: &Path) -> io::Result<()> {
     write_depfile(&args)?;
-    // Cargo's pool of jobs and its temporary folder end with it.
-    let env = env::vars_os().filter(|(name, _)| name != "CARGO_MAKEFLAGS" && name != "TMPDIR").collect();
+    // Cargo's pool of jobs and its temporary folders end with it.
+    let is_passing = |name: &OsString| ["CARGO_MAKEFLAGS", "TMPDIR", "XDG_CACHE_HOME"].iter().any(|it| name == it);
+    let env = env::vars_os().filter(|(name, _)| !is_passing(name)).collect();
     digest::store(note, &Call { args, env, folder: env::current_dir()?.into() })
 }
 

@@ -14,7 +14,8 @@ use super::Builder;
 use super::cache::CacheEntry;
 use super::toolchain::{self, Toolchain};
 use crate::model::Program;
-use crate::process::Supervisor;
+use crate::process::{Right, Supervisor};
+use crate::sandbox::Permit;
 
 const QUICK_LINKER: [&str; 2] = ["ld.gold", "-fuse-ld=gold"];
 
@@ -29,7 +30,8 @@ pub struct Shortcuts {
     pub flags: Vec<OsString>,
     /// In place of the judge's own sources.
     pub extras: Vec<PathBuf>,
-    has_header: bool,
+    /// The compiled one.
+    header: Option<PathBuf>,
 }
 
 impl Precompiled {
@@ -48,11 +50,17 @@ impl Precompiled {
 }
 
 impl Shortcuts {
+    /// Adds the pieces that they use.
+    pub fn open_to(&self, permit: Permit) -> Permit {
+        let folders = self.extras.iter().chain(&self.header).filter_map(|piece| piece.parent());
+        folders.fold(permit, |permit, folder| permit.with(folder, Right::Read))
+    }
+
     /// Whether they may have caused a failure with this output, or changed its words.
     pub fn may_matter_to(&self, output: &[u8]) -> bool {
         let has = |mark: &str| memchr::memmem::find(output, mark.as_bytes()).is_some();
         // With no header, they play no part in an error that quotes a line of source and never reached the linker.
-        self.has_header || !has(" | ") || has("collect2")
+        self.header.is_some() || !has(" | ") || has("collect2")
     }
 }
 
@@ -82,8 +90,7 @@ impl Builder {
             headers.clear();
         }
         let Precompiled { demand, store } = &self.precompiled;
-        let piece =
-            |is_header: bool, text: String| Piece { program, compiler, toolchain: toolchain.digest, is_header, text };
+        let piece = |is_header: bool, text: String| Piece { program, compiler, toolchain, is_header, text };
         let header =
             |count: usize| piece(true, headers[..count].iter().map(|name| format!("#include <{name}>\n")).collect());
 
@@ -107,6 +114,6 @@ impl Builder {
         flags.extend(toolchain::find(QUICK_LINKER[0], program, &self.disk.root).map(|_| QUICK_LINKER[1].into()));
         // The compiler is given the header's text, and takes the compiled one that lies beside it.
         flags.extend(header.iter().flat_map(|compiled| ["-include".into(), compiled.path.with_extension("").into()]));
-        Some(Shortcuts { flags, extras, has_header: header.is_some() })
+        Some(Shortcuts { flags, extras, header: header.map(|compiled| compiled.path.clone()) })
     }
 }

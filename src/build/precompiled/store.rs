@@ -10,10 +10,11 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use crate::build::depfile;
 use crate::build::runnable::{EXECUTABLE, Placeholders};
-use crate::build::{depfile, toolchain};
+use crate::build::toolchain::{self, Toolchain};
 use crate::model::{Program, Size};
-use crate::process::{Budget, Command, Job, Supervisor};
+use crate::process::{Command, Right, Supervisor};
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::{files, space};
 
@@ -33,7 +34,7 @@ pub struct Store {
 pub struct Piece<'a> {
     pub program: &'a Program,
     pub compiler: &'a Path,
-    pub toolchain: Digest,
+    pub toolchain: &'a Toolchain,
     /// Otherwise it becomes an object.
     pub is_header: bool,
     pub text: String,
@@ -65,7 +66,7 @@ struct Record {
 
 impl Piece<'_> {
     pub fn key(&self) -> Digest {
-        Hasher::default().digest(self.toolchain).value(&(self.is_header, &self.text)).finish()
+        Hasher::default().digest(self.toolchain.digest).value(&(self.is_header, &self.text)).finish()
     }
 
     fn make_in(&self, folder: &Path, time_limit: Duration, supervisor: &mut Supervisor) -> Option<Record> {
@@ -80,8 +81,10 @@ impl Piece<'_> {
         let words: Vec<_> = words.chain(["-c", "-MD", "-MF", "{depfile}"].map(String::from)).collect();
         let places = Placeholders::new(self.program, folder, folder);
         let args = [self.compiler.into()].into_iter().chain(places.expand(&words, None)).collect();
-        let command = Command { args, env: toolchain::environment(places.environment(None)) };
-        let job = Job { folder: Some(folder), ..Job::new(command, Budget::for_tool(time_limit)) };
+        // Others will use it, so it may read nothing of this program's.
+        let permit = self.toolchain.permit.clone().map(|permit| permit.with(folder, Right::Write));
+        let command = Command { args, env: toolchain::environment(permit.as_ref(), places.environment(None)) };
+        let job = toolchain::job(command, time_limit, folder, permit.as_ref());
         let outcome = supervisor.run(job).ok().filter(|outcome| outcome.stopped.is_none())?;
 
         let is_made = outcome.succeeded() && fs::rename(folder.join(EXECUTABLE), folder.join(product)).is_ok();

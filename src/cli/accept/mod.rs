@@ -63,7 +63,7 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
         Some(target) => vec![named(&workspace, workspace.subject(&context.folder, target)?, args)?],
         None => unanswered(&workspace)?,
     };
-    let options = Options { time_limit: args.time_limit, ..Options::default() };
+    let options = Options { time_limit: args.time_limit, ..context.options(&workspace) };
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
     let Reviewed { mut changes, failures } = review_all(context, &mut engine, &sources, args.all)?;
     ensure!(

@@ -52,6 +52,11 @@ impl Family for Python {
         active.into_iter().chain(nearby).map(|venv| venv.join("bin")).collect()
     }
 
+    /// What `pip install --user` has installed.
+    fn belongings(&self, _program: &Program, _root: &Path) -> Vec<PathBuf> {
+        Vec::from_iter(std::env::home_dir().map(|home| home.join(".local/lib")))
+    }
+
     fn unwrapping_arguments(&self, tool: &Path) -> Option<&'static [&'static str]> {
         tool.parent()?.ends_with("shims").then_some(&["-S", "-c", "import sys; print(sys.executable)"])
     }

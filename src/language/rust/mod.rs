@@ -43,6 +43,11 @@ impl Family for Rust {
         folders.map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file())
     }
 
+    fn belongings(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
+        let pins = program.around(root, &["rust-toolchain.toml", "rust-toolchain"]);
+        pins.into_iter().chain(files::tool_home("RUSTUP_HOME", ".rustup")).collect()
+    }
+
     fn ignores_its_path(&self, program: &Program) -> bool {
         let code = source::read(&program.main) + program.entry.as_deref().unwrap_or_default();
         !program.language.has_custom_build

@@ -1,18 +1,19 @@
 //! Notes the paths that programs open, execute or look up.
 
-mod seccomp;
+mod calls;
 
-use std::ffi::OsString;
 use std::fs;
 use std::io;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex};
 
-use self::seccomp::{CALLS, Listener, NATIVE, Purpose};
-use super::checked;
+use libc::c_long;
+
+use self::calls::{CALLS, Purpose};
+use super::listener::{self, Answer, Handler, Pause, Paused};
 use super::reads::{Access, PathFilter, Reads};
+use super::sandbox::Guard;
 use super::supplier::Supplier;
 use crate::support::files;
 
@@ -20,8 +21,6 @@ use crate::support::files;
 const MAX_PATHS: usize = 5_000;
 /// This many pauses add up to a time that could matter to a limit.
 const MANY_CALLS: u64 = 5_000;
-/// Reading in aligned pieces never crosses into a page that is not there.
-const PIECE_BYTES: u64 = 256;
 
 pub struct Observer {
     filter: PathFilter,
@@ -32,15 +31,18 @@ pub struct Observer {
 }
 
 impl Observer {
-    /// Observes every program that the main thread starts from now on. `None` where the kernel refuses.
-    pub fn start(filter: PathFilter, supplier: Arc<Supplier>, mirror: PathBuf) -> Option<Arc<Self>> {
-        let (reads, calls) = Default::default();
-        let observer = Arc::new(Self { filter, supplier, mirror, reads, calls });
-        // The thread is made before the filter, so that its own calls are not paused.
-        let ((send, listener), shared) = (mpsc::channel(), observer.clone());
-        std::thread::Builder::new().spawn(move || listener.recv().map(|listener| shared.listen(&listener))).ok()?;
-        send.send(Listener::install().ok()?).ok()?;
-        Some(observer)
+    /// Observes every program that this thread starts from now on. `None` where the kernel refuses.
+    ///
+    /// A thread can have only one listener, so a `guard` shares it.
+    pub fn start(
+        filter: PathFilter,
+        supplier: Arc<Supplier>,
+        mirror: PathBuf,
+        guard: Option<&Arc<Guard>>,
+    ) -> Option<Arc<Self>> {
+        let observer = Arc::new(Self { filter, supplier, mirror, reads: Mutex::default(), calls: AtomicU64::new(0) });
+        let guard = guard.map(|guard| guard.clone() as Arc<dyn Handler>);
+        listener::listen(guard.into_iter().chain([observer.clone() as _]).collect()).ok().map(|()| observer)
     }
 
     /// What `program` reads during `run`. Its own start is not paused, so it is noted here.
@@ -53,28 +55,11 @@ impl Observer {
         (result, Reads { missing: missing.map(|file| self.supplier.name_of(&file).into()), ..reads })
     }
 
-    fn listen(&self, listener: &Listener) {
-        let supervisor = std::process::id();
-        loop {
-            match listener.next() {
-                Ok(paused) => {
-                    if paused.pid != supervisor && self.note_call(&paused).is_err() {
-                        self.reads.lock().unwrap().is_partial = true;
-                    }
-                    listener.resume(&paused);
-                }
-                // The call may have failed with EINTR, which programs do not expect of `open` or `stat`.
-                Err(_) => self.reads.lock().unwrap().was_hindered = true,
-            }
-        }
-    }
-
-    fn note_call(&self, paused: &libc::seccomp_notif) -> io::Result<()> {
+    fn note_call(&self, paused: &Paused) -> io::Result<()> {
+        let number = paused.number.ok_or(io::ErrorKind::Unsupported)?;
+        let Some(call) = CALLS.iter().find(|call| call.number == number) else { return Ok(()) };
         self.calls.fetch_add(1, Ordering::Relaxed);
-        let call =
-            CALLS.iter().find(|call| paused.data.arch == NATIVE && call.number == libc::c_long::from(paused.data.nr));
-        let call = call.ok_or(io::ErrorKind::Unsupported)?;
-        let purpose = call.purpose_with(&paused.data.args);
+        let purpose = call.purpose_with(&paused.arguments);
         self.reads.lock().unwrap().started_others |= purpose == Purpose::Execute;
         let Some(path) = path_of(paused, call.path_argument)? else { return Ok(()) };
         let originals = self.supplier.supply(&path, purpose == Purpose::Open);
@@ -117,38 +102,33 @@ impl Observer {
     }
 }
 
+impl Handler for Observer {
+    fn calls(&self) -> Vec<(c_long, Pause)> {
+        CALLS.iter().map(|call| (call.number, call.pause)).collect()
+    }
+
+    fn answer(&self, call: &Paused) -> Answer {
+        if self.note_call(call).is_err() {
+            self.reads.lock().unwrap().is_partial = true;
+        }
+        Answer::Proceed
+    }
+
+    /// Programs do not expect EINTR of `open` or `stat`.
+    fn note_a_miss(&self) {
+        self.reads.lock().unwrap().was_hindered = true;
+    }
+}
+
 /// The absolute path of a call. `None` when the call is bound to fail, or its program has been killed.
-fn path_of(paused: &libc::seccomp_notif, argument: usize) -> io::Result<Option<PathBuf>> {
+fn path_of(paused: &Paused, argument: usize) -> io::Result<Option<PathBuf>> {
     let read = || {
-        let path = PathBuf::from(read_string(paused.pid, paused.data.args[argument])?);
-        let folder = match paused.data.args[0] as i32 {
-            _ if path.is_absolute() => return Ok(path),
-            descriptor if argument == 1 && descriptor != libc::AT_FDCWD => format!("fd/{descriptor}"),
-            _ => "cwd".to_owned(),
-        };
-        io::Result::Ok(fs::read_link(format!("/proc/{}/{folder}", paused.pid))?.join(path))
+        let path = paused.read_path(paused.arguments[argument])?;
+        let start = if argument == 1 { paused.arguments[0] as i32 } else { libc::AT_FDCWD };
+        io::Result::Ok(if path.is_absolute() { path } else { fs::read_link(paused.link_to(start))?.join(path) })
     };
     match read() {
         Err(error) if matches!(error.raw_os_error(), Some(libc::EFAULT | libc::ESRCH)) => Ok(None),
         path => path.map(Some),
     }
-}
-
-fn read_string(process: u32, mut address: u64) -> io::Result<OsString> {
-    let mut text = Vec::new();
-    while text.len() < libc::PATH_MAX as usize {
-        let mut buffer = [0; PIECE_BYTES as usize];
-        let piece = &mut buffer[(address % PIECE_BYTES) as usize..];
-        let ours = libc::iovec { iov_base: piece.as_mut_ptr().cast(), iov_len: piece.len() };
-        let theirs = libc::iovec { iov_base: address as *mut _, iov_len: piece.len() };
-        // SAFETY: the kernel writes only into `piece`, and checks the other process's address itself.
-        checked(unsafe { libc::process_vm_readv(process as libc::pid_t, &ours, 1, &theirs, 1, 0) })?;
-        let end = memchr::memchr(0, piece);
-        text.extend(&piece[..end.unwrap_or(piece.len())]);
-        if end.is_some() {
-            break;
-        }
-        address += piece.len() as u64;
-    }
-    Ok(OsString::from_vec(text))
 }

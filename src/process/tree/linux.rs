@@ -85,9 +85,15 @@ pub fn starved() -> Duration {
     Duration::from_nanos(waits.max().unwrap_or(0))
 }
 
+/// A process that has ended counts until it is waited for.
+pub fn count_threads() -> u32 {
+    descendants().into_iter().filter_map(Process::read).map(|process| process.threads.max(1)).sum()
+}
+
 struct Process {
     pid: pid_t,
     parent: pid_t,
+    threads: u32,
     /// Its own and those of the children that it has waited for.
     ticks: u64,
     address_space: u64,
@@ -104,6 +110,7 @@ impl Process {
         Some(Self {
             pid,
             parent: field(4)? as pid_t,
+            threads: field(20)? as u32,
             ticks: (14..=17).map(field).sum::<Option<u64>>()?,
             address_space: field(23)?,
             pages: field(24)?,

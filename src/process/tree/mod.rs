@@ -10,6 +10,8 @@ use std::time::Duration;
 use libc::pid_t;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+#[cfg(target_os = "linux")]
+pub use self::platform::count_threads;
 pub use self::platform::{adopt_orphans, children, starved};
 use super::protocol::End;
 

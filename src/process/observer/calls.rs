@@ -1,0 +1,65 @@
+//! The calls that look up a path.
+
+use libc::c_long;
+
+use crate::process::listener::Pause::{self, Always, UnlessFlag};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    /// To open a file whose old content cannot be read.
+    Write,
+    LookUp,
+    Execute,
+}
+
+pub struct Call {
+    pub number: c_long,
+    purpose: Purpose,
+    /// 0, or 1 when the first argument is the folder that the path starts from.
+    pub path_argument: usize,
+    /// With `AT_EMPTY_PATH` a call reads no path. `O_ASYNC` does nothing in an `open`, and marks the supervisor's own.
+    pub pause: Pause,
+}
+
+const fn call(number: c_long, purpose: Purpose, path_argument: usize, pause: Pause) -> Call {
+    Call { number, purpose, path_argument, pause }
+}
+
+impl Call {
+    pub fn purpose_with(&self, arguments: &[u64; 6]) -> Purpose {
+        #[cfg(target_arch = "x86_64")]
+        let has_flags = [libc::SYS_openat, libc::SYS_open].contains(&self.number);
+        #[cfg(not(target_arch = "x86_64"))]
+        let has_flags = self.number == libc::SYS_openat;
+        let writes = has_flags
+            && arguments[self.path_argument + 1] & (libc::O_WRONLY | libc::O_TRUNC | libc::O_EXCL) as u64 != 0;
+        if writes { Purpose::Write } else { self.purpose }
+    }
+}
+
+pub const CALLS: &[Call] = &[
+    call(libc::SYS_openat, Purpose::Open, 1, UnlessFlag(2, libc::O_ASYNC)),
+    call(libc::SYS_openat2, Purpose::Open, 1, Always),
+    call(libc::SYS_linkat, Purpose::Open, 1, Always),
+    call(libc::SYS_newfstatat, Purpose::LookUp, 1, UnlessFlag(3, libc::AT_EMPTY_PATH)),
+    call(libc::SYS_statx, Purpose::LookUp, 1, UnlessFlag(2, libc::AT_EMPTY_PATH)),
+    call(libc::SYS_faccessat, Purpose::LookUp, 1, Always),
+    call(libc::SYS_faccessat2, Purpose::LookUp, 1, Always),
+    call(libc::SYS_readlinkat, Purpose::LookUp, 1, Always),
+    call(libc::SYS_chdir, Purpose::LookUp, 0, Always),
+    call(libc::SYS_execve, Purpose::Execute, 0, Always),
+    call(libc::SYS_execveat, Purpose::Execute, 1, UnlessFlag(4, libc::AT_EMPTY_PATH)),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_open, Purpose::Open, 0, Always),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_link, Purpose::Open, 0, Always),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_stat, Purpose::LookUp, 0, Always),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_lstat, Purpose::LookUp, 0, Always),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_access, Purpose::LookUp, 0, Always),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_readlink, Purpose::LookUp, 0, Always),
+];
