@@ -9,7 +9,7 @@ const SOLVER: &str = "#include <stdio.h>\n#include <unistd.h>\nint main() { long
 const STATIC_C: &str =
     "[languages.c]\nbuild = ['gcc', '-O2', '-static', '-MMD', '-MF', '{depfile}', '-o', '{exe}', '{source}']\n";
 
-fn write_cases(folder: &Path, count: usize, expected_extension: &str) {
+pub fn write_cases(folder: &Path, count: usize, expected_extension: &str) {
     for number in 1..=count {
         write(folder.join(format!("{number}.in")), format!("{number} {}\n", number * 7));
         write(folder.join(format!("{number}.{expected_extension}")), format!("{}\n", number * 8));
@@ -71,6 +71,21 @@ pub fn spawn(folder: &Path) {
         .ratio("judge -j2", "shell loop", None)
         .ratio("judge -j2", "oj -j2", Some(1.0 / 15.0))
         .ratio("judge -j2", "bt run", None);
+}
+
+pub fn sandbox(folder: &Path) {
+    thousand_cases(folder, "");
+    let runs = [
+        Contender::new("plain -j1", "judge -j1"),
+        Contender::new("sandbox -j1", "judge -j1 --sandbox"),
+        Contender::new("plain -j2", "judge -j2"),
+        Contender::new("sandbox -j2", "judge -j2 --sandbox"),
+    ];
+    Race::run("1,000 tiny cases in the sandbox", folder, 21, runs).ratio("sandbox -j1", "plain -j1", Some(1.15)).ratio(
+        "sandbox -j2",
+        "plain -j2",
+        Some(1.15),
+    );
 }
 
 pub fn cached(folder: &Path) {

@@ -3,6 +3,7 @@
 //! `cargo bench` runs it all; `cargo bench -- text image` runs those parts.
 
 mod cases;
+mod class;
 mod cpp;
 mod growth;
 mod images;
@@ -15,8 +16,10 @@ use std::path::Path;
 /// Each part makes its own data in the empty folder that it is given.
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 11] = [
     ("spawn", cases::spawn),
+    ("sandbox", cases::sandbox),
+    ("class", class::measure),
     ("cached", cases::cached),
     ("scale", cases::scale),
     ("growth", growth::measure),

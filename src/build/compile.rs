@@ -1,11 +1,13 @@
 //! Runs a language's build command on one program, and notes what it reads.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use walkdir::{DirEntry, WalkDir};
 
 use super::cache::CacheEntry;
 use super::mirror::Mirror;
@@ -19,6 +21,8 @@ use crate::sandbox::Permit;
 use crate::support::files;
 
 const COMPILER_OUTPUT_BYTES: u64 = 16 << 20;
+/// Of the folders in a build's own.
+const MAX_DEPTH: usize = 64;
 
 /// Builds into `folder`. `inputs` are filled whether or not the build succeeds.
 pub fn compile(
@@ -105,6 +109,7 @@ pub fn compile(
     let reported = mirror.translate(depfile::read(&places.depfile()));
     reported.add_to(inputs, work_folder, disk);
     if outcome.reads.is_partial {
+        own.own_folder.iter().for_each(|folder| inputs.add(folder, Aspect::Tree, disk));
         let has_depfile = outcome.succeeded() && !reported.files.is_empty();
         inputs.add_all_in_reach(
             &command_for(&places, &[], staged.flags),
@@ -115,11 +120,20 @@ pub fn compile(
 
     check_finished(&outcome, time_limit)?;
     if outcome.succeeded() {
-        return Ok(());
+        return if permit.is_some() { check_products(folder) } else { Ok(()) };
     }
     let text = naming_originals(String::from_utf8_lossy(&printed).into_owned(), &copies, work_folder, root);
     let text = entry.map_or_else(|| text.clone(), |entry| entry.explain(&text));
     Err(diagnostics::failure(&text, &outcome.end.to_string(), own, disk, package, outcome.refusal.as_ref()))
+}
+
+/// A build may run the source's own code, as Template Haskell does, and so leave what the judge cannot read.
+fn check_products(folder: &Path) -> Result<(), Failure> {
+    let is_sound = |entry: DirEntry| {
+        entry.depth() < MAX_DEPTH && (!entry.file_type().is_file() || File::open(entry.path()).is_ok())
+    };
+    let is_readable = WalkDir::new(folder).into_iter().all(|entry| entry.is_ok_and(is_sound));
+    if is_readable { Ok(()) } else { Err(Failure::of_source("its build left files that cannot be read".into())) }
 }
 
 /// A copy may take its name from the source's text, as a Java class's does.

@@ -18,7 +18,7 @@ use crate::support::files;
 /// The name of `{exe}` in a build's folder.
 pub const EXECUTABLE: &str = "program";
 /// With `PATH`, all of the judge's environment that a solution sees, so that CI's tokens do not reach it.
-const PASSED_ON: [&str; 6] = ["HOME", LIBRARY_PATH, "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
+pub(super) const PASSED_ON: [&str; 6] = ["HOME", LIBRARY_PATH, "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
 const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 /// Tells a launcher which files beside the source are not to be imported.
 const HIDDEN_FILES: &str = "JUDGE_HIDDEN_FILES";
@@ -34,8 +34,11 @@ pub struct Runnable {
     pub origins: Origins,
     /// For a build of another source with the same bytes: that one's path, which a crash prints, and its own.
     pub alias: Option<[String; 2]>,
+    pub is_a_submission: bool,
     /// In a sandbox.
     pub permit: Option<Permit>,
+    /// It may lie outside the root's tree, as a student's does.
+    own_folder: Option<PathBuf>,
     places: Placeholders,
     /// These win over the language's own.
     env: BTreeMap<OsString, OsString>,
@@ -88,7 +91,18 @@ impl Builder {
         }
         let (interpreter, data_folders) =
             (interpreter.map(|tool| tool.path.clone()), self.data_folders(program, folder));
-        Runnable { language, interpreter, data_folders, origins, alias: None, permit, places, env }
+        Runnable {
+            language,
+            interpreter,
+            data_folders,
+            origins,
+            alias: None,
+            is_a_submission: program.host.is_some(),
+            permit,
+            own_folder: program.own_folder.clone(),
+            places,
+            env,
+        }
     }
 
     /// From its package's folder, or its own, up to the root.
@@ -151,6 +165,7 @@ impl Runnable {
             inputs.add_variable("PATH");
         }
         if reads.is_partial {
+            self.own_folder.iter().for_each(|folder| inputs.add(folder, Aspect::Tree, disk));
             inputs.add_all_in_reach(&self.command(&Limits::default(), []), Aspect::Tree, disk);
         }
     }

@@ -9,6 +9,7 @@ mod clean;
 mod diff;
 mod exec;
 mod generate;
+mod grade;
 mod import;
 mod init;
 mod list;
@@ -44,6 +45,7 @@ Examples:
   judge listen --lang cc               take a contest's samples from the browser
   judge accept 57                      store a Project Euler answer
   judge stress vase                    find and shrink a failing input
+  judge grade class.zip --csv g.csv    grade a download from Moodle or Canvas
   judge run --html report.html         also write a report
 
 Exit codes: 0 all as expected; 1 some solution failed; 2 the judge could not do its job; 130 interrupted.";
@@ -102,6 +104,8 @@ enum Command {
     Stress(stress::Args),
     /// Time the accepted solutions, rank them, and catch a slowdown
     Bench(bench::Args),
+    /// Judge a class's submissions in a sandbox, and give each student points and feedback
+    Grade(Box<grade::Args>),
     /// Lint the workspace without judging
     Check,
     /// Copy a problem from another format into the workspace
@@ -115,6 +119,7 @@ enum Command {
 }
 
 /// What every command is given.
+#[derive(Clone)]
 pub struct Context {
     pub console: Console,
     /// The current folder, after `-C`.
@@ -209,6 +214,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Accept(args) => accept::accept(context, &args),
         Command::Stress(args) => stress::stress(context, &args),
         Command::Bench(args) => bench::bench(context, &args),
+        Command::Grade(args) => grade::grade(context, &args),
         Command::Check => check::check(context),
         Command::Clean => clean::clean(context),
         Command::Import(args) => import::import(context, &args),

@@ -39,10 +39,11 @@ pub struct Reports {
 
 impl ReportArgs {
     pub fn prepare(&self, context: &Context) -> Result<Reports> {
-        Reports::prepare(
-            context,
-            &[(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)],
-        )
+        Reports::prepare(context, &self.wanted())
+    }
+
+    pub fn wanted(&self) -> [(Format, &Option<PathBuf>); 3] {
+        [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)]
     }
 }
 
@@ -84,6 +85,8 @@ impl Reports {
 pub fn report(context: &Context, args: &Args) -> Result<Exit> {
     let reports = args.reports.prepare(context)?;
     let run = merge::merge(&args.runs)?;
-    Table::replay(reports.console, &run);
+    if run.students.is_empty() {
+        Table::replay(reports.console, &run);
+    }
     reports.publish(run, None)
 }

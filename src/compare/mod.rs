@@ -25,10 +25,13 @@ pub struct Finding {
     pub detail: Option<Box<Detail>>,
     /// From a checker that gives scores.
     pub score: Option<f64>,
+    /// It comes from the problem's own checker or interactor.
+    pub is_a_ruling: bool,
 }
 
 impl Finding {
-    pub const ACCEPTED: Self = Self { verdict: Verdict::Accepted, message: None, detail: None, score: None };
+    pub const ACCEPTED: Self =
+        Self { verdict: Verdict::Accepted, message: None, detail: None, score: None, is_a_ruling: false };
 
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, message: Some(message.into()), ..Self::ACCEPTED }

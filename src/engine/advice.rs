@@ -31,7 +31,10 @@ impl Failed<'_> {
     }
 
     fn on_time(&self) -> Option<String> {
-        let is_usual = self.problem.has_usual_time_limit && self.rules.limits.cpu == Limits::default().cpu;
+        // A student cannot change the limit.
+        let is_usual = self.problem.has_usual_time_limit
+            && !self.program.is_a_submission
+            && self.rules.limits.cpu == Limits::default().cpu;
         (is_usual && self.verdict == Verdict::TimeLimit && self.outcome.stopped != Some(Stop::Wall)).then(|| {
             "that is the default limit; to raise it, pass `--time-limit 60s`, \
              or write time-limit = \"60s\" under [defaults] in judge.toml"

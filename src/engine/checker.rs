@@ -87,11 +87,12 @@ impl CheckerFiles {
     pub fn ruling(&self, role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], rules: &Rules) -> Finding {
         let message = files::read_start(&self.feedback.join("judgemessage.txt"), MESSAGE_BYTES).unwrap_or_default().0;
         let finding = interpret(role, protocol, outcome, printed, &message);
-        match score_file::read(&self.feedback, rules.score, finding.verdict.is_accepted()) {
+        let finding = match score_file::read(&self.feedback, rules.score, finding.verdict.is_accepted()) {
             Ok(score) => Finding { score, ..finding },
             Err(_) if finding.verdict == Verdict::JudgeError => finding,
             Err(error) => Finding::new(Verdict::JudgeError, format!("the {role} {error}")),
-        }
+        };
+        Finding { is_a_ruling: true, ..finding }
     }
 }
 
@@ -110,7 +111,8 @@ pub fn check(
     })?;
     let (given, leases) = CheckerFiles::prepare(run, lender, supervisor)?;
     let output_file = match &output.content {
-        Content::File(path) => path.clone(),
+        // The expected file stands in for an output only as a copy.
+        Content::File(path) if run.case.expected_file() != Some(path) => path.clone(),
         nameless => {
             let path = supervisor.temporary("output")?;
             std::io::copy(&mut nameless.open()?, &mut File::create(&path)?)?;

@@ -26,9 +26,12 @@ impl FailedOutputs {
     }
 
     fn paths(&self, solution: &Path, case: &str) -> [PathBuf; 4] {
-        let inside =
-            |path: &Path| path.components().filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>();
-        SUFFIXES.map(|suffix| self.folder.join(inside(solution)).join(inside(Path::new(&format!("{case}{suffix}")))))
+        SUFFIXES.map(|suffix| self.folder_for(solution).join(inside(Path::new(&format!("{case}{suffix}")))))
+    }
+
+    /// Holds what was saved for a solution, or for all those in a folder.
+    pub(super) fn folder_for(&self, path: &Path) -> PathBuf {
+        self.folder.join(inside(files::relative(path, &self.root)))
     }
 
     /// Adds the input and the saved files to the finding. A file that cannot be saved becomes a hint: the verdict stands.
@@ -98,6 +101,10 @@ impl FailedOutputs {
             let _ = std::fs::remove_file(path);
         }
     }
+}
+
+fn inside(path: &Path) -> PathBuf {
+    path.components().filter(|part| matches!(part, Component::Normal(_))).collect()
 }
 
 fn input_excerpt(path: &Path) -> Option<Excerpt> {

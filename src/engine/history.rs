@@ -18,6 +18,7 @@ use crate::workspace::Task;
 
 const TIMINGS: &str = "limits";
 
+#[derive(Default)]
 pub struct History {
     file: PathBuf,
     /// By the solution's path.

@@ -5,6 +5,7 @@ pub mod bench;
 mod case_run;
 mod checker;
 mod checks;
+mod class;
 mod crash;
 mod failed_outputs;
 pub mod generate;
@@ -36,6 +37,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 
 pub use self::case_run::Output;
+pub use self::class::Graded;
 pub use self::failed_outputs::FailedOutputs;
 use self::history::History;
 use self::judging::Judging;

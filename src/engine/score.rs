@@ -14,6 +14,8 @@ use crate::support::words::shell_word;
 use crate::workspace::{Task, Workspace};
 
 const STOPPED: &str = "not run: the run was stopped first";
+/// What a problem with no groups is worth to a student.
+const FULL_MARKS: f64 = 100.0;
 
 /// How a solution's judging ended.
 #[derive(Debug, Clone)]
@@ -36,6 +38,7 @@ impl Ending {
     pub fn of_build(solution: &Solution, failure: &Failure) -> Self {
         match failure {
             Failure::Compile { message, detail } => Self::early(Some(Verdict::CompileError), message, Some(detail)),
+            Failure::Dialect(why) if solution.student.is_some() => Self::early(Some(Verdict::CompileError), why, None),
             Failure::MissingTool(why) | Failure::Dialect(why) if solution.may_lack_tools => Self::skipped(why),
             Failure::MissingTool(why) | Failure::Dialect(why) | Failure::Judge(why) => {
                 Self::early(Some(Verdict::JudgeError), why, None)
@@ -106,8 +109,9 @@ pub fn conclude(
         cases.into_iter().zip(&task.cases).map(|(result, case)| result.unwrap_or_else(|| not_run(case))).collect();
     // Workers finish in any order, so which failures keep their explanation is settled here.
     let mut seen: HashMap<_, usize> = HashMap::new();
+    // Hidden cases are counted apart, or a student might see no explanation at all.
     for case in cases.iter_mut().filter(|case| case.failed()) {
-        let count = seen.entry(case.verdict).or_default();
+        let count = seen.entry((case.verdict, case.hidden)).or_default();
         *count += 1;
         case.detail.take_if(|_| *count > KEPT_PER_VERDICT);
     }
@@ -126,6 +130,7 @@ pub fn conclude(
     let size = |program: &Program| program.sources().map(|source| Some(source.metadata().ok()?.len())).sum();
     let mut result = SolutionResult {
         name: solution.name.clone(),
+        student: solution.student.clone(),
         compiler: solution.program.as_ref().ok().map(|program| program.language.compiler_name().to_owned()),
         verdict,
         expected,
@@ -144,7 +149,21 @@ pub fn conclude(
     if task.is_trial() {
         trial::conclude(&mut result, problem);
     }
+    if solution.student.is_some() {
+        give_points(&mut result);
+    }
     result
+}
+
+/// A submission with a true verdict always has points.
+fn give_points(result: &mut SolutionResult) {
+    let is_all_or_nothing = result.groups.is_empty() && result.points.is_none() && result.best_points.is_none();
+    result.best_points = result.best_points.or(is_all_or_nothing.then_some(FULL_MARKS));
+    result.points = match result.verdict {
+        None | Some(Verdict::JudgeError) => None,
+        Some(Verdict::Accepted) if is_all_or_nothing => Some(FULL_MARKS),
+        Some(_) => result.points.or(Some(0.0)),
+    };
 }
 
 /// A group is undecided if one of its cases did not run, or is JE.
@@ -165,7 +184,7 @@ fn group_results(groups: &[Group], cases: &[CaseResult]) -> Vec<GroupResult> {
 
 /// Names the solution in a way that works from any folder of the root.
 pub fn rerun_command(workspace: &Workspace, Task { problem, solution, .. }: &Task<'_>, start: &str) -> String {
-    if workspace.guest.is_some() {
+    if workspace.guest.is_some() || solution.student.is_some() {
         let file = solution.path.to_string_lossy();
         return format!("{start} {} --solution {}", shell_word(&problem.id), shell_word(&file));
     }

@@ -128,6 +128,19 @@ impl Worker {
         Ok(judged)
     }
 
+    /// Asks the problem's own checker.
+    pub(super) fn accepts_the_expected_output(&mut self, run: &CaseRun<'_>) -> bool {
+        let (Some(external), Some(expected), None) = (run.rules.checker.external(), &run.case.expected, run.interactor)
+        else {
+            return false;
+        };
+        let finding = input::lending(run.rules.raw, self.second.is_sandboxed(), |lender| {
+            let output = Output { content: Expected::of(expected)?.content, is_image: false };
+            checker::check(&mut self.second, run, external, lender, &output, &mut Reads::default())
+        });
+        finding.is_ok_and(|finding| finding.verdict.is_accepted())
+    }
+
     /// Adds what a checker reads to `reads`.
     fn compare(
         &mut self,

@@ -46,14 +46,15 @@ pub struct Disk {
 
 impl Disk {
     /// What the languages' commands name is tracked even where it lies among installed software.
-    pub fn new(root: &Path, state: PathBuf, languages: &[Arc<Language>]) -> Self {
+    /// So is `class`, the folder with the students' files, though it lies in the state.
+    pub fn new(root: &Path, state: PathBuf, class: &Path, languages: &[Arc<Language>]) -> Self {
         let args =
             languages.iter().flat_map(|it| it.build.iter().chain(&it.flags).chain(&it.run)).map(Into::into).collect();
         let env = languages.iter().flat_map(|it| &it.env).map(|(name, value)| (name.into(), value.into()));
         let all_commands = Command { args, env: env.chain(std::env::vars_os()).collect() };
         let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         Self {
-            filter: installed::filter([root.into(), real_root.clone()], &state, named_paths(&all_commands)),
+            filter: installed::filter([root.into(), real_root.clone()], &state, class, named_paths(&all_commands)),
             root: root.to_owned(),
             real_root,
             state,

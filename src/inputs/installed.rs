@@ -15,7 +15,7 @@ pub fn is_system(path: &Path) -> bool {
 }
 
 /// Leaves out the judge's own files, and what is installed outside the root. `named` is what the user has pointed to.
-pub fn filter(roots: [PathBuf; 2], state: &Path, named: impl Iterator<Item = PathBuf>) -> PathFilter {
+pub fn filter(roots: [PathBuf; 2], state: &Path, class: &Path, named: impl Iterator<Item = PathBuf>) -> PathFilter {
     let inside = |folder: PathBuf| folder.join("");
     let spellings = |folder: PathBuf| folder.canonicalize().into_iter().chain([folder]);
     let scratch = spellings(std::env::temp_dir()).map(|folder| folder.join(SCRATCH_PREFIX));
@@ -24,7 +24,8 @@ pub fn filter(roots: [PathBuf; 2], state: &Path, named: impl Iterator<Item = Pat
     let tools = TOOL_FOLDERS.iter().filter_map(std::env::var_os).map(PathBuf::from).chain(["/opt".into()]).map(inside);
     let hidden_in_home = std::env::home_dir().map(|home| home.join("."));
 
-    let layers: [(Vec<_>, bool); 5] = [
+    let layers: [(Vec<_>, bool); 6] = [
+        (spellings(class.to_owned()).map(inside).collect(), true),
         (own.collect(), false),
         (roots.map(inside).into(), true),
         (system.collect(), false),

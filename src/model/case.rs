@@ -22,6 +22,8 @@ pub struct Case {
     pub expected: Option<ExpectedOutput>,
     /// What is wrong with its files, other than a missing expected one.
     pub fault: Option<String>,
+    /// Students are told only its verdict.
+    pub is_hidden: bool,
     pub rules: Arc<Rules>,
     /// By a compiler's name, the rules that hold for its solutions instead.
     pub compiler_rules: Vec<(String, Rules)>,
@@ -69,7 +71,15 @@ pub struct CaseNames {
 impl Case {
     /// With no files yet.
     pub fn new(name: &str, rules: Arc<Rules>) -> Self {
-        Self { name: name.into(), input: None, expected: None, fault: None, rules, compiler_rules: Vec::new() }
+        Self {
+            name: name.into(),
+            input: None,
+            expected: None,
+            fault: None,
+            is_hidden: false,
+            rules,
+            compiler_rules: Vec::new(),
+        }
     }
 
     pub fn rules_for(&self, program: Option<&Program>) -> &Rules {

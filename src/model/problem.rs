@@ -103,6 +103,8 @@ pub struct Solution {
     /// If its compiler is not installed, it is skipped, not JE.
     pub may_lack_tools: bool,
     pub time_basis: Option<TimeBasis>,
+    /// Who handed it in, if it is a submission.
+    pub student: Option<String>,
 }
 
 /// Makes each case's time limit follow from the time of another solution on it.
@@ -265,6 +267,11 @@ impl Program {
     /// What its settings say of it, besides its files and its language.
     pub fn way_of_calling(&self) -> impl Serialize {
         (&self.entry, self.is_in_collection, self.may_draw)
+    }
+
+    /// As a submission for this problem. `folder` has all of the student's files.
+    pub fn of_student(self, folder: PathBuf, problem: &Problem) -> Self {
+        Self { own_folder: Some(folder), host: Some(problem.folder.clone()), ..self }
     }
 
     /// Where it is taken to lie.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Detail, Excerpt, Exit, Rules, Size, Verdict};
+use super::{Case, Detail, Excerpt, Exit, Rules, Size, StudentResult, Verdict};
 
 pub const SCHEMA: u32 = 1;
 
@@ -29,6 +29,9 @@ pub struct Run {
     /// What was found and left alone, such as sources with no cases.
     #[serde(default)]
     pub notes: Vec<String>,
+    /// Only when a class was graded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub students: Vec<StudentResult>,
     pub problems: Vec<ProblemResult>,
 }
 
@@ -53,6 +56,8 @@ pub struct ProblemResult {
 pub struct SolutionResult {
     pub name: String,
     pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<String>,
     /// The other files that were taken for parts of it, from the root.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<String>,
@@ -115,6 +120,8 @@ pub struct CaseResult {
     #[serde(default, rename = "memory_limit_kib", with = "kibibytes")]
     pub memory_limit: Size,
     pub cached: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     /// What the checker gave it.
     #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "points::optional")]
     pub score: Option<f64>,
@@ -169,7 +176,7 @@ impl Run {
             Exit::Interrupted
         } else if self.count(Standing::Error) > 0 || (whole && all_skipped) {
             Exit::Error
-        } else if self.count(Standing::Failed) > 0 {
+        } else if self.count(Standing::Failed) > 0 && self.students.is_empty() {
             Exit::Failure
         } else {
             Exit::Success
@@ -234,7 +241,13 @@ impl SolutionResult {
 impl CaseResult {
     /// With no verdict and no usage.
     pub fn blank(case: &Case, Rules { limits, .. }: &Rules) -> Self {
-        Self { name: case.name.clone(), time_limit: limits.cpu, memory_limit: limits.memory, ..Self::default() }
+        let (name, hidden) = (case.name.clone(), case.is_hidden);
+        Self { name, hidden, time_limit: limits.cpu, memory_limit: limits.memory, ..Self::default() }
+    }
+
+    /// A hidden case has none in a student's feedback.
+    pub fn has_figures(&self) -> bool {
+        self.verdict.is_some() && !(self.hidden && self.time_limit.is_zero())
     }
 
     pub fn failed(&self) -> bool {
@@ -276,6 +289,11 @@ pub(super) mod kibibytes {
 /// Whole points are written `45`, not `45.0`.
 pub mod points {
     use serde::Serializer;
+
+    /// Without the crumbs that adding fractions leaves.
+    pub fn rounded(points: f64) -> f64 {
+        (points * 1e6).round() / 1e6
+    }
 
     pub fn plain<S: Serializer>(points: &f64, output: S) -> Result<S::Ok, S::Error> {
         if *points == *points as i64 as f64 {

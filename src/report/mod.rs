@@ -2,9 +2,11 @@
 
 pub mod bench;
 mod causes;
+mod class;
 pub mod console;
 pub mod explain;
 pub mod failures;
+pub mod feedback;
 pub mod github;
 mod golf;
 mod html;
@@ -36,6 +38,9 @@ pub enum Format {
     /// These two are of `judge bench`.
     Timings,
     Markdown,
+    /// These two are of `judge grade`.
+    Csv,
+    Feedback,
 }
 
 /// A report that the user has asked for.
@@ -62,13 +67,18 @@ impl Destination {
         // Someone may have written a page around an earlier table.
         let is_a_table =
             |text: String| text.starts_with(bench::MARKDOWN_START) && text.lines().all(|it| it.starts_with('|'));
+        let is_a_page = start.starts_with(b"<!doctype html>") && has("\"default-src 'none'; ") && has("<title>judge: ");
         match self.format {
             _ if start.is_empty() => true,
             Format::Timings => read_timings(&self.path).is_ok(),
             Format::Markdown => has(bench::MARKDOWN_START) && std::fs::read_to_string(&self.path).is_ok_and(is_a_table),
+            Format::Csv => {
+                has("student,") && std::fs::read_to_string(&self.path).is_ok_and(|it| class::is_own_csv(&it))
+            }
+            Format::Feedback => is_a_page && has("<title>judge: feedback for "),
             Format::Json | Format::Junit | Format::Html => {
                 (start.starts_with(b"<?xml") && has("<testsuites name=\"judge\" "))
-                    || (start.starts_with(b"<!doctype html>") && has("\"default-src 'none'; ") && has("<title>judge: "))
+                    || is_a_page
                     || merge::read(&self.path).is_ok()
             }
         }
@@ -96,6 +106,7 @@ impl Destination {
         self.write_text(match self.format {
             Format::Junit => junit::render(run)?,
             Format::Html => html::render(run)?,
+            Format::Csv => class::csv(run)?,
             _ => serde_json::to_string_pretty(run)? + "\n",
         })
     }

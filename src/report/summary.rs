@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use super::explain;
-use crate::model::{CaseResult, Run, SolutionResult, Standing, Time, Verdict};
+use super::{class, explain};
+use crate::model::{CaseResult, Run, SolutionResult, Standing, Time, Verdict, points};
 use crate::support::files;
 use crate::support::words::{counted, grouped};
 
 /// `2 of 3 solutions failed`.
 pub fn headline(run: &Run) -> String {
+    if !run.students.is_empty() {
+        return class::headline(run);
+    }
     let (passed, red) = (run.count(Standing::Passed), run.count(Standing::Failed) + run.count(Standing::Error));
     match (passed, red) {
         (0, 0) => "no solution was judged".into(),
@@ -19,6 +22,9 @@ pub fn headline(run: &Run) -> String {
 
 /// What follows the headline.
 pub fn particulars(run: &Run) -> String {
+    if !run.students.is_empty() {
+        return class::particulars(run);
+    }
     let cases = |wanted: fn(&CaseResult) -> bool| {
         run.solutions().flat_map(|(_, solution)| &solution.cases).filter(|case| wanted(case)).count() as u64
     };
@@ -78,9 +84,8 @@ fn points(solution: &SolutionResult) -> Option<String> {
     let is_all_or_nothing = solution.groups.iter().all(|group| group.earned.is_none()) && !solution.groups.is_empty();
     let best =
         solution.best_points.or(is_all_or_nothing.then(|| solution.groups.iter().map(|group| group.points).sum()));
-    let tidy = |points: f64| (points * 1e6).round() / 1e6;
-    let points = tidy(solution.points?);
-    Some(match best.map(tidy) {
+    let points = points::rounded(solution.points?);
+    Some(match best.map(points::rounded) {
         Some(best) if best >= points => format!("{points}/{best} points"),
         _ => format!("{points} points"),
     })

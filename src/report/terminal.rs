@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use super::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, Verbosity, YELLOW, padded, width};
 use super::explain::{self, code};
 use super::failures::{self, indented};
-use super::{golf, summary};
+use super::{class, golf, summary};
 use crate::engine::{Event, Planned};
 use crate::model::{CaseResult, Detail, Run, Size, SolutionResult, Standing, Time};
 use crate::support::visible::visible;
@@ -125,18 +125,20 @@ fn color(standing: Standing) -> Style {
 
 /// Everything after the table. Without a `root`, images come from the run itself.
 pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
-    console.print(failures::lines(console, run, root));
+    console.print(if run.students.is_empty() { failures::lines } else { class::lines }(console, run, root));
     for (_, solution) in run.solutions().filter(|(_, solution)| solution.verdict.is_none()) {
         console.print(solution.detail.iter().flat_map(|detail| trial_lines(solution, detail)));
     }
     let mut lines = Vec::new();
     if console.verbosity > Verbosity::Quiet {
-        for standings in golf::standings(run) {
+        for standings in golf::standings(run).into_iter().filter(|_| run.students.is_empty()) {
             let entries = standings.ranked().map(|(rank, name, bytes)| format!("{rank}. {name} {}", grouped(bytes)));
             let entries = entries.collect::<Vec<_>>().join("   ");
             lines.push(Line::new(DIM, "golf: ").add(BOLD, &standings.title).add(PLAIN, format!("  {entries}")));
         }
-        lines.extend(summary::close_calls(run).map(|text| Line::new(YELLOW, "close: ").add(PLAIN, text)));
+        // A class's close calls are in its students' feedback.
+        let close_calls = summary::close_calls(run).filter(|_| run.students.is_empty());
+        lines.extend(close_calls.map(|text| Line::new(YELLOW, "close: ").add(PLAIN, text)));
         lines.extend(run.notes.iter().map(|note| Line::new(DIM, "note: ").add(PLAIN, note)));
     }
     let has_printed = run.solutions().any(|(_, solution)| solution.is_red() || console.verbosity > Verbosity::Quiet);

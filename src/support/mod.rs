@@ -7,5 +7,6 @@ pub mod files;
 pub mod memo;
 pub mod partial;
 pub mod space;
+pub mod unzip;
 pub mod visible;
 pub mod words;

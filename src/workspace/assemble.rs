@@ -189,6 +189,7 @@ impl Assembler<'_> {
             .iter()
             .flatten()
             .for_each(|entry| check("an override matches no case", &entry.cases, &cases, advice));
+        own.hidden.iter().for_each(|hidden| check("`hidden` matches no case", hidden, &cases, advice));
         for (name, _) in own.expect.iter().flatten() {
             check("`expect` names no solution", &Pattern::new(name), &solutions, "");
         }
@@ -222,6 +223,7 @@ impl Assembler<'_> {
                 false => format!("{file} has no input"),
             });
             Case {
+                is_hidden: options.hidden.as_ref().is_some_and(|hidden| hidden.matches(&case.name)),
                 name: case.name,
                 input: case.input,
                 expected: case.listed.map(ExpectedOutput::Listed).or(case.expected.map(ExpectedOutput::File)),

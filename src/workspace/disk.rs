@@ -1,7 +1,7 @@
 //! Tells the layers below which of the root's files are cases, and which are solutions.
 
-use std::env;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use anyhow::Result;
 
@@ -14,10 +14,13 @@ use crate::support::files;
 impl Workspace {
     /// The root's files as builds and runs see them, less the reports that the command will write.
     pub fn disk_without(&self, reports: &[PathBuf]) -> Result<Disk> {
-        let mut disk = Disk::new(&self.root, state::prepare(&self.root)?, &self.settings.compilers.0);
+        let (top, submissions) = (state::prepare(&self.root)?, &self.settings.submissions);
+        let state = if submissions.is_some() { top.join(state::GRADING) } else { top.clone() };
+        fs::create_dir_all(&state)?;
+        let mut disk = Disk::new(&self.root, state, &top.join(state::CLASS), &self.settings.compilers.0);
         let cases_dir = &self.settings.cases_dir;
         let outside = self.case_files().filter(|file| !file.starts_with(cases_dir));
-        disk.not_in_trees = outside.chain([cases_dir]).chain(reports).cloned().collect();
+        disk.not_in_trees = outside.chain([cases_dir, &top]).chain(submissions).chain(reports).cloned().collect();
         // Sources with no cases may well be helpers.
         let solutions = self.problems.iter().filter(|problem| !problem.cases.is_empty()).flat_map(|it| &it.solutions);
         let programs = solutions.filter(|solution| !solution.on_request).flat_map(|solution| &solution.program);
@@ -39,7 +42,12 @@ impl Workspace {
         Ok(Sandbox::new(Plan {
             root: &self.root,
             state: &state::prepare(&self.root)?,
-            answers: self.case_files().chain([&self.settings.cases_dir]).chain(reports).collect(),
+            answers: self
+                .case_files()
+                .chain([&self.settings.cases_dir])
+                .chain(&self.settings.submissions)
+                .chain(reports)
+                .collect(),
             sources: programs
                 .flat_map(Program::sources)
                 .chain(solutions.map(|it| &it.path))

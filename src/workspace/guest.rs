@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::programs::Entry;
 use super::setup::Setup;
-use super::{Request, Workspace, solutions};
+use super::{Request, Workspace, class, solutions};
 use crate::model::{Obstacle, Problem, Program, Solution, Verdict};
 use crate::support::{files, words};
 
@@ -23,16 +23,25 @@ impl Workspace {
         if let Some(helper) = problem.helper_programs().find(|helper| helper.main == *path) {
             return Ok(helper.clone());
         }
-        let mut setup = self.setup_of(problem);
-        let program = setup.program(path).with_context(|| format!("no language is known for {}", self.shown(path)))?;
-        let set_up = self.with_driver(problem, program).and_then(|program| {
-            setup.guess_calls([&program]);
-            setup.apply(program, path)
-        });
-        set_up.map_err(|obstacle| error_of(&self.shown(path), obstacle))
+        let program = self
+            .setup_of(problem)
+            .program(path)
+            .with_context(|| format!("no language is known for {}", self.shown(path)))?;
+        // A student's file is judged again as it was graded.
+        let program =
+            class::student_folder(path, &self.root).map_or(program.clone(), |own| program.of_student(own, problem));
+        self.fitted(problem, program).map_err(|obstacle| error_of(&self.shown(path), obstacle))
     }
 
-    fn setup_of<'a>(&'a self, problem: &'a Problem) -> Setup<'a> {
+    /// A program from elsewhere, with what the problem gives its own solutions.
+    pub(super) fn fitted(&self, problem: &Problem, program: Program) -> Result<Program, Obstacle> {
+        let (mut setup, program) = (self.setup_of(problem), self.with_driver(problem, program)?);
+        setup.guess_calls([&program]);
+        let path = program.main.clone();
+        setup.apply(program, &path)
+    }
+
+    pub(super) fn setup_of<'a>(&'a self, problem: &'a Problem) -> Setup<'a> {
         let options = &self.options[&problem.id];
         Setup {
             settings: &self.settings,

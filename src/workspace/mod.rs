@@ -5,6 +5,7 @@ mod assemble;
 mod case_names;
 mod case_recipes;
 mod cases;
+pub mod class;
 mod disk;
 mod formats;
 mod guest;
@@ -84,7 +85,10 @@ impl Workspace {
     }
 
     pub fn load(root: &Path) -> Result<Self> {
-        let settings = Settings::read(root)?;
+        Self::load_with(root, Settings::read(root)?)
+    }
+
+    fn load_with(root: &Path, settings: Settings) -> Result<Self> {
         // The search sweeps the other folders that commands write in.
         [root, &settings.problems_dir.join("src")].into_iter().for_each(partial::sweep_in);
         let is_strict = settings.cases_dir.is_dir();

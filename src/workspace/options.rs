@@ -58,6 +58,8 @@ pub struct Options {
     pub expect: Option<BTreeMap<String, Expectation>>,
     pub groups: Option<Vec<GroupOptions>>,
     pub scoring: Option<Scoring>,
+    /// The cases of which students are told only the verdicts.
+    pub hidden: Option<Pattern>,
     pub overrides: Option<Vec<Override>>,
 }
 
@@ -155,6 +157,7 @@ impl Options {
             // These two are rival ways to give points.
             scoring: self.scoring.clone().or(base.scoring.filter(|_| self.groups.is_none())),
             groups: self.groups.or(base.groups.filter(|_| self.scoring.is_none())),
+            hidden: self.hidden.or(base.hidden),
             overrides: self.overrides.or(base.overrides),
         }
     }

@@ -44,6 +44,7 @@ impl Entry {
             on_request,
             may_lack_tools: false,
             time_basis: None,
+            student: None,
         }
     }
 }

@@ -53,6 +53,8 @@ pub struct Settings {
     pub compilers: Compilers,
     /// From the command line. They come before any problem's own.
     pub chosen_compilers: Vec<String>,
+    /// Set while a class is graded. Whatever lies there is no part of the root.
+    pub submissions: Option<PathBuf>,
     text: Text,
 }
 
@@ -107,6 +109,7 @@ impl Settings {
             languages,
             compilers,
             chosen_compilers: Vec::new(),
+            submissions: None,
             text,
         })
     }

@@ -13,6 +13,10 @@ use crate::support::{files, space};
 const FOLDER: &str = ".judge";
 /// The one folder in it that cannot be made again.
 pub const REPLACED: &str = "replaced";
+/// Holds a copy of each student's files.
+pub const CLASS: &str = "class";
+/// Holds their builds and results, apart from the user's own, so that neither kind of run prunes the other's.
+pub const GRADING: &str = "grading";
 const IGNORE_FILE: &str = ".gitignore";
 
 /// While a command holds this, no other removes anything from the folder.

@@ -23,6 +23,7 @@ mod finding;
 mod formats;
 mod functions;
 mod generate;
+mod grade;
 mod images;
 mod importing;
 mod inputs;

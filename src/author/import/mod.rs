@@ -2,7 +2,6 @@
 
 mod layout;
 mod leftovers;
-mod unzip;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
@@ -111,7 +110,7 @@ fn open(from: &Path) -> Result<(Option<TempDir>, PathBuf)> {
     let unpacked = tempfile::Builder::new().prefix("judge-import-").tempdir()?;
     let folder = unpacked.path().join(from.file_stem().unwrap_or_default());
     fs::create_dir(&folder)?;
-    unzip::unzip(from, &folder)?;
+    crate::support::unzip::unzip(from, &folder)?;
     Ok((Some(unpacked), folder))
 }
 

@@ -22,7 +22,8 @@ impl Shared<'_, '_> {
         worker: &Worker,
     ) {
         let alike = progress.so_far.lock().unwrap().as_ref().map_or(0, |so_far| {
-            so_far.cases[..number].iter().flatten().filter(|(case, _)| case.verdict == Some(finding.verdict)).count()
+            let kind = (Some(finding.verdict), progress.task.cases[number].is_hidden);
+            so_far.cases[..number].iter().flatten().filter(|(case, _)| (case.verdict, case.hidden) == kind).count()
         });
         match self.judging.failed_outputs.filter(|_| alike < KEPT_PER_VERDICT) {
             None => finding.detail = None,

@@ -1,5 +1,6 @@
 //! Judges tasks: builds each solution, runs its cases, and concludes its result.
 
+mod blame;
 mod explaining;
 mod progress;
 
@@ -8,6 +9,7 @@ use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+pub use self::blame::UNREADABLE;
 use self::progress::{Build, Cast, Progress, SoFar};
 use super::case_run::{CaseOutcome, CaseRun};
 use super::checks;
@@ -184,11 +186,16 @@ impl Shared<'_, '_> {
             is_timed: false,
         };
         let mut judged = self.run_fairly(progress, &run, checked, worker);
+        if progress.task.solution.student.is_some() {
+            self.blame_the_output(&run, &mut judged.finding);
+        }
         let mystery =
             Mystery::of(&judged, &run).filter(|_| !progress.task.expected().contains(&judged.finding.verdict));
+        // A student is shown nothing of a hidden case.
+        let rank = |number: usize| (progress.task.cases[number].is_hidden, number);
         if let Some(mystery) = mystery
             && let Some(so_far) = progress.so_far.lock().unwrap().as_mut()
-            && so_far.mystery.as_ref().is_none_or(|(first, _)| number < *first)
+            && so_far.mystery.as_ref().is_none_or(|&(first, _)| rank(number) < rank(first))
         {
             so_far.mystery = Some((number, mystery));
         }

@@ -7,6 +7,9 @@ use syn::{Attribute, Item};
 /// Where each part of a file starts. A part with no item is an attribute of the file itself.
 type Outline = Vec<(Span, Option<Item>)>;
 
+/// The parser recurses, so a deeper item would overflow the judge's own stack.
+const MAX_DEPTH: usize = 64;
+
 /// `None` when the code does not parse.
 pub fn parse(code: &str) -> Option<Vec<Item>> {
     Some(outline(code)?.into_iter().filter_map(|(_, item)| item).collect())
@@ -71,7 +74,33 @@ fn outline(code: &str) -> Option<Outline> {
         }
         Ok(parts)
     };
-    read.parse2(tokens.collect()).ok()
+    let tokens: Vec<_> = tokens.collect();
+    let items = tokens.chunk_by(|last, next| !ends_an_item(last, next));
+    read.parse2(items.filter(|item| is_shallow(item.iter().cloned(), 0)).flatten().cloned().collect()).ok()
+}
+
+fn ends_an_item(last: &TokenTree, next: &TokenTree) -> bool {
+    match (last, next) {
+        (TokenTree::Punct(last), _) => last.as_char() == ';',
+        (TokenTree::Group(last), _) if last.delimiter() != Delimiter::Brace => false,
+        (TokenTree::Group(_), TokenTree::Ident(next)) => ["else", "as", "in"].iter().all(|word| next != word),
+        (TokenTree::Group(_), TokenTree::Punct(next)) => next.as_char() == '#',
+        _ => false,
+    }
+}
+
+/// Any token may take the parser a level deeper. A comma brings it back, but not out of a `<` or a closure.
+fn is_shallow(tokens: impl IntoIterator<Item = TokenTree>, start: usize) -> bool {
+    let (mut depth, mut floor, mut is_attribute) = (start, start, false);
+    tokens.into_iter().all(|token| {
+        let mark = if let TokenTree::Punct(mark) = &token { mark.as_char() } else { ' ' };
+        floor += usize::from(matches!(mark, '<' | '|'));
+        is_attribute |= mark == '#';
+        depth = if mark == ',' { floor } else { depth + usize::from(!is_attribute && mark != ':') };
+        is_attribute &= matches!(mark, '#' | '!');
+        depth < MAX_DEPTH
+            && if let TokenTree::Group(inside) = token { is_shallow(inside.stream(), depth + 1) } else { true }
+    })
 }
 
 #[cfg(test)]
@@ -83,6 +112,25 @@ mod tests {
         assert!(defines_main("const S: &'static str = \"\"; fn main() { let = }"));
         assert!(defines_main("macro_rules! go { () => { fn main() {} } } go!();") && defines_main("fn broken( {"));
         assert!(!defines_main("use std::io; /* /* */ fn main() {} */ impl A { fn main() {} } const REMAINS: u8 = 1;"));
+    }
+
+    #[test]
+    fn an_item_that_is_too_deep_is_passed_over() {
+        let forms = [
+            ("(", ")"),
+            ("-", ""),
+            ("|a, b| ", ""),
+            ("A::<B, ", ">"),
+            ("if a {} else ", ""),
+            ("{} + ", ""),
+            ("#[a] &", ""),
+        ];
+        for ((open, close), depth) in forms.into_iter().flat_map(|form| [10, 20, 30, 59, 50_000].map(|it| (form, it))) {
+            let code =
+                format!("const X: u8 = {}{{}}{};\n/// Doc.\nfn solve() {{}}", open.repeat(depth), close.repeat(depth));
+            assert!(matches!(parse(&code).unwrap().last(), Some(Item::Fn(_))), "{open} {depth}");
+        }
+        assert!(defines_main(&format!("{}fn main() {{}}", "/// A long comment.\n".repeat(500))));
     }
 
     #[test]

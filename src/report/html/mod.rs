@@ -6,11 +6,14 @@ use anyhow::Result;
 use askama::Template;
 
 use self::figures::Figures;
+use super::class::points_text;
 use super::console::plain;
 use super::explain::{self, Failure, code};
 use super::golf::{self, Standings};
 use super::summary;
-use crate::model::{CaseResult, Detail, DiffLine, Excerpt, Run, SolutionResult, Standing, TextDiff, Time, Verdict};
+use crate::model::{
+    CaseResult, Detail, DiffLine, Excerpt, Mark, Run, SolutionResult, Standing, StudentResult, TextDiff, Time, Verdict,
+};
 use crate::support::visible::visible;
 use crate::support::words::{case_option, counted};
 
@@ -27,6 +30,8 @@ const SCRIPT: &str = concat!(include_str!("page.js"), include_str!("viewer.js"))
 #[template(path = "page.html", config = "src/report/html/askama.toml")]
 struct Page<'a> {
     run: &'a Run,
+    /// Set on a page of feedback, which has no commands to run.
+    reader: Option<&'a StudentResult>,
     rows: Vec<Row<'a>>,
     cards: Vec<Card<'a>>,
     /// Those that some solution or case has.
@@ -60,6 +65,15 @@ struct Card<'a> {
 }
 
 pub fn render(run: &Run) -> Result<String> {
+    page(run, None)
+}
+
+/// For the run's one student.
+pub fn feedback(run: &Run) -> Result<String> {
+    page(run, run.students.first())
+}
+
+fn page(run: &Run, reader: Option<&StudentResult>) -> Result<String> {
     let (mut rows, mut cards, mut cells_left) = (Vec::new(), Vec::new(), MAX_CELLS);
     for (row, solution) in run.red_first().into_iter().enumerate() {
         let own = Card::all_of(solution, row);
@@ -90,10 +104,11 @@ pub fn render(run: &Run) -> Result<String> {
     };
     let page = Page {
         run,
+        reader,
         rows,
         cards,
         verdicts: Verdict::ALL.into_iter().filter(is_given).collect(),
-        golf: golf::standings(run),
+        golf: if run.students.is_empty() { golf::standings(run) } else { Vec::new() },
         asides: summary::asides(run).collect(),
         left_out: left_out.into_iter().flatten().collect(),
     };
@@ -115,6 +130,10 @@ impl<'a> Card<'a> {
 
 fn name(verdict: Option<Verdict>) -> &'static str {
     verdict.map_or("Not judged", Verdict::name)
+}
+
+fn class_of(mark: &Mark) -> &'static str {
+    mark.verdict.map_or("none", |verdict| if verdict.is_accepted() { "good" } else { "bad" })
 }
 
 /// A use against its limit.
@@ -140,7 +159,7 @@ fn memory_gauge(case: &CaseResult) -> Gauge {
 impl Row<'_> {
     /// Time and memory, each with the case that used most.
     fn gauges(&self) -> Vec<(&'static str, &CaseResult, Gauge)> {
-        let ran = || self.solution.cases.iter().filter(|case| case.verdict.is_some());
+        let ran = || self.solution.cases.iter().filter(|case| case.has_figures());
         let time = ran().max_by_key(|case| case.cpu).map(|case| ("slowest", case, time_gauge(case)));
         let memory = ran().max_by_key(|case| case.memory).map(|case| ("most memory", case, memory_gauge(case)));
         time.into_iter().chain(memory).collect()
@@ -160,7 +179,7 @@ impl Cell<'_> {
     /// One field to a line: the tooltip, from which the script also makes the list of cases.
     fn title(&self) -> String {
         let case = self.case;
-        let usage = |gauge: fn(&CaseResult) -> Gauge| case.verdict.map(|_| gauge(case).text).unwrap_or_default();
+        let usage = |gauge: fn(&CaseResult) -> Gauge| if case.has_figures() { gauge(case).text } else { String::new() };
         let cached = if case.cached { " (cached)" } else { "" };
         let verdict = format!("{}: {}{cached}", name(case.verdict), code(case.verdict));
         let message = case.message.as_ref().map(visible).unwrap_or_default();

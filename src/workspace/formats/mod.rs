@@ -125,13 +125,19 @@ impl<'a> Draft<'a> {
 
 impl Trees {
     pub fn read(root: &Path, settings: &Settings, is_strict: bool) -> Result<Self> {
+        let holds_submissions = |folder: &Path| {
+            settings.submissions.as_ref().is_some_and(|real| folder.canonicalize().is_ok_and(|it| it == *real))
+        };
         if !is_strict {
-            return Folder::read(root, |folder| settings.is_workspace_folder(folder)).map(Self::Searched);
+            return Folder::read(root, |folder| settings.is_workspace_folder(folder) || holds_submissions(folder))
+                .map(Self::Searched);
         }
         let not_problems =
             [settings.problems_dir.join("src"), settings.problems_dir.join("target"), settings.cases_dir.clone()];
-        let problems = Folder::read(&settings.problems_dir, |folder| not_problems.iter().any(|other| other == folder))?;
-        Ok(Self::Strict { problems, cases: Folder::read(&settings.cases_dir, |_| false)? })
+        let problems = Folder::read(&settings.problems_dir, |folder| {
+            not_problems.iter().any(|other| other == folder) || holds_submissions(folder)
+        })?;
+        Ok(Self::Strict { problems, cases: Folder::read(&settings.cases_dir, holds_submissions)? })
     }
 
     pub fn drafts(&self, root: &Path, settings: &Settings, warnings: &mut Vec<String>) -> Result<Loaded<'_>> {

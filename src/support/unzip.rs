@@ -9,22 +9,45 @@ use zip::ZipArchive;
 
 use crate::model::Size;
 
-const MAX_BYTES: Size = Size::mib(1024);
+pub const MAX_BYTES: Size = Size::mib(1024);
 const MAX_ENTRIES: usize = 100_000;
 
-pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
-    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is not a zip that can be read")?;
+pub type Zip = ZipArchive<BufReader<File>>;
+
+/// The listing is checked whole first, so that a refusal comes at once.
+pub fn open(file: File) -> Result<Zip> {
+    let mut archive = ZipArchive::new(BufReader::new(file)).context("it is not a zip that can be read")?;
     ensure!(archive.len() <= MAX_ENTRIES, "it is over the limit of {MAX_ENTRIES} entries");
-    // The listing is checked whole first, so that a refusal comes at once.
-    let (mut paths, mut claimed) = (Vec::new(), 0u64);
+    let mut claimed = 0u64;
     for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index)?;
-        let name = entry.name()?.replace('\\', "/");
-        let stays_inside =
-            Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        ensure!(stays_inside && name.get(1..3) != Some(":/"), "its entry `{name}` leaves the folder");
-        claimed = claimed.saturating_add(entry.size());
+        claimed = claimed.saturating_add(archive.by_index_raw(index)?.size());
         ensure!(claimed <= MAX_BYTES.0, "it unpacks to more than the limit of {MAX_BYTES}");
+    }
+    Ok(archive)
+}
+
+/// With `/` between folders, whichever system made the zip.
+pub fn name_of(archive: &mut Zip, index: usize) -> Result<String> {
+    Ok(archive.by_index_raw(index)?.name()?.replace('\\', "/"))
+}
+
+pub fn stays_inside(name: &str) -> bool {
+    let is_plain = |part: Component<'_>| matches!(part, Component::Normal(_) | Component::CurDir);
+    Path::new(name).components().all(is_plain) && name.get(1..3) != Some(":/")
+}
+
+pub fn copy(archive: &mut Zip, index: usize, to: &mut File) -> Result<()> {
+    let entry = archive.by_index(index)?;
+    let claimed = entry.size();
+    ensure!(io::copy(&mut entry.take(claimed + 1), to)? <= claimed, "it is larger than it claims");
+    Ok(())
+}
+
+pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
+    let (mut archive, mut paths) = (open(File::open(zip)?)?, Vec::new());
+    for index in 0..archive.len() {
+        let name = name_of(&mut archive, index)?;
+        ensure!(stays_inside(&name), "its entry `{name}` leaves the folder");
         paths.push(target.join(name));
     }
 
@@ -47,7 +70,7 @@ pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
 }
 
 /// Of a link, it only returns the destination.
-fn unpack(archive: &mut ZipArchive<BufReader<File>>, index: usize, path: &Path) -> Result<Option<String>> {
+fn unpack(archive: &mut Zip, index: usize, path: &Path) -> Result<Option<String>> {
     let entry = archive.by_index(index)?;
     if entry.is_dir() {
         return Ok(fs::create_dir_all(path).map(|()| None)?);
@@ -56,8 +79,6 @@ fn unpack(archive: &mut ZipArchive<BufReader<File>>, index: usize, path: &Path) 
     if entry.is_symlink() {
         return Ok(Some(io::read_to_string(entry.take(4096))?));
     }
-    let claimed = entry.size();
-    let written = io::copy(&mut entry.take(claimed + 1), &mut File::create_new(path)?)?;
-    ensure!(written <= claimed, "it is larger than it claims");
-    Ok(None)
+    drop(entry);
+    copy(archive, index, &mut File::create_new(path)?).map(|()| None)
 }

@@ -1,0 +1,84 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::Context;
+use super::report::{ReportArgs, Reports};
+use super::run::Tuning;
+use crate::engine::{Engine, Graded, Options};
+use crate::model::{Exit, Standing};
+use crate::report::console::Verbosity;
+use crate::report::{Format, feedback, github};
+use crate::support::{files, words};
+use crate::workspace::Workspace;
+use crate::workspace::class::Class;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Moodle's or Canvas's zip, or a folder with a folder for each student
+    #[arg(value_name = "SUBMISSIONS")]
+    submissions: PathBuf,
+    /// Every file is for this problem
+    #[arg(long, value_name = "ID")]
+    problem: Option<String>,
+    /// Write a row of points for each student
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write DIR/STUDENT.html, fit to hand to that student
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+    #[command(flatten)]
+    tuning: Tuning,
+    #[command(flatten)]
+    reports: ReportArgs,
+}
+
+pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
+    let cancel = context.interruption()?;
+    let mut reports = Reports::prepare(context, &[&args.reports.wanted()[..], &[(Format::Csv, &args.csv)]].concat())?;
+    let workspace = Workspace::for_class(&context.folder, &args.submissions)?.with_compilers(&args.tuning.compilers)?;
+    workspace.check_settings()?;
+    // The sandbox is on unless it is refused, and the commands to paste must say so.
+    let context = &Context { sandbox: context.sandbox.or(Some(true)), ..context.clone() };
+    let outputs = reports.destinations.iter().map(|report| &report.path).chain(&args.feedback);
+    let outputs = outputs.map(|path| files::normalized(&context.folder.join(path))).collect();
+    let options = Options { reports: outputs, ..args.tuning.options(context, &workspace) };
+
+    let class = workspace.read_class(&args.submissions, args.problem.as_deref(), &cancel)?;
+    args.feedback.iter().try_for_each(|folder| check_pages(folder, &class))?;
+    let mut engine = Engine::new(&workspace, &options, &cancel)?;
+    let bar = reports.console.progress(class.students.iter().flat_map(|it| it.submissions.iter().flatten()).count());
+    let needs_cases = reports.console.verbosity == Verbosity::Verbose
+        || github::is_active()
+        || reports.destinations.iter().any(|report| report.format != Format::Csv);
+    let deliver = |graded: &mut Graded<'_>| {
+        args.feedback.iter().try_for_each(|folder| feedback::write(folder, graded, &workspace.root))?;
+        for result in graded.results.iter_mut().flatten().filter(|it| !needs_cases && it.standing() != Standing::Error)
+        {
+            (result.cases, result.detail) = (Vec::new(), None);
+        }
+        Ok(())
+    };
+    let mut run = engine.grade(&class, &|| bar.inc(1), deliver)?;
+    drop(bar);
+
+    let open = class.problems.iter().filter(|problem| problem.cases.iter().all(|case| !case.is_hidden));
+    let open: Vec<_> = open.map(|problem| &problem.id).filter(|_| args.feedback.is_some()).collect();
+    let advice = "`hidden` in judge.toml keeps cases from students";
+    run.notes.extend(
+        (!open.is_empty()).then(|| format!("feedback may show any case of {}; {advice}", words::some_of(open))),
+    );
+    let is_empty = !run.interrupted && run.solutions().all(|(_, solution)| solution.verdict.is_none());
+    // A table that lacks students, or has only zeros, must not pass for the class's.
+    reports.destinations.retain(|report| report.format != Format::Csv || !(run.interrupted || is_empty));
+    let exit = reports.publish(run, Some(&workspace.root))?;
+    ensure!(!is_empty, "no submission could be judged; if every file is for one problem, name it with `--problem ID`");
+    Ok(exit)
+}
+
+/// Fails before any judging if a page could not be written.
+fn check_pages(folder: &Path, class: &Class<'_>) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    class.students.iter().try_for_each(|student| feedback::destination(folder, &student.name).check())
+}
