@@ -32,6 +32,7 @@ mod verdict;
 mod worker;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
@@ -50,6 +51,7 @@ pub use self::validators::Validators;
 pub use self::worker::Worker;
 use crate::build::{Builder, Failure, Runnable};
 use crate::model::{Problem, Program, Run};
+use crate::process::{Confinement, Supervisor};
 use crate::support::cancel::Cancel;
 use crate::support::partial;
 use crate::workspace::state::InUse;
@@ -68,8 +70,16 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(workspace: &'a Workspace, options: &'a Options, cancel: &Cancel) -> Result<Self> {
         let mut disk = workspace.disk_without(&options.reports)?;
-        disk.sandbox = options.sandbox.then(|| workspace.sandbox_without(&options.reports)).transpose()?;
-        disk.supervisor(cancel).check()?;
+        if options.sandbox {
+            // The trial takes as long as a dozen tiny cases, so it runs meanwhile.
+            let trial = Supervisor::new(None, Confinement::Sandbox(Arc::default()), cancel);
+            let trial = std::thread::spawn(|| trial.check());
+            let sandbox = workspace.sandbox_without(&options.reports);
+            trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            disk.sandbox = Some(sandbox?);
+        } else {
+            disk.supervisor(cancel).check()?;
+        }
         let limit = workspace.settings.build_time_limit;
         Ok(Self {
             in_use: InUse::mark(&disk.state)?,

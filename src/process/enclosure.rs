@@ -11,7 +11,7 @@ use super::protocol::{Outcome, Refusal};
 use super::sandbox;
 
 /// Each run leaves a rule in its ruleset, and the kernel copies every rule for every run.
-const RUNS_PER_RULESET: usize = 64;
+const RUNS_PER_RULESET: usize = 20;
 
 pub struct Enclosure {
     system: Arc<Grants>,

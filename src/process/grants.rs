@@ -24,6 +24,13 @@ impl Grants {
         self.0.extend(path.canonicalize().map(|real| (real, right)));
     }
 
+    /// Drops those that another takes in. Each costs time at every start of a program.
+    pub fn trimmed(mut self) -> Self {
+        self.0.sort_by(|left, right| left.0.cmp(&right.0).then(right.1.cmp(&left.1)));
+        self.0.dedup_by(|inner, outer| inner.0.starts_with(&outer.0) && inner.1 <= outer.1);
+        self
+    }
+
     pub fn with(mut self, path: &Path, right: Right) -> Self {
         self.add(path, right);
         self

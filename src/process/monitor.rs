@@ -45,8 +45,9 @@ pub struct Runner<'a> {
     /// Any activity on it cancels the run.
     pub judge: BorrowedFd<'a>,
     pub buffer: Vec<u8>,
+    /// Made for the first run, since a supervisor may be started only to see whether it can be.
     #[cfg(target_os = "linux")]
-    pub footprint: super::footprint::Footprint,
+    pub footprint: Option<super::footprint::Footprint>,
 }
 
 impl Runner<'_> {
@@ -66,7 +67,7 @@ impl Runner<'_> {
         self.guard.inspect(|guard| guard.begin(request));
         let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, streams, rules, || {
             #[cfg(target_os = "linux")]
-            self.footprint.keep_small();
+            self.footprint.get_or_insert_with(super::footprint::Footprint::new).keep_small();
             started = Instant::now();
         })?);
         drop((files, stdout_pipe, stderr_pipe));

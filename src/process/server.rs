@@ -49,7 +49,7 @@ pub fn serve() -> io::Result<()> {
         judge: judge.as_fd(),
         buffer: vec![0; 64 << 10],
         #[cfg(target_os = "linux")]
-        footprint: super::footprint::Footprint::new(),
+        footprint: None,
     });
     let answer = |mut request: Request, files: Vec<OwnedFd>, observer: Option<&Observer>| {
         // In a sandbox, a compiler's cache can be nowhere else.

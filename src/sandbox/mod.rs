@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use self::hints::hint;
 pub use self::secrets::Secrets;
-use self::secrets::{grant_around, privileged_in};
+use self::secrets::grant_around;
 use crate::model::Program;
 use crate::process::{Grants, Right};
 use crate::support::digest::{Digest, Hasher};
@@ -18,8 +18,11 @@ use crate::support::files;
 use crate::support::memo::Memo;
 
 const SYSTEM: &str = "\
-    /usr /bin /sbin /lib /lib32 /lib64 /etc /sys /nix/store /var/lib/ghc /var/lib/gems /dev/zero /dev/random /dev/urandom \
-    /proc/cpuinfo /proc/meminfo /proc/stat /proc/sys/vm";
+    /usr /bin /sbin /lib /lib32 /lib64 /sys /nix/store /var/lib/ghc /var/lib/gems /dev/zero /dev/random /dev/urandom \
+    /proc/cpuinfo /proc/meminfo /proc/stat /etc/passwd /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf";
+/// How the names in `/etc` that runtimes need begin. The rest may hold keys and tokens.
+const IN_ETC: [&str; 9] =
+    ["ld.so.cache", "localtime", "crypto-policies", "fonts", "java", "mono", "pypy", "python", "ruby"];
 /// These hold tools, and keys or tokens too.
 const MIXED_FOLDERS: [&str; 2] = [".local", ".cargo"];
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];
@@ -79,8 +82,7 @@ impl Sandbox {
     pub fn new(Plan { root, state, answers, sources, tools, chosen, search_paths }: Plan<'_>) -> Self {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let dotted = files::entries(root).filter(|entry| files::name_of(entry).starts_with('.'));
-        let private =
-            [root.to_owned(), env::temp_dir()].into_iter().chain(env::home_dir()).chain(privileged_in("/etc"));
+        let private = [root.to_owned(), env::temp_dir()].into_iter().chain(env::home_dir());
         let names: Vec<_> = chosen.iter().map(|path| files::shown(path, root)).collect();
         let sandbox = Self {
             shared: Arc::default(),
@@ -97,10 +99,11 @@ impl Sandbox {
             helpers: Memo::default(),
         };
         let mut shared = Grants::default().with("/dev/null".as_ref(), Right::Write);
-        let installed = SYSTEM.split_whitespace().map(PathBuf::from).chain(search_paths);
+        let in_etc = files::entries("/etc").filter(|path| IN_ETC.iter().any(|it| files::name_of(path).starts_with(it)));
+        let installed = SYSTEM.split_whitespace().map(PathBuf::from).chain(in_etc).chain(search_paths);
         installed.for_each(|place| sandbox.grant_installed(&place, &mut shared));
         chosen.iter().for_each(|place| sandbox.grant(place, &[&sandbox.sources], &mut shared));
-        Self { shared: Arc::new(shared), ..sandbox }
+        Self { shared: Arc::new(shared.trimmed()), ..sandbox }
     }
 
     /// For asking a tool its version. A version manager may look anywhere, and no answer is shown.
@@ -161,7 +164,7 @@ impl Sandbox {
                 .is_ok_and(|real| [&grants, &self.shared].iter().any(|it| it.allow(&real, Right::Read)))
         };
         let path = env::join_paths(env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(is_usable));
-        Permit { path: path.unwrap_or_default(), grants }
+        Permit { path: path.unwrap_or_default(), grants: grants.trimmed() }
     }
 
     /// Never the answers or the hidden files below it, nor `more`.

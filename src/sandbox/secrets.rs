@@ -1,11 +1,8 @@
 //! Grants a folder, less some of what lies in it. Landlock can only allow, so that means granting all around them.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-
-use rustix::fs::{Access, access};
-use walkdir::WalkDir;
-use walkdir::os::unix::PermissionsExt;
 
 use crate::process::{Grants, Right};
 use crate::support::files;
@@ -13,27 +10,28 @@ use crate::support::files;
 /// Files and folders, with their links resolved.
 #[derive(Default)]
 pub struct Secrets {
-    paths: HashSet<PathBuf>,
+    /// Not `PathBuf`, which is slow to hash.
+    paths: HashSet<OsString>,
     /// Every folder that has one of them below it.
-    above: HashSet<PathBuf>,
+    above: HashSet<OsString>,
 }
 
 impl<P: AsRef<Path>> FromIterator<P> for Secrets {
     fn from_iter<I: IntoIterator<Item = P>>(paths: I) -> Self {
         // Thousands of cases share a few folders.
-        let (mut secrets, mut folders) = (Self::default(), HashMap::<PathBuf, Option<PathBuf>>::new());
+        let (mut secrets, mut folders) = (Self::default(), HashMap::<OsString, Option<PathBuf>>::new());
         for path in paths {
             let path = path.as_ref();
             let real = match path.parent().zip(path.file_name()).filter(|_| !path.is_symlink()) {
                 Some((folder, name)) => {
-                    let folder = folders.entry(folder.to_owned()).or_insert_with(|| folder.canonicalize().ok());
+                    let folder = folders.entry(folder.into()).or_insert_with(|| folder.canonicalize().ok());
                     folder.as_ref().map(|folder| folder.join(name))
                 }
                 None => path.canonicalize().ok(),
             };
             let Some(real) = real else { continue };
-            let _ = real.ancestors().skip(1).all(|folder| secrets.above.insert(folder.to_owned()));
-            secrets.paths.insert(real);
+            let _ = real.ancestors().skip(1).all(|folder| secrets.above.insert(folder.into()));
+            secrets.paths.insert(real.into());
         }
         secrets
     }
@@ -41,11 +39,11 @@ impl<P: AsRef<Path>> FromIterator<P> for Secrets {
 
 impl Secrets {
     pub fn has(&self, real: &Path) -> bool {
-        self.paths.contains(real)
+        self.paths.contains(real.as_os_str())
     }
 
     pub fn lies_below(&self, real_folder: &Path) -> bool {
-        self.above.contains(real_folder)
+        self.above.contains(real_folder.as_os_str())
     }
 }
 
@@ -63,11 +61,4 @@ pub fn grant_around(top: &Path, secrets: &[&Secrets], grants: &mut Grants) -> Ve
         }
     }
     split
-}
-
-/// What this user can read in `folder`, and others cannot. For root that takes in the passwords and the host's keys.
-pub fn privileged_in(folder: &str) -> Vec<PathBuf> {
-    let entries = WalkDir::new(folder).into_iter().flatten().filter(|entry| !entry.file_type().is_symlink());
-    let closed = entries.filter(|entry| entry.metadata().is_ok_and(|it| it.permissions().mode() & 0o004 == 0));
-    closed.map(walkdir::DirEntry::into_path).filter(|path| access(path, Access::READ_OK).is_ok()).collect()
 }

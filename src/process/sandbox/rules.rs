@@ -35,9 +35,7 @@ pub fn ruleset(grants: &[&Grants]) -> io::Result<OwnedFd> {
     // From here on, that only drops the rights that a file cannot have.
     let mut rules = empty().map_err(|_| too_old())?.set_compatibility(CompatLevel::BestEffort);
     for (path, right) in grants.iter().flat_map(|grants| &grants.0) {
-        if let Ok(place) = PathFd::new(path)
-            && (*right > Right::List || path.is_dir())
-        {
+        if let Ok(place) = PathFd::new(path) {
             rules = rules.add_rule(PathBeneath::new(place, access(*right))).map_err(io::Error::other)?;
         }
     }
