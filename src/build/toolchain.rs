@@ -32,8 +32,9 @@ const PLACES: [&str; 9] = [
 ];
 /// A larger tool is known by its size and its version, if it tells one.
 const HASHED_BYTES: u64 = 4 << 20;
-/// A source can make its compiler take any amount, as by including `/dev/zero`.
+/// A source can make its compiler take any amount of these, as by including `/dev/zero`.
 const SANDBOX_MEMORY: Size = Size::mib(2048);
+const SANDBOX_OUTPUT: Size = Size::mib(512);
 const PROBE_TIME: Duration = Duration::from_secs(20);
 
 pub struct Toolchain {
@@ -111,7 +112,9 @@ pub fn environment(
 /// A compiler's run in `folder`. In a sandbox, it is held to the permit.
 pub fn job<'a>(command: Command, time_limit: Duration, folder: &'a Path, permit: Option<&'a Permit>) -> Job<'a> {
     let mut budget = Budget::for_tool(time_limit);
-    budget.memory_bytes = permit.map_or(budget.memory_bytes, |_| SANDBOX_MEMORY.0);
+    if permit.is_some() {
+        (budget.memory_bytes, budget.output_bytes) = (SANDBOX_MEMORY.0, SANDBOX_OUTPUT.0);
+    }
     Job { folder: Some(folder), grants: permit.map(|permit| &permit.grants), ..Job::new(command, budget) }
 }
 

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 use std::io;
 
 use libc::*;
-use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq};
+use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule};
 
 /// Landlock rules on what these may reach.
 #[rustfmt::skip]
 const FILES: &[c_long] = &[
-    SYS_openat, SYS_openat2, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_fcntl, SYS_flock, SYS_lseek, SYS_read,
+    SYS_openat, SYS_openat2, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_flock, SYS_lseek, SYS_read,
     SYS_readv, SYS_pread64, SYS_preadv, SYS_preadv2, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_pwritev2,
     SYS_splice, SYS_tee, SYS_copy_file_range, SYS_fsync, SYS_fdatasync, SYS_truncate, SYS_ftruncate, SYS_fstat,
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
     SYS_umask,
+    SYS_sendfile, SYS_fadvise64,
 ];
 /// These reach only its own memory and processes, or what it has open.
 #[rustfmt::skip]
@@ -47,7 +48,7 @@ const UNSUPPORTED: &[c_long] = &[SYS_fallocate];
 const OLDER: &[c_long] = &[
     SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_unlink,
     SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_chmod, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
-    SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_sendfile, SYS_fadvise64, SYS_fork, SYS_vfork, SYS_getpgrp,
+    SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_fork, SYS_vfork, SYS_getpgrp,
     SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_time, SYS_alarm, SYS_pause,
 ];
 #[cfg(not(target_arch = "x86_64"))]
@@ -66,6 +67,8 @@ const WITH_ARGUMENT: &[(c_long, u8, SeccompCmpOp, u64)] = &[
     // Landlock does not keep these two from other processes. 0 is the caller.
     (SYS_prlimit64, 0, Eq, 0),
     (SYS_sched_setaffinity, 0, Eq, 0),
+    // A lease on a library would make the other runs wait.
+    (SYS_fcntl, 1, Ne, F_SETLEASE as u64),
     // A socket for datagrams could send to any address.
     (SYS_socketpair, 1, SOCKET_TYPE, SOCK_STREAM as u64),
     (SYS_socketpair, 1, SOCKET_TYPE, SOCK_SEQPACKET as u64),

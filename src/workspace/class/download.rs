@@ -13,7 +13,7 @@ use crate::support::unzip::{self, Zip};
 
 const MAX_DEPTH: usize = 32;
 /// What tools put beside a project's sources.
-const GENERATED: [&str; 3] = ["node_modules", "target", "venv"];
+const GENERATED: [&str; 4] = ["CMakeFiles", "node_modules", "target", "venv"];
 
 pub enum Download {
     Folder(PathBuf),

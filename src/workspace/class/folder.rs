@@ -58,7 +58,10 @@ impl StudentFolder {
         let mut file = tempfile::tempfile_in(&self.path)?;
         download.copy(item, &mut file)?;
         let mut inner = Download::of_zip(file)?;
-        inner.items()?.iter().try_for_each(|item| {
+        let mut items = inner.items()?;
+        items.retain(|item| !matches!(item.kind, Kind::Folder));
+        // One past the limit, whose remark then tells of it.
+        items.iter().take(MAX_FILES + 1).try_for_each(|item| {
             let name = format!("{name}/{}", item.path);
             let copied = self.copy(&mut inner, item, &name);
             self.note(&name, copied)
