@@ -63,12 +63,7 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
     let mut run = engine.grade(&class, &|| bar.inc(1), deliver)?;
     drop(bar);
 
-    let open = class.problems.iter().filter(|problem| problem.cases.iter().all(|case| !case.is_hidden));
-    let open: Vec<_> = open.map(|problem| &problem.id).filter(|_| args.feedback.is_some()).collect();
-    let advice = "`hidden` in judge.toml keeps cases from students";
-    run.notes.extend(
-        (!open.is_empty()).then(|| format!("feedback may show any case of {}; {advice}", words::some_of(open))),
-    );
+    run.notes.extend(args.feedback.iter().flat_map(|folder| notes_on_pages(folder, &class)));
     let is_empty = !run.interrupted && run.solutions().all(|(_, solution)| solution.verdict.is_none());
     // A table that lacks students, or has only zeros, must not pass for the class's.
     reports.destinations.retain(|report| report.format != Format::Csv || !(run.interrupted || is_empty));
@@ -81,4 +76,17 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
 fn check_pages(folder: &Path, class: &Class<'_>) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     class.students.iter().try_for_each(|student| feedback::destination(folder, &student.name).check())
+}
+
+/// What to know before the pages are handed out.
+fn notes_on_pages(folder: &Path, class: &Class<'_>) -> impl Iterator<Item = String> + use<> {
+    let open = class.problems.iter().filter(|problem| problem.cases.iter().all(|case| !case.is_hidden));
+    let open = words::some_of(open.map(|problem| &problem.id));
+    let old = words::some_of(feedback::strays(folder, class.students.iter().map(|student| &*student.name)));
+    let notes = [
+        (!open.is_empty()).then(|| format!("feedback may show any case of {open}; `hidden` keeps cases from students")),
+        (!old.is_empty())
+            .then(|| format!("{} also holds {old}, from an earlier run; do not hand that out", folder.display())),
+    ];
+    notes.into_iter().flatten()
 }

@@ -11,13 +11,15 @@ const READ_LIMIT: u64 = 16 << 20;
 /// Empty when it cannot be read; the compiler will say why. What is not UTF-8 is taken for Latin-1.
 pub fn read(path: &Path) -> String {
     let mut bytes = Vec::new();
-    let text = std::fs::File::open(path).and_then(clean::decoded);
+    // A source may include a file of `/proc` that never ends. Such a file gives its size as 0.
+    let text = std::fs::File::open(path)
+        .and_then(|file| file.metadata().and_then(|about| clean::decoded(file.take(about.len()))));
     let _ = text.and_then(|text| text.take(READ_LIMIT).read_to_end(&mut bytes));
     String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
 }
 
 /// The words and punctuation of code in C's syntax, without comments and literals.
-pub(super) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
+pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
     let is_word = |character: char| character.is_alphanumeric() || character == '_' || character == '$';
     std::iter::from_fn(move || {
         loop {

@@ -60,7 +60,7 @@ impl Enclosure {
                 return true;
             }
             if std::mem::take(&mut access.was_opened) && needed == Right::Read {
-                refusal.get_or_insert(Refusal::Read(real));
+                Refusal::Read(real).note_in(refusal);
             }
             needed == Right::List
         });

@@ -131,6 +131,14 @@ pub enum Stop {
     Cancelled,
 }
 
+impl Refusal {
+    /// Keeps the first that tells something. A socket may have been asked for in passing.
+    pub(super) fn note_in(self, first: &mut Option<Self>) {
+        first.take_if(|first| *first == Self::Network);
+        first.get_or_insert(self);
+    }
+}
+
 impl End {
     pub const SEGMENTATION_FAULT: Self = Self::Signaled(libc::SIGSEGV);
 

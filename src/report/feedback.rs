@@ -1,5 +1,6 @@
 //! A page for one student. It is built only from what that student may see.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -17,6 +18,14 @@ const NOT_YOUR_FAULT: &str = "the judge could not do its job here; tell your tea
 
 pub fn destination(folder: &Path, student: &str) -> Destination {
     Destination { format: Format::Feedback, path: folder.join(file_name(student) + ".html") }
+}
+
+/// The names of the pages in `folder` that an earlier run wrote for somebody else.
+pub fn strays<'a>(folder: &Path, students: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let current: HashSet<_> = students.map(|name| destination(folder, name).path).collect();
+    let others = files::entries(folder).filter(|path| path.is_file() && !current.contains(path));
+    let pages = others.filter(|path| Destination { format: Format::Feedback, path: path.clone() }.may_replace());
+    Vec::from_iter(BTreeSet::from_iter(pages.map(|path| files::name_of(&path))))
 }
 
 pub fn write(folder: &Path, graded: &Graded<'_>, root: &Path) -> Result<()> {

@@ -86,7 +86,8 @@ impl Destination {
 
     /// Call it again before each write, since a run takes time.
     fn check_content(&self) -> Result<()> {
-        ensure!(self.may_replace(), "it holds something other than a report, which would be lost");
+        let own = if self.format == Format::Csv { "a table as the judge wrote it" } else { "a report" };
+        ensure!(self.may_replace(), "it holds something other than {own}, which would be lost");
         Ok(())
     }
 

@@ -12,11 +12,14 @@ const COMPLAINTS: [&str; 5] =
 /// `said` is what a program in the sandbox printed. A `refusal` of a process may also come from outside one.
 pub fn hint(refusal: Option<&Refusal>, said: Option<&[u8]>, root: &Path) -> Option<String> {
     let said = String::from_utf8_lossy(said.unwrap_or_default()).to_lowercase();
+    let has_complained = COMPLAINTS.iter().any(|complaint| said.contains(complaint));
     Some(match refusal {
         Some(Refusal::Process { limit }) => {
             format!("it was refused a process or a thread, as it had reached the `process-limit` of {limit}")
         }
-        Some(Refusal::Network) => "it tried to use the network, which the sandbox does not allow".into(),
+        // Java asks for a socket only to see whether it can have one.
+        Some(Refusal::Network) if !has_complained => return None,
+        Some(Refusal::Network) => "the sandbox refused it a socket, as programs there have no network".into(),
         Some(Refusal::Attributes) => {
             "it tried to change a file outside its working folder, which the sandbox does not allow".into()
         }
@@ -24,7 +27,7 @@ pub fn hint(refusal: Option<&Refusal>, said: Option<&[u8]>, root: &Path) -> Opti
             let name = visible::brief(files::shown(file, root), 200);
             format!("the sandbox kept it from reading {name}; `sandbox-read` lists what else programs may read")
         }
-        None if COMPLAINTS.iter().any(|complaint| said.contains(complaint)) => {
+        None if has_complained => {
             "the sandbox may have refused that: a program there reads only its own files, and writes only in its \
              working folder"
                 .into()

@@ -21,8 +21,8 @@ const SYSTEM: &str = "\
     /usr /bin /sbin /lib /lib32 /lib64 /sys /nix/store /var/lib/ghc /var/lib/gems /dev/zero /dev/random /dev/urandom \
     /proc/cpuinfo /proc/meminfo /proc/stat /etc/passwd /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf";
 /// How the names in `/etc` that runtimes need begin. The rest may hold keys and tokens.
-const IN_ETC: [&str; 9] =
-    ["ld.so.cache", "localtime", "crypto-policies", "fonts", "java", "mono", "pypy", "python", "ruby"];
+const IN_ETC: [&str; 10] =
+    ["ld.so.cache", "localtime", "crypto-policies", "fonts", "java", "mime.types", "mono", "pypy", "python", "ruby"];
 /// These hold tools, and keys or tokens too.
 const MIXED_FOLDERS: [&str; 2] = [".local", ".cargo"];
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];

@@ -180,7 +180,7 @@ fn it_uses_no_network_and_no_other_socket() {
     let _named = (UnixListener::bind(project.outside("stream")), UnixDatagram::bind(project.outside("datagram")));
     is_refused(&project, &format!("socket.socket().connect(('127.0.0.1', {tcp_port}))"))
         .output
-        .says("it tried to use the network, which the sandbox does not allow");
+        .says("the sandbox refused it a socket");
     is_refused(&project, &format!("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp_port}))"));
     is_refused(&project, "socket.socket().bind(('127.0.0.1', 0))");
     is_refused(&project, "socket.socket(socket.AF_UNIX).connect(OUTSIDE + '/stream')");
@@ -229,13 +229,8 @@ fn it_cannot_reach_another_run() {
     let (project, other) = (project(), Project::with("s.sh", "echo $$ > pid; mv pid ready; sleep 100"));
     let mut judge = other.command("--sandbox --time-limit 100").stdout(Stdio::null()).spawn().unwrap();
     let ready = || {
-        Some(
-            fs::read_dir(other.outside("tmp"))
-                .ok()?
-                .flatten()
-                .map(|it| it.path().join("work/ready"))
-                .find(|it| it.exists())?,
-        )
+        let scratch_folders = fs::read_dir(other.outside("tmp")).unwrap().flatten();
+        scratch_folders.map(|it| it.path().join("work/ready")).find(|it| it.exists())
     };
     wait_until("the other run has begun", || ready().is_some());
     let (file, pid) = (ready().unwrap(), fs::read_to_string(ready().unwrap()).unwrap());

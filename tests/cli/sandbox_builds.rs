@@ -74,6 +74,19 @@ fn every_built_in_language_works() {
 }
 
 #[test]
+fn an_ordinary_mistake_is_not_blamed_on_the_sandbox() {
+    needs_a_sandbox!();
+    needs!("javac -version");
+    let project = Project::with("A.java", "class A { public static void main(String[] x) { int a = 1 } }");
+    let code = "class B { public static void main(String[] x) throws Exception { java.nio.channels.Pipe.open(); } }";
+    project
+        .write("problems/p/B.java", code)
+        .run("--sandbox --time-limit 20")
+        .gives("A.java:CE B.java:WA")
+        .never_says("the sandbox");
+}
+
+#[test]
 fn a_virtual_environment_and_pillow_work() {
     needs_a_sandbox!();
     needs!("python3 -c 'import PIL, venv'");

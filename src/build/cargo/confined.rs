@@ -53,7 +53,8 @@ impl Package<'_> {
         let disk = &self.builder.disk;
         match failure {
             Failure::Judge(why) if disk.sandbox.is_some() => Failure::Judge(format!(
-                "{why}; in the sandbox Cargo cannot download a crate or update Cargo.lock, so run `cargo fetch` in {} first",
+                "{why}; in the sandbox Cargo cannot download a crate or update Cargo.lock, \
+                 so run `cargo fetch` in {} first",
                 files::shown(self.folder(), &disk.root)
             )),
             other => other,

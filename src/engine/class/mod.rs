@@ -1,5 +1,6 @@
 //! Grades a class, a few students at a time, so that memory does not grow with its size.
 
+mod doubts;
 mod kept;
 
 use std::collections::{BTreeSet, HashSet};
@@ -7,12 +8,13 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use self::doubts::Doubts;
 use self::kept::KeptResults;
 use super::history::{self, History};
-use super::judging::{Event, Judging, UNREADABLE};
+use super::judging::{Event, Judging};
 use super::{Engine, FailedOutputs, Prepared};
 use crate::model::{Mark, Problem, ProblemResult, Run, Solution, SolutionResult, StudentResult};
-use crate::support::{files, words};
+use crate::support::files;
 use crate::workspace::Task;
 use crate::workspace::class::{Class, Student};
 
@@ -70,7 +72,7 @@ impl<'a> Engine<'a> {
             workspace.warnings.iter().cloned().chain(BTreeSet::from_iter(problems.iter().flat_map(Prepared::warnings))),
         );
         run.problems.extend(class.problems.iter().map(|it| ProblemResult { id: it.id.clone(), solutions: Vec::new() }));
-        let mut unreadable = Vec::new();
+        let mut doubts = Doubts::default();
         for students in class.students.chunks((SUBMISSIONS_PER_JOB * options.jobs).div_ceil(problems.len())) {
             let found = grader.judge(students, advance);
             if cancel.is_cancelled() {
@@ -78,8 +80,8 @@ impl<'a> Engine<'a> {
             }
             for (student, found) in students.iter().zip(found) {
                 let mut graded = Graded::new(student, found, &class.problems);
-                unreadable
-                    .extend(graded.results.iter().flatten().filter(|it| was_unreadable(it)).map(|it| it.name.clone()));
+                let results = class.problems.iter().zip(&graded.results);
+                results.for_each(|(problem, result)| result.iter().for_each(|result| doubts.note(&problem.id, result)));
                 deliver(&mut graded)?;
                 run.problems
                     .iter_mut()
@@ -88,21 +90,13 @@ impl<'a> Engine<'a> {
                 run.students.push(graded.summary);
             }
         }
-        run.warnings.extend((!unreadable.is_empty()).then(|| {
-            format!(
-                "the checker or the interactor failed on the output of {}, which counts as WA",
-                words::some_of(unreadable)
-            )
-        }));
+        run.warnings.extend(doubts.warnings());
+        run.notes.extend(cancel.is_cancelled().then(|| "the next run goes on from here".into()));
         self.in_use.when_alone(|| grader.prune(class));
         (run.interrupted, run.elapsed) = (cancel.is_cancelled(), started.elapsed());
         run.conclude();
         Ok(run)
     }
-}
-
-fn was_unreadable(result: &SolutionResult) -> bool {
-    result.cases.iter().flat_map(|case| &case.message).any(|message| message.starts_with(UNREADABLE))
 }
 
 impl<'w> Grader<'_, 'w> {

@@ -1,6 +1,6 @@
 //! Changes a file's mode or times on a program's behalf. Landlock does not cover those, and linkers need them.
 //!
-//! The supervisor opens the file, checks where it lies, and changes that open file. So no path can be swapped meanwhile.
+//! The supervisor opens the file, checks where it lies, and changes that open file. So no path can change meanwhile.
 
 use std::fs::{self, Permissions};
 use std::io;

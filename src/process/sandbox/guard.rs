@@ -63,7 +63,7 @@ impl Guard {
 
 impl Run {
     fn refuse(&mut self, refusal: Refusal, error: i32) -> Answer {
-        self.refusal.get_or_insert(refusal);
+        refusal.note_in(&mut self.refusal);
         Answer::Return(Err(io::Error::from_raw_os_error(error)))
     }
 

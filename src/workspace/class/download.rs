@@ -1,5 +1,6 @@
 //! Lists a folder or a zip, and copies single files out of it. No link in it is ever followed.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use crate::support::unzip::{self, Zip};
 
 const MAX_DEPTH: usize = 32;
 /// What tools put beside a project's sources.
-const GENERATED: [&str; 4] = ["CMakeFiles", "node_modules", "target", "venv"];
+const GENERATED: [&str; 3] = ["CMakeFiles", "node_modules", "target"];
 
 pub enum Download {
     Folder(PathBuf),
@@ -58,7 +59,11 @@ impl Download {
             Self::Folder(top) => items_below(top)?,
             Self::Zip(zip) => (0..zip.len()).map(|index| item_at(zip, index)).collect::<Result<_>>()?,
         };
-        items.retain(|item| !is_litter(&item.path));
+        let of_python = items.iter().filter_map(|item| item.path.strip_suffix("/pyvenv.cfg"));
+        let environments: HashSet<_> = of_python.filter(|folder| folder.ends_with("env")).map(PathBuf::from).collect();
+        items.retain(|item| {
+            !is_litter(&item.path) && !Path::new(&item.path).ancestors().any(|it| environments.contains(it))
+        });
         items.sort_by(|left, right| left.path.cmp(&right.path));
         Ok(items)
     }

@@ -1,5 +1,6 @@
 //! Copies one student's files into a folder of their own. Whatever is wrong with a file costs only that file.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
@@ -9,22 +10,27 @@ use anyhow::{Result, bail, ensure};
 use super::download::{Download, Item, Kind};
 use crate::model::Size;
 use crate::support::visible::brief;
-use crate::support::{files, space, unzip};
+use crate::support::{files, unzip, words};
 
 const MAX_FILE: Size = Size::mib(1);
 const MAX_TOTAL: Size = Size::mib(8);
 const MAX_FILES: usize = 500;
 const MAX_ZIPS: usize = 50;
+const MAX_REMARKS: usize = 20;
 const MAX_PATH_BYTES: usize = 1000;
 
 #[derive(Default)]
 pub struct StudentFolder {
     pub path: PathBuf,
     pub files: Vec<PathBuf>,
-    pub remarks: Vec<String>,
+    /// By the reason.
+    unjudged: BTreeMap<String, Vec<String>>,
     bytes: u64,
     zips: usize,
+    zipped_bytes: u64,
 }
+
+pub struct DiskIsFull;
 
 impl StudentFolder {
     pub fn create(path: PathBuf) -> io::Result<Self> {
@@ -32,40 +38,51 @@ impl StudentFolder {
     }
 
     /// A zip becomes a folder of the same name. Only a full disk is an error, as that is no fault of the student's.
-    pub fn take(&mut self, download: &mut Download, item: &Item, name: &str) -> Result<()> {
-        let is_a_zip = matches!(item.kind, Kind::File(_)) && files::extension_of(name.as_ref()) == "zip";
-        let taken = if is_a_zip { self.unpack(download, item, name) } else { self.copy(download, item, name) };
-        self.note(name, taken)
-    }
-
-    /// On a file that is not judged.
-    pub fn remark(&mut self, name: &str, why: &str) {
-        self.remarks.push(format!("{} was not judged: {}", brief(name, 120), brief(why, 300)));
-    }
-
-    fn note(&mut self, name: &str, taken: Result<()>) -> Result<()> {
+    pub fn take(&mut self, download: &mut Download, item: &Item, name: &str) -> Result<(), DiskIsFull> {
+        let taken = match item.kind {
+            Kind::File(size) if files::extension_of(name.as_ref()) == "zip" => self.unpack(download, item, size, name),
+            _ => self.copy(download, item, name),
+        };
         let Err(error) = taken else { return Ok(()) };
         let is_full = |it: &io::Error| matches!(it.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
-        ensure!(!error.downcast_ref().is_some_and(is_full), space::advice(&self.path));
+        if error.downcast_ref().is_some_and(is_full) {
+            return Err(DiskIsFull);
+        }
         self.remark(name, &format!("{error:#}"));
         Ok(())
     }
 
-    fn unpack(&mut self, download: &mut Download, item: &Item, name: &str) -> Result<()> {
-        self.zips += 1;
-        ensure!(self.zips <= MAX_ZIPS, "it is past the limit of {MAX_ZIPS} zips");
-        ensure!(matches!(item.kind, Kind::File(size) if size <= unzip::MAX_BYTES), "it is over {}", unzip::MAX_BYTES);
+    /// On a file that is not judged.
+    pub fn remark(&mut self, name: &str, why: &str) {
+        self.unjudged.entry(brief(why, 300)).or_default().push(brief(name, 120));
+    }
+
+    /// One for each reason, since a project's folder holds dozens of files that are no programs.
+    pub fn remarks(&self) -> Vec<String> {
+        let remark = |(why, names): (&String, &Vec<String>)| match &names[1..] {
+            [] => format!("{} was not judged: {why}", names[0]),
+            others => format!("{} was not judged: {why}; the same goes for {}", names[0], words::some_of(others)),
+        };
+        let more = self.unjudged.values().skip(MAX_REMARKS).flatten();
+        let more = (self.unjudged.len() > MAX_REMARKS).then(|| format!("also not judged: {}", words::some_of(more)));
+        self.unjudged.iter().take(MAX_REMARKS).map(remark).chain(more).collect()
+    }
+
+    fn unpack(&mut self, download: &mut Download, item: &Item, size: Size, name: &str) -> Result<()> {
+        let has_room = self.zips < MAX_ZIPS && self.zipped_bytes + size.0 <= unzip::MAX_BYTES.0;
+        ensure!(has_room, "it is past the limit of {MAX_ZIPS} zips, or {}, for a student", unzip::MAX_BYTES);
+        (self.zips, self.zipped_bytes) = (self.zips + 1, self.zipped_bytes + size.0);
         let mut file = tempfile::tempfile_in(&self.path)?;
         download.copy(item, &mut file)?;
         let mut inner = Download::of_zip(file)?;
         let mut items = inner.items()?;
         items.retain(|item| !matches!(item.kind, Kind::Folder));
         // One past the limit, whose remark then tells of it.
-        items.iter().take(MAX_FILES + 1).try_for_each(|item| {
-            let name = format!("{name}/{}", item.path);
-            let copied = self.copy(&mut inner, item, &name);
-            self.note(&name, copied)
-        })
+        for item in items.iter().take(MAX_FILES + 1) {
+            let taken = self.take(&mut inner, item, &format!("{name}/{}", item.path));
+            taken.map_err(|DiskIsFull| io::Error::from(io::ErrorKind::StorageFull))?;
+        }
+        Ok(())
     }
 
     fn copy(&mut self, download: &mut Download, item: &Item, name: &str) -> Result<()> {

@@ -9,20 +9,17 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::download::{Download, Item, Kind};
-use self::folder::StudentFolder;
+use self::folder::{DiskIsFull, StudentFolder};
 pub use self::names::file_name;
 use super::settings::Settings;
 use super::state::{self, InUse};
 use super::{Workspace, root_around};
 use crate::model::{Problem, Solution};
 use crate::support::cancel::Cancel;
-use crate::support::{files, words};
-
-/// A student's further remarks are only counted.
-const MAX_REMARKS: usize = 20;
+use crate::support::{files, space, words};
 
 pub struct Class<'a> {
     pub problems: Vec<&'a Problem>,
@@ -97,13 +94,12 @@ impl Workspace {
             let mut own =
                 StudentFolder::create(path).with_context(|| format!("cannot write in {}", folder.display()))?;
             for (item, file) in items.iter().take_while(|_| !cancel.is_cancelled()) {
-                own.take(&mut download, item, if file.is_empty() { &item.path } else { file })?;
+                let restored = names::before_canvas(&item.path, file, &ids).filter(|it| !own.path.join(it).exists());
+                let file = restored.as_deref().unwrap_or(if file.is_empty() { &item.path } else { file });
+                own.take(&mut download, item, file).map_err(|DiskIsFull| anyhow!(space::advice(&folder)))?;
             }
             let submissions = self.submissions(&name, &mut own, &problems);
-            let more = own.remarks.drain(own.remarks.len().min(MAX_REMARKS)..).count();
-            own.remarks.extend((more > 0).then(|| format!("{} not judged either", words::counted(more, "more file"))));
-            own.remarks.shrink_to_fit();
-            students.push(Student { name, folder: own.path, submissions, remarks: own.remarks });
+            students.push(Student { name, submissions, remarks: own.remarks(), folder: own.path });
         }
         students
             .sort_by(|left, right| alphanumeric_sort::compare_str(left.name.to_lowercase(), right.name.to_lowercase()));

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::support::visible::first_characters;
 use crate::workspace::jutge_id;
@@ -14,6 +15,8 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)^(.+?)_([0-9]+)_as
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)^(.+?)(?:_LATE|_late)?_([0-9]+)_[0-9]+_(.+)$"));
 /// What a browser adds to a second download.
 static COPY: LazyLock<Regex> = LazyLock::new(|| regex(r" ?\([0-9]+\)$"));
+/// What Canvas adds to a file that is handed in again.
+static AGAIN: LazyLock<Regex> = LazyLock::new(|| regex(r"-[0-9]+(\.[^.]+)$"));
 /// At four bytes each, these still fit in a file's name.
 const NAME_CHARACTERS: usize = 55;
 
@@ -23,6 +26,7 @@ fn regex(pattern: &str) -> Regex {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Owner {
+    /// macOS writes an accent apart from its letter. Here the two are joined.
     pub name: String,
     /// Moodle's or Canvas's.
     pub id: Option<String>,
@@ -33,11 +37,22 @@ pub fn owner_of(path: &str, is_folder: bool) -> Option<(Owner, &str)> {
     let (top, below) = path.split_once('/').map_or((path, is_folder.then_some("")), |(top, rest)| (top, Some(rest)));
     match (MOODLE.captures(top).or_else(|| CANVAS.captures(top).filter(|_| below.is_none())), below) {
         (Some(parts), _) => {
-            let owner = Owner { name: parts[1].to_owned(), id: Some(parts[2].to_owned()) };
+            let owner = Owner { name: parts[1].nfc().collect(), id: Some(parts[2].to_owned()) };
             Some((owner, below.or(parts.get(3).map(|file| file.as_str()))?))
         }
-        (None, below) => Some((Owner { name: top.to_owned(), id: None }, below.filter(|_| !matches!(top, "" | ".."))?)),
+        (None, below) => {
+            Some((Owner { name: top.nfc().collect(), id: None }, below.filter(|_| !matches!(top, "" | ".."))?))
+        }
     }
+}
+
+/// The name that the student gave a file, by which the other files know it. A number that is part of an id stays.
+pub fn before_canvas(path: &str, file: &str, ids: &[&str]) -> Option<String> {
+    (CANVAS.is_match(path) && !MOODLE.is_match(path) && !path.contains('/')).then_some(())?;
+    let shorter = AGAIN.replace(file, "$1");
+    let [before, after] = [file, &shorter].map(|name| problems_in(name.as_ref(), ids));
+    let is_alike = before.is_empty() == after.is_empty() && after.iter().all(|id| before.contains(id));
+    is_alike.then(|| shorter.into_owned())
 }
 
 /// The name of a student's folder and page. It is safe on Windows too, where the pages may be sent.
@@ -116,6 +131,7 @@ mod tests {
             ("A B_12_assignsubmission_file_my_1_2_a.py", "A B", Some("12"), "my_1_2_a.py"),
             ("doeann_34_5678_p_1_2_a.py", "doeann", Some("34"), "p_1_2_a.py"),
             ("doeann_LATE_34_5678_a.py", "doeann", Some("34"), "a.py"),
+            ("Nu\u{301}ria/a.py", "Núria", None, "a.py"),
             ("group_1_2_b/a.py", "group_1_2_b", None, "a.py"),
         ] {
             assert_eq!(owner_of(path, false), Some((Owner { name: name.into(), id: id.map(Into::into) }, file)));
@@ -124,6 +140,13 @@ mod tests {
             [owner_of("index.html", false), owner_of("../a.py", false), owner_of("/a.py", false)],
             [const { None }; 3]
         );
+    }
+
+    #[test]
+    fn only_the_number_that_canvas_added_goes() {
+        let restored = |file: &str| before_canvas(&format!("ann_1_2_{file}"), file, &["sum", "sum-2", "ex-1"]);
+        let names = ["sum-1.py", "tools-3.py", "sum-2.py", "ex-1.py", "ex-1-1.py"].map(restored);
+        assert_eq!(names, [Some("sum.py"), Some("tools.py"), None, None, Some("ex-1.py")].map(|it| it.map(Into::into)));
     }
 
     #[test]

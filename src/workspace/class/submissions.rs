@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::folder::StudentFolder;
 use super::names;
 use crate::language::source;
-use crate::model::{Obstacle, Problem, Program, Solution, Verdict};
+use crate::model::{Obstacle, Problem, Program, Solution, Verdict, Wrapper};
 use crate::support::digest::Digest;
 use crate::support::{files, words};
 use crate::workspace::Workspace;
@@ -33,7 +33,7 @@ impl Workspace {
             texts.extend(program.as_ref().map(|_| (file.clone(), source::read(&file))));
             match (program, &found[..]) {
                 (Some(program), &[only]) => sources[only].push(program),
-                (None, _) => others.push((file, "it is in no language that the judge knows".to_owned())),
+                (None, _) => others.push((file, "it is not a program in a language that the judge knows".to_owned())),
                 (_, []) => others.push((file, format!("its name fits no problem ({})", words::some_of(&ids)))),
                 (_, several) => {
                     let names = words::some_of(several.iter().map(|&at| ids[at]));
@@ -49,10 +49,14 @@ impl Workspace {
                 solutions.push(None);
                 continue;
             };
-            let program = match main_of(&sources, &texts) {
+            let fitted = self.fitted(problem, sources[0].clone());
+            let has_a_driver =
+                fitted.is_ok_and(|it| it.driver.is_some() || it.language.wrapper == Some(Wrapper::Calls));
+            let program = match main_of(&sources, &texts, problem, has_a_driver) {
                 Some(main) => {
-                    let program = joined(main, &sources, &texts).of_student(own.path.clone(), problem);
-                    in_use.extend(reach(&program, &texts));
+                    let (program, used) = joined(main, &sources, &texts);
+                    let program = program.of_student(own.path.clone(), problem);
+                    in_use.extend(used);
                     let unused = format!("{} does not use it", files::shown(&main.main, &own.path));
                     others.extend(sources.iter().map(|source| (source.main.clone(), unused.clone())));
                     Entry::new(&main.main, self.fitted(problem, program))
@@ -97,50 +101,66 @@ fn drop_copies(sources: &mut Vec<Program>, folder: &Path) -> Vec<(PathBuf, Strin
     copies
 }
 
-/// The one source that no other brings in. If there are several, the one of them that has a `main`.
-fn main_of<'a>(sources: &'a [Program], texts: &Texts) -> Option<&'a Program> {
+/// Narrows them down, one test at a time, for as long as some pass. `None` if several are left.
+fn main_of<'a>(sources: &'a [Program], texts: &Texts, problem: &Problem, has_a_driver: bool) -> Option<&'a Program> {
     let included: HashSet<_> = sources.iter().flat_map(Program::includes).collect();
     let is_imported = |module: &Program| {
         let imports = |user: &Program| user.family().imports(&texts[&user.main], &files::stem_of(&module.main));
         included.contains(&module.main) || sources.iter().any(|user| user.main != module.main && imports(user))
     };
-    let mut tops: Vec<_> = sources.iter().filter(|source| sources.len() == 1 || !is_imported(source)).collect();
-    if tops.len() > 1 {
-        tops.retain(|source| source.has_main() || source.is_module());
+    let is_named = |it: &Program| !names::problems_in(files::name_of(&it.main).as_ref(), &[&problem.id]).is_empty();
+    let tests: [&dyn Fn(&Program) -> bool; 4] = [
+        // Where the problem has the `main`, the student's own is only for trying things.
+        &|source| !has_a_driver || !source::is_named_main(&source.main),
+        &|source| has_a_driver || source.has_main() || source.is_module(),
+        &|source| (has_a_driver && is_named(source)) || !is_imported(source),
+        &is_named,
+    ];
+    let mut left: Vec<_> = sources.iter().collect();
+    for test in tests {
+        if left.len() > 1 && left.iter().any(|source| test(source)) {
+            left.retain(|source| test(source));
+        }
     }
-    if let [only] = tops[..] { Some(only) } else { None }
+    if let [only] = left[..] { Some(only) } else { None }
 }
 
-/// With the sources that its compiler must be given: the problem's others, and `x.cc` for each `x.h` that it includes.
-fn joined(main: &Program, sources: &[Program], texts: &Texts) -> Program {
-    let included = main.includes();
-    let is_meant = |file: &PathBuf| {
-        let has_a_header = included.iter().any(|header| header.with_extension("") == file.with_extension(""));
-        has_a_header || sources.iter().any(|source| source.main == *file)
-    };
-    let is_a_part = |file: &&PathBuf| {
-        let is_alike = main.language.extensions.contains(&files::extension_of(file));
-        main.family().takes_all_sources()
-            && is_alike
-            && **file != main.main
-            && !included.contains(file)
-            && is_meant(file)
-    };
-    let mut others: Vec<_> = texts.keys().filter(is_a_part).cloned().collect();
-    others.sort();
-    Program { others, ..main.clone() }
-}
-
-/// The files that the program seems to use. This only spares them a remark.
-fn reach(program: &Program, texts: &Texts) -> HashSet<PathBuf> {
-    let (family, mut waiting) = (program.family(), Vec::from_iter(program.sources().cloned()));
-    let mut found = HashSet::from_iter(waiting.clone());
+/// The program with the sources that its compiler must be given, and all the files that it seems to use.
+///
+/// A draft or a unit test beside it must not break its build, so a source joins only if there is a sign of its use.
+fn joined(main: &Program, sources: &[Program], texts: &Texts) -> (Program, HashSet<PathBuf>) {
+    let family = main.family();
+    let is_alike = |file: &Path| main.language.extensions.contains(&files::extension_of(file));
+    let is_a_part = |file: &Path| family.takes_all_sources() && is_alike(file) && !family.has_main(file);
+    let defined_in =
+        |code| HashSet::<&str>::from_iter(family.functions().map(|it| it.definitions(code)).unwrap_or_default());
+    // Each with its headers, and the names that it defines.
+    let parts = texts.iter().filter(|(file, _)| is_a_part(file));
+    let parts: HashMap<_, _> = parts.map(|(file, code)| (file, (family.includes(file), defined_in(code)))).collect();
+    let (mut used, mut included) = (HashSet::from([main.main.clone()]), HashSet::new());
+    let mut waiting = vec![main.main.clone()];
     while let Some(file) = waiting.pop() {
-        let is_used =
-            |other: &&PathBuf| texts.get(&file).is_some_and(|code| family.may_use(code, &files::stem_of(other)));
-        let mut used: Vec<_> = texts.keys().filter(|other| !found.contains(*other)).filter(is_used).cloned().collect();
-        used.extend(family.includes(&file));
-        waiting.extend(used.into_iter().filter(|other| found.insert(other.clone())));
+        let (code, headers) = (texts.get(&file).map_or("", String::as_str), family.includes(&file));
+        let open = &HashSet::from_iter(source::tokens(code)) - &defined_in(code);
+        let completes_it = |part: &PathBuf| {
+            let (its_headers, names) = &parts[part];
+            headers.iter().any(|header| its_headers.contains(header) || header.file_stem() == part.file_stem())
+                || !names.is_disjoint(&open)
+                // Nobody can tell in the other languages.
+                || (family.functions().is_none() && sources.iter().any(|source| source.main == *part))
+        };
+        let is_used = |other: &&PathBuf| {
+            family.may_use(code, &files::stem_of(other)) || (parts.contains_key(other) && completes_it(other))
+        };
+        let found: Vec<_> =
+            texts.keys().filter(|it| !used.contains(*it) && is_alike(it)).filter(is_used).cloned().collect();
+        waiting.extend(found.into_iter().filter(|other| used.insert(other.clone())));
+        included.extend(headers);
     }
-    found
+    let mut others =
+        Vec::from_iter(used.iter().filter(|it| parts.contains_key(it) && !included.contains(*it)).cloned());
+    others.retain(|other| *other != main.main);
+    others.sort();
+    used.extend(included);
+    (Program { others, ..main.clone() }, used)
 }
