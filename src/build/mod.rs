@@ -146,7 +146,7 @@ impl Builder {
             return built;
         }
         let built = self.manifest_of(batch[0]).and_then(|manifest| match manifest.filter(uses_package) {
-            Some(manifest) => cargo::build(self, &manifest.path, batch, supervisor),
+            Some(manifest) => cargo::build(self, &manifest, batch, supervisor),
             None => self.build_twins(batch, supervisor),
         });
         let mut built = built

@@ -48,7 +48,7 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
     let class = workspace.read_class(&args.submissions, args.problem.as_deref(), &cancel)?;
     args.feedback.iter().try_for_each(|folder| check_pages(folder, &class))?;
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
-    let bar = reports.console.progress(class.students.iter().flat_map(|it| it.submissions.iter().flatten()).count());
+    let bar = reports.console.progress(class.submissions().count());
     let needs_cases = reports.console.verbosity == Verbosity::Verbose
         || github::is_active()
         || reports.destinations.iter().any(|report| report.format != Format::Csv);

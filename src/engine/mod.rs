@@ -159,8 +159,7 @@ impl<'a> Engine<'a> {
             judged.clear();
         }
 
-        let mut warnings = workspace.warnings.clone();
-        warnings.extend(problems.iter().flat_map(Prepared::warnings).collect::<BTreeSet<_>>());
+        let mut warnings = self.warnings(&problems);
         self.in_use.when_alone(|| self.prune(&saved));
         if let Err(error) = history.update(&judged, &workspace.problems, &workspace.root) {
             warnings.push(format!("cannot remember these results in {}: {error}", disk.state.display()));
@@ -176,11 +175,16 @@ impl<'a> Engine<'a> {
         run
     }
 
+    /// The workspace's, and then each of the problems' once.
+    fn warnings(&self, problems: &[Prepared<'_>]) -> Vec<String> {
+        let of_problems: BTreeSet<_> = problems.iter().flat_map(Prepared::warnings).collect();
+        self.workspace.warnings.iter().cloned().chain(of_problems).collect()
+    }
+
     /// Drops what was kept for programs and cases that are gone.
     fn prune(&self, failed_outputs: &FailedOutputs) {
         let (problems, state) = (&self.workspace.problems, &self.builder.disk.state);
-        let solutions = problems.iter().flat_map(|problem| &problem.solutions).flat_map(|solution| &solution.program);
-        self.builder.prune(&solutions.chain(problems.iter().flat_map(Problem::helper_programs)).collect::<Vec<_>>());
+        self.builder.prune(&Vec::from_iter(self.workspace.programs()));
         failed_outputs.prune(problems);
         history::prune_timings(state, problems);
         partial::sweep_in(state);

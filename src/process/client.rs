@@ -31,9 +31,8 @@ const QUICK_RUN: Duration = Duration::from_millis(2);
 const PROCESS_LIMIT: u32 = 128;
 
 /// What holds for all the programs of a supervisor.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub enum Confinement {
-    #[default]
     None,
     /// Some budget limits the number of processes.
     Counted,

@@ -5,7 +5,7 @@ use std::path::Path;
 use anstyle::Style;
 use anyhow::Result;
 
-use super::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, Verbosity, YELLOW, padded, width};
+use super::console::{BOLD, Console, DIM, GREEN, Line, MAX_NAME_COLUMNS, PLAIN, RED, Verbosity, YELLOW, padded, width};
 use super::failures;
 use crate::model::{Mark, Run, Standing, StudentResult, Time, Verdict};
 use crate::support::visible::visible;
@@ -15,7 +15,6 @@ use crate::support::words::{counted, grouped};
 const BOM: &str = "\u{feff}";
 const FIRST_COLUMN: &str = "student";
 const LAST_COLUMN: &str = "total";
-const MAX_NAME_COLUMNS: usize = 40;
 
 /// `12 students graded`.
 pub fn headline(run: &Run) -> String {

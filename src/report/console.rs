@@ -18,6 +18,9 @@ pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
+/// A table is not widened for a longer name.
+pub const MAX_NAME_COLUMNS: usize = 40;
+
 /// Work that is over sooner shows no progress bar.
 const LONG_WORK: Duration = Duration::from_millis(300);
 

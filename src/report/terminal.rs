@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use anstyle::Style;
 use indicatif::ProgressBar;
 
-use super::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, Verbosity, YELLOW, padded, width};
+use super::console::{BOLD, Console, DIM, GREEN, Line, MAX_NAME_COLUMNS, PLAIN, RED, Verbosity, YELLOW, padded, width};
 use super::explain::{self, code};
 use super::failures::{self, indented};
 use super::{class, golf, summary};
@@ -15,8 +15,6 @@ use crate::engine::{Event, Planned};
 use crate::model::{CaseResult, Detail, Run, Size, SolutionResult, Standing, Time};
 use crate::support::visible::visible;
 use crate::support::words::grouped;
-
-const MAX_NAME_COLUMNS: usize = 40;
 
 /// Prints solutions' lines in their planned order, each as soon as those before it are known.
 pub struct Table {

@@ -1,6 +1,6 @@
 //! Tells a full disk from a program's own failure.
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 /// How the C library words it.
@@ -12,10 +12,14 @@ pub fn is_complaint(text: &str) -> bool {
     COMPLAINTS.iter().any(|complaint| text.contains(&complaint.to_lowercase()))
 }
 
+pub fn ran_out(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
+}
+
 /// Tries a write, since the count of free blocks says nothing of quotas.
 pub fn is_full(folder: &Path) -> bool {
     let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
-    written.is_err_and(|error| matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
+    written.is_err_and(|error| ran_out(&error))
 }
 
 pub fn free_bytes(folder: &Path) -> u64 {

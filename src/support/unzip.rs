@@ -7,6 +7,7 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
+use super::files;
 use crate::model::Size;
 
 pub const MAX_BYTES: Size = Size::mib(1024);
@@ -53,7 +54,7 @@ pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
 
     let mut links = Vec::new();
     for (index, path) in paths.into_iter().enumerate() {
-        let name = crate::support::files::shown(&path, target);
+        let name = files::shown(&path, target);
         let link = unpack(&mut archive, index, &path).with_context(|| format!("its entry `{name}`"))?;
         links.extend(link.map(|destination| (path, destination)));
     }

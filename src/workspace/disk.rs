@@ -62,6 +62,12 @@ impl Workspace {
         }))
     }
 
+    /// The solutions', and then the checkers and the like.
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        let solutions = self.problems.iter().flat_map(|problem| &problem.solutions);
+        solutions.flat_map(|solution| &solution.program).chain(self.problems.iter().flat_map(Problem::helper_programs))
+    }
+
     /// With the list of answers.
     fn case_files(&self) -> impl Iterator<Item = &PathBuf> {
         let files = self.problems.iter().flat_map(Problem::all_cases).flat_map(Case::files);

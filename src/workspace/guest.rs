@@ -28,8 +28,10 @@ impl Workspace {
             .program(path)
             .with_context(|| format!("no language is known for {}", self.shown(path)))?;
         // A student's file is judged again as it was graded.
-        let program =
-            class::student_folder(path, &self.root).map_or(program.clone(), |own| program.of_student(own, problem));
+        let program = match class::student_folder(path, &self.root) {
+            Some(own) => program.of_student(own, problem),
+            None => program,
+        };
         self.fitted(problem, program).map_err(|obstacle| error_of(&self.shown(path), obstacle))
     }
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::package::{Package, SETTINGS_FILES};
+use super::package::Package;
 use crate::build::{Failure, toolchain};
 use crate::process::{Right, Supervisor};
 use crate::sandbox::Permit;
@@ -14,13 +14,13 @@ use crate::support::files;
 const IN_CARGO_HOME: [&str; 4] = ["registry", "git", "config.toml", "config"];
 
 impl Package<'_> {
-    /// For building its libraries. `None` outside a sandbox.
+    /// For building its libraries. `None` outside a sandbox. It is not kept, as a call may add a `Cargo.lock`.
     pub(super) fn permit(&self) -> Option<Permit> {
         let (disk, program) = (&self.builder.disk, self.first_program);
         let sandbox = disk.sandbox.as_ref()?;
         let tools = ["cargo", "rustc"].map(|name| toolchain::find(name, program, &disk.root).unwrap_or_default());
         let mut belongings = program.family().belongings(program, &disk.root);
-        belongings.extend(self.folder().ancestors().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name))));
+        belongings.extend(self.settings_files());
         belongings.extend(
             files::tool_home("CARGO_HOME", ".cargo").iter().flat_map(|it| IN_CARGO_HOME.map(|name| it.join(name))),
         );
@@ -28,8 +28,7 @@ impl Package<'_> {
         belongings.extend(std::env::current_exe());
         let _ = fs::create_dir_all(&self.home);
         let permit = sandbox.for_tools(tools.iter().map(PathBuf::as_path), &belongings).with(&self.home, Right::Write);
-        let crates = self.builder.manifest_of(program).ok()??.crate_folders();
-        Some(sandbox.for_package(&crates, permit))
+        Some(sandbox.for_package(&self.crate_folders, permit))
     }
 
     /// Cargo builds nothing without a `Cargo.lock`. This call may write a new one, as it runs no code of the package.

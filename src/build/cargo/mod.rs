@@ -56,7 +56,7 @@ type Products = HashMap<usize, Product>;
 
 pub fn build(
     builder: &Builder,
-    manifest: &Path,
+    manifest: &Manifest,
     batch: &[&Program],
     supervisor: &mut Supervisor,
 ) -> Result<Vec<Built>, Failure> {

@@ -108,10 +108,11 @@ impl Package<'_> {
     /// Of the package it gets only the manifest, which a macro may read.
     fn permit_alone(&self, program: &Program, supervisor: &mut Supervisor) -> Result<Option<Permit>, Failure> {
         let builder = self.builder;
-        let toolchain =
-            builder.disk.sandbox.as_ref().map(|_| builder.toolchains.of(program, &builder.disk, supervisor));
-        let permit = toolchain.transpose()?.and_then(|toolchain| builder.permit(program, &toolchain));
-        Ok(permit.map(|permit| permit.with(self.manifest, Right::Read)))
+        if builder.disk.sandbox.is_none() {
+            return Ok(None);
+        }
+        let toolchain = builder.toolchains.of(program, &builder.disk, supervisor)?;
+        Ok(builder.permit(program, &toolchain).map(|permit| permit.with(self.manifest, Right::Read)))
     }
 
     pub(super) fn unbuilt(&self, program: &Program, why: &Unbuilt) -> Product {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::MetadataCommand;
 use serde::{Deserialize, Serialize};
 
-use super::report;
+use super::{Manifest, report};
 use crate::build::{Builder, Failure, check_finished, toolchain};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::Program;
@@ -49,6 +49,7 @@ pub const SETTINGS_FILES: [&str; 7] = [
 pub struct Package<'a> {
     pub builder: &'a Builder,
     pub manifest: &'a Path,
+    pub crate_folders: Vec<PathBuf>,
     /// Its toolchain and its profile serve all the programs that are built with it.
     pub first_program: &'a Program,
     cargo: PathBuf,
@@ -77,15 +78,16 @@ pub fn home_of(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
 
 impl<'a> Package<'a> {
     /// As it is built for `program`.
-    pub fn new(builder: &'a Builder, manifest: &'a Path, program: &'a Program) -> Result<Self, Failure> {
+    pub fn new(builder: &'a Builder, manifest: &'a Manifest, program: &'a Program) -> Result<Self, Failure> {
         let profile = if program.is_in_collection { COLLECTION_PROFILE } else { PROFILE };
         Ok(Self {
             builder,
-            manifest,
+            manifest: &manifest.path,
+            crate_folders: manifest.crate_folders(),
             first_program: program,
             cargo: toolchain::find("cargo", program, &builder.disk.root)?,
             profile: [profile, if program.language.is_checked { CHECKS } else { &[] }].concat(),
-            home: home_of(manifest, program, &builder.disk),
+            home: home_of(&manifest.path, program, &builder.disk),
         })
     }
 
@@ -95,6 +97,11 @@ impl<'a> Package<'a> {
 
     pub fn folder(&self) -> &'a Path {
         self.manifest.parent().unwrap_or(self.manifest)
+    }
+
+    /// Each place where one of the `SETTINGS_FILES` would count.
+    pub fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.folder().ancestors().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)))
     }
 
     /// Whoever changes the target folder holds this alone.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::package::{Package, SETTINGS_FILES, Target};
+use super::package::{Package, Target};
 use super::recipe::Recipe;
 use crate::build::{Failure, toolchain};
 use crate::inputs::{Aspect, Inputs};
@@ -33,8 +33,7 @@ impl Package<'_> {
     pub(super) fn keep_recipe(&self, key: Digest, recipe: &Recipe, mut inputs: Inputs) {
         let disk = &self.builder.disk;
         let cargo_home = files::tool_home("CARGO_HOME", ".cargo");
-        let above = self.folder().ancestors().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)));
-        for file in above.chain(cargo_home.map(|folder| folder.join("config.toml"))) {
+        for file in self.settings_files().chain(cargo_home.map(|folder| folder.join("config.toml"))) {
             inputs.add(&file, Aspect::Content, disk);
         }
         inputs.command = key;

@@ -3,7 +3,7 @@
 mod doubts;
 mod kept;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -13,7 +13,7 @@ use self::kept::KeptResults;
 use super::history::{self, History};
 use super::judging::{Event, Judging};
 use super::{Engine, FailedOutputs, Prepared};
-use crate::model::{Mark, Problem, ProblemResult, Run, Solution, SolutionResult, StudentResult};
+use crate::model::{Mark, Problem, ProblemResult, Run, SolutionResult, StudentResult};
 use crate::support::files;
 use crate::workspace::Task;
 use crate::workspace::class::{Class, Student};
@@ -48,9 +48,8 @@ impl<'a> Engine<'a> {
         advance: &(dyn Fn() + Sync),
         mut deliver: impl FnMut(&mut Graded<'_>) -> Result<()>,
     ) -> Result<Run> {
-        let (started, submissions) =
-            (Instant::now(), || class.students.iter().flat_map(|it| it.submissions.iter().flatten()));
-        self.builder.disk.solutions.extend(submissions().map(|solution| solution.path.clone()));
+        let started = Instant::now();
+        self.builder.disk.solutions.extend(class.submissions().map(|solution| solution.path.clone()));
         let prepare = |(at, problem): (usize, &&'a Problem)| {
             let solutions = class.students.iter().flat_map(|student| &student.submissions[at]);
             self.prepare_aloud(problem, &Vec::from_iter(solutions.map(|it| Task::whole(problem, it))), &|_| {})
@@ -68,9 +67,7 @@ impl<'a> Engine<'a> {
 
         let mut run = Run { debug: options.debug, notes: class.notes.clone(), ..Run::default() };
         run.notes.extend(problems.iter().flat_map(|prepared| prepared.notes.clone()));
-        run.warnings.extend(
-            workspace.warnings.iter().cloned().chain(BTreeSet::from_iter(problems.iter().flat_map(Prepared::warnings))),
-        );
+        run.warnings = self.warnings(&problems);
         run.problems.extend(class.problems.iter().map(|it| ProblemResult { id: it.id.clone(), solutions: Vec::new() }));
         let mut doubts = Doubts::default();
         for students in class.students.chunks((SUBMISSIONS_PER_JOB * options.jobs).div_ceil(problems.len())) {
@@ -129,11 +126,9 @@ impl<'w> Grader<'_, 'w> {
     /// Drops what was kept for students and submissions that are gone.
     fn prune(&self, class: &Class<'_>) {
         let Judging { workspace, builder, .. } = self.judging;
-        let submissions = class.students.iter().flat_map(|student| student.submissions.iter().flatten());
-        self.kept.prune(submissions.clone());
-        let own = workspace.problems.iter().flat_map(|problem| &problem.solutions);
-        let programs = submissions.chain(own).flat_map(|solution: &Solution| &solution.program);
-        builder.prune(&Vec::from_iter(programs.chain(workspace.problems.iter().flat_map(Problem::helper_programs))));
+        self.kept.prune(class.submissions());
+        let programs = class.submissions().flat_map(|solution| &solution.program);
+        builder.prune(&Vec::from_iter(programs.chain(workspace.programs())));
         let present: HashSet<_> = class.students.iter().map(|student| self.saved.folder_for(&student.folder)).collect();
         let folders = files::entries(self.saved.folder_for(&class.folder));
         folders.filter(|folder| !present.contains(folder)).for_each(|folder| files::discard(&folder));

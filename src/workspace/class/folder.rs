@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use super::download::{Download, Item, Kind};
 use crate::model::Size;
 use crate::support::visible::brief;
-use crate::support::{files, unzip, words};
+use crate::support::{files, space, unzip, words};
 
 const MAX_FILE: Size = Size::mib(1);
 const MAX_TOTAL: Size = Size::mib(8);
@@ -44,8 +44,7 @@ impl StudentFolder {
             _ => self.copy(download, item, name),
         };
         let Err(error) = taken else { return Ok(()) };
-        let is_full = |it: &io::Error| matches!(it.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
-        if error.downcast_ref().is_some_and(is_full) {
+        if error.downcast_ref().is_some_and(space::ran_out) {
             return Err(DiskIsFull);
         }
         self.remark(name, &format!("{error:#}"));

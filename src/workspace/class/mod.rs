@@ -33,6 +33,12 @@ pub struct Class<'a> {
     _locks: (File, InUse),
 }
 
+impl Class<'_> {
+    pub fn submissions(&self) -> impl Iterator<Item = &Solution> {
+        self.students.iter().flat_map(|student| student.submissions.iter().flatten())
+    }
+}
+
 pub struct Student {
     pub name: String,
     pub folder: PathBuf,
