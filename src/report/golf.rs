@@ -20,9 +20,9 @@ impl Standings {
     }
 }
 
-/// None for a shard, which sees only a part of the field.
+/// None for a shard, which sees only a part of the field. Nor for a class, whose table is its marks.
 pub fn standings(run: &Run) -> Vec<Standings> {
-    if run.shard.is_some() {
+    if run.shard.is_some() || !run.students.is_empty() {
         return Vec::new();
     }
     let accepted = |problem: &ProblemResult| {

@@ -129,7 +129,7 @@ pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
     }
     let mut lines = Vec::new();
     if console.verbosity > Verbosity::Quiet {
-        for standings in golf::standings(run).into_iter().filter(|_| run.students.is_empty()) {
+        for standings in golf::standings(run) {
             let entries = standings.ranked().map(|(rank, name, bytes)| format!("{rank}. {name} {}", grouped(bytes)));
             let entries = entries.collect::<Vec<_>>().join("   ");
             lines.push(Line::new(DIM, "golf: ").add(BOLD, &standings.title).add(PLAIN, format!("  {entries}")));

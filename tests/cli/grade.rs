@@ -440,3 +440,22 @@ fn a_name_stays_text_and_the_rerun_command_works() {
     project.shell(report.solutions()[0]["rerun"].as_str().unwrap()).exits(1).says("expected 3, got 2");
     project.write("../run.json", &report.output.stdout).judge("report ../run.json").exits(0).says("1 student graded");
 }
+
+#[test]
+fn a_class_gets_no_golf_standings() {
+    let project = course();
+    project.write("judge.toml", "[problems.sum]\ngolf = true").write("../class/Ann/sum.sh", ADD_SH);
+    let mut command = project.command("grade --no-sandbox ../class");
+    command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", project.outside("summary"));
+    let stdout = project.finish(&mut command).exits(0).says("1 student graded").stdout.clone();
+    let summary = project.read("../summary");
+    assert!(summary.contains("sum.sh") && !summary.contains("golf") && !stdout.contains("golf"), "{summary}{stdout}");
+}
+
+#[test]
+fn the_rest_of_a_long_zip_gets_a_remark_though_its_first_entries_were_refused() {
+    let (project, links) = (course(), Vec::from_iter((0..600).map(|number| format!("link{number}"))));
+    let entries = links.iter().map(|name| (name.as_str(), &b"->x"[..])).chain([("sum.sh", ADD_SH.as_bytes())]);
+    project.write("../class/Ann/all.zip", zip(&Vec::from_iter(entries))).write("../class/Ann/max.sh", MAX_SH);
+    project.judge("grade --no-sandbox ../class").exits(0).says("it is past the limit of 500 files");
+}

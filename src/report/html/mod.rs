@@ -108,7 +108,7 @@ fn page(run: &Run, reader: Option<&StudentResult>) -> Result<String> {
         rows,
         cards,
         verdicts: Verdict::ALL.into_iter().filter(is_given).collect(),
-        golf: if run.students.is_empty() { golf::standings(run) } else { Vec::new() },
+        golf: golf::standings(run),
         asides: summary::asides(run).collect(),
         left_out: left_out.into_iter().flatten().collect(),
     };

@@ -76,10 +76,12 @@ impl StudentFolder {
         let mut inner = Download::of_zip(file)?;
         let mut items = inner.items()?;
         items.retain(|item| !matches!(item.kind, Kind::Folder));
-        // One past the limit, whose remark then tells of it.
-        for item in items.iter().take(MAX_FILES + 1) {
+        for item in items.iter().take(MAX_FILES) {
             let taken = self.take(&mut inner, item, &format!("{name}/{}", item.path));
             taken.map_err(|DiskIsFull| io::Error::from(io::ErrorKind::StorageFull))?;
+        }
+        if let Some(next) = items.get(MAX_FILES) {
+            self.remark(&format!("{name}/{}", next.path), &past_the_limit());
         }
         Ok(())
     }
@@ -94,7 +96,7 @@ impl StudentFolder {
         ensure!(unzip::stays_inside(name) && name.len() <= MAX_PATH_BYTES, "its name cannot be used");
         ensure!(size <= MAX_FILE, "it is over the limit of {MAX_FILE} for a file");
         let has_room = self.files.len() < MAX_FILES && self.bytes + size.0 <= MAX_TOTAL.0;
-        ensure!(has_room, "it is past the limit of {MAX_FILES} files, or {MAX_TOTAL}, for a student");
+        ensure!(has_room, past_the_limit());
         let path = files::normalized(&self.path.join(name));
         ensure!(!path.exists(), "another file has the same name");
         fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
@@ -103,4 +105,8 @@ impl StudentFolder {
         self.files.push(path);
         Ok(())
     }
+}
+
+fn past_the_limit() -> String {
+    format!("it is past the limit of {MAX_FILES} files, or {MAX_TOTAL}, for a student")
 }
