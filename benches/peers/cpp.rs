@@ -35,7 +35,6 @@ pub fn measure(folder: &Path) {
     cold(&folder.join("cold"));
     edit(&folder.join("edit"), "Edit one C++ solution, then its verdict", KINDS[3], 0.45);
     edit(&folder.join("bits"), "The same with <bits/stdc++.h>", ("bits/stdc++.h", KINDS[3].1), 0.35);
-    twins(&folder.join("twins"));
 }
 
 fn cold(folder: &Path) {
@@ -66,18 +65,4 @@ fn edit(folder: &Path, title: &str, kind: (&str, &str), target: f64) {
     Race::run(&format!("{title}: its first build"), folder, 7, first).ratio("judge", "g++", Some(1.2));
     let later = [Contender::new("judge", "judge").after(edit), Contender::new("g++", &plain)];
     Race::run(title, folder, 21, later).ratio("judge", "g++", Some(target));
-}
-
-fn twins(folder: &Path) {
-    let cold = |name, count: usize| {
-        let root = folder.join(count.to_string());
-        (0..count).for_each(|id| add_problem(&root, id, KINDS[1], 0));
-        Contender::new(name, &format!("judge -C {count}")).after(move || run(&root, "rm -rf .judge"))
-    };
-    let contenders = [cold("100 of them", 100), cold("one", 1)];
-    Race::run("Build and judge sources with the same bytes", folder, 7, contenders).ratio(
-        "100 of them",
-        "one",
-        Some(3.0),
-    );
 }

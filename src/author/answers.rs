@@ -4,14 +4,14 @@ use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
 
-use super::cases::{Answer, Backup, Saved};
+use super::cases::Answer;
 use super::changes::Changes;
 use crate::compare::Kind;
 use crate::model::{ANSWER, Problem};
-use crate::support::cancel::Cancel;
-use crate::support::{clean, files};
+use crate::support::clean;
+use crate::workspace::Workspace;
 use crate::workspace::answers::{self, AnswerList};
-use crate::workspace::{Workspace, state};
+use crate::workspace::backup::Backup;
 
 const MAX_BYTES: u64 = 4096;
 
@@ -43,11 +43,10 @@ impl ListEntry {
 }
 
 /// Keeps the rest of the list as it is.
-pub fn store(workspace: &Workspace, entries: &[ListEntry], backup: &Backup) -> Result<Saved> {
+pub(super) fn add(changes: &mut Changes, workspace: &Workspace, entries: &[ListEntry], backup: &Backup) -> Result<()> {
     let Some(AnswerList { path, .. }) = workspace.list.as_ref().filter(|_| !entries.is_empty()) else {
-        return Ok(Saved::default());
+        return Ok(());
     };
-    let _lock = files::lock(&state::prepare(&workspace.root)?.join("answers.lock"), &Cancel::default())?;
     let now = AnswerList::read(path.clone(), &workspace.root)?;
     for ListEntry { number, old, .. } in entries {
         let is_as_it_was = now.answers.get(number).map(|answer| &answer.text) == old.as_ref();
@@ -57,11 +56,10 @@ pub fn store(workspace: &Workspace, entries: &[ListEntry], backup: &Backup) -> R
             workspace.shown(path)
         );
     }
-    let mut changes = Changes::default();
     let by_number = entries.iter().map(|entry| (entry.number, entry.text.as_str())).collect();
     changes.edit(path, "", |list| Ok(answers::with_answers(list, &by_number)))?;
     if entries.iter().any(|entry| entry.old.is_some()) {
         backup.keep(&workspace.root, std::slice::from_ref(path))?;
     }
-    Ok(Saved::new(changes.apply()?, Vec::new(), backup))
+    Ok(())
 }

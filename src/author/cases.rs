@@ -1,23 +1,19 @@
-//! Writes cases so that a kill or a full disk leaves the old case, the new one or half of one: never a mismatched pair.
+//! Says where a case's files are, or would go.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use super::backup::Backup;
 use crate::compare::{self, Content, Kind};
 use crate::model::{Case, Problem};
-use crate::support::cancel::Cancel;
 use crate::support::clean;
 use crate::support::digest::Digest;
 use crate::support::files;
 use crate::support::memo::Memo;
-use crate::support::partial::Pending;
-use crate::workspace::{CaseRecipe, EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace, state};
+use crate::workspace::{CaseRecipe, EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Workspace};
 
 /// What an expected file will hold.
 pub struct Answer {
@@ -34,14 +30,6 @@ pub struct CasePlace<'a> {
     stem: PathBuf,
     /// The input and the expected file, where these differ in more than their extensions.
     paths: Option<[PathBuf; 2]>,
-}
-
-#[derive(Default)]
-pub struct Saved {
-    pub written: Vec<PathBuf>,
-    pub removed: Vec<PathBuf>,
-    /// The folder that holds what was replaced.
-    pub backup: Option<PathBuf>,
 }
 
 /// The files of each folder, by their stem. A command that changes many cases lists a folder only once.
@@ -74,19 +62,6 @@ impl Listings {
             Arc::new(by_stem)
         });
         listing.get(stem.file_name().unwrap_or_default()).cloned().unwrap_or_default()
-    }
-}
-
-impl Saved {
-    pub fn add(&mut self, other: Self) {
-        self.written.extend(other.written);
-        self.removed.extend(other.removed);
-        self.backup = other.backup.or(self.backup.take());
-    }
-
-    pub(super) fn new(written: Vec<PathBuf>, mut old: Vec<PathBuf>, backup: &Backup) -> Self {
-        old.retain(|file| !written.contains(file));
-        Self { written, removed: old, backup: backup.folder() }
     }
 }
 
@@ -131,8 +106,12 @@ impl<'a> CasePlace<'a> {
     }
 
     pub fn of(workspace: &'a Workspace, problem: &'a Problem, case: &Case) -> Self {
-        let stem =
-            case.files().next().map_or_else(|| problem.case_folder.join(&case.name), |file| file.with_extension(""));
+        let stem = match case.files().next() {
+            Some(file) => file.with_extension(""),
+            None if case.is_trial() => problem.case_folder.join(&case.name),
+            // Its answer is in the list.
+            None => problem.case_folder.join(problem.case_prefix.clone().unwrap_or_default() + &case.name),
+        };
         let paths = problem.case_names.as_ref().filter(|_| !case.is_trial()).map(|names| {
             let [input, expected] = names.paths(&problem.case_folder, &files::name_of(case.name.as_ref()));
             [case.input.clone().unwrap_or(input), case.expected_file().cloned().unwrap_or(expected)]
@@ -169,7 +148,7 @@ impl<'a> CasePlace<'a> {
         self.files_in(&Listings::default())
     }
 
-    fn files_in(&self, listings: &Listings) -> Vec<PathBuf> {
+    pub(super) fn files_in(&self, listings: &Listings) -> Vec<PathBuf> {
         if let Some(paths) = &self.paths {
             return paths.iter().filter(|path| path.symlink_metadata().is_ok()).cloned().collect();
         }
@@ -220,38 +199,13 @@ impl<'a> CasePlace<'a> {
         Ok(old.iter().find(holds).cloned().unwrap_or_else(|| self.stem.with_added_extension(extension)))
     }
 
-    /// Replaces the whole case. No `input` is the input-less case; no `answer` is an interactive one.
-    pub fn save(
-        &self,
-        input: Option<&Content>,
-        answer: Option<&Answer>,
-        listings: &Listings,
-        backup: &Backup,
-    ) -> Result<Saved> {
-        let old = self.files_in(listings);
-        ensure!(input.is_some() || self.paths.is_none(), "a case needs an input where cases are named as here");
-        let input = input.map(|input| stage(self.input_path(), input)).transpose()?;
-        let answer = answer.map(|answer| stage(self.answer_path(answer.kind, &[])?, &answer.content)).transpose()?;
-        backup.keep(&self.workspace.root, &old)?;
-        // The old answers go before the input changes, and the new answer comes last.
-        let (old_inputs, old_answers) = self.split(old.clone());
-        old_answers.iter().rev().chain(&old_inputs).try_for_each(|file| remove(file))?;
-        let written = input.into_iter().chain(answer).map(commit).collect::<Result<_>>()?;
-        Ok(Saved::new(written, old, backup))
+    /// Where cases are found by two paths, an expected file alone is no case.
+    pub(super) fn needs_an_input(&self) -> bool {
+        self.paths.is_some()
     }
 
-    /// Replaces the expected file alone, and retires any other of its stem.
-    pub fn save_answer(&self, answer: &Answer, listings: &Listings, backup: &Backup) -> Result<Saved> {
-        let (_, old) = self.split(self.files_in(listings));
-        let staged = stage(self.answer_path(answer.kind, &old)?, &answer.content)?;
-        backup.keep(&self.workspace.root, &old)?;
-        let written = commit(staged)?;
-        old.iter().rev().filter(|file| **file != written).try_for_each(|file| remove(file))?;
-        Ok(Saved::new(vec![written], old, backup))
-    }
-
-    /// Inputs, then expected files by rank. Callers remove the lowest rank first, so that it never becomes the answer.
-    fn split(&self, files: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    /// Inputs, then expected files by rank.
+    pub(super) fn split(&self, files: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
         let rank = |file: &PathBuf| match &self.paths {
             Some([input, _]) => (file != input).then_some(0),
             None => EXPECTED_EXTENSIONS.iter().position(|known| *known == files::extension_of(file)),
@@ -260,24 +214,6 @@ impl<'a> CasePlace<'a> {
         answers.sort_by_key(rank);
         (inputs, answers)
     }
-}
-
-fn stage(path: PathBuf, content: &Content) -> Result<(Pending, PathBuf)> {
-    Ok((Pending::with_content(&path, content.open()?)?, path))
-}
-
-fn commit((pending, path): (Pending, PathBuf)) -> Result<PathBuf> {
-    pending.commit().with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(path)
-}
-
-fn remove(file: &Path) -> Result<()> {
-    fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))
-}
-
-/// Held while a command chooses names for cases and writes them.
-pub fn lock(root: &Path, cancel: &Cancel) -> Result<File> {
-    Ok(files::lock(&state::prepare(root)?.join("cases.lock"), cancel)?)
 }
 
 /// The same for inputs that a solution cannot tell apart.

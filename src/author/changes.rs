@@ -1,6 +1,6 @@
-//! A set of files to write together.
+//! A set of changes to the user's files, of which all happen or none.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,22 +8,42 @@ use anyhow::{Context, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use toml_edit::DocumentMut;
 
+use crate::compare::Content;
 use crate::support::clean;
-use crate::support::partial::{self, Pending};
+use crate::workspace::journal::Journal;
 
 #[derive(Default)]
 pub struct Changes {
-    files: Vec<(PathBuf, Vec<u8>)>,
+    files: Vec<(PathBuf, Content)>,
+    /// The paths of `files`.
+    paths: HashSet<PathBuf>,
+    removals: Vec<PathBuf>,
 }
 
 impl Changes {
     /// Does nothing, and says so, if the file is there already.
     pub fn create(&mut self, path: PathBuf, content: impl Into<Vec<u8>>) -> bool {
-        let is_new = path.symlink_metadata().is_err();
+        let is_new = !self.will_have(&path);
         if is_new {
-            self.files.push((path, content.into()));
+            self.write(path, Content::Bytes(content.into()));
         }
         is_new
+    }
+
+    /// Makes the file, or replaces it.
+    pub(super) fn write(&mut self, path: PathBuf, content: Content) {
+        self.paths.insert(path.clone());
+        self.files.push((path, content));
+    }
+
+    /// Has no effect on a file that is also written.
+    pub(super) fn remove(&mut self, path: PathBuf) {
+        self.removals.push(path);
+    }
+
+    /// Whether the file is there, or is about to be.
+    pub fn will_have(&self, path: &Path) -> bool {
+        self.paths.contains(path) || path.symlink_metadata().is_ok()
     }
 
     /// Changes a text file, or makes it from `initial`. Its encoding and line ends stay as they were saved.
@@ -35,7 +55,7 @@ impl Changes {
             anyhow::Ok((saved.is_none() || new != old).then(|| encoded_like(bytes, &new)))
         };
         if let Some(content) = edit().with_context(|| path.display().to_string())? {
-            self.files.push((fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), content));
+            self.write(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), Content::Bytes(content));
         }
         Ok(())
     }
@@ -58,14 +78,24 @@ impl Changes {
         self.files.iter().map(|(path, _)| path)
     }
 
+    pub fn removals(&self) -> impl Iterator<Item = &PathBuf> {
+        self.removals.iter().filter(|path| !self.paths.contains(*path))
+    }
+
     /// Returns the paths written.
-    pub fn apply(self) -> Result<Vec<PathBuf>> {
-        self.paths().filter_map(|path| path.parent()).collect::<BTreeSet<_>>().into_iter().for_each(partial::sweep_in);
-        let staged = self.files.iter().map(|(path, content)| Pending::with_content(path, content.as_slice()));
-        let staged = staged.collect::<Result<Vec<_>>>()?;
-        for (pending, (path, _)) in staged.into_iter().zip(&self.files) {
-            pending.commit().with_context(|| format!("cannot write {}", path.display()))?;
+    pub fn apply(self, root: &Path) -> Result<Vec<PathBuf>> {
+        if self.files.is_empty() && self.removals.is_empty() {
+            return Ok(Vec::new());
         }
+        let mut journal = Journal::begin(root)?;
+        // Removals come first, since some disks take `1.INP` and `1.inp` for one file.
+        for path in self.removals() {
+            journal.remove(path)?;
+        }
+        for (path, content) in &self.files {
+            journal.write(path, content.open()?)?;
+        }
+        journal.commit()?;
         Ok(self.files.into_iter().map(|(path, _)| path).collect())
     }
 }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::cases::{Answer, Backup, CasePlace, Listings, input_digest};
+use super::case_writer::CaseWriter;
+use super::cases::{Answer, CasePlace, input_digest};
+use super::changes::Changes;
 use crate::compare::{Content, Expected, Kind};
 use crate::engine::generate::Made;
 use crate::model::{Checker, Rules};
@@ -26,20 +28,15 @@ pub enum Outcome {
 }
 
 pub struct Writer {
-    writing: Writing,
-    listings: Listings,
-    pub backup: Backup,
+    pub writing: Writing,
+    pub cases: CaseWriter,
 }
 
 impl Writer {
-    pub fn new(writing: Writing) -> Self {
-        Self { writing, listings: Listings::default(), backup: Backup::default() }
-    }
-
     /// With `raw`, line ends count.
     pub fn settle(&self, place: &CasePlace<'_>, made: Made, raw: bool) -> Result<Outcome> {
         let input = Content::File(made.input);
-        let [old_input, old_answer] = place.pair_in(&self.listings);
+        let [old_input, old_answer] = place.pair_in(&self.cases.listings);
         let answer = made.expected.map(|output| Answer::new(output.content, output.is_image));
         let expected = old_answer.as_deref().and_then(|file| Expected::open(file).ok());
         let was_hashed = expected.as_ref().is_some_and(|old| old.kind == Kind::Hash);
@@ -54,17 +51,18 @@ impl Writer {
 
         let answer =
             answer.map(|it| if was_hashed && it.kind == Kind::Text { it.hashed() } else { Ok(it) }).transpose()?;
-        let saved = match (differing, answer.as_ref().filter(|_| needs_answer), self.writing) {
+        let mut changes = Changes::default();
+        match (differing, answer.as_ref().filter(|_| needs_answer), self.writing) {
             (_, None, _) if has_input => return Ok(Outcome::Unchanged),
             (Some(file), _, Writing::Nothing | Writing::WhatIsMissing) => return Ok(Outcome::Differs(file)),
             (_, Some(answer), Writing::Nothing) if has_input => {
                 return Ok(Outcome::Missing(place.answer_path(answer.kind, &[])?));
             }
             (.., Writing::Nothing) => return Ok(Outcome::Missing(place.input_path())),
-            (_, Some(answer), _) if has_input => place.save_answer(answer, &self.listings, &self.backup)?,
-            _ => place.save(Some(&input), answer.as_ref(), &self.listings, &self.backup)?,
-        };
-        Ok(Outcome::Written(saved.written))
+            (_, Some(answer), _) if has_input => self.cases.set_answer(&mut changes, place, answer)?,
+            _ => self.cases.set_case(&mut changes, place, Some(&input), answer.as_ref())?,
+        }
+        Ok(Outcome::Written(self.cases.save(changes)?.written))
     }
 }
 

@@ -38,7 +38,7 @@ pub fn init(root: &Path, git_url: Option<&str>, is_collection: bool) -> Result<O
     }
     // A cases folder would end the judging of a collection, which lacks only its workflow.
     if is_collection {
-        return Ok(Outcome { written: changes.apply()?, kept });
+        return Ok(Outcome { written: changes.apply(root)?, kept });
     }
     // Half a sample beside the user's own files could make a pair that does not match.
     if ["problems/sum", "cases/sum"].iter().all(|folder| root.join(folder).symlink_metadata().is_err()) {
@@ -47,7 +47,7 @@ pub fn init(root: &Path, git_url: Option<&str>, is_collection: bool) -> Result<O
         }
     }
     add_the_frame(&mut changes, root, &mut kept);
-    Ok(Outcome { written: changes.apply()?, kept })
+    Ok(Outcome { written: changes.apply(root)?, kept })
 }
 
 /// Makes a workspace of a root with no problems, and adds no sample or workflow. Returns the paths written.
@@ -57,7 +57,7 @@ pub fn bare(workspace: &Workspace) -> Result<Vec<PathBuf>> {
         add_the_frame(&mut changes, &workspace.root, &mut Vec::new());
     }
     std::fs::create_dir_all(cases).with_context(|| format!("cannot make {}", cases.display()))?;
-    changes.apply()
+    changes.apply(&workspace.root)
 }
 
 fn add_the_frame(changes: &mut Changes, root: &Path, kept: &mut Vec<PathBuf>) {
@@ -66,6 +66,5 @@ fn add_the_frame(changes: &mut Changes, root: &Path, kept: &mut Vec<PathBuf>) {
         kept.push(root.join(".gitattributes"));
         changes.create(root.join("cases/.gitattributes"), format!("{attributes}* -text\n"));
     }
-    // Last, so that an interrupted start can simply be repeated.
     changes.create(root.join(settings::FILE_NAME), include_str!("templates/settings.toml"));
 }

@@ -1,9 +1,9 @@
 //! Everything that writes a user's files. Each change is staged in full before any of it shows.
 
 pub mod answers;
-mod backup;
+pub mod case_writer;
 pub mod cases;
-mod changes;
+pub mod changes;
 pub mod generated;
 pub mod import;
 pub mod init;

@@ -54,7 +54,7 @@ pub fn new_problem(workspace: &Workspace, id: &str, extension: Option<String>) -
         }
         changes.create(own, document.to_string());
     }
-    changes.apply()
+    changes.apply(&workspace.root)
 }
 
 /// The neighbour's title is left behind.

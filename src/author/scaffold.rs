@@ -42,7 +42,7 @@ pub fn new_problem(workspace: &Workspace, id: &str, extension: Option<String>, d
             ensure!(has_work, "`{id}` exists already, and has no Rust file to register");
         }
     }
-    let written = changes.apply()?;
+    let written = changes.apply(&workspace.root)?;
     std::fs::create_dir_all(workspace.settings.cases_dir.join(id))?;
     Ok(written)
 }
@@ -62,7 +62,10 @@ pub(super) fn add_solutions(changes: &mut Changes, workspace: &Workspace, starte
             (workspace.settings.problems_dir.join(id), starter.file_name(), starter.code(workspace)?);
         let shown = workspace.shown(&folder);
         if starter.extension == "rs" {
-            ensure!(!folder.join(MANIFEST).exists(), "{shown} is a Cargo package of its own; write its src/main.rs");
+            ensure!(
+                !changes.will_have(&folder.join(MANIFEST)),
+                "{shown} is a Cargo package of its own; write its src/main.rs"
+            );
             let text = String::from_utf8_lossy(&code);
             needs.targets.extend(items::defines_main(&text).then(|| (*id, folder.join(&name))));
             needs.library = true;

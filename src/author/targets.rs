@@ -1,6 +1,6 @@
 //! Makes Rust files targets of a Cargo package: the one that all problems share, or a problem's own.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -62,12 +62,13 @@ pub fn register(changes: &mut Changes, workspace: &Workspace, needs: &Needs<'_>)
             changes.create(package.join(name), code);
         }
     }
+    let own_packages = own_packages(changes, package);
     changes.edit_toml(&manifest, include_str!("templates/manifest.toml"), |document| {
         for (name, version) in crates {
             let table = document.entry("dependencies").or_insert_with(toml_edit::table).as_table_like_mut();
             table.context("`dependencies` is not a table")?.entry(name).or_insert(value(version));
         }
-        exclude_own_packages(document, package)?;
+        exclude(document, own_packages)?;
         add_targets(document, &needs.targets, package)
     })
 }
@@ -96,15 +97,20 @@ fn add_library(changes: &mut Changes, package: &Path, draws: bool) -> Result<Vec
     Ok(crates)
 }
 
+/// The names of the problems' folders that have a manifest of their own, or are about to.
+fn own_packages(changes: &Changes, package: &Path) -> BTreeSet<String> {
+    let coming = changes.paths().filter_map(|path| path.parent()).filter(|folder| folder.parent() == Some(package));
+    let folders = files::entries(package).chain(coming.map(Path::to_owned));
+    let own = folders.filter(|folder| changes.will_have(&folder.join(MANIFEST)) && !files::is_clutter(folder));
+    own.map(|folder| files::name_of(&folder)).collect()
+}
+
 /// Cargo refuses to build a package that lies inside a workspace which does not mention it.
-fn exclude_own_packages(document: &mut DocumentMut, package: &Path) -> Result<()> {
+fn exclude(document: &mut DocumentMut, mut names: BTreeSet<String>) -> Result<()> {
     let Some(workspace) = document.get_mut("workspace").and_then(Item::as_table_like_mut) else { return Ok(()) };
     let lists = ["members", "exclude"].into_iter().filter_map(|key| workspace.get(key)?.as_array());
     let mentioned: Vec<_> = lists.flatten().filter_map(|name| Some(Pattern::new(name.as_str()?))).collect();
-    let own = files::entries(package).filter(|folder| folder.join(MANIFEST).is_file() && !files::is_clutter(folder));
-    let mut names: Vec<_> = own.map(|folder| files::name_of(&folder)).collect();
     names.retain(|name| !mentioned.iter().any(|pattern| pattern.matches(name)));
-    names.sort();
     if !names.is_empty() {
         let list = workspace.entry("exclude").or_insert(value(Array::new())).as_array_mut();
         list.context("`exclude` is not a list")?.extend(names);

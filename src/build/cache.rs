@@ -58,7 +58,10 @@ impl<'a> CacheEntry<'a> {
         }
         name.value(&(program.driver.is_some(), &*program.language, program.way_of_calling(), included::name(program)));
         name.value(&disk.sandbox.is_some());
-        Self { folder: disk.state.join(FOLDER).join(format!("{}.{}", source_name(program, disk), name.finish())), disk }
+        Self {
+            folder: disk.builds.join(FOLDER).join(format!("{}.{}", source_name(program, disk), name.finish())),
+            disk,
+        }
     }
 
     /// The last build, if its inputs are unchanged and its products are intact.

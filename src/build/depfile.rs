@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::inputs::{Aspect, Disk, Inputs, is_system};
-use crate::support::files;
+use crate::inputs::{Aspect, Disk, Inputs};
+use crate::support::links;
 
 #[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Depfile {
@@ -33,11 +33,23 @@ impl Depfile {
 
     /// `folder` is where the compiler ran.
     pub fn add_to(&self, inputs: &mut Inputs, folder: &Path, disk: &Disk) {
-        for path in self.files.iter().map(|file| folder.join(file)) {
-            if !files::normalized(&path).starts_with(&disk.state) && (disk.holds(&path) || !is_system(&path)) {
-                inputs.add(&path, if path.is_dir() { Aspect::Tree } else { Aspect::Content }, disk);
+        inputs.add_all(self.paths(folder, disk), disk);
+        self.add_variables_to(inputs, disk);
+    }
+
+    /// Its files, less the judge's own. `folder` is where the compiler ran.
+    pub fn paths(&self, folder: &Path, disk: &Disk) -> Vec<(PathBuf, Aspect)> {
+        let mut used = Vec::new();
+        for path in self.files.iter().map(|file| links::resolved(folder.join(file))) {
+            if disk.tracks(&path) {
+                let aspect = if path.is_dir() { Aspect::Tree } else { Aspect::Content };
+                used.push((path, aspect));
             }
         }
+        used
+    }
+
+    pub fn add_variables_to(&self, inputs: &mut Inputs, disk: &Disk) {
         for name in &self.variables {
             match name.as_str() {
                 "CARGO_MANIFEST_DIR" | "CARGO_MANIFEST_PATH" => inputs.pin_root(disk),

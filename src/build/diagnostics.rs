@@ -1,5 +1,6 @@
 //! Turns a compiler's output into a CE.
 
+use std::fs::File;
 use std::path::Path;
 
 use super::{Failure, LINKER_SPACE};
@@ -8,12 +9,27 @@ use crate::language::source;
 use crate::model::{Detail, Excerpt, Location, Program};
 use crate::process::Refusal;
 use crate::sandbox;
-use crate::support::{files, space, visible};
+use crate::support::{clean, files, links, space, visible};
 
 const LINES_SHOWN: usize = 30;
 /// A linker names the fault with these words. The line that is labelled as an error only says that it failed.
 const LINK_FAULTS: [&str; 4] =
     ["undefined reference to", "undefined symbol", "multiple definition of", "cannot find -l"];
+/// How GCC, its linker, Clang, Go, Rust and GHC report SIGKILL or SIGTERM in a process of their own.
+const KILLS: [&str; 12] = [
+    "Killed signal terminated program",
+    "Terminated signal terminated program",
+    "terminated with signal 9 ",
+    "terminated with signal 15 ",
+    "unable to execute command: Killed",
+    "unable to execute command: Terminated",
+    "signal: killed",
+    "signal: terminated",
+    "signal: 9 (SIGKILL)",
+    "signal: 15 (SIGTERM)",
+    "(Exit code: -9)",
+    "(Exit code: -15)",
+];
 
 /// `ending` serves when the compiler said nothing. `package` is the folder of a Cargo manifest or a Go module.
 pub fn failure(
@@ -22,7 +38,7 @@ pub fn failure(
     program: &Program,
     disk: &Disk,
     package: Option<&Path>,
-    refusal: Option<&Refusal>,
+    refusals: &[Refusal],
 ) -> Failure {
     let (root, is_sandboxed) = (&disk.root, disk.sandbox.is_some());
     let is_in_a_source = || program.sources().any(|file| space::is_complaint(&source::read(file)));
@@ -36,6 +52,7 @@ pub fn failure(
     if let Some(why) = program.family().foreign_dialect(program, output) {
         return Failure::Dialect(why.into());
     }
+    let output = links::resolved_in(output);
     let output = output.replace("file:///", "/").replace(&format!("{}/", root.display()), "").replace('\t', "    ");
     let lines: Vec<_> = output.trim_end().lines().collect();
     let link_fault = lines
@@ -59,14 +76,44 @@ pub fn failure(
     let (before, after) = lines.split_at(first_error.unwrap_or(0));
     let places = after.iter().chain(before).filter(|line| label(line) != Some("warning") && link_fault.is_none());
     let location = places.into_iter().find_map(|line| location(line, &bases, program, root));
+    // A student's source can make its compiler say anything. That build has been tried twice by now.
+    let is_a_submission = program.host.is_some();
+    if let Some(line) =
+        lines.iter().find(|line| tells_of_a_kill(line)).filter(|_| location.is_none() && !is_a_submission)
+    {
+        return Failure::killed(&visible::brief(line.trim(), 200));
+    }
     let mut hints = program.family().build_hints(&output, program, package.is_some());
-    hints.extend(sandbox::hint(refusal, is_sandboxed.then_some(output.as_bytes()), root));
+    hints.extend(encoding_hint(program, &output, location.as_ref(), root));
+    let refusal = sandbox::hint(refusals, is_sandboxed.then_some(output.as_bytes()), root);
+    hints.extend(refusal.clone());
+    let kill = tells_of_a_kill(&output).then(|| "its compiler says that a part of it was killed".to_owned());
+    let warning = refusal.or(kill).filter(|_| is_a_submission);
     // Warnings must not push the error out of sight.
     let start: usize = before.iter().filter(|_| before.len() > LINES_SHOWN / 2).map(|line| line.len() + 1).sum();
     let shown = &output.trim_end().as_bytes()[start..];
     let compiler =
         Some(Excerpt { bytes_before: start as u64, ..visible::head(shown, shown.len() as u64, LINES_SHOWN) });
-    Failure::Compile { message, detail: Box::new(Detail { compiler, location, hints, ..Detail::default() }) }
+    Failure::Compile { message, detail: Box::new(Detail { compiler, location, hints, warning, ..Detail::default() }) }
+}
+
+/// Whether a compiler says that one of its own processes was killed.
+pub fn tells_of_a_kill(output: &str) -> bool {
+    KILLS.iter().any(|words| output.contains(words))
+}
+
+/// For a source that is not UTF-8, if that may be what the compiler refused.
+fn encoding_hint(program: &Program, output: &str, location: Option<&Location>, root: &Path) -> Option<String> {
+    let speaks_of_encodings = ["utf-8", "utf8", "encoding"].iter().any(|word| output.to_lowercase().contains(word));
+    program.sources().find_map(|file| {
+        let name = files::shown(file, root);
+        if let Some(advice) = clean::nul_advice(&name, File::open(file).ok()?) {
+            return Some(advice);
+        }
+        let line = source::first_line_not_in_utf_8(file)?;
+        let is_there = location.is_some_and(|location| location.path == name && location.line as usize == line);
+        (speaks_of_encodings || is_there).then(|| format!("line {line} of {name} is not UTF-8; save the file as UTF-8"))
+    })
 }
 
 /// As in `  12 | int max_error;`.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Builder, Failure};
+use super::{Builder, Failure, decoded};
 use crate::inputs::{Aspect, Inputs};
 use crate::language::source;
 use crate::model::{Included, Program};
@@ -50,13 +50,21 @@ pub fn gather(
             copies.extend(own_files(program, &top));
         }
     }
+    let headers = program.includes();
+    let is_code =
+        |file: &PathBuf| program.language.extensions.contains(&files::extension_of(file)) || headers.contains(file);
     for (copy, original) in &copies {
         builder.check_link(original)?;
         inputs.add(original, Aspect::Content, disk);
         fs::create_dir_all(copy.parent().unwrap_or(&top))?;
         // An archive may have left a link there, which would lead to the user's file.
         let _ = fs::remove_file(copy);
-        fs::copy(original, copy).with_context(|| files::shown(original, &disk.root))?;
+        let copied = if is_code(original) && decoded::is_utf_16(original) {
+            decoded::write_decoded(original, copy)
+        } else {
+            fs::copy(original, copy).map(drop)
+        };
+        copied.with_context(|| files::shown(original, &disk.root))?;
     }
     Ok(copies)
 }

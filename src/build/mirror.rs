@@ -26,7 +26,11 @@ pub struct Mirror {
 
 impl Mirror {
     pub fn of(supervisor: &mut Supervisor) -> Result<Self> {
-        Ok(Self { top: supervisor.mirror_folder()?, replaced: Vec::new() })
+        Ok(Self::at(supervisor.mirror_folder()?))
+    }
+
+    pub fn at(top: PathBuf) -> Self {
+        Self { top, replaced: Vec::new() }
     }
 
     pub fn path_of(&self, file: &Path) -> PathBuf {
@@ -40,13 +44,23 @@ impl Mirror {
 
     /// The file need not exist.
     pub fn replace(&mut self, file: &Path, text: &str) -> io::Result<()> {
+        // Never through a link, which would lead to the user's file.
+        File::create_new(self.make_room_for(file)?)?.write_all(text.as_bytes())
+    }
+
+    /// Shows `other` in place of the file. Neither need exist.
+    pub fn redirect(&mut self, file: &Path, other: &Path) -> io::Result<()> {
+        symlink(other, self.make_room_for(file)?)
+    }
+
+    /// Returns the file's place in the mirror, which is then free.
+    fn make_room_for(&mut self, file: &Path) -> io::Result<PathBuf> {
         let file = files::normalized(file);
         Vec::from_iter(file.ancestors().skip(1)).into_iter().rev().try_for_each(|folder| self.open(folder))?;
         let copy = self.path_of(&file);
         let _ = fs::remove_file(&copy);
         self.replaced.push(file);
-        // Never through a link, which would lead to the user's file.
-        File::create_new(copy)?.write_all(text.as_bytes())
+        Ok(copy)
     }
 
     /// Makes a program of a module.

@@ -3,6 +3,7 @@
 mod cache;
 mod cargo;
 mod compile;
+mod decoded;
 mod depfile;
 mod diagnostics;
 mod included;
@@ -13,7 +14,6 @@ mod prune;
 mod runnable;
 mod toolchain;
 mod tracer;
-mod twins;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -62,6 +62,11 @@ impl Failure {
         Self::Compile { message, detail: Box::default() }
     }
 
+    /// JE. `sign` is what shows that the compiler was killed.
+    fn killed(sign: &str) -> Self {
+        Self::Judge(format!("something outside the judge ended the compiler ({sign}); is the machine short of memory?"))
+    }
+
     pub fn message(&self) -> &str {
         let (Self::Compile { message, .. }
         | Self::MissingTool(message)
@@ -97,7 +102,7 @@ pub struct Builder {
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
         let (toolchains, unrecorded, manifests, recipes, extra_variables, namesakes) = Default::default();
-        let (cancel, precompiled) = (cancel.clone(), Precompiled::new(&disk.state));
+        let (cancel, precompiled) = (cancel.clone(), Precompiled::new(&disk.builds));
         Self {
             disk,
             time_limit,
@@ -115,7 +120,7 @@ impl Builder {
     /// Groups the indices of `programs` that are built together. Cargo's come first, as they take longest.
     pub fn batches(&self, programs: &[&Program]) -> Vec<Vec<usize>> {
         let (mut packages, mut numbers) = (Vec::<Vec<usize>>::new(), HashMap::new());
-        let (mut singles, mut lone) = (Vec::new(), Vec::new());
+        let mut singles = Vec::new();
         for (index, program) in programs.iter().enumerate() {
             match self.manifest_of(program) {
                 Ok(Some(manifest)) if manifest.may_hold(&program.main) => {
@@ -124,13 +129,9 @@ impl Builder {
                     packages.resize(numbers.len(), Vec::new());
                     packages[number].push(index);
                 }
-                // Twins borrow a build, and strangers must share nothing.
-                Ok(None) if self.disk.sandbox.is_none() => lone.push(index),
                 _ => singles.push(vec![index]),
             }
         }
-        singles.extend(twins::group(lone, programs));
-        singles.sort();
         singles.iter().for_each(|batch| self.foresee(programs[batch[0]]));
         packages.into_iter().chain(singles).collect()
     }
@@ -147,7 +148,7 @@ impl Builder {
         }
         let built = self.manifest_of(batch[0]).and_then(|manifest| match manifest.filter(uses_package) {
             Some(manifest) => cargo::build(self, &manifest, batch, supervisor),
-            None => self.build_twins(batch, supervisor),
+            None => batch.iter().map(|program| self.build_alone(program, supervisor)).collect(),
         });
         let mut built = built
             .unwrap_or_else(|failure| vec![Built { result: Err(failure), inputs: Inputs::default() }; batch.len()]);
@@ -250,8 +251,10 @@ impl Builder {
 /// A compiler that had to be stopped says nothing of the source, so it gets a message of ours.
 fn check_finished(outcome: &Outcome, time_limit: Duration) -> Result<(), Failure> {
     let message = match outcome.stopped {
+        None if outcome.may_have_been_killed() => return Err(Failure::killed(&outcome.end.in_brief())),
         None => return Ok(()),
         Some(Stop::Cancelled) => return Err(Failure::Judge("the build was cancelled".into())),
+        Some(Stop::Starved) => return Err(Failure::Judge("the machine is too busy to finish the build".into())),
         Some(Stop::Cpu | Stop::Wall) => {
             format!("the build did not finish in {}; `build-time-limit` sets that", Time(time_limit))
         }

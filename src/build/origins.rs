@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::included;
-use crate::support::{digest, files};
+use crate::support::{digest, files, links};
 
 /// In a build's folder.
 const COPIES: &str = "copies";
@@ -52,7 +52,8 @@ impl Origins {
         };
         move |name| {
             let file = bases.iter().map(|base| files::normalized(&base.join(name))).find(|file| file.is_file())?;
-            Some(original(file)).filter(is_the_users)
+            let is_built = file.starts_with(build_folder);
+            Some(if is_built { original(file) } else { links::resolved(file) }).filter(is_the_users)
         }
     }
 }

@@ -15,6 +15,7 @@ impl Builder {
     /// `programs` are all those of the root. No other judge may be at work in it.
     pub fn prune(&self, programs: &[&Program]) {
         self.precompiled.prune();
+        self.disk.lists.prune(programs.len());
         let mut variants: HashMap<_, Vec<PathBuf>> =
             programs.iter().map(|program| (cache::source_name(program, &self.disk), Vec::new())).collect();
         for entry in files::entries(self.disk.state.join(cache::FOLDER)) {
@@ -28,7 +29,7 @@ impl Builder {
             entries[VARIANTS_KEPT..].iter().for_each(|entry| files::discard(entry));
         }
 
-        let mut homes: HashSet<_> = files::entries(self.disk.state.join(cargo::FOLDER)).collect();
+        let mut homes: HashSet<_> = files::entries(self.disk.builds.join(cargo::FOLDER)).collect();
         for program in programs {
             if !homes.is_empty()
                 && let Some(manifest) = program.family().cargo_manifest(program, &self.disk.root)

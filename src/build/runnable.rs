@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use super::origins::Origins;
 use super::toolchain::{Tool, Toolchain};
-use super::{Builder, included};
+use super::{Builder, decoded, included};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Included, Language, Limits, Program};
 use crate::process::{Command, Reads, Right};
 use crate::sandbox::Permit;
 use crate::support::digest::Hasher;
-use crate::support::files;
+use crate::support::{files, links};
 
 /// The name of `{exe}` in a build's folder.
 pub const EXECUTABLE: &str = "program";
@@ -32,13 +32,9 @@ pub struct Runnable {
     /// The folders that its relative paths start from, the nearest first. Most programs have none.
     pub data_folders: Vec<PathBuf>,
     pub origins: Origins,
-    /// For a build of another source with the same bytes: that one's path, which a crash prints, and its own.
-    pub alias: Option<[String; 2]>,
     pub is_a_submission: bool,
     /// In a sandbox.
     pub permit: Option<Permit>,
-    /// It may lie outside the root's tree, as a student's does.
-    own_folder: Option<PathBuf>,
     places: Placeholders,
     /// These win over the language's own.
     env: BTreeMap<OsString, OsString>,
@@ -72,7 +68,9 @@ impl Builder {
             build_folder: folder.to_owned(),
             package: manifest.as_deref().and_then(Path::parent).map(Path::to_owned),
         };
+        let data_folders = self.data_folders(program, folder);
         let program = &*included::as_built(program, folder);
+        let program = &*decoded::as_built(program, folder, root);
         let (family, language) = (program.family(), program.language.clone());
         let launcher = family.launcher(program, folder, hidden.is_some());
         let places = Placeholders::new(program, root, folder).with_main(launcher);
@@ -89,17 +87,14 @@ impl Builder {
             let folders = Vec::from_iter([modules.into_os_string()].into_iter().chain(rest));
             env.insert(name.into(), folders.join(OsStr::new(":")));
         }
-        let (interpreter, data_folders) =
-            (interpreter.map(|tool| tool.path.clone()), self.data_folders(program, folder));
+        let interpreter = interpreter.map(|tool| tool.path.clone());
         Runnable {
             language,
             interpreter,
             data_folders,
             origins,
-            alias: None,
             is_a_submission: program.host.is_some(),
             permit,
-            own_folder: program.own_folder.clone(),
             places,
             env,
         }
@@ -144,8 +139,7 @@ impl Runnable {
 
     /// Whether it could have read the file itself.
     pub fn may_read(&self, file: &Path) -> bool {
-        let allows = |permit: &Permit| file.canonicalize().is_ok_and(|real| permit.grants.allow(&real, Right::Read));
-        self.permit.as_ref().is_none_or(allows)
+        self.permit.as_ref().is_none_or(|permit| permit.may_read(file))
     }
 
     /// What the build wrote, in a language that writes one.
@@ -161,11 +155,12 @@ impl Runnable {
             .value(&self.env.get(OsStr::new(HIDDEN_FILES)))
             .finish();
         // `PATH` differs from one terminal to the next, and matters only to a program that starts another.
-        if reads.started_others || reads.is_partial {
+        if reads.started_others {
             inputs.add_variable("PATH");
         }
         if reads.is_partial {
-            self.own_folder.iter().for_each(|folder| inputs.add(folder, Aspect::Tree, disk));
+            // It may have read anything. What is within its reach only tells `--watch` where to look.
+            inputs.doubt();
             inputs.add_all_in_reach(&self.command(&Limits::default(), []), Aspect::Tree, disk);
         }
     }
@@ -259,8 +254,8 @@ impl Placeholders {
             "exe" => self.dir.join(EXECUTABLE).into(),
             "depfile" => self.depfile().into(),
             "dir" => self.dir.clone().into(),
-            "folder" => self.folder.clone().into(),
-            "root" => self.root.clone().into(),
+            "folder" => links::plain(&self.folder).into(),
+            "root" => links::plain(&self.root).into(),
             "class" => self.class.clone().into(),
             "overflow_checks" => if self.checks_overflow { "on" } else { "off" }.into(),
             // A little under the real stack, so that the runtime notices an overflow before the kernel does.

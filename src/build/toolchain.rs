@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use super::Failure;
 use crate::inputs::{Disk, SEARCH_PATHS};
 use crate::model::{Language, Program, Size};
-use crate::process::{Budget, Command, Job, Supervisor};
+use crate::process::{Budget, Command, Job, Outcome, Supervisor};
 use crate::sandbox::{Permit, Sandbox};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
@@ -18,6 +18,11 @@ use crate::support::memo::Memo;
 
 /// Variables that change what a compiler makes, besides the search paths.
 const VARIABLES: [&str; 3] = ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "GOFLAGS"];
+/// How the names of other such variables begin. A sandbox passes none of them on.
+const VARIABLE_PREFIXES: &str = "\
+    CARGO_BUILD_ CARGO_PROFILE_ CARGO_TARGET_ RUSTC GCC_ COMPILER_PATH LD_RUN_PATH SDKROOT JAVA_TOOL_OPTIONS JAVA_OPTS \
+    _JAVA_OPTIONS JDK_JAVA KOTLIN_ MONO_ GHC CGO_ GOEXPERIMENT GOARCH GOOS GOAMD64 GOWORK GOROOT GOPATH GO111MODULE \
+    NODE_OPTIONS RUBYOPT";
 /// Variables that say where a toolchain is.
 const PLACES: [&str; 9] = [
     "HOME",
@@ -36,6 +41,13 @@ const HASHED_BYTES: u64 = 4 << 20;
 const SANDBOX_MEMORY: Size = Size::mib(2048);
 const SANDBOX_OUTPUT: Size = Size::mib(512);
 const PROBE_TIME: Duration = Duration::from_secs(20);
+
+static OTHER_VARIABLES: LazyLock<Digest> = LazyLock::new(|| {
+    let steers_a_compiler =
+        |name: &OsString| VARIABLE_PREFIXES.split(' ').any(|prefix| name.to_string_lossy().starts_with(prefix));
+    let variables: BTreeMap<_, _> = std::env::vars_os().filter(|(name, _)| steers_a_compiler(name)).collect();
+    Hasher::default().value(&variables).finish()
+});
 
 pub struct Toolchain {
     /// `None` when there is no build command, or its program differs from one source to the next.
@@ -68,6 +80,7 @@ impl Toolchains {
         let (language, root, sandbox) = (&program.language, &disk.root, disk.sandbox.as_ref());
         let mut hasher = Hasher::default();
         hasher.value(&**language).variables(&VARIABLES).variables(&SEARCH_PATHS).value(&sandbox.map(|it| it.digest));
+        hasher.digest(*OTHER_VARIABLES);
         let mut tool_for = |command: &[String]| {
             let name = command.first().map(|name| name.trim_start_matches("{root}/"));
             let Some(name) = name.filter(|name| !name.contains('{')) else { return Ok(None) };
@@ -116,6 +129,15 @@ pub fn job<'a>(command: Command, time_limit: Duration, folder: &'a Path, permit:
         (budget.memory_bytes, budget.output_bytes) = (SANDBOX_MEMORY.0, SANDBOX_OUTPUT.0);
     }
     Job { folder: Some(folder), grants: permit.map(|permit| &permit.grants), ..Job::new(command, budget) }
+}
+
+/// Notes what a compiler reads. If that may have caused a failure, it runs again unobserved.
+pub fn run_observed<'a>(supervisor: &mut Supervisor, job: impl Fn() -> Job<'a>) -> anyhow::Result<Outcome> {
+    let outcome = supervisor.run(Job { is_observed: true, ..job() })?;
+    if outcome.reads.was_hindered && outcome.stopped.is_none() && !outcome.succeeded() {
+        return supervisor.run(job());
+    }
+    Ok(outcome)
 }
 
 fn probe(mut path: PathBuf, language: &Language, disk: &Disk, supervisor: &mut Supervisor) -> Tool {

@@ -16,7 +16,7 @@ impl Builder {
     /// `None` if the program needs none, or it cannot be built. That costs only the line of a stack overflow.
     pub(super) fn tracer(&self, program: &Program, supervisor: &mut Supervisor) -> Option<PathBuf> {
         let code = program.family().tracer().filter(|_| program.language.is_checked)?;
-        let home = self.disk.state.join(FOLDER);
+        let home = self.disk.builds.join(FOLDER);
         let library = home.join(format!("{}.so", Digest::of(code)));
         let mut build = || {
             fs::create_dir_all(&home).ok()?;

@@ -9,10 +9,12 @@ use super::init::announce;
 use super::run::{self, Tuning};
 use super::{Context, choose};
 use crate::author::answers::{self, ListEntry};
-use crate::author::cases::{self, Answer, Backup, CasePlace, Listings, Saved};
+use crate::author::case_writer::{CaseWriter, Saved};
+use crate::author::cases::{self, Answer, CasePlace};
+use crate::author::changes::Changes;
 use crate::compare::{Content, Expected};
-use crate::engine::{Engine, Produced, Worker};
-use crate::model::{ANSWER, Exit, IMAGE_FILE, MAX_CASE_FILE, Problem, Rules};
+use crate::engine::{Engine, Produced, Validators, Worker};
+use crate::model::{ANSWER, Case, Exit, IMAGE_FILE, ListedAnswer, MAX_CASE_FILE, Problem, Rules};
 use crate::report::console::Console;
 use crate::support::files;
 use crate::workspace::{Layout, Workspace};
@@ -52,13 +54,17 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let starts_a_list = !needs_input && workspace.subject(&context.folder, &args.target).is_err();
     let workspace = starts_a_list.then(|| workspace.as_collection()).transpose()?.flatten().unwrap_or(workspace);
     let problem = workspace.subject(&context.folder, &args.target)?.problem;
-    let number = answers::number_in_list(problem).filter(|_| !needs_input);
+    let number = answers::number_in_list(problem).filter(|_| args.name.as_deref() == Some(ANSWER));
+    // A list holds one line. With an input the answer may be longer, so a new one goes in a file.
+    let is_listed = problem.cases.iter().any(|case| case.listed().is_some());
+    let number = number.filter(|_| !needs_input || is_listed);
     let is_found_by_itself = workspace.settings.numbered.is_none() && workspace.settings.answers.is_none();
     ensure!(
         !(needs_input && is_found_by_itself && workspace.layout == Layout::Collection),
         "a list of answers is found by itself only where there is no other case; first write `numbered = true` in judge.toml"
     );
-    let own_rules = workspace.rules_for(problem, &free_place(&workspace, problem, args)?.name, None);
+    let new_case = free_place(&workspace, problem, args)?.name;
+    let own_rules = workspace.rules_for(problem, &new_case, None);
     let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
 
     let input_is_piped = needs_input && (args.input.is_none() || is_stdin(&args.input)) && !io::stdin().is_terminal();
@@ -79,11 +85,9 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let input = input_path.map_or_else(Content::default, |path| Content::File(path.to_owned()));
     cases::input_digest(&input, problem.rules.raw).context("the input")?;
     let rules = &choose::prepare(&engine, problem).rules(&own_rules);
-    if let Some(validator) = &problem.helpers.validator {
-        let validator = engine.build(&[validator])?.remove(0);
-        if let Some(why) = engine.scheduler.worker().objection(&validator, problem, rules, input_path, None)? {
-            bail!("the input is not valid: the validator {why}");
-        }
+    let validators = Validators::build(&mut engine, &[problem])?;
+    if let Some(why) = validators.objections(engine.scheduler.worker(), problem, &new_case, input_path)?.first() {
+        bail!("the input is not valid: {why}");
     }
 
     let expected_file = (args.expected.is_some() || asks_for_answer)
@@ -105,21 +109,28 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
     let answer = answer.map(|answer| if args.hash { answer.hashed() } else { Ok(answer) }).transpose()?;
 
     // Chosen again, since another `add` may have taken the name while this one waited for its input.
-    let lock = cases::lock(&workspace.root, &cancel)?;
+    let writer = CaseWriter::open(&workspace.root, &cancel)?;
     let place = free_place(&workspace, problem, args)?;
     if let Some(twin) = cases::duplicate_of(problem, &input, &place.name) {
         Console::warn(&format!("this input is a duplicate of the case `{}`", twin.name));
     }
-    let (saved, name) = match number.zip(answer.as_ref()) {
+    let input = needs_input.then_some(&input);
+    let mut changes = Changes::default();
+    let name = match number.zip(answer.as_ref()) {
         Some((number, answer)) => {
-            (answers::store(&workspace, &[ListEntry::new(problem, number, answer)?], &Backup::default())?, ANSWER)
+            if input.is_some() {
+                writer.set_case(&mut changes, &place, input, None)?;
+            }
+            writer.set_listed(&mut changes, &workspace, &[ListEntry::new(problem, number, answer)?])?;
+            ANSWER
         }
-        None => (
-            place.save(needs_input.then_some(&input), answer.as_ref(), &Listings::default(), &Backup::default())?,
-            &*place.name,
-        ),
+        None => {
+            writer.set_case(&mut changes, &place, input, answer.as_ref())?;
+            &place.name
+        }
     };
-    drop((lock, engine));
+    let saved = writer.save(changes)?;
+    drop((writer, engine));
     announce_saved(context, &saved);
     if !needs_input && number.is_none() {
         context.console.say("The case `answer` runs on empty input; `--input` would give it one.");
@@ -134,7 +145,11 @@ pub fn add(context: &Context, args: &Args) -> Result<Exit> {
 
 fn free_place<'a>(workspace: &'a Workspace, problem: &'a Problem, args: &Args) -> Result<CasePlace<'a>> {
     let Some(name) = &args.name else { return CasePlace::next_free(workspace, problem, "") };
-    let listed = problem.cases.iter().find(|case| case.name == *name && case.listed().is_some() && !args.force);
+    // Giving a listed answer its input replaces nothing.
+    let keeps =
+        |listed: &ListedAnswer| args.input.is_some() && args.answer.as_ref() == Some(&listed.text) && !args.hash;
+    let is_replaced = |case: &&Case| case.name == *name && case.listed().is_some_and(|listed| !keeps(listed));
+    let listed = problem.cases.iter().find(is_replaced).filter(|_| !args.force);
     if let Some(line) = listed.and_then(|case| case.expected.as_ref()) {
         bail!("{} has that answer already; `--force` replaces it", line.place(&workspace.root));
     }

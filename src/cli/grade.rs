@@ -9,7 +9,8 @@ use super::run::Tuning;
 use crate::engine::{Engine, Graded, Options};
 use crate::model::{Exit, Standing};
 use crate::report::console::Verbosity;
-use crate::report::{Format, feedback, github};
+use crate::report::handouts::Handouts;
+use crate::report::{self, Format, feedback, github};
 use crate::support::{files, words};
 use crate::workspace::Workspace;
 use crate::workspace::class::Class;
@@ -28,6 +29,9 @@ pub struct Args {
     /// Write DIR/STUDENT.html, fit to hand to that student
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
+    /// Replace a table or a page that you have edited, keeping the old one under .judge/
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     tuning: Tuning,
     #[command(flatten)]
@@ -45,15 +49,23 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
     let outputs = outputs.map(|path| files::normalized(&context.folder.join(path))).collect();
     let options = Options { reports: outputs, ..args.tuning.options(context, &workspace) };
 
+    let handouts = Handouts::new(&workspace.root, args.force)?;
+    let table = reports.destinations.extract_if(.., |report| report.format == Format::Csv).next();
+    if let Some(table) = &table {
+        handouts.check(table)?;
+    }
+
     let class = workspace.read_class(&args.submissions, args.problem.as_deref(), &cancel)?;
-    args.feedback.iter().try_for_each(|folder| check_pages(folder, &class))?;
+    args.feedback.iter().try_for_each(|folder| check_pages(folder, &class, &handouts))?;
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
     let bar = reports.console.progress(class.submissions().count());
-    let needs_cases = reports.console.verbosity == Verbosity::Verbose
-        || github::is_active()
-        || reports.destinations.iter().any(|report| report.format != Format::Csv);
+    let needs_cases =
+        reports.console.verbosity == Verbosity::Verbose || github::is_active() || !reports.destinations.is_empty();
     let deliver = |graded: &mut Graded<'_>| {
-        args.feedback.iter().try_for_each(|folder| feedback::write(folder, graded, &workspace.root))?;
+        if let Some(folder) = &args.feedback {
+            let page = feedback::page(graded, &workspace.root)?;
+            handouts.write(&feedback::destination(folder, &graded.summary.name), page)?;
+        }
         for result in graded.results.iter_mut().flatten().filter(|it| !needs_cases && it.standing() != Standing::Error)
         {
             (result.cases, result.detail) = (Vec::new(), None);
@@ -66,16 +78,19 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
     run.notes.extend(args.feedback.iter().flat_map(|folder| notes_on_pages(folder, &class)));
     let is_empty = !run.interrupted && run.solutions().all(|(_, solution)| solution.verdict.is_none());
     // A table that lacks students, or has only zeros, must not pass for the class's.
-    reports.destinations.retain(|report| report.format != Format::Csv || !(run.interrupted || is_empty));
+    let table = table.filter(|_| !run.interrupted && !is_empty);
+    let written = table.map_or(Ok(()), |table| handouts.write(&table, report::class::csv(&run)?));
+    run.notes.extend(handouts.note());
     let exit = reports.publish(run, Some(&workspace.root))?;
+    written?;
     ensure!(!is_empty, "no submission could be judged; if every file is for one problem, name it with `--problem ID`");
     Ok(exit)
 }
 
 /// Fails before any judging if a page could not be written.
-fn check_pages(folder: &Path, class: &Class<'_>) -> Result<()> {
+fn check_pages(folder: &Path, class: &Class<'_>, handouts: &Handouts<'_>) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    class.students.iter().try_for_each(|student| feedback::destination(folder, &student.name).check())
+    class.students.iter().try_for_each(|student| handouts.check(&feedback::destination(folder, &student.name)))
 }
 
 /// What to know before the pages are handed out.

@@ -23,7 +23,7 @@ mod watch;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -166,7 +166,10 @@ impl Context {
 }
 
 pub fn main() -> Exit {
-    dispatch(parse(std::env::args_os().collect())).unwrap_or_else(|error| {
+    let result = std::panic::catch_unwind(|| dispatch(parse(std::env::args_os().collect())));
+    let result =
+        result.unwrap_or_else(|_| Err(anyhow!("the judge met a bug of its own; please report the lines above")));
+    result.unwrap_or_else(|error| {
         Console::error(&error);
         Exit::Error
     })

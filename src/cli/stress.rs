@@ -6,10 +6,12 @@ use anyhow::{Context as _, Result, ensure};
 use super::add::announce_saved;
 use super::run::{self, Tuning};
 use super::{Context, choose};
-use crate::author::cases::{self, Answer, Backup, CasePlace, Listings};
+use crate::author::case_writer::CaseWriter;
+use crate::author::cases::{self, Answer, CasePlace};
+use crate::author::changes::Changes;
 use crate::compare::Content;
-use crate::engine::Engine;
 use crate::engine::stress::{self, Phase, Search};
+use crate::engine::{Engine, Validators};
 use crate::model::Exit;
 use crate::report::console::{GREEN, Line, PLAIN, RED};
 use crate::support::words::counted;
@@ -63,6 +65,7 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
     let prepared = &choose::prepare(&engine, problem);
     let rules = &prepared.rules(&own_rules);
+    let validators = &Validators::build(&mut engine, &[problem])?;
     let bar = console.progress(args.runs.get());
     let tick = |phase: Phase| match phase {
         Phase::Searching => bar.inc(1),
@@ -72,6 +75,8 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let search = Search {
         prepared,
         rules,
+        validators,
+        new_case: &new_case,
         solution: &solution,
         reference: &reference,
         seed,
@@ -87,9 +92,10 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     };
 
     let difference = found.difference;
-    let shrinking = match problem.helpers.validator {
-        Some(_) => format!("shrunk from {} to {}", counted(found.generated_bytes, "byte"), difference.input.len()),
-        None => "not shrunk further, as there is no validator.* to say what is valid".into(),
+    let shrinking = if validators.has_any_for(problem) {
+        format!("shrunk from {} to {}", counted(found.generated_bytes, "byte"), difference.input.len())
+    } else {
+        "not shrunk further, as there is no validator.* to say what is valid".into()
     };
     let story = format!(" on run {}; smallest at SEED {} SIZE {}; {shrinking}", found.run, found.seed, found.size);
     console.print([Line::new(RED.bold(), difference.verdict.code()).add(PLAIN, story)]);
@@ -102,12 +108,12 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
             twin.name.clone()
         }
         None => {
+            let writer = CaseWriter::open(&workspace.root, &cancel)?;
             let place = CasePlace::next_free(&workspace, problem, CASE_PREFIX)?;
             let answer = Answer::new(difference.expected.content, difference.expected.is_image);
-            announce_saved(
-                context,
-                &place.save(Some(&input), Some(&answer), &Listings::default(), &Backup::default())?,
-            );
+            let mut changes = Changes::default();
+            writer.set_case(&mut changes, &place, Some(&input), Some(&answer))?;
+            announce_saved(context, &writer.save(changes)?);
             place.name
         }
     };

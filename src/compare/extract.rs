@@ -79,7 +79,8 @@ mod tests {
     use crate::compare::Kind;
 
     fn pattern(output: &str) -> Option<String> {
-        let expected = Expected { kind: Kind::Text, content: Content::Bytes("233168".into()), hash: None };
+        let expected =
+            Expected { kind: Kind::Text, content: Content::Bytes("233168".into()), hash: None, is_exact: true };
         let hint = hint(&expected, &Content::Bytes(output.into()), &Rules::default())?;
         Some(hint.split('\'').nth(1).unwrap().to_owned())
     }

@@ -84,6 +84,8 @@ pub struct Expected {
     pub content: Content,
     /// A listed answer that may be the hash of the real one.
     pub hash: Option<String>,
+    /// It is a puzzle's one answer, for which nothing that is merely close will do.
+    pub is_exact: bool,
 }
 
 impl Expected {
@@ -95,6 +97,7 @@ impl Expected {
                 kind: Kind::Text,
                 content: Content::Bytes(answer.text.clone().into()),
                 hash: may_be_a_hash(answer.text.as_bytes()).then(|| answer.text.clone()),
+                is_exact: true,
             }),
         }
     }
@@ -112,7 +115,7 @@ impl Expected {
             "sha256" => Kind::Hash,
             _ => Kind::Text,
         };
-        Ok(Self { kind, content, hash: None })
+        Ok(Self { kind, content, hash: None, is_exact: false })
     }
 
     /// Reads it through, as a comparison would.
@@ -131,11 +134,8 @@ impl Expected {
             Kind::Image => image::compare(&self.content, actual, &rules.checker).context("it is not a usable PNG"),
         };
         let mut finding = finding?.under(rules);
-        // That is what `loosy` means.
-        if finding.verdict == Verdict::PresentationError && matches!(rules.checker, Checker::Std { .. }) {
-            let slip =
-                if self.kind == Kind::Image { "the images are close" } else { "only spacing or letter case differs" };
-            finding.detail().hints.push(checker_advice(&format!("`loosy` would accept this: {slip}"), "loosy"));
+        if let Some(advice) = self.kinder_checker(actual, rules, finding.verdict)? {
+            finding.detail().hints.push(advice);
         }
         match self.hash.as_ref().filter(|_| !finding.verdict.is_accepted()) {
             Some(hash) if text::has_hash(actual, hash.as_bytes())? => Ok(Finding::ACCEPTED),
@@ -143,6 +143,20 @@ impl Expected {
             Some(hash) if hash.contains(char::is_alphabetic) => text::wrong_hash(actual),
             _ => Ok(finding),
         }
+    }
+
+    /// Advice on a checker that would accept the output. A downloaded problem may not say which one it has.
+    fn kinder_checker(&self, actual: &Content, rules: &Rules, verdict: Verdict) -> Result<Option<String>> {
+        if self.is_exact || !matches!(rules.checker, Checker::Std { .. }) {
+            return Ok(None);
+        }
+        let loosy = |slip: &str| Some(checker_advice(&format!("`loosy` would accept this: {slip}"), "loosy"));
+        Ok(match (verdict, self.kind) {
+            (Verdict::PresentationError, Kind::Image) => loosy("the images are close"),
+            (Verdict::PresentationError, _) => loosy("only spacing or letter case differs"),
+            (Verdict::WrongAnswer, Kind::Text) => text::kinder_checker(&self.content, actual, rules)?,
+            _ => None,
+        })
     }
 }
 

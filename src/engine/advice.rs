@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::build::Runnable;
+use crate::compare::Finding;
 use crate::model::{DATA_FOLDER, Limits, Problem, Rules, Verdict};
 use crate::process::{Outcome, Stop};
 use crate::sandbox;
@@ -21,13 +22,19 @@ pub struct Failed<'a> {
 }
 
 impl Failed<'_> {
-    pub fn hints(&self) -> impl Iterator<Item = String> + use<> {
-        [self.on_time(), self.on_a_refusal().or_else(|| self.on_a_missing_file())].into_iter().flatten()
+    pub fn add_hints(&self, finding: &mut Finding) {
+        let refusal = self.on_a_refusal();
+        if refusal.is_some() && self.program.is_a_submission {
+            finding.detail().warning = refusal.clone();
+        }
+        for hint in [self.on_time(), refusal.or_else(|| self.on_a_missing_file())].into_iter().flatten() {
+            finding.detail().hints.push(hint);
+        }
     }
 
     fn on_a_refusal(&self) -> Option<String> {
-        let Outcome { refusal, stderr_tail, .. } = self.outcome;
-        sandbox::hint(refusal.as_ref(), self.program.permit.as_ref().map(|_| &**stderr_tail), self.root)
+        let Outcome { refusals, stderr_tail, .. } = self.outcome;
+        sandbox::hint(refusals, self.program.permit.as_ref().map(|_| &**stderr_tail), self.root)
     }
 
     fn on_time(&self) -> Option<String> {

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 
-use super::input::Loan;
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::model::{Case, CaseResult, FileName, Problem, Rules, Size};
@@ -47,17 +46,16 @@ pub fn job_for<'a>(program: &'a Runnable, problem: &'a Problem, rules: &'a Rules
     Job {
         data_files: problem.data_files.as_deref(),
         data_folders: &program.data_folders,
-        alias: program.alias.as_ref(),
         grants: program.permit.as_ref().map(|permit| &permit.grants),
         output_file: rules.interface.output_file.as_ref().map(FileName::as_str),
         ..Job::new(command, rules.limits)
     }
 }
 
-pub fn with_input<'a>(job: Job<'a>, (input, lease): Loan<File>, rules: &'a Rules) -> Job<'a> {
+pub fn with_input<'a>(job: Job<'a>, input: File, rules: &'a Rules) -> Job<'a> {
     match &rules.interface.input_file {
         Some(name) => Job { input_file: Some((name.as_str(), input)), ..job },
-        None => Job { stdin: Some(input.into()), leases: Vec::from_iter(lease), ..job },
+        None => Job { stdin: Some(input.into()), ..job },
     }
 }
 

@@ -9,13 +9,12 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::case_run::{CaseRun, Output};
-use super::input::Lender;
-use super::{crash, score_file};
+use super::{crash, input, score_file};
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::language::trace::Trace;
 use crate::model::{External, ImageDiff, Interface, Limits, Protocol, Rules, Size, Time, Verdict};
-use crate::process::{Budget, End, Grants, Job, Lease, Outcome, Reads, Right, Stop, Supervisor};
+use crate::process::{Budget, End, Grants, Job, Outcome, Reads, Right, Stop, Supervisor};
 use crate::sandbox;
 use crate::support::{files, visible};
 
@@ -53,19 +52,19 @@ pub struct CheckerFiles {
 }
 
 impl CheckerFiles {
-    pub fn prepare(run: &CaseRun<'_>, lender: Lender, supervisor: &mut Supervisor) -> Result<(Self, Vec<Lease>)> {
-        let mut lend = |file: Option<&PathBuf>, role: &str| {
+    pub fn prepare(run: &CaseRun<'_>, supervisor: &mut Supervisor) -> Result<Self> {
+        let mut copy = |file: Option<&PathBuf>, role: &str| {
             let file = file.map(PathBuf::as_path);
-            lender.path(file, &supervisor.temporary(role)?).with_context(|| run.name_of(file))
+            input::as_file(file, &supervisor.temporary(role)?, run.rules).with_context(|| run.name_of(file))
         };
-        let (input, first) = lend(run.case.input.as_ref(), "input")?;
-        let (answer, second) = lend(run.case.expected_file(), "answer")?;
+        let input = copy(run.case.input.as_ref(), "input")?;
+        let answer = copy(run.case.expected_file(), "answer")?;
         if let Some(listed) = run.case.listed() {
             fs::write(&answer, format!("{}\n", listed.text))?;
         }
         let feedback = supervisor.temporary("feedback")?;
         fs::create_dir(&feedback)?;
-        Ok((Self { input, answer, feedback }, first.into_iter().chain(second).collect()))
+        Ok(Self { input, answer, feedback })
     }
 
     /// In a sandbox, what `program` may use. `output` is the one more file that it is given.
@@ -101,7 +100,6 @@ pub fn check(
     supervisor: &mut Supervisor,
     run: &CaseRun<'_>,
     external: &External,
-    lender: Lender,
     output: &Output,
     reads: &mut Reads,
 ) -> Result<Finding> {
@@ -109,7 +107,7 @@ pub fn check(
         let folder = files::shown(&run.problem.folder, run.root);
         format!("the checker is `external`, but {folder} has no checker.* program")
     })?;
-    let (given, leases) = CheckerFiles::prepare(run, lender, supervisor)?;
+    let given = CheckerFiles::prepare(run, supervisor)?;
     let output_file = match &output.content {
         // The expected file stands in for an output only as a copy.
         Content::File(path) if run.case.expected_file() != Some(path) => path.clone(),
@@ -127,14 +125,14 @@ pub fn check(
     let command = checker.command(&limits, args.into_iter().chain(external.args.iter().map(OsString::from)));
     let budget = Budget { wall: limits.cpu + Duration::from_secs(1), ..limits.into() };
     let grants = given.grants(checker, &output_file, Right::Read);
-    let mut outcome = supervisor.run(Job { stdin, leases, ..run.job(command, budget, grants.as_ref()) })?;
+    let mut outcome = supervisor.run(Job { stdin, ..run.job(command, budget, grants.as_ref()) })?;
     reads.merge(std::mem::take(&mut outcome.reads));
     let mut printed = Vec::new();
     supervisor.printed(&outcome)?.take(MESSAGE_BYTES).read_to_end(&mut printed)?;
 
     let mut finding = given.ruling("checker", external.protocol, &outcome, &printed, run.rules);
     if finding.verdict == Verdict::JudgeError {
-        let hint = sandbox::hint(outcome.refusal.as_ref(), grants.map(|_| &*outcome.stderr_tail), run.root);
+        let hint = sandbox::hint(&outcome.refusals, grants.map(|_| &*outcome.stderr_tail), run.root);
         finding.detail().hints.extend(hint);
     }
     if !finding.verdict.is_accepted() && output.is_image {
@@ -172,7 +170,8 @@ fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], 
     };
     let after_verdict =
         if protocol == Protocol::Jutge { &printed.trim_ascii_start()[first_word.len()..] } else { printed };
-    let said = [judge_message, after_verdict, &outcome.stderr_tail].map(<[u8]>::trim_ascii);
+    let complaint = without_trace(&outcome.stderr_tail);
+    let said = [judge_message, after_verdict, &complaint].map(<[u8]>::trim_ascii);
     let said = said.into_iter().find(|text| !text.is_empty());
     match (verdict, said) {
         (Some(Verdict::Accepted), _) => Finding::ACCEPTED,
@@ -187,6 +186,11 @@ fn interpret(role: &str, protocol: Protocol, outcome: &Outcome, printed: &[u8], 
     }
 }
 
+/// Of a failed assertion, only its message. The trace would show a student the checker's source.
+fn without_trace(stderr: &[u8]) -> Vec<u8> {
+    Trace::find(&String::from_utf8_lossy(stderr)).map_or_else(|| stderr.to_vec(), |trace| trace.cause.into_bytes())
+}
+
 /// Runtimes and shells report a crash with the same exit codes that these protocols use for WA.
 /// A failed `assert` is how many `oj` checkers reject an output, so that is no crash.
 fn has_crashed(outcome: &Outcome) -> bool {
@@ -197,7 +201,7 @@ fn has_crashed(outcome: &Outcome) -> bool {
 
 fn broken_protocol(protocol: Protocol, outcome: &Outcome, printed: &[u8]) -> String {
     match (outcome.stopped, outcome.end, protocol) {
-        (Some(Stop::Cpu | Stop::Wall), ..) => format!("had not finished after {}", Time(outcome.wall)),
+        (Some(Stop::Cpu | Stop::Wall | Stop::Starved), ..) => format!("had not finished after {}", Time(outcome.wall)),
         (Some(_), ..) => "passed its limit on memory or output".into(),
         (_, End::Exited(0), Protocol::Jutge) => {
             let printed = visible::brief(printed.trim_ascii(), 40);

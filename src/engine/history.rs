@@ -42,7 +42,7 @@ pub struct PastCase {
     pub wall: Duration,
     cpu: Duration,
     memory_bytes: u64,
-    /// `None` when its files were saved during the run.
+    /// `None` when the verdict may not hold again: it met a limit, or the case was saved during the run.
     pub key: Option<Digest>,
     /// The key leaves out a time limit that was derived.
     time_limit: Duration,

@@ -1,85 +1,48 @@
-//! Hands a case's files to a program as the clean files would be, and so that it cannot change the user's.
-//!
-//! A program gets a copy of its own. A large file that is clean already is leased instead, which costs nothing.
+//! Gives a program its own copy of a case's file, as the clean file would be.
 
 use std::fs::{self, File};
 use std::io::{self, Seek};
-use std::os::unix::fs::{FileExt, symlink};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
-use crate::model::Size;
-use crate::process::{Lease, LeaseBroken};
+use crate::model::Rules;
 use crate::support::clean;
 
-/// Copying up to this much takes less time than starting a program.
-const SMALL: Size = Size::mib(1);
+/// Stands for a file that the case does not have.
+const EMPTY: &str = "/dev/null";
 
-#[derive(Clone, Copy)]
-pub struct Lender {
-    /// Take the files byte for byte.
-    raw: bool,
-    may_lease: bool,
-    /// There, `/dev/stdin` can be opened only if it leads to no file on a disk.
-    is_sandboxed: bool,
+/// A copy with no name, for standard input.
+pub fn as_stream(file: Option<&Path>, rules: &Rules) -> io::Result<File> {
+    // In a sandbox, `/dev/stdin` can be opened only if it leads to no file on a disk.
+    let mut copy = file_in_memory()?;
+    write_copy(file, &mut copy, rules)?;
+    copy.rewind()?;
+    Ok(copy)
 }
 
-/// A stream or a path, for one run. The lease goes with that run's job.
-pub type Loan<T> = (T, Option<Lease>);
-
-/// Calls `work`. If a program then tries to write a leased file, calls it again with copies only.
-pub fn lending<T>(raw: bool, is_sandboxed: bool, mut work: impl FnMut(Lender) -> Result<T>) -> Result<T> {
-    let lender = Lender { raw, may_lease: !is_sandboxed, is_sandboxed };
-    match work(lender) {
-        Err(error) if error.is::<LeaseBroken>() => work(Lender { may_lease: false, ..lender }),
-        result => result,
-    }
+/// A copy with the file's own name, in the new folder `place`.
+pub fn as_file(file: Option<&Path>, place: &Path, rules: &Rules) -> io::Result<PathBuf> {
+    fs::create_dir(place)?;
+    let copy = place.join(file.and_then(Path::file_name).unwrap_or("empty".as_ref()));
+    write_copy(file, &mut File::create(&copy)?, rules)?;
+    Ok(copy)
 }
 
-impl Lender {
-    /// For standard input. No file is an empty one.
-    pub fn stream(self, path: Option<&Path>) -> io::Result<Loan<File>> {
-        let file = File::open(path.unwrap_or(Path::new("/dev/null")))?;
-        let is_small = file.metadata()?.len() <= SMALL.0;
-        if !is_small && let Some(lease) = self.lease(&file)? {
-            return Ok((file, Some(lease)));
-        }
-        let mut copy = if is_small || self.is_sandboxed { file_in_memory()? } else { tempfile::tempfile()? };
-        self.copy(file, &mut copy)?;
-        copy.rewind()?;
-        Ok((copy, None))
+fn write_copy(file: Option<&Path>, copy: &mut File, rules: &Rules) -> io::Result<()> {
+    let mut original = File::open(file.unwrap_or(Path::new(EMPTY)))?;
+    let mut start = [0; 512];
+    let length = original.read_at(&mut start, 0)?;
+    // Most cases are this short and clean, and for them the decoder's set-up would be most of the work.
+    if length < start.len() && is_clean_text(&start[..length]) && original.read_at(&mut [0], length as u64)? == 0 {
+        return copy.write_all_at(&start[..length], 0);
     }
-
-    /// A path in the new folder `place`, with the file's own name.
-    pub fn path(self, path: Option<&Path>, place: &Path) -> io::Result<Loan<PathBuf>> {
-        fs::create_dir(place)?;
-        let given = place.join(path.and_then(Path::file_name).unwrap_or("empty".as_ref()));
-        let path = path.unwrap_or(Path::new("/dev/null"));
-        let file = File::open(path)?;
-        let lease = if file.metadata()?.len() > SMALL.0 { self.lease(&file)? } else { None };
-        // A program that removes or replaces this path takes only the link.
-        if lease.is_some() {
-            symlink(path, &given)?
-        } else {
-            self.copy(file, &mut File::create(&given)?)?
-        }
-        Ok((given, lease))
+    if rules.raw || is_clean(&original)? {
+        // The kernel makes this copy by itself.
+        io::copy(&mut original, copy)?;
+    } else {
+        io::copy(&mut clean::cleaned(original)?, copy)?;
     }
-
-    fn lease(self, file: &File) -> io::Result<Option<Lease>> {
-        Ok((self.may_lease && (self.raw || is_clean(file)?)).then(|| Lease::take(file)).flatten())
-    }
-
-    fn copy(self, mut from: File, to: &mut File) -> io::Result<()> {
-        let mut start = [0; 512];
-        let length = from.read_at(&mut start, 0)?;
-        // Most cases are this short and clean, and for them the decoder's set-up would be most of the work.
-        if length < start.len() && is_clean_text(&start[..length]) && from.read_at(&mut [0], length as u64)? == 0 {
-            return to.write_all_at(&start[..length], 0);
-        }
-        if self.raw { io::copy(&mut from, to) } else { io::copy(&mut clean::cleaned(from)?, to) }.map(drop)
-    }
+    Ok(())
 }
 
 #[cfg(target_os = "linux")]

@@ -12,7 +12,6 @@ use anyhow::{Context, Result, bail};
 
 use super::case_run::{CaseOutcome, CaseRun, Output};
 use super::checker::{self, CheckerFiles};
-use super::input::Lender;
 use super::verdict;
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
@@ -62,10 +61,9 @@ pub fn converse(
     second: &mut Supervisor,
     run: &CaseRun<'_>,
     interactor: &Runnable,
-    lender: Lender,
 ) -> Result<CaseOutcome> {
     for _ in 0..MAX_ATTEMPTS {
-        if let Some(outcome) = attempt(supervisor, second, run, interactor, lender)? {
+        if let Some(outcome) = attempt(supervisor, second, run, interactor)? {
             return Ok(outcome);
         }
     }
@@ -77,9 +75,9 @@ fn attempt(
     second: &mut Supervisor,
     run: &CaseRun<'_>,
     interactor: &Runnable,
-    lender: Lender,
 ) -> Result<Option<CaseOutcome>> {
-    let (limits, (given, leases)) = (run.rules.limits, CheckerFiles::prepare(run, lender, second)?);
+    let limits = run.rules.limits;
+    let given = CheckerFiles::prepare(run, second)?;
     let external = run.rules.checker.external();
     let own_limits = checker::limits(checker::time_limit(external).max(limits.cpu));
     let own_args = external.iter().flat_map(|external| &external.args).map(OsString::from);
@@ -98,7 +96,7 @@ fn attempt(
     let grants = given.grants(interactor, &written, Right::Write);
     let (solution_job, to_solution, from_solution) = piped(run.solution_job())?;
     let (interactor_job, to_interactor, from_interactor) =
-        piped(Job { leases, ..run.job(interactor.command(&own_limits, args), own_budget, grants.as_ref()) })?;
+        piped(run.job(interactor.command(&own_limits, args), own_budget, grants.as_ref()))?;
     let stopper = supervisor.stopper()?;
     let (transcript, started) = (Mutex::new(Transcript::default()), Instant::now());
     let (tell, events) = mpsc::channel();

@@ -32,7 +32,6 @@ mod verdict;
 mod worker;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
@@ -51,7 +50,7 @@ pub use self::validators::Validators;
 pub use self::worker::Worker;
 use crate::build::{Builder, Failure, Runnable};
 use crate::model::{Problem, Program, Run};
-use crate::process::{Confinement, Supervisor};
+use crate::sandbox;
 use crate::support::cancel::Cancel;
 use crate::support::partial;
 use crate::workspace::state::InUse;
@@ -70,19 +69,23 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(workspace: &'a Workspace, options: &'a Options, cancel: &Cancel) -> Result<Self> {
         let mut disk = workspace.disk_without(&options.reports)?;
+        let in_use = InUse::mark(&disk.state)?;
         if options.sandbox {
-            // The trial takes as long as a dozen tiny cases, so it runs meanwhile.
-            let trial = Supervisor::new(None, Confinement::Sandbox(Arc::default()), cancel);
-            let trial = std::thread::spawn(|| trial.check());
-            let sandbox = workspace.sandbox_without(&options.reports);
-            trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            let source = workspace.programs().next().map(|program| program.main.as_path());
+            let sandbox = std::thread::scope(|scope| {
+                // The proof takes as long as a dozen tiny cases, so it runs meanwhile.
+                let proof = scope.spawn(|| sandbox::prove(&disk.state, source, cancel));
+                let sandbox = workspace.sandbox_without(&options.reports);
+                proof.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                sandbox
+            });
             disk.sandbox = Some(sandbox?);
         } else {
             disk.supervisor(cancel).check()?;
         }
         let limit = workspace.settings.build_time_limit;
         Ok(Self {
-            in_use: InUse::mark(&disk.state)?,
+            in_use,
             workspace,
             scheduler: Scheduler::new(options.jobs, &disk, cancel),
             options,
@@ -167,7 +170,7 @@ impl<'a> Engine<'a> {
         let mut run =
             Run { interrupted: cancel.is_cancelled(), debug: options.debug, shard, warnings, notes, ..Run::default() };
         for solution in judged {
-            observer(Event::DependsOn(&solution.problem.id, &solution.inputs));
+            observer(Event::DependsOn(&solution.problem.id, &solution.inputs, disk));
             run.push(&solution.problem.id, solution.result);
         }
         run.elapsed = started.elapsed();

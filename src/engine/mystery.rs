@@ -14,6 +14,8 @@ const STACK_DIVISOR: u64 = 4;
 const FOUND: &str = "a second run of this case, with checks, stopped at this fault; `--debug` checks every case";
 const NOT_FOUND: &str = "it was run again with checks, which did not find the line";
 const TOO_DEEP: &str = "this recursion takes over a quarter of the memory limit; does it ever stop?";
+const FINITE: &str = "deep recursion, which ends if it is given more memory";
+const LESS_DEEP: &str = "make this recursion less deep or its variables smaller, or use a loop";
 
 pub struct Mystery {
     crash: Option<Crash>,
@@ -52,7 +54,8 @@ impl Mystery {
         if self.may_be_an_overflow() {
             rules.limits.stack = rules.limits.stack.min(Size(run.rules.limits.memory.0 / STACK_DIVISOR));
         }
-        let run = &CaseRun { rules: &rules, ..*run };
+        let usual = run;
+        let run = &CaseRun { rules: &rules, ..*usual };
         // A compiled program's frames grow with checks, so its usual build must overflow too.
         let needs_proof = self.crash.is_none() && self.may_be_an_overflow() && run.program.interpreter.is_none();
         if needs_proof && worker.judge(run).finding.verdict != Verdict::RuntimeError {
@@ -69,8 +72,14 @@ impl Mystery {
             None => return,
         };
         let outcome = worker.judge(&CaseRun { program, ..*run }).outcome;
-        let found = Crash::of(&outcome, program).filter(|found| outcome.stopped.is_none() && self.may_be(found));
+        let mut found = Crash::of(&outcome, program).filter(|found| outcome.stopped.is_none() && self.may_be(found));
+        let is_recursion = self.crash.is_none() && self.may_be_an_overflow() && found.is_some();
+        let is_finite = is_recursion && ends_with_more_room(worker, usual);
+        if let Some(crash) = found.as_mut().filter(|_| is_finite) {
+            crash.cause = FINITE.into();
+        }
         let hint = match (&found, self.verdict) {
+            _ if is_finite => Some(LESS_DEEP),
             (Some(crash), Verdict::MemoryLimit) if crash.is_overflow => Some(TOO_DEEP),
             (Some(_), _) => Some(FOUND),
             (None, verdict) => (verdict == Verdict::RuntimeError).then_some(NOT_FOUND),
@@ -94,4 +103,11 @@ impl Mystery {
             _ => true,
         }
     }
+}
+
+/// Whether the program comes to its end when both its memory and its stack are well over their limits.
+fn ends_with_more_room(worker: &mut Worker, run: &CaseRun<'_>) -> bool {
+    let mut rules = checks::with_room(run.rules);
+    rules.limits.stack = rules.limits.memory;
+    worker.judge(&CaseRun { rules: &rules, ..*run }).outcome.succeeded()
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::checker;
 use super::options::Options;
 use crate::model::{Case, Checker, Problem, Program, Rules, Solution, Time};
-use crate::process;
+use crate::process::Ceiling;
 
 pub struct Prepared<'a> {
     pub problem: &'a Problem,
@@ -53,7 +53,8 @@ impl<'a> Prepared<'a> {
         let mut all: Vec<_> =
             [&self.problem.rules].into_iter().chain(self.problem.cases.iter().map(|case| &case.rules)).collect();
         all.dedup_by(|left, right| left.limits == right.limits);
-        all.into_iter().flat_map(|own| process::unreachable_limits(&self.rules(own).limits)).collect()
+        let ceilings = all.into_iter().flat_map(|own| Ceiling::all_below(&self.rules(own).limits));
+        ceilings.map(|ceiling| format!("{ceiling}, so a run that needs more is JE")).collect()
     }
 
     /// What `--debug` runs in place of a solution.

@@ -1,5 +1,6 @@
 //! Shares jobs among workers. Every command builds and runs its programs through this.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex};
 use std::time::Duration;
@@ -52,7 +53,13 @@ impl Scheduler {
         };
         let serve = |worker: &mut Worker| {
             while let Some(job) = next_job() {
-                let follow_ups = work(worker, job);
+                let follow_ups = catch_unwind(AssertUnwindSafe(|| work(worker, job))).unwrap_or_else(|panic| {
+                    // The other workers may be waiting for what this job would have queued.
+                    cancel.cancel();
+                    drop(queue.lock());
+                    has_changed.notify_all();
+                    resume_unwind(panic)
+                });
                 if let Job::Build(_) = job {
                     let mut queue = queue.lock().unwrap();
                     follow_ups.into_iter().for_each(|(job, took)| queue.add(job, took));
@@ -106,5 +113,22 @@ impl Scheduler {
         let mut results = results.into_inner().unwrap();
         results.sort_by_key(|(index, _)| *index);
         results
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::process::{Confinement, Supervisor};
+
+    #[test]
+    fn a_build_that_panics_ends_the_run_and_leaves_no_worker_waiting() {
+        let cancel = Cancel::default();
+        let worker = |_| Worker::new(Supervisor::new(None, Confinement::None, &cancel), Path::new(""), false);
+        let mut scheduler = Scheduler { workers: (0..3).map(worker).collect(), cancel: cancel.clone() };
+        let run = || scheduler.run([Job::Build(0)].into_iter(), |_, _| panic!("a fault in a build's job"));
+        assert!(catch_unwind(AssertUnwindSafe(run)).is_err());
     }
 }

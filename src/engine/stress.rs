@@ -10,7 +10,7 @@ use super::checker::{helper_rules, tool_rules};
 use super::prepare::Prepared;
 use super::product::Produced;
 use super::worker::Worker;
-use super::{Engine, checks, shrink};
+use super::{Engine, Validators, checks, shrink};
 use crate::build::Runnable;
 use crate::compare::Content;
 use crate::model::{Case, ExpectedOutput, IMAGE_FILE, Problem, Program, Rules, Size, Verdict};
@@ -29,6 +29,9 @@ pub struct Search<'a> {
     pub prepared: &'a Prepared<'a>,
     /// Those that the new case will have.
     pub rules: &'a Rules,
+    pub validators: &'a Validators<'a>,
+    /// The name that the new case will have. A validator's arguments may depend on it.
+    pub new_case: &'a str,
     pub solution: &'a Program,
     pub reference: &'a Program,
     pub seed: u64,
@@ -70,7 +73,8 @@ struct Programs<'a> {
     /// The solution with checks, under `--debug`.
     checked: Option<Runnable>,
     reference: Runnable,
-    validator: Option<Runnable>,
+    validators: &'a Validators<'a>,
+    new_case: &'a str,
     checker: Option<Runnable>,
     is_graphic: bool,
 }
@@ -79,7 +83,7 @@ struct Programs<'a> {
 enum Attempt {
     Agreed,
     Differed(Difference),
-    /// The validator or the reference would not have it.
+    /// A validator or the reference would not have it.
     Refused(String),
 }
 
@@ -112,7 +116,7 @@ pub fn search(
     let (seed, size, mut difference) = smaller.map_or(Ok((seed, size, difference)), |(_, smaller)| smaller)?;
     let generated_bytes = difference.input.len();
 
-    if programs.validator.is_some() {
+    if search.validators.has_any_for(programs.problem) {
         let budget = if difference.verdict == Verdict::TimeLimit { SLOW_SHRINK_BUDGET } else { SHRINK_BUDGET };
         shrink::shrink(difference.input.clone(), budget, &mut |count, candidate| {
             let (index, smaller) = engine.scheduler.find_first(count, |worker, index| {
@@ -129,22 +133,33 @@ pub fn search(
 
 impl<'a> Programs<'a> {
     fn build<'w: 'a>(engine: &mut Engine<'w>, search: &Search<'a>) -> Result<Self> {
-        let &Search { prepared, rules, solution, reference, is_graphic, .. } = search;
+        let &Search { prepared, rules, validators, new_case, solution, reference, is_graphic, .. } = search;
         let (problem @ Problem { id, helpers, .. }, root) = (prepared.problem, &engine.workspace.root);
         ensure!(!problem.is_interactive(), "`{id}` is interactive, and stress testing needs a reference's output");
         let Some(generator) = &helpers.generator else {
             let folder = engine.workspace.shown(&problem.folder);
             bail!("{folder} has no generator.*: a program that takes SEED SIZE and prints an input");
         };
-        let (checked, validator) = (prepared.checked(solution), helpers.validator.as_ref());
-        let wanted =
-            [Some(generator), Some(solution), Some(reference), checked.as_ref(), validator, prepared.checker()];
+        let checked = prepared.checked(solution);
+        let wanted = [Some(generator), Some(solution), Some(reference), checked.as_ref(), prepared.checker()];
         let mut built = engine.build(&wanted.into_iter().flatten().collect::<Vec<_>>())?.into_iter();
         let built = wanted.map(|program| program.and_then(|_| built.next()));
-        let [Some(generator), Some(solution), Some(reference), checked, validator, checker] = built else {
+        let [Some(generator), Some(solution), Some(reference), checked, checker] = built else {
             unreachable!("each program gives one result");
         };
-        Ok(Self { root, problem, rules, generator, solution, checked, reference, validator, checker, is_graphic })
+        Ok(Self {
+            root,
+            problem,
+            rules,
+            generator,
+            solution,
+            checked,
+            reference,
+            validators,
+            new_case,
+            checker,
+            is_graphic,
+        })
     }
 
     fn try_generated(&self, worker: &mut Worker, seed: u64, size: usize) -> Result<Option<Difference>> {
@@ -164,10 +179,8 @@ impl<'a> Programs<'a> {
         let (&Self { root, problem, rules, .. }, checker) = (self, self.checker.as_ref());
         let input_file = worker.temporary("stress.inp")?;
         fs::write(&input_file, &input)?;
-        if let Some(validator) = &self.validator
-            && let Some(why) = worker.objection(validator, problem, rules, Some(&input_file), None)?
-        {
-            return Ok(Attempt::Refused(format!("the validator {why}")));
+        if let Some(why) = self.validators.objections(worker, problem, self.new_case, Some(&input_file))?.first() {
+            return Ok(Attempt::Refused(why.clone()));
         }
         let output = match worker.produce(&self.reference, problem, &helper_rules(rules), Some(&input_file), vec![])? {
             Produced::Output(output) if self.is_graphic && !output.is_image => {

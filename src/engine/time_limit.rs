@@ -22,13 +22,17 @@ pub fn derive(prepared: &mut Prepared<'_>, multiplier: Factor, engine: &Engine<'
     let results = time(accepted, &Vec::from_iter(answered(problem)), prepared, engine);
     let passed = results.iter().filter(|result| result.verdict == Some(Verdict::Accepted));
     let slowest = passed.flat_map(|result| &result.cases).filter(|case| !case.failed()).map(|case| case.cpu).max();
-    let whole_seconds = |time: Duration| Time(Duration::from_secs_f64(time.as_secs_f64().ceil().max(1.0)));
-    prepared.derived_limit = slowest.map(|time| whole_seconds(multiplier.of(time)));
+    prepared.derived_limit = slowest.map(|time| Time(rounded_up(multiplier.of(time), problem.time_resolution)));
     let (id, usual) = (&problem.id, Time(problem.rules.limits.cpu));
     prepared.notes.push(match prepared.derived_limit {
         Some(limit) => format!("{id}: the time limit is {limit}, derived from its accepted solutions"),
         None => format!("{id}: no accepted solution gives a time limit, so it is {usual}"),
     });
+}
+
+/// The least multiple of `step` that is at least `time`, and is not zero.
+fn rounded_up(time: Duration, step: Duration) -> Duration {
+    step.mul_f64(time.div_duration_f64(step).ceil().max(1.0))
 }
 
 /// Times the solutions that the limits of these tasks follow, case by case.

@@ -1,11 +1,11 @@
-//! Decides from what was measured whether a run counts at all. Pure functions.
+//! Decides from what was measured whether a run counts at all.
 
 use std::fmt::Display;
 
 use super::crash::{ending, how_it_ended, last_words};
 use crate::compare::Finding;
 use crate::model::{Language, Limits, Size, Time, Verdict};
-use crate::process::{Outcome, Stop};
+use crate::process::{Ceiling, End, Outcome, Refusal, Stop};
 
 /// `None` when it ended well and within every limit. Limits come before signals, which a limit may have caused.
 pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> Option<Finding> {
@@ -22,16 +22,40 @@ pub fn run_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> O
     } else if outcome.stopped == Some(Stop::Wall) {
         let state = format!("still running after {}, with {cpu} of CPU", Time(outcome.wall));
         (Verdict::TimeLimit, format!("idle: {state}; it sleeps, or waits for something"))
+    } else if outcome.stopped == Some(Stop::Starved) {
+        (Verdict::JudgeError, format!("the machine is too busy: in {} it got only {cpu} of CPU", Time(outcome.wall)))
     } else if outcome.stopped.is_some() {
         (Verdict::JudgeError, "the run was cancelled".to_owned())
     } else if outcome.succeeded() {
         return None;
+    } else if let Some(ceiling) = ceiling_met(outcome, limits, language) {
+        (Verdict::JudgeError, format!("the system stopped it: {ceiling}"))
+    } else if outcome.end == End::CPU_LIMIT {
+        (Verdict::TimeLimit, format!("was stopped at the time limit of {}, after {cpu} of CPU", Time(limits.cpu)))
+    } else if outcome.end == End::FILE_SIZE_LIMIT {
+        (Verdict::OutputLimit, format!("wrote more than the output limit of {}", limits.output))
     } else if was_refused_memory(outcome, language) {
         (Verdict::MemoryLimit, how_it_ended(Verdict::MemoryLimit, outcome, limits))
     } else {
         (Verdict::RuntimeError, ending(outcome))
     };
     Some(Finding::new(verdict, message))
+}
+
+/// Whether the same program on the same case is sure to get this verdict again, so that it may be reused.
+pub fn is_repeatable(verdict: Verdict, outcome: &Outcome, limits: &Limits) -> bool {
+    match verdict {
+        Verdict::Accepted => true,
+        Verdict::JudgeError | Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => false,
+        _ => {
+            let met_the_process_limit = outcome.refusals.iter().any(|it| matches!(it, Refusal::Process { .. }));
+            !met_the_process_limit && !outcome.may_have_been_killed() && Ceiling::all_below(limits).next().is_none()
+        }
+    }
+}
+
+fn ceiling_met(outcome: &Outcome, limits: &Limits, language: &Language) -> Option<Ceiling> {
+    Ceiling::all_below(limits).find(|ceiling| ceiling.has_stopped(outcome, was_refused_memory(outcome, language)))
 }
 
 fn was_refused_memory(outcome: &Outcome, language: &Language) -> bool {
@@ -55,7 +79,6 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::process::End;
 
     fn verdict(outcome: Outcome) -> Option<Verdict> {
         let language = Language { out_of_memory: vec!["bad_alloc".into()], ..Language::default() };
@@ -72,6 +95,13 @@ mod tests {
             Some(Verdict::MemoryLimit)
         );
         assert_eq!(verdict(Outcome { file_bytes: 257 << 20, ..crashed }), Some(Verdict::OutputLimit));
+    }
+
+    #[test]
+    fn a_limit_s_own_signal_is_that_limit_at_any_time() {
+        assert_eq!(verdict(Outcome { end: End::CPU_LIMIT, ..Outcome::default() }), Some(Verdict::TimeLimit));
+        assert_eq!(verdict(Outcome { end: End::FILE_SIZE_LIMIT, ..Outcome::default() }), Some(Verdict::OutputLimit));
+        assert_eq!(verdict(Outcome { stopped: Some(Stop::Starved), ..Outcome::default() }), Some(Verdict::JudgeError));
     }
 
     #[test]

@@ -8,9 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::advice::Failed;
 use super::case_run::{self, CaseOutcome, CaseRun, Output};
-use super::input::{self, Lender};
 use super::product::{self, Finished, Produced};
-use super::{checker, crash, interact, trial, verdict};
+use super::{checker, crash, input, interact, trial, verdict};
 use crate::build::Runnable;
 use crate::compare::{self, Expected, Finding, Kind};
 use crate::model::{Limits, Problem, Rules, Verdict};
@@ -32,8 +31,11 @@ impl Worker {
 
     /// Any failure of the judge's own becomes JE.
     pub(super) fn judge(&mut self, run: &CaseRun<'_>) -> CaseOutcome {
-        let judged =
-            input::lending(run.rules.raw, self.supervisor.is_sandboxed(), |lender| self.try_judge(run, lender));
+        let mut judged = self.try_judge(run);
+        // Only a program that ends itself so will do it twice.
+        if judged.as_ref().is_ok_and(|judged| judged.outcome.may_have_been_killed()) {
+            judged = self.try_judge(run);
+        }
         let mut judged = judged.unwrap_or_else(|error| CaseOutcome {
             finding: finding_of(&error, run.program),
             outcome: Outcome::default(),
@@ -59,10 +61,10 @@ impl Worker {
     fn explain(&self, finding: &mut Finding, outcome: &Outcome, program: &Runnable, problem: &Problem, rules: &Rules) {
         crash::explain(finding, outcome, program, &rules.limits);
         let failed = Failed { root: &self.root, problem, program, rules, outcome, verdict: finding.verdict };
-        failed.hints().for_each(|hint| finding.detail().hints.push(hint));
+        failed.add_hints(finding);
     }
 
-    fn try_judge(&mut self, run: &CaseRun<'_>, lender: Lender) -> Result<CaseOutcome> {
+    fn try_judge(&mut self, run: &CaseRun<'_>) -> Result<CaseOutcome> {
         let CaseRun { problem, case, rules, program, .. } = *run;
         let input_name = || run.name_of(case.input.as_deref());
         let expected_name = || case.expected.iter().map(|expected| expected.place(run.root)).collect::<String>();
@@ -70,14 +72,18 @@ impl Worker {
             bail!("{fault}");
         }
         if let Some(interactor) = run.interactor {
-            return self.interact(run, interactor, lender);
+            return self.interact(run, interactor);
         }
         if case.expected.is_none() && !case.is_trial() {
             let id = words::shell_word(&problem.id);
             bail!("{} has no expected output; add the file, or let `judge accept {id}` make it", input_name());
         }
-        let expected = case.expected.as_ref().map(Expected::of).transpose().with_context(expected_name)?;
-        let input = lender.stream(case.input.as_deref()).with_context(input_name)?;
+        let mut expected = case.expected.as_ref().map(Expected::of).transpose().with_context(expected_name)?;
+        if let Some(expected) = &mut expected {
+            // `--checker` would hold for the list's answers too.
+            expected.is_exact |= problem.number.is_some() || case.input.is_none();
+        }
+        let input = input::as_stream(case.input.as_deref(), rules).with_context(input_name)?;
         let mut outcome = self.supervisor.run(case_run::with_input(run.solution_job(), input, rules))?;
 
         let mut finished =
@@ -105,17 +111,17 @@ impl Worker {
             }
             (Produced::Output(output), None) => (trial::finding(&output)?, None),
             (Produced::Output(output), Some(expected)) => {
-                (self.compare(run, expected, &output, lender, &mut outcome.reads)?, Some(output))
+                (self.compare(run, expected, &output, &mut outcome.reads)?, Some(output))
             }
         };
         Ok(CaseOutcome { finding: finding.under(rules), outcome, output })
     }
 
-    fn interact(&mut self, run: &CaseRun<'_>, interactor: &Runnable, lender: Lender) -> Result<CaseOutcome> {
-        let mut judged = interact::converse(&mut self.supervisor, &mut self.second, run, interactor, lender)?;
+    fn interact(&mut self, run: &CaseRun<'_>, interactor: &Runnable) -> Result<CaseOutcome> {
+        let mut judged = interact::converse(&mut self.supervisor, &mut self.second, run, interactor)?;
         let CaseOutcome { finding, outcome, output: Some(output) } = &mut judged else { return Ok(judged) };
         let checked = match (run.rules.checker.external(), &run.case.expected) {
-            (Some(external), _) => checker::check(&mut self.second, run, external, lender, output, &mut outcome.reads)?,
+            (Some(external), _) => checker::check(&mut self.second, run, external, output, &mut outcome.reads)?,
             (None, Some(expected)) => (Expected::of(expected).and_then(|it| it.compare(&output.content, run.rules)))
                 .with_context(|| expected.place(run.root))?,
             (None, None) => Finding::ACCEPTED,
@@ -134,10 +140,9 @@ impl Worker {
         else {
             return false;
         };
-        let finding = input::lending(run.rules.raw, self.second.is_sandboxed(), |lender| {
-            let output = Output { content: Expected::of(expected)?.content, is_image: false };
-            checker::check(&mut self.second, run, external, lender, &output, &mut Reads::default())
-        });
+        let Ok(Expected { content, .. }) = Expected::of(expected) else { return false };
+        let output = Output { content, is_image: false };
+        let finding = checker::check(&mut self.second, run, external, &output, &mut Reads::default());
         finding.is_ok_and(|finding| finding.verdict.is_accepted())
     }
 
@@ -147,7 +152,6 @@ impl Worker {
         run: &CaseRun<'_>,
         expected: &Expected,
         whole: &Output,
-        lender: Lender,
         reads: &mut Reads,
     ) -> Result<Finding> {
         let CaseRun { case, rules, .. } = *run;
@@ -156,7 +160,7 @@ impl Worker {
             Produced::Failure(finding) => return Ok(finding),
         };
         if let Some(external) = rules.checker.external() {
-            return checker::check(&mut self.second, run, external, lender, &output, reads);
+            return checker::check(&mut self.second, run, external, &output, reads);
         }
         let name = || case.expected.iter().map(|expected| expected.place(run.root)).collect::<String>();
         let mut finding = expected.compare(&output.content, rules).with_context(name)?;
@@ -180,11 +184,10 @@ impl Worker {
         args: &[OsString],
     ) -> Result<Outcome> {
         let mut run = |is_observed: bool| {
-            input::lending(rules.raw, self.supervisor.is_sandboxed(), |lender| {
-                let input = lender.stream(input).with_context(|| input.map(files::name_of).unwrap_or_default())?;
-                let job = Job { is_observed, ..case_run::job_for(program, problem, rules, args.to_vec()) };
-                self.supervisor.run(case_run::with_input(job, input, rules))
-            })
+            let input =
+                input::as_stream(input, rules).with_context(|| input.map(files::name_of).unwrap_or_default())?;
+            let job = Job { is_observed, ..case_run::job_for(program, problem, rules, args.to_vec()) };
+            self.supervisor.run(case_run::with_input(job, input, rules))
         };
         // Being observed spares it a copy of every file that it might want.
         let outcome = run(!program.data_folders.is_empty())?;
@@ -210,7 +213,7 @@ impl Worker {
     }
 
     /// How the validator rejects the input, if it does. Exit 42 accepts it, and so does 0 unless it is Kattis's.
-    pub fn objection(
+    pub(super) fn objection(
         &mut self,
         validator: &Runnable,
         problem: &Problem,
@@ -242,6 +245,7 @@ fn finding_of(error: &anyhow::Error, solution: &Runnable) -> Finding {
     match error
         .downcast_ref::<CannotStart>()
         .filter(|it| solution.permit.is_some() && it.program == solution.executable())
+        .filter(|it| !files::forbids_executing(&it.program))
     {
         Some(CannotStart { cause, .. }) => {
             Finding::new(Verdict::RuntimeError, format!("its build made no program that can be started: {cause}"))

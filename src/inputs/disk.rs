@@ -1,27 +1,30 @@
 //! The state of the user's files, as one command sees it.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Aspect, installed, named_paths};
-use crate::model::Language;
-use crate::process::{Command, Confinement, PathFilter, Supervisor};
+use super::contents::KnownContents;
+use super::lists::Lists;
+use super::{Aspect, Change, States};
+use crate::process::{Confinement, PathFilter, SCRATCH_PREFIX, Supervisor};
 use crate::sandbox::Sandbox;
 use crate::support::cancel::Cancel;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::files;
 use crate::support::memo::Memo;
+use crate::support::{files, links};
 
 /// Past these a tree is not read, and what depends on it never counts as current.
 const MAX_ENTRIES: usize = 20_000;
 const MAX_BYTES: u64 = 256 << 20;
+/// What lies here is the kernel's view of the moment, and no file that could be read again.
+const KERNEL_FOLDERS: [&str; 3] = ["/proc", "/sys", "/dev"];
 
 /// Reads each path once, however many results depend on it.
 pub struct Disk {
@@ -30,6 +33,9 @@ pub struct Disk {
     real_root: PathBuf,
     /// Where builds and results are kept.
     pub state: PathBuf,
+    /// The same folder, by a path that every compiler can take.
+    pub builds: PathBuf,
+    pub lists: Lists,
     /// What is no part of a tree: the cases, which have keys of their own, and the reports.
     pub not_in_trees: HashSet<PathBuf>,
     /// The solutions' own sources.
@@ -39,24 +45,26 @@ pub struct Disk {
     pub counts_processes: bool,
     pub(super) filter: PathFilter,
     pub started: SystemTime,
-    states: Memo<(PathBuf, Aspect), Option<Digest>>,
+    contents: KnownContents,
+    /// Not by `PathBuf`, which is slow to hash.
+    states: Memo<(OsString, Aspect), Option<Digest>>,
+    /// By the name of a list.
+    changes: Memo<Digest, Change>,
     /// By device, inode and modification time.
     products: Memo<(u64, u64, SystemTime), Option<Digest>>,
 }
 
 impl Disk {
-    /// What the languages' commands name is tracked even where it lies among installed software.
-    /// So is `class`, the folder with the students' files, though it lies in the state.
-    pub fn new(root: &Path, state: PathBuf, class: &Path, languages: &[Arc<Language>]) -> Self {
-        let args =
-            languages.iter().flat_map(|it| it.build.iter().chain(&it.flags).chain(&it.run)).map(Into::into).collect();
-        let env = languages.iter().flat_map(|it| &it.env).map(|(name, value)| (name.into(), value.into()));
-        let all_commands = Command { args, env: env.chain(std::env::vars_os()).collect() };
+    /// `class` is the folder with the students' files, which is tracked though it lies in the state.
+    pub fn new(root: &Path, state: PathBuf, class: &Path) -> Self {
         let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         Self {
-            filter: installed::filter([root.into(), real_root.clone()], &state, class, named_paths(&all_commands)),
+            filter: filter([root, &real_root], &state, class),
             root: root.to_owned(),
             real_root,
+            builds: links::plain(&state),
+            lists: Lists::kept_in(state.join("outside")),
+            contents: KnownContents::kept_in(state.join("contents")),
             state,
             not_in_trees: HashSet::new(),
             solutions: HashSet::new(),
@@ -64,6 +72,7 @@ impl Disk {
             counts_processes: false,
             started: SystemTime::now(),
             states: Memo::default(),
+            changes: Memo::default(),
             products: Memo::default(),
         }
     }
@@ -90,17 +99,71 @@ impl Disk {
         path.starts_with(&self.root) || path.starts_with(&self.real_root)
     }
 
+    /// Whether a result may depend on this path. The judge's own files and the kernel's are no inputs.
+    pub fn tracks(&self, path: &Path) -> bool {
+        self.filter.notes(&files::normalized(path))
+    }
+
+    /// Whether a program could have found this path, which is outside the root, by climbing from the root.
+    ///
+    /// What is installed lies under another top folder, or in a hidden folder of the home.
+    pub(super) fn is_near_the_root(&self, path: &Path) -> bool {
+        let is_shared = |folder: &&Path| path.starts_with(folder) && folder.parent().is_some();
+        let Some(shared) = self.root.ancestors().find(is_shared) else { return false };
+        !files::relative(path, shared).as_os_str().as_encoded_bytes().starts_with(b".")
+    }
+
+    /// What has happened to these paths since they had these states.
+    pub(super) fn change_in(&self, states: &States) -> Change {
+        let mut change = Change::None;
+        for ((name, aspect), state) in states {
+            if self.state(&self.root.join(name), *aspect) == Some(*state) {
+                continue;
+            }
+            if *aspect == Aspect::Content {
+                return Change::Edit;
+            }
+            change = Change::Other;
+        }
+        change
+    }
+
+    pub(super) fn change_in_list(&self, name: Digest) -> Change {
+        self.changes.get(name, || self.lists.load(name).map_or(Change::Other, |list| self.change_in(&list)))
+    }
+
     pub(super) fn name_of<'a>(&self, path: &'a Path) -> &'a Path {
         files::relative(files::relative(path, &self.root), &self.real_root)
     }
 
     /// `None` for a tree that is too large.
     pub(super) fn state(&self, path: &Path, aspect: Aspect) -> Option<Digest> {
-        let read = || match aspect {
-            Aspect::Presence | Aspect::Content => Some(file_state(path, aspect)),
+        self.states.get((path.into(), aspect), || match aspect {
+            Aspect::Presence | Aspect::Content => Some(self.file_state(path, aspect)),
             _ => self.tree_state(path, aspect),
+        })
+    }
+
+    fn file_state(&self, path: &Path, aspect: Aspect) -> Digest {
+        let mut hasher = Hasher::default();
+        let Ok(own) = path.symlink_metadata() else { return Digest::default() };
+        let about = if own.is_symlink() {
+            hasher.value(&fs::read_link(path).ok().map(PathBuf::into_os_string));
+            path.metadata()
+        } else {
+            Ok(own)
         };
-        if is_written_by_builds(path) { read() } else { self.states.get((path.to_owned(), aspect), read) }
+        let Ok(about) = about else { return hasher.finish() };
+        let is_executable = about.is_file() && about.permissions().mode() & 0o100 != 0;
+        hasher.value(&(about.is_dir(), about.is_file(), is_executable));
+        if about.is_file() && aspect == Aspect::Content {
+            if self.holds(path) {
+                hasher.file(path);
+            } else {
+                hasher.digest(self.contents.digest(path, &about));
+            }
+        }
+        hasher.finish()
     }
 
     fn tree_state(&self, folder: &Path, aspect: Aspect) -> Option<Digest> {
@@ -115,7 +178,7 @@ impl Disk {
             // A new problem's folder is no new helper.
             if matches!(aspect, Aspect::Listing | Aspect::Tree) || !path.is_dir() {
                 hasher.part(files::relative(path, folder).as_os_str().as_encoded_bytes());
-                hasher.digest(file_state(path, if has_contents { Aspect::Content } else { Aspect::Presence }));
+                hasher.digest(self.file_state(path, if has_contents { Aspect::Content } else { Aspect::Presence }));
             }
         }
         Some(hasher.finish())
@@ -141,7 +204,7 @@ impl Disk {
     }
 
     pub(super) fn was_saved(&self, path: &Path, aspect: Aspect) -> bool {
-        let is_new = |path: &Path| !is_written_by_builds(path) && files::changed_since(path, self.started);
+        let is_new = |path: &Path| files::changed_since(path, self.started);
         match aspect {
             Aspect::Presence | Aspect::Content => !path.is_dir() && is_new(path),
             Aspect::Listing => is_new(path),
@@ -150,19 +213,23 @@ impl Disk {
     }
 }
 
-/// Cargo writes its lock file and then reads it, so its state counts after the build and not before.
-fn is_written_by_builds(path: &Path) -> bool {
-    path.ends_with("Cargo.lock")
-}
-
-fn file_state(path: &Path, aspect: Aspect) -> Digest {
-    let mut hasher = Hasher::default();
-    hasher.value(&fs::read_link(path).ok().map(PathBuf::into_os_string));
-    if let Ok(about) = path.metadata() {
-        hasher.value(&(about.is_dir(), about.is_file(), about.is_file() && about.permissions().mode() & 0o100 != 0));
-        if about.is_file() && aspect == Aspect::Content {
-            hasher.file(path);
+/// Notes every path but the judge's own and the kernel's.
+fn filter(roots: [&Path; 2], state: &Path, class: &Path) -> PathFilter {
+    let mut rules = Vec::new();
+    let mut add = |folder: &Path, start_of_name: &str, is_noted: bool| {
+        for spelling in folder.canonicalize().into_iter().chain([folder.to_owned()]) {
+            rules.push((spelling.join(start_of_name).into(), is_noted));
         }
+    };
+    add(class, "", true);
+    add(&std::env::temp_dir(), SCRATCH_PREFIX, false);
+    add(state, "", false);
+    for folder in roots.into_iter().chain([Path::new("/dev/shm")]) {
+        add(folder, "", true);
     }
-    hasher.finish()
+    for folder in KERNEL_FOLDERS {
+        add(folder.as_ref(), "", false);
+    }
+    rules.dedup();
+    PathFilter(rules)
 }

@@ -1,34 +1,39 @@
 //! What a result depends on. Builds, `--cached` and `--watch` all ask this one value whether a result still holds.
 
+mod contents;
 mod disk;
-mod installed;
+mod lists;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 pub use self::disk::Disk;
-pub use self::installed::is_system;
 use crate::process::{Command, Reads};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::files;
+use crate::support::{files, links};
 
 /// Variables that list folders in which a compiler or an interpreter looks for files.
 pub const SEARCH_PATHS: [&str; 7] =
     ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CLASSPATH", "PYTHONPATH", "NODE_PATH"];
 
+/// What each path was like. A path that was looked for in vain is here too, as absent.
+type States = BTreeMap<(OsString, Aspect), Digest>;
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Inputs {
     /// Of the command, its toolchain and the variables that always matter to it.
     pub command: Digest,
-    /// From the root, if they are in it. A path that was looked for in vain is here too, as absent.
-    paths: BTreeMap<(OsString, Aspect), Digest>,
+    /// From the root, if they are in it.
+    paths: States,
+    /// The names of the lists that hold most of the paths outside the root.
+    lists: BTreeSet<Digest>,
     variables: BTreeMap<String, Digest>,
     /// Where the root was, for a result that would not survive a move.
     root: Option<OsString>,
-    /// Something changed while it was being read, so these inputs never count as current.
+    /// Something may be missing or wrong here, so these inputs never count as current.
     is_doubtful: bool,
 }
 
@@ -49,19 +54,63 @@ pub enum Aspect {
     HelperNames,
 }
 
+/// What has happened to some paths, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    None,
+    /// A file has come or gone, or something differs in a folder.
+    Other,
+    /// A file whose content matters has changed.
+    Edit,
+}
+
 impl Inputs {
     pub fn new(command: Digest) -> Self {
         Self { command, ..Self::default() }
     }
 
+    /// For files outside the root that the tool itself may just have unpacked, so that a new one raises no doubt.
+    pub fn of_installed<'a>(files: impl Iterator<Item = &'a Path>, disk: &Disk) -> Self {
+        let mut inputs = Self::default();
+        inputs.add_all(files.map(|file| (file.to_owned(), Aspect::Content)), disk);
+        Self { is_doubtful: false, ..inputs }
+    }
+
     pub fn add(&mut self, path: &Path, aspect: Aspect, disk: &Disk) {
+        let state = self.state_of(path, aspect, disk);
+        self.paths.insert((disk.name_of(path).into(), aspect), state);
+    }
+
+    /// For many paths at once. Those outside the root go into one list, which other results can share.
+    pub fn add_all(&mut self, paths: impl IntoIterator<Item = (PathBuf, Aspect)>, disk: &Disk) {
+        let mut outside = States::new();
+        for (path, aspect) in paths {
+            if disk.holds(&path) {
+                self.add(&path, aspect, disk);
+                continue;
+            }
+            let state = self.state_of(&path, aspect, disk);
+            self.is_doubtful |= disk.was_saved(&path, aspect);
+            outside.insert((path.into(), aspect), state);
+        }
+        if !outside.is_empty() {
+            self.lists.insert(disk.lists.store(&outside));
+        }
+    }
+
+    fn state_of(&mut self, path: &Path, aspect: Aspect, disk: &Disk) -> Digest {
         let state = disk.state(path, aspect);
         self.is_doubtful |= state.is_none();
-        self.paths.insert((disk.name_of(path).into(), aspect), state.unwrap_or_default());
         // After a move, the same `../` would lead to another file.
-        if !disk.holds(path) && path.exists() {
+        if !disk.holds(path) && disk.is_near_the_root(path) && path.exists() {
             self.pin_root(disk);
         }
+        state.unwrap_or_default()
+    }
+
+    /// Makes sure that the result is not reused.
+    pub fn doubt(&mut self) {
+        self.is_doubtful = true;
     }
 
     pub fn add_variable(&mut self, name: &str) {
@@ -74,23 +123,32 @@ impl Inputs {
 
     /// `looked_up` is what matters about a file that was looked up and not opened.
     pub fn add_reads(&mut self, reads: &Reads, looked_up: Aspect, disk: &Disk) {
+        let mut used = Vec::new();
         for (path, access) in &reads.paths {
-            let path = Path::new(path);
-            self.is_doubtful |= access.existed && !path.exists();
-            match (path.is_dir(), access.was_opened) {
-                (true, true) => self.add(path, Aspect::Listing, disk),
+            let path = PathBuf::from(path);
+            let about = path.metadata();
+            self.is_doubtful |= access.existed && about.is_err();
+            match (about.is_ok_and(|about| about.is_dir()), access.was_opened) {
+                (true, true) => used.push((path, Aspect::Listing)),
                 // Resolving any path looks up each folder above it, which says nothing about the result.
-                (true, false) if !disk.holds(path) => {}
-                (false, true) => self.add(path, Aspect::Content, disk),
-                (_, false) => self.add(path, looked_up, disk),
+                (true, false) if !disk.holds(&path) => {}
+                (false, true) => used.push((path, Aspect::Content)),
+                (_, false) => used.push((path, looked_up)),
             }
         }
+        self.add_all(used, disk);
+    }
+
+    /// The same for a compiler. What it writes outside the root is its own cache, and no input.
+    pub fn add_compiler_reads(&mut self, mut reads: Reads, looked_up: Aspect, disk: &Disk) {
+        reads.paths.retain(|path, _| !reads.written.contains(path) || disk.holds(path.as_ref()));
+        self.add_reads(&reads, looked_up, disk);
     }
 
     /// For a command that was not observed: the root, and any place outside it that the command names.
     pub fn add_all_in_reach(&mut self, command: &Command, aspect: Aspect, disk: &Disk) {
         self.add(&disk.root, aspect, disk);
-        for named in named_paths(command).map(|path| disk.root.join(path)) {
+        for named in named_paths(command).map(|path| links::resolved(disk.root.join(path))) {
             let real = named.canonicalize().unwrap_or_else(|_| files::normalized(&named));
             // A linked source finds its modules beside the file that it leads to.
             let place = real.parent().filter(|_| named.is_symlink() && real.is_file()).unwrap_or(&real);
@@ -105,30 +163,10 @@ impl Inputs {
     /// Adds all of `other` but its command.
     pub fn extend(&mut self, other: &Self) {
         self.paths.extend(other.paths.clone());
+        self.lists.extend(&other.lists);
         self.variables.extend(other.variables.clone());
         self.root = self.root.take().or_else(|| other.root.clone());
         self.is_doubtful |= other.is_doubtful;
-    }
-
-    /// The inputs of the same build of a copy of its source. `None` if it read another file, or would meet one there.
-    pub fn moved(&self, source: &Path, copy: &Path, disk: &Disk) -> Option<Self> {
-        // After a save, nobody knows whether the compiler met the bytes that the copy has.
-        (!disk.was_saved(source, Aspect::Content)).then_some(())?;
-        let mut moved = Self { paths: BTreeMap::new(), ..self.clone() };
-        for ((name, aspect), state) in &self.paths {
-            let path = disk.root.join(name);
-            let beside = match path.strip_prefix(source.parent()?) {
-                _ if path == source => Some(copy.to_owned()),
-                _ if path.is_file() => return None,
-                inside => inside.ok().and_then(|inside| Some(copy.parent()?.join(inside))),
-            };
-            // A path that was spelled in full is the same for both.
-            for path in beside.into_iter().chain((path != source).then_some(path)) {
-                moved.add(&path, *aspect, disk);
-                (disk.state(&path, *aspect) == Some(*state)).then_some(())?;
-            }
-        }
-        Some(moved)
     }
 
     /// Doubts those whose files were saved during this command, since nobody knows which content a program met.
@@ -143,11 +181,15 @@ impl Inputs {
 
     /// Whether the files and variables are as they were. The caller compares the command.
     pub fn is_current(&self, disk: &Disk) -> bool {
-        let now = |name: &OsString, aspect: Aspect| disk.state(&disk.root.join(name), aspect);
         !self.is_doubtful
             && self.root.as_ref().is_none_or(|root| *root == disk.root)
             && self.variables.iter().all(|(name, state)| variable(name) == *state)
-            && self.paths.iter().all(|((name, aspect), state)| now(name, *aspect) == Some(*state))
+            && self.change(disk) == Change::None
+    }
+
+    fn change(&self, disk: &Disk) -> Change {
+        let in_lists = self.lists.iter().map(|&name| disk.change_in_list(name));
+        in_lists.fold(disk.change_in(&self.paths), Change::max)
     }
 
     /// Whether looking for saves means walking a whole folder.
@@ -157,19 +199,26 @@ impl Inputs {
 
     /// Whether one of the files that were read has changed. Whole folders are left out, as most of their files are not.
     pub fn has_edited_file(&self, disk: &Disk) -> bool {
-        let mut files = self.paths.iter().filter(|((_, aspect), _)| *aspect == Aspect::Content);
-        files.any(|((name, aspect), state)| disk.state(&disk.root.join(name), *aspect) != Some(*state))
+        self.change(disk) == Change::Edit
     }
 
     /// Whether a result that holds under `other` is sure to hold under these.
     pub fn covers(&self, other: &Self) -> bool {
         self.command == other.command
             && !other.is_doubtful
+            && other.lists.is_subset(&self.lists)
             && (other.root.is_none() || other.root == self.root)
             && other.variables.iter().all(|(name, state)| self.variables.get(name) == Some(state))
             && other.paths.iter().all(|(key, state)| self.paths.get(key) == Some(state))
     }
 
+    /// The paths of its lists. It passes over the lists that are `seen`, and adds the others there.
+    pub fn listed_paths(&self, disk: &Disk, seen: &mut HashSet<Digest>) -> Vec<(PathBuf, Aspect)> {
+        let lists = self.lists.iter().filter(|&&name| seen.insert(name)).filter_map(|&name| disk.lists.load(name));
+        lists.flat_map(States::into_keys).map(|(path, aspect)| (path.into(), aspect)).collect()
+    }
+
+    /// All but those of its lists.
     pub fn paths<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (PathBuf, Aspect)> + 'a {
         self.paths.keys().map(|(name, aspect)| (files::normalized(&root.join(name)), *aspect))
     }

@@ -20,8 +20,6 @@ const LIBRARY: &str = "\
 const BEFORE_A_USE: [&str; 9] = ["return", "else", "do", "const", "struct", "new", "not", "and", "or"];
 const PARAMETER_STARTS: [&str; 11] =
     [")", "void", "bool", "char", "int", "long", "unsigned", "float", "double", "string", "const"];
-/// What tells a program where its source lies, and what may paste such a name together.
-const PATH_WORDS: [&str; 5] = ["_FILE_", "__builtin_FILE", "source_location", "__TIMESTAMP__", "##"];
 
 pub struct C {
     pub is_cpp: bool,
@@ -123,13 +121,6 @@ impl Family for C {
         let own =
             || if program.others.is_empty() { gcc::leading_headers(&source::read(&program.main)) } else { Vec::new() };
         (self.is_cpp && gcc::is_plain(&program.language)).then(own)
-    }
-
-    fn ignores_its_path(&self, program: &Program) -> bool {
-        let code = source::read(&program.main);
-        gcc::is_plain(&program.language)
-            && program.includes().is_empty()
-            && !PATH_WORDS.iter().any(|it| code.contains(it))
     }
 }
 

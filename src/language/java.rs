@@ -10,6 +10,8 @@ use crate::support::files;
 /// The class that a function problem asks for.
 const SOLUTION: &str = "Solution";
 const MAIN: &str = "Main";
+/// A source whose `main` is in no class becomes a class of its file's name, which `my-sol.java` could not give.
+const COMPACT_SOURCE: &str = "CompactSource";
 /// Compiles only beside a class `Main` that has a `main`.
 const CALLER: &str = "class JudgeCaller { static void call(String[] args) throws Throwable { Main.main(args); } }\n";
 
@@ -160,7 +162,10 @@ fn java_names(code: &str, file_stem: &str) -> JavaNames {
             }
             ["{", ..] => scopes.push(declared.take()),
             ["}", ..] => drop(scopes.pop()),
-            ["void", "main", "(", ..] if !scopes.is_empty() => {
+            ["void", "main", "(", ..] if scopes.is_empty() => {
+                return JavaNames { public_class: None, main_class: Some(COMPACT_SOURCE.into()) };
+            }
+            ["void", "main", "(", ..] => {
                 with_main.push(scopes.iter().flatten().copied().collect::<Vec<_>>().join("$"));
             }
             _ => {}
@@ -183,6 +188,12 @@ mod tests {
             java_names(code, "s"),
             JavaNames { public_class: Some("Tools".into()), main_class: Some("a.b.Go".into()) }
         );
+    }
+
+    #[test]
+    fn a_compact_source_gets_a_name_whatever_its_file_and_its_classes_are_called() {
+        let names = java_names("public record Pair(int a) {} void main() {}", "my-sol");
+        assert_eq!(names, JavaNames { public_class: None, main_class: Some("CompactSource".into()) });
     }
 
     #[test]

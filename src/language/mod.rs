@@ -8,7 +8,7 @@ mod go;
 mod java;
 mod javascript;
 mod kotlin;
-mod placeholders;
+pub mod placeholders;
 mod python;
 pub mod rust;
 mod shell;
@@ -161,11 +161,6 @@ pub trait Family {
     /// The headers that may be compiled ahead of the program. `None` when its build must be run just as it is.
     fn leading_headers(&self, _program: &Program) -> Option<Vec<String>> {
         None
-    }
-
-    /// Whether the source builds alike in any place, but for the name in a crash's report. In doubt it does not.
-    fn ignores_its_path(&self, _program: &Program) -> bool {
-        false
     }
 
     /// Whether the compiler looks at every file of a folder, but uses only those that it opens.

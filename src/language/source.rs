@@ -10,12 +10,22 @@ const READ_LIMIT: u64 = 16 << 20;
 
 /// Empty when it cannot be read; the compiler will say why. What is not UTF-8 is taken for Latin-1.
 pub fn read(path: &Path) -> String {
+    String::from_utf8(read_bytes(path))
+        .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
+}
+
+pub fn first_line_not_in_utf_8(path: &Path) -> Option<usize> {
+    let index = read_bytes(path).split(|&byte| byte == b'\n').position(|line| str::from_utf8(line).is_err())?;
+    Some(index + 1)
+}
+
+fn read_bytes(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
     // A source may include a file of `/proc` that never ends. Such a file gives its size as 0.
     let text = std::fs::File::open(path)
         .and_then(|file| file.metadata().and_then(|about| clean::decoded(file.take(about.len()))));
     let _ = text.and_then(|text| text.take(READ_LIMIT).read_to_end(&mut bytes));
-    String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
+    bytes
 }
 
 /// The words and punctuation of code in C's syntax, without comments and literals.

@@ -87,6 +87,11 @@ impl Case {
         self.compiler_rules.iter().find(|(name, _)| Some(&**name) == compiler).map_or(&self.rules, |(_, rules)| rules)
     }
 
+    /// Under any compiler.
+    pub fn all_rules(&self) -> impl Iterator<Item = &Rules> {
+        self.compiler_rules.iter().map(|(_, rules)| rules).chain([&*self.rules])
+    }
+
     pub fn expected_file(&self) -> Option<&PathBuf> {
         if let Some(ExpectedOutput::File(path)) = &self.expected { Some(path) } else { None }
     }

@@ -29,6 +29,9 @@ pub struct Detail {
     pub location: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+    /// Why the failure may not be the solution's own fault. A teacher is told this, and a student is not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
     /// Where the whole text output was saved, from the root.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_path: Option<String>,

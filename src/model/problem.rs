@@ -59,6 +59,8 @@ pub struct Problem {
     pub data_files: Option<PathBuf>,
     /// Derives the time limit from the solutions that are meant to pass.
     pub time_multiplier: Option<Factor>,
+    /// A limit that is derived by the multiplier is a multiple of this.
+    pub time_resolution: Duration,
     /// Neither its format nor its own settings give it a time limit.
     pub has_usual_time_limit: bool,
     pub skip: bool,
@@ -330,7 +332,7 @@ impl Problem {
 
     /// The checker, if some case uses it. `chosen` replaces the cases' own `checker` settings.
     pub fn checker(&self, chosen: Option<&Checker>) -> Option<&Program> {
-        let mut all_rules = self.cases.iter().map(|case| &case.rules).chain([&self.rules]);
+        let mut all_rules = self.cases.iter().flat_map(Case::all_rules).chain([&*self.rules]);
         let is_external = all_rules.any(|rules| chosen.unwrap_or(&rules.checker).external().is_some());
         let is_replaced = self.is_interactive() && self.helpers.interaction == Interaction::Kattis;
         self.helpers.checker.as_ref().filter(|_| is_external && !is_replaced)

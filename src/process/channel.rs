@@ -13,8 +13,8 @@ use serde::de::DeserializeOwned;
 
 use super::poll;
 
-/// Room for a program's folder, input and output, and for the leases on a case's two files or a ruleset.
-const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
+/// Room for a program's folder, input and output, and for a sandbox's ruleset.
+const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(4));
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd<'_>]) -> io::Result<()> {
     let mut bytes = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;

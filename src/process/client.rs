@@ -11,11 +11,10 @@ use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 
 use super::enclosure::Enclosure;
 use super::grants::{Grants, Right};
-use super::lease::{Lease, LeaseBroken};
 use super::protocol::{Budget, Command, Greeting, Outcome, Reply, Request, Stop};
 use super::reads::PathFilter;
 use super::scratch::Scratch;
@@ -57,8 +56,6 @@ pub struct Job<'a> {
     /// `None` captures it.
     pub stdout: Option<OwnedFd>,
     pub stderr_to_stdout: bool,
-    /// On the user's files that it is given. A write to one ends the run with [`LeaseBroken`].
-    pub leases: Vec<Lease>,
     /// `None` is an empty scratch folder.
     pub folder: Option<&'a Path>,
     /// A folder whose content the scratch folder starts with.
@@ -73,8 +70,6 @@ pub struct Job<'a> {
     pub is_observed: bool,
     /// Measures how long it waits for a core.
     pub is_timed: bool,
-    /// In the end of its standard error, the first of these is replaced by the second.
-    pub alias: Option<&'a [String; 2]>,
     /// In a sandbox, what it may use besides the system and its scratch folder.
     pub grants: Option<&'a Grants>,
 }
@@ -113,24 +108,12 @@ impl Supervisor {
         Self { cancel: cancel.clone(), filter, confinement, process: None, has_spare_core: false }
     }
 
-    pub fn is_sandboxed(&self) -> bool {
-        matches!(self.confinement, Confinement::Sandbox(_))
-    }
-
-    /// Fails if this system cannot confine programs as it is asked to.
+    /// Fails if it is asked to count processes, and this system cannot.
     pub fn check(mut self) -> Result<()> {
-        let subject = match self.confinement {
-            Confinement::None => return Ok(()),
-            Confinement::Counted => "cannot enforce `process-limit`",
-            Confinement::Sandbox(_) => {
-                "cannot start the sandbox (`--no-sandbox` does without, for code that you trust)"
-            }
-        };
-        let mut check = || {
-            let enclosure = self.process()?.enclosure.as_mut();
-            anyhow::Ok(enclosure.map(|it| it.ruleset(Grants::NONE)).transpose().map(drop)?)
-        };
-        check().map_err(|error| anyhow!("{subject}: {}", error.root_cause()))
+        if let Confinement::Counted = self.confinement {
+            self.process().map_err(|error| anyhow!("cannot enforce `process-limit`: {}", error.root_cause()))?;
+        }
+        Ok(())
     }
 
     /// Another like this one, with a process of its own.
@@ -141,17 +124,15 @@ impl Supervisor {
     /// An error is the judge's; whatever the program does is an outcome.
     pub fn run(&mut self, job: Job<'_>) -> Result<Outcome> {
         let program = PathBuf::from(&job.command.args[0]);
-        let (has_spare_core, alias) = (self.has_spare_core, job.alias);
+        let has_spare_core = self.has_spare_core;
         let reply = self.process()?.exchange(job, has_spare_core).inspect_err(|_| self.process = None)?;
         // What it wrote may be filling the disk, and goes with its scratch folder.
         self.process.take_if(|_| reply.is_err());
-        let mut outcome = reply.map_err(|mishap| {
+        let outcome = reply.map_err(|mishap| {
             let error = CannotStart { program, cause: mishap.message };
             if mishap.is_no_program { anyhow!(error) } else { anyhow!("{error}") }
         })?;
-        ensure!(!outcome.broke_a_lease, LeaseBroken);
         self.process.take_if(|_| outcome.stopped == Some(Stop::Cancelled));
-        alias.into_iter().for_each(|[old, new]| outcome.replace_in_stderr(old, new));
         Ok(outcome)
     }
 
@@ -162,9 +143,12 @@ impl Supervisor {
         Ok(stopper)
     }
 
-    /// Where the last program ran.
+    /// Where the last program ran, unless it has put a link in that folder's place.
     pub fn work_folder(&mut self) -> Result<PathBuf> {
-        Ok(self.process()?.start.clone())
+        let Process { start, scratch, .. } = self.process()?;
+        let way = start.strip_prefix(&scratch.work)?;
+        let is_intact = files::open_folder_beneath(&scratch.work, way).is_ok();
+        Ok(if is_intact { start.clone() } else { scratch.root.join("gone") })
     }
 
     pub fn mirror_folder(&mut self) -> Result<PathBuf> {
@@ -234,8 +218,8 @@ impl Process {
         let root = greet().inspect_err(|_| strays::wait_for(&mut child))?;
         let socket = Arc::new(socket);
         cancel.hang_up(&socket);
-        let scratch = Scratch::at(root.into());
-        let (start, enclosure) = (scratch.work.clone(), system.map(|system| Enclosure::new(system, &scratch.work)));
+        let scratch = Scratch::at(root.into(), is_sandboxed);
+        let (start, enclosure) = (scratch.work.clone(), system.map(|system| Enclosure::new(system, &scratch)));
         Ok(Self { child, socket, start, scratch, enclosure, needs_reset: false, was_quick: false })
     }
 
@@ -276,15 +260,16 @@ impl Process {
             stderr_to_stdout: job.stderr_to_stdout,
             is_observed: job.is_observed,
             is_timed: job.is_timed,
-            leases: job.leases.len(),
             eager: has_spare_core && self.was_quick,
         };
         let stdin = job.stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
         // Paths are looked up on this side, because the observer pauses a supervisor's own calls too.
         let folder = File::open(job.folder.unwrap_or(&self.start)).context("cannot open its working folder")?;
-        let leases = job.leases.into_iter().map(|lease| lease.0);
-        let streams: Vec<_> = [folder.into(), stdin].into_iter().chain(job.stdout).chain(leases).collect();
-        let ruleset = self.enclosure.as_mut().map(|it| it.ruleset(grants)).transpose().context("the sandbox")?;
+        let streams: Vec<_> = [folder.into(), stdin].into_iter().chain(job.stdout).collect();
+        // A compiler could move a link into its build, where the judge expects only files.
+        let in_scratch = if job.folder.is_some() { Right::Write } else { Right::Own };
+        let ruleset = self.enclosure.as_mut().map(|it| it.ruleset(grants, in_scratch));
+        let ruleset = ruleset.transpose().context("the sandbox")?;
         let files: Vec<_> = streams.iter().map(AsFd::as_fd).chain(ruleset).collect();
         let sent = channel::send(&self.socket, &request, &files);
         // A pipe's far end sees the program's exit only if no copy stays open here.

@@ -3,31 +3,35 @@
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::grants::{Grants, Right};
 use super::protocol::{Outcome, Refusal};
 use super::sandbox;
+use super::scratch::Scratch;
 
 /// Each run leaves a rule in its ruleset, and the kernel copies every rule for every run.
 const RUNS_PER_RULESET: usize = 20;
 
 pub struct Enclosure {
     system: Arc<Grants>,
-    scratch: Grants,
+    /// The run's own folders.
+    scratch: Vec<PathBuf>,
     rules: Option<Rules>,
 }
 
 struct Rules {
     grants: Grants,
+    in_scratch: Right,
     ruleset: OwnedFd,
     runs: usize,
 }
 
 impl Enclosure {
-    pub fn new(system: &Arc<Grants>, scratch: &Path) -> Self {
-        Self { system: system.clone(), scratch: Grants::default().with(scratch, Right::Write), rules: None }
+    pub fn new(system: &Arc<Grants>, scratch: &Scratch) -> Self {
+        let scratch = scratch.folders().filter_map(|folder| folder.canonicalize().ok()).collect();
+        Self { system: system.clone(), scratch, rules: None }
     }
 
     /// Rules are tied to files, not to their paths. So call it when a file or a folder is made anew.
@@ -36,33 +40,44 @@ impl Enclosure {
     }
 
     /// For one run.
-    pub fn ruleset(&mut self, grants: &Grants) -> io::Result<BorrowedFd<'_>> {
-        let rules = match self.rules.take().filter(|it| it.grants == *grants && it.runs < RUNS_PER_RULESET) {
+    pub fn ruleset(&mut self, grants: &Grants, in_scratch: Right) -> io::Result<BorrowedFd<'_>> {
+        let fits = |it: &Rules| it.grants == *grants && it.in_scratch == in_scratch && it.runs < RUNS_PER_RULESET;
+        let rules = match self.rules.take().filter(fits) {
             Some(rules) => Rules { runs: rules.runs + 1, ..rules },
             None => {
-                let ruleset = sandbox::ruleset(&[&self.system, &self.scratch, grants])?;
-                Rules { grants: grants.clone(), ruleset, runs: 1 }
+                let scratch = Grants(self.scratch.iter().map(|folder| (folder.clone(), in_scratch)).collect());
+                let ruleset = sandbox::ruleset(&[&self.system, &scratch, grants])?;
+                Rules { grants: grants.clone(), in_scratch, ruleset, runs: 1 }
             }
         };
         Ok(self.rules.insert(rules).ruleset.as_fd())
     }
 
     pub fn places(&self, grants: &Grants, right: Right) -> Vec<OsString> {
-        [&self.system, &self.scratch, grants].into_iter().flat_map(|it| it.places(right)).map(Into::into).collect()
+        let granted = self.system.places(right).chain(grants.places(right));
+        granted.chain(self.scratch.iter().map(PathBuf::as_path)).map(Into::into).collect()
     }
 
     /// A file that it could not open is no input, and the judge must not read it on the program's behalf.
-    pub fn settle_reads(&self, Outcome { reads, refusal, .. }: &mut Outcome, grants: &Grants) {
+    pub fn settle_reads(&self, Outcome { reads, refusals, .. }: &mut Outcome, grants: &Grants) {
+        let allows = |path: &Path, right: Right| grants.allow(path, right) || self.system.allow(path, right);
         reads.paths.retain(|path, access| {
-            let Ok(real) = Path::new(path).canonicalize() else { return true };
+            let path = Path::new(path);
+            // Most paths are the system's, and resolving each would take longer than a small run.
+            if self.system.allow(path, Right::Read) && !path.iter().any(|name| name == "..") {
+                return true;
+            }
+            let Ok(real) = path.canonicalize() else { return true };
             let needed = if real.is_dir() { Right::List } else { Right::Read };
-            if [grants, &self.system].iter().any(|grants| grants.allow(&real, needed)) {
+            if allows(&real, needed) {
                 return true;
             }
             if std::mem::take(&mut access.was_opened) && needed == Right::Read {
-                Refusal::Read(real).note_in(refusal);
+                refusals.push(Refusal::Read(real));
             }
             needed == Right::List
         });
+        let written = reads.written.iter().map(PathBuf::from);
+        refusals.extend(written.filter(|file| !allows(file, Right::Write)).map(Refusal::Write));
     }
 }

@@ -48,6 +48,12 @@ impl Footprint {
         let (now, last_start) = (Instant::now(), self.last_start);
         if (now >= self.next_shed || now >= last_start + LONG_RUN) && !is_small() {
             self.code.iter().for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
+            // The paths that a compiler used may have taken a megabyte of the heap.
+            #[cfg(target_env = "gnu")]
+            // SAFETY: the call takes no pointer, and gives back only memory that is free.
+            unsafe {
+                libc::malloc_trim(0)
+            };
             let _ = std::fs::write("/proc/self/clear_refs", "5");
             self.next_shed = now + SHED_INTERVAL;
         }

@@ -10,6 +10,8 @@ pub enum Right {
     /// To read and to execute.
     Read,
     Write,
+    /// Also to make links, pipes and sockets. The judge takes care when it reads from such a folder.
+    Own,
 }
 
 /// Every path in it has its links resolved.

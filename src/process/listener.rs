@@ -32,6 +32,8 @@ pub enum Answer {
     Proceed,
     /// The call is not made, and returns this.
     Return(io::Result<()>),
+    /// The call is not made, and returns a descriptor of the program's own for this file.
+    File { file: OwnedFd, closes_on_exec: bool },
 }
 
 pub trait Handler: Send + Sync {
@@ -88,7 +90,7 @@ impl Listener {
             let number = (data.arch == NATIVE).then_some(data.nr.into());
             let call = Paused { number, arguments: data.args, thread: pid };
             let mut answers = handlers.iter().filter(|_| pid != starter).map(|handler| handler.answer(&call));
-            self.reply(id, answers.find(|answer| matches!(answer, Answer::Return(_))).unwrap_or(Answer::Proceed));
+            self.reply(id, answers.find(|answer| !matches!(answer, Answer::Proceed)).unwrap_or(Answer::Proceed));
         }
     }
 
@@ -104,10 +106,26 @@ impl Listener {
         let (error, flags) = match answer {
             Answer::Proceed => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
             Answer::Return(result) => (result.err().map_or(0, |it| -it.raw_os_error().unwrap_or(libc::EPERM)), 0),
+            Answer::File { file, closes_on_exec } => match self.reply_with_file(id, &file, closes_on_exec) {
+                Ok(()) => return,
+                Err(error) => return self.reply(id, Answer::Return(Err(error))),
+            },
         };
         let mut reply = libc::seccomp_notif_resp { id, val: 0, error, flags };
         // SAFETY: `reply` outlives the call, which fails only if the program has been killed.
         unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut reply) };
+    }
+
+    fn reply_with_file(&self, id: u64, file: &OwnedFd, closes_on_exec: bool) -> io::Result<()> {
+        let reply = libc::seccomp_notif_addfd {
+            id,
+            flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+        };
+        // SAFETY: `reply` outlives the call.
+        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &reply) }).map(drop)
     }
 }
 
@@ -118,6 +136,25 @@ impl Paused {
         format!("/proc/{}/{name}", self.thread).into()
     }
 
+    /// The absolute path in argument 0, or in argument 1 after the folder that it starts from.
+    /// `None` when the call is bound to fail, or its program has been killed.
+    pub fn path_at(&self, argument: usize) -> io::Result<Option<PathBuf>> {
+        let start = if argument == 1 { self.arguments[0] as i32 } else { libc::AT_FDCWD };
+        match self.absolute_path(start, self.arguments[argument]) {
+            Err(error) if matches!(error.raw_os_error(), Some(libc::EFAULT | libc::ESRCH)) => Ok(None),
+            path => path.map(Some),
+        }
+    }
+
+    /// `start` is the descriptor of the folder that a relative path starts from.
+    pub fn absolute_path(&self, start: i32, address: u64) -> io::Result<PathBuf> {
+        let path = self.read_path(address)?;
+        if path.is_absolute() {
+            return Ok(path);
+        }
+        Ok(std::fs::read_link(self.link_to(start))?.join(path))
+    }
+
     pub fn read(&self, address: u64, bytes: &mut [u8]) -> io::Result<()> {
         let ours = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: bytes.len() };
         let theirs = libc::iovec { iov_base: address as *mut _, iov_len: bytes.len() };
@@ -125,10 +162,11 @@ impl Paused {
         checked(unsafe { libc::process_vm_readv(self.thread as libc::pid_t, &ours, 1, &theirs, 1, 0) }).map(drop)
     }
 
-    pub fn write(&self, address: u64, bytes: &[u8]) -> io::Result<()> {
-        let ours = libc::iovec { iov_base: bytes.as_ptr().cast_mut().cast(), iov_len: bytes.len() };
-        let theirs = libc::iovec { iov_base: address as *mut _, iov_len: bytes.len() };
-        // SAFETY: the kernel only reads `bytes`, and checks the other process's address itself.
+    /// Copies the bytes of a value that is laid out as the kernel's own.
+    pub fn write_value<T: Copy>(&self, address: u64, value: &T) -> io::Result<()> {
+        let ours = libc::iovec { iov_base: std::ptr::from_ref(value).cast_mut().cast(), iov_len: size_of::<T>() };
+        let theirs = libc::iovec { iov_base: address as *mut _, iov_len: size_of::<T>() };
+        // SAFETY: the kernel only reads `value`, and checks the other process's address itself.
         checked(unsafe { libc::process_vm_writev(self.thread as libc::pid_t, &ours, 1, &theirs, 1, 0) }).map(drop)
     }
 

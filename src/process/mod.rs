@@ -15,7 +15,6 @@ mod enclosure;
 mod footprint;
 mod foreground;
 mod grants;
-mod lease;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod listener;
 mod monitor;
@@ -44,11 +43,10 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
-pub use ceilings::unreachable_limits;
+pub use ceilings::Ceiling;
 pub use client::{CannotStart, Confinement, Job, Supervisor};
 pub use foreground::{replace_this_process, run_in_the_foreground};
 pub use grants::{Grants, Right};
-pub use lease::{Lease, LeaseBroken};
 pub use protocol::{Budget, Command, End, Outcome, Refusal, Stop};
 pub use reads::{PathFilter, Reads};
 use rustix::event::{PollFd, PollFlags};

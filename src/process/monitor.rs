@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::capture::{Capture, Keep};
-use super::lease::Lease;
 use super::protocol::{Outcome, Request, Stop};
 use super::sandbox::Guard;
 use super::scratch::Scratch;
@@ -20,20 +19,23 @@ const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 const ROUGH_SAMPLE_PERIOD: Duration = Duration::from_millis(200);
 /// Most runs are over by then, and their output waits in the pipe: one wake-up, not three.
 const QUIET_START: Duration = Duration::from_millis(2);
-/// On a machine this overloaded the wall clock ends the run, starved or not.
+/// On a machine this overloaded the run is given up.
 const MAX_WALL_STRETCH: u32 = 10;
+/// A wait that ends this much too late means that the machine slept, or was frozen.
+const SLEEP: Duration = Duration::from_secs(1);
 
 struct Monitor<'a> {
     request: &'a Request,
     scratch: &'a Scratch,
     supplier: &'a Supplier,
     tree: Tree,
-    /// After `tree`, so that they are dropped only when nothing is left to write.
-    leases: Vec<Lease>,
     stdout: Capture,
     stderr: Capture,
     started: Instant,
     starved: Duration,
+    /// For how long the samples have found it running, or waiting for a core.
+    busy: Duration,
+    last_sample: Duration,
 }
 
 /// What a supervisor keeps from one run to the next.
@@ -55,7 +57,6 @@ impl Runner<'_> {
     pub fn run(&mut self, request: &Request, mut files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let scratch = self.scratch;
         let ruleset = self.is_sandboxed.then(|| files.pop().ok_or(io::ErrorKind::InvalidInput)).transpose()?;
-        let leases = files.drain(files.len().saturating_sub(request.leases)..).map(Lease).collect();
         let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
         let ends = Keep::Ends { tail: Vec::new(), head: None, spill_to: scratch.stderr_file() };
         let (stderr, stderr_pipe) = Capture::open(ends)?;
@@ -72,11 +73,21 @@ impl Runner<'_> {
         })?);
         drop((files, stdout_pipe, stderr_pipe));
 
-        let (supplier, starved) = (self.supplier, Duration::ZERO);
-        let mut monitor = Monitor { request, scratch, supplier, tree, leases, stdout, stderr, started, starved };
+        let mut monitor = Monitor {
+            request,
+            scratch,
+            supplier: self.supplier,
+            tree,
+            stdout,
+            stderr,
+            started,
+            starved: Duration::ZERO,
+            busy: Duration::ZERO,
+            last_sample: Duration::ZERO,
+        };
         let stopped = monitor.wait(self.judge, &mut self.buffer);
-        let refusal = self.guard.and_then(Guard::end);
-        Ok(Outcome { refusal, ..monitor.finish(stopped?, &mut self.buffer)? })
+        let refusals = self.guard.map(Guard::end).unwrap_or_default();
+        Ok(Outcome { refusals, ..monitor.finish(stopped?, &mut self.buffer)? })
     }
 }
 
@@ -96,6 +107,10 @@ impl Monitor<'_> {
             let exit = self.tree.exit_notice.as_ref().map(AsFd::as_fd);
             let [exited, cancelled, printed, complained] =
                 poll([exit, Some(judge), pipes[0], pipes[1]], Some(timeout))?;
+            let lateness = self.started.elapsed().saturating_sub(elapsed + timeout);
+            if lateness > SLEEP {
+                self.started += lateness;
+            }
 
             let sample_is_due = self.started.elapsed() >= next_sample;
             if exited && self.request.is_timed {
@@ -136,24 +151,33 @@ impl Monitor<'_> {
         let budget = &self.request.budget;
         self.tree.sample();
         let elapsed = self.started.elapsed();
+        if self.tree.is_busy {
+            self.busy += elapsed.saturating_sub(self.last_sample);
+        }
+        self.last_sample = elapsed;
         // The files are measured first, since one may be copied in meanwhile.
         let all_bytes = self.scratch.added_bytes(self.request.preloaded_bytes).unwrap_or(0);
         let file_bytes = all_bytes.saturating_sub(self.supplier.copied_bytes());
-        if self.leases.iter().any(Lease::is_broken) {
-            Some(Stop::Cancelled)
-        } else if self.tree.peak_memory > budget.memory_bytes {
+        if self.tree.peak_memory > budget.memory_bytes {
             Some(Stop::Memory)
         } else if self.stdout.total + file_bytes > budget.output_bytes {
             Some(Stop::Output)
         } else if self.tree.cpu() > budget.cpu {
             Some(Stop::Cpu)
-        } else if elapsed > budget.wall && elapsed > (budget.wall + tree::starved()).min(budget.wall * MAX_WALL_STRETCH)
-        {
-            // Time spent waiting for a core is the machine's fault, not the program's.
+        } else if elapsed <= budget.wall {
+            None
+        } else if elapsed > budget.wall + self.waited_for_a_core() {
             Some(Stop::Wall)
+        } else if elapsed > budget.wall * MAX_WALL_STRETCH {
+            Some(Stop::Starved)
         } else {
             None
         }
+    }
+
+    /// That time is the machine's fault. The kernel counts it for living threads; the samples cover ended processes.
+    fn waited_for_a_core(&self) -> Duration {
+        tree::starved().max(self.busy.saturating_sub(self.tree.cpu()))
     }
 
     fn finish(mut self, stopped: Option<Stop>, buffer: &mut [u8]) -> io::Result<Outcome> {
@@ -167,7 +191,6 @@ impl Monitor<'_> {
         Ok(Outcome {
             end: self.tree.end.ok_or_else(|| io::Error::other("its exit status was lost"))?,
             stopped,
-            broke_a_lease: self.leases.iter().any(Lease::is_broken),
             cpu: self.tree.cpu(),
             wall,
             starved: self.starved,

@@ -47,8 +47,8 @@ pub struct Budget {
     pub is_rough: bool,
 }
 
-/// Travels with descriptors: the working folder, standard input, perhaps standard output, the leases, and in a
-/// sandbox the ruleset.
+/// Travels with descriptors: the working folder, standard input, perhaps standard output, and in a sandbox the
+/// ruleset.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {
     pub command: Command,
@@ -56,7 +56,6 @@ pub struct Request {
     pub stderr_to_stdout: bool,
     pub is_observed: bool,
     pub is_timed: bool,
-    pub leases: usize,
     /// The size of the data files that the scratch folder starts with.
     pub preloaded_bytes: u64,
     pub data: DataFolders,
@@ -85,9 +84,13 @@ pub enum Refusal {
     Network,
     /// A change to the mode or the times of a file.
     Attributes,
-    /// Only the judge's side finds this one.
+    /// To enter a folder, or to start a program, that it made in `/tmp`.
+    Temporary,
+    /// Only the judge's side finds these two.
     #[serde(skip)]
     Read(PathBuf),
+    #[serde(skip)]
+    Write(PathBuf),
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -109,11 +112,9 @@ pub struct Outcome {
     pub file_bytes: u64,
     /// The size of the data files that were copied there for it.
     pub supplied_bytes: u64,
-    /// Something tried to write a leased file, so the run does not count.
-    pub broke_a_lease: bool,
     pub reads: Reads,
-    /// The first, of those that the judge can see.
-    pub refusal: Option<Refusal>,
+    /// Those that the judge can see.
+    pub refusals: Vec<Refusal>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,19 +129,24 @@ pub enum Stop {
     Wall,
     Memory,
     Output,
+    /// The machine gave it so little of a core that it could be neither finished nor blamed.
+    Starved,
     Cancelled,
-}
-
-impl Refusal {
-    /// Keeps the first that tells something. A socket may have been asked for in passing.
-    pub(super) fn note_in(self, first: &mut Option<Self>) {
-        first.take_if(|first| *first == Self::Network);
-        first.get_or_insert(self);
-    }
 }
 
 impl End {
     pub const SEGMENTATION_FAULT: Self = Self::Signaled(libc::SIGSEGV);
+    pub const CPU_LIMIT: Self = Self::Signaled(libc::SIGXCPU);
+    pub const FILE_SIZE_LIMIT: Self = Self::Signaled(libc::SIGXFSZ);
+
+    /// Whether a person, or a system that is short of memory, ends a program so. A shell adds 128 to the signal.
+    pub fn may_come_from_outside(self) -> bool {
+        let signal = match self {
+            Self::Signaled(signal) => signal,
+            Self::Exited(code) => code - 128,
+        };
+        [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP].contains(&signal)
+    }
 
     /// With no guess at the cause.
     pub fn in_brief(self) -> String {
@@ -186,14 +192,8 @@ impl Outcome {
         self.stopped.is_none() && self.end == End::Exited(0)
     }
 
-    pub(super) fn replace_in_stderr(&mut self, old: &str, new: &str) {
-        let (tail, mut done) = (std::mem::take(&mut self.stderr_tail), 0);
-        for start in memchr::memmem::find_iter(&tail, old) {
-            self.stderr_tail.extend([&tail[done..start], new.as_bytes()].concat());
-            done = start + old.len();
-        }
-        self.stderr_tail.extend(&tail[done..]);
-        self.stderr_bytes = self.stderr_bytes - tail.len() as u64 + self.stderr_tail.len() as u64;
+    pub fn may_have_been_killed(&self) -> bool {
+        self.stopped.is_none() && self.end.may_come_from_outside()
     }
 
     pub fn output_bytes(&self) -> u64 {

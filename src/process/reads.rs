@@ -1,6 +1,6 @@
 //! What a program was seen to read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 pub struct Reads {
     /// Absolute, and spelled as the program spelled them.
     pub paths: BTreeMap<OsString, Access>,
+    /// The files that it opened for writing.
+    pub written: BTreeSet<OsString>,
     /// It may have read more than this.
     pub is_partial: bool,
     /// It started other programs, so `PATH` may have mattered.
@@ -43,6 +45,7 @@ impl Reads {
             known.was_opened |= access.was_opened;
             known.existed |= access.existed;
         }
+        self.written.extend(other.written);
         self.is_partial |= other.is_partial;
         self.started_others |= other.started_others;
         self.was_hindered |= other.was_hindered;

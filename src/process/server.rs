@@ -29,11 +29,11 @@ pub fn serve() -> io::Result<()> {
     let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (Greeting { filter, counts_processes, is_sandboxed }, _) = channel::receive(&judge)?;
     let give_up = |why: String| channel::send(&judge, &Err::<&OsStr, _>(why), &[]);
-    let scratch = match Scratch::create() {
+    let scratch = match Scratch::create(is_sandboxed) {
         Ok(scratch) => scratch,
         Err(error) => return give_up(format!("cannot make a temporary folder: {error}")),
     };
-    let guard = counts_processes.then(|| Arc::new(Guard::new(is_sandboxed)));
+    let guard = counts_processes.then(|| Arc::new(Guard::new(&scratch)));
     // For each thread that starts programs.
     let confine = |is_watched: bool| {
         guard.iter().filter(|_| !is_watched).try_for_each(Guard::watch_alone)?;

@@ -42,8 +42,8 @@ pub fn spawn(
             (Resource::Stack, budget.stack_bytes),
             // One byte over, so that a file at this size proves that the limit was passed.
             (Resource::Fsize, Some(budget.output_bytes + 1)),
-            // A backstop only: the monitor stops the tree well before.
-            (Resource::Cpu, Some(budget.cpu.as_secs() + 2)),
+            // A backstop only. The kernel counts it in ticks, which on a loaded machine run ahead of the true time.
+            (Resource::Cpu, Some(2 * budget.cpu.as_secs() + 3)),
         ],
         ruleset,
     };

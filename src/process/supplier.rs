@@ -3,12 +3,15 @@
 //! A file is copied in when the program first asks for it. Where nobody observes the program, all are copied first.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
-use std::fs;
+use std::ffi::{OsStr, OsString};
+use std::fs::{File, Permissions};
+use std::io;
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use rustix::fs::{Mode, OFlags, mkdirat, openat};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Size;
@@ -132,12 +135,32 @@ impl Supplier {
             let _ = match originals[found].metadata() {
                 Ok(about) if about.is_file() && run.may_read(&originals[found]) => {
                     self.copied_bytes.fetch_add(about.len(), Ordering::Relaxed);
-                    fs::copy(&originals[found], &path).map(drop)
+                    self.make_file(&path, &originals[found], about.permissions())
                 }
-                Ok(about) if about.is_dir() => fs::create_dir(&path),
+                Ok(about) if about.is_dir() => self.make_folder(&path),
                 _ => Ok(()),
             };
         }
         originals
+    }
+
+    fn make_file(&self, path: &Path, original: &Path, permissions: Permissions) -> io::Result<()> {
+        let (folder, name) = self.place_of(path)?;
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        let mut copy = File::from(openat(folder, name, flags, Mode::RUSR | Mode::WUSR)?);
+        io::copy(&mut File::open(original)?, &mut copy)?;
+        copy.set_permissions(permissions)
+    }
+
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
+        let (folder, name) = self.place_of(path)?;
+        Ok(mkdirat(folder, name, Mode::RWXU)?)
+    }
+
+    /// Never through a link that the program made, which could lead to the user's own folders.
+    fn place_of<'a>(&self, path: &'a Path) -> io::Result<(OwnedFd, &'a OsStr)> {
+        let way = path.strip_prefix(&self.work).map_err(io::Error::other)?;
+        let (folder, name) = way.parent().zip(way.file_name()).ok_or(io::ErrorKind::AlreadyExists)?;
+        Ok((files::open_folder_beneath(&self.work, folder)?, name))
     }
 }

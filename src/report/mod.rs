@@ -2,13 +2,14 @@
 
 pub mod bench;
 mod causes;
-mod class;
+pub mod class;
 pub mod console;
 pub mod explain;
 pub mod failures;
 pub mod feedback;
 pub mod github;
 mod golf;
+pub mod handouts;
 mod html;
 mod junit;
 pub mod merge;
@@ -84,30 +85,42 @@ impl Destination {
         }
     }
 
+    fn is_a_file(&self) -> bool {
+        !self.is_stdout() && !self.is_stream()
+    }
+
     /// Call it again before each write, since a run takes time.
     fn check_content(&self) -> Result<()> {
-        let own = if self.format == Format::Csv { "a table as the judge wrote it" } else { "a report" };
-        ensure!(self.may_replace(), "it holds something other than {own}, which would be lost");
+        let name = self.path.display();
+        ensure!(self.may_replace(), "cannot write {name}: it holds something other than a report, which would be lost");
         Ok(())
     }
 
     /// Fails now if writing would fail later.
     pub fn check(&self) -> Result<()> {
-        let check = || {
-            let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-            ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+        self.check_place()?;
+        // `Handouts` has stricter rules for the marks.
+        if self.is_a_file() && self.format != Format::Csv {
             self.check_content()?;
-            Ok(Pending::create(&self.path).map(drop)?)
-        };
-        let is_a_file = !self.is_stdout() && !self.is_stream();
-        if is_a_file { check().with_context(|| format!("cannot write {}", self.path.display())) } else { Ok(()) }
+        }
+        Ok(())
+    }
+
+    fn check_place(&self) -> Result<()> {
+        if !self.is_a_file() {
+            return Ok(());
+        }
+        let cannot_write = || format!("cannot write {}", self.path.display());
+        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        ensure!(folder.is_dir(), "{}: there is no folder {}", cannot_write(), folder.display());
+        Pending::create(&self.path).with_context(cannot_write)?;
+        Ok(())
     }
 
     pub fn write(&self, run: &Run) -> Result<()> {
         self.write_text(match self.format {
             Format::Junit => junit::render(run)?,
             Format::Html => html::render(run)?,
-            Format::Csv => class::csv(run)?,
             _ => serde_json::to_string_pretty(run)? + "\n",
         })
     }
@@ -123,7 +136,7 @@ impl Destination {
         } else if self.is_stream() {
             std::fs::write(&self.path, text).with_context(|| format!("cannot write {}", self.path.display()))
         } else {
-            self.check_content().with_context(|| format!("cannot write {}", self.path.display()))?;
+            self.check_content()?;
             partial::write_atomically(&self.path, text)
         }
     }

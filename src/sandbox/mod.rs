@@ -1,6 +1,7 @@
 //! Decides what each program may read in the sandbox. `process/sandbox/` has the kernel hold it to that.
 
 mod hints;
+mod proof;
 mod secrets;
 
 use std::env;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::hints::hint;
+pub use self::proof::prove;
 pub use self::secrets::Secrets;
 use self::secrets::grant_around;
 use crate::model::Program;
@@ -75,6 +77,10 @@ pub struct Permit {
 impl Permit {
     pub fn with(self, path: &Path, right: Right) -> Self {
         Self { grants: self.grants.with(path, right), ..self }
+    }
+
+    pub fn may_read(&self, file: &Path) -> bool {
+        file.canonicalize().is_ok_and(|real| self.grants.allow(&real, Right::Read))
     }
 }
 

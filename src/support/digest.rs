@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize, de};
 
 /// Half a BLAKE3 hash, which is ample against accidents.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Digest([u8; 16]);
 
 /// Hashes a sequence of parts so that their boundaries count.

@@ -3,10 +3,12 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use rustix::fs::{Mode, OFlags};
 use walkdir::WalkDir;
 
 use super::cancel::Cancel;
@@ -149,7 +151,11 @@ pub fn shown(path: &Path, base: &Path) -> String {
 
 /// The way from the real place of one folder to another path, which need not exist.
 pub fn path_between(folder: &Path, path: &Path) -> PathBuf {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    way_between(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()), path)
+}
+
+/// The same by names alone.
+pub fn way_between(folder: &Path, path: &Path) -> PathBuf {
     let shared = folder.components().zip(path.components()).take_while(|(left, right)| left == right).count();
     folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
 }
@@ -165,6 +171,28 @@ pub fn normalized(path: &Path) -> PathBuf {
         }
     }
     result
+}
+
+/// Opens the folder at a relative path from `top`. It follows no link, so a program cannot lead it out of `top`.
+pub fn open_folder_beneath(top: &Path, way: &Path) -> io::Result<OwnedFd> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let mut folder = rustix::fs::open(top, flags, Mode::empty())?;
+    for part in way.components() {
+        let Component::Normal(name) = part else { return Err(io::ErrorKind::InvalidInput.into()) };
+        folder = rustix::fs::openat(&folder, name, flags, Mode::empty())?;
+    }
+    Ok(folder)
+}
+
+/// Whether the file lies on a mount from which no program can be started.
+pub fn forbids_executing(file: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    return rustix::fs::statvfs(file).is_ok_and(|mount| mount.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC));
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = file;
+        false
+    }
 }
 
 /// Up to `limit` bytes from the start of a file, and its whole length.

@@ -4,6 +4,7 @@ pub mod cancel;
 pub mod clean;
 pub mod digest;
 pub mod files;
+pub mod links;
 pub mod memo;
 pub mod partial;
 pub mod space;

@@ -21,7 +21,10 @@ pub struct Pending {
 }
 
 /// It is removed when dropped.
-pub struct PartialFolder(NamedTempFile);
+pub struct PartialFolder {
+    folder: NamedTempFile,
+    is_kept: bool,
+}
 
 impl Pending {
     /// Keeps an existing file's permissions. A link is replaced, not followed.
@@ -58,17 +61,25 @@ impl Pending {
 
 impl PartialFolder {
     pub fn create_in(parent: &Path) -> io::Result<Self> {
-        claim(parent, |path| fs::create_dir(path).and_then(|()| File::open(path))).map(Self)
+        let folder = claim(parent, |path| fs::create_dir(path).and_then(|()| File::open(path)))?;
+        Ok(Self { folder, is_kept: false })
     }
 
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
+    }
+
+    /// Lets go of its lock, and leaves it there.
+    pub fn keep(mut self) {
+        self.is_kept = true;
     }
 }
 
 impl Drop for PartialFolder {
     fn drop(&mut self) {
-        files::discard(self.path());
+        if !self.is_kept {
+            files::discard(self.path());
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use crate::support::{clean, files, visible};
 
 /// A collection's list is found by these names, and a new one gets the first.
 pub const FILE_NAMES: [&str; 2] = ["answers.txt", "solutions.txt"];
+const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 
 pub struct AnswerList {
     /// It need not exist yet.
@@ -123,25 +124,37 @@ impl Line {
 
     fn of(whole: &str) -> Option<Self> {
         // A list in Markdown may have bullets or be a table.
-        let line = whole.trim_start_matches([' ', '\t', '-', '*', '|']);
+        let line = whole.trim_start_matches(|letter| is_padding(letter) || "-*|".contains(letter));
         let Numbered { number, digits } = Numbered::of(line).filter(|_| !line.starts_with('#'))?;
         let digits = digits.start + whole.len() - line.len()..digits.end + whole.len() - line.len();
         let rest = without_comment(&whole[digits.end..]).trim_end();
         let separators = [".", ":", ",", ";", "=>", "->", "=", ")", "|", "- "];
-        let marked = separators.iter().find_map(|separator| rest.trim_start().strip_prefix(separator));
+        let after_cell = rest.trim_start_matches(QUOTES);
+        let marked = separators.iter().find_map(|separator| after_cell.trim_start().strip_prefix(separator));
         // With only a space after its number, a line of words is a title.
-        let is_one_figure = || rest.split_whitespace().count() == 1 && rest.contains(|it: char| it.is_ascii_digit());
-        let is_spaced = rest.is_empty() || rest.starts_with('\t') || (rest.starts_with(' ') && is_one_figure());
+        let is_one_figure =
+            || after_cell.split_whitespace().count() == 1 && rest.contains(|it: char| it.is_ascii_digit());
+        let is_spaced = after_cell.is_empty()
+            || after_cell.starts_with('\t')
+            || (after_cell.starts_with(char::is_whitespace) && is_one_figure());
         let padded = marked.or(is_spaced.then_some(rest))?;
-        let answer = padded.trim_start_matches([' ', '\t', '"', '`']);
+        let answer = padded.trim_start_matches(is_padding);
         let start = digits.end + rest.len() - answer.len();
-        Some(Self { number, digits, answer: start..start + answer.trim_end_matches([' ', '\t', '"', '`', '|']).len() })
+        // A spreadsheet ends a row with a separator for each empty cell.
+        let answer = answer.trim_end_matches(|letter| is_padding(letter) || ",;|".contains(letter));
+        Some(Self { number, digits, answer: start..start + answer.len() })
     }
 }
 
+/// What may stand around a number or an answer: spaces of any kind, and quotes.
+fn is_padding(letter: char) -> bool {
+    letter.is_whitespace() || QUOTES.contains(&letter)
+}
+
 fn without_comment(text: &str) -> &str {
-    let starts = [" #", "\t#", " //", "\t//"].into_iter().filter_map(|mark| text.find(mark));
-    &text[..starts.min().unwrap_or(text.len())]
+    let is_a_comment = |rest: &str| rest.starts_with('#') || rest.starts_with("//");
+    let space = text.match_indices(char::is_whitespace).find(|(at, space)| is_a_comment(&text[at + space.len()..]));
+    &text[..space.map_or(text.len(), |(at, _)| at)]
 }
 
 #[cfg(test)]
@@ -157,6 +170,18 @@ mod tests {
         for line in
             ["27. -5", "Problem 027: -5", "27,-5", "27 = -5 # easy", "27 -5", "| 27 | `-5` |", "- p27 - -5", "27\t-5"]
         {
+            assert_eq!(read(line), Some((27, "-5")), "{line}");
+        }
+        for line in [
+            "27.\u{a0}-5\u{a0}# easy",
+            "\u{a0}Problem\u{a0}27\u{202f}: -5",
+            "27\u{a0}-5",
+            "27,-5,",
+            "27;-5;;",
+            "\"27\",\"-5\",\"\"",
+            "\"27\"\t\"-5\"",
+            "  '27': '-5',",
+        ] {
             assert_eq!(read(line), Some((27, "-5")), "{line}");
         }
         assert_eq!(read("175,\"1,13717420,8\""), Some((175, "1,13717420,8")));

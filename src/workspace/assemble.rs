@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::answers::AnswerList;
 use super::cases::{self, FoundCase};
@@ -54,7 +55,8 @@ impl Assembler<'_> {
 
     fn problem(&mut self, mut draft: Draft<'_>) -> Problem {
         let own = self.settings.problems.get(draft.id.as_str()).cloned().unwrap_or_default();
-        let mut options = own.clone().over(&draft.options.clone().over(&self.settings.defaults)).for_problem(&draft.id);
+        let defaults = self.settings.defaults_for(&draft.id);
+        let mut options = own.clone().over(&draft.options.clone().over(defaults)).for_problem(&draft.id);
         let number =
             draft.number.or_else(|| Numbered::exactly(&draft.id).filter(|_| self.is_strict && self.list.is_some()));
         number.into_iter().for_each(|number| self.add_listed_answer(&mut draft, number));
@@ -77,7 +79,7 @@ impl Assembler<'_> {
         });
 
         // The format's compilers stay in force for the languages that the user's leave out.
-        let defaults = self.settings.defaults.compilers.as_ref().filter(|_| own.compilers.is_none());
+        let default_compilers = defaults.compilers.as_ref().filter(|_| own.compilers.is_none());
         let mut setup = Setup {
             settings: self.settings,
             options: &options,
@@ -90,7 +92,7 @@ impl Assembler<'_> {
                 .compilers
                 .iter()
                 .chain(&draft.options.compilers)
-                .chain(defaults)
+                .chain(default_compilers)
                 .flatten()
                 .cloned()
                 .collect(),
@@ -141,6 +143,7 @@ impl Assembler<'_> {
             diagnose: options.diagnose.unwrap_or(true),
             helpers,
             time_multiplier: options.time_multiplier,
+            time_resolution: options.time_resolution.map_or(Duration::from_secs(1), |time| time.0),
             skip: options.skip.unwrap_or(false),
         };
         if !problem.skip && draft.fault.is_none() {
@@ -153,6 +156,11 @@ impl Assembler<'_> {
     /// The list gives the case `answer`. A file may say the same, and must not say anything else.
     fn add_listed_answer(&self, draft: &mut Draft<'_>, number: u32) {
         let Some(listed) = self.list.and_then(|list| list.answers.get(&number)) else { return };
+        // In a folder that problems share, its input has the problem's prefix.
+        let input_name = format!("{}{ANSWER}", draft.case_prefix.as_deref().unwrap_or_default());
+        if let Some(input) = draft.cases.iter_mut().find(|case| case.name == input_name && case.expected.is_none()) {
+            input.name = ANSWER.into();
+        }
         if draft.cases.iter().all(|case| case.name != ANSWER) {
             draft.cases.push(FoundCase {
                 name: ANSWER.into(),
@@ -189,7 +197,10 @@ impl Assembler<'_> {
             .iter()
             .flatten()
             .for_each(|entry| check("an override matches no case", &entry.cases, &cases, advice));
-        own.hidden.iter().for_each(|hidden| check("`hidden` matches no case", hidden, &cases, advice));
+        // An empty glob is the way to hide nothing.
+        if let Some(hidden) = own.hidden.as_ref().filter(|hidden| !hidden.as_str().is_empty()) {
+            check("`hidden` matches no case", hidden, &cases, advice);
+        }
         for (name, _) in own.expect.iter().flatten() {
             check("`expect` names no solution", &Pattern::new(name), &solutions, "");
         }
@@ -223,7 +234,7 @@ impl Assembler<'_> {
                 false => format!("{file} has no input"),
             });
             Case {
-                is_hidden: options.hidden.as_ref().is_some_and(|hidden| hidden.matches(&case.name)),
+                is_hidden: options.hides(&case.name),
                 name: case.name,
                 input: case.input,
                 expected: case.listed.map(ExpectedOutput::Listed).or(case.expected.map(ExpectedOutput::File)),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use sha2::{Digest, Sha256};
 
 use super::Workspace;
+use crate::language::placeholders;
 use crate::model::{Problem, Program};
 use crate::support::words;
 
@@ -55,6 +56,9 @@ impl CaseRecipe {
             (1..=MAX_COUNT).contains(&self.count.unwrap_or(1)),
             "the count of `{name}` is not from 1 to {MAX_COUNT}"
         );
+        for argument in self.templates() {
+            placeholders::check_among(&["seed", "size"], argument)?;
+        }
         let is_used = self.size.is_none() || self.templates().any(|arg| arg.contains(SIZE));
         ensure!(is_used, "`{name}` has a size, but its `args` have no {SIZE}");
         Ok(())

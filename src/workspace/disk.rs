@@ -17,7 +17,7 @@ impl Workspace {
         let (top, submissions) = (state::prepare(&self.root)?, &self.settings.submissions);
         let state = if submissions.is_some() { top.join(state::GRADING) } else { top.clone() };
         fs::create_dir_all(&state)?;
-        let mut disk = Disk::new(&self.root, state, &top.join(state::CLASS), &self.settings.compilers.0);
+        let mut disk = Disk::new(&self.root, state, &top.join(state::CLASS));
         let cases_dir = &self.settings.cases_dir;
         let outside = self.case_files().filter(|file| !file.starts_with(cases_dir));
         disk.not_in_trees = outside.chain([cases_dir, &top]).chain(submissions).chain(reports).cloned().collect();

@@ -2,6 +2,7 @@
 
 pub mod answers;
 mod assemble;
+pub mod backup;
 mod case_names;
 mod case_recipes;
 mod cases;
@@ -10,6 +11,7 @@ mod disk;
 mod formats;
 mod guest;
 mod helpers;
+pub mod journal;
 mod notes;
 pub mod numbers;
 mod options;
@@ -85,6 +87,7 @@ impl Workspace {
     }
 
     pub fn load(root: &Path) -> Result<Self> {
+        journal::recover(root)?;
         Self::load_with(root, Settings::read(root)?)
     }
 

@@ -46,7 +46,7 @@ fn is_made_of_prefixes(text: &str) -> bool {
     let after = |prefix: &str| {
         text.strip_prefix(prefix).filter(|rest| prefix.len() > 3 || !rest.starts_with(char::is_alphabetic))
     };
-    match text.strip_prefix(['-', '_', ' ', '#', '.']) {
+    match text.strip_prefix(|letter: char| letter.is_whitespace() || "-_#.".contains(letter)) {
         Some(rest) => is_made_of_prefixes(rest),
         None => text.is_empty() || PREFIXES.split(' ').filter_map(after).any(is_made_of_prefixes),
     }

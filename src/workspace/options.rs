@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use anyhow::Result;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::case_recipes::{self, CaseRecipe};
@@ -14,6 +15,7 @@ use crate::model::{
     CaseNames, Checker, DecidingCase, Extract, Factor, FileName, Interface, Limits, NAME, Rules, ScoreRule, Size, Time,
     Verdict, points,
 };
+use crate::support::words;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -23,6 +25,7 @@ pub struct Options {
     pub url: Option<String>,
     pub time_limit: Option<Time>,
     pub time_multiplier: Option<Factor>,
+    pub time_resolution: Option<Time>,
     pub time_from_solution: Option<TimeFromSolution>,
     pub memory_limit: Option<Size>,
     pub stack_limit: Option<Size>,
@@ -61,6 +64,9 @@ pub struct Options {
     /// The cases of which students are told only the verdicts.
     pub hidden: Option<Pattern>,
     pub overrides: Option<Vec<Override>>,
+    /// The keys of `[defaults]` that do not hold for this problem.
+    #[serde(default, deserialize_with = "known_keys")]
+    pub ignore_defaults: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -128,6 +134,7 @@ impl Options {
                 .time_from_solution
                 .or(base.time_from_solution.filter(|_| self.time_limit.is_none())),
             time_limit: self.time_limit.or(base.time_limit),
+            time_resolution: self.time_resolution.or(base.time_resolution),
             memory_limit: self.memory_limit.or(base.memory_limit),
             stack_limit: self.stack_limit.or(base.stack_limit),
             output_limit: self.output_limit.or(base.output_limit),
@@ -159,6 +166,30 @@ impl Options {
             groups: self.groups.or(base.groups.filter(|_| self.scoring.is_none())),
             hidden: self.hidden.or(base.hidden),
             overrides: self.overrides.or(base.overrides),
+            ignore_defaults: self.ignore_defaults,
+        }
+    }
+
+    /// The keys that are set, as `judge.toml` spells them.
+    pub fn keys(&self) -> Result<Vec<String>> {
+        let table = toml_edit::ser::to_document(self)?;
+        Ok(table.iter().map(|(key, _)| key.to_owned()).collect())
+    }
+
+    /// These options, with some of their keys unset.
+    pub fn without(&self, keys: &[String]) -> Result<Self> {
+        let mut table = toml_edit::ser::to_document(self)?;
+        for key in keys {
+            table.remove(key);
+        }
+        Ok(toml::from_str(&table.to_string())?)
+    }
+
+    /// Whether students are told only this case's verdict. Kattis's secret cases are hidden unless `hidden` is set.
+    pub fn hides(&self, case: &str) -> bool {
+        match &self.hidden {
+            Some(hidden) => hidden.matches(case),
+            None => self.verdicts.unwrap_or_default() != VerdictSet::Jutge && case.starts_with("secret/"),
         }
     }
 
@@ -243,6 +274,17 @@ fn usable_names<'de, D: Deserializer<'de>>(input: D) -> Result<Option<CaseNames>
             Err(de::Error::custom("the two names are the same"))
         }
         None => Ok(Some(names)),
+    }
+}
+
+fn known_keys<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::Error> {
+    let keys = Vec::<String>::deserialize(input)?;
+    // JSON, unlike TOML, also lists the keys that are not set.
+    let blank = serde_json::to_value(Options::default()).map_err(de::Error::custom)?;
+    let known = || blank.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+    match keys.iter().find(|key| known().all(|known| known != *key)) {
+        Some(wrong) => Err(de::Error::custom(format!("unknown key `{wrong}`{}", words::nearest(wrong, known())))),
+        None => Ok(Some(keys)),
     }
 }
 

@@ -48,6 +48,8 @@ pub struct Settings {
     /// What else the programs in a sandbox may read.
     pub sandbox_read: Vec<PathBuf>,
     pub defaults: Options,
+    /// By id, what is left of the defaults for a problem with `ignore-defaults`.
+    reduced_defaults: BTreeMap<String, Options>,
     pub problems: BTreeMap<Spanned<String>, Options>,
     pub languages: Languages,
     pub compilers: Compilers,
@@ -96,7 +98,17 @@ impl Settings {
             let known = options.compiler_names().try_for_each(|name| compilers.named(name).map(drop));
             known.map_err(|error| text.error(span, error.to_string()))?;
         }
+        if file.defaults.ignore_defaults.is_some() {
+            return Err(text.error(None, "`ignore-defaults` belongs in a problem's table, not in [defaults]".into()));
+        }
+        let mut reduced_defaults = BTreeMap::new();
+        for (id, options) in &file.problems {
+            if let Some(keys) = &options.ignore_defaults {
+                reduced_defaults.insert(id.get_ref().clone(), file.defaults.without(keys)?);
+            }
+        }
         Ok(Self {
+            reduced_defaults,
             problems_dir: folder(file.problems_dir, "problems")?,
             cases_dir: folder(file.cases_dir, "cases")?,
             build_time_limit: file.build_time_limit.map_or(Duration::from_secs(60), |time| time.0),
@@ -119,15 +131,26 @@ impl Settings {
         (path == self.problems_dir || path == self.cases_dir) && self.cases_dir.is_dir()
     }
 
+    pub fn defaults_for(&self, id: &str) -> &Options {
+        self.reduced_defaults.get(id).unwrap_or(&self.defaults)
+    }
+
     /// For a loader, which needs it before the settings apply. The problem may have any of these ids.
     pub fn case_names<'a>(&self, ids: impl IntoIterator<Item = &'a str>) -> Option<&CaseNames> {
-        let own = ids.into_iter().filter_map(|id| self.problems.get(id));
-        own.chain([&self.defaults]).find_map(|options| options.case_names.as_ref())
+        let mut defaults = &self.defaults;
+        for id in ids {
+            let Some(own) = self.problems.get(id) else { continue };
+            if own.case_names.is_some() {
+                return own.case_names.as_ref();
+            }
+            defaults = self.defaults_for(id);
+        }
+        defaults.case_names.as_ref()
     }
 
     /// For a loader, too.
     pub fn entry(&self, id: &str) -> Option<&String> {
-        self.problems.get(id).into_iter().chain([&self.defaults]).find_map(|options| options.entry.as_ref())
+        self.problems.get(id).into_iter().chain([self.defaults_for(id)]).find_map(|options| options.entry.as_ref())
     }
 
     /// A problem's own `compilers` leave nothing to guess.

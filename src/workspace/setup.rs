@@ -21,7 +21,8 @@ const PRO2: &str = "PRO2";
 /// Jutge.org's two quicker classes of language, each with those whose solutions may stand in for it.
 const SPEEDS: [(&[&str], &[&str]); 2] =
     [(&["c", "cpp", "go", "haskell"], &["cpp", "java"]), (&["java", "csharp"], &["java"])];
-const JVM_START: Duration = Duration::from_millis(500);
+/// The start of an interpreter or a virtual machine, with its imports, may take this long.
+const SLOW_START: Duration = Duration::from_millis(500);
 
 pub struct Setup<'a> {
     pub settings: &'a Settings,
@@ -99,7 +100,7 @@ impl Setup<'_> {
             solution: basis.path.clone(),
             factor: rule.factor[speed],
             constant: rule.constant[speed].0,
-            least: if matches!(language, "java" | "kotlin") { JVM_START } else { Duration::ZERO },
+            least: if speed == 0 { Duration::ZERO } else { SLOW_START },
         })
     }
 

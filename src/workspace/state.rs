@@ -8,16 +8,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::support::digest::Digest;
+use crate::support::links::user_id;
 use crate::support::{files, space};
 
 const FOLDER: &str = ".judge";
-/// The one folder in it that cannot be made again.
+/// Holds the user's files that commands have replaced.
 pub const REPLACED: &str = "replaced";
+/// Holds the changes to the user's files that are under way.
+pub const JOURNAL: &str = "journal";
+/// Says what the judge last wrote in each table of marks and each page of feedback.
+pub const HANDOUTS: &str = "handouts";
 /// Holds a copy of each student's files.
 pub const CLASS: &str = "class";
 /// Holds their builds and results, apart from the user's own, so that neither kind of run prunes the other's.
 pub const GRADING: &str = "grading";
 const IGNORE_FILE: &str = ".gitignore";
+/// These cannot be made again.
+const KEPT: [&str; 4] = [REPLACED, JOURNAL, HANDOUTS, IGNORE_FILE];
 
 /// While a command holds this, no other removes anything from the folder.
 pub struct InUse(fs::File);
@@ -43,7 +50,7 @@ impl InUse {
 pub fn clean(root: &Path) -> Result<Vec<PathBuf>> {
     let found: Vec<_> = places(root).filter(|place| place.is_dir()).collect();
     for place in &found {
-        let is_kept = |entry: &PathBuf| entry.ends_with(REPLACED) || entry.ends_with(IGNORE_FILE);
+        let is_kept = |entry: &PathBuf| KEPT.iter().any(|name| entry.ends_with(name));
         let remove = |entry: PathBuf| fs::remove_file(&entry).or_else(|_| fs::remove_dir_all(&entry));
         let result =
             InUse::mark(place)?.when_alone(|| files::entries(place).filter(|it| !is_kept(it)).try_for_each(remove));
@@ -94,8 +101,4 @@ fn places(root: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn temporary_cache() -> PathBuf {
     std::env::temp_dir().join(format!("judge-cache-{}", user_id()))
-}
-
-fn user_id() -> u32 {
-    rustix::process::geteuid().as_raw()
 }

@@ -135,3 +135,37 @@ fn a_checker_is_given_the_listed_answer() {
     project.defaults("checker = 'external'").run("").is("AC");
     project.write("answers.txt", "1. 20").run("--cached").is("WA");
 }
+
+#[test]
+fn no_checker_is_advised_that_would_pass_a_wrong_answer() {
+    let project = Project::empty();
+    project
+        .write("answers.txt", "1. 0.5731441\n2. Abc\n")
+        .write("p001.sh", "echo 0.5731442")
+        .write("p002.sh", "echo abc");
+    project.run("").gives("p001.sh:WA p002.sh:PE").never_says("--checker");
+}
+
+#[test]
+fn a_list_from_a_spreadsheet_or_a_web_page_reads_as_the_clean_one() {
+    let project = Project::empty();
+    project.write("answers.txt", "\"problem\",\"answer\"\n\"1\",\"7\"\n2,7,\n3.\u{a0}7\u{a0}\nProblem\u{a0}4: 7\n");
+    (1..=4).for_each(|number| _ = project.write(&format!("p{number}.sh"), "echo 7"));
+    project.run("").gives("p1.sh:AC p2.sh:AC p3.sh:AC p4.sh:AC");
+}
+
+#[test]
+fn a_listed_answer_can_be_given_an_input() {
+    for (list, flags) in [("22. 6\n", ""), ("22. 9\n", "--force")] {
+        let project = Project::empty();
+        project.write("judge.toml", "numbered = true").write("answers.txt", list).write("names.txt", "abcde\n");
+        project.write("p022.sh", "echo $(wc -c)");
+        project
+            .judge(&format!("add 22 answer --input names.txt --answer 6 {flags}"))
+            .exits(0)
+            .says("1 of 1 case passed");
+        let report = project.run("");
+        report.gives_cases("answer:AC").exits(0).never_says("note");
+        assert_eq!([project.read("answers.txt"), project.read("p022_answer.inp")], ["22. 6\n", "abcde\n"]);
+    }
+}

@@ -11,36 +11,26 @@ fn ran(project: &Project, args: &str) -> String {
 
 #[test]
 fn each_kind_of_change_is_a_miss() {
-    if can_observe() {
-        changes_are_misses(true, "");
+    if !can_observe() {
+        return;
     }
-}
-
-#[test]
-fn unobserved_any_new_file_is_a_miss_too() {
-    changes_are_misses(false, "12");
-}
-
-/// `after_unread` is what runs again after a change to a file that no program reads.
-fn changes_are_misses(is_observed: bool, after_unread: &str) {
-    let mut project = Project::with("s.toy", ADD_SH);
-    project.is_observed = is_observed;
+    let project = Project::with("s.toy", ADD_SH);
     let settings = "[languages.toy]\nextensions = ['toy']\nrun = ['./interpreter', '{source}']\n[defaults]\n";
     project.case("p/2", "1 1\n", "2\n").script("interpreter", "exec sh \"$1\"").write("judge.toml", settings);
     assert_eq!([ran(&project, ""), ran(&project, "")], ["12", ""]);
 
     for (file, content, rerun) in [
         ("problems/p/s.toy", ADD_SH.to_owned(), ""),
-        ("problems/q/unrelated.txt", "x".into(), after_unread),
+        ("problems/q/unrelated.txt", "x".into(), ""),
         ("problems/p/s.toy", format!("{ADD_SH}\n"), "12"),
-        ("problems/p/lib/helper.toy", "x".into(), after_unread),
-        ("problems/_shared/helper.toy", "x".into(), after_unread),
+        ("problems/p/lib/helper.toy", "x".into(), ""),
+        ("problems/_shared/helper.toy", "x".into(), ""),
         ("problems/p/files/data", "x".into(), "12"),
         ("interpreter", "#!/bin/sh\nexec sh \"$@\"\n".into(), "12"),
         ("cases/p/2.inp", "2 0\n".into(), "2"),
         ("cases/p/1.cor", "5".into(), "1"),
         ("judge.toml", format!("{settings}memory-limit = 100"), "12"),
-        ("problems/p/checker.sh", "echo AC".into(), after_unread),
+        ("problems/p/checker.sh", "echo AC".into(), ""),
         ("judge.toml", format!("{settings}checker = 'external'"), "12"),
         ("problems/p/checker.sh", "echo AC # again".into(), "12"),
     ] {
@@ -116,21 +106,6 @@ fn skipped_cases_are_marked_in_every_report() {
 }
 
 #[test]
-fn unobserved_helpers_on_a_search_path_or_beside_a_linked_source_count() {
-    let mut project = Project::with("s.sh", "");
-    project.is_observed = false;
-    project
-        .remove("problems/p/s.sh")
-        .write("real/s.sh", ADD_SH)
-        .link("problems/p/s.sh", "../../real/s.sh")
-        .write("lib/a", "");
-    project.write("judge.toml", "[languages.sh]\nenv = { PYTHONPATH = '{root}/lib' }").judge("").exits(0);
-    for helper in ["real/helper", "lib/a"] {
-        assert_eq!([ran(&project, ""), ran(project.write(helper, "x"), "")], ["", "1"]);
-    }
-}
-
-#[test]
 fn a_pass_that_met_a_save_is_not_remembered() {
     let project = Project::with("s.rs", "");
     let data = project.path("problems/p/files/n");
@@ -149,8 +124,6 @@ fn a_pass_that_met_a_save_is_not_remembered() {
 /// The solution prints what `helper` holds, which is first right and then wrong.
 fn follows_its_helper(project: &Project, helper: &str, content: &str) {
     project.write(helper, content).run("").is("AC");
-    // Cargo's first build writes its lock file into the root.
-    project.run("").is("AC");
     assert_eq!(ran(project, ""), "", "{helper}");
     project.write(helper, content.replace('5', "6")).run("--cached").is("WA");
 }

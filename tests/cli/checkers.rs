@@ -109,3 +109,10 @@ fn only_a_failed_assertion_is_a_rejection_whatever_words_a_crash_has() {
         project.run("p/right.sh --time-scale 10").is(verdict);
     }
 }
+
+#[test]
+fn an_override_may_give_one_compiler_an_external_checker() {
+    let project = Project::with("s.sh", "echo five");
+    project.write("problems/p/checker.sh", "echo AC");
+    project.defaults("overrides = [{ cases = '*', compilers = ['sh'], checker = 'external' }]").run("").is("AC");
+}

@@ -222,3 +222,16 @@ fn standard_error_is_shown_on_request_and_saved_for_a_failure() {
     project.write("problems/p/s.sh", "echo 4").run("").is("WA");
     assert!(!project.path(saved).exists());
 }
+
+#[test]
+fn deep_recursion_that_ends_is_not_called_a_stack_overflow() {
+    needs!("gcc --version", "python3 --version");
+    let c = "int f(int n) { volatile char a[999] = {0}; return n ? f(n - 1) + a[n % 9] : 5; }\n\
+             int main() { __builtin_printf(\"%d\\n\", f(100000)); }";
+    let python = "import sys; sys.setrecursionlimit(10**8)\ndef f(n): return f(n - 1) if n else 5\nprint(f(10**6))";
+    for (name, code, line) in [("s.c", c, 1), ("s.py", python, 2)] {
+        let project = Project::with(name, code);
+        let report = project.defaults("memory-limit = 64\ntime-limit = 30").run("");
+        report.is("MLE").says(&format!("{name}:{line}: ")).says("deep recursion, which ends").never_says("overflow");
+    }
+}

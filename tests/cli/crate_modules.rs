@@ -40,9 +40,7 @@ fn private_modules_use_the_crate_s_helpers_macros_and_dependencies() {
         );
         let before = project.snapshot();
         project.run("").gives("p001.rs:AC p002.rs:AC p003.rs:AC").exits(0);
-        let mut after = project.snapshot();
-        after.remove(&project.path("Cargo.lock"));
-        assert_eq!(after, before);
+        assert_eq!(project.snapshot(), before);
         project
             .write("numbers/src/lib.rs", "pub const TWO: u8 = 3;")
             .run("--cached")

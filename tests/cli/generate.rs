@@ -231,3 +231,10 @@ fn recipes_under_a_mistyped_id_are_refused_beside_good_ones() {
     project.write("judge.toml", project.read("judge.toml") + "[problems.q]\ngenerate = [{ name = 'b' }]\n");
     project.judge("generate --check").refuses("judge.toml:3: there is no problem `q`");
 }
+
+#[test]
+fn a_mistyped_placeholder_in_a_recipe_is_refused() {
+    let project = Project::with("s.sh", "echo 5");
+    project.write("problems/p/generator.sh", "echo $1").defaults("generate = [{ name = 'r', args = ['{sed}'] }]");
+    project.judge("generate").refuses("unknown placeholder {sed}; the nearest is `seed`");
+}

@@ -179,34 +179,31 @@ fn accents_survive_a_zip_that_does_not_say_that_it_is_in_utf_8() {
 #[test]
 fn a_second_run_judges_only_what_changed() {
     needs_a_sandbox!();
-    for is_observed in [true, false] {
-        let mut project = course();
-        project.is_observed = is_observed;
-        project.write("class/ann/sum.sh", ". \"${0%sum.sh}lib.sh\"").write("class/ann/lib.sh", ADD_SH);
-        project.write("class/bob/sum.sh", "echo 7").write("class/cat/max.sh", "if");
-        let run = || grade(&project, "class --csv marks.csv --feedback pages");
-        assert_eq!(fresh(&run()), ["ann/sum", "bob/sum", "cat/max"]);
-        let page = project.read("pages/bob.html");
-        // The teacher's own run between the two must cost nothing.
-        project.judge("run sum").exits(0);
-        project.write("class/dan/max.sh", MAX_SH);
-        assert_eq!(fresh(&run()), ["dan/max"]);
-        assert!(page.contains("expected 5, got 7") && project.read("pages/bob.html") == page);
-        project.write("class/ann/lib.sh", "echo 5");
-        assert_eq!(fresh(&run()), ["ann/sum"]);
-        project.case("max/2", "9 1\n", "8\n");
-        assert_eq!(fresh(&run()), ["cat/max", "dan/max"]);
-        assert!(
-            project.read("marks.csv").contains("ann,0,missing,30,WA,30\r\n")
-                && project.read("marks.csv").contains("dan,0,WA")
-        );
-        project.write("judge.toml", project.read("judge.toml").replace("'h*'", "'*'"));
-        assert!(fresh(&run()).contains(&"bob/sum".into()) && !project.read("pages/bob.html").contains("expected 5"));
+    let project = course();
+    project.write("class/ann/sum.sh", ". \"${0%sum.sh}lib.sh\"").write("class/ann/lib.sh", ADD_SH);
+    project.write("class/bob/sum.sh", "echo 7").write("class/cat/max.sh", "if");
+    let run = || grade(&project, "class --csv marks.csv --feedback pages");
+    assert_eq!(fresh(&run()), ["ann/sum", "bob/sum", "cat/max"]);
+    let page = project.read("pages/bob.html");
+    // The teacher's own run between the two must cost nothing.
+    project.judge("run sum").exits(0);
+    project.write("class/dan/max.sh", MAX_SH);
+    assert_eq!(fresh(&run()), ["dan/max"]);
+    assert!(page.contains("expected 5, got 7") && project.read("pages/bob.html") == page);
+    project.write("class/ann/lib.sh", "echo 5");
+    assert_eq!(fresh(&run()), ["ann/sum"]);
+    project.case("max/2", "9 1\n", "8\n");
+    assert_eq!(fresh(&run()), ["cat/max", "dan/max"]);
+    assert!(
+        project.read("marks.csv").contains("ann,0,missing,30,WA,30\r\n")
+            && project.read("marks.csv").contains("dan,0,WA")
+    );
+    project.write("judge.toml", project.read("judge.toml").replace("'h*'", "'*'"));
+    assert!(fresh(&run()).contains(&"bob/sum".into()) && !project.read("pages/bob.html").contains("expected 5"));
 
-        project.remove("class/bob").judge("grade class").exits(0);
-        let kept = walkdir::WalkDir::new(project.path(".judge")).into_iter().flatten();
-        assert!(kept.into_iter().all(|entry| entry.file_name() != "bob"));
-    }
+    project.remove("class/bob").judge("grade class").exits(0);
+    let kept = walkdir::WalkDir::new(project.path(".judge")).into_iter().flatten();
+    assert!(kept.into_iter().all(|entry| entry.file_name() != "bob"));
 }
 
 #[test]
@@ -278,7 +275,7 @@ fn an_output_that_crashes_a_sound_checker_is_wa_and_a_broken_checker_is_je() {
     project.write("judge.toml", "[problems.max]\nchecker = 'external'").write("problems/max/checker.py", checker);
     project.write("../class/ann/max.sh", "echo three").write("../class/bob/max.sh", MAX_SH);
     let output = grade(&project, "../class --problem max");
-    output.gives("ann/max.sh:WA bob/max.sh:AC").exits(0).says("failed on the output of ann/max.sh, which counts as WA");
+    output.gives("ann/max.sh:WA bob/max.sh:AC").exits(0).says("ann/max.sh: its output counts as WA, since the checker");
 
     project.write("problems/max/checker.py", "raise KeyError('the key')");
     let output = grade(&project, "../class --problem max --csv ../marks.csv --feedback ../pages");
@@ -417,6 +414,8 @@ fn only_an_earlier_table_or_page_is_replaced() {
     let command = "grade ../class --no-sandbox --csv marks.csv --feedback pages";
     (0..2).for_each(|_| _ = project.judge(command).exits(0));
     let (table, page) = (project.read("marks.csv"), project.read("pages/ann.html"));
+    // With no record of them, only their form tells whose they are.
+    project.remove(".judge");
     for (file, content) in [
         ("marks.csv", "student,total\nann,9\n".to_owned()),
         ("marks.csv", table.replace(",total", ",oral exam,total")),

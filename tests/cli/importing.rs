@@ -180,3 +180,23 @@ fn what_lay_in_a_folder_before_init_can_be_imported() {
     project.judge("import .").exits(0).never_says("sum");
     project.run("P11111").gives("P11111.sh:WA");
 }
+
+#[test]
+fn no_default_that_a_problem_cannot_unset_changes_its_verdicts() {
+    let original = Project::empty();
+    original.download("P11111_en").write("P11111_en/s.sh", ADD_SH);
+    original.write(
+        "P11111_en/m.rs",
+        "pub fn solve(text: &str) -> i32 { text.split_whitespace().flat_map(str::parse::<i32>).sum() }",
+    );
+    let project = workspace();
+    project.defaults("output-file = 'o'\ninput-file = 'i'\nextract = '=(.*)'\nentry = 'other()'\ngolf = true");
+    project.judge(&format!("import {}", original.root.display())).exits(0);
+    project.run("P11111").gives("m.rs:AC s.sh:AC").says("golf");
+    let settings = project.read("judge.toml");
+    assert!(settings.contains(r#"ignore-defaults = ["entry", "input-file", "output-file", "extract"]"#), "{settings}");
+    project
+        .write("judge.toml", settings.replace("\"extract\"", "\"extrct\""))
+        .judge("")
+        .refuses("nearest is `extract`");
+}

@@ -21,13 +21,11 @@ fn judged_afresh(report: &Report) -> Vec<&str> {
     solutions.map(|solution| solution["path"].as_str().unwrap()).collect()
 }
 
-/// `p` passes, and that pass is reused.
+/// `p` passes, and that pass is reused if it was observed.
 #[track_caller]
 fn settles(project: &Project) {
-    // Twice, since a first build may write a lock file into the root.
     project.run("p").is("AC");
-    project.run("p").is("AC");
-    assert_eq!(judged_afresh(&project.run("p --cached")), [""; 0]);
+    assert_eq!(judged_afresh(&project.run("p --cached")).is_empty(), project.is_observed && can_observe());
 }
 
 /// A change of 5 to 6 in `file` is seen, with and without `--cached`.
@@ -41,7 +39,7 @@ fn follows(project: &Project, file: &str) {
     }
 }
 
-/// Whether this system lets the judge observe. Where it does not, a new file anywhere ends every cached pass.
+/// Whether this system lets the judge observe. Where it does not, no pass is reused.
 pub fn can_observe() -> bool {
     let project = Project::with("s.sh", "echo 5");
     project.run("").is("AC");

@@ -163,3 +163,11 @@ fn calls_saved_as_utf_16_are_recognised_too() {
     let bytes: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     project.download("P11111_en").write("P11111_en/sample.inp", bytes).write("P11111.py", ADD_PY).run("").is("AC");
 }
+
+#[test]
+fn a_derived_limit_leaves_an_interpreter_half_a_second_to_start() {
+    let project = Project::empty();
+    project.write("a.pbm/handler.yml", "handler: std\ntime_factor: 1").write("a.pbm/solution.sh", "echo 5");
+    project.write("a.pbm/t.inp", "").write("a.pbm/t.cor", "5\n").write("mine.sh", "echo 5");
+    assert!(project.run("a --solution mine.sh").cases()[0]["time_limit_ms"].as_f64().unwrap() >= 500.0);
+}

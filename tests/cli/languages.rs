@@ -375,3 +375,12 @@ fn a_language_that_was_added_before_it_was_built_in_stays_as_it_was() {
     let project = Project::with("s.rb", "echo 5; case x in x) ;; esac");
     project.write("judge.toml", "[languages.ruby]\nextensions = ['rb']\nrun = ['sh', '{source}']").run("").is("AC");
 }
+
+#[test]
+fn c_is_built_as_c17_whatever_the_compiler_s_default() {
+    needs!("gcc --version");
+    let project =
+        Project::with("s.c", "int main() { __builtin_puts(__STDC_VERSION__ == 201710L ? \"5\" : \"newer\"); }");
+    project.script("../bin/gcc", "PATH=${PATH#*:} exec gcc -std=gnu2x \"$@\"");
+    project.shell(&format!("PATH={}:$PATH judge", project.outside("bin"))).exits(0);
+}

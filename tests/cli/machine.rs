@@ -120,7 +120,7 @@ fn is_allowed(unshare: &str) -> bool {
     works
 }
 
-fn can_mount() -> bool {
+pub fn can_mount() -> bool {
     is_allowed("unshare -Urm mount -t tmpfs none .")
 }
 
@@ -171,4 +171,56 @@ fn a_compiler_s_complaint_of_a_full_disk_is_je_and_a_source_s_is_not() {
         .write("problems/p/s.c", "int main() {}")
         .write("judge.toml", "[languages.c]\nbuild = ['cp', '{source}', '/dev/full']");
     project.run("p/s.c").is("JE").says("is full");
+}
+
+#[test]
+fn a_run_that_the_system_s_own_limit_stops_is_je() {
+    needs!("gcc --version");
+    let deep = "int f(int n) { volatile char a[999] = {0}; return n ? f(n - 1) + a[n % 9] : 5; }\n\
+                int main() { __builtin_printf(\"%d\\n\", f(50000)); }";
+    let project = Project::with("s.c", deep);
+    project.run("").is("AC");
+    project.shell("ulimit -s 8192; judge").exits(2).says("the system stopped it: the stack limit is 512 MiB");
+    project.write("problems/p/s.c", "int main() { return *(volatile int *)0; }");
+    project.shell("ulimit -s 8192; judge").exits(1);
+}
+
+#[test]
+fn the_signal_of_the_time_limit_is_tle_whenever_it_comes() {
+    Project::with("s.sh", "kill -XCPU $$").run("").is("TLE");
+}
+
+/// A language whose build runs this script, and whose programs print 5.
+fn with_compiler(script: &str) -> Project {
+    let project = Project::with("s.toy", "");
+    let language = "[languages.toy]\nextensions = ['toy']\nbuild = ['./compiler']\nrun = ['echo', '5']";
+    project.script("compiler", script).write("judge.toml", format!("build-time-limit = 2\n{language}"));
+    project
+}
+
+#[test]
+fn a_compiler_that_is_killed_is_tried_again_and_then_je() {
+    let part_killed = "echo 'g++: fatal error: Killed signal terminated program cc1plus'; exit 1";
+    for kill in ["kill -9 $$", "sh -c 'kill -TERM $$'; exit $?", part_killed] {
+        with_compiler(kill).run("").is("JE").says("something outside the judge ended the compiler");
+        with_compiler(&format!("[ -e ../once ] || {{ touch ../once; {kill}; }}")).run("").is("AC");
+    }
+    needs!("gcc --version");
+    Project::with("s.c", "#error Killed signal terminated program").run("").is("CE");
+}
+
+#[test]
+fn a_solution_that_is_killed_once_is_tried_again() {
+    let project = Project::with("s.sh", "");
+    let once = project.outside("once");
+    project
+        .write("problems/p/s.sh", format!("[ -e {once} ] || {{ touch {once}; kill -9 $$; }}; echo 5"))
+        .run("")
+        .is("AC");
+}
+
+#[test]
+fn the_time_for_which_the_machine_sleeps_is_not_a_build_s() {
+    // To a supervisor that is stopped, the clock jumps as it does after a sleep.
+    with_compiler("kill -STOP $PPID; sleep 4; kill -CONT $PPID; sleep 0.5").run("").is("AC");
 }

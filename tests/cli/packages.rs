@@ -73,3 +73,10 @@ fn a_header_or_a_compiled_program_beside_the_validator_is_no_second_one() {
     project.run("").is("AC");
     project.write("sum/output_validators/other.sh", "exit 42").run("").is("JE").says("several output validators");
 }
+
+#[test]
+fn a_derived_time_limit_is_a_multiple_of_the_time_resolution() {
+    let project = Project::empty();
+    project.kattis_package("sum", "problem_format_version: 2025-09\nlimits: {time_resolution: 7.5}");
+    assert_eq!(project.run("").cases()[0]["time_limit_ms"], 7500.0);
+}

@@ -221,7 +221,8 @@ impl Project {
     }
 
     pub fn scratch_folders(&self) -> usize {
-        fs::read_dir(self.home.path().join("tmp")).unwrap().count()
+        let entries = fs::read_dir(self.home.path().join("tmp")).unwrap().flatten();
+        entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with("judge-links-")).count()
     }
 
     /// As a user for whom permissions hold, which root is not.

@@ -78,9 +78,8 @@ fn it_reads_no_answer_solution_state_or_secret() {
 #[test]
 fn standard_input_does_not_lead_to_the_answer() {
     needs_a_sandbox!();
-    // Without the sandbox, only a case this large is read in place.
     let project = Project::with("s.sh", "input=$(readlink /proc/self/fd/0); cat \"${input%.inp}.cor\"");
-    project.case("p/1", "2 3\n".repeat(400_000), "5\n").run("").is("AC");
+    project.case("p/1", "2 3\n".repeat(400_000), "5\n").run("").is("RE");
     project.run("--sandbox").is("RE");
     project.write("problems/p/s.sh", "wc -l < /dev/stdin | sed s/400000/5/").run("--sandbox").is("AC");
 }

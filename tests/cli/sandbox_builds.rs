@@ -3,7 +3,7 @@
 use crate::project::{Project, REPOSITORY};
 
 /// Each adds its two numbers in a second thread or process.
-const LANGUAGES: [(&str, &str, &str); 13] = [
+pub const LANGUAGES: [(&str, &str, &str); 13] = [
     ("sh -c :", "s.sh", "read a b; echo $((a + b)) | cat"),
     ("bash --version", "s.bash", "read a b; cat <(cat <<< $((a + b)))"),
     (

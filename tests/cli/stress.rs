@@ -75,3 +75,17 @@ fn stress_judges_by_the_rules_that_its_case_would_have() {
     project.write("problems/p/reference.sh", "echo 5").write("problems/p/generator.sh", "echo $1");
     project.defaults("overrides = [{ cases = '*', checker = 'epsilon' }]").judge("stress p --runs 3").exits(0);
 }
+
+#[test]
+fn add_and_stress_ask_the_input_validators_as_check_does() {
+    let project = Project::with("solution.sh", "echo 7");
+    project
+        .write("problems/p/reference.sh", "echo 8")
+        .write("problems/p/generator.sh", "echo 1 2 3 4 5")
+        .write("problems/p/tools/pair.sh", "grep -q '^[0-9] [0-9]' && exit 42; exit 43")
+        .defaults("input-validators = ['tools/pair.sh']");
+    project.judge_with_input("add p --answer 1", "x\n").refuses("the input is not valid: tools/pair.sh");
+    project.judge("stress p").exits(1).says("shrunk from 10 bytes to ");
+    assert_eq!(project.read("cases/p/stress-1.inp").split_whitespace().count(), 2);
+    project.write("problems/p/generator.sh", "echo x").judge("stress p").refuses("tools/pair.sh");
+}

@@ -25,7 +25,7 @@ vandalise() {
 }
 "#;
 
-/// Past the size up to which a program always gets a copy.
+/// Over a mebibyte.
 fn padding() -> String {
     "0 0\n".repeat(300_000)
 }
@@ -127,11 +127,15 @@ fn standard_input_can_be_sought_mapped_and_opened_for_writing() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_large_input_is_not_copied_for_a_program_that_only_reads_it() {
-    let project = Project::with("s.sh", "stat -L -c %i /dev/stdin");
-    project.write("cases/p/1.inp", padding());
-    let inode = project.path("cases/p/1.inp").metadata().unwrap().ino();
-    project.write("cases/p/1.cor", format!("{inode}\n")).run("").is("AC");
+fn a_program_has_only_a_copy_of_a_large_case() {
+    let damage = "for file in /dev/stdin \"$@\"; do real=$(readlink -f $file); chmod 0 $file; rm -f \"$real\"; done";
+    let project = Project::with("s.sh", &format!("{damage}; echo 5"));
+    project.write("problems/p/checker.sh", format!("{damage} < $1; echo AC")).defaults("checker = 'external'");
+    project.case("p/1", padding(), padding());
+    let modes = || ["cases/p/1.inp", "cases/p/1.cor"].map(|file| project.path(file).metadata().unwrap().mode());
+    let before = modes();
+    project.run("").is("AC");
+    assert_eq!(modes(), before);
 }
 
 #[test]
@@ -201,7 +205,7 @@ fn kill_while_writing(project: &Project, command: &str) {
     let script = format!("ulimit -c 0; ulimit -f 64; exec {} {command}", crate::project::JUDGE);
     assert!(shell.args(["-c", &script]).output().unwrap().status.code().is_none());
     crate::project::wait_until("its supervisors have gone", || project.scratch_folders() == 0);
-    assert!(project.snapshot() != before, "it was not killed while it wrote");
+    assert_eq!(project.path(".judge/journal").read_dir().unwrap().count(), 1, "it was not killed while it wrote");
     project.judge("list").exits(0);
     assert_eq!(project.snapshot().into_keys().find(|path| !before.contains_key(path)), None);
     let hidden = walkdir::WalkDir::new(&project.root).into_iter().flatten();

@@ -121,7 +121,7 @@ fn warm_equals_cold(is_observed: bool, seed: u64) {
         }
         ROLES.iter().for_each(|role| apply(&warm, role, &Change::Mend));
         warm.run("").is("AC");
-        prop_assert!(warm.run("--cached").cases().iter().all(|case| case["cached"] == true));
+        prop_assert!(warm.run("--cached").cases().iter().all(|case| case["cached"] == is_observed));
 
         for changes in rounds {
             changes.iter().for_each(|(role, change)| apply(&warm, &ROLES[*role], change));

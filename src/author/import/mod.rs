@@ -3,7 +3,7 @@
 mod layout;
 mod leftovers;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,13 +13,15 @@ use tempfile::TempDir;
 use self::layout::{Copies, Layout, Surroundings};
 use super::changes::Changes;
 use super::{scaffold, tables};
-use crate::compare::{Expected, Kind};
-use crate::model::{Case, Problem, Program, Time};
-use crate::support::partial::{self, PartialFolder};
+use crate::compare::{Content, Expected, Kind};
+use crate::model::{Case, Problem, Program};
 use crate::support::{files, words};
 use crate::workspace::settings::Settings;
 use crate::workspace::starter::{Starter, StarterKind};
 use crate::workspace::{EXPECTED_EXTENSIONS, Options, Pattern, RUN_PYTHON, Workspace, starts_with_a_call};
+
+/// These settings change no verdict.
+const HARMLESS_DEFAULTS: [&str; 5] = ["title", "url", "golf", "diagnose", "hidden"];
 
 pub struct Imported {
     pub id: String,
@@ -75,31 +77,24 @@ pub fn import(workspace: &Workspace, from: &Path, id: Option<&str>, language: &s
     Ok(imported)
 }
 
-/// The settings come first: until the folders follow, the workspace is in error rather than misjudged.
 fn carry_out(plans: &[Plan], workspace: &Workspace) -> Result<()> {
-    let (cases_dir, problems_dir) = (&workspace.settings.cases_dir, &workspace.settings.problems_dir);
-    let staged = [
-        (stage(cases_dir, plans.iter().map(|plan| (&plan.summary.id, &plan.cases)))?, cases_dir),
-        (stage(problems_dir, plans.iter().map(|plan| (&plan.summary.id, &plan.sources)))?, problems_dir),
-    ];
-    let (mut undo, mut changes) = (Undo::default(), Changes::default());
+    let Settings { cases_dir, problems_dir, .. } = &workspace.settings;
+    let mut changes = Changes::default();
     tables::add(&mut changes, &workspace.root, plans.iter().map(|plan| (plan.summary.id.as_str(), &plan.options)))?;
-    undo.apply(changes)?;
-    for id in plans.iter().map(|plan| &plan.summary.id) {
-        for (folder, parent) in &staged {
-            let place = parent.join(id);
-            ensure!(place.symlink_metadata().is_err(), "{} is there already", workspace.shown(&place));
-            fs::rename(folder.path().join(id), &place)?;
-            undo.steps.push((place, None));
+    for plan in plans {
+        for (parent, copies) in [(cases_dir, &plan.cases), (problems_dir, &plan.sources)] {
+            let folder = parent.join(&plan.summary.id);
+            ensure!(folder.symlink_metadata().is_err(), "{} is there already", workspace.shown(&folder));
+            for (name, original) in copies {
+                fs::File::open(original).with_context(|| original.display().to_string())?;
+                changes.write(folder.join(name), Content::File(original.clone()));
+            }
         }
     }
     let starters: Vec<_> =
         plans.iter().filter_map(|plan| Some((plan.summary.id.as_str(), plan.starter.clone()?))).collect();
-    let mut changes = Changes::default();
     scaffold::add_starters(&mut changes, workspace, &starters)?;
-    undo.apply(changes)?;
-    undo.steps.clear();
-    Ok(())
+    changes.apply(&workspace.root).map(drop)
 }
 
 /// A zip is unpacked into a folder of its own name, which may hold the problem's id.
@@ -127,7 +122,7 @@ impl Plan {
         language: &str,
     ) -> Result<Self> {
         let origin = surroundings.origin;
-        let mut options = pinned(origin.options[&problem.id].clone(), &home.defaults);
+        let mut options = origin.options[&problem.id].clone();
         let programs = problem.solutions.iter().flat_map(|solution| &solution.program).chain(problem.helper_programs());
         let is_set_otherwise = |program: &&Program| {
             let name = program.language.compiler_name();
@@ -195,6 +190,7 @@ impl Plan {
         if starter.is_some() {
             options.solutions = (needs_a_list || options.solutions.is_some()).then(|| vec![Pattern::new("solution.*")]);
         }
+        options.ignore_defaults = Some(unwanted_defaults(&options, &home.defaults)?).filter(|keys| !keys.is_empty());
         Ok(Self {
             summary: Imported { id, cases: cases.len(), solutions: names.len(), notes },
             cases: cases.iter().flat_map(|case| case.files().map(|file| copy_of(case, file))).collect(),
@@ -218,69 +214,10 @@ fn with_a_driver<'a>(wanted: &'a str, problem: &Problem) -> &'a str {
     }
 }
 
-/// Spells out what the workspace's own defaults would otherwise change.
-fn pinned(options: Options, defaults: &Options) -> Options {
-    let rules = options.rules(&[]);
-    let built_in = Options {
-        time_limit: (defaults.time_limit.is_some() || defaults.time_multiplier.is_some())
-            .then_some(Time(rules.limits.cpu)),
-        memory_limit: defaults.memory_limit.map(|_| rules.limits.memory),
-        stack_limit: defaults.stack_limit.map(|_| rules.limits.stack),
-        output_limit: defaults.output_limit.map(|_| rules.limits.output),
-        checker: defaults.checker.as_ref().map(|_| rules.checker),
-        compilers: defaults.compilers.as_ref().map(|_| Vec::new()),
-        raw: defaults.raw.map(|_| rules.raw),
-        args: defaults.args.as_ref().map(|_| Vec::new()),
-        verdicts: defaults.verdicts.map(|_| options.verdicts.unwrap_or_default()),
-        solutions: defaults.solutions.as_ref().map(|_| Vec::new()),
-        append_main: defaults.append_main.map(|_| false),
-        skip: defaults.skip.map(|_| false),
-        expect: defaults.expect.as_ref().map(|_| BTreeMap::new()),
-        groups: (defaults.groups.is_some() || defaults.scoring.is_some()).then(Vec::new),
-        input_validators: defaults.input_validators.as_ref().map(|_| Vec::new()),
-        generate: defaults.generate.as_ref().map(|_| Vec::new()),
-        overrides: defaults.overrides.as_ref().map(|_| Vec::new()),
-        ..Options::default()
-    };
-    options.over(&built_in)
-}
-
-/// A folder for each id, under a hidden name beside its final place, so that a rename completes it.
-fn stage<'a>(parent: &Path, problems: impl Iterator<Item = (&'a String, &'a Copies)>) -> Result<PartialFolder> {
-    let folder = PartialFolder::create_in(parent)?;
-    for (id, copies) in problems {
-        fs::create_dir(folder.path().join(id))?;
-        for (name, original) in copies {
-            let content = fs::File::open(original).with_context(|| original.display().to_string())?;
-            partial::Pending::with_content(&folder.path().join(id).join(name), content)?.commit()?;
-        }
-    }
-    Ok(folder)
-}
-
-/// Takes back, when dropped, the steps that it still holds.
-#[derive(Default)]
-struct Undo {
-    /// A path, with its earlier content if it had any.
-    steps: Vec<(PathBuf, Option<Vec<u8>>)>,
-}
-
-impl Undo {
-    fn apply(&mut self, changes: Changes) -> Result<()> {
-        for path in changes.paths() {
-            self.steps.push((path.clone(), if path.exists() { Some(fs::read(path)?) } else { None }));
-        }
-        changes.apply().map(drop)
-    }
-}
-
-impl Drop for Undo {
-    fn drop(&mut self) {
-        for (path, earlier) in self.steps.iter().rev() {
-            let _ = match earlier {
-                Some(content) => partial::write_atomically(path, content),
-                None => fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)).map_err(Into::into),
-            };
-        }
-    }
+/// The keys of the workspace's defaults that would change the verdicts of a problem with these options.
+fn unwanted_defaults(options: &Options, defaults: &Options) -> Result<Vec<String>> {
+    let own = options.keys()?;
+    let mut keys = defaults.keys()?;
+    keys.retain(|key| !own.contains(key) && !HARMLESS_DEFAULTS.contains(&key.as_str()));
+    Ok(keys)
 }

@@ -11,10 +11,11 @@ use anyhow::{Context, Result};
 
 use self::id::Page;
 pub use self::message::{Batch, Message};
-use super::cases::{self, CasePlace};
+use super::case_writer::CaseWriter;
+use super::cases::{self, Answer, CasePlace};
 use super::changes::Changes;
 use super::{scaffold, tables};
-use crate::compare::{Content, Expected, Kind};
+use crate::compare::{Content, Expected};
 use crate::model::{ExpectedOutput, Problem, Rules};
 use crate::support::cancel::Cancel;
 use crate::support::files;
@@ -32,13 +33,13 @@ pub struct Stored {
 }
 
 pub fn store(root: &Path, message: &Message, starter: &Starter, cancel: &Cancel) -> Result<Stored> {
-    let _lock = cases::lock(root, cancel)?;
+    let writer = CaseWriter::open(root, cancel)?;
     let settings = Settings::read(root)?;
     let id = choose_id(&settings, message);
     // An empty folder is a problem with nothing to judge, so `--watch` never sees half of one.
     let (cases, is_new) = (settings.cases_dir.join(&id), !settings.cases_dir.join(&id).exists());
     fs::create_dir_all(&cases).with_context(|| format!("cannot make {}", cases.display()))?;
-    let stored = Workspace::load(root).and_then(|workspace| fill(&workspace, id, message, starter));
+    let stored = Workspace::load(root).and_then(|workspace| fill(&writer, &workspace, id, message, starter));
     if stored.is_err() && is_new {
         let _ = fs::remove_dir(cases);
     }
@@ -62,13 +63,18 @@ fn choose_id(settings: &Settings, message: &Message) -> String {
     ids.find(|id| super::check_id(id).is_ok() && !is_another_s(id)).unwrap_or_default()
 }
 
-fn fill(workspace: &Workspace, id: String, message: &Message, starter: &Starter) -> Result<Stored> {
+fn fill(
+    writer: &CaseWriter,
+    workspace: &Workspace,
+    id: String,
+    message: &Message,
+    starter: &Starter,
+) -> Result<Stored> {
     let problem = workspace.problem(&id).with_context(|| format!("`{id}` is not found as a problem"))?;
     let sources = problem.solutions.iter().map(|solution| &solution.path).filter(|path| **path != problem.case_folder);
     let own = sources.min_by_key(|path| files::stem_of(path) != "solution");
     let is_new = own.is_none() && problem.cases.is_empty();
     let (mut changes, mut notes) = (Changes::default(), Vec::new());
-    // The settings come first, so that a kill never leaves samples to be judged by the wrong rules.
     if is_new && !workspace.settings.problems.contains_key(id.as_str()) {
         let options;
         (options, notes) = message.options(&workspace.settings.defaults);
@@ -81,14 +87,15 @@ fn fill(workspace: &Workspace, id: String, message: &Message, starter: &Starter)
         changes.create(problem.folder.join("README.md"), message.readme());
         scaffold::add_solutions(&mut changes, workspace, &[(&id, starter.clone())])?;
     }
-    let new_samples = add_samples(&mut changes, workspace, problem, message, &mut notes)?;
-    changes.apply()?;
+    let new_samples = add_samples(writer, &mut changes, workspace, problem, message, &mut notes)?;
+    writer.save(changes)?;
     let solution = own.cloned().unwrap_or_else(|| problem.folder.join(starter.file_name()));
     Ok(Stored { id, is_new, solution, new_samples, notes })
 }
 
 /// Those whose input no case has. Returns how many there are.
 fn add_samples(
+    writer: &CaseWriter,
     changes: &mut Changes,
     workspace: &Workspace,
     problem: &Problem,
@@ -101,16 +108,17 @@ fn add_samples(
         with_inputs.filter_map(|case| Some((digest(&cases::input_of(case)).ok()?, Some(case)))).collect();
     let (mut places, mut count) = (CasePlace::free(workspace, problem, "sample-"), 0);
     for sample in &message.tests {
-        let place = match known.insert(digest(&Content::Bytes(sample.input.clone().into()))?, None) {
+        let input = Content::Bytes(sample.input.clone().into());
+        let answer = Answer::new(Content::Bytes(sample.output.clone().into()), false);
+        match known.insert(digest(&input)?, None) {
             None => {
                 let place = places.next().context("no name is free")??;
-                changes.create(place.input_path(), &*sample.input);
-                place
+                writer.set_case(changes, &place, Some(&input), Some(&answer))?;
             }
             // Sent twice in this message.
             Some(None) => continue,
             Some(Some(case)) => match &case.expected {
-                None => CasePlace::of(workspace, problem, case),
+                None => writer.set_answer(changes, &CasePlace::of(workspace, problem, case), &answer)?,
                 Some(expected) => {
                     let remark =
                         || format!("{} is kept, but the page has another output", expected.place(&workspace.root));
@@ -118,8 +126,7 @@ fn add_samples(
                     continue;
                 }
             },
-        };
-        changes.create(place.answer_path(Kind::Text, &[])?, &*sample.output);
+        }
         count += 1;
     }
     Ok(count)

@@ -8,7 +8,7 @@ use super::package::{Package, Target};
 use super::report::{self, Report};
 use super::timestamps::Timestamps;
 use super::{Job, Product, Products, UNREADABLE_LIBRARY};
-use crate::build::{Failure, depfile};
+use crate::build::{Failure, decoded};
 use crate::language::rust::NO_MAIN;
 use crate::model::Program;
 use crate::process::Supervisor;
@@ -25,7 +25,9 @@ impl Package<'_> {
     ) -> Result<Products, Failure> {
         let binaries = all_targets.iter().rev().filter(|target| !target.is_library);
         let by_source: HashMap<_, _> = binaries.map(|target| (self.source_of(target), target)).collect();
-        let jobs: Vec<_> = jobs.iter().filter_map(|&job| Some((job, *by_source.get(&job.1.main)?))).collect();
+        // Cargo would refuse a source in UTF-16, which is built as a module is.
+        let jobs = jobs.iter().filter(|(_, program)| !decoded::is_utf_16(&program.main));
+        let jobs: Vec<_> = jobs.filter_map(|&job| Some((job, *by_source.get(&job.1.main)?))).collect();
         let mut products = Products::new();
         // Features hold for a whole call, so targets that need other ones are built apart.
         for features in jobs.iter().map(|(_, target)| &target.features).collect::<BTreeSet<_>>() {
@@ -58,8 +60,7 @@ impl Package<'_> {
             let selection = targets.iter().flat_map(|target| ["--bin", &target.name]);
             let features = targets[0].features.iter().flat_map(|name| ["--features", name]);
             let arguments = ["build", "--keep-going", "--message-format=json"].into_iter().chain(selection);
-            let outcome = self.run_in_profile(arguments.chain(features), &[], supervisor)?;
-            Ok(Report::new(supervisor.printed(&outcome)?, &outcome.stderr_tail))
+            self.run_in_profile(arguments.chain(features), &[], supervisor)
         };
         let report = run()?;
         let is_damaged = |(name, (file, was_reused)): (&String, &(PathBuf, bool))| {
@@ -76,7 +77,8 @@ impl Package<'_> {
 
     fn binary(&self, program: &Program, target: &Target, report: &Report, variables: &BTreeSet<String>) -> Product {
         let executable = report.executables.get(&target.name).map(|(file, _)| file);
-        let mut reported = executable.map(|file| depfile::read(&file.with_added_extension("d"))).unwrap_or_default();
+        let mut reported =
+            executable.map(|file| self.read_depfile(&file.with_added_extension("d"))).unwrap_or_default();
         reported.files.extend([program.main.clone()].into_iter().chain(report.watched_folders.clone()));
         reported.variables.extend(variables.iter().cloned());
         let inputs = self.inputs(&reported);

@@ -1,10 +1,12 @@
 //! Builds the programs of one Cargo package: its binary targets, and the modules that use it.
 //!
-//! One call serves many programs, so observing it would tie each to all the others. The compiler's depfiles are used.
+//! One call serves many programs, so all that it reads would tie each to all the others. The compiler's depfiles give a
+//! program's sources, and observing gives only the installed files.
 
 mod binaries;
 mod confined;
 mod crate_modules;
+mod lock_file;
 mod manifest;
 mod module_tree;
 mod modules;
@@ -24,7 +26,7 @@ use tempfile::TempDir;
 
 pub use self::manifest::Manifest;
 pub use self::package::{FOLDER, home_of};
-use self::package::{Package, SETTINGS_FILES};
+use self::package::{Package, SETTINGS_FILES, cargo_home};
 pub use self::recipe::Recipes;
 pub use self::wrapper::stand_in_for_rustc;
 use super::cache::CacheEntry;
@@ -37,7 +39,7 @@ use crate::language::rust::entry::CHOICE_VARIABLE;
 use crate::model::Program;
 use crate::process::Supervisor;
 use crate::support::digest::Hasher;
-use crate::support::files;
+use crate::support::{files, links};
 
 /// The compiler's codes for a dependency whose file is not what it should be.
 const UNREADABLE_LIBRARY: [&str; 3] = ["E0460", "E0463", "E0786"];
@@ -84,7 +86,7 @@ pub fn build(
     });
     // Cargo's products need no interpreter, whatever the language's own `run` is.
     let toolchain = Toolchain { interpreter: None, ..toolchain? };
-    let command = Hasher::default().digest(toolchain.digest).value(&package.profile).finish();
+    let command = Hasher::default().digest(toolchain.digest).value(&(&package.profile, cargo_home())).finish();
     let mut products =
         make(&|index| builds[index].as_ref().is_some_and(|it| it.inputs.command != command), supervisor)?;
     products.extend(edited?);
@@ -94,6 +96,7 @@ pub fn build(
         let build = match (products.remove(&index), builds[index].take()) {
             (Some(Product { result: Ok(folder), mut inputs }), _) => {
                 inputs.command = command;
+                inputs.extend(&package.installed.lock().unwrap());
                 entries[index].keep(folder, inputs, &builder.unrecorded)?
             }
             (Some(Product { result: Err(failure), inputs }), _) => {
@@ -135,11 +138,15 @@ impl Package<'_> {
     /// The files that a build has reported, and the settings that govern them.
     fn inputs(&self, reported: &Depfile) -> Inputs {
         let (disk, mut inputs) = (&self.builder.disk, Inputs::default());
-        reported.add_to(&mut inputs, &disk.root, disk);
+        for (path, aspect) in reported.paths(&disk.root, disk) {
+            inputs.add(&path, aspect, disk);
+        }
+        reported.add_variables_to(&mut inputs, disk);
         let sources: Vec<_> = reported.files.iter().map(|file| disk.root.join(file)).collect();
         let folders: BTreeSet<_> = sources.iter().flat_map(|source| source.ancestors().skip(1)).collect();
-        for file in folders.into_iter().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name))) {
-            if !files::normalized(&file).starts_with(&disk.state) && (disk.holds(&file) || file.exists()) {
+        let above_sources = folders.into_iter().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)));
+        for file in above_sources.chain(self.settings_files()) {
+            if disk.tracks(&links::resolved(file.clone())) {
                 inputs.add(&file, Aspect::Content, disk);
             }
         }
@@ -153,6 +160,6 @@ impl Package<'_> {
     }
 
     fn compile_error(&self, errors: &str, program: &Program) -> Failure {
-        super::diagnostics::failure(errors, "failed", program, &self.builder.disk, Some(self.folder()), None)
+        super::diagnostics::failure(errors, "failed", program, &self.builder.disk, Some(self.folder()), &[])
     }
 }

@@ -1,16 +1,19 @@
 //! Runs Cargo on one package, and asks it for the package's targets.
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
 
 use cargo_metadata::MetadataCommand;
 use serde::{Deserialize, Serialize};
 
-use super::{Manifest, report};
+use super::report::{self, Report};
+use super::{Manifest, wrapper};
 use crate::build::{Builder, Failure, check_finished, toolchain};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::Program;
-use crate::process::{Command, Outcome, Supervisor};
+use crate::process::{Command, Outcome, Reads, Right, Supervisor};
 use crate::sandbox::Permit;
 use crate::support::digest::{self, Hasher};
 use crate::support::files;
@@ -56,6 +59,10 @@ pub struct Package<'a> {
     pub profile: Vec<&'static str>,
     /// The judge's folder for this package. It holds Cargo's target folder.
     pub home: PathBuf,
+    /// Where its `Cargo.lock` belongs. It is known once the targets are.
+    workspace: OnceLock<PathBuf>,
+    /// The installed files that its builds have used so far, which Cargo does not follow.
+    pub installed: Mutex<Inputs>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,10 +77,21 @@ pub struct Target {
     pub features: Vec<String>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Outline {
+    targets: Vec<Target>,
+    /// The workspace's folder, from the package's.
+    workspace: OsString,
+}
+
+pub fn cargo_home() -> Option<PathBuf> {
+    files::tool_home("CARGO_HOME", ".cargo")
+}
+
 pub fn home_of(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
     let profile = (program.is_in_collection, program.language.is_checked, disk.sandbox.is_some());
     let name = Hasher::default().value(&(files::shown(manifest, &disk.root), profile)).finish();
-    disk.state.join(FOLDER).join(name.to_string())
+    disk.builds.join(FOLDER).join(name.to_string())
 }
 
 impl<'a> Package<'a> {
@@ -88,6 +106,8 @@ impl<'a> Package<'a> {
             cargo: toolchain::find("cargo", program, &builder.disk.root)?,
             profile: [profile, if program.language.is_checked { CHECKS } else { &[] }].concat(),
             home: home_of(&manifest.path, program, &builder.disk),
+            workspace: OnceLock::new(),
+            installed: Mutex::default(),
         })
     }
 
@@ -99,9 +119,14 @@ impl<'a> Package<'a> {
         self.manifest.parent().unwrap_or(self.manifest)
     }
 
-    /// Each place where one of the `SETTINGS_FILES` would count.
+    pub fn workspace_folder(&self) -> &Path {
+        self.workspace.get().map_or(self.folder(), PathBuf::as_path)
+    }
+
+    /// Each place where one of the `SETTINGS_FILES` would count, and the user's own settings for Cargo.
     pub fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
-        self.folder().ancestors().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)))
+        let above = self.folder().ancestors().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)));
+        above.chain(cargo_home().into_iter().flat_map(|home| ["config.toml", "config"].map(|name| home.join(name))))
     }
 
     /// Whoever changes the target folder holds this alone.
@@ -113,14 +138,20 @@ impl<'a> Package<'a> {
         self.home.join("target")
     }
 
-    /// Cargo's answer is kept for as long as the manifest and `src/` are the same.
     pub fn targets(&self, supervisor: &mut Supervisor) -> Result<Vec<Target>, Failure> {
+        let Outline { targets, workspace } = self.outline(supervisor)?;
+        let _ = self.workspace.set(files::normalized(&self.folder().join(workspace)));
+        Ok(targets)
+    }
+
+    /// Cargo's answer is kept for as long as the manifests and `src/` are the same.
+    fn outline(&self, supervisor: &mut Supervisor) -> Result<Outline, Failure> {
         let (disk, file) = (&self.builder.disk, self.home.join("targets"));
-        if let Some((_, targets)) = digest::load::<(Inputs, _)>(&file).filter(|(inputs, _)| inputs.is_current(disk)) {
-            return Ok(targets);
+        if let Some((_, outline)) = digest::load::<(Inputs, _)>(&file).filter(|(inputs, _)| inputs.is_current(disk)) {
+            return Ok(outline);
         }
         let question = ["metadata", "--no-deps", "--format-version=1"].map(OsString::from);
-        let outcome = self.run(question, &[], self.permit().as_ref(), supervisor)?;
+        let outcome = self.run(question, self.manifest, Vec::new(), self.permit(), supervisor)?;
         if !outcome.succeeded() {
             return Err(Failure::Judge(format!("Cargo failed: {}", report::complaint(&outcome.stderr_tail))));
         }
@@ -138,55 +169,81 @@ impl<'a> Package<'a> {
             }));
         }
         let mut inputs = Inputs::default();
-        inputs.add(self.manifest, Aspect::Content, disk);
+        for folder in self.folder().ancestors() {
+            inputs.add(&folder.join("Cargo.toml"), Aspect::Content, disk);
+        }
         inputs.add(&self.folder().join("src"), Aspect::Tree, disk);
         Inputs::doubt_if_saved([&mut inputs], disk);
-        digest::store(&file, &(inputs, &targets))?;
-        Ok(targets)
+        let workspace = files::way_between(self.folder(), metadata.workspace_root.as_ref()).into();
+        let outline = Outline { targets, workspace };
+        digest::store(&file, &(inputs, &outline))?;
+        Ok(outline)
     }
 
-    /// For the commands that act on the target folder. They get the variables of `env` too.
+    /// For the commands that act on the target folder, under the package's lock. They get the variables of `env` too.
     pub fn run_in_profile<'s>(
         &self,
         arguments: impl IntoIterator<Item = &'s str>,
         env: &[(OsString, OsString)],
         supervisor: &mut Supervisor,
-    ) -> Result<Outcome, Failure> {
+    ) -> Result<Report, Failure> {
         let mut arguments: Vec<_> = arguments.into_iter().map(OsString::from).collect();
         let profile = self.profile.iter().map(|setting| format!("--config=profile.judge.{setting}").into());
-        arguments
-            .splice(1..1, profile.chain(["--profile=judge".into(), "--target-dir".into(), self.target_argument()]));
-        self.run(arguments, env, self.permit().as_ref(), supervisor)
+        let place = ["--profile=judge".into(), "--target-dir".into(), self.target_folder().into()];
+        arguments.splice(1..1, profile.chain(place));
+
+        let mirror = self.make_mirror(supervisor)?;
+        let top = self.mirror_path();
+        let manifest = top.join(files::relative(self.manifest, "/".as_ref()));
+        let env = [env, &wrapper::environment(&top)?].concat();
+        let permit = self.permit().map(|permit| permit.with(&mirror.top, Right::List));
+        let outcome = self.run(arguments, &manifest, env, permit, supervisor)?;
+        self.note_installed(&outcome.reads);
+
+        let mut messages = Vec::new();
+        supervisor.printed(&outcome)?.read_to_end(&mut messages)?;
+        let messages = wrapper::without_mirror(&messages, &top);
+        let report = Report::new(&*messages, &wrapper::without_mirror(&outcome.stderr_tail, &top));
+        Ok(Report { succeeded: outcome.succeeded(), ..report })
     }
 
-    /// Relative, because Cargo would take braces in the root's name for a placeholder. Spell it the same way
-    /// everywhere: Cargo would take two spellings for two folders, and wait for its own lock.
-    fn target_argument(&self) -> OsString {
-        files::path_between(self.folder(), &self.target_folder()).into()
+    /// Notes the files outside the root that a build opened, but for those that Cargo follows by itself.
+    pub(super) fn note_installed(&self, reads: &Reads) {
+        let (disk, cargo_home) = (&self.builder.disk, cargo_home().unwrap_or_default());
+        let is_followed_by_cargo = |file: &Path| match file.strip_prefix(&cargo_home) {
+            // `Cargo.lock` settles which versions are used.
+            Ok(way) => way.starts_with("registry/index") || way.starts_with("git/db"),
+            Err(_) => matches!(&*files::extension_of(file), "rs" | "toml" | "lock"),
+        };
+        let opened = reads.paths.iter().filter(|(path, access)| access.was_opened && !reads.written.contains(*path));
+        let files = opened.map(|(path, _)| Path::new(path));
+        let files = files.filter(|file| !disk.holds(file) && !is_followed_by_cargo(file) && file.is_file());
+        let used = Inputs::of_installed(files, disk);
+        self.installed.lock().unwrap().extend(&used);
     }
 
     /// The first argument is Cargo's command. The judge's own options follow it, so that they come before any `--`.
-    pub(super) fn run(
+    fn run(
         &self,
         arguments: impl IntoIterator<Item = OsString>,
-        env: &[(OsString, OsString)],
-        permit: Option<&Permit>,
+        manifest: &Path,
+        mut env: Vec<(OsString, OsString)>,
+        permit: Option<Permit>,
         supervisor: &mut Supervisor,
     ) -> Result<Outcome, Failure> {
-        let root = &self.builder.disk.root;
-        let common = ["--quiet".into(), "--color=never".into(), "--manifest-path".into(), self.manifest.into()];
-        // The user's settings must not move the files that tell the judge what a build read.
-        let places = [
-            ("CARGO_BUILD_BUILD_DIR".into(), self.target_argument()),
-            ("CARGO_BUILD_DEP_INFO_BASEDIR".into(), root.into()),
-        ];
+        let permit = permit.as_ref();
+        let common = ["--quiet".into(), "--color=never".into(), "--manifest-path".into(), manifest.into()];
         let mut args: Vec<_> = [self.cargo.clone().into()].into_iter().chain(arguments).collect();
         args.splice(2..2, common.into_iter().chain(permit.map(|_| "--offline".into())));
-        let own = places.into_iter().chain([(JUDGING.into(), "1".into())]).chain(env.iter().cloned());
-        let command = Command { args, env: toolchain::environment(permit, own) };
+        // The user's settings must not move the files that tell the judge what a build read.
+        env.push(("CARGO_BUILD_BUILD_DIR".into(), self.target_folder().into()));
+        env.push(("CARGO_BUILD_DEP_INFO_BASEDIR".into(), self.builder.disk.root.clone().into()));
+        env.push((JUDGING.into(), "1".into()));
+        let command = Command { args, env: toolchain::environment(permit, env) };
         let time_limit = self.builder.time_limit * TIME_LIMIT_FACTOR;
         // Cargo looks for its settings from its working folder upwards.
-        let outcome = supervisor.run(toolchain::job(command, time_limit, self.folder(), permit))?;
+        let job = || toolchain::job(command.clone(), time_limit, self.folder(), permit);
+        let outcome = toolchain::run_observed(supervisor, job)?;
         check_finished(&outcome, time_limit).map(|()| outcome)
     }
 }

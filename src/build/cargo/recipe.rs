@@ -14,10 +14,11 @@ use super::UNREADABLE_LIBRARY;
 use super::package::{Package, Target};
 use super::report::{self, Report};
 use super::timestamps::Timestamps;
-use super::wrapper::{self, Call, MARK};
+use super::wrapper::{self, Call, MARK, RECIPE_VARIABLE};
 use crate::build::depfile::{self, Depfile};
 use crate::build::mirror::Mirror;
 use crate::build::{Failure, check_finished, toolchain};
+use crate::inputs::Inputs;
 use crate::language::source;
 use crate::process::{Command, Job, Right, Supervisor};
 use crate::sandbox::Permit;
@@ -41,6 +42,8 @@ pub struct Recipe {
     pub folder: PathBuf,
     /// What the dependencies were built from.
     reported: Depfile,
+    /// The installed files that those builds used.
+    pub installed: Inputs,
     /// The libraries that do not compile, and are empty here.
     broken_libraries: BTreeSet<String>,
     library_errors: String,
@@ -148,7 +151,6 @@ impl Package<'_> {
             if is_fresh_start {
                 files::discard(&self.target_folder());
             }
-            self.make_lock_file(supervisor)?;
             let timestamps = Timestamps::check(self, targets, supervisor)?;
             let (report, recipe) = self.ask_cargo(model, links_library && model.is_library, supervisor)?;
             let inputs = recipe.as_ref().map(|it| self.inputs(&it.reported));
@@ -173,10 +175,8 @@ impl Package<'_> {
     ) -> Result<(Report, Option<Recipe>), Failure> {
         let note = self.home.join("call");
         files::discard(&note);
-        let mut cargo = |arguments: &[&str]| {
-            let outcome = self.run_in_profile(arguments.iter().copied(), &wrapper::environment(&note)?, supervisor)?;
-            Ok::<_, Failure>(Report::new(supervisor.printed(&outcome)?, &outcome.stderr_tail))
-        };
+        let env = [(RECIPE_VARIABLE.into(), note.clone().into())];
+        let mut cargo = |arguments: &[&str]| self.run_in_profile(arguments.iter().copied(), &env, supervisor);
         // For a plain library Cargo would name only the dependencies' metadata, which cannot be linked.
         let target = if model.is_library { ["--lib", "--crate-type=cdylib"] } else { ["--bin", &model.name] };
         let features = format!("--features={}", model.features.join(","));
@@ -202,13 +202,14 @@ impl Package<'_> {
         let mut reported =
             Depfile { files: report.watched_folders.clone(), variables: report::variables(&self.target_folder()) };
         for list in lists.filter(|entry| entry.file_name() == name.as_str()) {
-            reported.merge(&depfile::read(list.path()), &self.builder.disk.root);
+            reported.merge(&self.read_depfile(list.path()), &self.builder.disk.root);
         }
         reported.files.push(self.manifest.to_owned());
         let recipe = Recipe {
             command: Command { args, env },
             folder: folder.into(),
             reported,
+            installed: self.installed.lock().unwrap().clone(),
             broken_libraries: report.broken_libraries.clone(),
             library_errors: report.errors_of("").cloned().unwrap_or_default(),
         };
@@ -232,9 +233,13 @@ impl Package<'_> {
         command.args.splice(..0, ["/usr/bin/env".into()]);
 
         let lock = files::lock_shared(&self.lock_file(), &self.builder.cancel)?;
-        let job = toolchain::job(command, order.time_limit, &recipe.folder, permit.as_ref());
-        let outcome = supervisor.run(Job { stderr_to_stdout: true, ..job })?;
+        let outcome = toolchain::run_observed(supervisor, || {
+            let job = toolchain::job(command.clone(), order.time_limit, &recipe.folder, permit.as_ref());
+            Job { stderr_to_stdout: true, ..job }
+        })?;
         drop(lock);
+        self.installed.lock().unwrap().extend(&recipe.installed);
+        self.note_installed(&outcome.reads);
         check_finished(&outcome, order.time_limit)?;
         let (mut errors, mut output) = (Vec::new(), String::new());
         for line in supervisor.printed(&outcome)?.lines().take_while(|_| !outcome.succeeded()).map_while(Result::ok) {

@@ -6,10 +6,9 @@ use std::path::PathBuf;
 use super::package::{Package, Target};
 use super::recipe::Recipe;
 use crate::build::{Failure, toolchain};
-use crate::inputs::{Aspect, Inputs};
+use crate::inputs::Inputs;
 use crate::process::Supervisor;
 use crate::support::digest::{self, Digest, Hasher};
-use crate::support::files;
 
 impl Package<'_> {
     /// All that Cargo is given, apart from files. Any variable may matter to it.
@@ -32,10 +31,7 @@ impl Package<'_> {
     /// `inputs` are those of the libraries that the recipe links.
     pub(super) fn keep_recipe(&self, key: Digest, recipe: &Recipe, mut inputs: Inputs) {
         let disk = &self.builder.disk;
-        let cargo_home = files::tool_home("CARGO_HOME", ".cargo");
-        for file in self.settings_files().chain(cargo_home.map(|folder| folder.join("config.toml"))) {
-            inputs.add(&file, Aspect::Content, disk);
-        }
+        inputs.extend(&recipe.installed);
         inputs.command = key;
         inputs.pin_root(disk);
         Inputs::doubt_if_saved([&mut inputs], disk);

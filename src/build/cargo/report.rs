@@ -61,7 +61,6 @@ impl Report {
                     let name = if target.is_bin() { target.name } else { String::new() };
                     *report.errors.entry(name).or_default() += &message.rendered.unwrap_or(message.message);
                 }
-                Message::BuildFinished(end) => report.succeeded = end.success,
                 _ => {}
             }
         }

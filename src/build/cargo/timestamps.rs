@@ -29,6 +29,8 @@ pub struct Timestamps {
     root: OsString,
     /// By path from the root: the content and the modification time.
     sources: BTreeMap<OsString, (Digest, SystemTime)>,
+    /// Cargo does not look at these at all.
+    installed: Inputs,
     /// By target.
     pub executables: BTreeMap<String, Digest>,
 }
@@ -39,8 +41,13 @@ impl Timestamps {
         package.forget_recipe();
         let (root, name) = (&package.builder.disk.root, &targets[0].package);
         let mut noted: Option<Self> = digest::load(&package.home.join(FILE));
-        if noted.take_if(|noted| noted.is_half_unused(targets)).is_some() {
+        let is_useless =
+            |noted: &mut Self| noted.is_half_unused(targets) || !noted.installed.is_current(&package.builder.disk);
+        if noted.take_if(is_useless).is_some() {
             files::discard(&package.target_folder());
+        }
+        if let Some(noted) = &noted {
+            package.installed.lock().unwrap().extend(&noted.installed);
         }
         let changes = noted.as_ref().map(|noted| noted.hidden_changes(root)).unwrap_or_default();
         let is_own = |path: &PathBuf| {
@@ -50,8 +57,7 @@ impl Timestamps {
         let doubts_all = (noted.is_none() && !was_unfinished) || !changes.iter().all(is_own);
         let has_moved = noted.as_ref().is_some_and(|noted| noted.root != *root);
         let doubts_package = was_unfinished || has_moved || !changes.is_empty();
-        if doubts_all
-            || (doubts_package && !package.run_in_profile(["clean", "-p", name], &[], supervisor)?.succeeded())
+        if doubts_all || (doubts_package && !package.run_in_profile(["clean", "-p", name], &[], supervisor)?.succeeded)
         {
             let _ = fs::remove_dir_all(package.target_folder());
         }
@@ -85,7 +91,7 @@ impl Timestamps {
         let places: BTreeSet<_> = read.map(|(path, _)| path).chain(report.libraries.clone()).collect();
         let mut sources: BTreeSet<_> = places.iter().flat_map(|place| files::own_files(place)).collect();
         let started = self.written.unwrap_or(SystemTime::UNIX_EPOCH);
-        if sources.iter().any(|source| !source.ends_with("Cargo.lock") && files::changed_since(source, started)) {
+        if sources.iter().any(|source| files::changed_since(source, started)) {
             return Ok(());
         }
         sources.extend(self.sources.keys().map(|name| root.join(name)));
@@ -94,6 +100,7 @@ impl Timestamps {
         for (name, (file, _)) in &report.executables {
             self.executables.insert(name.clone(), Digest::of_file(file)?);
         }
+        self.installed = package.installed.lock().unwrap().clone();
         (self.root, self.written) = (root.into(), Some(SystemTime::now()));
         digest::store(&package.home.join(FILE), &self)?;
         fs::remove_file(package.home.join(UNFINISHED))

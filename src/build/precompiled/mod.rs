@@ -13,6 +13,7 @@ use self::store::{Piece, State, Store};
 use super::Builder;
 use super::cache::CacheEntry;
 use super::toolchain::{self, Toolchain};
+use crate::inputs::Inputs;
 use crate::model::Program;
 use crate::process::{Right, Supervisor};
 use crate::sandbox::Permit;
@@ -32,6 +33,8 @@ pub struct Shortcuts {
     pub extras: Vec<PathBuf>,
     /// The compiled one.
     header: Option<PathBuf>,
+    /// What the pieces were compiled from.
+    pub inputs: Inputs,
 }
 
 impl Precompiled {
@@ -96,24 +99,28 @@ impl Builder {
 
         // The longest run of its first headers that has been compiled, or one that is worth compiling now.
         let keys: Vec<_> = (1..=headers.len()).map(|count| header(count).key()).collect();
-        let is_there = |count: &usize| matches!(store.state(keys[count - 1]), State::Ready(_) | State::Making);
+        let is_there =
+            |count: &usize| matches!(store.state(keys[count - 1], &self.disk), State::Ready(_) | State::Making);
         let longest = (1..=headers.len()).rfind(is_there);
-        let ready = keys.iter().rev().find_map(|&key| store.state(key).ready());
+        let ready = keys.iter().rev().find_map(|&key| store.state(key, &self.disk).ready());
         let adds_some =
             |count: usize| !ready.as_ref().is_some_and(|it| headers[..count].iter().all(|name| it.holds(name)));
         let wanted = demand
             .note(&program.language, &headers, is_edit, longest.is_some())
             .filter(|&it| Some(it) > longest && adds_some(it));
-        let header = wanted.and_then(|count| store.get_or_make(&header(count), self.time_limit, supervisor)).or(ready);
+        let header = wanted.and_then(|count| store.get_or_make(&header(count), self, supervisor)).or(ready);
 
+        let mut inputs = header.as_ref().map(|compiled| compiled.inputs.clone()).unwrap_or_default();
         let mut object = |source: &PathBuf| {
-            store.get_or_make(&piece(false, std::fs::read_to_string(source).ok()?), self.time_limit, supervisor)
+            let compiled = store.get_or_make(&piece(false, std::fs::read_to_string(source).ok()?), self, supervisor)?;
+            inputs.extend(&compiled.inputs);
+            Some(compiled)
         };
         let extras = extras.iter().map(|source| object(source).map_or(source.clone(), |it| it.path.clone())).collect();
         let mut flags = vec!["-pipe".into()];
         flags.extend(toolchain::find(QUICK_LINKER[0], program, &self.disk.root).map(|_| QUICK_LINKER[1].into()));
         // The compiler is given the header's text, and takes the compiled one that lies beside it.
         flags.extend(header.iter().flat_map(|compiled| ["-include".into(), compiled.path.with_extension("").into()]));
-        Some(Shortcuts { flags, extras, header: header.map(|compiled| compiled.path.clone()) })
+        Some(Shortcuts { flags, extras, inputs, header: header.map(|compiled| compiled.path.clone()) })
     }
 }

@@ -6,15 +6,16 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::build::depfile;
 use crate::build::runnable::{EXECUTABLE, Placeholders};
 use crate::build::toolchain::{self, Toolchain};
+use crate::build::{Builder, depfile};
+use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Program, Size};
-use crate::process::{Command, Right, Supervisor};
+use crate::process::{Command, Job, Right, Supervisor};
 use crate::support::digest::{self, Digest, Hasher};
 use crate::support::{files, space};
 
@@ -52,6 +53,8 @@ pub enum State {
 
 pub struct Compiled {
     pub path: PathBuf,
+    /// A build that uses it depends on these too.
+    pub inputs: Inputs,
     read: Vec<OsString>,
 }
 
@@ -59,9 +62,9 @@ pub struct Compiled {
 struct Record {
     /// Its name and its digest.
     product: Option<(String, Digest)>,
-    /// The system's headers that it holds. An upgrade must not leave it behind.
+    /// The system's headers that it holds.
     read: Vec<OsString>,
-    stamp: Digest,
+    inputs: Inputs,
 }
 
 impl Piece<'_> {
@@ -69,7 +72,7 @@ impl Piece<'_> {
         Hasher::default().digest(self.toolchain.digest).value(&(self.is_header, &self.text)).finish()
     }
 
-    fn make_in(&self, folder: &Path, time_limit: Duration, supervisor: &mut Supervisor) -> Option<Record> {
+    fn make_in(&self, folder: &Path, builder: &Builder, supervisor: &mut Supervisor) -> Option<Record> {
         let (source, product, kind) = match self.is_header {
             true => ("headers.h", "headers.h.gch", "-xc++-header"),
             false => ("piece.cc", "piece.o", "-xc++"),
@@ -84,20 +87,21 @@ impl Piece<'_> {
         // Others will use it, so it may read nothing of this program's.
         let permit = self.toolchain.permit.clone().map(|permit| permit.with(folder, Right::Write));
         let command = Command { args, env: toolchain::environment(permit.as_ref(), places.environment(None)) };
-        let job = toolchain::job(command, time_limit, folder, permit.as_ref());
-        let outcome = supervisor.run(job).ok().filter(|outcome| outcome.stopped.is_none())?;
+        let job = toolchain::job(command, builder.time_limit, folder, permit.as_ref());
+        let outcome = supervisor.run(Job { is_observed: true, ..job }).ok()?;
+        if outcome.stopped.is_some() {
+            return None;
+        }
 
         let is_made = outcome.succeeded() && fs::rename(folder.join(EXECUTABLE), folder.join(product)).is_ok();
-        let read = depfile::read(&places.depfile()).files.into_iter().filter(|file| file.is_absolute());
-        let read: Vec<_> = read.map(OsString::from).collect();
+        let reported = depfile::read(&places.depfile());
+        let mut inputs = Inputs::default();
+        reported.add_to(&mut inputs, folder, &builder.disk);
+        inputs.add_compiler_reads(outcome.reads, Aspect::Content, &builder.disk);
+        let read = reported.files.into_iter().filter(|file| file.is_absolute()).map(OsString::from).collect();
         let digest = is_made.then(|| Digest::of_file(&folder.join(product))).transpose().ok()?;
-        Some(Record { product: digest.map(|digest| (product.into(), digest)), stamp: stamp(&read), read })
+        Some(Record { product: digest.map(|digest| (product.into(), digest)), read, inputs })
     }
-}
-
-fn stamp(files: &[OsString]) -> Digest {
-    let about = |file: &OsString| fs::metadata(file).and_then(|it| Ok((it.len(), it.modified()?))).ok();
-    Hasher::default().value(&Vec::from_iter(files.iter().map(about))).finish()
 }
 
 impl Compiled {
@@ -109,7 +113,7 @@ impl Compiled {
 
 impl Record {
     fn state_in(self, folder: &Path) -> State {
-        let compiled = |(name, _)| Arc::new(Compiled { path: folder.join(name), read: self.read });
+        let compiled = |(name, _)| Arc::new(Compiled { path: folder.join(name), inputs: self.inputs, read: self.read });
         self.product.map(compiled).map_or(State::Unusable, State::Ready)
     }
 }
@@ -125,18 +129,18 @@ impl Store {
         Self { folder, known: Mutex::default() }
     }
 
-    pub fn state(&self, key: Digest) -> State {
+    pub fn state(&self, key: Digest, disk: &Disk) -> State {
         let known = self.known.lock().unwrap().get(&key).cloned();
         known.unwrap_or_else(|| {
-            let found = self.load(key).unwrap_or(State::Absent);
+            let found = self.load(key, disk).unwrap_or(State::Absent);
             self.known.lock().unwrap().entry(key).or_insert(found).clone()
         })
     }
 
     /// `None` when it is missing, damaged or out of date.
-    fn load(&self, key: Digest) -> Option<State> {
+    fn load(&self, key: Digest, disk: &Disk) -> Option<State> {
         let folder = self.folder.join(key.to_string());
-        let record = digest::load::<Record>(&folder.join(RECORD)).filter(|it| stamp(&it.read) == it.stamp)?;
+        let record = digest::load::<Record>(&folder.join(RECORD)).filter(|it| it.inputs.is_current(disk))?;
         let _ = File::open(folder.join(RECORD)).and_then(|file| file.set_modified(SystemTime::now()));
         let is_intact = |(name, digest): &(String, Digest)| Digest::of_file(&folder.join(name)).ok() == Some(*digest);
         record.product.iter().all(is_intact).then(|| record.state_in(&folder))
@@ -145,11 +149,11 @@ impl Store {
     pub fn get_or_make(
         &self,
         piece: &Piece<'_>,
-        time_limit: Duration,
+        builder: &Builder,
         supervisor: &mut Supervisor,
     ) -> Option<Arc<Compiled>> {
         let key = piece.key();
-        self.state(key);
+        self.state(key, &builder.disk);
         match self.known.lock().unwrap().get_mut(&key)? {
             state @ State::Absent => *state = State::Making,
             other => return other.clone().ready(),
@@ -160,7 +164,7 @@ impl Store {
             // The solutions' own builds have the first claim on the disk.
             let has_room = used < MAX_SIZE.0 && space::free_bytes(&self.folder) > 2 * MAX_SIZE.0;
             let new = has_room.then(|| tempfile::tempdir_in(&self.folder).ok())??;
-            let record = piece.make_in(new.path(), time_limit, supervisor)?;
+            let record = piece.make_in(new.path(), builder, supervisor)?;
             digest::store(&new.path().join(RECORD), &record).ok()?;
             let folder = self.folder.join(key.to_string());
             files::discard(&folder);

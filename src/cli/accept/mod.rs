@@ -8,12 +8,15 @@ use anyhow::{Result, bail, ensure};
 use self::review::{Change, Review};
 use super::add::announce_saved;
 use super::{Context, choose};
-use crate::author::answers::{self, ListEntry};
-use crate::author::cases::{Backup, CasePlace, Listings, Saved};
+use crate::author::answers::ListEntry;
+use crate::author::case_writer::{CaseWriter, Saved};
+use crate::author::cases::CasePlace;
+use crate::author::changes::Changes;
 use crate::engine::{Engine, FailedOutputs, Options};
 use crate::model::{Case, Exit, Problem, Program, Time};
 use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, failures};
+use crate::support::cancel::Cancel;
 use crate::support::words::counted;
 use crate::workspace::{Layout, Pattern, Subject, Workspace, matching_cases, state};
 
@@ -94,10 +97,7 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
         if !args.yes {
             confirm(&changes)?;
         }
-        let mut saved = Saved::default();
-        let result = write(&workspace, &changes, args.hash, &mut saved);
-        announce_saved(context, &saved);
-        result?;
+        announce_saved(context, &write(&workspace, &changes, args.hash, &cancel)?);
     }
     Ok(if failures.is_empty() { Exit::Success } else { Exit::Failure })
 }
@@ -196,18 +196,19 @@ fn review_all<'a>(
     Ok(reviewed)
 }
 
-/// What has been written is in `saved`, even after an error.
-fn write(workspace: &Workspace, changes: &[Change<'_>], is_hashed: bool, saved: &mut Saved) -> Result<()> {
-    let (backup, listings, mut entries) = (Backup::default(), Listings::default(), Vec::new());
-    for change @ Change { problem, case, .. } in changes {
+fn write(workspace: &Workspace, accepted: &[Change<'_>], is_hashed: bool, cancel: &Cancel) -> Result<Saved> {
+    let writer = CaseWriter::open(&workspace.root, cancel)?;
+    let mut changes = Changes::default();
+    let mut entries = Vec::new();
+    for change @ Change { problem, case, .. } in accepted {
         let answer = change.answer(is_hashed)?;
         match change.number() {
             Some(number) => entries.push(ListEntry::new(problem, number, &answer)?),
-            None => saved.add(CasePlace::of(workspace, problem, case).save_answer(&answer, &listings, &backup)?),
+            None => writer.set_answer(&mut changes, &CasePlace::of(workspace, problem, case), &answer)?,
         }
     }
-    saved.add(answers::store(workspace, &entries, &backup)?);
-    Ok(())
+    writer.set_listed(&mut changes, workspace, &entries)?;
+    writer.save(changes)
 }
 
 fn confirm(changes: &[Change<'_>]) -> Result<()> {

@@ -11,7 +11,8 @@ use self::summary::{Generated, Summary};
 use super::add::announce_saved;
 use super::run::Tuning;
 use super::{Context, choose};
-use crate::author::cases::{self, CasePlace, Saved};
+use crate::author::case_writer::{CaseWriter, Saved};
+use crate::author::cases::CasePlace;
 use crate::author::generated::{Writer, Writing};
 use crate::author::init;
 use crate::engine::generate::{Maker, Order};
@@ -58,21 +59,26 @@ pub fn generate(context: &Context, args: &Args) -> Result<Exit> {
     let problems = chosen(context, &workspace, &args.targets)?;
     let plans = plans(&workspace, &problems)?;
     let options = Tuning::for_machine(args.jobs, args.time_scale).options(context, &workspace);
-    let writer = Writer::new(match (args.check, args.force) {
+    let writing = match (args.check, args.force) {
         (true, _) => Writing::Nothing,
         (_, true) => Writing::WhatDiffersToo,
         _ => Writing::WhatIsMissing,
-    });
+    };
 
-    let summaries = cases::lock(&workspace.root, &cancel).and_then(|_lock| {
-        make_all(context.console, &mut Engine::new(&workspace, &options, &cancel)?, &problems, &plans, &writer)
+    let mut backup = None;
+    let summaries = CaseWriter::open(&workspace.root, &cancel).and_then(|cases| {
+        let writer = Writer { writing, cases };
+        let mut engine = Engine::new(&workspace, &options, &cancel)?;
+        let summaries = make_all(context.console, &mut engine, &problems, &plans, &writer);
+        backup = writer.cases.backup.folder();
+        summaries
     });
     let mut exit = Exit::Interrupted;
     if !cancel.is_cancelled() {
         let exits = summaries?.into_iter().map(|summary| summary.tell(context, &workspace, args.check));
         exit = exits.max_by_key(|&exit| exit as i32).unwrap_or(Exit::Success);
     }
-    announce_saved(context, &Saved { backup: writer.backup.folder(), ..Saved::default() });
+    announce_saved(context, &Saved { backup, ..Saved::default() });
     if exit != Exit::Success || args.check {
         return Ok(exit);
     }

@@ -102,8 +102,8 @@ impl Rounds<'_> {
         options.failed &= changed.contains(&workspace.root);
         let (table, next) = (Table::new(reports.console), Mutex::new(next));
         let mut run = Engine::new(&workspace, &options, cancel)?.run(selection, &|event| match event {
-            Event::DependsOn(problem, inputs) => {
-                next.lock().unwrap().add_inputs(problem, inputs, cancel.is_cancelled())
+            Event::DependsOn(problem, inputs, disk) => {
+                next.lock().unwrap().add_inputs(problem, inputs, disk, cancel.is_cancelled())
             }
             other => table.observe(other),
         });

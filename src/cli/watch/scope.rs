@@ -10,6 +10,7 @@ use notify::RecursiveMode;
 
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Case, Problem};
+use crate::support::digest::Digest;
 use crate::support::files;
 use crate::workspace::{Workspace, settings};
 
@@ -22,6 +23,8 @@ pub struct Scope {
     needed: BTreeSet<PathBuf>,
     /// By problem, what its last results depend on. `None` while a round for it is unfinished.
     inputs: HashMap<String, Option<Vec<Arc<Inputs>>>>,
+    /// The lists of inputs whose paths are among those already.
+    seen_lists: HashSet<Digest>,
     /// By problem, its line of the list when it was last judged.
     answers: HashMap<String, Option<String>>,
     pub reports: Vec<PathBuf>,
@@ -39,6 +42,7 @@ impl Scope {
                 false => [root.clone()].into(),
             },
             needed: [root.join(settings::FILE_NAME)].into_iter().chain(places.answers.clone()).collect(),
+            seen_lists: HashSet::new(),
             answers: HashMap::new(),
             inputs: HashMap::new(),
             reports,
@@ -53,9 +57,9 @@ impl Scope {
         self.needed.extend(files_of(problem).filter(|file| file.is_symlink()).flat_map(|file| file.canonicalize()));
     }
 
-    pub fn add_inputs(&mut self, problem: &str, inputs: &Inputs, was_cancelled: bool) {
-        for (path, aspect) in inputs.paths(&self.root).filter(|(path, _)| path.starts_with(&self.root) || path.exists())
-        {
+    pub fn add_inputs(&mut self, problem: &str, inputs: &Inputs, disk: &Disk, was_cancelled: bool) {
+        let paths = inputs.paths(&self.root).chain(inputs.listed_paths(disk, &mut self.seen_lists));
+        for (path, aspect) in paths.filter(|(path, _)| path.starts_with(&self.root) || path.exists()) {
             let places = if aspect < Aspect::Tree || !path.is_dir() { &mut self.needed } else { &mut self.trees };
             places.extend(path.canonicalize().into_iter().chain([path]));
         }
@@ -89,9 +93,7 @@ impl Scope {
 
     /// Whether the judge writes this file itself.
     pub fn is_own(&self, path: &Path, about: &Metadata) -> bool {
-        path.ends_with("Cargo.lock")
-            || self.reports.iter().any(|report| report == path)
-            || self.own_output.contains(&(about.dev(), about.ino()))
+        self.reports.iter().any(|report| report == path) || self.own_output.contains(&(about.dev(), about.ino()))
     }
 
     fn is_in_a_tree(&self, path: &Path) -> bool {

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::tokens::{Margin, Tokens};
 use super::{DEFAULT_EPSILON, Pair};
-use crate::compare::checker_advice;
-use crate::model::{Checker, Separator, Verdict};
+use crate::compare::{Content, checker_advice};
+use crate::model::{Rules, Separator, Verdict};
 use crate::support::visible;
 
 /// Trying other checkers reads both texts again, so it is done for sample-sized ones only.
@@ -24,9 +24,6 @@ pub fn hints(pair: &Pair<'_>, verdict: Verdict) -> Result<Vec<String>> {
     }
     if expected.contains(&b'\r') && !actual.contains(&b'\r') && !pair.rules.raw {
         hints.push("the expected file has a CR with no LF after it; save it with LF or CRLF line ends".into());
-    }
-    if verdict == Verdict::WrongAnswer && matches!(pair.rules.checker, Checker::Std { .. }) {
-        hints.extend(kinder_checker(pair, &expected)?);
     }
     if hints.is_empty() && verdict != Verdict::PresentationError {
         hints.extend(first_aside(&expected, &actual).map(|aside| {
@@ -74,8 +71,13 @@ fn shape(line: &[u8]) -> Vec<u8> {
     shape
 }
 
-/// A downloaded problem may not say which checker it has.
-fn kinder_checker(pair: &Pair<'_>, expected: &[u8]) -> Result<Option<String>> {
+/// Advice on a checker that has been tried, and accepts an output that `std` calls wrong.
+pub fn kinder_checker(expected: &Content, actual: &Content, rules: &Rules) -> Result<Option<String>> {
+    if expected.size()?.max(actual.size()?) > MAX_BYTES {
+        return Ok(None);
+    }
+    let pair = &Pair { expected, actual, rules };
+    let (expected, _) = pair.whole_texts(u64::MAX)?;
     if pair.unordered(|texts| Ok(super::elastic::one_level(texts, &Separator::newline())))?.verdict.is_accepted() {
         return Ok(Some(checker_advice(
             "`elastic` would accept this: the lines are right, in another order",

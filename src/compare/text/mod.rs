@@ -25,6 +25,8 @@ use crate::model::{Checker, Rules, Tolerance, Verdict};
 use crate::support::clean::{self, FinalNewline, LineFeeds};
 use crate::support::visible;
 
+pub use self::hints::kinder_checker;
+
 /// Both of `epsilon`'s tolerances, when neither is given.
 const DEFAULT_EPSILON: f64 = 1e-6;
 

@@ -61,7 +61,7 @@ impl<'a> KeptResults<'a> {
         Some(result)
     }
 
-    /// Only a true verdict is kept, and none for which a case was saved meanwhile.
+    /// A result is kept only if each of its cases is sure to get the same verdict again.
     pub fn keep(&self, solution: &Solution, key: Option<Digest>, Judged { result, keys, inputs, .. }: &Judged<'_>) {
         let is_sound = match result.verdict {
             None | Some(Verdict::JudgeError) => false,

@@ -6,8 +6,7 @@ use crate::engine::case_run::CaseRun;
 use crate::engine::worker::Worker;
 use crate::model::{Solution, Verdict};
 
-/// How the message of such a case starts.
-pub const UNREADABLE: &str = "this output could not be read";
+const UNREADABLE: &str = "this output could not be read";
 
 impl Shared<'_, '_> {
     /// Turns their JE into WA, if they are seen to accept a right answer on the same case.
@@ -27,8 +26,9 @@ impl Shared<'_, '_> {
                 built.is_ok_and(|ref program| worker.judge(&CaseRun { program, ..*run }).finding.verdict.is_accepted())
             });
         if is_sound {
-            (finding.verdict, finding.message) =
-                (Verdict::WrongAnswer, Some(format!("{UNREADABLE}: {}", finding.reason())));
+            // A crash may quote the checker's source or the answer, so only the teacher hears of it.
+            let warning = format!("its output counts as WA, since {}", finding.reason());
+            *finding = Finding::new(Verdict::WrongAnswer, UNREADABLE).with(|detail| detail.warning = Some(warning));
         }
     }
 }

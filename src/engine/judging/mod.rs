@@ -9,7 +9,6 @@ use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-pub use self::blame::UNREADABLE;
 use self::progress::{Build, Cast, Progress, SoFar};
 use super::case_run::{CaseOutcome, CaseRun};
 use super::checks;
@@ -21,9 +20,10 @@ use super::prepare::Prepared;
 use super::queue::Job;
 use super::scheduler::{FollowUps, Scheduler};
 use super::score::{self, Ending};
+use super::verdict;
 use super::worker::Worker;
 use crate::build::{Builder, Runnable};
-use crate::inputs::Inputs;
+use crate::inputs::{Disk, Inputs};
 use crate::model::{CaseResult, Program, SolutionResult, Verdict};
 use crate::process::{Outcome, Reads, Stop};
 use crate::support::cancel::Cancel;
@@ -42,7 +42,7 @@ pub enum Event<'a> {
     /// Comes once for each planned solution, by its place in the plan, in any order.
     Judged(usize, &'a SolutionResult),
     /// At the end, for each solution: its problem's id, and what its result depends on.
-    DependsOn(&'a str, &'a Inputs),
+    DependsOn(&'a str, &'a Inputs, &'a Disk),
 }
 
 pub struct Planned<'a> {
@@ -208,13 +208,10 @@ impl Shared<'_, '_> {
         let mut reads = std::mem::take(&mut judged.outcome.reads);
         reads.paths.retain(|path, _| case.files().all(|file| file != path));
         let was_saved = case.files().any(|file| files::changed_since(file, builder.disk.started));
-        self.record(
-            index,
-            number,
-            CaseResult { stderr, ..judged.into_result(&run) },
-            (!was_saved).then_some(key),
-            reads,
-        );
+        let may_be_reused =
+            !was_saved && verdict::is_repeatable(judged.finding.verdict, &judged.outcome, &rules.limits);
+        let result = CaseResult { stderr, ..judged.into_result(&run) };
+        self.record(index, number, result, may_be_reused.then_some(key), reads);
     }
 
     /// A wall-clock timeout beside other jobs may be their doing, so it is tried again alone before it counts.

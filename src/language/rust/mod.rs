@@ -12,8 +12,6 @@ use crate::support::files;
 
 /// The compiler's code for a program with no `main`.
 pub const NO_MAIN: &str = "E0601";
-/// What tells a program where its source lies.
-const PATH_WORDS: [&str; 6] = ["file", "Location", "location", "Backtrace", "set_hook", "take_hook"];
 
 pub struct Rust;
 
@@ -46,14 +44,6 @@ impl Family for Rust {
     fn belongings(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
         let pins = program.around(root, &["rust-toolchain.toml", "rust-toolchain"]);
         pins.into_iter().chain(files::tool_home("RUSTUP_HOME", ".rustup")).collect()
-    }
-
-    fn ignores_its_path(&self, program: &Program) -> bool {
-        let code = source::read(&program.main) + program.entry.as_deref().unwrap_or_default();
-        !program.language.has_custom_build
-            && !code
-                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                .any(|word| PATH_WORDS.contains(&word))
     }
 
     fn tracer(&self) -> Option<&'static str> {

@@ -9,6 +9,8 @@ pub enum Purpose {
     Open,
     /// To open a file whose old content cannot be read.
     Write,
+    /// To open a file both for reading and for writing.
+    Update,
     LookUp,
     Execute,
 }
@@ -32,9 +34,14 @@ impl Call {
         let has_flags = [libc::SYS_openat, libc::SYS_open].contains(&self.number);
         #[cfg(not(target_arch = "x86_64"))]
         let has_flags = self.number == libc::SYS_openat;
-        let writes = has_flags
-            && arguments[self.path_argument + 1] & (libc::O_WRONLY | libc::O_TRUNC | libc::O_EXCL) as u64 != 0;
-        if writes { Purpose::Write } else { self.purpose }
+        let flags = if has_flags { arguments[self.path_argument + 1] as i32 } else { 0 };
+        if flags & (libc::O_WRONLY | libc::O_TRUNC | libc::O_EXCL) != 0 {
+            Purpose::Write
+        } else if flags & libc::O_RDWR != 0 {
+            Purpose::Update
+        } else {
+            self.purpose
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod calls;
 
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,10 +14,10 @@ use super::listener::{self, Answer, Handler, Pause, Paused};
 use super::reads::{Access, PathFilter, Reads};
 use super::sandbox::Guard;
 use super::supplier::Supplier;
-use crate::support::files;
+use crate::support::{files, links};
 
 /// The supervisor must stay small, because a program's peak memory starts at the supervisor's.
-const MAX_PATHS: usize = 5_000;
+const MAX_PATHS: usize = 20_000;
 /// This many pauses add up to a time that could matter to a limit.
 const MANY_CALLS: u64 = 5_000;
 
@@ -61,14 +60,16 @@ impl Observer {
         self.calls.fetch_add(1, Ordering::Relaxed);
         let purpose = call.purpose_with(&paused.arguments);
         self.reads.lock().unwrap().started_others |= purpose == Purpose::Execute;
-        let Some(path) = path_of(paused, call.path_argument)? else { return Ok(()) };
-        let originals = self.supplier.supply(&path, purpose == Purpose::Open);
-        if purpose == Purpose::Open && self.is_missing_data(&path) {
+        let Some(path) = paused.path_at(call.path_argument)? else { return Ok(()) };
+        let is_read = matches!(purpose, Purpose::Open | Purpose::Update);
+        let originals = self.supplier.supply(&path, is_read);
+        if is_read && self.is_missing_data(&path) {
             self.reads.lock().unwrap().missing = Some(path.clone().into());
         }
-        // What a program writes over does not matter, unless it has been supplied.
-        let own = (purpose != Purpose::Write).then_some(path);
-        originals.into_iter().chain(own).for_each(|path| self.note(path, purpose));
+        for original in originals {
+            self.note(original, if purpose == Purpose::LookUp { purpose } else { Purpose::Open });
+        }
+        self.note(path, purpose);
         Ok(())
     }
 
@@ -82,17 +83,25 @@ impl Observer {
         // A snap needs privileges to start, and a filtered program cannot gain any.
         let is_snap = purpose == Purpose::Execute && path.starts_with("/snap");
         // Before the lock: the supervisor's own lookups wait for the listener, which may be waiting for the lock.
-        let noted = self.worth_noting(path).map(|path| (Access { was_opened: false, existed: path.exists() }, path));
+        let Some(path) = self.worth_noting(path) else { return };
+        let first = Access { was_opened: false, existed: path.exists() };
         let mut reads = self.reads.lock().unwrap();
         reads.was_hindered |= is_snap;
-        reads.is_partial |= reads.paths.len() == MAX_PATHS;
-        if let Some((first, path)) = noted.filter(|_| reads.paths.len() < MAX_PATHS) {
+        if reads.paths.len() + reads.written.len() >= MAX_PATHS {
+            reads.is_partial = true;
+            return;
+        }
+        if matches!(purpose, Purpose::Write | Purpose::Update) {
+            reads.written.insert(path.clone().into());
+        }
+        if purpose != Purpose::Write {
             reads.paths.entry(path.into()).or_insert(first).was_opened |= purpose != Purpose::LookUp;
         }
     }
 
     /// A path that starts in an ignored folder may still lead out of it, by `..` or by a link that the program made.
     fn worth_noting(&self, path: PathBuf) -> Option<PathBuf> {
+        let path = links::resolved(path);
         let path: PathBuf = Path::new("/").join(files::relative(&path, &self.mirror)).components().collect();
         if self.filter.notes(&path) {
             return Some(path);
@@ -117,18 +126,5 @@ impl Handler for Observer {
     /// Programs do not expect EINTR of `open` or `stat`.
     fn note_a_miss(&self) {
         self.reads.lock().unwrap().was_hindered = true;
-    }
-}
-
-/// The absolute path of a call. `None` when the call is bound to fail, or its program has been killed.
-fn path_of(paused: &Paused, argument: usize) -> io::Result<Option<PathBuf>> {
-    let read = || {
-        let path = paused.read_path(paused.arguments[argument])?;
-        let start = if argument == 1 { paused.arguments[0] as i32 } else { libc::AT_FDCWD };
-        io::Result::Ok(if path.is_absolute() { path } else { fs::read_link(paused.link_to(start))?.join(path) })
-    };
-    match read() {
-        Err(error) if matches!(error.raw_os_error(), Some(libc::EFAULT | libc::ESRCH)) => Ok(None),
-        path => path.map(Some),
     }
 }

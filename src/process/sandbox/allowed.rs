@@ -15,8 +15,7 @@ const FILES: &[c_long] = &[
     SYS_splice, SYS_tee, SYS_copy_file_range, SYS_fsync, SYS_fdatasync, SYS_truncate, SYS_ftruncate, SYS_fstat,
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
-    SYS_umask,
-    SYS_sendfile, SYS_fadvise64,
+    SYS_umask, SYS_sendfile, SYS_fadvise64, SYS_bind,
 ];
 /// These reach only its own memory and processes, or what it has open.
 #[rustfmt::skip]
@@ -34,10 +33,11 @@ const OWN: &[c_long] = &[
     SYS_timer_create, SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create,
     SYS_timerfd_settime, SYS_timerfd_gettime, SYS_pipe2, SYS_eventfd2, SYS_ppoll, SYS_pselect6, SYS_epoll_create1,
     SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown,
-    SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_landlock_add_rule, SYS_landlock_restrict_self,
+    SYS_listen, SYS_accept, SYS_accept4, SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_landlock_add_rule,
+    SYS_landlock_restrict_self,
 ];
 /// The guard rules on these.
-const GUARDED: &[c_long] = &[SYS_socket, SYS_fchmod, SYS_fchmodat, SYS_utimensat];
+const GUARDED: &[c_long] = &[SYS_socket, SYS_connect, SYS_fchmod, SYS_fchmodat, SYS_utimensat];
 /// These do nothing, and succeed. Mono aborts if it cannot set a priority, and copying a file lists its attributes.
 const PRETENDED: &[c_long] = &[SYS_sched_setscheduler, SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
 /// It could fill a disk between two looks at the scratch folder. Go's linker does without only on this error.
@@ -47,15 +47,12 @@ const UNSUPPORTED: &[c_long] = &[SYS_fallocate];
 #[rustfmt::skip]
 const OLDER: &[c_long] = &[
     SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_unlink,
-    SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_chmod, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
+    SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_mknod, SYS_chmod, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
     SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_fork, SYS_vfork, SYS_getpgrp,
     SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_time, SYS_alarm, SYS_pause,
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER: &[c_long] = &[RENAMEAT];
-/// ARM64's C library renames with this call, for which the `libc` crate has no name there.
-#[cfg(not(target_arch = "x86_64"))]
-const RENAMEAT: c_long = 38;
+const OLDER: &[c_long] = &[super::temporary::RENAMEAT];
 
 const NAMESPACES: c_int =
     CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
@@ -69,6 +66,8 @@ const WITH_ARGUMENT: &[(c_long, u8, SeccompCmpOp, u64)] = &[
     (SYS_sched_setaffinity, 0, Eq, 0),
     // A lease on a library would make the other runs wait.
     (SYS_fcntl, 1, Ne, F_SETLEASE as u64),
+    // Python sets this option on every socket that it listens on.
+    (SYS_setsockopt, 2, Eq, SO_REUSEADDR as u64),
     // A socket for datagrams could send to any address.
     (SYS_socketpair, 1, SOCKET_TYPE, SOCK_STREAM as u64),
     (SYS_socketpair, 1, SOCKET_TYPE, SOCK_SEQPACKET as u64),

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use libc::c_long;
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps, open, utimensat};
 
+use super::temporary::Temporary;
 use crate::process::listener::Paused;
 
 pub const CALLS: &[c_long] = &[
@@ -22,14 +23,20 @@ pub const CALLS: &[c_long] = &[
 ];
 
 /// Returns `false`, and changes nothing, if the file is in none of these folders.
-pub fn change(call: &Paused, writable: &[PathBuf]) -> io::Result<bool> {
+pub fn change(call: &Paused, writable: &[PathBuf], temporary: &Temporary) -> io::Result<bool> {
     let [first, second, third, ..] = call.arguments;
     let (start, name, value) = match call.number {
         Some(libc::SYS_fchmod) => (first as i32, 0, second),
         Some(libc::SYS_fchmodat | libc::SYS_utimensat) => (first as i32, second, third),
         _ => (libc::AT_FDCWD, first, second),
     };
-    let path = if name == 0 { call.link_to(start) } else { call.link_to(start).join(call.read_path(name)?) };
+    let path = if name == 0 {
+        call.link_to(start)
+    } else if let Some(private) = temporary.existing(&call.absolute_path(start, name)?) {
+        private
+    } else {
+        call.link_to(start).join(call.read_path(name)?)
+    };
     let file = open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     let opened = PathBuf::from(format!("/proc/self/fd/{}", file.as_raw_fd()));
     let real = fs::read_link(&opened)?;

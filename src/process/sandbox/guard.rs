@@ -4,13 +4,15 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use libc::c_long;
 
-use super::attributes;
+use super::temporary::{self, Handling, Temporary};
+use super::{attributes, sockets};
 use crate::process::listener::{self, Answer, Handler, Pause, Paused};
 use crate::process::protocol::{Refusal, Request};
+use crate::process::scratch::Scratch;
 use crate::process::tree;
 
 const FORKS: &[c_long] = &[
@@ -25,8 +27,8 @@ const FORKS: &[c_long] = &[
 const FLAGS_OFFSET: u64 = 8;
 
 pub struct Guard {
-    /// Otherwise it only counts processes.
-    is_sandboxed: bool,
+    /// `None` outside a sandbox, where it only counts processes.
+    temporary: Option<Temporary>,
     run: Mutex<Run>,
 }
 
@@ -36,12 +38,13 @@ struct Run {
     /// At least as many as there are: those that have ended are still in it.
     started: u32,
     writable: Vec<PathBuf>,
-    refusal: Option<Refusal>,
+    refusals: Vec<Refusal>,
 }
 
 impl Guard {
-    pub fn new(is_sandboxed: bool) -> Self {
-        Self { is_sandboxed, run: Mutex::default() }
+    pub fn new(scratch: &Scratch) -> Self {
+        let temporary = scratch.temporary.as_ref().map(|private| Temporary::new(private, &scratch.work));
+        Self { temporary, run: Mutex::default() }
     }
 
     /// For a thread that has no observer.
@@ -52,18 +55,44 @@ impl Guard {
 
     pub fn begin(&self, request: &Request) {
         let (limit, writable) = (request.budget.processes.unwrap_or(u32::MAX), request.writable.iter().map(Into::into));
-        *self.run.lock().unwrap() = Run { limit, started: 1, writable: writable.collect(), refusal: None };
+        *self.run.lock().unwrap() = Run { limit, started: 1, writable: writable.collect(), refusals: Vec::new() };
     }
 
     /// From now on no process starts, so none can outrun the killing.
-    pub fn end(&self) -> Option<Refusal> {
-        std::mem::take(&mut *self.run.lock().unwrap()).refusal
+    pub fn end(&self) -> Vec<Refusal> {
+        std::mem::take(&mut *self.run.lock().unwrap()).refusals
+    }
+
+    fn run(&self) -> MutexGuard<'_, Run> {
+        self.run.lock().unwrap()
+    }
+
+    /// Never under the lock, since a `connect` may wait until the run is ended.
+    fn answer_in_sandbox(&self, call: &Paused, temporary: &Temporary) -> Answer {
+        let writable = || self.run().writable.clone();
+        match call.number.unwrap_or(-1) {
+            number if attributes::CALLS.contains(&number) => match attributes::change(call, &writable(), temporary) {
+                Ok(false) => self.run().refuse(Refusal::Attributes, libc::EPERM),
+                result => Answer::Return(result.map(drop)),
+            },
+            libc::SYS_socket if sockets::is_local(call) => Answer::Proceed,
+            libc::SYS_socket => self.run().refuse(Refusal::Network, libc::EACCES),
+            // The C library looks for a local service whenever it looks up a user, so a failure tells nothing.
+            libc::SYS_connect => Answer::Return(sockets::connect(call, &writable())),
+            _ => match temporary.handle(call) {
+                Handling::Other => Answer::Proceed,
+                Handling::Made(answer) => answer,
+                Handling::Impossible => self.run().refuse(Refusal::Temporary, libc::EACCES),
+            },
+        }
     }
 }
 
 impl Run {
     fn refuse(&mut self, refusal: Refusal, error: i32) -> Answer {
-        refusal.note_in(&mut self.refusal);
+        if !self.refusals.contains(&refusal) {
+            self.refusals.push(refusal);
+        }
         Answer::Return(Err(io::Error::from_raw_os_error(error)))
     }
 
@@ -81,29 +110,26 @@ impl Run {
 
 impl Handler for Guard {
     fn calls(&self) -> Vec<(c_long, Pause)> {
-        let confined = attributes::CALLS.iter().chain(&[libc::SYS_socket]).filter(|_| self.is_sandboxed);
-        let always = FORKS.iter().chain(confined).map(|&number| (number, Pause::Always));
-        always.chain([(libc::SYS_rt_sigaction, Pause::IfEqual(0, libc::SIGCHLD))]).collect()
+        let always = |number: &c_long| (*number, Pause::Always);
+        let mut calls: Vec<_> = FORKS.iter().map(always).collect();
+        calls.push((libc::SYS_rt_sigaction, Pause::IfEqual(0, libc::SIGCHLD)));
+        if self.temporary.is_some() {
+            calls.extend([libc::SYS_socket, libc::SYS_connect].iter().map(always));
+            calls.extend(attributes::CALLS.iter().chain(temporary::OLDER_CALLS).map(always));
+            calls.extend(temporary::CALLS);
+        }
+        calls
     }
 
     fn answer(&self, call: &Paused) -> Answer {
-        let run = &mut *self.run.lock().unwrap();
-        match call.number.unwrap_or(-1) {
-            number if FORKS.contains(&number) => run.fork(),
-            number if attributes::CALLS.contains(&number) => match attributes::change(call, &run.writable) {
-                Ok(false) => run.refuse(Refusal::Attributes, libc::EPERM),
-                result => Answer::Return(result.map(drop)),
-            },
-            // The C library looks for a local service whenever it looks up a user, and does without.
-            libc::SYS_socket if call.arguments[0] as i32 == libc::AF_UNIX => {
-                Answer::Return(Err(io::Error::from_raw_os_error(libc::EACCES)))
-            }
-            libc::SYS_socket => run.refuse(Refusal::Network, libc::EACCES),
-            libc::SYS_rt_sigaction => {
+        match (call.number.unwrap_or(-1), &self.temporary) {
+            (number, _) if FORKS.contains(&number) => self.run().fork(),
+            (libc::SYS_rt_sigaction, _) => {
                 let _ = restart_after_this_signal(call);
                 Answer::Proceed
             }
-            _ => Answer::Proceed,
+            (_, Some(temporary)) => self.answer_in_sandbox(call, temporary),
+            (_, None) => Answer::Proceed,
         }
     }
 }
@@ -112,5 +138,5 @@ impl Handler for Guard {
 fn restart_after_this_signal(sigaction: &Paused) -> io::Result<()> {
     let (address, mut flags) = (sigaction.arguments[1].wrapping_add(FLAGS_OFFSET), [0; size_of::<i32>()]);
     sigaction.read(address, &mut flags)?;
-    sigaction.write(address, &(i32::from_ne_bytes(flags) | libc::SA_RESTART).to_ne_bytes())
+    sigaction.write_value(address, &(i32::from_ne_bytes(flags) | libc::SA_RESTART))
 }

@@ -2,12 +2,15 @@
 //!
 //! - Landlock keeps a program to the files that it is granted, and away from other processes (`rules.rs`).
 //! - A seccomp filter refuses every call that programs are not known to need (`allowed.rs`).
-//! - The supervisor rules on the few calls that neither can judge (`guard.rs`).
+//! - The supervisor rules on the few calls that neither can judge (`guard.rs`), and makes some of them for the
+//!   program: those on a file's attributes, on Unix sockets, and on `/tmp`.
 
 mod allowed;
 mod attributes;
 mod guard;
 mod rules;
+mod sockets;
+mod temporary;
 
 use std::io;
 

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use super::grants::Grants;
 use super::protocol::{Refusal, Request};
+use super::scratch::Scratch;
 
 pub struct Guard;
 
 impl Guard {
-    pub fn new(_is_sandboxed: bool) -> Self {
+    pub fn new(_scratch: &Scratch) -> Self {
         Self
     }
 
@@ -20,8 +21,8 @@ impl Guard {
 
     pub fn begin(&self, _request: &Request) {}
 
-    pub fn end(&self) -> Option<Refusal> {
-        None
+    pub fn end(&self) -> Vec<Refusal> {
+        Vec::new()
     }
 }
 

@@ -42,13 +42,13 @@ pub fn ruleset(grants: &[&Grants]) -> io::Result<OwnedFd> {
     Option::from(rules).ok_or_else(too_old)
 }
 
-/// Nobody may make a link, a pipe or a device: the judge reads what a program leaves, and must meet only files.
 fn access(right: Right) -> BitFlags<AccessFs> {
     let writing = make_bitflags!(AccessFs::{WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
     match right {
         Right::List => AccessFs::ReadDir.into(),
         Right::Read => AccessFs::from_read(NEEDED),
         Right::Write => AccessFs::from_read(NEEDED) | writing,
+        Right::Own => access(Right::Write) | make_bitflags!(AccessFs::{MakeSym | MakeFifo | MakeSock}),
     }
 }
 

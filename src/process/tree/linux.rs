@@ -73,6 +73,7 @@ pub fn sample(_leader: pid_t, peak_so_far: u64) -> Sample {
     let may_be_a_peak = owners.len() > 1 && resident().sum::<u64>() > peak_so_far;
     Sample {
         cpu: Duration::from_millis(ticks * 1000 / ticks_per_second),
+        is_busy: processes.iter().any(|process| process.is_busy),
         largest: resident().max().unwrap_or(0),
         together: owners.iter().filter(|_| may_be_a_peak).filter_map(|process| proportional_bytes(process.pid)).sum(),
     }
@@ -93,6 +94,8 @@ pub fn count_threads() -> u32 {
 struct Process {
     pid: pid_t,
     parent: pid_t,
+    /// Its first thread is running, or waiting for a core.
+    is_busy: bool,
     threads: u32,
     /// Its own and those of the children that it has waited for.
     ticks: u64,
@@ -110,6 +113,7 @@ impl Process {
         Some(Self {
             pid,
             parent: field(4)? as pid_t,
+            is_busy: fields.first() == Some(&"R"),
             threads: field(20)? as u32,
             ticks: (14..=17).map(field).sum::<Option<u64>>()?,
             address_space: field(23)?,

@@ -23,6 +23,8 @@ struct Sample {
     largest: u64,
     /// Of all together with shared pages counted once, where there are several and it may be a new peak.
     together: u64,
+    /// Some process is running, or waiting for a core.
+    is_busy: bool,
 }
 
 /// Dropping it kills whatever still runs.
@@ -33,6 +35,8 @@ pub struct Tree {
     pub exit_notice: Option<OwnedFd>,
     pub end: Option<End>,
     pub peak_memory: u64,
+    /// At the last sample, some process was running or waiting for a core.
+    pub is_busy: bool,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     last_together: u64,
@@ -57,6 +61,7 @@ impl Tree {
         // Shares of memory shift while processes fork and exit, so a sum counts once two samples agree.
         self.peak_memory = self.peak_memory.max(sample.largest).max(sample.together.min(self.last_together));
         self.last_together = sample.together;
+        self.is_busy = sample.is_busy;
     }
 
     /// Collects every child that has ended.

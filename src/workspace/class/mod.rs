@@ -16,7 +16,7 @@ use self::folder::{DiskIsFull, StudentFolder};
 pub use self::names::file_name;
 use super::settings::Settings;
 use super::state::{self, InUse};
-use super::{Workspace, root_around};
+use super::{Workspace, journal, root_around};
 use crate::model::{Problem, Solution};
 use crate::support::cancel::Cancel;
 use crate::support::{files, space, words};
@@ -65,6 +65,7 @@ impl Workspace {
             !root.canonicalize()?.starts_with(&real),
             "{name} holds the problems too; name a folder or a zip of submissions alone"
         );
+        journal::recover(root)?;
         let mut settings = Settings::read(root)?;
         settings.submissions = Some(real);
         Self::load_with(root, settings)

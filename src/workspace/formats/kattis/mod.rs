@@ -41,8 +41,8 @@ const PROBLEM_KEYS: Keys = Keys {
          languages libraries grading scoring allow_file_writing",
 };
 const LIMIT_KEYS: Keys = Keys {
-    deciding: "memory output time_limit time_multiplier time_multipliers validation_time",
-    others: "time_safety_margin time_resolution code compilation_time compilation_memory validation_memory \
+    deciding: "memory output time_limit time_multiplier time_multipliers time_resolution validation_time",
+    others: "time_safety_margin code compilation_time compilation_memory validation_memory \
          validation_output validation_passes",
 };
 /// Folders of `data/` whose files test the validators, not the submissions.
@@ -70,6 +70,7 @@ struct Limits {
     time_limit: Option<Time>,
     time_multiplier: Option<Factor>,
     time_multipliers: BTreeMap<String, Factor>,
+    time_resolution: Option<Time>,
     validation_time: Option<Time>,
 }
 
@@ -210,6 +211,7 @@ impl<'a> Package<'a> {
         Ok(Options {
             time_limit,
             time_multiplier: multiplier.or(usual_multiplier).filter(|_| time_limit.is_none()),
+            time_resolution: limits.time_resolution.filter(|_| time_limit.is_none()),
             memory_limit: limits.memory.or(Some(Size::mib(2048))),
             output_limit: limits.output.or(Some(Size::mib(8))),
             checker: Some(self.checker(&[]).context(metadata_file.clone())?),

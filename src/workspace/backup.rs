@@ -7,9 +7,9 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+use super::state;
 use crate::support::files;
 use crate::support::partial::Pending;
-use crate::workspace::state;
 
 /// One command's folder under `.judge/replaced/`. It is made on first use.
 #[derive(Default)]
@@ -20,7 +20,7 @@ impl Backup {
         self.0.lock().unwrap().clone()
     }
 
-    pub(super) fn keep(&self, root: &Path, files: &[PathBuf]) -> Result<()> {
+    pub fn keep(&self, root: &Path, files: &[PathBuf]) -> Result<()> {
         for file in files.iter().filter(|file| file.is_file()) {
             let inside = files::relative(file, root);
             let copy = self.made_in(root)?.join(inside.strip_prefix("/").unwrap_or(inside));

@@ -1,0 +1,61 @@
+//! Lets a program's processes talk through Unix sockets in its own folders, as Python's `multiprocessing` does.
+//!
+//! Landlock does not cover connecting to a socket's path. So the supervisor opens the path, checks where it lies, and
+//! connects the program's socket to that open file. No path can change meanwhile.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io;
+use std::mem::offset_of;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags, open};
+use rustix::io::Errno;
+use rustix::net::SocketAddrUnix;
+use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
+
+use crate::process::listener::Paused;
+
+/// Leaves out the flags that go with a socket's type.
+const TYPE_BITS: i32 = 0xf;
+
+/// Whether this call of `socket` makes one that reaches nothing until it is connected.
+pub fn is_local(socket: &Paused) -> bool {
+    let family = socket.arguments[0] as i32;
+    let kind = socket.arguments[1] as i32 & TYPE_BITS;
+    family == libc::AF_UNIX && matches!(kind, libc::SOCK_STREAM | libc::SOCK_SEQPACKET)
+}
+
+/// Makes this call of `connect`, if the other end lies in one of these folders.
+pub fn connect(call: &Paused, writable: &[PathBuf]) -> io::Result<()> {
+    let path = call.link_to(libc::AT_FDCWD).join(path_of(call)?);
+    let other_end = open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let opened = format!("/proc/self/fd/{}", other_end.as_raw_fd());
+    let real = fs::read_link(&opened)?;
+    if !writable.iter().any(|folder| real.starts_with(folder)) {
+        return Err(Errno::ACCESS.into());
+    }
+    Ok(rustix::net::connect(socket_of(call)?, &SocketAddrUnix::new(opened)?)?)
+}
+
+/// An address with no path is refused, as any process of the machine may have it.
+fn path_of(call: &Paused) -> io::Result<PathBuf> {
+    let mut address = vec![0; size_of::<libc::sockaddr_un>().min(call.arguments[2] as u32 as usize)];
+    call.read(call.arguments[1], &mut address)?;
+    let text = address.get(offset_of!(libc::sockaddr_un, sun_path)..).unwrap_or_default();
+    match text.split(|&byte| byte == 0).next() {
+        Some(path) if !path.is_empty() => Ok(Path::new(OsStr::from_bytes(path)).to_owned()),
+        _ => Err(Errno::ACCESS.into()),
+    }
+}
+
+/// The supervisor's own descriptor for the program's socket.
+fn socket_of(call: &Paused) -> io::Result<OwnedFd> {
+    let status = fs::read(format!("/proc/{}/status", call.thread))?;
+    let status = String::from_utf8_lossy(&status);
+    let process = status.lines().find_map(|line| line.strip_prefix("Tgid:")?.trim().parse().ok());
+    let process = pidfd_open(process.and_then(Pid::from_raw).ok_or(Errno::SRCH)?, PidfdFlags::empty())?;
+    Ok(pidfd_getfd(process, call.arguments[0] as i32, PidfdGetfdFlags::empty())?)
+}

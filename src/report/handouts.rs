@@ -1,0 +1,115 @@
+//! Writes a class's marks and pages, which a teacher may edit afterwards. No edit is ever lost.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::Destination;
+use crate::support::digest::Digest;
+use crate::support::{files, partial};
+use crate::workspace::backup::Backup;
+use crate::workspace::state;
+
+pub struct Handouts<'a> {
+    root: &'a Path,
+    /// For each file, this has a record with the digests of what the judge may have left in it.
+    records: PathBuf,
+    replaces_edits: bool,
+    backup: Backup,
+}
+
+/// What a file holds now.
+#[derive(PartialEq, Eq)]
+enum Content {
+    /// Nothing, or just what the judge wrote.
+    Ours,
+    Edited,
+    /// It looks like the judge's, and there is no record to tell.
+    Unknown,
+    Foreign,
+}
+
+impl<'a> Handouts<'a> {
+    pub fn new(root: &'a Path, replaces_edits: bool) -> Result<Self> {
+        let records = state::prepare(root)?.join(state::HANDOUTS);
+        Ok(Self { root, records, replaces_edits, backup: Backup::default() })
+    }
+
+    /// Fails now if writing would fail later.
+    pub fn check(&self, destination: &Destination) -> Result<()> {
+        destination.check_place()?;
+        if destination.is_a_file() {
+            self.content_to_replace(destination)?;
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, destination: &Destination, text: String) -> Result<()> {
+        if !destination.is_a_file() {
+            return destination.write_text(text);
+        }
+        let content = self.content_to_replace(destination)?;
+        let path = real(&destination.path);
+        let old = Digest::of_file(&path).ok();
+        let new = Digest::of_reader(text.as_bytes())?;
+        if content != Content::Ours && old != Some(new) {
+            self.backup.keep(self.root, std::slice::from_ref(&path))?;
+        }
+        // Until the file is replaced, both contents are safe to lose. So a kill leaves none that looks edited.
+        self.record(&path, old.into_iter().chain([new]))?;
+        partial::write_atomically(&destination.path, text)?;
+        self.record(&path, [new])
+    }
+
+    /// For the end of the run, if copies were kept.
+    pub fn note(&self) -> Option<String> {
+        let folder = files::shown(&self.backup.folder()?, self.root);
+        Some(format!("the earlier marks or pages may have been edited, so a copy of them is kept in {folder}"))
+    }
+
+    fn content_to_replace(&self, destination: &Destination) -> Result<Content> {
+        let name = destination.path.display();
+        match self.content_of(destination) {
+            Content::Edited if !self.replaces_edits => bail!(
+                "{name} has been edited since the judge wrote it; name another file, \
+                 or pass `--force` to replace it and keep the old one in .judge/{}/",
+                state::REPLACED
+            ),
+            Content::Foreign if !self.replaces_edits => {
+                bail!("cannot write {name}: it holds something that the judge did not write, which would be lost")
+            }
+            content => Ok(content),
+        }
+    }
+
+    fn content_of(&self, destination: &Destination) -> Content {
+        let path = real(&destination.path);
+        if path.metadata().map_or(true, |about| about.len() == 0) {
+            return Content::Ours;
+        }
+        let Ok(record) = fs::read_to_string(self.record_of(&path)) else {
+            return if destination.may_replace() { Content::Unknown } else { Content::Foreign };
+        };
+        let digest = Digest::of_file(&path).unwrap_or_default().to_string();
+        if record.lines().any(|line| line == digest) { Content::Ours } else { Content::Edited }
+    }
+
+    fn record(&self, path: &Path, digests: impl IntoIterator<Item = Digest>) -> Result<()> {
+        let lines: String = digests.into_iter().map(|digest| format!("{digest}\n")).collect();
+        partial::replace_cache_file(&self.record_of(path), lines.as_bytes())
+            .with_context(|| format!("cannot write in {}", self.records.display()))
+    }
+
+    fn record_of(&self, path: &Path) -> PathBuf {
+        let name = files::relative(path, self.root);
+        self.records.join(Digest::of(name.as_os_str().as_encoded_bytes()).to_string())
+    }
+}
+
+/// The same for every spelling of the path, whether or not the file exists.
+fn real(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.clone())
+}
