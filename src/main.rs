@@ -11,6 +11,7 @@ mod model;
 mod process;
 mod report;
 mod sandbox;
+mod store;
 mod support;
 mod workspace;
 

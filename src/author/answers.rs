@@ -11,7 +11,7 @@ use crate::model::{ANSWER, Problem};
 use crate::support::clean;
 use crate::workspace::Workspace;
 use crate::workspace::answers::{self, AnswerList};
-use crate::workspace::backup::Backup;
+use crate::store::backup::Backup;
 
 const MAX_BYTES: u64 = 4096;
 

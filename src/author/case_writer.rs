@@ -10,9 +10,9 @@ use super::cases::{Answer, CasePlace, Listings};
 use super::changes::Changes;
 use crate::compare::Content;
 use crate::support::cancel::Cancel;
-use crate::support::files;
-use crate::workspace::backup::Backup;
-use crate::workspace::{Workspace, journal, state};
+use crate::store::backup::Backup;
+use crate::store::{Entry, Store, journal};
+use crate::workspace::Workspace;
 
 /// Open it before choosing a new case's name, since no other command can take that name while it is open.
 pub struct CaseWriter {
@@ -32,7 +32,7 @@ pub struct Saved {
 
 impl CaseWriter {
     pub fn open(root: &Path, cancel: &Cancel) -> Result<Self> {
-        let lock = files::lock(&state::prepare(root)?.join("cases.lock"), cancel)?;
+        let lock = Store::open(root)?.lock(Entry::Journal, cancel)?;
         // The command that had the lock may have been killed.
         journal::recover(root)?;
         Ok(Self { root: root.to_owned(), listings: Listings::default(), backup: Backup::default(), _lock: lock })

@@ -10,7 +10,7 @@ use toml_edit::DocumentMut;
 
 use crate::compare::Content;
 use crate::support::clean;
-use crate::workspace::journal::Journal;
+use crate::store::journal::Journal;
 
 #[derive(Default)]
 pub struct Changes {

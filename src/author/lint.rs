@@ -19,7 +19,7 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
     for problem in &problems {
         let broken = problem.broken().map(|(solution, why)| format!("{}: {why}", workspace.shown(&solution.path)));
         findings.extend(
-            broken.chain(problem.gap.clone().filter(|_| !problem.solutions.is_empty() && !problem.is_in_collection)),
+            broken.chain(problem.gap.clone().filter(|_| !problem.solutions.is_empty() && !problem.policy.may_lack_cases())),
         );
         let validators = problem.helpers.input_validators.iter().map(|(name, _)| problem.folder.join(name));
         let missing = validators.filter(|path| !path.exists()).map(|path| workspace.shown(&path));

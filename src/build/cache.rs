@@ -15,12 +15,12 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::included;
+use crate::store::{Entry, record};
 use crate::inputs::{Disk, Inputs};
 use crate::model::{Included, Program};
-use crate::support::digest::{self, Digest, Hasher};
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 
-pub const FOLDER: &str = "build";
 /// Another judge may still be running a build that is recent, or among the newest.
 const BUILDS_KEPT: usize = 2;
 const GRACE: Duration = Duration::from_secs(600);
@@ -59,14 +59,14 @@ impl<'a> CacheEntry<'a> {
         name.value(&(program.driver.is_some(), &*program.language, program.way_of_calling(), included::name(program)));
         name.value(&disk.sandbox.is_some());
         Self {
-            folder: disk.builds.join(FOLDER).join(format!("{}.{}", source_name(program, disk), name.finish())),
+            folder: disk.store.plain_path(Entry::Builds).join(format!("{}.{}", source_name(program, disk), name.finish())),
             disk,
         }
     }
 
     /// The last build, if its inputs are unchanged and its products are intact.
     pub fn current(&self) -> Option<Build> {
-        let build: Build = digest::load(&self.folder.join("record"))?;
+        let build: Build = record::load(&self.folder.join("record"))?;
         let is_intact = || self.products_digest(&self.folder_of(&build)).ok() == Some(build.products_digest);
         (build.inputs.is_current(self.disk) && is_intact()).then_some(build)
     }
@@ -88,7 +88,7 @@ impl<'a> CacheEntry<'a> {
     pub fn new_folder(&self) -> Result<TempDir> {
         fs::create_dir_all(&self.folder)
             .and_then(|()| tempfile::Builder::new().prefix("b").tempdir_in(&self.folder))
-            .with_context(|| format!("cannot write in {}", self.disk.state.display()))
+            .with_context(|| format!("cannot write in {}", self.disk.store.folder().display()))
     }
 
     pub fn keep(&self, folder: TempDir, inputs: Inputs, later: &Unrecorded) -> Result<Build> {
@@ -102,7 +102,7 @@ impl<'a> CacheEntry<'a> {
             later.0.lock().unwrap().push((record, build.clone()));
         } else {
             Inputs::doubt_if_saved([&mut build.inputs], self.disk);
-            digest::store(&record, &build)?;
+            record::save(&record, &build)?;
         }
         self.prune();
         Ok(build)
@@ -141,6 +141,6 @@ impl Unrecorded {
         let mut builds = std::mem::take(&mut *self.0.lock().unwrap());
         Inputs::doubt_if_saved(builds.iter_mut().map(|(_, build)| &mut build.inputs), disk);
         // Failing to remember costs only time.
-        builds.iter().for_each(|(record, build)| drop(digest::store(record, build)));
+        builds.iter().for_each(|(record, build)| drop(record::save(record, build)));
     }
 }

@@ -41,6 +41,10 @@ pub fn stage(
     inputs.add(base, Aspect::Tree, disk);
 
     let top = folder.join(FOLDER);
+    // A `../` from a linked folder would lead back among the user's files.
+    for source in program.sources().filter(|source| source.starts_with(base)) {
+        open_folders(base, &top, files::relative(source, base))?;
+    }
     let mut copies = Vec::new();
     for original in originals {
         let way = files::relative(&original, base);

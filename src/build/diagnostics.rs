@@ -45,7 +45,7 @@ pub fn failure(
     // A stranger's source can make its compiler say anything, so there the disk must agree.
     let is_tight = |folder: &Path| space::is_full(folder) || space::free_bytes(folder) < LINKER_SPACE.0;
     let is_true =
-        || if is_sandboxed { is_tight(&disk.state) || is_tight(&std::env::temp_dir()) } else { !is_in_a_source() };
+        || if is_sandboxed { is_tight(disk.store.folder()) || is_tight(&std::env::temp_dir()) } else { !is_in_a_source() };
     if let Some(line) = output.lines().find(|line| space::is_complaint(line)).filter(|_| is_true()) {
         return Failure::Judge(visible::brief(line.trim(), 1000));
     }

@@ -27,9 +27,10 @@ use self::precompiled::Precompiled;
 pub use self::runnable::Runnable;
 use self::toolchain::{Toolchain, Toolchains};
 use crate::inputs::{Disk, Inputs};
-use crate::model::{Detail, Program, Size, Time};
+use crate::model::{Profile, Detail, Program, Size, Time};
 use crate::process::{Outcome, Stop, Supervisor};
 use crate::sandbox::Permit;
+use crate::store::Entry;
 use crate::support::cancel::Cancel;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::memo::Memo;
@@ -102,7 +103,7 @@ pub struct Builder {
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
         let (toolchains, unrecorded, manifests, recipes, extra_variables, namesakes) = Default::default();
-        let (cancel, precompiled) = (cancel.clone(), Precompiled::new(&disk.builds));
+        let (cancel, precompiled) = (cancel.clone(), Precompiled::new(disk.store.plain_path(Entry::Precompiled)));
         Self {
             disk,
             time_limit,
@@ -141,7 +142,7 @@ impl Builder {
         // A program that is no target stays a lone file, as it was when it was written. A module may use the package.
         let uses_package = |manifest: &Arc<Manifest>| {
             manifest.may_hold(&batch[0].main)
-                || (manifest.has_package() && (batch[0].is_in_collection || batch[0].is_module()))
+                || (manifest.has_package() && (batch[0].profile == Profile::Author || batch[0].is_module()))
         };
         if let Some(built) = self.build_around_links(batch, supervisor) {
             return built;
@@ -201,7 +202,7 @@ impl Builder {
 
     /// The folder whose disk is to blame for the failure, if one is. A compiler removes what it could not finish.
     fn full_folder(&self, failure: &Failure) -> Option<PathBuf> {
-        let folders = [self.disk.state.clone(), std::env::temp_dir()].into_iter();
+        let folders = [self.disk.store.folder().to_owned(), std::env::temp_dir()].into_iter();
         match failure {
             Failure::Judge(why) if space::is_complaint(why) => folders.min_by_key(|folder| space::free_bytes(folder)),
             Failure::Compile { detail, .. } => {

@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::included;
-use crate::support::{digest, files, links};
+use crate::store::record;
+use crate::support::{files, links};
 
 /// In a build's folder.
 const COPIES: &str = "copies";
@@ -25,14 +26,14 @@ pub fn note_copies(copies: &[(PathBuf, PathBuf)], folder: &Path, root: &Path) ->
         let base = if original.starts_with(folder) { folder } else { root };
         (files::shown(copy, folder), files::shown(original, base), base == folder)
     });
-    if copies.len() == 0 { Ok(()) } else { digest::store(&folder.join(COPIES), &Vec::from_iter(copies)) }
+    if copies.len() == 0 { Ok(()) } else { record::save(&folder.join(COPIES), &Vec::from_iter(copies)) }
 }
 
 impl Origins {
     /// Gives `None` for a file of a library, or of the judge.
     pub fn finder(&self) -> impl Fn(&str) -> Option<PathBuf> {
         let Self { root, folder, build_folder, package } = self;
-        let copies: Vec<(String, String, bool)> = digest::load(&build_folder.join(COPIES)).unwrap_or_default();
+        let copies: Vec<(String, String, bool)> = record::load(&build_folder.join(COPIES)).unwrap_or_default();
         // Cargo names files from its own workspace, which is the package's folder or one above it.
         let packages = package.iter().flat_map(|package| package.ancestors()).take_while(|it| it.starts_with(root));
         let mut bases = vec![build_folder.clone(), build_folder.join(included::FOLDER)];

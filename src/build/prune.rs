@@ -1,11 +1,11 @@
 //! Drops the builds that nothing uses.
 
-use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::{Builder, cache, cargo};
 use crate::model::Program;
+use crate::store::{Entry, prune};
 use crate::support::files;
 
 /// How many builds of one source are kept, each with other settings or other parts.
@@ -18,18 +18,17 @@ impl Builder {
         self.disk.lists.prune(programs.len());
         let mut variants: HashMap<_, Vec<PathBuf>> =
             programs.iter().map(|program| (cache::source_name(program, &self.disk), Vec::new())).collect();
-        for entry in files::entries(self.disk.state.join(cache::FOLDER)) {
+        for entry in files::entries(self.disk.store.path(Entry::Builds)) {
             match variants.get_mut(&files::stem_of(&entry)) {
                 Some(entries) => entries.push(entry),
                 None => files::discard(&entry),
             }
         }
-        for entries in variants.values_mut().filter(|entries| entries.len() > VARIANTS_KEPT) {
-            entries.sort_by_cached_key(|entry| Reverse(entry.metadata().and_then(|it| it.modified()).ok()));
-            entries[VARIANTS_KEPT..].iter().for_each(|entry| files::discard(entry));
+        for entries in variants.into_values() {
+            prune::keep_newest(entries, VARIANTS_KEPT);
         }
 
-        let mut homes: HashSet<_> = files::entries(self.disk.builds.join(cargo::FOLDER)).collect();
+        let mut homes: HashSet<_> = files::entries(self.disk.store.plain_path(Entry::Cargo)).collect();
         for program in programs {
             if !homes.is_empty()
                 && let Some(manifest) = program.family().cargo_manifest(program, &self.disk.root)

@@ -9,7 +9,7 @@ use super::origins::Origins;
 use super::toolchain::{Tool, Toolchain};
 use super::{Builder, decoded, included};
 use crate::inputs::{Aspect, Disk, Inputs};
-use crate::model::{Included, Language, Limits, Program};
+use crate::model::{DataPlace, Profile, Included, Language, Limits, Program};
 use crate::process::{Command, Reads, Right};
 use crate::sandbox::Permit;
 use crate::support::digest::Hasher;
@@ -102,7 +102,7 @@ impl Builder {
 
     /// From its package's folder, or its own, up to the root.
     fn data_folders(&self, program: &Program, build_folder: &Path) -> Vec<PathBuf> {
-        if !program.is_in_collection {
+        if program.data_place == DataPlace::ProblemFolder {
             let has_data = matches!(program.included, Some(Included::Folders { .. }));
             return Vec::from_iter(has_data.then(|| build_folder.join(included::FOLDER)));
         }
@@ -187,7 +187,7 @@ impl Placeholders {
             folder: program.folder().to_owned(),
             root: root.to_owned(),
             class: program.family().main_class(program),
-            checks_overflow: !program.is_in_collection,
+            checks_overflow: program.profile == Profile::Judge,
             language: program.language.clone(),
         }
     }

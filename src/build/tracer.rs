@@ -7,16 +7,16 @@ use std::path::PathBuf;
 use super::{Builder, toolchain};
 use crate::model::Program;
 use crate::process::{Command, Right, Supervisor};
+use crate::store::Entry;
 use crate::support::digest::Digest;
 
-const FOLDER: &str = "tracer";
 const FLAGS: [&str; 4] = ["--crate-type=cdylib", "-Cpanic=abort", "-Cstrip=debuginfo", "tracer.rs"];
 
 impl Builder {
     /// `None` if the program needs none, or it cannot be built. That costs only the line of a stack overflow.
     pub(super) fn tracer(&self, program: &Program, supervisor: &mut Supervisor) -> Option<PathBuf> {
         let code = program.family().tracer().filter(|_| program.language.is_checked)?;
-        let home = self.disk.builds.join(FOLDER);
+        let home = self.disk.store.plain_path(Entry::Tracer);
         let library = home.join(format!("{}.so", Digest::of(code)));
         let mut build = || {
             fs::create_dir_all(&home).ok()?;

@@ -9,7 +9,7 @@ use crate::engine::{Engine, Options};
 use crate::model::{Exit, Time};
 use crate::process;
 use crate::support::cancel::Cancel;
-use crate::workspace::state::{self, InUse};
+use crate::store::Store;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,8 +46,8 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
     let (limits, program) = (&prepared.rules(&problem.rules).limits, prepared.checked(&program).unwrap_or(program));
     let runnable = engine.build(&[&program])?.remove(0);
     let command = runnable.command(limits, problem.rules.interface.args.iter().map(OsString::from).chain(args.args));
-    let state = state::prepare(&workspace.root)?;
-    let _in_use = InUse::mark(&state)?;
+    let store = Store::open(&workspace.root)?;
+    let _in_use = store.mark_in_use()?;
     drop(engine);
 
     // Inside the data folder it could change the problem's own files.
@@ -58,7 +58,7 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
     let own = data.map(|data| DataFiles { folder: data, takes_clutter: true });
     let home = runnable.data_folders.first().filter(|home| *home != current);
     let data = own.or(home.map(|folder| DataFiles { folder, takes_clutter: false }));
-    let Some(overlay) = data.map(|data| Overlay::create(current, data, &state)).transpose()?.flatten() else {
+    let Some(overlay) = data.map(|data| Overlay::create(current, data, store.folder())).transpose()?.flatten() else {
         return Err(process::replace_this_process(&command, limits.stack, current)).with_context(cannot_run);
     };
     let end = process::run_in_the_foreground(&command, limits.stack, &overlay.path);

@@ -6,15 +6,15 @@ use crate::model::{Exit, Obstacle, Program};
 use crate::report::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, padded, width};
 use crate::report::summary;
 use crate::support::words::counted;
-use crate::workspace::state;
+use crate::store::Store;
 
 pub fn list(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
-    let history = state::existing(&workspace.root).map(|state| History::of_verdicts(&state));
+    let history = Store::existing(&workspace.root).map(|store| History::of_verdicts(store.folder()));
     let problems = workspace.problems.iter().filter(|it| workspace.is_strict || it.gives_verdicts());
     // A list of answers may run far ahead of the solutions.
-    let problems: Vec<_> = problems.filter(|it| !it.is_in_collection || !it.solutions.is_empty()).collect();
+    let problems: Vec<_> = problems.filter(|it| !it.policy.may_lack_cases() || !it.solutions.is_empty()).collect();
     let notes = if workspace.is_strict {
         Vec::new()
     } else {
@@ -38,7 +38,7 @@ pub fn list(context: &Context) -> Result<Exit> {
                 _ if problem.skip => (DIM, "skipped".to_owned()),
                 (Err(Obstacle::Skipped(why)), _) => (DIM, format!("skipped: {why}")),
                 (Err(Obstacle::Broken(why)), _) => (RED, format!("JE: {why}")),
-                (Ok(_), _) if problem.is_in_collection && problem.cases.is_empty() => (DIM, "no answer yet".to_owned()),
+                (Ok(_), _) if problem.policy.may_lack_cases() && problem.cases.is_empty() => (DIM, "no answer yet".to_owned()),
                 (Ok(_), Some(past)) if past.is_from_parts && !past.failed => {
                     (PLAIN, format!("{} on the cases last run", past.verdict))
                 }

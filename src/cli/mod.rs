@@ -32,6 +32,7 @@ use crate::model::Exit;
 use crate::process;
 use crate::report::console::{Console, Verbosity};
 use crate::support::cancel::Cancel;
+use crate::support::debug_log;
 use crate::workspace::Workspace;
 
 const EXAMPLES: &str = "\
@@ -186,6 +187,7 @@ fn parse(args: Vec<OsString>) -> Cli {
 }
 
 fn dispatch(cli: Cli) -> Result<Exit> {
+    debug_log::start()?;
     match cli.color {
         clap::ColorChoice::Auto => {}
         clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),

@@ -1,59 +1,40 @@
 //! Plans the work, shares it among workers and gathers the results. It prints nothing.
 
-mod advice;
-pub mod bench;
-mod case_run;
-mod checker;
-mod checks;
+mod case;
 mod class;
-mod crash;
-mod failed_outputs;
-pub mod generate;
-mod grade;
-pub mod history;
-mod input;
-mod interact;
 mod judging;
-mod mystery;
 mod options;
-mod plan;
 mod prepare;
-mod product;
 mod queue;
 mod scheduler;
-mod score;
-mod score_file;
-mod shrink;
-pub mod stress;
-mod time_limit;
-mod trial;
-mod validators;
-mod verdict;
-mod worker;
+mod tools;
 
 use std::collections::BTreeSet;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
-pub use self::case_run::Output;
-pub use self::class::Graded;
-pub use self::failed_outputs::FailedOutputs;
-use self::history::History;
-use self::judging::Judging;
-pub use self::judging::{Event, Observer, Planned};
-pub use self::options::{Options, ShardChoice};
-pub use self::prepare::Prepared;
-pub use self::product::Produced;
-use self::scheduler::Scheduler;
-pub use self::validators::Validators;
-pub use self::worker::Worker;
+pub use crate::engine::case::case_run::Output;
+pub use crate::engine::class::Graded;
+pub use crate::engine::case::failed_outputs::FailedOutputs;
+use crate::engine::judging::history::History;
+use crate::engine::judging::Judging;
+pub use crate::engine::judging::{Event, Observer, Planned};
+pub use crate::engine::options::{Options, ShardChoice};
+pub use crate::engine::prepare::Prepared;
+pub use crate::engine::case::product::Produced;
+use crate::engine::scheduler::Scheduler;
+pub use crate::engine::tools::validators::Validators;
+pub use crate::engine::case::worker::Worker;
+pub use self::judging::history;
+use self::judging::{plan, time_limit};
+pub use self::tools::{bench, generate, stress};
 use crate::build::{Builder, Failure, Runnable};
 use crate::model::{Problem, Program, Run};
 use crate::sandbox;
 use crate::support::cancel::Cancel;
 use crate::support::partial;
-use crate::workspace::state::InUse;
+use crate::store::InUse;
 use crate::workspace::{Selection, Task, Workspace};
 
 /// What a command builds and runs programs with.
@@ -69,12 +50,12 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(workspace: &'a Workspace, options: &'a Options, cancel: &Cancel) -> Result<Self> {
         let mut disk = workspace.disk_without(&options.reports)?;
-        let in_use = InUse::mark(&disk.state)?;
+        let in_use = disk.store.mark_in_use()?;
         if options.sandbox {
             let source = workspace.programs().next().map(|program| program.main.as_path());
             let sandbox = std::thread::scope(|scope| {
                 // The proof takes as long as a dozen tiny cases, so it runs meanwhile.
-                let proof = scope.spawn(|| sandbox::prove(&disk.state, source, cancel));
+                let proof = scope.spawn(|| sandbox::prove(disk.store.folder(), source, cancel));
                 let sandbox = workspace.sandbox_without(&options.reports);
                 proof.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
                 sandbox
@@ -141,7 +122,7 @@ impl<'a> Engine<'a> {
     /// Judges the selection. After a cancellation, it returns what it has so far.
     pub fn run(&self, Selection { mut tasks, mut notes }: Selection<'a>, observer: Observer<'_>) -> Run {
         let (started, workspace, disk) = (Instant::now(), self.workspace, &self.builder.disk);
-        let history = if self.options.debug { History::of_checked_runs } else { History::of_verdicts }(&disk.state);
+        let history = if self.options.debug { History::of_checked_runs } else { History::of_verdicts }(disk.store.folder());
         let shard = plan::take_shard(&mut tasks, workspace, self.options);
         let selected = tasks.len();
         tasks.retain_mut(|task| !self.options.failed || plan::keep_unproven(task, self.options, &history, disk));
@@ -152,7 +133,7 @@ impl<'a> Engine<'a> {
         notes.extend(problems.iter().flat_map(|prepared| prepared.notes.clone()));
         let work =
             by_problem().zip(&problems).flat_map(|(tasks, prepared)| tasks.iter().map(move |task| (task, prepared)));
-        let saved = FailedOutputs::new(&workspace.root, &disk.state);
+        let saved = FailedOutputs::new(&workspace.root, &disk.store);
         let failed_outputs = Some(&saved);
         let Self { builder, options, cancel, .. } = self;
         let judging = Judging { workspace, builder, failed_outputs, history: &history, options, observer, cancel };
@@ -165,7 +146,7 @@ impl<'a> Engine<'a> {
         let mut warnings = self.warnings(&problems);
         self.in_use.when_alone(|| self.prune(&saved));
         if let Err(error) = history.update(&judged, &workspace.problems, &workspace.root) {
-            warnings.push(format!("cannot remember these results in {}: {error}", disk.state.display()));
+            warnings.push(format!("cannot remember these results in {}: {error}", disk.store.folder().display()));
         }
         let mut run =
             Run { interrupted: cancel.is_cancelled(), debug: options.debug, shard, warnings, notes, ..Run::default() };
@@ -186,7 +167,7 @@ impl<'a> Engine<'a> {
 
     /// Drops what was kept for programs and cases that are gone.
     fn prune(&self, failed_outputs: &FailedOutputs) {
-        let (problems, state) = (&self.workspace.problems, &self.builder.disk.state);
+        let (problems, state) = (&self.workspace.problems, self.builder.disk.store.folder());
         self.builder.prune(&Vec::from_iter(self.workspace.programs()));
         failed_outputs.prune(problems);
         history::prune_timings(state, problems);

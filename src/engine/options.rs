@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::scheduler::cores;
+use crate::engine::scheduler::cores;
 use crate::model::{Checker, Factor, Time};
 
 #[derive(Debug, Clone)]

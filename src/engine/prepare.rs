@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::time::Duration;
 
-use super::checker;
-use super::options::Options;
+use crate::engine::case::checker;
+use crate::engine::options::Options;
 use crate::model::{Case, Checker, Problem, Program, Rules, Solution, Time};
 use crate::process::Ceiling;
 
@@ -21,7 +21,7 @@ pub struct Prepared<'a> {
 }
 
 impl<'a> Prepared<'a> {
-    pub(super) fn new(problem: &'a Problem, options: &'a Options) -> Self {
+    pub fn new(problem: &'a Problem, options: &'a Options) -> Self {
         Self { problem, options, derived_limit: None, basis_times: HashMap::new(), notes: Vec::new() }
     }
 

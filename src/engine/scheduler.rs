@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
-use super::queue::{Job, Queue};
-use super::worker::Worker;
+use crate::engine::queue::{Job, Queue};
+use crate::engine::case::worker::Worker;
 use crate::inputs::Disk;
 use crate::support::cancel::Cancel;
 

@@ -11,7 +11,8 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::support::digest::{self, Digest};
+use crate::store::record;
+use crate::support::digest::{Digest};
 use crate::support::files;
 
 /// A file that changed this recently could change again, and get the same times from a coarse clock.
@@ -44,7 +45,7 @@ impl KnownContents {
 
     /// A file that cannot be read counts as a content of its own.
     pub fn digest(&self, path: &Path, about: &Metadata) -> Digest {
-        let table = self.table.get_or_init(|| Mutex::new(digest::load(&self.file).unwrap_or_default()));
+        let table = self.table.get_or_init(|| Mutex::new(record::load(&self.file).unwrap_or_default()));
         let stamp = Stamp::of(about);
         if let Some((known, digest)) = table.lock().unwrap().get(path.as_os_str())
             && *known == stamp
@@ -69,7 +70,7 @@ impl Drop for KnownContents {
         }
         if *self.has_changed.get_mut() {
             // Failing to remember costs only time.
-            let _ = digest::store(&self.file, table);
+            let _ = record::save(&self.file, table);
         }
     }
 }

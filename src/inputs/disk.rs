@@ -18,7 +18,8 @@ use crate::sandbox::Sandbox;
 use crate::support::cancel::Cancel;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::memo::Memo;
-use crate::support::{files, links};
+use crate::support::files;
+use crate::store::{Entry, Store};
 
 /// Past these a tree is not read, and what depends on it never counts as current.
 const MAX_ENTRIES: usize = 20_000;
@@ -31,10 +32,7 @@ pub struct Disk {
     pub root: PathBuf,
     /// The root, with links resolved.
     real_root: PathBuf,
-    /// Where builds and results are kept.
-    pub state: PathBuf,
-    /// The same folder, by a path that every compiler can take.
-    pub builds: PathBuf,
+    pub store: Store,
     pub lists: Lists,
     /// What is no part of a tree: the cases, which have keys of their own, and the reports.
     pub not_in_trees: HashSet<PathBuf>,
@@ -56,16 +54,15 @@ pub struct Disk {
 
 impl Disk {
     /// `class` is the folder with the students' files, which is tracked though it lies in the state.
-    pub fn new(root: &Path, state: PathBuf, class: &Path) -> Self {
+    pub fn new(root: &Path, store: Store, class: &Path) -> Self {
         let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         Self {
-            filter: filter([root, &real_root], &state, class),
+            filter: filter([root, &real_root], store.folder(), class),
             root: root.to_owned(),
             real_root,
-            builds: links::plain(&state),
-            lists: Lists::kept_in(state.join("outside")),
-            contents: KnownContents::kept_in(state.join("contents")),
-            state,
+            lists: Lists::kept_in(store.path(Entry::PathLists)),
+            contents: KnownContents::kept_in(store.path(Entry::Contents)),
+            store,
             not_in_trees: HashSet::new(),
             solutions: HashSet::new(),
             sandbox: None,
@@ -120,6 +117,7 @@ impl Disk {
             if self.state(&self.root.join(name), *aspect) == Some(*state) {
                 continue;
             }
+            log::debug!("{} has changed ({aspect:?})", name.display());
             if *aspect == Aspect::Content {
                 return Change::Edit;
             }
@@ -187,7 +185,7 @@ impl Disk {
     /// The folder and the entries below it that this aspect covers, in a fixed order.
     fn walk(&self, folder: &Path, aspect: Aspect) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
         let is_left_out = move |path: &Path| match aspect {
-            _ if path == self.state || path.ends_with(".git") => true,
+            _ if path == self.store.folder() || path.ends_with(".git") => true,
             Aspect::Listing => false,
             _ if self.not_in_trees.contains(path) || files::is_generated_folder(path) => true,
             Aspect::Tree => false,

@@ -3,13 +3,11 @@
 //! A C++ build uses a thousand such paths, and most builds use the same ones. So they share a list, which a command
 //! reads and checks once.
 
-use std::cmp::Reverse;
-use std::fs::File;
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use super::States;
-use crate::support::digest::{self, Digest, Hasher};
+use crate::store::{prune, record};
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 use crate::support::memo::Memo;
 
@@ -31,27 +29,21 @@ impl Lists {
     pub fn store(&self, list: &States) -> Digest {
         let name = Hasher::default().value(list).finish();
         // Failing to remember costs only time, as a list that is missing is never current.
-        self.stored.get(name, || drop(digest::store(&self.file_of(name), list)));
+        self.stored.get(name, || drop(record::save(&self.file_of(name), list)));
         name
     }
 
     /// `None` if it is missing or damaged.
     pub fn load(&self, name: Digest) -> Option<States> {
         let file = self.file_of(name);
-        let _ = File::open(&file).and_then(|file| file.set_modified(SystemTime::now()));
-        digest::load(&file)
+        prune::note_use(&file);
+        record::load(&file)
     }
 
     /// Drops those that were used longest ago, and leaves enough for this many programs.
     pub fn prune(&self, programs: usize) {
         let kept = SPARE_LISTS + LISTS_PER_PROGRAM * programs;
-        let mut all: Vec<_> = files::entries(&self.folder).collect();
-        if all.len() > kept {
-            all.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|about| about.modified()).ok()));
-            for file in &all[kept..] {
-                files::discard(file);
-            }
-        }
+        prune::keep_newest(files::entries(&self.folder).collect(), kept);
     }
 
     fn file_of(&self, name: Digest) -> PathBuf {

@@ -90,7 +90,9 @@ impl Inputs {
                 continue;
             }
             let state = self.state_of(&path, aspect, disk);
-            self.is_doubtful |= disk.was_saved(&path, aspect);
+            if disk.was_saved(&path, aspect) {
+                self.doubt_because_of(&path, "was saved meanwhile");
+            }
             outside.insert((path.into(), aspect), state);
         }
         if !outside.is_empty() {
@@ -100,7 +102,9 @@ impl Inputs {
 
     fn state_of(&mut self, path: &Path, aspect: Aspect, disk: &Disk) -> Digest {
         let state = disk.state(path, aspect);
-        self.is_doubtful |= state.is_none();
+        if state.is_none() {
+            self.doubt_because_of(path, "is too large to follow");
+        }
         // After a move, the same `../` would lead to another file.
         if !disk.holds(path) && disk.is_near_the_root(path) && path.exists() {
             self.pin_root(disk);
@@ -111,6 +115,11 @@ impl Inputs {
     /// Makes sure that the result is not reused.
     pub fn doubt(&mut self) {
         self.is_doubtful = true;
+    }
+
+    fn doubt_because_of(&mut self, path: &Path, what_happened: &str) {
+        log::debug!("{} {what_happened}, so what used it will not be reused", path.display());
+        self.doubt();
     }
 
     pub fn add_variable(&mut self, name: &str) {
@@ -127,7 +136,9 @@ impl Inputs {
         for (path, access) in &reads.paths {
             let path = PathBuf::from(path);
             let about = path.metadata();
-            self.is_doubtful |= access.existed && about.is_err();
+            if access.existed && about.is_err() {
+                self.doubt_because_of(&path, "was removed meanwhile");
+            }
             match (about.is_ok_and(|about| about.is_dir()), access.was_opened) {
                 (true, true) => used.push((path, Aspect::Listing)),
                 // Resolving any path looks up each folder above it, which says nothing about the result.

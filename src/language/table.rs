@@ -34,7 +34,6 @@ impl Languages {
     pub fn configure(&mut self, name: &str, variant: Variant) -> Result<()> {
         ensure!(variant.language.is_none(), "`language` is a key of a [compilers.NAME] table");
         let known = self.0.iter().position(|language| language.name == name).map(|index| self.0.remove(index));
-        let known = known.filter(|language| !(language.is_newcomer() && variant.is_whole()));
         if known.is_none() && !variant.has_extensions() {
             let names = self.0.iter().map(|language| language.name.as_str());
             bail!("`{name}` is not a built-in language, so it needs `extensions`{}", words::nearest(name, names));
@@ -75,10 +74,5 @@ impl Language {
     pub fn table(&self) -> String {
         let kind = if self.compiler.is_some() { "compilers" } else { "languages" };
         format!("[{kind}.{}]", toml_edit::Key::new(self.compiler_name()).display_repr())
-    }
-
-    /// Whether settings and repositories may date from before it was built in. Those must work as they did.
-    pub fn is_newcomer(&self) -> bool {
-        ["csharp", "kotlin", "ruby"].contains(&self.name.as_str())
     }
 }

@@ -28,11 +28,6 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// Whether it says enough to be a language by itself.
-    pub(super) fn is_whole(&self) -> bool {
-        self.extensions.is_some() && (self.build.is_some() || self.run.is_some())
-    }
-
     /// The language that these changes make of `base`.
     pub fn of(self, mut base: Language) -> Language {
         base.env.extend(self.env);

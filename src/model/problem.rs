@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Case, CaseNames, CaseNaming, Checker, Factor, Grading, Interface, Language, ScoreRule, Size, Verdict, Wrapper,
+    DataPlace, Policy, Profile, Case, CaseNames, CaseNaming, Checker, Factor, Grading, Interface, Language, ScoreRule, Size, Verdict, Wrapper,
 };
 
 /// Where a solution draws, in its working folder.
@@ -33,7 +33,7 @@ pub struct Problem {
     pub trial: Option<Case>,
     /// Its number in the root's list of answers, if that list serves it.
     pub number: Option<u32>,
-    pub is_in_collection: bool,
+    pub policy: Policy,
     /// Where a new case goes.
     pub case_folder: PathBuf,
     pub case_naming: CaseNaming,
@@ -138,8 +138,8 @@ pub struct Program {
     pub driver: Option<PathBuf>,
     /// The call that starts it, if it is a module and its settings give one.
     pub entry: Option<String>,
-    /// It is built as its author would build it, and finds its data files where they lie.
-    pub is_in_collection: bool,
+    pub profile: Profile,
+    pub data_place: DataPlace,
     /// Its answers are images, or may yet be.
     pub may_draw: bool,
     pub included: Option<Included>,
@@ -243,7 +243,8 @@ impl Program {
             modules: Vec::new(),
             driver: None,
             entry: None,
-            is_in_collection: false,
+            profile: Profile::default(),
+            data_place: DataPlace::default(),
             may_draw: false,
             included: None,
             own_folder: None,
@@ -268,7 +269,7 @@ impl Program {
 
     /// What its settings say of it, besides its files and its language.
     pub fn way_of_calling(&self) -> impl Serialize {
-        (&self.entry, self.is_in_collection, self.may_draw)
+        (&self.entry, self.profile, self.data_place, self.may_draw)
     }
 
     /// As a submission for this problem. `folder` has all of the student's files.

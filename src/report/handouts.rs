@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail};
 use super::Destination;
 use crate::support::digest::Digest;
 use crate::support::{files, partial};
-use crate::workspace::backup::Backup;
-use crate::workspace::state;
+use crate::store::backup::Backup;
+use crate::store::{Entry, Store};
 
 pub struct Handouts<'a> {
     root: &'a Path,
@@ -32,7 +32,7 @@ enum Content {
 
 impl<'a> Handouts<'a> {
     pub fn new(root: &'a Path, replaces_edits: bool) -> Result<Self> {
-        let records = state::prepare(root)?.join(state::HANDOUTS);
+        let records = Store::open(root)?.path(Entry::Handouts);
         Ok(Self { root, records, replaces_edits, backup: Backup::default() })
     }
 
@@ -74,7 +74,7 @@ impl<'a> Handouts<'a> {
             Content::Edited if !self.replaces_edits => bail!(
                 "{name} has been edited since the judge wrote it; name another file, \
                  or pass `--force` to replace it and keep the old one in .judge/{}/",
-                state::REPLACED
+                Entry::Replaced.name()
             ),
             Content::Foreign if !self.replaces_edits => {
                 bail!("cannot write {name}: it holds something that the judge did not write, which would be lost")

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize, de};
+use serde::{Deserialize, Serialize};
 
 /// Half a BLAKE3 hash, which is ample against accidents.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -67,21 +67,4 @@ impl std::fmt::Display for Digest {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:032x}", u128::from_le_bytes(self.0))
     }
-}
-
-/// Reads what [`store`] wrote. Anything damaged, or from another version of the judge, is `None`.
-pub fn load<T: de::DeserializeOwned>(path: &Path) -> Option<T> {
-    let bytes = std::fs::read(path).ok()?;
-    let (stored, body) = bytes.split_first_chunk()?;
-    (*stored == seal(body)).then(|| postcard::from_bytes(body).ok())?
-}
-
-/// Writes a cache file under a checksum.
-pub fn store(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
-    super::partial::replace_cache_file(path, &[&seal(&body)[..], &body].concat())
-}
-
-fn seal(body: &[u8]) -> [u8; 16] {
-    Hasher::default().part(env!("CARGO_PKG_VERSION")).part(body).finish().0
 }

@@ -2,6 +2,7 @@
 
 pub mod cancel;
 pub mod clean;
+pub mod debug_log;
 pub mod digest;
 pub mod files;
 pub mod links;

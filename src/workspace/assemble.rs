@@ -15,7 +15,7 @@ use super::programs::Entry;
 use super::settings::Settings;
 use super::setup::Setup;
 use crate::language::source;
-use crate::model::{
+use crate::model::{Policy, 
     ANSWER, Case, Checker, DATA_FOLDER, ExpectedOutput, Group, Obstacle, Problem, Rules, Solution, Verdict,
 };
 use crate::support::{files, words};
@@ -85,7 +85,7 @@ impl Assembler<'_> {
             options: &options,
             folder: &draft.folder.clone(),
             cases: if cases.is_empty() { &unpaired } else { &cases },
-            is_in_collection: draft.number.is_some(),
+            policy: if draft.number.is_some() { Policy::COLLECTION } else { Policy::default() },
             is_graphic: draft.is_graphic,
             may_guess_calls: self.settings.may_guess_calls(&draft.id, draft.is_from_jutge),
             compilers: own
@@ -118,7 +118,7 @@ impl Assembler<'_> {
         let problem = Problem {
             trial: can_be_tried.then_some(trial),
             number,
-            is_in_collection: draft.number.is_some(),
+            policy: if draft.number.is_some() { Policy::COLLECTION } else { Policy::default() },
             has_usual_time_limit: own.time_limit.or(draft.options.time_limit).is_none()
                 && options.time_multiplier.is_none(),
             case_names: draft.case_names,

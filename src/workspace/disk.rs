@@ -1,11 +1,12 @@
 //! Tells the layers below which of the root's files are cases, and which are solutions.
 
 use std::path::PathBuf;
-use std::{env, fs};
+use std::env;
 
 use anyhow::Result;
 
-use super::{Workspace, state};
+use super::Workspace;
+use crate::store::{Entry, Store};
 use crate::inputs::{Disk, SEARCH_PATHS};
 use crate::model::{Case, Problem, Program};
 use crate::sandbox::{Plan, Sandbox};
@@ -14,13 +15,12 @@ use crate::support::files;
 impl Workspace {
     /// The root's files as builds and runs see them, less the reports that the command will write.
     pub fn disk_without(&self, reports: &[PathBuf]) -> Result<Disk> {
-        let (top, submissions) = (state::prepare(&self.root)?, &self.settings.submissions);
-        let state = if submissions.is_some() { top.join(state::GRADING) } else { top.clone() };
-        fs::create_dir_all(&state)?;
-        let mut disk = Disk::new(&self.root, state, &top.join(state::CLASS));
+        let (top, submissions) = (Store::open(&self.root)?, &self.settings.submissions);
+        let store = if submissions.is_some() { top.for_grading()? } else { top.clone() };
+        let mut disk = Disk::new(&self.root, store, &top.path(Entry::Class));
         let cases_dir = &self.settings.cases_dir;
         let outside = self.case_files().filter(|file| !file.starts_with(cases_dir));
-        disk.not_in_trees = outside.chain([cases_dir, &top]).chain(submissions).chain(reports).cloned().collect();
+        disk.not_in_trees = outside.chain([cases_dir, &top.folder().to_owned()]).chain(submissions).chain(reports).cloned().collect();
         // Sources with no cases may well be helpers.
         let solutions = self.problems.iter().filter(|problem| !problem.cases.is_empty()).flat_map(|it| &it.solutions);
         let programs = solutions.filter(|solution| !solution.on_request).flat_map(|solution| &solution.program);
@@ -41,7 +41,7 @@ impl Workspace {
         let variables = SEARCH_PATHS.iter().chain(&["LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "GOROOT"]);
         Ok(Sandbox::new(Plan {
             root: &self.root,
-            state: &state::prepare(&self.root)?,
+            state: Store::open(&self.root)?.folder(),
             answers: self
                 .case_files()
                 .chain([&self.settings.cases_dir])

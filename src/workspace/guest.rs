@@ -50,7 +50,7 @@ impl Workspace {
             options,
             folder: &problem.folder,
             cases: if problem.cases.is_empty() { &problem.unpaired } else { &problem.cases },
-            is_in_collection: problem.is_in_collection,
+            policy: problem.policy,
             is_graphic: problem.is_graphic,
             may_guess_calls: self.settings.may_guess_calls(&problem.id, problem.is_from_jutge),
             compilers: options.compilers.clone().unwrap_or_default(),

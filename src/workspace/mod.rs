@@ -2,7 +2,6 @@
 
 pub mod answers;
 mod assemble;
-pub mod backup;
 mod case_names;
 mod case_recipes;
 mod cases;
@@ -11,7 +10,6 @@ mod disk;
 mod formats;
 mod guest;
 mod helpers;
-pub mod journal;
 mod notes;
 pub mod numbers;
 mod options;
@@ -24,7 +22,6 @@ pub mod settings;
 mod setup;
 mod solutions;
 pub mod starter;
-pub mod state;
 mod targets;
 mod tree;
 
@@ -48,6 +45,7 @@ use self::settings::Settings;
 pub use self::setup::{RUN_PYTHON, starts_with_a_call};
 use crate::build::Manifest;
 use crate::model::{Problem, Program, Rules};
+use crate::store::journal;
 use crate::support::{files, partial};
 
 /// Folders under `problems/` that are Cargo's.

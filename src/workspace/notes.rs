@@ -18,7 +18,7 @@ impl Workspace {
         let path_of = |(solution, _): &(&Solution, Naming)| self.shown(&solution.path);
         for Named { problem, solutions } in named {
             let unwanted = solutions.iter().filter(|named| !is_wanted(named)).map(path_of);
-            if problem.is_in_collection {
+            if problem.policy.may_lack_cases() {
                 outranked.extend(unwanted);
             } else if !problem.cases.is_empty() {
                 untied.extend(unwanted);

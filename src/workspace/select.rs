@@ -215,7 +215,7 @@ impl<'a> Task<'a> {
             _ if self.problem.skip => Some("`skip = true`"),
             Err(Obstacle::Skipped(why)) => Some(why),
             Err(Obstacle::Broken(_)) => None,
-            Ok(_) => self.problem.gap.as_deref().filter(|_| self.problem.is_in_collection && !self.is_trial()),
+            Ok(_) => self.problem.gap.as_deref().filter(|_| self.problem.policy.may_lack_cases() && !self.is_trial()),
         }
     }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::options::{Options, VerdictSet};
 use super::settings::Settings;
 use crate::language::source;
-use crate::model::{Case, Included, Language, Obstacle, Program, Solution, TimeBasis, Wrapper};
+use crate::model::{Policy, Case, Included, Language, Obstacle, Program, Solution, TimeBasis, Wrapper};
 use crate::support::clean::{self, PNG_SIGNATURE};
 use crate::support::files;
 
@@ -29,7 +29,7 @@ pub struct Setup<'a> {
     pub options: &'a Options,
     pub folder: &'a Path,
     pub cases: &'a [Case],
-    pub is_in_collection: bool,
+    pub policy: Policy,
     pub is_graphic: bool,
     pub may_guess_calls: bool,
     /// The problem's own, in order.
@@ -55,7 +55,8 @@ impl Setup<'_> {
     /// `path` is the solution's file or folder.
     pub fn apply(&self, mut program: Program, path: &Path) -> Result<Program, Obstacle> {
         program.entry = self.options.entry.as_ref().map(|call| call.replace("{stem}", &files::stem_of(&program.main)));
-        program.is_in_collection = self.is_in_collection;
+        program.profile = self.policy.profile;
+        program.data_place = self.policy.data_place;
         program.may_draw = program.family().drawing_modules(self.folder).is_some() && self.may_draw();
         program.language = self.compiler_for(&program.language.name).unwrap_or(&program.language).clone();
         program.included = self.included(&program, path);

@@ -46,7 +46,6 @@ impl Assembler<'_> {
         let names: Vec<_> = entries.iter().map(|entry| name_of(&entry.path)).collect();
         let repeated = words::repeated(&names);
         let solution = |(Entry { path, program, on_request }, name): (Entry, &String)| {
-            let is_newcomer = program.as_ref().is_ok_and(|program| program.language.is_newcomer());
             let program = program.and_then(|program| match program.language.name.as_str() {
                 other if has_calls && draft.is_from_jutge && other != "python" => {
                     Err(Obstacle::Skipped("the cases are calls in Python".into()))
@@ -57,7 +56,7 @@ impl Assembler<'_> {
             let (expected, is_partial) = expected_of(name, options);
             Solution {
                 is_partial,
-                may_lack_tools: options.skip_missing_languages.unwrap_or(is_newcomer && !self.is_strict),
+                may_lack_tools: options.skip_missing_languages.unwrap_or(!self.is_strict),
                 ..Entry { path, program, on_request }.into_solution(unique, expected)
             }
         };

@@ -66,7 +66,7 @@ impl Workspace {
     fn named_in<'a>(&self, problem: &'a Problem, targets: &mut Targets<'_>, is_id: &[bool]) -> Option<Named<'a>> {
         let own_folders = [&problem.folder, &problem.case_folder]
             .into_iter()
-            .filter(|_| self.is_strict || (!problem.cases.is_empty() && !problem.is_in_collection));
+            .filter(|_| self.is_strict || (!problem.cases.is_empty() && !problem.policy.shares_its_folders));
         let by_id = targets.by_name.matching(&problem.id);
         let is_whole = targets.name(by_id, own_folders.flat_map(|folder| folder.ancestors()));
         let solutions = problem.solutions.iter().filter_map(|solution| {

@@ -165,7 +165,7 @@ fn a_listed_answer_can_be_given_an_input() {
             .exits(0)
             .says("1 of 1 case passed");
         let report = project.run("");
-        report.gives_cases("answer:AC").exits(0).never_says("note");
+        report.gives_cases("answer:AC").exits(0).never_says("note:");
         assert_eq!([project.read("answers.txt"), project.read("p022_answer.inp")], ["22. 6\n", "abcde\n"]);
     }
 }

@@ -67,7 +67,7 @@ fn cargo_s_own_settings_and_an_installed_library_count() {
     if !can_observe() {
         return;
     }
-    let code = "#[link(name = \"n\")] extern \"C\" { static N: u8; }\n\
+    let code = "#[link(name = \"n\")] unsafe extern \"C\" { static N: u8; }\n\
                 fn main() { println!(\"{}\", unsafe { N } + cfg!(more) as u8) }";
     let project = Project::with("target.rs", code);
     project.write("problems/Cargo.toml", manifest(&["p/target.rs"]));

@@ -222,5 +222,8 @@ fn a_solution_that_is_killed_once_is_tried_again() {
 #[test]
 fn the_time_for_which_the_machine_sleeps_is_not_a_build_s() {
     // To a supervisor that is stopped, the clock jumps as it does after a sleep.
-    with_compiler("kill -STOP $PPID; sleep 4; kill -CONT $PPID; sleep 0.5").run("").is("AC");
+    let mut project = with_compiler("kill -STOP $PPID; sleep 4; kill -CONT $PPID; sleep 0.5");
+    // An observed `sleep` could not start until the supervisor woke.
+    project.is_observed = false;
+    project.run("").is("AC");
 }

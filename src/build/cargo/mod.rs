@@ -25,7 +25,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 pub use self::manifest::Manifest;
-pub use self::package::{FOLDER, home_of};
+pub use self::package::{home_of};
 use self::package::{Package, SETTINGS_FILES, cargo_home};
 pub use self::recipe::Recipes;
 pub use self::wrapper::stand_in_for_rustc;
@@ -36,7 +36,7 @@ use super::toolchain::Toolchain;
 use super::{Builder, Built, Failure};
 use crate::inputs::{Aspect, Inputs};
 use crate::language::rust::entry::CHOICE_VARIABLE;
-use crate::model::Program;
+use crate::model::{Program, DataPlace};
 use crate::process::Supervisor;
 use crate::support::digest::Hasher;
 use crate::support::{files, links};
@@ -112,7 +112,7 @@ pub fn build(
         };
         let runnable = builder.runnable(program, Some(&toolchain), &entries[index].folder_of(&build));
         let mut runnable = runnable.with_variable(CHOICE_VARIABLE, package.key_of(program));
-        if program.is_in_collection {
+        if program.data_place == DataPlace::BesideSource {
             // As under `cargo run`. Its working folder stands for the package's.
             runnable = runnable.with_variable("CARGO_MANIFEST_DIR", ".".into());
         }

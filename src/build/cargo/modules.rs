@@ -13,7 +13,7 @@ use crate::build::depfile::Depfile;
 use crate::build::mirror::Mirror;
 use crate::build::runnable::EXECUTABLE;
 use crate::language::source;
-use crate::model::Program;
+use crate::model::{Program, Profile};
 use crate::process::{Right, Supervisor};
 use crate::sandbox::Permit;
 use crate::support::files;
@@ -38,7 +38,7 @@ impl Package<'_> {
             }
             let is_target = |program: &Program| targets.iter().any(|target| self.source_of(target) == program.main);
             let uses_package =
-                |program: &Program| program.is_in_collection || is_target(program) || program.is_module();
+                |program: &Program| program.profile == Profile::Author || is_target(program) || program.is_module();
             for (index, program) in jobs.into_iter().filter(|(_, program)| uses_package(program)) {
                 products.insert(index, self.make_alone(program, targets, supervisor)?);
             }
@@ -59,7 +59,7 @@ impl Package<'_> {
         }
         crates.retain(has_modules);
         // A program must not come to need the package's dependencies unless the package names it.
-        if !program.is_in_collection && !crates.is_empty() && program.has_main() {
+        if program.profile == Profile::Judge && !crates.is_empty() && program.has_main() {
             let is_declared_in = |parent: PathBuf| module_tree::declares(&parent, &module_tree::name_of(file));
             crates.retain(|(root, _)| module_tree::parent_of(file, root).is_some_and(is_declared_in));
         }

@@ -10,12 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::report::{self, Report};
 use super::{Manifest, wrapper};
+use crate::store::{Entry, record};
 use crate::build::{Builder, Failure, check_finished, toolchain};
 use crate::inputs::{Aspect, Disk, Inputs};
-use crate::model::Program;
+use crate::model::{Program, Profile};
 use crate::process::{Command, Outcome, Reads, Right, Supervisor};
 use crate::sandbox::Permit;
-use crate::support::digest::{self, Hasher};
+use crate::support::digest::{Hasher};
 use crate::support::files;
 
 /// Solutions have a profile of their own, so that tuning `release` cannot slow their builds or change their verdicts.
@@ -35,7 +36,6 @@ const COLLECTION_PROFILE: &[&str] = &["inherits='release'", "debug=false", "lto=
 const CHECKS: &[&str] = &["debug-assertions=true", "overflow-checks=true", "debug='line-tables-only'", "strip=false"];
 /// One call may download and build every dependency.
 pub const TIME_LIMIT_FACTOR: u32 = 10;
-pub const FOLDER: &str = "cargo";
 /// Tells the build script of `problems/` that no test is being built.
 const JUDGING: &str = "JUDGE_BUILD";
 /// Files that change what Cargo does with the sources in their folder and below it.
@@ -89,15 +89,15 @@ pub fn cargo_home() -> Option<PathBuf> {
 }
 
 pub fn home_of(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
-    let profile = (program.is_in_collection, program.language.is_checked, disk.sandbox.is_some());
+    let profile = (program.profile, program.language.is_checked, disk.sandbox.is_some());
     let name = Hasher::default().value(&(files::shown(manifest, &disk.root), profile)).finish();
-    disk.builds.join(FOLDER).join(name.to_string())
+    disk.store.plain_path(Entry::Cargo).join(name.to_string())
 }
 
 impl<'a> Package<'a> {
     /// As it is built for `program`.
     pub fn new(builder: &'a Builder, manifest: &'a Manifest, program: &'a Program) -> Result<Self, Failure> {
-        let profile = if program.is_in_collection { COLLECTION_PROFILE } else { PROFILE };
+        let profile = if program.profile == Profile::Author { COLLECTION_PROFILE } else { PROFILE };
         Ok(Self {
             builder,
             manifest: &manifest.path,
@@ -147,7 +147,7 @@ impl<'a> Package<'a> {
     /// Cargo's answer is kept for as long as the manifests and `src/` are the same.
     fn outline(&self, supervisor: &mut Supervisor) -> Result<Outline, Failure> {
         let (disk, file) = (&self.builder.disk, self.home.join("targets"));
-        if let Some((_, outline)) = digest::load::<(Inputs, _)>(&file).filter(|(inputs, _)| inputs.is_current(disk)) {
+        if let Some((_, outline)) = record::load::<(Inputs, _)>(&file).filter(|(inputs, _)| inputs.is_current(disk)) {
             return Ok(outline);
         }
         let question = ["metadata", "--no-deps", "--format-version=1"].map(OsString::from);
@@ -176,7 +176,7 @@ impl<'a> Package<'a> {
         Inputs::doubt_if_saved([&mut inputs], disk);
         let workspace = files::way_between(self.folder(), metadata.workspace_root.as_ref()).into();
         let outline = Outline { targets, workspace };
-        digest::store(&file, &(inputs, &outline))?;
+        record::save(&file, &(inputs, &outline))?;
         Ok(outline)
     }
 

@@ -15,6 +15,7 @@ use super::package::{Package, Target};
 use super::report::{self, Report};
 use super::timestamps::Timestamps;
 use super::wrapper::{self, Call, MARK, RECIPE_VARIABLE};
+use crate::store::record;
 use crate::build::depfile::{self, Depfile};
 use crate::build::mirror::Mirror;
 use crate::build::{Failure, check_finished, toolchain};
@@ -23,7 +24,7 @@ use crate::language::source;
 use crate::process::{Command, Job, Right, Supervisor};
 use crate::sandbox::Permit;
 use crate::support::memo::Memo;
-use crate::support::{digest, files};
+use crate::support::{files};
 
 /// Cargo's options that say what to make, and where. Each stands before its value, or is joined to it by `=`.
 const OUTPUT_OPTIONS: [&str; 5] = ["--crate-type", "--emit", "--out-dir", "--error-format", "--json"];
@@ -183,7 +184,7 @@ impl Package<'_> {
         let mut report = cargo(&["rustc", "--message-format=json", target[0], target[1], &features, "--", MARK])?;
         // Cargo takes the binary for made.
         report.executables.clear();
-        let call = digest::load(&note);
+        let call = record::load(&note);
         // It holds the user's variables.
         files::discard(&note);
         let Some(Call { args, mut env, folder }) = call else { return Ok((report, None)) };

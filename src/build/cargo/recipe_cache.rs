@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use super::package::{Package, Target};
 use super::recipe::Recipe;
+use crate::store::record;
 use crate::build::{Failure, toolchain};
 use crate::inputs::Inputs;
 use crate::process::Supervisor;
-use crate::support::digest::{self, Digest, Hasher};
+use crate::support::digest::{Digest, Hasher};
 
 impl Package<'_> {
     /// All that Cargo is given, apart from files. Any variable may matter to it.
@@ -24,7 +25,7 @@ impl Package<'_> {
     }
 
     pub(super) fn kept_recipe(&self, key: Digest) -> Option<Recipe> {
-        let (inputs, recipe): (Inputs, _) = digest::load(&self.recipe_file())?;
+        let (inputs, recipe): (Inputs, _) = record::load(&self.recipe_file())?;
         (inputs.command == key && inputs.is_current(&self.builder.disk)).then_some(recipe)
     }
 
@@ -36,7 +37,7 @@ impl Package<'_> {
         inputs.pin_root(disk);
         Inputs::doubt_if_saved([&mut inputs], disk);
         // Failing to remember costs only time.
-        let _ = digest::store(&self.recipe_file(), &(inputs, recipe));
+        let _ = record::save(&self.recipe_file(), &(inputs, recipe));
     }
 
     /// Call it before Cargo builds, since that may replace the libraries that the recipe links.

@@ -12,10 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use super::package::{Package, SETTINGS_FILES, Target};
 use super::report::Report;
+use crate::store::record;
 use crate::build::Failure;
 use crate::inputs::{Aspect, Inputs};
 use crate::process::Supervisor;
-use crate::support::digest::{self, Digest};
+use crate::support::digest::{Digest};
 use crate::support::files;
 
 const FILE: &str = "timestamps";
@@ -40,7 +41,7 @@ impl Timestamps {
     pub fn check(package: &Package<'_>, targets: &[Target], supervisor: &mut Supervisor) -> Result<Self, Failure> {
         package.forget_recipe();
         let (root, name) = (&package.builder.disk.root, &targets[0].package);
-        let mut noted: Option<Self> = digest::load(&package.home.join(FILE));
+        let mut noted: Option<Self> = record::load(&package.home.join(FILE));
         let is_useless =
             |noted: &mut Self| noted.is_half_unused(targets) || !noted.installed.is_current(&package.builder.disk);
         if noted.take_if(is_useless).is_some() {
@@ -102,7 +103,7 @@ impl Timestamps {
         }
         self.installed = package.installed.lock().unwrap().clone();
         (self.root, self.written) = (root.into(), Some(SystemTime::now()));
-        digest::store(&package.home.join(FILE), &self)?;
+        record::save(&package.home.join(FILE), &self)?;
         fs::remove_file(package.home.join(UNFINISHED))
     }
 }

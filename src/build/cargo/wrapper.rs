@@ -11,7 +11,8 @@ use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use crate::support::{digest, files};
+use crate::store::record;
+use crate::support::{files};
 
 /// Names the folder that stands for `/` in Cargo's paths.
 const MIRROR_VARIABLE: &str = "JUDGE_CARGO_MIRROR";
@@ -108,7 +109,7 @@ fn note_call(mut call: Call, note: &Path) -> io::Result<()> {
     // Cargo's pool of jobs and its temporary folders end with it.
     let passing = ["CARGO_MAKEFLAGS", "TMPDIR", "XDG_CACHE_HOME", MIRROR_VARIABLE];
     call.env.retain(|(name, _)| passing.iter().all(|other| name != other));
-    digest::store(note, &call)
+    record::save(note, &call)
 }
 
 fn compile_or_empty(mut call: Call, empty: &Path) -> io::Result<bool> {

@@ -6,8 +6,9 @@ use std::sync::{Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use crate::store::record;
 use crate::model::Language;
-use crate::support::digest::{self, Digest, Hasher};
+use crate::support::digest::{Digest, Hasher};
 
 const BUILDS_KEPT: usize = 200;
 /// A header costs about two builds, and saves two thirds of each later one.
@@ -45,7 +46,7 @@ impl Demand {
     /// Counts a build. Returns how many of its headers are now worth compiling together.
     pub fn note(&self, language: &Language, headers: &[String], is_edit: bool, has_a_shorter: bool) -> Option<usize> {
         let keys = keys_of(language, headers);
-        let builds = self.builds.get_or_init(|| Mutex::new(digest::load(&self.file).unwrap_or_default()));
+        let builds = self.builds.get_or_init(|| Mutex::new(record::load(&self.file).unwrap_or_default()));
         let builds = &mut *builds.lock().unwrap();
         builds.push(Build { keys: keys.clone(), is_edit });
         builds.drain(..builds.len().saturating_sub(BUILDS_KEPT));
@@ -63,7 +64,7 @@ impl Demand {
     pub fn save(&self) {
         let builds = self.builds.get().map(|builds| builds.lock().unwrap().clone());
         // Failing to remember costs only time.
-        let _ = builds.map(|builds| digest::store(&self.file, &builds));
+        let _ = builds.map(|builds| record::save(&self.file, &builds));
     }
 }
 

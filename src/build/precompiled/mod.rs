@@ -6,7 +6,7 @@ mod demand;
 mod store;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use self::demand::Demand;
 use self::store::{Piece, State, Store};
@@ -38,8 +38,7 @@ pub struct Shortcuts {
 }
 
 impl Precompiled {
-    pub fn new(state: &Path) -> Self {
-        let folder = state.join("precompiled");
+    pub fn new(folder: PathBuf) -> Self {
         Self { demand: Demand::new(folder.with_extension("demand")), store: Store::new(folder) }
     }
 

@@ -10,13 +10,14 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use crate::store::record;
 use crate::build::runnable::{EXECUTABLE, Placeholders};
 use crate::build::toolchain::{self, Toolchain};
 use crate::build::{Builder, depfile};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Program, Size};
 use crate::process::{Command, Job, Right, Supervisor};
-use crate::support::digest::{self, Digest, Hasher};
+use crate::support::digest::{Digest, Hasher};
 use crate::support::{files, space};
 
 /// None is made while they take more than this, and pruning brings them back below it.
@@ -140,7 +141,7 @@ impl Store {
     /// `None` when it is missing, damaged or out of date.
     fn load(&self, key: Digest, disk: &Disk) -> Option<State> {
         let folder = self.folder.join(key.to_string());
-        let record = digest::load::<Record>(&folder.join(RECORD)).filter(|it| it.inputs.is_current(disk))?;
+        let record = record::load::<Record>(&folder.join(RECORD)).filter(|it| it.inputs.is_current(disk))?;
         let _ = File::open(folder.join(RECORD)).and_then(|file| file.set_modified(SystemTime::now()));
         let is_intact = |(name, digest): &(String, Digest)| Digest::of_file(&folder.join(name)).ok() == Some(*digest);
         record.product.iter().all(is_intact).then(|| record.state_in(&folder))
@@ -165,7 +166,7 @@ impl Store {
             let has_room = used < MAX_SIZE.0 && space::free_bytes(&self.folder) > 2 * MAX_SIZE.0;
             let new = has_room.then(|| tempfile::tempdir_in(&self.folder).ok())??;
             let record = piece.make_in(new.path(), builder, supervisor)?;
-            digest::store(&new.path().join(RECORD), &record).ok()?;
+            record::save(&new.path().join(RECORD), &record).ok()?;
             let folder = self.folder.join(key.to_string());
             files::discard(&folder);
             fs::rename(new.path(), &folder).ok()?;

@@ -18,7 +18,8 @@ use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, failures};
 use crate::support::cancel::Cancel;
 use crate::support::words::counted;
-use crate::workspace::{Layout, Pattern, Subject, Workspace, matching_cases, state};
+use crate::store::Store;
+use crate::workspace::{Layout, Pattern, Subject, Workspace, matching_cases};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,7 +76,7 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
         failures.join("\n  ")
     );
 
-    let outputs = FailedOutputs::new(&workspace.root, &state::prepare(&workspace.root)?);
+    let outputs = FailedOutputs::new(&workspace.root, &Store::open(&workspace.root)?);
     for (program, Change { problem, case, output, finding, .. }) in &mut changes {
         let kept = Some(&*output).filter(|it| it.is_image || !case.is_trial());
         outputs.save(Path::new(program), case, kept, Vec::new(), finding);

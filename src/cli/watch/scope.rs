@@ -133,7 +133,7 @@ impl Scope {
             // A collection's problems share their folders.
             let is_in_its_folders = holders.contains(&*problem.folder) || holders.contains(&*problem.case_folder);
             owners.contains(&problem.id)
-                || (is_in_its_folders && !problem.is_in_collection)
+                || (is_in_its_folders && !problem.policy.shares_its_folders)
                 || self.answers.get(&problem.id).is_some_and(|old| *old != listed_answer(problem))
         };
         let affected = problems.iter().filter(|problem| is_everything || is_touched(problem) || is_stale(problem));

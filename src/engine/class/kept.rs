@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
+use crate::store::record;
 use crate::build::Builder;
-use crate::engine::history::{self, Judged};
+use crate::engine::judging::history::{self, Judged};
 use crate::engine::prepare::Prepared;
 use crate::inputs::Inputs;
 use crate::model::{Solution, SolutionResult, Verdict};
 use crate::process::Supervisor;
-use crate::support::digest::{self, Digest, Hasher};
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 use crate::support::memo::Memo;
 use crate::workspace::Task;
@@ -54,7 +55,7 @@ impl<'a> KeptResults<'a> {
     }
 
     pub fn get(&self, solution: &Solution, key: Digest) -> Option<SolutionResult> {
-        let (own_key, inputs, json): (Digest, Inputs, String) = digest::load(&self.file_of(solution))?;
+        let (own_key, inputs, json): (Digest, Inputs, String) = record::load(&self.file_of(solution))?;
         (own_key == key && inputs.is_current(&self.builder.disk)).then_some(())?;
         let mut result: SolutionResult = serde_json::from_str(&json).ok()?;
         result.cases.iter_mut().for_each(|case| case.cached = case.verdict.is_some());
@@ -71,18 +72,18 @@ impl<'a> KeptResults<'a> {
         // Failing to remember costs only time.
         let _ = key
             .zip(json)
-            .map_or_else(|| fs::remove_file(&file), |(key, json)| digest::store(&file, &(key, inputs, json)));
+            .map_or_else(|| fs::remove_file(&file), |(key, json)| record::save(&file, &(key, inputs, json)));
     }
 
     /// Forgets those of every other submission.
     pub fn prune<'s>(&self, solutions: impl Iterator<Item = &'s Solution>) {
         let kept: HashSet<_> = solutions.map(|solution| self.file_of(solution)).collect();
-        files::entries(self.builder.disk.state.join(FOLDER))
+        files::entries(self.builder.disk.store.folder().join(FOLDER))
             .filter(|it| !kept.contains(it))
             .for_each(|it| files::discard(&it));
     }
 
     fn file_of(&self, solution: &Solution) -> PathBuf {
-        self.builder.disk.state.join(FOLDER).join(Digest::of(&solution.name).to_string())
+        self.builder.disk.store.folder().join(FOLDER).join(Digest::of(&solution.name).to_string())
     }
 }

@@ -1,6 +1,6 @@
 //! Grades a class, a few students at a time, so that memory does not grow with its size.
 
-mod doubts;
+mod warnings;
 mod kept;
 
 use std::collections::HashSet;
@@ -8,11 +8,13 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use self::doubts::Doubts;
+use self::warnings::ClassWarnings;
 use self::kept::KeptResults;
-use super::history::{self, History};
-use super::judging::{Event, Judging};
-use super::{Engine, FailedOutputs, Prepared};
+use crate::engine::judging::history::{self, History};
+use crate::engine::judging::{Event, Judging};
+use crate::engine::Engine;
+use crate::engine::FailedOutputs;
+use crate::engine::Prepared;
 use crate::model::{Mark, Problem, ProblemResult, Run, SolutionResult, StudentResult};
 use crate::support::files;
 use crate::workspace::Task;
@@ -56,7 +58,7 @@ impl<'a> Engine<'a> {
         };
         let problems: Vec<_> = class.problems.iter().enumerate().map(prepare).collect();
         let Self { workspace, builder, options, cancel, .. } = &*self;
-        let (saved, history) = (&FailedOutputs::new(&workspace.root, &builder.disk.state), &History::default());
+        let (saved, history) = (&FailedOutputs::new(&workspace.root, &builder.disk.store), &History::default());
         let observer = &|event: Event<'_>| {
             if let Event::Judged(..) = event {
                 advance()
@@ -69,7 +71,7 @@ impl<'a> Engine<'a> {
         run.notes.extend(problems.iter().flat_map(|prepared| prepared.notes.clone()));
         run.warnings = self.warnings(&problems);
         run.problems.extend(class.problems.iter().map(|it| ProblemResult { id: it.id.clone(), solutions: Vec::new() }));
-        let mut doubts = Doubts::default();
+        let mut warnings = ClassWarnings::default();
         for students in class.students.chunks((SUBMISSIONS_PER_JOB * options.jobs).div_ceil(problems.len())) {
             let found = grader.judge(students, advance);
             if cancel.is_cancelled() {
@@ -78,7 +80,7 @@ impl<'a> Engine<'a> {
             for (student, found) in students.iter().zip(found) {
                 let mut graded = Graded::new(student, found, &class.problems);
                 let results = class.problems.iter().zip(&graded.results);
-                results.for_each(|(problem, result)| result.iter().for_each(|result| doubts.note(&problem.id, result)));
+                results.for_each(|(problem, result)| result.iter().for_each(|result| warnings.note(&problem.id, result)));
                 deliver(&mut graded)?;
                 run.problems
                     .iter_mut()
@@ -87,7 +89,7 @@ impl<'a> Engine<'a> {
                 run.students.push(graded.summary);
             }
         }
-        run.warnings.extend(doubts.warnings());
+        run.warnings.extend(warnings.warnings());
         run.notes.extend(cancel.is_cancelled().then(|| "the next run goes on from here".into()));
         self.in_use.when_alone(|| grader.prune(class));
         (run.interrupted, run.elapsed) = (cancel.is_cancelled(), started.elapsed());
@@ -132,7 +134,7 @@ impl<'w> Grader<'_, 'w> {
         let present: HashSet<_> = class.students.iter().map(|student| self.saved.folder_for(&student.folder)).collect();
         let folders = files::entries(self.saved.folder_for(&class.folder));
         folders.filter(|folder| !present.contains(folder)).for_each(|folder| files::discard(&folder));
-        history::prune_timings(&builder.disk.state, &workspace.problems);
+        history::prune_timings(builder.disk.store.folder(), &workspace.problems);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Shared;
 use crate::compare::Finding;
-use crate::engine::case_run::CaseRun;
-use crate::engine::worker::Worker;
+use crate::engine::case::case_run::CaseRun;
+use crate::engine::case::worker::Worker;
 use crate::model::{Solution, Verdict};
 
 const UNREADABLE: &str = "this output could not be read";

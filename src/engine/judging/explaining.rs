@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::progress::{Cast, Progress};
 use super::{Event, Judging, Shared};
-use crate::engine::case_run::{CaseOutcome, CaseRun};
-use crate::engine::failed_outputs::KEPT_PER_VERDICT;
-use crate::engine::mystery::Mystery;
-use crate::engine::worker::Worker;
+use crate::engine::case::case_run::{CaseOutcome, CaseRun};
+use crate::engine::case::failed_outputs::KEPT_PER_VERDICT;
+use crate::engine::case::unlocated_crash::UnlocatedCrash;
+use crate::engine::case::worker::Worker;
 use crate::model::{SolutionResult, Verdict};
 
 const UNSOLVED: &str = "this is an unsolved template: nothing has been written in it yet";
@@ -39,7 +39,7 @@ impl Shared<'_, '_> {
     pub(super) fn explain(
         &self,
         progress: &Progress<'_, '_>,
-        mystery: Option<(usize, Mystery)>,
+        unlocated_crash: Option<(usize, UnlocatedCrash)>,
         result: &mut SolutionResult,
     ) {
         let (Judging { workspace, failed_outputs, cancel, .. }, task) = (self.judging, progress.task);
@@ -47,10 +47,10 @@ impl Shared<'_, '_> {
             return;
         }
         // A trial's result may have dropped its case.
-        if let Some((number, mystery)) =
-            mystery.filter(|(number, _)| *number < result.cases.len() && task.problem.diagnose)
+        if let Some((number, unlocated_crash)) =
+            unlocated_crash.filter(|(number, _)| *number < result.cases.len() && task.problem.diagnose)
         {
-            self.diagnose(progress, number, &mystery, result);
+            self.diagnose(progress, number, &unlocated_crash, result);
         }
         if task.solution.program.as_ref().is_ok_and(|program| workspace.is_unsolved(program)) {
             let details = result.cases.iter_mut().map(|case| &mut case.detail).chain([&mut result.detail]);
@@ -58,7 +58,7 @@ impl Shared<'_, '_> {
         }
     }
 
-    fn diagnose(&self, progress: &Progress<'_, '_>, number: usize, mystery: &Mystery, result: &mut SolutionResult) {
+    fn diagnose(&self, progress: &Progress<'_, '_>, number: usize, unlocated_crash: &UnlocatedCrash, result: &mut SolutionResult) {
         let (Judging { workspace, builder, observer, cancel, .. }, task) = (self.judging, progress.task);
         let (Some(Ok(cast)), Ok(source)) = (progress.programs(&self.builds, workspace), &task.solution.program) else {
             return;
@@ -79,6 +79,6 @@ impl Shared<'_, '_> {
         // Its own worker, since `--fail-fast` has stopped the others by now.
         let mut worker = Worker::new(builder.disk.supervisor(cancel), root, false);
         let _beside_others = self.machine.read().unwrap();
-        mystery.solve(&mut worker, &run, build, &mut result.cases[number]);
+        unlocated_crash.solve(&mut worker, &run, build, &mut result.cases[number]);
     }
 }

@@ -3,6 +3,11 @@
 mod blame;
 mod explaining;
 mod progress;
+pub mod history;
+pub mod kattis_score;
+pub mod plan;
+pub mod score;
+pub mod time_limit;
 
 use std::path::Path;
 use std::sync::RwLock;
@@ -10,18 +15,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use self::progress::{Build, Cast, Progress, SoFar};
-use super::case_run::{CaseOutcome, CaseRun};
-use super::checks;
-use super::failed_outputs::FailedOutputs;
-use super::history::{self, History, Judged};
-use super::mystery::Mystery;
-use super::options::Options;
-use super::prepare::Prepared;
-use super::queue::Job;
-use super::scheduler::{FollowUps, Scheduler};
-use super::score::{self, Ending};
-use super::verdict;
-use super::worker::Worker;
+use crate::engine::case::case_run::{CaseOutcome, CaseRun};
+use crate::engine::case::debug;
+use crate::engine::case::failed_outputs::FailedOutputs;
+use crate::engine::judging::history::{History, Judged};
+use crate::engine::case::unlocated_crash::UnlocatedCrash;
+use crate::engine::options::Options;
+use crate::engine::prepare::Prepared;
+use crate::engine::queue::Job;
+use crate::engine::scheduler::{FollowUps, Scheduler};
+use crate::engine::judging::score::Ending;
+use crate::engine::case::verdict;
+use crate::engine::case::worker::Worker;
 use crate::build::{Builder, Runnable};
 use crate::inputs::{Disk, Inputs};
 use crate::model::{CaseResult, Program, SolutionResult, Verdict};
@@ -189,15 +194,15 @@ impl Shared<'_, '_> {
         if progress.task.solution.student.is_some() {
             self.blame_the_output(&run, &mut judged.finding);
         }
-        let mystery =
-            Mystery::of(&judged, &run).filter(|_| !progress.task.expected().contains(&judged.finding.verdict));
+        let unlocated_crash =
+            UnlocatedCrash::of(&judged, &run).filter(|_| !progress.task.expected().contains(&judged.finding.verdict));
         // A student is shown nothing of a hidden case.
         let rank = |number: usize| (progress.task.cases[number].is_hidden, number);
-        if let Some(mystery) = mystery
+        if let Some(unlocated_crash) = unlocated_crash
             && let Some(so_far) = progress.so_far.lock().unwrap().as_mut()
-            && so_far.mystery.as_ref().is_none_or(|&(first, _)| rank(number) < rank(first))
+            && so_far.unlocated_crash.as_ref().is_none_or(|&(first, _)| rank(number) < rank(first))
         {
-            so_far.mystery = Some((number, mystery));
+            so_far.unlocated_crash = Some((number, unlocated_crash));
         }
         if !judged.finding.verdict.is_accepted() {
             self.save_output(progress, number, &mut judged, worker);
@@ -223,7 +228,7 @@ impl Shared<'_, '_> {
         worker: &mut Worker,
     ) -> CaseOutcome {
         let beside_others = self.machine.read().unwrap();
-        let first = checks::judge(worker, run, checked);
+        let first = debug::judge(worker, run, checked);
         drop(beside_others);
         let is_known = || progress.known_to_idle.load(Ordering::Relaxed) && first.outcome.cpu < first.outcome.wall / 10;
         if first.outcome.stopped != Some(Stop::Wall) || self.workers == 1 || is_known() {
@@ -233,7 +238,7 @@ impl Shared<'_, '_> {
         if is_known() || self.stop.is_cancelled() {
             return first;
         }
-        let second = checks::judge(worker, run, checked);
+        let second = debug::judge(worker, run, checked);
         progress.known_to_idle.fetch_or(second.outcome.stopped == Some(Stop::Wall), Ordering::Relaxed);
         second
     }
@@ -258,13 +263,13 @@ impl Shared<'_, '_> {
     fn finish(&self, index: usize, ending: Ending) {
         let (Judging { workspace, builder, history, options, observer, .. }, progress) =
             (self.judging, &self.tasks[index]);
-        let Some(SoFar { mut cases, finished, reads, mystery, .. }) = progress.so_far.lock().unwrap().take() else {
+        let Some(SoFar { mut cases, finished, reads, unlocated_crash, .. }) = progress.so_far.lock().unwrap().take() else {
             return;
         };
         let Progress { task, prepared, path, .. } = progress;
         cases.resize(task.cases.len(), None);
         // A case that ended after a stop does not count.
-        let mystery = mystery.filter(|(number, _)| cases[*number].is_some());
+        let unlocated_crash = unlocated_crash.filter(|(number, _)| cases[*number].is_some());
         let keys = cases.iter().map(|case| case.as_ref()?.1).collect();
         let cases = cases.into_iter().map(|case| Some(case?.0)).collect();
         let rerun = score::rerun_command(workspace, task, &options.rerun);
@@ -274,7 +279,7 @@ impl Shared<'_, '_> {
         if result.is_red() && options.fail_fast {
             self.stop.cancel();
         }
-        self.explain(progress, mystery, &mut result);
+        self.explain(progress, unlocated_crash, &mut result);
         if let Some(saved) = self.judging.failed_outputs
             && let Some(past) = history.of(path).filter(|past| past.failed && result.verdict == Some(Verdict::Accepted))
         {

@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock};
 
 use crate::build::{Built, Runnable};
-use crate::engine::history::{History, Judged};
-use crate::engine::mystery::Mystery;
+use crate::engine::judging::history::{History, Judged};
+use crate::engine::case::unlocated_crash::UnlocatedCrash;
 use crate::engine::prepare::Prepared;
-use crate::engine::score::{self, Ending};
+use crate::engine::judging::score::{self, Ending};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{CaseResult, DATA_FOLDER, Program};
 use crate::process::Reads;
@@ -56,7 +56,7 @@ pub struct SoFar {
     pub finished: usize,
     pub reads: Reads,
     /// That of the first case that has one, with the case's number.
-    pub mystery: Option<(usize, Mystery)>,
+    pub unlocated_crash: Option<(usize, UnlocatedCrash)>,
     pub is_released: bool,
 }
 

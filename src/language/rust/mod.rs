@@ -7,7 +7,7 @@ use syn::Item;
 
 use self::entry::Entry;
 use super::{Family, source};
-use crate::model::Program;
+use crate::model::{Program, Profile};
 use crate::support::files;
 
 /// The compiler's code for a program with no `main`.
@@ -56,7 +56,7 @@ impl Family for Rust {
             || (output.contains("crate") && (output.contains("E0432") || output.contains("E0433")));
         if let Some(compiler) = program.language.compiler.as_ref().filter(|_| wants_crate) {
             hints.push(format!("the compiler `{compiler}` builds this file alone, so it cannot use crates"));
-        } else if wants_crate && !is_in_package && !program.is_in_collection {
+        } else if wants_crate && !is_in_package && program.profile == Profile::Judge {
             let folder = files::name_of(program.folder());
             let id = if folder == "problems" { files::stem_of(&program.main) } else { folder };
             hints.push(format!("a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"));

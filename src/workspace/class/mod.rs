@@ -15,8 +15,8 @@ use self::download::{Download, Item, Kind};
 use self::folder::{DiskIsFull, StudentFolder};
 pub use self::names::file_name;
 use super::settings::Settings;
-use super::state::{self, InUse};
-use super::{Workspace, journal, root_around};
+use super::{Workspace, root_around};
+use crate::store::{Entry, InUse, Store, journal};
 use crate::model::{Problem, Solution};
 use crate::support::cancel::Cancel;
 use crate::support::{files, space, words};
@@ -49,7 +49,7 @@ pub struct Student {
 
 /// The folder of the student whose file this is, if it is a copy that `judge grade` made.
 pub(super) fn student_folder(file: &Path, root: &Path) -> Option<PathBuf> {
-    let class = state::existing(root)?.join(state::CLASS);
+    let class = Store::existing(root)?.path(Entry::Class);
     file.ancestors().find(|folder| folder.parent() == Some(&class)).map(Path::to_owned)
 }
 
@@ -59,7 +59,7 @@ impl Workspace {
         let (root, name) = (root_around(folder), submissions.display());
         let real = submissions.canonicalize().with_context(|| format!("cannot read {name}"))?;
         let is_own =
-            state::existing(root).is_some_and(|state| state.canonicalize().is_ok_and(|it| real.starts_with(it)));
+            Store::existing(root).is_some_and(|store| store.folder().canonicalize().is_ok_and(|it| real.starts_with(it)));
         ensure!(!is_own, "{name} is the judge's own copy, which each run replaces; name the download itself");
         ensure!(
             !root.canonicalize()?.starts_with(&real),
@@ -91,9 +91,9 @@ impl Workspace {
         ensure!(!by_owner.is_empty(), "{} holds no submission; it should have {layouts}", submissions.display());
         let notes = (!strays.is_empty()).then(|| format!("no student is named for {}", words::some_of(strays)));
 
-        let top = state::prepare(&self.root)?;
-        let folder = top.join(state::CLASS);
-        let locks = (files::lock(&folder.with_extension("lock"), cancel)?, InUse::mark(&top)?);
+        let store = Store::open(&self.root)?;
+        let folder = store.path(Entry::Class);
+        let locks = (store.lock(Entry::Class, cancel)?, store.mark_in_use()?);
         files::remove(&folder).with_context(|| format!("cannot empty {}", folder.display()))?;
         let mut students = Vec::new();
         for (name, items) in names::labels(&Vec::from_iter(by_owner.keys())).into_iter().zip(by_owner.values()) {

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::case_run::Output;
-use super::checker::{helper_rules, tool_rules};
-use super::{Produced, Validators, Worker};
+use crate::engine::case::case_run::Output;
+use crate::engine::case::checker::{helper_rules, tool_rules};
+use crate::engine::Produced;
+use crate::engine::Validators;
+use crate::engine::Worker;
 use crate::build::Runnable;
 use crate::compare::Content;
 use crate::model::{IMAGE_FILE, MAX_CASE_FILE, Problem, Rules};

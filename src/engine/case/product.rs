@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::case_run::Output;
+use crate::engine::case::case_run::Output;
 use crate::compare::{self, Content, Finding};
 use crate::model::{FileName, IMAGE_FILE, Interface, Verdict};
 use crate::process::{Outcome, Supervisor};

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::history::{self, History};
-use super::options::{Options, ShardChoice};
-use super::score::{self, Ending};
+use crate::engine::judging::history::{self, History};
+use crate::engine::options::{Options, ShardChoice};
+use crate::engine::judging::score::{self, Ending};
 use crate::inputs::Disk;
 use crate::model::{Case, Included, Shard, Verdict};
 use crate::support::digest::Hasher;

@@ -8,8 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::case_run::{CaseRun, Output};
-use super::{crash, input, score_file};
+use crate::engine::case::case_run::{CaseRun, Output};
+use crate::engine::case::crash;
+use crate::engine::case::input;
+use crate::engine::case::score_file;
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::language::trace::Trace;

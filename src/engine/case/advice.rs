@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::build::Runnable;
 use crate::compare::Finding;
-use crate::model::{DATA_FOLDER, Limits, Problem, Rules, Verdict};
+use crate::model::{DataPlace, DATA_FOLDER, Limits, Problem, Rules, Verdict};
 use crate::process::{Outcome, Stop};
 use crate::sandbox;
 use crate::support::files;
@@ -59,11 +59,11 @@ impl Failed<'_> {
             return (reads.is_partial && has_complained()).then(advice);
         };
         let (place, name) = (files::normalized(&home.join(name)), name.display());
-        let advice = match self.problem.is_in_collection || place.starts_with(home) {
+        let advice = match self.problem.policy.data_place == DataPlace::BesideSource || place.starts_with(home) {
             true => format!("if it is a data file, put it at {}", files::shown(&place, self.root)),
             false => format!("a data file goes in {}/, and is opened by its name there", files::shown(home, self.root)),
         };
-        let may_be_the_input = !self.problem.is_in_collection && self.rules.interface.input_file.is_none();
+        let may_be_the_input = self.problem.policy.data_place == DataPlace::ProblemFolder && self.rules.interface.input_file.is_none();
         let other = if may_be_the_input { "; if it is the case's input, set `input-file`" } else { "" };
         Some(format!("it tried to open {name}, which is not there; {advice}{other}"))
     }

@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::options::Options;
-use super::prepare::Prepared;
+use crate::engine::options::Options;
+use crate::engine::prepare::Prepared;
+use crate::store::record;
 use crate::inputs::Inputs;
 use crate::model::{Case, CaseResult, Included, Problem, Rules, Size, SolutionResult, Verdict};
 use crate::support::cancel::Cancel;
-use crate::support::digest::{self, Digest, Hasher};
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 use crate::workspace::Task;
 
@@ -78,7 +79,7 @@ impl History {
 
     /// A file that is missing, damaged or from another version of the judge is an empty history.
     fn load(file: PathBuf) -> Self {
-        Self { solutions: digest::load(&file).unwrap_or_default(), file }
+        Self { solutions: record::load(&file).unwrap_or_default(), file }
     }
 
     pub fn of(&self, solution: &str) -> Option<&Past> {
@@ -113,7 +114,7 @@ impl History {
         let known: HashSet<_> =
             problems.iter().flat_map(|it| &it.solutions).map(|it| files::shown(&it.path, root)).collect();
         history.solutions.retain(|path, _| known.contains(path));
-        digest::store(&history.file, &history.solutions)
+        record::save(&history.file, &history.solutions)
     }
 
     fn merge(&mut self, Judged { problem, result, keys, inputs }: &Judged<'_>) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::crash::{ending, how_it_ended, last_words};
+use crate::engine::case::crash::{ending, how_it_ended, last_words};
 use crate::compare::Finding;
 use crate::model::{Language, Limits, Size, Time, Verdict};
 use crate::process::{Ceiling, End, Outcome, Refusal, Stop};

@@ -5,15 +5,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::case_run::{CaseRun, Output};
-use super::checker::{helper_rules, tool_rules};
-use super::prepare::Prepared;
-use super::product::Produced;
-use super::worker::Worker;
-use super::{Engine, Validators, checks, shrink};
+use crate::engine::case::case_run::{CaseRun, Output};
+use crate::engine::case::checker::{helper_rules, tool_rules};
+use crate::engine::prepare::Prepared;
+use crate::engine::case::product::Produced;
+use crate::engine::case::worker::Worker;
+use crate::engine::Engine;
+use crate::engine::Validators;
+use crate::engine::case::debug;
+use crate::engine::tools::shrink;
 use crate::build::Runnable;
 use crate::compare::Content;
-use crate::model::{Case, ExpectedOutput, IMAGE_FILE, Problem, Program, Rules, Size, Verdict};
+use crate::model::{DataPlace, Case, ExpectedOutput, IMAGE_FILE, Problem, Program, Rules, Size, Verdict};
 use crate::support::visible;
 
 const MAX_SIZE: usize = 100;
@@ -206,10 +209,10 @@ impl<'a> Programs<'a> {
             program: &self.solution,
             checker,
             interactor: None,
-            is_observed: problem.is_in_collection,
+            is_observed: problem.policy.data_place == DataPlace::BesideSource,
             is_timed: false,
         };
-        let finding = checks::judge(worker, &run, self.checked.as_ref()).finding;
+        let finding = debug::judge(worker, &run, self.checked.as_ref()).finding;
         Ok(match finding.verdict {
             Verdict::Accepted => Attempt::Agreed,
             Verdict::JudgeError => bail!("{finding}"),

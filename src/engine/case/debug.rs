@@ -1,8 +1,8 @@
 //! Runs a case with run-time checks, for `--debug`.
 
-use super::case_run::{CaseOutcome, CaseRun};
-use super::crash::Crash;
-use super::worker::Worker;
+use crate::engine::case::case_run::{CaseOutcome, CaseRun};
+use crate::engine::case::crash::Crash;
+use crate::engine::case::worker::Worker;
 use crate::build::Runnable;
 use crate::model::{Limits, Rules, Size, Verdict};
 

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use super::state;
+use super::layout::{Entry, Store};
 use crate::support::files;
 use crate::support::partial::Pending;
 
@@ -34,7 +34,7 @@ impl Backup {
         if let Some(folder) = &*folder {
             return Ok(folder.clone());
         }
-        let all = state::prepare(root)?.join(state::REPLACED);
+        let all = Store::open(root)?.path(Entry::Replaced);
         fs::create_dir_all(&all)?;
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let new = tempfile::Builder::new().prefix(&format!("{seconds}-")).rand_bytes(3).tempdir_in(all)?.keep();

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::case_run::Output;
+use crate::engine::case::case_run::Output;
 use crate::compare::{Finding, image};
 use crate::model::{Detail, Problem, SolutionResult, Time, Verdict};
 use crate::support::words::{counted, shell_word};
@@ -36,7 +36,7 @@ pub fn conclude(result: &mut SolutionResult, problem: &Problem) {
         (case.verdict, case.message) = (None, Some(story.clone()));
         (result.verdict, result.message, result.detail) = (None, Some(format!("no answer yet; {story}")), Some(detail));
     }
-    if problem.is_in_collection {
+    if problem.policy.may_lack_cases() {
         return;
     }
     // A workspace's problem with no cases is JE, whatever its solution does on an input that it may not expect.

@@ -1,9 +1,9 @@
 //! Runs a case again, to find the line of a crash or an MLE that named none.
 
-use super::case_run::{CaseOutcome, CaseRun};
-use super::checks;
-use super::crash::{self, Crash};
-use super::worker::Worker;
+use crate::engine::case::case_run::{CaseOutcome, CaseRun};
+use crate::engine::case::debug;
+use crate::engine::case::crash::{self, Crash};
+use crate::engine::case::worker::Worker;
 use crate::build::{Failure, Runnable};
 use crate::model::{CaseResult, Size, Verdict};
 use crate::process::End;
@@ -17,14 +17,14 @@ const TOO_DEEP: &str = "this recursion takes over a quarter of the memory limit;
 const FINITE: &str = "deep recursion, which ends if it is given more memory";
 const LESS_DEEP: &str = "make this recursion less deep or its variables smaller, or use a loop";
 
-pub struct Mystery {
+pub struct UnlocatedCrash {
     crash: Option<Crash>,
     verdict: Verdict,
     end: End,
     ending: String,
 }
 
-impl Mystery {
+impl UnlocatedCrash {
     /// `None` for any other result, and for a program that chose its own exit code.
     pub fn of(CaseOutcome { finding, outcome, .. }: &CaseOutcome, run: &CaseRun<'_>) -> Option<Self> {
         let verdict = finding.verdict;
@@ -50,7 +50,7 @@ impl Mystery {
         build: impl FnOnce(&mut Worker) -> Option<Result<Runnable, Failure>>,
         result: &mut CaseResult,
     ) {
-        let (mut rules, hints) = (checks::with_room(run.rules), &mut result.detail.get_or_insert_default().hints);
+        let (mut rules, hints) = (debug::with_room(run.rules), &mut result.detail.get_or_insert_default().hints);
         if self.may_be_an_overflow() {
             rules.limits.stack = rules.limits.stack.min(Size(run.rules.limits.memory.0 / STACK_DIVISOR));
         }
@@ -107,7 +107,7 @@ impl Mystery {
 
 /// Whether the program comes to its end when both its memory and its stack are well over their limits.
 fn ends_with_more_room(worker: &mut Worker, run: &CaseRun<'_>) -> bool {
-    let mut rules = checks::with_room(run.rules);
+    let mut rules = debug::with_room(run.rules);
     rules.limits.stack = rules.limits.memory;
     worker.judge(&CaseRun { rules: &rules, ..*run }).outcome.succeeded()
 }

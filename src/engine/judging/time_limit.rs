@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::Engine;
-use super::history::History;
-use super::judging::Judging;
-use super::options::Options;
-use super::prepare::Prepared;
+use crate::engine::Engine;
+use crate::engine::judging::history::History;
+use crate::engine::judging::Judging;
+use crate::engine::options::Options;
+use crate::engine::prepare::Prepared;
 use crate::model::{Case, Factor, Problem, Solution, SolutionResult, Time, Verdict};
 use crate::workspace::Task;
 
@@ -71,7 +71,7 @@ fn time<'a>(
     if tasks.is_empty() {
         return Vec::new();
     }
-    let (provisional, history) = (Prepared::new(problem, options), History::of_timings(&builder.disk.state, problem));
+    let (provisional, history) = (Prepared::new(problem, options), History::of_timings(builder.disk.store.folder(), problem));
     let judging =
         Judging { workspace, builder, failed_outputs: None, history: &history, options, observer: &|_| {}, cancel };
     // One at a time, so that each stops at its first failure: its time no longer counts then.

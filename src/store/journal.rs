@@ -14,7 +14,7 @@ use rustix::fs::Access;
 use serde::{Deserialize, Serialize};
 
 use super::backup::Backup;
-use super::state;
+use super::layout::{Entry, Store};
 use crate::support::files;
 use crate::support::partial::{self, PartialFolder, Pending};
 
@@ -50,7 +50,7 @@ enum Action {
 
 impl<'a> Journal<'a> {
     pub fn begin(root: &'a Path) -> Result<Self> {
-        let all = state::prepare(root)?.join(state::JOURNAL);
+        let all = Store::open(root)?.path(Entry::Journal);
         let folder = PartialFolder::create_in(&all).with_context(|| format!("cannot write in {}", all.display()))?;
         Ok(Self { root, folder, steps: Vec::new() })
     }
@@ -118,8 +118,8 @@ impl Plan {
 
 /// Finishes what killed commands began, and drops what they had only prepared. Call it before reading a root.
 pub fn recover(root: &Path) -> Result<()> {
-    let Some(state) = state::existing(root) else { return Ok(()) };
-    for folder in files::entries(state.join(state::JOURNAL)) {
+    let Some(store) = Store::existing(root) else { return Ok(()) };
+    for folder in files::entries(store.path(Entry::Journal)) {
         if !folder.join(PLAN).exists() {
             partial::sweep(&folder);
             continue;

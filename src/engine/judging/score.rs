@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::failed_outputs::KEPT_PER_VERDICT;
-use super::prepare::Prepared;
-use super::{grade, trial};
+use crate::engine::case::failed_outputs::KEPT_PER_VERDICT;
+use crate::engine::prepare::Prepared;
+use crate::engine::judging::kattis_score;
+use crate::engine::case::trial;
 use crate::build::Failure;
 use crate::model::{
     Case, CaseResult, DecidingCase, Detail, Group, GroupResult, Obstacle, Program, Solution, SolutionResult, Verdict,
@@ -144,7 +145,7 @@ pub fn conclude(
         ..SolutionResult::default()
     };
     if let Some(grading) = &problem.grading {
-        grade::conclude(&mut result, grading, task.is_whole());
+        kattis_score::conclude(&mut result, grading, task.is_whole());
     }
     if task.is_trial() {
         trial::conclude(&mut result, problem);

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use super::case_run::Output;
+use crate::engine::case::case_run::Output;
 use crate::compare::{self, Content, Finding};
 use crate::model::{Case, Excerpt, Picture, Problem};
+use crate::store::{Entry, Store};
 use crate::support::{clean, files, visible};
 
 /// How many failures of each verdict a solution gets an explanation for.
@@ -21,8 +22,8 @@ pub struct FailedOutputs {
 }
 
 impl FailedOutputs {
-    pub fn new(root: &Path, state: &Path) -> Self {
-        Self { root: root.to_owned(), folder: state.join("failed") }
+    pub fn new(root: &Path, store: &Store) -> Self {
+        Self { root: root.to_owned(), folder: store.path(Entry::FailedOutputs) }
     }
 
     fn paths(&self, solution: &Path, case: &str) -> [PathBuf; 4] {
@@ -30,7 +31,7 @@ impl FailedOutputs {
     }
 
     /// Holds what was saved for a solution, or for all those in a folder.
-    pub(super) fn folder_for(&self, path: &Path) -> PathBuf {
+    pub fn folder_for(&self, path: &Path) -> PathBuf {
         self.folder.join(inside(files::relative(path, &self.root)))
     }
 
@@ -75,7 +76,7 @@ impl FailedOutputs {
     }
 
     /// Removes what was saved for any solution or case that is gone.
-    pub(super) fn prune(&self, problems: &[Problem]) {
+    pub fn prune(&self, problems: &[Problem]) {
         if !self.folder.exists() {
             return;
         }
@@ -96,7 +97,7 @@ impl FailedOutputs {
         }
     }
 
-    pub(super) fn discard(&self, solution: &Path, case: &str) {
+    pub fn discard(&self, solution: &Path, case: &str) {
         for path in self.paths(solution, case) {
             let _ = std::fs::remove_file(path);
         }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
-use super::case_run::{CaseOutcome, CaseRun};
-use super::{Engine, Prepared};
+use crate::engine::case::case_run::{CaseOutcome, CaseRun};
+use crate::engine::Engine;
+use crate::engine::Prepared;
 use crate::build::Runnable;
 use crate::model::{Lap, Size, Timing, Verdict};
 use crate::workspace::Task;

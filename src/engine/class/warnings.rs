@@ -8,14 +8,14 @@ use crate::model::SolutionResult;
 const MANY: usize = 3;
 
 #[derive(Default)]
-pub struct Doubts {
+pub struct ClassWarnings {
     /// One for each submission whose failure came with a warning.
     warnings: Vec<String>,
     /// By problem and compiler: how many were judged, and whether any passed a case.
     tallies: BTreeMap<(String, String), (usize, bool)>,
 }
 
-impl Doubts {
+impl ClassWarnings {
     pub fn note(&mut self, problem: &str, result: &SolutionResult) {
         let mut details = result.detail.iter().chain(result.cases.iter().flat_map(|case| &case.detail));
         if let Some(warning) = details.find_map(|detail| detail.warning.as_ref()) {

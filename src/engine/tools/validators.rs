@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Engine, Worker};
+use crate::engine::Engine;
+use crate::engine::Worker;
 use crate::build::Runnable;
 use crate::model::{Problem, Rules};
 use crate::workspace::Workspace;

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::case_run::{CaseOutcome, CaseRun, Output};
-use super::checker::{self, CheckerFiles};
-use super::verdict;
+use crate::engine::case::case_run::{CaseOutcome, CaseRun, Output};
+use crate::engine::case::checker::{self, CheckerFiles};
+use crate::engine::case::verdict;
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
 use crate::model::{Interaction, Protocol, Time, Verdict};

@@ -6,10 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::advice::Failed;
-use super::case_run::{self, CaseOutcome, CaseRun, Output};
-use super::product::{self, Finished, Produced};
-use super::{checker, crash, input, interact, trial, verdict};
+use crate::engine::case::advice::Failed;
+use crate::engine::case::case_run::{self, CaseOutcome, CaseRun, Output};
+use crate::engine::case::product::{self, Finished, Produced};
+use crate::engine::case::checker;
+use crate::engine::case::crash;
+use crate::engine::case::input;
+use crate::engine::case::interact;
+use crate::engine::case::trial;
+use crate::engine::case::verdict;
 use crate::build::Runnable;
 use crate::compare::{self, Expected, Finding, Kind};
 use crate::model::{Limits, Problem, Rules, Verdict};
@@ -17,20 +22,20 @@ use crate::process::{CannotStart, End, Job, Outcome, Reads, Supervisor};
 use crate::support::{clean, files, space, words};
 
 pub struct Worker {
-    pub(super) supervisor: Supervisor,
+    pub supervisor: Supervisor,
     /// Runs checkers and interactors, so that the solution's files stay as it left them.
     second: Supervisor,
     root: PathBuf,
 }
 
 impl Worker {
-    pub(super) fn new(mut supervisor: Supervisor, root: &Path, has_spare_core: bool) -> Self {
+    pub fn new(mut supervisor: Supervisor, root: &Path, has_spare_core: bool) -> Self {
         supervisor.has_spare_core = has_spare_core;
         Self { second: supervisor.another(), supervisor, root: root.to_owned() }
     }
 
     /// Any failure of the judge's own becomes JE.
-    pub(super) fn judge(&mut self, run: &CaseRun<'_>) -> CaseOutcome {
+    pub fn judge(&mut self, run: &CaseRun<'_>) -> CaseOutcome {
         let mut judged = self.try_judge(run);
         // Only a program that ends itself so will do it twice.
         if judged.as_ref().is_ok_and(|judged| judged.outcome.may_have_been_killed()) {
@@ -135,7 +140,7 @@ impl Worker {
     }
 
     /// Asks the problem's own checker.
-    pub(super) fn accepts_the_expected_output(&mut self, run: &CaseRun<'_>) -> bool {
+    pub fn accepts_the_expected_output(&mut self, run: &CaseRun<'_>) -> bool {
         let (Some(external), Some(expected), None) = (run.rules.checker.external(), &run.case.expected, run.interactor)
         else {
             return false;
@@ -213,7 +218,7 @@ impl Worker {
     }
 
     /// How the validator rejects the input, if it does. Exit 42 accepts it, and so does 0 unless it is Kattis's.
-    pub(super) fn objection(
+    pub fn objection(
         &mut self,
         validator: &Runnable,
         problem: &Problem,
