@@ -13,7 +13,10 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={source}");
         hash(Path::new(source), &mut hasher)?;
     }
-    println!("cargo::rustc-env=JUDGE_SOURCE_DIGEST={:016x}", hasher.finish());
+    println!(
+        "cargo::rustc-env=JUDGE_SOURCE_DIGEST={:016x}",
+        hasher.finish()
+    );
     Ok(())
 }
 

@@ -18,7 +18,10 @@ mod workspace;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == process::SUPERVISOR_ARGUMENT) {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|argument| argument == process::SUPERVISOR_ARGUMENT)
+    {
         // It ends when the judge hangs up, and there is nobody to tell.
         let _ = process::serve();
         return ExitCode::SUCCESS;

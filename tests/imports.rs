@@ -32,14 +32,19 @@ fn no_import_leads_in_a_circle() {
             circles += &format!("{} -> {}\n", from.join("/"), to.join("/"));
         }
     }
-    assert!(circles.is_empty(), "these imports are in circles:\n{circles}");
+    assert!(
+        circles.is_empty(),
+        "these imports are in circles:\n{circles}"
+    );
 }
 
 fn read_sources() -> BTreeMap<Module, File> {
     let mut files = BTreeMap::new();
     for entry in walkdir::WalkDir::new("src") {
         let path = entry.unwrap().into_path();
-        let Some(name) = path.to_str().unwrap().strip_suffix(".rs") else { continue };
+        let Some(name) = path.to_str().unwrap().strip_suffix(".rs") else {
+            continue;
+        };
         if name == "src/main" || name.ends_with("/tests") {
             continue;
         }
@@ -53,7 +58,10 @@ fn read_sources() -> BTreeMap<Module, File> {
 
 /// The files that define what this one uses. A re-export is no use.
 fn imports_of(module: &Module, file: &File, files: &BTreeMap<Module, File>) -> Vec<Module> {
-    let has_code = file.items.iter().any(|item| !matches!(item, Item::Mod(_) | Item::Use(_)));
+    let has_code = file
+        .items
+        .iter()
+        .any(|item| !matches!(item, Item::Mod(_) | Item::Use(_)));
     if !has_code {
         return Vec::new();
     }
@@ -98,7 +106,11 @@ fn paths_in(tree: &UseTree, from: &Module, files: &BTreeMap<Module, File>) -> Ve
         UseTree::Name(name) => vec![inside(from, &name.ident.to_string())],
         UseTree::Rename(name) => vec![inside(from, &name.ident.to_string())],
         UseTree::Glob(_) => vec![inside(from, "*")],
-        UseTree::Group(group) => group.items.iter().flat_map(|tree| paths_in(tree, from, files)).collect(),
+        UseTree::Group(group) => group
+            .items
+            .iter()
+            .flat_map(|tree| paths_in(tree, from, files))
+            .collect(),
     }
 }
 
@@ -113,7 +125,9 @@ fn definer(path: &Module, files: &BTreeMap<Module, File>) -> Option<Module> {
         let Item::Use(import) = item else { continue };
         for mut source in paths_in(&import.tree, &module, files) {
             let exported = source.pop()?;
-            if name != "self" && exported == *name || exported == "*" && defines(&files[&source], name) {
+            if name != "self" && exported == *name
+                || exported == "*" && defines(&files[&source], name)
+            {
                 return definer(&inside(&source, name), files);
             }
         }
@@ -122,16 +136,24 @@ fn definer(path: &Module, files: &BTreeMap<Module, File>) -> Option<Module> {
 }
 
 fn defines(file: &File, name: &str) -> bool {
-    let words: Vec<_> = file.text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+    let words: Vec<_> = file
+        .text
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .collect();
     let keywords = ["struct", "enum", "trait", "type", "const", "fn"];
-    words.windows(2).any(|pair| keywords.contains(&pair[0]) && pair[1] == name)
+    words
+        .windows(2)
+        .any(|pair| keywords.contains(&pair[0]) && pair[1] == name)
 }
 
 /// The two entries of one folder that hold these two modules.
 fn as_siblings(from: &Module, to: &Module) -> Option<(Module, Module)> {
     let from = inside(from, "mod");
     let to = inside(to, "mod");
-    let depth = from.iter().zip(&to).position(|(left, right)| left != right)?;
+    let depth = from
+        .iter()
+        .zip(&to)
+        .position(|(left, right)| left != right)?;
     Some((from[..=depth].to_vec(), to[..=depth].to_vec()))
 }
 

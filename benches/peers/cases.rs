@@ -6,24 +6,35 @@ use std::time::SystemTime;
 use crate::race::{Contender, Race, run, write};
 
 const SOLVER: &str = "#include <stdio.h>\n#include <unistd.h>\nint main() { long a, b; scanf(\"%ld%ld\", &a, &b); PAUSE printf(\"%ld\\n\", a + b); }\n";
-const STATIC_C: &str =
-    "[languages.c]\nbuild = ['gcc', '-O2', '-static', '-MMD', '-MF', '{depfile}', '-o', '{exe}', '{source}']\n";
+const STATIC_C: &str = "[languages.c]\nbuild = ['gcc', '-O2', '-static', '-MMD', '-MF', '{depfile}', '-o', '{exe}', '{source}']\n";
 
 pub fn write_cases(folder: &Path, count: usize, expected_extension: &str) {
     for number in 1..=count {
-        write(folder.join(format!("{number}.in")), format!("{number} {}\n", number * 7));
-        write(folder.join(format!("{number}.{expected_extension}")), format!("{}\n", number * 8));
+        write(
+            folder.join(format!("{number}.in")),
+            format!("{number} {}\n", number * 7),
+        );
+        write(
+            folder.join(format!("{number}.{expected_extension}")),
+            format!("{}\n", number * 8),
+        );
     }
 }
 
 /// A workspace of 1,000 cases, with the quick solver and the floor built beside it.
 fn thousand_cases(folder: &Path, pause: &str) -> Contender<'static> {
     write(folder.join("judge.toml"), STATIC_C);
-    write(folder.join("problems/sum/solution.c"), SOLVER.replace("PAUSE", pause));
+    write(
+        folder.join("problems/sum/solution.c"),
+        SOLVER.replace("PAUSE", pause),
+    );
     write_cases(&folder.join("cases/sum"), 1000, "out");
     write(folder.join("solver.c"), SOLVER.replace("PAUSE", ""));
     write(folder.join("spawn_loop.c"), include_str!("spawn_loop.c"));
-    run(folder, "gcc -O2 -static -o solver solver.c && gcc -O2 -o spawn_loop spawn_loop.c");
+    run(
+        folder,
+        "gcc -O2 -static -o solver solver.c && gcc -O2 -o spawn_loop spawn_loop.c",
+    );
     Contender::new("spawn loop", "spawn_loop ./solver cases/sum")
 }
 
@@ -34,14 +45,20 @@ pub fn spawn(folder: &Path) {
         title,
         folder,
         21,
-        [floor, Contender::new("judge -j1", "judge -j1"), Contender::new("judge -j2", "judge -j2")],
+        [
+            floor,
+            Contender::new("judge -j1", "judge -j1"),
+            Contender::new("judge -j2", "judge -j2"),
+        ],
     )
     .ratio("judge -j1", "spawn loop", Some(1.15))
     .ratio("judge -j2", "spawn loop", Some(0.75));
 
     // Otherwise `oj` asks PyPI for updates.
-    let fresh =
-        format!("{{\"time\": {}, \"version\": \"0.0.0\"}}", SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs());
+    let fresh = format!(
+        "{{\"time\": {}, \"version\": \"0.0.0\"}}",
+        SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs()
+    );
     write(
         folder.join("cache/online-judge-tools/pypi.json"),
         format!("{{\"online-judge-tools\": {fresh}, \"online-judge-api-client\": {fresh}}}"),
@@ -50,8 +67,14 @@ pub fn spawn(folder: &Path) {
         folder.join("sum/problem.yaml"),
         "problem_format_version: 2025-09\nname: {en: Sum}\nuuid: 7e2cdfa0-1a4f-4c55-9d3c-3a1f6f2b9c01\nlimits: {time_limit: 2}\n",
     );
-    write(folder.join("sum/statement/problem.en.tex"), "\\problemname{Sum}\n");
-    write(folder.join("sum/submissions/accepted/solver.c"), SOLVER.replace("PAUSE", ""));
+    write(
+        folder.join("sum/statement/problem.en.tex"),
+        "\\problemname{Sum}\n",
+    );
+    write(
+        folder.join("sum/submissions/accepted/solver.c"),
+        SOLVER.replace("PAUSE", ""),
+    );
     write_cases(&folder.join("sum/data/secret"), 1000, "ans");
     let peers = [
         Contender::new("judge -j2", "judge -j2"),
@@ -81,11 +104,9 @@ pub fn sandbox(folder: &Path) {
         Contender::new("plain -j2", "judge -j2"),
         Contender::new("sandbox -j2", "judge -j2 --sandbox"),
     ];
-    Race::run("1,000 tiny cases in the sandbox", folder, 21, runs).ratio("sandbox -j1", "plain -j1", Some(1.15)).ratio(
-        "sandbox -j2",
-        "plain -j2",
-        Some(1.15),
-    );
+    Race::run("1,000 tiny cases in the sandbox", folder, 21, runs)
+        .ratio("sandbox -j1", "plain -j1", Some(1.15))
+        .ratio("sandbox -j2", "plain -j2", Some(1.15));
 }
 
 pub fn cached(folder: &Path) {
@@ -105,11 +126,17 @@ pub fn scale(folder: &Path) {
         let root = folder.join(name);
         write(root.join("judge.toml"), STATIC_C);
         for number in 1..=problems {
-            write(root.join(format!("problems/p{number}/solution.c")), SOLVER.replace("PAUSE", ""));
+            write(
+                root.join(format!("problems/p{number}/solution.c")),
+                SOLVER.replace("PAUSE", ""),
+            );
             write_cases(&root.join(format!("cases/p{number}")), 10, "out");
         }
     }
-    let runs = [Contender::new("1,000 problems", "judge -C large"), Contender::new("100 problems", "judge -C small")];
+    let runs = [
+        Contender::new("1,000 problems", "judge -C large"),
+        Contender::new("100 problems", "judge -C small"),
+    ];
     Race::run("Problems of 10 cases each, already built", folder, 9, runs)
         .ratio("1,000 problems", "100 problems", Some(11.0))
         .memory("1,000 problems");
@@ -117,5 +144,9 @@ pub fn scale(folder: &Path) {
         Contender::new("judge list", "judge -C large list"),
         Contender::new("find", "find large/problems large/cases"),
     ];
-    Race::run("Listing the 1,000 problems", folder, 21, listings).ratio("judge list", "find", Some(3.0));
+    Race::run("Listing the 1,000 problems", folder, 21, listings).ratio(
+        "judge list",
+        "find",
+        Some(3.0),
+    );
 }

@@ -31,8 +31,20 @@ const PARTS: [Part; 11] = [
 ];
 
 fn main() {
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, part) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
-        part(tempfile::Builder::new().prefix(&format!("bench-{name}-")).tempdir().unwrap().path());
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
+    for (name, part) in PARTS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    {
+        part(
+            tempfile::Builder::new()
+                .prefix(&format!("bench-{name}-"))
+                .tempdir()
+                .unwrap()
+                .path(),
+        );
     }
 }

@@ -9,12 +9,16 @@ use crate::race::{Contender, Race, write};
 fn tokens(bytes: usize, space: &str, line_end: &str) -> String {
     let mut state = 306u64;
     let mut random = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         state >> 33
     };
     let (mut text, mut plain_bytes) = (String::new(), 0);
     while plain_bytes < bytes {
-        let numbers: Vec<_> = (0..=random() % 8).map(|_| (random() >> (random() % 24)).to_string()).collect();
+        let numbers: Vec<_> = (0..=random() % 8)
+            .map(|_| (random() >> (random() % 24)).to_string())
+            .collect();
         plain_bytes += numbers.iter().map(|number| number.len() + 1).sum::<usize>();
         text += &numbers.join(space);
         text += line_end;
@@ -26,7 +30,10 @@ pub fn compare(folder: &Path) {
     let text = tokens(100_000_000, " ", "\n");
     write(folder.join("expected"), &text);
     write(folder.join("equal"), &text);
-    write(folder.join("last"), format!("{}x\n", &text[..text.len() - 2]));
+    write(
+        folder.join("last"),
+        format!("{}x\n", &text[..text.len() - 2]),
+    );
     let contenders = [
         Contender::new("judge diff, equal", "judge diff expected equal"),
         Contender::new("cmp, equal", "cmp expected equal"),
@@ -35,19 +42,30 @@ pub fn compare(folder: &Path) {
     ];
     Race::run("100 MB of tokens", folder, 21, contenders)
         .ratio("judge diff, equal", "cmp, equal", Some(1.5))
-        .ratio("judge diff, wrong at the end", "cmp, wrong at the end", Some(1.5))
+        .ratio(
+            "judge diff, wrong at the end",
+            "cmp, wrong at the end",
+            Some(1.5),
+        )
         .memory("judge diff, wrong at the end");
 
     write(folder.join("feedback/.keep"), "");
-    for (title, space, line_end) in
-        [("A trailing space on every line", " ", " \n"), ("Every space doubled, and CRLF", "  ", "\r\n")]
-    {
+    for (title, space, line_end) in [
+        ("A trailing space on every line", " ", " \n"),
+        ("Every space doubled, and CRLF", "  ", "\r\n"),
+    ] {
         write(folder.join("spaced"), tokens(100_000_000, space, line_end));
         let contenders = [
-            Contender::new("judge diff, loosy", "judge diff --checker loosy expected spaced"),
-            Contender::new("default_validator", "default_validator expected expected feedback")
-                .reading("spaced")
-                .exiting(42),
+            Contender::new(
+                "judge diff, loosy",
+                "judge diff --checker loosy expected spaced",
+            ),
+            Contender::new(
+                "default_validator",
+                "default_validator expected expected feedback",
+            )
+            .reading("spaced")
+            .exiting(42),
         ];
         Race::run(title, folder, 5, contenders)
             .ratio("judge diff, loosy", "default_validator", Some(0.1))

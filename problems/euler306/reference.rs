@@ -23,7 +23,11 @@ pub fn count_wins(limit: usize) -> usize {
 fn main() -> ExitCode {
     scan::run(|input| {
         let mut scanner = Scanner::new(input);
-        let limit = if scanner.is_at_end() { 1_000_000 } else { scanner.read("N")? };
+        let limit = if scanner.is_at_end() {
+            1_000_000
+        } else {
+            scanner.read("N")?
+        };
         if limit > LARGEST_LIMIT {
             return Err(format!("N is {limit}; the brute force stops at {LARGEST_LIMIT}").into());
         }

@@ -37,11 +37,14 @@ impl GrundyValues {
     /// The whole sequence, if its first `values` are enough for the periodicity theorem.
     fn prove_periodic(values: &[usize]) -> Option<Self> {
         (1..values.len()).find_map(|period| {
-            let last_mismatch = (0..values.len() - period).rfind(|&length| values[length] != values[length + period]);
+            let last_mismatch = (0..values.len() - period)
+                .rfind(|&length| values[length] != values[length + period]);
             let start = last_mismatch.unwrap_or(0) + 1;
             let values_needed = 2 * (start + period) + SQUARES_PER_MOVE;
-            (values.len() >= values_needed)
-                .then(|| Self { prefix: values[..start].to_vec(), cycle: values[start..start + period].to_vec() })
+            (values.len() >= values_needed).then(|| Self {
+                prefix: values[..start].to_vec(),
+                cycle: values[start..start + period].to_vec(),
+            })
         })
     }
 
@@ -62,7 +65,9 @@ fn next_grundy_value(shorter: &[usize]) -> usize {
     let Some(squares_left) = shorter.len().checked_sub(SQUARES_PER_MOVE) else {
         return 0;
     };
-    let reachable: Vec<usize> = (0..=squares_left).map(|left| shorter[left] ^ shorter[squares_left - left]).collect();
+    let reachable: Vec<usize> = (0..=squares_left)
+        .map(|left| shorter[left] ^ shorter[squares_left - left])
+        .collect();
     let mut least_unreachable = 0;
     while reachable.contains(&least_unreachable) {
         least_unreachable += 1;
@@ -133,7 +138,10 @@ mod tests {
             ("5\n6\n", "line 2: expected the end"),
         ];
         for (input, explanation) in faults {
-            assert!(solve(input).unwrap_err().to_string().contains(explanation), "{input}");
+            assert!(
+                solve(input).unwrap_err().to_string().contains(explanation),
+                "{input}"
+            );
         }
     }
 

@@ -11,8 +11,11 @@ const SIENNA: [u8; 3] = [160, 82, 45];
 
 /// The numbers of black and white pegs, found by taking away each pair as it is made.
 pub fn pair_pegs(secret: &str, guess: &str) -> (usize, usize) {
-    let (mut unpaired, misplaced): (Vec<char>, Vec<char>) =
-        secret.chars().zip(guess.chars()).filter(|(hidden, guessed)| hidden != guessed).unzip();
+    let (mut unpaired, misplaced): (Vec<char>, Vec<char>) = secret
+        .chars()
+        .zip(guess.chars())
+        .filter(|(hidden, guessed)| hidden != guessed)
+        .unzip();
     let black = secret.len() - unpaired.len();
     let mut white = 0;
     for peg in misplaced {

@@ -19,8 +19,14 @@ const FIRST_CLUE_COLUMN: i32 = 5;
 const COLUMNS: i32 = 9;
 
 /// Each peg's letter, and the name of its colour.
-const PALETTE: [(char, &str); 6] =
-    [('B', "blue"), ('G', "green"), ('O', "orange"), ('P', "pink"), ('R', "red"), ('Y', "yellow")];
+const PALETTE: [(char, &str); 6] = [
+    ('B', "blue"),
+    ('G', "green"),
+    ('O', "orange"),
+    ('P', "pink"),
+    ('R', "red"),
+    ('Y', "yellow"),
+];
 
 /// A secret or a guess, as indices into `PALETTE`.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,9 +42,13 @@ impl FromStr for Code {
     type Err = &'static str;
 
     fn from_str(letters: &str) -> Result<Self, Self::Err> {
-        let pegs: Option<Vec<usize>> =
-            letters.chars().map(|letter| PALETTE.iter().position(|&(known, _)| known == letter)).collect();
-        pegs.and_then(|pegs| pegs.try_into().ok()).map(Self).ok_or("a code is four letters from BGOPRY")
+        let pegs: Option<Vec<usize>> = letters
+            .chars()
+            .map(|letter| PALETTE.iter().position(|&(known, _)| known == letter))
+            .collect();
+        pegs.and_then(|pegs| pegs.try_into().ok())
+            .map(Self)
+            .ok_or("a code is four letters from BGOPRY")
     }
 }
 
@@ -153,7 +163,10 @@ mod tests {
             ("RGBY\n1\nRRRR\nGGGG\n", "line 4: expected the end"),
         ];
         for (input, explanation) in faults {
-            assert!(solve(input).unwrap_err().to_string().contains(explanation), "{input}");
+            assert!(
+                solve(input).unwrap_err().to_string().contains(explanation),
+                "{input}"
+            );
         }
     }
 

@@ -74,7 +74,11 @@ impl Canvas {
     pub fn new(width: u32, height: u32, background: Color) -> Self {
         // Saturating makes an impossible size fail to allocate, where wrapping could succeed.
         let area = (width as usize).saturating_mul(height as usize);
-        Self { width, height, pixels: [background.0].repeat(area) }
+        Self {
+            width,
+            height,
+            pixels: [background.0].repeat(area),
+        }
     }
 
     /// The colour at (`x`, `y`), or `None` outside the canvas.
@@ -192,7 +196,10 @@ mod tests {
     fn colour_names_are_those_of_css() {
         assert_eq!(Color::named("Sienna"), Ok(Color::rgb(160, 82, 45)));
         assert_eq!(Color::named("green"), Ok(Color::rgb(0, 128, 0)));
-        assert_eq!(Color::named("bad").unwrap_err().to_string(), r#""bad" is not a CSS colour name"#);
+        assert_eq!(
+            Color::named("bad").unwrap_err().to_string(),
+            r#""bad" is not a CSS colour name"#
+        );
     }
 
     #[test]

@@ -18,8 +18,10 @@ use std::process::ExitCode;
 /// `generate` makes of them. `SEED` is any `u64`; `SIZE` goes from 1, for the smallest inputs, to
 /// 100, for the largest.
 pub fn run(generate: impl FnOnce(&mut Random, usize) -> String) -> ExitCode {
-    let arguments: Vec<String> =
-        env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let arguments: Vec<String> = env::args_os()
+        .skip(1)
+        .map(|argument| argument.to_string_lossy().into_owned())
+        .collect();
     let Some((seed, size)) = parse_seed_and_size(&arguments) else {
         eprintln!("usage: generator SEED SIZE (SEED from 0 to 2^64 - 1, SIZE from 1 to 100)");
         return ExitCode::from(2);

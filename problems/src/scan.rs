@@ -58,9 +58,9 @@ impl<'a> Scanner<'a> {
             let message = format!("expected {what}, but the input ended");
             return Err(Error { message });
         };
-        let value = token
-            .parse()
-            .map_err(|reason| Error { message: format!("{}: {reason}", self.describe_mismatch(what, token)) })?;
+        let value = token.parse().map_err(|reason| Error {
+            message: format!("{}: {reason}", self.describe_mismatch(what, token)),
+        })?;
         self.unread = self.unread[token.len()..].trim_ascii_start();
         Ok(value)
     }
@@ -74,7 +74,9 @@ impl<'a> Scanner<'a> {
     pub fn finish(self) -> Result<(), Error> {
         match self.peek() {
             None => Ok(()),
-            Some(token) => Err(Error { message: self.describe_mismatch("the end of the input", token) }),
+            Some(token) => Err(Error {
+                message: self.describe_mismatch("the end of the input", token),
+            }),
         }
     }
 

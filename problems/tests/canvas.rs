@@ -19,7 +19,9 @@ fn blank_tile() -> Canvas {
 
 /// The pixels of the tile-sized window whose top left corner is at (`left`, `top`).
 fn window(canvas: &Canvas, left: i32, top: i32) -> Vec<Color> {
-    (top..top + HEIGHT).flat_map(|y| (left..left + WIDTH).map(move |x| canvas.pixel(x, y).unwrap())).collect()
+    (top..top + HEIGHT)
+        .flat_map(|y| (left..left + WIDTH).map(move |x| canvas.pixel(x, y).unwrap()))
+        .collect()
 }
 
 fn decode(bytes: &[u8], transformations: png::Transformations) -> Vec<Color> {
@@ -36,7 +38,10 @@ fn decode(bytes: &[u8], transformations: png::Transformations) -> Vec<Color> {
 }
 
 fn draw(canvas: &mut Canvas, kind: &str, coordinates: &[i32]) {
-    let points: Vec<_> = coordinates.chunks(2).map(|pair| (pair[0], pair[1])).collect();
+    let points: Vec<_> = coordinates
+        .chunks(2)
+        .map(|pair| (pair[0], pair[1]))
+        .collect();
     match kind {
         "point" => canvas.point(coordinates[0], coordinates[1], PINK),
         "line" => canvas.line(&points, PINK),
@@ -50,7 +55,10 @@ fn draw(canvas: &mut Canvas, kind: &str, coordinates: &[i32]) {
 #[test]
 fn shapes_match_pillow() {
     let shapes = include_str!("pillow/shapes.txt").lines();
-    let sheet = decode(include_bytes!("pillow/shapes.png"), png::Transformations::EXPAND);
+    let sheet = decode(
+        include_bytes!("pillow/shapes.png"),
+        png::Transformations::EXPAND,
+    );
     let tiles = sheet.chunks((WIDTH * HEIGHT) as usize);
     assert_eq!(shapes.clone().count(), tiles.len());
 
@@ -78,7 +86,9 @@ fn a_saved_image_holds_the_canvas() {
     let mut tile = blank_tile();
     tile.ellipse([-5, 3, 30, 40], PINK);
     tile.save(&path).unwrap();
-    assert!(decode(&fs::read(path).unwrap(), png::Transformations::IDENTITY) == window(&tile, 0, 0));
+    assert!(
+        decode(&fs::read(path).unwrap(), png::Transformations::IDENTITY) == window(&tile, 0, 0)
+    );
 }
 
 #[test]
@@ -90,7 +100,12 @@ fn a_failed_save_names_the_file() {
 
 /// Favours the values at which arithmetic overflows.
 fn any_coordinate() -> impl Strategy<Value = i32> {
-    prop_oneof![i32::MIN..i32::MIN + 2, i32::MAX - 1..=i32::MAX, -2..6, any::<i32>()]
+    prop_oneof![
+        i32::MIN..i32::MIN + 2,
+        i32::MAX - 1..=i32::MAX,
+        -2..6,
+        any::<i32>()
+    ]
 }
 
 proptest! {

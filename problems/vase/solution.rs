@@ -69,8 +69,9 @@ impl Vase {
 fn parse(input: &str) -> Result<Vec<Cell>, String> {
     iter::zip(1_usize.., input.trim_ascii_end().chars())
         .map(|(position, digit)| {
-            Cell::from_digit(digit)
-                .ok_or_else(|| format!("character {position}: expected a digit from 0 to 3, found {digit:?}"))
+            Cell::from_digit(digit).ok_or_else(|| {
+                format!("character {position}: expected a digit from 0 to 3, found {digit:?}")
+            })
         })
         .collect()
 }
@@ -140,8 +141,12 @@ mod tests {
 
     #[test]
     fn malformed_input_is_explained() {
-        assert!(solve("124\n").unwrap_err().starts_with("character 3: expected a digit"));
-        assert!(solve("1 2\n").unwrap_err().starts_with("character 2: expected a digit"));
+        assert!(solve("124\n")
+            .unwrap_err()
+            .starts_with("character 3: expected a digit"));
+        assert!(solve("1 2\n")
+            .unwrap_err()
+            .starts_with("character 2: expected a digit"));
     }
 
     #[test]

@@ -9,9 +9,9 @@ use super::answers::{self, ListEntry};
 use super::cases::{Answer, CasePlace, Listings};
 use super::changes::Changes;
 use crate::compare::Content;
-use crate::support::cancel::Cancel;
 use crate::store::backup::Backup;
 use crate::store::{Entry, Store, journal};
+use crate::support::cancel::Cancel;
 use crate::workspace::Workspace;
 
 /// Open it before choosing a new case's name, since no other command can take that name while it is open.
@@ -35,7 +35,12 @@ impl CaseWriter {
         let lock = Store::open(root)?.lock(Entry::Journal, cancel)?;
         // The command that had the lock may have been killed.
         journal::recover(root)?;
-        Ok(Self { root: root.to_owned(), listings: Listings::default(), backup: Backup::default(), _lock: lock })
+        Ok(Self {
+            root: root.to_owned(),
+            listings: Listings::default(),
+            backup: Backup::default(),
+            _lock: lock,
+        })
     }
 
     /// Replaces the whole case. No `input` is the input-less case. With no `answer`, it gets no expected file.
@@ -46,7 +51,10 @@ impl CaseWriter {
         input: Option<&Content>,
         answer: Option<&Answer>,
     ) -> Result<()> {
-        ensure!(input.is_some() || !place.needs_an_input(), "a case needs an input where cases are named as here");
+        ensure!(
+            input.is_some() || !place.needs_an_input(),
+            "a case needs an input where cases are named as here"
+        );
         if let Some(input) = input {
             changes.write(place.input_path(), input.clone());
         }
@@ -57,20 +65,37 @@ impl CaseWriter {
     }
 
     /// Replaces the expected file alone, and any other of its stem.
-    pub fn set_answer(&self, changes: &mut Changes, place: &CasePlace<'_>, answer: &Answer) -> Result<()> {
+    pub fn set_answer(
+        &self,
+        changes: &mut Changes,
+        place: &CasePlace<'_>,
+        answer: &Answer,
+    ) -> Result<()> {
         let (_, old) = place.split(place.files_in(&self.listings));
-        changes.write(place.answer_path(answer.kind, &old)?, answer.content.clone());
+        changes.write(
+            place.answer_path(answer.kind, &old)?,
+            answer.content.clone(),
+        );
         self.retire(changes, old)
     }
 
     /// Puts answers in the root's list, and keeps the rest of the list as it is.
-    pub fn set_listed(&self, changes: &mut Changes, workspace: &Workspace, entries: &[ListEntry]) -> Result<()> {
+    pub fn set_listed(
+        &self,
+        changes: &mut Changes,
+        workspace: &Workspace,
+        entries: &[ListEntry],
+    ) -> Result<()> {
         answers::add(changes, workspace, entries, &self.backup)
     }
 
     pub fn save(&self, changes: Changes) -> Result<Saved> {
         let removed = changes.removals().cloned().collect();
-        Ok(Saved { written: changes.apply(&self.root)?, removed, backup: self.backup.folder() })
+        Ok(Saved {
+            written: changes.apply(&self.root)?,
+            removed,
+            backup: self.backup.folder(),
+        })
     }
 
     fn retire(&self, changes: &mut Changes, old: Vec<PathBuf>) -> Result<()> {

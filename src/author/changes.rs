@@ -9,8 +9,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use toml_edit::DocumentMut;
 
 use crate::compare::Content;
-use crate::support::clean;
 use crate::store::journal::Journal;
+use crate::support::clean;
 
 #[derive(Default)]
 pub struct Changes {
@@ -47,15 +47,29 @@ impl Changes {
     }
 
     /// Changes a text file, or makes it from `initial`. Its encoding and line ends stay as they were saved.
-    pub fn edit(&mut self, path: &Path, initial: &str, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+    pub fn edit(
+        &mut self,
+        path: &Path,
+        initial: &str,
+        change: impl FnOnce(&str) -> Result<String>,
+    ) -> Result<()> {
         let edit = || {
-            let saved = if path.exists() { Some((clean::read_settings(path)?, fs::read(path)?)) } else { None };
-            let (old, bytes) = saved.as_ref().map_or((initial, &[][..]), |(text, bytes)| (text, bytes));
+            let saved = if path.exists() {
+                Some((clean::read_settings(path)?, fs::read(path)?))
+            } else {
+                None
+            };
+            let (old, bytes) = saved
+                .as_ref()
+                .map_or((initial, &[][..]), |(text, bytes)| (text, bytes));
             let new = change(old)?;
             anyhow::Ok((saved.is_none() || new != old).then(|| encoded_like(bytes, &new)))
         };
         if let Some(content) = edit().with_context(|| path.display().to_string())? {
-            self.write(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), Content::Bytes(content));
+            self.write(
+                fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
+                Content::Bytes(content),
+            );
         }
         Ok(())
     }
@@ -79,7 +93,9 @@ impl Changes {
     }
 
     pub fn removals(&self) -> impl Iterator<Item = &PathBuf> {
-        self.removals.iter().filter(|path| !self.paths.contains(*path))
+        self.removals
+            .iter()
+            .filter(|path| !self.paths.contains(*path))
     }
 
     /// Returns the paths written.
@@ -101,13 +117,21 @@ impl Changes {
 }
 
 fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
-    let text = if original.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.to_owned() };
+    let text = if original.contains(&b'\r') {
+        text.replace('\n', "\r\n")
+    } else {
+        text.to_owned()
+    };
     let marked = format!("\u{feff}{text}");
     match Encoding::for_bom(original) {
         None => text.into_bytes(),
         Some((encoding, _)) if encoding == UTF_8 => marked.into_bytes(),
         Some((encoding, _)) => {
-            let bytes = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+            let bytes = if encoding == UTF_16BE {
+                u16::to_be_bytes
+            } else {
+                u16::to_le_bytes
+            };
             marked.encode_utf16().flat_map(bytes).collect()
         }
     }

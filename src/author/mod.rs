@@ -42,6 +42,9 @@ pub fn check_id(id: &str) -> Result<()> {
         check_case_name(id).is_ok() && !id.contains('/') && !id.starts_with('_'),
         "`{id}` cannot be an id: it must be one folder's name that does not start with `.` or `_`"
     );
-    ensure!(!RESERVED_IDS.contains(&id), "`{id}` cannot be an id: Cargo uses that folder");
+    ensure!(
+        !RESERVED_IDS.contains(&id),
+        "`{id}` cannot be an id: Cargo uses that folder"
+    );
     Ok(())
 }

@@ -27,14 +27,31 @@ pub struct Overlay<'a> {
 impl<'a> Overlay<'a> {
     /// Makes it in `parent`. `None` when the current folder has all the data files.
     pub fn create(current: &'a Path, data: DataFiles<'a>, parent: &Path) -> Result<Option<Self>> {
-        let DataFiles { folder: data, takes_clutter } = data;
-        let is_left_out = |path: &Path| *path == data.join(IMAGE_FILE) || (!takes_clutter && files::is_clutter(path));
+        let DataFiles {
+            folder: data,
+            takes_clutter,
+        } = data;
+        let is_left_out = |path: &Path| {
+            *path == data.join(IMAGE_FILE) || (!takes_clutter && files::is_clutter(path))
+        };
         let mut missing = files::files_below(data, is_left_out).collect::<io::Result<Vec<_>>>()?;
-        missing.retain(|file| current.join(files::relative(file, data)).symlink_metadata().is_err());
+        missing.retain(|file| {
+            current
+                .join(files::relative(file, data))
+                .symlink_metadata()
+                .is_err()
+        });
         if missing.is_empty() {
             return Ok(None);
         }
-        let overlay = Self { path: tempfile::Builder::new().prefix("exec-").tempdir_in(parent)?.keep(), current, data };
+        let overlay = Self {
+            path: tempfile::Builder::new()
+                .prefix("exec-")
+                .tempdir_in(parent)?
+                .keep(),
+            current,
+            data,
+        };
         for file in missing {
             let copy = overlay.path.join(files::relative(&file, data));
             fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
@@ -46,7 +63,8 @@ impl<'a> Overlay<'a> {
 
     /// Moves what the program wrote to the current folder. If that fails, it all stays where it is.
     pub fn finish(self) -> Result<()> {
-        self.bring_back(Path::new("")).with_context(|| format!("what it wrote is in {}", self.path.display()))?;
+        self.bring_back(Path::new(""))
+            .with_context(|| format!("what it wrote is in {}", self.path.display()))?;
         files::discard(&self.path);
         Ok(())
     }
@@ -54,10 +72,12 @@ impl<'a> Overlay<'a> {
     fn bring_back(&self, folder: &Path) -> Result<()> {
         for entry in fs::read_dir(self.path.join(folder))? {
             let name = folder.join(entry?.file_name());
-            let [file, home, original] = [&self.path, self.current, self.data].map(|base| base.join(&name));
+            let [file, home, original] =
+                [&self.path, self.current, self.data].map(|base| base.join(&name));
             if let Ok(target) = fs::read_link(&file) {
                 if target != home {
-                    symlink(target, &home).with_context(|| format!("cannot write {}", home.display()))?;
+                    symlink(target, &home)
+                        .with_context(|| format!("cannot write {}", home.display()))?;
                 }
             } else if file.is_dir() {
                 if !original.is_dir() {
@@ -65,10 +85,13 @@ impl<'a> Overlay<'a> {
                 }
                 self.bring_back(&name)?;
             } else if file.is_file()
-                && (name == Path::new(IMAGE_FILE) || Digest::of_file(&original).ok() != Some(Digest::of_file(&file)?))
+                && (name == Path::new(IMAGE_FILE)
+                    || Digest::of_file(&original).ok() != Some(Digest::of_file(&file)?))
             {
                 let mut pending = Pending::with_content(&home, File::open(&file)?)?;
-                pending.file().set_permissions(file.metadata()?.permissions())?;
+                pending
+                    .file()
+                    .set_permissions(file.metadata()?.permissions())?;
                 pending.commit()?;
             }
         }
@@ -80,7 +103,11 @@ impl<'a> Overlay<'a> {
 fn link_the_rest(from: &Path, to: &Path) -> io::Result<()> {
     for entry in files::entries(from) {
         let place = to.join(entry.file_name().unwrap_or_default());
-        if place.is_dir() { link_the_rest(&entry, &place)? } else { symlink(&entry, &place)? }
+        if place.is_dir() {
+            link_the_rest(&entry, &place)?
+        } else {
+            symlink(&entry, &place)?
+        }
     }
     Ok(())
 }

@@ -23,7 +23,9 @@ pub fn add<'a>(
         return Ok(());
     }
     changes.edit_toml(&root.join(settings::FILE_NAME), "", |document| {
-        tables.into_iter().try_for_each(|(id, table)| add_problem(document, id, table))
+        tables
+            .into_iter()
+            .try_for_each(|(id, table)| add_problem(document, id, table))
     })
 }
 
@@ -40,13 +42,21 @@ fn add_problem(document: &mut DocumentMut, id: &str, mut table: Table) -> Result
     }
     let mut parent = Table::new();
     parent.set_implicit(true);
-    let problems = document.entry("problems").or_insert(Item::Table(parent)).as_table_like_mut();
-    problems.context("`problems` is not a table")?.insert(id, Item::Table(table));
+    let problems = document
+        .entry("problems")
+        .or_insert(Item::Table(parent))
+        .as_table_like_mut();
+    problems
+        .context("`problems` is not a table")?
+        .insert(id, Item::Table(table));
     Ok(())
 }
 
 /// Turns an inline table into one with a heading.
 fn spread<'a>(parent: &'a mut Table, key: &str) -> Option<&'a mut Table> {
     let table = parent.remove(key)?.into_table().ok()?;
-    parent.entry(key).or_insert(Item::Table(table)).as_table_mut()
+    parent
+        .entry(key)
+        .or_insert(Item::Table(table))
+        .as_table_mut()
 }

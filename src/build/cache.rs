@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::included;
-use crate::store::{Entry, record};
 use crate::inputs::{Disk, Inputs};
 use crate::model::{Included, Program};
+use crate::store::{Entry, record};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 
@@ -43,7 +43,12 @@ pub struct Build {
 
 /// The stem of the names of a program's entries.
 pub fn source_name(program: &Program, disk: &Disk) -> String {
-    Digest::of(files::relative(&program.main, &disk.root).as_os_str().as_encoded_bytes()).to_string()
+    Digest::of(
+        files::relative(&program.main, &disk.root)
+            .as_os_str()
+            .as_encoded_bytes(),
+    )
+    .to_string()
 }
 
 impl<'a> CacheEntry<'a> {
@@ -51,15 +56,32 @@ impl<'a> CacheEntry<'a> {
     pub fn of(program: &Program, disk: &'a Disk) -> Self {
         let mut name = Hasher::default();
         for source in program.sources().chain(&program.driver) {
-            name.part(files::relative(source, &disk.root).as_os_str().as_encoded_bytes());
+            name.part(
+                files::relative(source, &disk.root)
+                    .as_os_str()
+                    .as_encoded_bytes(),
+            );
         }
         for layer in program.included.iter().flat_map(Included::layers) {
-            name.part(files::relative(layer, &disk.root).as_os_str().as_encoded_bytes());
+            name.part(
+                files::relative(layer, &disk.root)
+                    .as_os_str()
+                    .as_encoded_bytes(),
+            );
         }
-        name.value(&(program.driver.is_some(), &*program.language, program.way_of_calling(), included::name(program)));
+        name.value(&(
+            program.driver.is_some(),
+            &*program.language,
+            program.way_of_calling(),
+            included::name(program),
+        ));
         name.value(&disk.sandbox.is_some());
         Self {
-            folder: disk.store.plain_path(Entry::Builds).join(format!("{}.{}", source_name(program, disk), name.finish())),
+            folder: disk.store.plain_path(Entry::Builds).join(format!(
+                "{}.{}",
+                source_name(program, disk),
+                name.finish()
+            )),
             disk,
         }
     }
@@ -67,7 +89,8 @@ impl<'a> CacheEntry<'a> {
     /// The last build, if its inputs are unchanged and its products are intact.
     pub fn current(&self) -> Option<Build> {
         let build: Build = record::load(&self.folder.join("record"))?;
-        let is_intact = || self.products_digest(&self.folder_of(&build)).ok() == Some(build.products_digest);
+        let is_intact =
+            || self.products_digest(&self.folder_of(&build)).ok() == Some(build.products_digest);
         (build.inputs.is_current(self.disk) && is_intact()).then_some(build)
     }
 
@@ -87,7 +110,11 @@ impl<'a> CacheEntry<'a> {
     /// Removed again unless it is kept.
     pub fn new_folder(&self) -> Result<TempDir> {
         fs::create_dir_all(&self.folder)
-            .and_then(|()| tempfile::Builder::new().prefix("b").tempdir_in(&self.folder))
+            .and_then(|()| {
+                tempfile::Builder::new()
+                    .prefix("b")
+                    .tempdir_in(&self.folder)
+            })
             .with_context(|| format!("cannot write in {}", self.disk.store.folder().display()))
     }
 
@@ -110,7 +137,10 @@ impl<'a> CacheEntry<'a> {
 
     fn products_digest(&self, folder: &Path) -> io::Result<Digest> {
         let mut hasher = Hasher::default();
-        for entry in walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+        for entry in walkdir::WalkDir::new(folder)
+            .min_depth(1)
+            .sort_by_file_name()
+        {
             let path = entry.map_err(io::Error::other)?.into_path();
             let about = fs::symlink_metadata(&path)?;
             hasher.part(files::shown(&path, folder));
@@ -127,10 +157,22 @@ impl<'a> CacheEntry<'a> {
     }
 
     fn prune(&self) {
-        let aged = |folder: PathBuf| Some((folder.metadata().ok()?.modified().ok()?.elapsed().ok()?, folder));
-        let mut builds: Vec<_> = files::entries(&self.folder).filter(|path| path.is_dir()).filter_map(aged).collect();
+        let aged = |folder: PathBuf| {
+            Some((
+                folder.metadata().ok()?.modified().ok()?.elapsed().ok()?,
+                folder,
+            ))
+        };
+        let mut builds: Vec<_> = files::entries(&self.folder)
+            .filter(|path| path.is_dir())
+            .filter_map(aged)
+            .collect();
         builds.sort();
-        for (_, folder) in builds.iter().skip(BUILDS_KEPT).filter(|(age, _)| *age > GRACE) {
+        for (_, folder) in builds
+            .iter()
+            .skip(BUILDS_KEPT)
+            .filter(|(age, _)| *age > GRACE)
+        {
             files::discard(folder);
         }
     }
@@ -141,6 +183,8 @@ impl Unrecorded {
         let mut builds = std::mem::take(&mut *self.0.lock().unwrap());
         Inputs::doubt_if_saved(builds.iter_mut().map(|(_, build)| &mut build.inputs), disk);
         // Failing to remember costs only time.
-        builds.iter().for_each(|(record, build)| drop(record::save(record, build)));
+        builds
+            .iter()
+            .for_each(|(record, build)| drop(record::save(record, build)));
     }
 }

@@ -100,7 +100,16 @@ pub fn compile(
     if let Some(entry) = &entry {
         mirror.add_main(&program.main, entry)?;
     }
-    let compilation = Compilation { builder, toolchain, program, folder, work_folder, staged, entry, mirror };
+    let compilation = Compilation {
+        builder,
+        toolchain,
+        program,
+        folder,
+        work_folder,
+        staged,
+        entry,
+        mirror,
+    };
     let plain = compilation.plain(permit);
     let is_edit = CacheEntry::of(own, disk).has_been_built();
     let attempt = compilation.settle(&plain, is_edit, inputs, supervisor)?;
@@ -109,23 +118,45 @@ pub fn compile(
     let Attempt { outcome, printed } = attempt;
     check_finished(&outcome, builder.time_limit)?;
     if outcome.succeeded() {
-        return if plain.permit.is_some() { check_products(folder) } else { Ok(()) };
+        return if plain.permit.is_some() {
+            check_products(folder)
+        } else {
+            Ok(())
+        };
     }
     let text = naming_originals(printed, &copies, work_folder, root);
-    let text = compilation.entry.as_ref().map_or_else(|| text.clone(), |entry| entry.explain(&text));
-    Err(diagnostics::failure(&text, &outcome.end.to_string(), own, disk, package, &outcome.refusals))
+    let text = compilation
+        .entry
+        .as_ref()
+        .map_or_else(|| text.clone(), |entry| entry.explain(&text));
+    Err(diagnostics::failure(
+        &text,
+        &outcome.end.to_string(),
+        own,
+        disk,
+        package,
+        &outcome.refusals,
+    ))
 }
 
 impl Compilation<'_> {
     /// The build just as the language gives it.
     fn plain(&self, permit: Option<Permit>) -> Variation {
-        let module = self.entry.as_ref().map(|_| self.mirror.path_of(&self.program.main));
+        let module = self
+            .entry
+            .as_ref()
+            .map(|_| self.mirror.path_of(&self.program.main));
         let places = Placeholders::new(self.program, &self.builder.disk.root, self.folder)
             .with_main(module.or(self.staged.main.clone()))
             .with_extras(self.staged.extras.clone())
             .with_sources_from(self.work_folder);
-        let permit = permit.map(|permit| self.mirror.open_to(permit.with(self.folder, Right::Write)));
-        Variation { places, flags: Vec::new(), permit }
+        let permit =
+            permit.map(|permit| self.mirror.open_to(permit.with(self.folder, Right::Write)));
+        Variation {
+            places,
+            flags: Vec::new(),
+            permit,
+        }
     }
 
     /// Runs the compiler until its result can be trusted.
@@ -144,14 +175,28 @@ impl Compilation<'_> {
             attempt = self.attempt(plain, supervisor)?;
         }
         if self.may_have_taken_a_precompiled_header(&attempt) {
-            let from_text = Variation { flags: vec![NO_PRECOMPILED_HEADERS.into()], ..plain.clone() };
+            let from_text = Variation {
+                flags: vec![NO_PRECOMPILED_HEADERS.into()],
+                ..plain.clone()
+            };
             attempt = self.attempt(&from_text, supervisor)?;
         }
         // Another solution may have been taken for the library's class of the same name.
         let solutions = &self.builder.disk.solutions;
-        if attempt.has_failed_alone() && self.program.family().may_mistake_a_neighbour(self.program, solutions) {
+        if attempt.has_failed_alone()
+            && self
+                .program
+                .family()
+                .may_mistake_a_neighbour(self.program, solutions)
+        {
             let places = plain.places.clone().without_neighbours();
-            let mut alone = self.attempt(&Variation { places, ..plain.clone() }, supervisor)?;
+            let mut alone = self.attempt(
+                &Variation {
+                    places,
+                    ..plain.clone()
+                },
+                supervisor,
+            )?;
             if alone.outcome.succeeded() {
                 alone.outcome.reads.merge(attempt.outcome.reads);
                 return Ok(alone);
@@ -168,8 +213,16 @@ impl Compilation<'_> {
         inputs: &mut Inputs,
         supervisor: &mut Supervisor,
     ) -> Result<Option<Attempt>> {
-        let shortcuts = self.builder.shortcuts(self.program, self.toolchain, &self.staged.extras, is_edit, supervisor);
-        let Some(shortcuts) = shortcuts else { return Ok(None) };
+        let shortcuts = self.builder.shortcuts(
+            self.program,
+            self.toolchain,
+            &self.staged.extras,
+            is_edit,
+            supervisor,
+        );
+        let Some(shortcuts) = shortcuts else {
+            return Ok(None);
+        };
         let shortened = Variation {
             places: plain.places.clone().with_extras(shortcuts.extras.clone()),
             flags: shortcuts.flags.clone(),
@@ -185,22 +238,38 @@ impl Compilation<'_> {
 
     /// The judge's own are never noted, and never out of date.
     fn may_have_taken_a_precompiled_header(&self, attempt: &Attempt) -> bool {
-        if !self.toolchain.compiler.as_ref().is_some_and(|tool| tool.is_gnu) {
+        if !self
+            .toolchain
+            .compiler
+            .as_ref()
+            .is_some_and(|tool| tool.is_gnu)
+        {
             return false;
         }
         let reads = &attempt.outcome.reads;
         if reads.is_partial {
-            let mut headers = self.program.sources().flat_map(|source| self.program.family().includes(source));
-            return headers.any(|header| header.with_added_extension(PRECOMPILED_EXTENSION).exists());
+            let mut headers = self
+                .program
+                .sources()
+                .flat_map(|source| self.program.family().includes(source));
+            return headers
+                .any(|header| header.with_added_extension(PRECOMPILED_EXTENSION).exists());
         }
-        let is_precompiled = |path: &OsString| files::extension_of(path.as_ref()) == PRECOMPILED_EXTENSION;
-        reads.paths.iter().any(|(path, access)| access.existed && is_precompiled(path))
+        let is_precompiled =
+            |path: &OsString| files::extension_of(path.as_ref()) == PRECOMPILED_EXTENSION;
+        reads
+            .paths
+            .iter()
+            .any(|(path, access)| access.existed && is_precompiled(path))
     }
 
     fn attempt(&self, variation: &Variation, supervisor: &mut Supervisor) -> Result<Attempt> {
         if let Some(flags) = self.staged.lone_flags {
             let places = Placeholders::new(self.program, &self.builder.disk.root, self.folder);
-            let lone = Variation { places: places.with_sources_from(self.work_folder), ..variation.clone() };
+            let lone = Variation {
+                places: places.with_sources_from(self.work_folder),
+                ..variation.clone()
+            };
             let first_step = self.run(&lone, flags, supervisor)?;
             if !first_step.outcome.succeeded() {
                 return Ok(first_step);
@@ -209,21 +278,47 @@ impl Compilation<'_> {
         self.run(variation, self.staged.flags, supervisor)
     }
 
-    fn run(&self, variation: &Variation, last_flags: &[&str], supervisor: &mut Supervisor) -> Result<Attempt> {
+    fn run(
+        &self,
+        variation: &Variation,
+        last_flags: &[&str],
+        supervisor: &mut Supervisor,
+    ) -> Result<Attempt> {
         let command = self.command(variation, last_flags);
         let outcome = toolchain::run_observed(supervisor, || {
-            let job =
-                toolchain::job(command.clone(), self.builder.time_limit, self.work_folder, variation.permit.as_ref());
-            Job { stderr_to_stdout: true, ..job }
+            let job = toolchain::job(
+                command.clone(),
+                self.builder.time_limit,
+                self.work_folder,
+                variation.permit.as_ref(),
+            );
+            Job {
+                stderr_to_stdout: true,
+                ..job
+            }
         })?;
         let mut printed = Vec::new();
         if !outcome.succeeded() {
-            supervisor.printed(&outcome)?.take(COMPILER_OUTPUT_BYTES).read_to_end(&mut printed)?;
+            supervisor
+                .printed(&outcome)?
+                .take(COMPILER_OUTPUT_BYTES)
+                .read_to_end(&mut printed)?;
         }
-        Ok(Attempt { outcome, printed: String::from_utf8_lossy(&printed).into_owned() })
+        Ok(Attempt {
+            outcome,
+            printed: String::from_utf8_lossy(&printed).into_owned(),
+        })
     }
 
-    fn command(&self, Variation { places, flags, permit }: &Variation, last_flags: &[&str]) -> Command {
+    fn command(
+        &self,
+        Variation {
+            places,
+            flags,
+            permit,
+        }: &Variation,
+        last_flags: &[&str],
+    ) -> Command {
         let mut args = places.expand(&self.program.language.build_command(), None);
         args.splice(1..1, flags.iter().cloned());
         args.extend(last_flags.iter().map(Into::into));
@@ -233,18 +328,35 @@ impl Compilation<'_> {
         if self.entry.is_some() {
             args.extend(self.mirror.renaming_flags(self.work_folder));
         }
-        Command { args, env: toolchain::environment(permit.as_ref(), places.environment(None)) }
+        Command {
+            args,
+            env: toolchain::environment(permit.as_ref(), places.environment(None)),
+        }
     }
 
-    fn note_inputs(&self, own: &Program, plain: &Variation, attempt: &Attempt, inputs: &mut Inputs) {
+    fn note_inputs(
+        &self,
+        own: &Program,
+        plain: &Variation,
+        attempt: &Attempt,
+        inputs: &mut Inputs,
+    ) {
         let (disk, outcome) = (&self.builder.disk, &attempt.outcome);
-        let looked_up = if own.family().uses_only_what_it_opens() { Aspect::Presence } else { Aspect::Content };
+        let looked_up = if own.family().uses_only_what_it_opens() {
+            Aspect::Presence
+        } else {
+            Aspect::Content
+        };
         inputs.add_compiler_reads(outcome.reads.clone(), looked_up, disk);
         // A compiler may hand its work to a server, which is not observed, so its own report always counts.
-        let reported = self.mirror.translate(depfile::read(&plain.places.depfile()));
+        let reported = self
+            .mirror
+            .translate(depfile::read(&plain.places.depfile()));
         reported.add_to(inputs, self.work_folder, disk);
         if outcome.reads.is_partial {
-            own.own_folder.iter().for_each(|folder| inputs.add(folder, Aspect::Tree, disk));
+            own.own_folder
+                .iter()
+                .for_each(|folder| inputs.add(folder, Aspect::Tree, disk));
             let has_depfile = outcome.succeeded() && !reported.files.is_empty();
             let command = self.command(plain, self.staged.flags);
             inputs.add_all_in_reach(&command, unobserved_aspect(self.program, has_depfile), disk);
@@ -266,40 +378,69 @@ impl Attempt {
 
     /// For a failure that met a limit, or that may rest on a file that nobody saw it miss.
     fn may_end_otherwise_next_time(&self) -> bool {
-        let Outcome { stopped, refusals, reads, .. } = &self.outcome;
-        let met_a_limit = stopped.is_some() || refusals.iter().any(|it| matches!(it, Refusal::Process { .. }));
-        !self.outcome.succeeded() && (met_a_limit || reads.is_partial || self.may_have_been_killed())
+        let Outcome {
+            stopped,
+            refusals,
+            reads,
+            ..
+        } = &self.outcome;
+        let met_a_limit = stopped.is_some()
+            || refusals
+                .iter()
+                .any(|it| matches!(it, Refusal::Process { .. }));
+        !self.outcome.succeeded()
+            && (met_a_limit || reads.is_partial || self.may_have_been_killed())
     }
 }
 
 /// A build may run the source's own code, as Template Haskell does, and so leave what the judge cannot read.
 fn check_products(folder: &Path) -> Result<(), Failure> {
     let is_sound = |entry: DirEntry| {
-        entry.depth() < MAX_DEPTH && (!entry.file_type().is_file() || File::open(entry.path()).is_ok())
+        entry.depth() < MAX_DEPTH
+            && (!entry.file_type().is_file() || File::open(entry.path()).is_ok())
     };
-    let is_readable = WalkDir::new(folder).into_iter().all(|entry| entry.is_ok_and(is_sound));
-    if is_readable { Ok(()) } else { Err(Failure::of_source("its build left files that cannot be read".into())) }
+    let is_readable = WalkDir::new(folder)
+        .into_iter()
+        .all(|entry| entry.is_ok_and(is_sound));
+    if is_readable {
+        Ok(())
+    } else {
+        Err(Failure::of_source(
+            "its build left files that cannot be read".into(),
+        ))
+    }
 }
 
 /// A copy may take its name from the source's text, as a Java class's does.
 fn unstaged(error: io::Error) -> Failure {
     match error.kind() {
-        io::ErrorKind::InvalidFilename => Failure::of_source("a name in it is too long for a file".into()),
+        io::ErrorKind::InvalidFilename => {
+            Failure::of_source("a name in it is too long for a file".into())
+        }
         _ => error.into(),
     }
 }
 
 /// A later copy may have been made from an earlier one.
-fn naming_originals(text: String, copies: &[(PathBuf, PathBuf)], work_folder: &Path, root: &Path) -> String {
+fn naming_originals(
+    text: String,
+    copies: &[(PathBuf, PathBuf)],
+    work_folder: &Path,
+    root: &Path,
+) -> String {
     copies.iter().rev().fold(text, |text, (copy, original)| {
-        let (name, own) = (files::shown(copy, work_folder), files::shown(original, root));
+        let (name, own) = (
+            files::shown(copy, work_folder),
+            files::shown(original, root),
+        );
         let renamed = |line: &str| match line.strip_prefix(&name) {
             Some(rest) if rest.starts_with([':', '(']) => format!("{own}{rest}"),
             _ => line.to_owned(),
         };
         // A bare name may also be a word of the message.
         let text: String = text.split_inclusive('\n').map(renamed).collect();
-        text.replace(&*copy.to_string_lossy(), &own).replace(&files::shown(copy, root), &own)
+        text.replace(&*copy.to_string_lossy(), &own)
+            .replace(&files::shown(copy, root), &own)
     })
 }
 

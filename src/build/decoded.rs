@@ -27,16 +27,34 @@ pub fn stage(
     disk: &Disk,
 ) -> io::Result<Vec<(PathBuf, PathBuf)>> {
     let base = base_of(program, &disk.root);
-    let needs_a_copy =
-        |file: &PathBuf| file.starts_with(base) && permit.is_none_or(|permit| permit.may_read(file)) && is_utf_16(file);
-    let headers = program.sources().flat_map(|source| program.family().includes(source));
-    let own = program.sources().chain(program.parts()).cloned().chain(headers);
+    let needs_a_copy = |file: &PathBuf| {
+        file.starts_with(base)
+            && permit.is_none_or(|permit| permit.may_read(file))
+            && is_utf_16(file)
+    };
+    let headers = program
+        .sources()
+        .flat_map(|source| program.family().includes(source));
+    let own = program
+        .sources()
+        .chain(program.parts())
+        .cloned()
+        .chain(headers);
     let mut originals: BTreeSet<_> = own.filter(needs_a_copy).collect();
     if originals.is_empty() {
         return Ok(Vec::new());
     }
-    let is_a_source = |file: &PathBuf| program.language.extensions.contains(&files::extension_of(file));
-    originals.extend(files::own_files(program.folder()).filter(is_a_source).filter(needs_a_copy));
+    let is_a_source = |file: &PathBuf| {
+        program
+            .language
+            .extensions
+            .contains(&files::extension_of(file))
+    };
+    originals.extend(
+        files::own_files(program.folder())
+            .filter(is_a_source)
+            .filter(needs_a_copy),
+    );
     // What is read through the links lies in the build's folder, where nothing is noted.
     inputs.add(base, Aspect::Tree, disk);
 
@@ -65,7 +83,11 @@ pub fn as_built<'a>(program: &'a Program, folder: &Path, root: &Path) -> Cow<'a,
     }
     let base = base_of(program, root);
     let mut moved = program.clone();
-    for file in [&mut moved.main].into_iter().chain(&mut moved.others).chain(&mut moved.driver) {
+    for file in [&mut moved.main]
+        .into_iter()
+        .chain(&mut moved.others)
+        .chain(&mut moved.driver)
+    {
         if let Ok(way) = file.strip_prefix(base) {
             *file = top.join(way);
         }
@@ -74,13 +96,19 @@ pub fn as_built<'a>(program: &'a Program, folder: &Path, root: &Path) -> Cow<'a,
 }
 
 pub fn is_utf_16(file: &Path) -> bool {
-    let start = files::read_start(file, 2).map(|(start, _)| start).unwrap_or_default();
+    let start = files::read_start(file, 2)
+        .map(|(start, _)| start)
+        .unwrap_or_default();
     Encoding::for_bom(&start).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
 /// Never through a link, which would lead to the user's file.
 pub fn write_decoded(original: &Path, copy: &Path) -> io::Result<()> {
-    io::copy(&mut clean::decoded(File::open(original)?)?, &mut File::create_new(copy)?).map(drop)
+    io::copy(
+        &mut clean::decoded(File::open(original)?)?,
+        &mut File::create_new(copy)?,
+    )
+    .map(drop)
 }
 
 /// The user's folder that the build's folder stands for.

@@ -20,14 +20,20 @@ pub struct Depfile {
 pub fn read(path: &Path) -> Depfile {
     let bytes = std::fs::read(path).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    let variables = text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-    Depfile { files: prerequisites(&bytes), variables: variables.map(str::to_owned).collect() }
+    let variables = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+    Depfile {
+        files: prerequisites(&bytes),
+        variables: variables.map(str::to_owned).collect(),
+    }
 }
 
 impl Depfile {
     /// `folder` is where the compiler of `other` ran.
     pub fn merge(&mut self, other: &Self, folder: &Path) {
-        self.files.extend(other.files.iter().map(|file| folder.join(file)));
+        self.files
+            .extend(other.files.iter().map(|file| folder.join(file)));
         self.variables.extend(other.variables.iter().cloned());
     }
 
@@ -40,9 +46,17 @@ impl Depfile {
     /// Its files, less the judge's own. `folder` is where the compiler ran.
     pub fn paths(&self, folder: &Path, disk: &Disk) -> Vec<(PathBuf, Aspect)> {
         let mut used = Vec::new();
-        for path in self.files.iter().map(|file| links::resolved(folder.join(file))) {
+        for path in self
+            .files
+            .iter()
+            .map(|file| links::resolved(folder.join(file)))
+        {
             if disk.tracks(&path) {
-                let aspect = if path.is_dir() { Aspect::Tree } else { Aspect::Content };
+                let aspect = if path.is_dir() {
+                    Aspect::Tree
+                } else {
+                    Aspect::Content
+                };
                 used.push((path, aspect));
             }
         }
@@ -67,7 +81,9 @@ fn prerequisites(text: &[u8]) -> Vec<PathBuf> {
     let mut bytes = text.iter().copied().chain([b'\n']).peekable();
     while let Some(byte) = bytes.next() {
         match (byte, bytes.peek()) {
-            (b'#', _) if word.is_empty() && !past_colon => while bytes.next_if(|&next| next != b'\n').is_some() {},
+            (b'#', _) if word.is_empty() && !past_colon => {
+                while bytes.next_if(|&next| next != b'\n').is_some() {}
+            }
             (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => word.extend(bytes.next()),
             (b'\\', Some(b'\n')) => {
                 bytes.next();
@@ -93,6 +109,9 @@ mod tests {
     #[test]
     fn a_depfile_may_escape_and_continue_lines() {
         let text = b"out\\ dir/a: my\\ dir/a.cc \\\n b$$.h c\\#.h\n\nb$$.h:\n# env-dep:X=a: b\n";
-        assert_eq!(prerequisites(text), ["my dir/a.cc", "b$.h", "c#.h"].map(PathBuf::from));
+        assert_eq!(
+            prerequisites(text),
+            ["my dir/a.cc", "b$.h", "c#.h"].map(PathBuf::from)
+        );
     }
 }

@@ -37,22 +37,35 @@ pub fn gather(
             copies.extend(own_files(program, &top).filter(|_| own.is_none()));
             for layer in own.iter().chain(folders) {
                 inputs.add(layer, Aspect::Tree, disk);
-                let found = files::files_below(layer, files::is_clutter).collect::<Result<Vec<_>, _>>()?;
-                copies.extend(found.into_iter().map(|file| (top.join(files::relative(&file, layer)), file)));
+                let found =
+                    files::files_below(layer, files::is_clutter).collect::<Result<Vec<_>, _>>()?;
+                copies.extend(
+                    found
+                        .into_iter()
+                        .map(|file| (top.join(files::relative(&file, layer)), file)),
+                );
             }
         }
         Some(Included::Archives { archives, .. }) => {
             for archive in archives {
                 inputs.add(archive, Aspect::Content, disk);
-                let unpacked = File::open(archive).and_then(|file| tar::Archive::new(file).unpack(&top));
-                unpacked.with_context(|| format!("cannot unpack {}", files::shown(archive, &disk.root)))?;
+                let unpacked =
+                    File::open(archive).and_then(|file| tar::Archive::new(file).unpack(&top));
+                unpacked.with_context(|| {
+                    format!("cannot unpack {}", files::shown(archive, &disk.root))
+                })?;
             }
             copies.extend(own_files(program, &top));
         }
     }
     let headers = program.includes();
-    let is_code =
-        |file: &PathBuf| program.language.extensions.contains(&files::extension_of(file)) || headers.contains(file);
+    let is_code = |file: &PathBuf| {
+        program
+            .language
+            .extensions
+            .contains(&files::extension_of(file))
+            || headers.contains(file)
+    };
     for (copy, original) in &copies {
         builder.check_link(original)?;
         inputs.add(original, Aspect::Content, disk);
@@ -71,9 +84,15 @@ pub fn gather(
 
 /// The sources, and the headers beside them.
 fn own_files(program: &Program, top: &Path) -> impl Iterator<Item = (PathBuf, PathBuf)> {
-    let is_beside = |file: &PathBuf| file.parent() == Some(program.folder()) && name(program).is_none();
-    let headers = program.sources().flat_map(|source| program.family().includes(source)).filter(is_beside);
-    let others = headers.chain(program.others.clone()).map(|file| (top.join(files::name_of(&file)), file));
+    let is_beside =
+        |file: &PathBuf| file.parent() == Some(program.folder()) && name(program).is_none();
+    let headers = program
+        .sources()
+        .flat_map(|source| program.family().includes(source))
+        .filter(is_beside);
+    let others = headers
+        .chain(program.others.clone())
+        .map(|file| (top.join(files::name_of(&file)), file));
     Vec::from_iter(others.chain([(main_copy(program, top), program.main.clone())])).into_iter()
 }
 
@@ -87,26 +106,52 @@ fn main_copy(program: &Program, top: &Path) -> PathBuf {
 
 /// The program that [`gather`] has made. It starts in a file called `main`, or else in the problem's driver.
 pub fn as_built<'a>(program: &'a Program, folder: &Path) -> Cow<'a, Program> {
-    let Some(included) = &program.included else { return Cow::Borrowed(program) };
+    let Some(included) = &program.included else {
+        return Cow::Borrowed(program);
+    };
     let top = folder.join(FOLDER);
     let is_source = |file: &PathBuf| {
-        let is_in_reach = matches!(included, Included::Folders { .. }) || file.parent() == Some(&top);
-        is_in_reach && program.language.extensions.contains(&files::extension_of(file))
+        let is_in_reach =
+            matches!(included, Included::Folders { .. }) || file.parent() == Some(&top);
+        is_in_reach
+            && program
+                .language
+                .extensions
+                .contains(&files::extension_of(file))
     };
-    let mut sources: Vec<_> = files::files_below(&top, files::is_clutter).flatten().filter(is_source).collect();
+    let mut sources: Vec<_> = files::files_below(&top, files::is_clutter)
+        .flatten()
+        .filter(is_source)
+        .collect();
     sources.sort();
     let is_main = |file: &&PathBuf| source::is_named_main(file);
     let own = main_copy(program, &top);
     // A header is no source, and is compiled only where one includes it.
     let fallback = sources.first().filter(|_| !sources.contains(&own));
     let is_driver = |file: &&PathBuf| {
-        let is_the_problems = included.layers().iter().any(|layer| layer.join(files::relative(file, &top)).is_file());
+        let is_the_problems = included
+            .layers()
+            .iter()
+            .any(|layer| layer.join(files::relative(file, &top)).is_file());
         let family = program.family();
-        let uses = |user: &Path, used: &Path| family.may_use(&source::read(user), &files::stem_of(used));
-        is_the_problems && family.has_main(file) && !uses(&own, file) && (uses(file, &own) || !family.has_main(&own))
+        let uses =
+            |user: &Path, used: &Path| family.may_use(&source::read(user), &files::stem_of(used));
+        is_the_problems
+            && family.has_main(file)
+            && !uses(&own, file)
+            && (uses(file, &own) || !family.has_main(&own))
     };
-    let main =
-        sources.iter().find(is_main).or_else(|| sources.iter().find(is_driver)).or(fallback).unwrap_or(&own).clone();
+    let main = sources
+        .iter()
+        .find(is_main)
+        .or_else(|| sources.iter().find(is_driver))
+        .or(fallback)
+        .unwrap_or(&own)
+        .clone();
     sources.retain(|source| *source != main && program.family().takes_all_sources());
-    Cow::Owned(Program { main, others: sources, ..program.clone() })
+    Cow::Owned(Program {
+        main,
+        others: sources,
+        ..program.clone()
+    })
 }

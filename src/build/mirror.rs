@@ -30,7 +30,10 @@ impl Mirror {
     }
 
     pub fn at(top: PathBuf) -> Self {
-        Self { top, replaced: Vec::new() }
+        Self {
+            top,
+            replaced: Vec::new(),
+        }
     }
 
     pub fn path_of(&self, file: &Path) -> PathBuf {
@@ -39,7 +42,9 @@ impl Mirror {
 
     /// Call it after the files are replaced. Its links lead only to what the permit has already.
     pub fn open_to(&self, permit: Permit) -> Permit {
-        self.replaced.iter().fold(permit, |permit, file| permit.with(&self.path_of(file), Right::Read))
+        self.replaced.iter().fold(permit, |permit, file| {
+            permit.with(&self.path_of(file), Right::Read)
+        })
     }
 
     /// The file need not exist.
@@ -56,7 +61,10 @@ impl Mirror {
     /// Returns the file's place in the mirror, which is then free.
     fn make_room_for(&mut self, file: &Path) -> io::Result<PathBuf> {
         let file = files::normalized(file);
-        Vec::from_iter(file.ancestors().skip(1)).into_iter().rev().try_for_each(|folder| self.open(folder))?;
+        Vec::from_iter(file.ancestors().skip(1))
+            .into_iter()
+            .rev()
+            .try_for_each(|folder| self.open(folder))?;
         let copy = self.path_of(&file);
         let _ = fs::remove_file(&copy);
         self.replaced.push(file);
@@ -67,19 +75,29 @@ impl Mirror {
     pub fn add_main(&mut self, module: &Path, entry: &Entry) -> io::Result<()> {
         let generated = entry::file_of(module);
         self.replace(&generated, &entry.as_main())?;
-        self.replace(module, &(source::read(module) + &entry::inclusion(&generated)))
+        self.replace(
+            module,
+            &(source::read(module) + &entry::inclusion(&generated)),
+        )
     }
 
     /// Make rustc's messages, and a program's panics, name files as they would from `folder` with no mirror.
     pub fn renaming_flags(&self, folder: &Path) -> [OsString; 2] {
-        [(self.top.clone(), "=/"), (self.path_of(folder), "=")]
-            .map(|(from, to)| OsString::from_iter(["--remap-path-prefix=".as_ref(), from.as_os_str(), to.as_ref()]))
+        [(self.top.clone(), "=/"), (self.path_of(folder), "=")].map(|(from, to)| {
+            OsString::from_iter([
+                "--remap-path-prefix=".as_ref(),
+                from.as_os_str(),
+                to.as_ref(),
+            ])
+        })
     }
 
     /// Makes a compiler's report name the user's files.
     pub fn translate(&self, mut reported: Depfile) -> Depfile {
         for file in &mut reported.files {
-            *file = file.strip_prefix(&self.top).map_or_else(|_| file.clone(), |real| Path::new("/").join(real));
+            *file = file
+                .strip_prefix(&self.top)
+                .map_or_else(|_| file.clone(), |real| Path::new("/").join(real));
         }
         reported
     }
@@ -99,7 +117,8 @@ impl Mirror {
 impl Drop for Mirror {
     fn drop(&mut self) {
         for file in &self.replaced {
-            let _ = fs::remove_file(self.path_of(file)).and_then(|()| symlink(file, self.path_of(file)));
+            let _ = fs::remove_file(self.path_of(file))
+                .and_then(|()| symlink(file, self.path_of(file)));
         }
     }
 }

@@ -27,7 +27,7 @@ use self::precompiled::Precompiled;
 pub use self::runnable::Runnable;
 use self::toolchain::{Toolchain, Toolchains};
 use crate::inputs::{Disk, Inputs};
-use crate::model::{Profile, Detail, Program, Size, Time};
+use crate::model::{Detail, Profile, Program, Size, Time};
 use crate::process::{Outcome, Stop, Supervisor};
 use crate::sandbox::Permit;
 use crate::store::Entry;
@@ -42,7 +42,10 @@ const LINKER_SPACE: Size = Size::mib(256);
 #[derive(Debug, Clone)]
 pub enum Failure {
     /// CE.
-    Compile { message: String, detail: Box<Detail> },
+    Compile {
+        message: String,
+        detail: Box<Detail>,
+    },
     /// The compiler or the interpreter that it needs is not installed.
     MissingTool(String),
     /// It is in a dialect of its language that is not supported.
@@ -60,12 +63,17 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
 impl Failure {
     /// CE, with no word from a compiler.
     fn of_source(message: String) -> Self {
-        Self::Compile { message, detail: Box::default() }
+        Self::Compile {
+            message,
+            detail: Box::default(),
+        }
     }
 
     /// JE. `sign` is what shows that the compiler was killed.
     fn killed(sign: &str) -> Self {
-        Self::Judge(format!("something outside the judge ended the compiler ({sign}); is the machine short of memory?"))
+        Self::Judge(format!(
+            "something outside the judge ended the compiler ({sign}); is the machine short of memory?"
+        ))
     }
 
     pub fn message(&self) -> &str {
@@ -102,8 +110,12 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(disk: Disk, time_limit: Duration, cancel: &Cancel) -> Self {
-        let (toolchains, unrecorded, manifests, recipes, extra_variables, namesakes) = Default::default();
-        let (cancel, precompiled) = (cancel.clone(), Precompiled::new(disk.store.plain_path(Entry::Precompiled)));
+        let (toolchains, unrecorded, manifests, recipes, extra_variables, namesakes) =
+            Default::default();
+        let (cancel, precompiled) = (
+            cancel.clone(),
+            Precompiled::new(disk.store.plain_path(Entry::Precompiled)),
+        );
         Self {
             disk,
             time_limit,
@@ -133,7 +145,9 @@ impl Builder {
                 _ => singles.push(vec![index]),
             }
         }
-        singles.iter().for_each(|batch| self.foresee(programs[batch[0]]));
+        singles
+            .iter()
+            .for_each(|batch| self.foresee(programs[batch[0]]));
         packages.into_iter().chain(singles).collect()
     }
 
@@ -142,23 +156,44 @@ impl Builder {
         // A program that is no target stays a lone file, as it was when it was written. A module may use the package.
         let uses_package = |manifest: &Arc<Manifest>| {
             manifest.may_hold(&batch[0].main)
-                || (manifest.has_package() && (batch[0].profile == Profile::Author || batch[0].is_module()))
+                || (manifest.has_package()
+                    && (batch[0].profile == Profile::Author || batch[0].is_module()))
         };
         if let Some(built) = self.build_around_links(batch, supervisor) {
             return built;
         }
-        let built = self.manifest_of(batch[0]).and_then(|manifest| match manifest.filter(uses_package) {
-            Some(manifest) => cargo::build(self, &manifest, batch, supervisor),
-            None => batch.iter().map(|program| self.build_alone(program, supervisor)).collect(),
+        let built =
+            self.manifest_of(batch[0])
+                .and_then(|manifest| match manifest.filter(uses_package) {
+                    Some(manifest) => cargo::build(self, &manifest, batch, supervisor),
+                    None => batch
+                        .iter()
+                        .map(|program| self.build_alone(program, supervisor))
+                        .collect(),
+                });
+        let mut built = built.unwrap_or_else(|failure| {
+            vec![
+                Built {
+                    result: Err(failure),
+                    inputs: Inputs::default()
+                };
+                batch.len()
+            ]
         });
-        let mut built = built
-            .unwrap_or_else(|failure| vec![Built { result: Err(failure), inputs: Inputs::default() }; batch.len()]);
-        let tracer = built.iter().any(|it| it.result.is_ok()).then(|| self.tracer(batch[0], supervisor)).flatten();
+        let tracer = built
+            .iter()
+            .any(|it| it.result.is_ok())
+            .then(|| self.tracer(batch[0], supervisor))
+            .flatten();
         for Built { result, .. } in &mut built {
             if let (Ok(runnable), Some(tracer)) = (&mut *result, &tracer) {
                 runnable.preload(tracer);
             }
-            if let Some(folder) = result.as_ref().err().and_then(|failure| self.full_folder(failure)) {
+            if let Some(folder) = result
+                .as_ref()
+                .err()
+                .and_then(|failure| self.full_folder(failure))
+            {
                 *result = Err(Failure::Judge(space::advice(&folder)));
             }
         }
@@ -166,12 +201,23 @@ impl Builder {
     }
 
     /// `None` unless a sandbox refuses one of the programs' links. That one is then CE.
-    fn build_around_links(&self, batch: &[&Program], supervisor: &mut Supervisor) -> Option<Vec<Built>> {
-        let refusal =
-            |program: &Program| program.sources().chain(program.parts()).find_map(|it| self.check_link(it).err());
+    fn build_around_links(
+        &self,
+        batch: &[&Program],
+        supervisor: &mut Supervisor,
+    ) -> Option<Vec<Built>> {
+        let refusal = |program: &Program| {
+            program
+                .sources()
+                .chain(program.parts())
+                .find_map(|it| self.check_link(it).err())
+        };
         batch.iter().find_map(|program| refusal(program))?;
         let build = |program: &&Program| match refusal(program) {
-            Some(failure) => Built { result: Err(failure), inputs: Inputs::default() },
+            Some(failure) => Built {
+                result: Err(failure),
+                inputs: Inputs::default(),
+            },
             None => self.build(&[program], supervisor).remove(0),
         };
         Some(batch.iter().map(build).collect())
@@ -179,19 +225,40 @@ impl Builder {
 
     fn check_link(&self, source: &Path) -> Result<(), Failure> {
         let refused = |why| Failure::of_source(format!("{why}, which the sandbox does not follow"));
-        self.disk.sandbox.as_ref().map_or(Ok(()), |sandbox| sandbox.check_link(source).map_err(refused))
+        self.disk.sandbox.as_ref().map_or(Ok(()), |sandbox| {
+            sandbox.check_link(source).map_err(refused)
+        })
     }
 
     /// In a sandbox: its tools and its own files.
     fn permit(&self, program: &Program, toolchain: &Toolchain) -> Option<Permit> {
-        Some(self.disk.sandbox.as_ref()?.for_program(program, toolchain.permit.clone()?))
+        Some(
+            self.disk
+                .sandbox
+                .as_ref()?
+                .for_program(program, toolchain.permit.clone()?),
+        )
     }
 
     /// Of all that building and running it depend on, but for files. `None` if it has no toolchain.
     pub fn fingerprint(&self, program: &Program, supervisor: &mut Supervisor) -> Option<Digest> {
-        let toolchain = self.toolchains.of(program, &self.disk, supervisor).ok()?.digest;
-        let (entry, mut hasher) = (CacheEntry::of(program, &self.disk).name(), Hasher::default());
-        Some(hasher.digest(toolchain).part(entry).variables(&runnable::PASSED_ON).value(&self.time_limit).finish())
+        let toolchain = self
+            .toolchains
+            .of(program, &self.disk, supervisor)
+            .ok()?
+            .digest;
+        let (entry, mut hasher) = (
+            CacheEntry::of(program, &self.disk).name(),
+            Hasher::default(),
+        );
+        Some(
+            hasher
+                .digest(toolchain)
+                .part(entry)
+                .variables(&runnable::PASSED_ON)
+                .value(&self.time_limit)
+                .finish(),
+        )
     }
 
     /// Call it after a series of builds, or some of them will be made again.
@@ -204,12 +271,21 @@ impl Builder {
     fn full_folder(&self, failure: &Failure) -> Option<PathBuf> {
         let folders = [self.disk.store.folder().to_owned(), std::env::temp_dir()].into_iter();
         match failure {
-            Failure::Judge(why) if space::is_complaint(why) => folders.min_by_key(|folder| space::free_bytes(folder)),
+            Failure::Judge(why) if space::is_complaint(why) => {
+                folders.min_by_key(|folder| space::free_bytes(folder))
+            }
             Failure::Compile { detail, .. } => {
                 // A linker writes through a mapping, so a full disk kills it with SIGBUS.
-                let was_killed = detail.compiler.iter().flat_map(|it| &it.lines).any(|line| line.contains("Bus error"));
-                let is_tight = |folder: &Path| was_killed && space::free_bytes(folder) < LINKER_SPACE.0;
-                folders.into_iter().find(|folder| space::is_full(folder) || is_tight(folder))
+                let was_killed = detail
+                    .compiler
+                    .iter()
+                    .flat_map(|it| &it.lines)
+                    .any(|line| line.contains("Bus error"));
+                let is_tight =
+                    |folder: &Path| was_killed && space::free_bytes(folder) < LINKER_SPACE.0;
+                folders
+                    .into_iter()
+                    .find(|folder| space::is_full(folder) || is_tight(folder))
             }
             _ => None,
         }
@@ -218,26 +294,53 @@ impl Builder {
     /// The nearest one.
     fn manifest_of(&self, program: &Program) -> Result<Option<Arc<Manifest>>, Failure> {
         let root = &self.disk.root;
-        let Some(path) = program.family().cargo_manifest(program, root).filter(|_| program.included.is_none()) else {
+        let Some(path) = program
+            .family()
+            .cargo_manifest(program, root)
+            .filter(|_| program.included.is_none())
+        else {
             return Ok(None);
         };
-        let read =
-            || Manifest::read(&path).map(Arc::new).map_err(|error| format!("{}: {error:#}", files::shown(&path, root)));
-        self.manifests.get(path.clone(), read).map(Some).map_err(Failure::Judge)
+        let read = || {
+            Manifest::read(&path)
+                .map(Arc::new)
+                .map_err(|error| format!("{}: {error:#}", files::shown(&path, root)))
+        };
+        self.manifests
+            .get(path.clone(), read)
+            .map(Some)
+            .map_err(Failure::Judge)
     }
 
-    fn build_alone(&self, program: &Program, supervisor: &mut Supervisor) -> Result<Built, Failure> {
+    fn build_alone(
+        &self,
+        program: &Program,
+        supervisor: &mut Supervisor,
+    ) -> Result<Built, Failure> {
         let toolchain = self.toolchains.of(program, &self.disk, supervisor)?;
         let entry = CacheEntry::of(program, &self.disk);
-        let build = match entry.current().filter(|build| build.inputs.command == toolchain.digest) {
+        let build = match entry
+            .current()
+            .filter(|build| build.inputs.command == toolchain.digest)
+        {
             Some(build) => build,
             None => {
                 let (folder, mut inputs) = (entry.new_folder()?, Inputs::new(toolchain.digest));
-                match compile::compile(self, program, &toolchain, folder.path(), &mut inputs, supervisor) {
+                match compile::compile(
+                    self,
+                    program,
+                    &toolchain,
+                    folder.path(),
+                    &mut inputs,
+                    supervisor,
+                ) {
                     Ok(()) => entry.keep(folder, inputs, &self.unrecorded)?,
                     Err(failure) => {
                         files::discard(folder.path());
-                        return Ok(Built { result: Err(failure), inputs });
+                        return Ok(Built {
+                            result: Err(failure),
+                            inputs,
+                        });
                     }
                 }
             }
@@ -252,12 +355,21 @@ impl Builder {
 /// A compiler that had to be stopped says nothing of the source, so it gets a message of ours.
 fn check_finished(outcome: &Outcome, time_limit: Duration) -> Result<(), Failure> {
     let message = match outcome.stopped {
-        None if outcome.may_have_been_killed() => return Err(Failure::killed(&outcome.end.in_brief())),
+        None if outcome.may_have_been_killed() => {
+            return Err(Failure::killed(&outcome.end.in_brief()));
+        }
         None => return Ok(()),
         Some(Stop::Cancelled) => return Err(Failure::Judge("the build was cancelled".into())),
-        Some(Stop::Starved) => return Err(Failure::Judge("the machine is too busy to finish the build".into())),
+        Some(Stop::Starved) => {
+            return Err(Failure::Judge(
+                "the machine is too busy to finish the build".into(),
+            ));
+        }
         Some(Stop::Cpu | Stop::Wall) => {
-            format!("the build did not finish in {}; `build-time-limit` sets that", Time(time_limit))
+            format!(
+                "the build did not finish in {}; `build-time-limit` sets that",
+                Time(time_limit)
+            )
         }
         Some(Stop::Memory) => "the compiler ran out of memory".into(),
         Some(Stop::Output) => "the compiler wrote without end".into(),

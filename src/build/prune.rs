@@ -16,8 +16,10 @@ impl Builder {
     pub fn prune(&self, programs: &[&Program]) {
         self.precompiled.prune();
         self.disk.lists.prune(programs.len());
-        let mut variants: HashMap<_, Vec<PathBuf>> =
-            programs.iter().map(|program| (cache::source_name(program, &self.disk), Vec::new())).collect();
+        let mut variants: HashMap<_, Vec<PathBuf>> = programs
+            .iter()
+            .map(|program| (cache::source_name(program, &self.disk), Vec::new()))
+            .collect();
         for entry in files::entries(self.disk.store.path(Entry::Builds)) {
             match variants.get_mut(&files::stem_of(&entry)) {
                 Some(entries) => entries.push(entry),
@@ -28,7 +30,8 @@ impl Builder {
             prune::keep_newest(entries, VARIANTS_KEPT);
         }
 
-        let mut homes: HashSet<_> = files::entries(self.disk.store.plain_path(Entry::Cargo)).collect();
+        let mut homes: HashSet<_> =
+            files::entries(self.disk.store.plain_path(Entry::Cargo)).collect();
         for program in programs {
             if !homes.is_empty()
                 && let Some(manifest) = program.family().cargo_manifest(program, &self.disk.root)

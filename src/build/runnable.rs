@@ -9,7 +9,7 @@ use super::origins::Origins;
 use super::toolchain::{Tool, Toolchain};
 use super::{Builder, decoded, included};
 use crate::inputs::{Aspect, Disk, Inputs};
-use crate::model::{DataPlace, Profile, Included, Language, Limits, Program};
+use crate::model::{DataPlace, Included, Language, Limits, Profile, Program};
 use crate::process::{Command, Reads, Right};
 use crate::sandbox::Permit;
 use crate::support::digest::Hasher;
@@ -18,7 +18,14 @@ use crate::support::{files, links};
 /// The name of `{exe}` in a build's folder.
 pub const EXECUTABLE: &str = "program";
 /// With `PATH`, all of the judge's environment that a solution sees, so that CI's tokens do not reach it.
-pub(super) const PASSED_ON: [&str; 6] = ["HOME", LIBRARY_PATH, "JAVA_HOME", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"];
+pub(super) const PASSED_ON: [&str; 6] = [
+    "HOME",
+    LIBRARY_PATH,
+    "JAVA_HOME",
+    "VIRTUAL_ENV",
+    "PYTHONPATH",
+    "NODE_PATH",
+];
 const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 /// Tells a launcher which files beside the source are not to be imported.
 const HIDDEN_FILES: &str = "JUDGE_HIDDEN_FILES";
@@ -57,16 +64,31 @@ pub struct Placeholders {
 
 impl Builder {
     /// `folder` is the build's.
-    pub(super) fn runnable(&self, program: &Program, toolchain: Option<&Toolchain>, folder: &Path) -> Runnable {
+    pub(super) fn runnable(
+        &self,
+        program: &Program,
+        toolchain: Option<&Toolchain>,
+        folder: &Path,
+    ) -> Runnable {
         let interpreter = toolchain.and_then(|toolchain| toolchain.interpreter.as_ref());
-        let permit = toolchain.and_then(|it| self.permit(program, it)).map(|permit| permit.with(folder, Right::Read));
-        let hidden = interpreter.map(|tool| self.namesakes(program.folder(), tool)).filter(|names| !names.is_empty());
-        let (root, manifest) = (&self.disk.root, program.family().cargo_manifest(program, &self.disk.root));
+        let permit = toolchain
+            .and_then(|it| self.permit(program, it))
+            .map(|permit| permit.with(folder, Right::Read));
+        let hidden = interpreter
+            .map(|tool| self.namesakes(program.folder(), tool))
+            .filter(|names| !names.is_empty());
+        let (root, manifest) = (
+            &self.disk.root,
+            program.family().cargo_manifest(program, &self.disk.root),
+        );
         let origins = Origins {
             root: root.clone(),
             folder: program.folder().to_owned(),
             build_folder: folder.to_owned(),
-            package: manifest.as_deref().and_then(Path::parent).map(Path::to_owned),
+            package: manifest
+                .as_deref()
+                .and_then(Path::parent)
+                .map(Path::to_owned),
         };
         let data_folders = self.data_folders(program, folder);
         let program = &*included::as_built(program, folder);
@@ -74,16 +96,30 @@ impl Builder {
         let (family, language) = (program.family(), program.language.clone());
         let launcher = family.launcher(program, folder, hidden.is_some());
         let places = Placeholders::new(program, root, folder).with_main(launcher);
-        let extra = self.extra_variables.get(language.name.clone(), || family.extra_variable(&mut self.disk.files()));
-        let extras = extra.into_iter().chain(hidden.as_deref().map(|names| (HIDDEN_FILES, names)));
-        let passed_on =
-            PASSED_ON.iter().chain(&["PATH"]).filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-        let mut env: BTreeMap<OsString, _> = passed_on.chain([("LANG".into(), "C.UTF-8".into())]).collect();
-        env.extend(permit.iter().map(|permit| ("PATH".into(), permit.path.clone())));
+        let extra = self.extra_variables.get(language.name.clone(), || {
+            family.extra_variable(&mut self.disk.files())
+        });
+        let extras = extra
+            .into_iter()
+            .chain(hidden.as_deref().map(|names| (HIDDEN_FILES, names)));
+        let passed_on = PASSED_ON
+            .iter()
+            .chain(&["PATH"])
+            .filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
+        let mut env: BTreeMap<OsString, _> = passed_on
+            .chain([("LANG".into(), "C.UTF-8".into())])
+            .collect();
+        env.extend(
+            permit
+                .iter()
+                .map(|permit| ("PATH".into(), permit.path.clone())),
+        );
         env.retain(|name, _| language.env.keys().all(|own| name != own.as_str()));
         env.extend(extras.map(|(name, value)| (name.into(), places.fill(value, None))));
         if let Some((name, modules)) = family.drawing_modules(folder).filter(|_| program.may_draw) {
-            let rest = env.remove(OsStr::new(name)).or_else(|| Some(places.fill(language.env.get(name)?, None)));
+            let rest = env
+                .remove(OsStr::new(name))
+                .or_else(|| Some(places.fill(language.env.get(name)?, None)));
             let folders = Vec::from_iter([modules.into_os_string()].into_iter().chain(rest));
             env.insert(name.into(), folders.join(OsStr::new(":")));
         }
@@ -108,18 +144,33 @@ impl Builder {
         }
         let root = &self.disk.root;
         let manifest = program.family().cargo_manifest(program, root);
-        let home = manifest.as_deref().and_then(Path::parent).unwrap_or(program.home());
-        let above = home.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
+        let home = manifest
+            .as_deref()
+            .and_then(Path::parent)
+            .unwrap_or(program.home());
+        let above = home
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(root));
         let root = (!home.starts_with(root)).then_some(root.as_path());
-        [home].into_iter().chain(above).chain(root).map(Path::to_owned).collect()
+        [home]
+            .into_iter()
+            .chain(above)
+            .chain(root)
+            .map(Path::to_owned)
+            .collect()
     }
 
     /// The solutions in `folder` that are named as the interpreter's own modules. Only a helper may stand in for one.
     fn namesakes(&self, folder: &Path, interpreter: &Tool) -> String {
-        self.namesakes.get((interpreter.path.clone(), folder.to_owned()), || {
-            let names = interpreter.library.iter().filter(|name| self.disk.solutions.contains(&folder.join(name)));
-            Vec::from_iter(names.cloned().collect::<BTreeSet<_>>()).join(" ")
-        })
+        self.namesakes
+            .get((interpreter.path.clone(), folder.to_owned()), || {
+                let names = interpreter
+                    .library
+                    .iter()
+                    .filter(|name| self.disk.solutions.contains(&folder.join(name)));
+                Vec::from_iter(names.cloned().collect::<BTreeSet<_>>()).join(" ")
+            })
     }
 }
 
@@ -131,15 +182,26 @@ impl Runnable {
 
     /// The folder is given apart, because `LD_PRELOAD` cannot hold a space.
     pub(super) fn preload(&mut self, library: &Path) {
-        self.permit = self.permit.take().map(|permit| permit.with(library, Right::Read));
-        let folders = [library.with_file_name("").into()].into_iter().chain(self.env.remove(OsStr::new(LIBRARY_PATH)));
-        self.env.insert(LIBRARY_PATH.into(), Vec::from_iter(folders).join(OsStr::new(":")));
-        self.env.insert("LD_PRELOAD".into(), files::name_of(library).into());
+        self.permit = self
+            .permit
+            .take()
+            .map(|permit| permit.with(library, Right::Read));
+        let folders = [library.with_file_name("").into()]
+            .into_iter()
+            .chain(self.env.remove(OsStr::new(LIBRARY_PATH)));
+        self.env.insert(
+            LIBRARY_PATH.into(),
+            Vec::from_iter(folders).join(OsStr::new(":")),
+        );
+        self.env
+            .insert("LD_PRELOAD".into(), files::name_of(library).into());
     }
 
     /// Whether it could have read the file itself.
     pub fn may_read(&self, file: &Path) -> bool {
-        self.permit.as_ref().is_none_or(|permit| permit.may_read(file))
+        self.permit
+            .as_ref()
+            .is_none_or(|permit| permit.may_read(file))
     }
 
     /// What the build wrote, in a language that writes one.
@@ -173,7 +235,11 @@ impl Runnable {
         args.extend(extra);
         Command {
             args,
-            env: Vec::from_iter(BTreeMap::from_iter(self.places.environment(Some(limits)).chain(self.env.clone()))),
+            env: Vec::from_iter(BTreeMap::from_iter(
+                self.places
+                    .environment(Some(limits))
+                    .chain(self.env.clone()),
+            )),
         }
     }
 }
@@ -203,7 +269,10 @@ impl Placeholders {
 
     /// Makes `{folder}` the build's own, so that the compiler finds nothing that lies beside the source.
     pub fn without_neighbours(self) -> Self {
-        Self { folder: self.dir.clone(), ..self }
+        Self {
+            folder: self.dir.clone(),
+            ..self
+        }
     }
 
     pub fn depfile(&self) -> PathBuf {
@@ -214,24 +283,45 @@ impl Placeholders {
     pub fn with_sources_from(self, base: &Path) -> Self {
         let relative = |path: &PathBuf| match files::relative(path, base) {
             // A compiler would take such a name for an option.
-            name if matches!(name.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]) => Path::new(".").join(name),
+            name if matches!(name.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]) => {
+                Path::new(".").join(name)
+            }
             name => name.to_owned(),
         };
-        let [sources, extras] = [&self.sources, &self.extras].map(|paths| paths.iter().map(relative).collect());
-        Self { sources, extras, ..self }
+        let [sources, extras] =
+            [&self.sources, &self.extras].map(|paths| paths.iter().map(relative).collect());
+        Self {
+            sources,
+            extras,
+            ..self
+        }
     }
 
     pub fn expand(&self, template: &[String], limits: Option<&Limits>) -> Vec<OsString> {
         let sources = || {
-            self.extras.iter().chain(&self.sources).flat_map(|source| self.language.family().source_arguments(source))
+            self.extras
+                .iter()
+                .chain(&self.sources)
+                .flat_map(|source| self.language.family().source_arguments(source))
         };
-        let expand =
-            |word: &String| if word == "{sources}" { sources().collect() } else { vec![self.fill(word, limits)] };
+        let expand = |word: &String| {
+            if word == "{sources}" {
+                sources().collect()
+            } else {
+                vec![self.fill(word, limits)]
+            }
+        };
         template.iter().flat_map(expand).collect()
     }
 
-    pub fn environment(&self, limits: Option<&Limits>) -> impl Iterator<Item = (OsString, OsString)> {
-        self.language.env.iter().map(move |(name, value)| (name.into(), self.fill(value, limits)))
+    pub fn environment(
+        &self,
+        limits: Option<&Limits>,
+    ) -> impl Iterator<Item = (OsString, OsString)> {
+        self.language
+            .env
+            .iter()
+            .map(move |(name, value)| (name.into(), self.fill(value, limits)))
     }
 
     /// In one pass, so that braces in a file's name stay as they are.
@@ -239,7 +329,10 @@ impl Placeholders {
         let mut pieces = template.split('{');
         let mut filled = OsString::from(pieces.next().unwrap_or_default());
         for piece in pieces {
-            match piece.split_once('}').and_then(|(name, rest)| Some((self.value(name, limits)?, rest))) {
+            match piece
+                .split_once('}')
+                .and_then(|(name, rest)| Some((self.value(name, limits)?, rest)))
+            {
                 Some((value, rest)) => filled.extend([&value, OsStr::new(rest)]),
                 None => filled.extend([OsStr::new("{"), OsStr::new(piece)]),
             }
@@ -259,7 +352,10 @@ impl Placeholders {
             "class" => self.class.clone().into(),
             "overflow_checks" => if self.checks_overflow { "on" } else { "off" }.into(),
             // A little under the real stack, so that the runtime notices an overflow before the kernel does.
-            "stack_kib" => (limits.stack.as_kib() * 31 / 32).min(MAX_STACK_FLAG_KIB).to_string().into(),
+            "stack_kib" => (limits.stack.as_kib() * 31 / 32)
+                .min(MAX_STACK_FLAG_KIB)
+                .to_string()
+                .into(),
             "stack_bytes" => limits.stack.0.to_string().into(),
             // Above the limit, so that the limit is what stops a program and not its runtime.
             "heap_mib" => (2 * limits.memory.as_mib() + 64).to_string().into(),

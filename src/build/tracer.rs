@@ -10,12 +10,20 @@ use crate::process::{Command, Right, Supervisor};
 use crate::store::Entry;
 use crate::support::digest::Digest;
 
-const FLAGS: [&str; 4] = ["--crate-type=cdylib", "-Cpanic=abort", "-Cstrip=debuginfo", "tracer.rs"];
+const FLAGS: [&str; 4] = [
+    "--crate-type=cdylib",
+    "-Cpanic=abort",
+    "-Cstrip=debuginfo",
+    "tracer.rs",
+];
 
 impl Builder {
     /// `None` if the program needs none, or it cannot be built. That costs only the line of a stack overflow.
     pub(super) fn tracer(&self, program: &Program, supervisor: &mut Supervisor) -> Option<PathBuf> {
-        let code = program.family().tracer().filter(|_| program.language.is_checked)?;
+        let code = program
+            .family()
+            .tracer()
+            .filter(|_| program.language.is_checked)?;
         let home = self.disk.store.plain_path(Entry::Tracer);
         let library = home.join(format!("{}.so", Digest::of(code)));
         let mut build = || {
@@ -23,12 +31,25 @@ impl Builder {
             let folder = tempfile::tempdir_in(&home).ok()?;
             fs::write(folder.path().join("tracer.rs"), code).ok()?;
             let compiler = toolchain::find("rustc", program, &self.disk.root).ok()?;
-            let args = [compiler.into()].into_iter().chain(FLAGS.map(OsString::from)).collect();
-            let permit = self.toolchains.of(program, &self.disk, supervisor).ok()?.permit;
+            let args = [compiler.into()]
+                .into_iter()
+                .chain(FLAGS.map(OsString::from))
+                .collect();
+            let permit = self
+                .toolchains
+                .of(program, &self.disk, supervisor)
+                .ok()?
+                .permit;
             let permit = permit.map(|permit| permit.with(folder.path(), Right::Write));
-            let command = Command { args, env: toolchain::environment(permit.as_ref(), []) };
+            let command = Command {
+                args,
+                env: toolchain::environment(permit.as_ref(), []),
+            };
             let job = toolchain::job(command, self.time_limit, folder.path(), permit.as_ref());
-            supervisor.run(job).ok().filter(|outcome| outcome.succeeded())?;
+            supervisor
+                .run(job)
+                .ok()
+                .filter(|outcome| outcome.succeeded())?;
             fs::rename(folder.path().join("libtracer.so"), &library).ok()
         };
         (library.is_file() || build().is_some()).then_some(library)

@@ -48,20 +48,56 @@ pub struct Args {
 
 fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.trim_end_matches('%').parse().ok();
-    number.filter(|number| (0.0..1e9).contains(number)).ok_or("a threshold is a number of 0 or more, such as 20")
+    number
+        .filter(|number| (0.0..1e9).contains(number))
+        .ok_or("a threshold is a number of 0 or more, such as 20")
 }
 
 pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
-    let reports = Reports::prepare(context, &[(Format::Timings, &args.save), (Format::Markdown, &args.markdown)])?;
-    let read = |path: &PathBuf| report::read_timings(path).with_context(|| path.display().to_string());
-    let baseline = args.baseline.as_ref().map(read).transpose()?.map(|baseline| baseline.solutions);
-    let before: HashMap<_, _> = baseline.iter().flatten().map(|timing| (&timing.path, timing)).collect();
-    let Args { targets, cases, tuning, threshold, .. } = args;
-    let request = Request { folder: &context.folder, targets, cases, solution: None, compilers: &tuning.compilers };
+    let reports = Reports::prepare(
+        context,
+        &[
+            (Format::Timings, &args.save),
+            (Format::Markdown, &args.markdown),
+        ],
+    )?;
+    let read =
+        |path: &PathBuf| report::read_timings(path).with_context(|| path.display().to_string());
+    let baseline = args
+        .baseline
+        .as_ref()
+        .map(read)
+        .transpose()?
+        .map(|baseline| baseline.solutions);
+    let before: HashMap<_, _> = baseline
+        .iter()
+        .flatten()
+        .map(|timing| (&timing.path, timing))
+        .collect();
+    let Args {
+        targets,
+        cases,
+        tuning,
+        threshold,
+        ..
+    } = args;
+    let request = Request {
+        folder: &context.folder,
+        targets,
+        cases,
+        solution: None,
+        compilers: &tuning.compilers,
+    };
     let (console, workspace) = (reports.console, Workspace::open(request)?);
-    let options = Options { cached: false, ..tuning.options(context, &workspace) };
-    ensure!(!options.debug, "`--debug` is not for `bench`: it would time the checks");
+    let options = Options {
+        cached: false,
+        ..tuning.options(context, &workspace)
+    };
+    ensure!(
+        !options.debug,
+        "`--debug` is not for `bench`: it would time the checks"
+    );
 
     // Judging builds them all, and warms the caches.
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
@@ -72,7 +108,11 @@ pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
             && solution.verdict == Some(Verdict::Accepted)
             && solution.accepted_cases() == solution.cases.len()
     };
-    let right: HashSet<_> = run.solutions().filter(is_right).map(|(_, solution)| &solution.path).collect();
+    let right: HashSet<_> = run
+        .solutions()
+        .filter(is_right)
+        .map(|(_, solution)| &solution.path)
+        .collect();
     let mut tasks = workspace.select(request)?.tasks;
     tasks.retain(|task| right.contains(&workspace.shown(&task.solution.path)));
 
@@ -80,29 +120,60 @@ pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
     let bar = console.progress(args.runs.get().saturating_mul(bench.entrants.len()));
     (0..args.runs.get()).try_for_each(|_| bench.round(&mut engine, |_| true, || bar.inc(1)))?;
     let change = |timing: &Timing| timing.since(before.get(&timing.path)?);
-    let is_slower = |timing: &Timing| change(timing).is_some_and(|change| change.is_slower(*threshold));
+    let is_slower =
+        |timing: &Timing| change(timing).is_some_and(|change| change.is_slower(*threshold));
     bar.set_message("making sure of the slower ones");
     (0..SECOND_CHANCES).try_for_each(|_| bench.round(&mut engine, is_slower, || {}))?;
     drop(bar);
 
-    let timings: Vec<_> = bench.entrants.iter().flat_map(|entrant| entrant.timing.clone()).collect();
-    let entries = timings.iter().map(|timing| Entry { timing, change: change(timing), is_slower: is_slower(timing) });
+    let timings: Vec<_> = bench
+        .entrants
+        .iter()
+        .flat_map(|entrant| entrant.timing.clone())
+        .collect();
+    let entries = timings.iter().map(|timing| Entry {
+        timing,
+        change: change(timing),
+        is_slower: is_slower(timing),
+    });
     let table = Table::new(entries.collect(), baseline.is_some());
-    let lapses: Vec<_> = bench.entrants.iter().filter_map(|entrant| entrant.timing.as_ref().err()).collect();
+    let lapses: Vec<_> = bench
+        .entrants
+        .iter()
+        .filter_map(|entrant| entrant.timing.as_ref().err())
+        .collect();
     let slower = timings.iter().filter(|timing| is_slower(timing)).count();
     console.print(
-        (!run.ok).then(Line::default).into_iter().chain(table.lines().into_iter().filter(|_| !timings.is_empty())),
+        (!run.ok)
+            .then(Line::default)
+            .into_iter()
+            .chain(table.lines().into_iter().filter(|_| !timings.is_empty())),
     );
-    console.print(lapses.iter().map(|lapse| Line::new(RED, "failed while it was timed: ").add(PLAIN, lapse)));
+    console.print(
+        lapses
+            .iter()
+            .map(|lapse| Line::new(RED, "failed while it was timed: ").add(PLAIN, lapse)),
+    );
     conclude(console, &run, &right, timings.len(), slower);
 
-    let exit = run.exit().max(if slower + lapses.len() > 0 { Exit::Failure } else { Exit::Success });
+    let exit = run.exit().max(if slower + lapses.len() > 0 {
+        Exit::Failure
+    } else {
+        Exit::Success
+    });
     if timings.is_empty() {
         // Writing nothing over an earlier baseline would lose it.
-        return Ok(if exit == Exit::Success { Exit::Error } else { exit });
+        return Ok(if exit == Exit::Success {
+            Exit::Error
+        } else {
+            exit
+        });
     }
     let was_compared = timings.iter().any(|timing| change(timing).is_some());
-    let saved = Timings { bench: BENCH_FORMAT, solutions: timings };
+    let saved = Timings {
+        bench: BENCH_FORMAT,
+        solutions: timings,
+    };
     for destination in &reports.destinations {
         let is_table = destination.format == Format::Markdown;
         destination.write_text(if is_table {
@@ -112,7 +183,11 @@ pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
         })?;
     }
     if let Some(path) = &args.baseline {
-        ensure!(was_compared, "{} has none of these solutions on these cases, so nothing was compared", path.display());
+        ensure!(
+            was_compared,
+            "{} has none of these solutions on these cases, so nothing was compared",
+            path.display()
+        );
     }
     Ok(exit)
 }
@@ -120,22 +195,37 @@ pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
 /// With only a progress bar, as the times will take the place of the usual table.
 fn judge(console: Console, engine: &Engine<'_>, request: Request<'_>) -> Result<Run> {
     let bar = console.progress(0);
-    Ok(engine.run(engine.workspace.select(request)?, &|event| match event {
-        Event::Planned(all) => bar.set_length(all.iter().map(|planned| planned.cases as u64).sum()),
-        Event::Advanced(cases) => bar.inc(cases as u64),
-        _ => {}
-    }))
+    Ok(
+        engine.run(engine.workspace.select(request)?, &|event| match event {
+            Event::Planned(all) => {
+                bar.set_length(all.iter().map(|planned| planned.cases as u64).sum())
+            }
+            Event::Advanced(cases) => bar.inc(cases as u64),
+            _ => {}
+        }),
+    )
 }
 
 fn conclude(console: Console, run: &Run, right: &HashSet<&String>, timed: usize, slower: usize) {
-    let untimed = some_of(run.solutions().map(|(_, solution)| &solution.path).filter(|path| !right.contains(path)));
+    let untimed = some_of(
+        run.solutions()
+            .map(|(_, solution)| &solution.path)
+            .filter(|path| !right.contains(path)),
+    );
     console.print([Line::default()]);
     if !untimed.is_empty() {
-        console.print([Line::new(DIM, "note: ").add(PLAIN, format!("not accepted, and so not timed: {untimed}"))]);
+        console.print([Line::new(DIM, "note: ")
+            .add(PLAIN, format!("not accepted, and so not timed: {untimed}"))]);
     }
-    run.warnings.iter().for_each(|warning| Console::warn(warning));
+    run.warnings
+        .iter()
+        .for_each(|warning| Console::warn(warning));
     let is_well = run.ok && slower == 0 && timed == right.len() && timed > 0;
-    let slower = if slower > 0 { format!(" · {slower} slower than the baseline") } else { String::new() };
+    let slower = if slower > 0 {
+        format!(" · {slower} slower than the baseline")
+    } else {
+        String::new()
+    };
     console.print([Line::new(
         if is_well { GREEN } else { RED }.bold(),
         format!("{} timed{slower}", counted(timed, "solution")),

@@ -2,9 +2,9 @@ use anyhow::Result;
 
 use super::Context;
 use crate::model::Exit;
-use crate::support::files;
 use crate::store::{Entry, Store};
-use crate::workspace::{root_around};
+use crate::support::files;
+use crate::workspace::root_around;
 
 /// It reads no settings, so it works however broken they are.
 pub fn clean(context: &Context) -> Result<Exit> {
@@ -12,8 +12,15 @@ pub fn clean(context: &Context) -> Result<Exit> {
     for store in &emptied {
         store.clean()?;
         let folder = store.folder();
-        let kept = if store.path(Entry::Replaced).exists() { ", but for the old cases in replaced/" } else { "" };
-        context.console.say(format!("Emptied {}{kept}.", files::shown(folder, &context.folder)));
+        let kept = if store.path(Entry::Replaced).exists() {
+            ", but for the old cases in replaced/"
+        } else {
+            ""
+        };
+        context.console.say(format!(
+            "Emptied {}{kept}.",
+            files::shown(folder, &context.folder)
+        ));
     }
     if emptied.is_empty() {
         context.console.say("There is nothing to clean.");

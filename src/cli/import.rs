@@ -24,12 +24,21 @@ pub struct Args {
 
 pub fn import(context: &Context, args: &Args) -> Result<Exit> {
     let workspace = context.workspace()?;
-    let extension = args.lang.clone().unwrap_or_else(|| starter::usual_extension(&workspace));
+    let extension = args
+        .lang
+        .clone()
+        .unwrap_or_else(|| starter::usual_extension(&workspace));
     for problem in import::import(&workspace, &args.source, args.id.as_deref(), &extension)? {
-        let solutions =
-            if problem.solutions == 0 { "a starter".into() } else { counted(problem.solutions, "solution") };
+        let solutions = if problem.solutions == 0 {
+            "a starter".into()
+        } else {
+            counted(problem.solutions, "solution")
+        };
         let (id, cases) = (&problem.id, counted(problem.cases, "case"));
-        context.console.say(format!("Imported {id} with {cases} and {solutions}. Next: judge run {}", shell_word(id)));
+        context.console.say(format!(
+            "Imported {id} with {cases} and {solutions}. Next: judge run {}",
+            shell_word(id)
+        ));
         problem.notes.iter().for_each(|note| Console::warn(note));
     }
     Ok(Exit::Success)

@@ -56,22 +56,44 @@ Exit codes: 0 all as expected; 1 some solution failed; 2 the judge could not do 
 #[command(name = "judge", version, after_help = EXAMPLES)]
 struct Cli {
     /// Act as if started in DIR
-    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    #[arg(
+        short = 'C',
+        global = true,
+        value_name = "DIR",
+        help_heading = "Global options"
+    )]
     folder: Option<PathBuf>,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Global options"
+    )]
     color: clap::ColorChoice,
     /// Show only failures and the summary
     #[arg(short, long, global = true, help_heading = "Global options")]
     quiet: bool,
     /// Show every case
-    #[arg(short, long, global = true, conflicts_with = "quiet", help_heading = "Global options")]
+    #[arg(
+        short,
+        long,
+        global = true,
+        conflicts_with = "quiet",
+        help_heading = "Global options"
+    )]
     verbose: bool,
     /// Confine builds and runs, for code that you do not trust
     #[arg(long, global = true, help_heading = "Global options")]
     sandbox: bool,
     /// Do not confine them, whatever the settings say
-    #[arg(long, global = true, conflicts_with = "sandbox", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        conflicts_with = "sandbox",
+        help_heading = "Global options"
+    )]
     no_sandbox: bool,
     #[command(subcommand)]
     command: Option<Command>,
@@ -134,7 +156,10 @@ pub struct Context {
 impl Context {
     /// What every command starts its options from.
     fn options(&self, workspace: &Workspace) -> Options {
-        Options { sandbox: self.sandbox.unwrap_or(workspace.settings.sandbox), ..Options::default() }
+        Options {
+            sandbox: self.sandbox.unwrap_or(workspace.settings.sandbox),
+            ..Options::default()
+        }
     }
 
     fn workspace(&self) -> Result<Workspace> {
@@ -151,7 +176,12 @@ impl Context {
         let (token, mut first) = (cancel.clone(), None);
         process::on_interrupt(move || {
             // Tools such as `timeout` signal the process and its group, which is one request and not two.
-            if first.get_or_insert_with(std::time::Instant::now).elapsed().as_millis() > 200 {
+            if first
+                .get_or_insert_with(std::time::Instant::now)
+                .elapsed()
+                .as_millis()
+                > 200
+            {
                 std::process::exit(Exit::Interrupted as i32);
             }
             token.cancel();
@@ -168,8 +198,11 @@ impl Context {
 
 pub fn main() -> Exit {
     let result = std::panic::catch_unwind(|| dispatch(parse(std::env::args_os().collect())));
-    let result =
-        result.unwrap_or_else(|_| Err(anyhow!("the judge met a bug of its own; please report the lines above")));
+    let result = result.unwrap_or_else(|_| {
+        Err(anyhow!(
+            "the judge met a bug of its own; please report the lines above"
+        ))
+    });
     result.unwrap_or_else(|error| {
         Console::error(&error);
         Exit::Error
@@ -178,11 +211,25 @@ pub fn main() -> Exit {
 
 /// With no command, the arguments are `run`'s.
 fn parse(args: Vec<OsString>) -> Cli {
-    let names_a_command = || args.iter().skip(1).any(|word| word.to_str().is_some_and(Command::has_subcommand));
+    let names_a_command = || {
+        args.iter()
+            .skip(1)
+            .any(|word| word.to_str().is_some_and(Command::has_subcommand))
+    };
     match Cli::try_parse_from(&args) {
-        Ok(cli @ Cli { command: Some(_), .. }) => cli,
-        Err(error) if error.kind() != ErrorKind::UnknownArgument || names_a_command() => error.exit(),
-        _ => Cli::parse_from(["judge".into(), "run".into()].into_iter().chain(args.into_iter().skip(1))),
+        Ok(
+            cli @ Cli {
+                command: Some(_), ..
+            },
+        ) => cli,
+        Err(error) if error.kind() != ErrorKind::UnknownArgument || names_a_command() => {
+            error.exit()
+        }
+        _ => Cli::parse_from(
+            ["judge".into(), "run".into()]
+                .into_iter()
+                .chain(args.into_iter().skip(1)),
+        ),
     }
 }
 
@@ -195,7 +242,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     }
     let shell_folder = std::env::current_dir().unwrap_or_default();
     if let Some(folder) = &cli.folder {
-        std::env::set_current_dir(folder).with_context(|| format!("cannot change to {}", folder.display()))?;
+        std::env::set_current_dir(folder)
+            .with_context(|| format!("cannot change to {}", folder.display()))?;
     }
     let verbosity = match (cli.quiet, cli.verbose) {
         (true, _) => Verbosity::Quiet,
@@ -204,7 +252,15 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     };
     let folder = std::env::current_dir().context("cannot find the current folder")?;
     let sandbox = (cli.sandbox || cli.no_sandbox).then_some(cli.sandbox);
-    let context = &Context { console: Console { verbosity, on_stderr: false }, folder, shell_folder, sandbox };
+    let context = &Context {
+        console: Console {
+            verbosity,
+            on_stderr: false,
+        },
+        folder,
+        shell_folder,
+        sandbox,
+    };
     match cli.command.context("no command was given")? {
         Command::Run(args) if args.watch => watch::watch(context, &args),
         Command::Run(args) => run::run(context, &args),
@@ -227,7 +283,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
-            context.console.write_trusted(&String::from_utf8_lossy(&script));
+            context
+                .console
+                .write_trusted(&String::from_utf8_lossy(&script));
             Ok(Exit::Success)
         }
     }

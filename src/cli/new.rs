@@ -22,12 +22,22 @@ pub struct Args {
 
 pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     let workspace = context.workspace()?;
-    announce(context, "wrote", &scaffold::new_problem(&workspace, &args.id, args.lang.clone(), args.image)?);
+    announce(
+        context,
+        "wrote",
+        &scaffold::new_problem(&workspace, &args.id, args.lang.clone(), args.image)?,
+    );
     let number = Numbered::exactly(&args.id).filter(|_| workspace.layout == Layout::Collection);
-    let has_cases = workspace.problem(&args.id).is_some_and(|problem| !problem.cases.is_empty());
+    let has_cases = workspace
+        .problem(&args.id)
+        .is_some_and(|problem| !problem.cases.is_empty());
     context.console.say(match number {
         Some(number) => format!("Next: judge run {number}"),
-        None => format!("Next: judge {} {}", if has_cases { "run" } else { "add" }, shell_word(&args.id)),
+        None => format!(
+            "Next: judge {} {}",
+            if has_cases { "run" } else { "add" },
+            shell_word(&args.id)
+        ),
     });
     Ok(Exit::Success)
 }

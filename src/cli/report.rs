@@ -43,7 +43,11 @@ impl ReportArgs {
     }
 
     pub fn wanted(&self) -> [(Format, &Option<PathBuf>); 3] {
-        [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)]
+        [
+            (Format::Json, &self.json),
+            (Format::Junit, &self.junit),
+            (Format::Html, &self.html),
+        ]
     }
 }
 
@@ -51,17 +55,32 @@ impl Reports {
     /// Fails before any judging if a report could not be written.
     pub fn prepare(context: &Context, wanted: &[(Format, &Option<PathBuf>)]) -> Result<Self> {
         let mut destinations: Vec<Destination> = Vec::new();
-        let place = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalized(&context.folder.join(path)));
+        let place = |path: &Path| {
+            path.canonicalize()
+                .unwrap_or_else(|_| files::normalized(&context.folder.join(path)))
+        };
         for &(format, path) in wanted {
             let Some(path) = path.clone() else { continue };
-            let is_taken = destinations.iter().any(|other| place(&other.path) == place(&path));
-            ensure!(!is_taken, "two reports cannot both go to {}", path.display());
+            let is_taken = destinations
+                .iter()
+                .any(|other| place(&other.path) == place(&path));
+            ensure!(
+                !is_taken,
+                "two reports cannot both go to {}",
+                path.display()
+            );
             let destination = Destination { format, path };
             destination.check()?;
             destinations.push(destination);
         }
-        let console = Console { on_stderr: destinations.iter().any(Destination::is_stdout), ..context.console };
-        Ok(Self { console, destinations })
+        let console = Console {
+            on_stderr: destinations.iter().any(Destination::is_stdout),
+            ..context.console
+        };
+        Ok(Self {
+            console,
+            destinations,
+        })
     }
 
     /// `root` is where the run's files are, if they are on this machine.
@@ -73,12 +92,23 @@ impl Reports {
     /// All but the terminal's. One report's failure does not cost the others.
     pub fn write(&self, mut run: Run, root: Option<&Path>) -> Result<Exit> {
         run.root = root.and_then(github::path_in_repository).or(run.root);
-        if let Some(root) = root.filter(|_| self.destinations.iter().any(|report| report.format != Format::Junit)) {
+        if let Some(root) = root.filter(|_| {
+            self.destinations
+                .iter()
+                .any(|report| report.format != Format::Junit)
+        }) {
             pictures::embed(&mut run, root);
         }
-        let mut results: Vec<_> = self.destinations.iter().map(|destination| destination.write(&run)).collect();
+        let mut results: Vec<_> = self
+            .destinations
+            .iter()
+            .map(|destination| destination.write(&run))
+            .collect();
         results.extend(github::is_active().then(|| github::publish(self.console, &run, root)));
-        results.into_iter().collect::<Result<()>>().map(|()| run.exit())
+        results
+            .into_iter()
+            .collect::<Result<()>>()
+            .map(|()| run.exit())
     }
 }
 

@@ -75,21 +75,42 @@ pub struct Tuning {
 impl Tuning {
     /// For a command that takes only these two of the flags.
     pub fn for_machine(jobs: Option<NonZeroUsize>, time_scale: Option<Factor>) -> Self {
-        Self { jobs, time_scale, ..Self::default() }
+        Self {
+            jobs,
+            time_scale,
+            ..Self::default()
+        }
     }
 
     pub fn options(&self, context: &Context, workspace: &Workspace) -> engine::Options {
         // A command to paste must find the same root, and judge by the same rules.
-        let root = Some(&workspace.root).filter(|root| **root != workspace::root_around(&context.shell_folder));
+        let root = Some(&workspace.root)
+            .filter(|root| **root != workspace::root_around(&context.shell_folder));
         let flags = [
-            root.map(|root| format!(" -C {}", shell_word(&files::shown(root, &context.shell_folder)))),
+            root.map(|root| {
+                format!(
+                    " -C {}",
+                    shell_word(&files::shown(root, &context.shell_folder))
+                )
+            }),
             Some(" run".to_owned()),
-            Some(self.compilers.iter().map(|name| format!(" --compiler {}", shell_word(name))).collect()),
-            context.sandbox.map(|is_on| if is_on { " --sandbox" } else { " --no-sandbox" }.to_owned()),
+            Some(
+                self.compilers
+                    .iter()
+                    .map(|name| format!(" --compiler {}", shell_word(name)))
+                    .collect(),
+            ),
+            context
+                .sandbox
+                .map(|is_on| if is_on { " --sandbox" } else { " --no-sandbox" }.to_owned()),
             self.debug.then(|| " --debug".to_owned()),
-            self.checker.as_ref().map(|(text, _)| format!(" --checker {}", shell_word(text))),
-            self.time_limit.map(|limit| format!(" --time-limit {}s", limit.0.as_secs_f64())),
-            self.time_scale.map(|scale| format!(" --time-scale {scale}")),
+            self.checker
+                .as_ref()
+                .map(|(text, _)| format!(" --checker {}", shell_word(text))),
+            self.time_limit
+                .map(|limit| format!(" --time-limit {}s", limit.0.as_secs_f64())),
+            self.time_scale
+                .map(|scale| format!(" --time-scale {scale}")),
         ];
         let checker = self.checker.as_ref().map(|(_, checker)| checker.clone());
         if let Some(warning) = checker.as_ref().and_then(Checker::warning) {
@@ -102,7 +123,10 @@ impl Tuning {
             checker,
             time_limit: self.time_limit,
             time_scale: self.time_scale.unwrap_or(Factor::ONE),
-            rerun: flags.into_iter().flatten().fold("judge".to_owned(), |command, flag| command + &flag),
+            rerun: flags
+                .into_iter()
+                .flatten()
+                .fold("judge".to_owned(), |command, flag| command + &flag),
             ..default
         }
     }
@@ -110,13 +134,34 @@ impl Tuning {
 
 impl Args {
     pub fn request<'a>(&'a self, folder: &'a Path) -> Request<'a> {
-        let Self { targets, cases, solution, tuning, .. } = self;
-        Request { folder, targets, cases, solution: solution.as_deref(), compilers: &tuning.compilers }
+        let Self {
+            targets,
+            cases,
+            solution,
+            tuning,
+            ..
+        } = self;
+        Request {
+            folder,
+            targets,
+            cases,
+            solution: solution.as_deref(),
+            compilers: &tuning.compilers,
+        }
     }
 
-    pub fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> engine::Options {
+    pub fn options(
+        &self,
+        context: &Context,
+        workspace: &Workspace,
+        reports: &Reports,
+    ) -> engine::Options {
         engine::Options {
-            reports: reports.destinations.iter().map(|it| files::normalized(&context.folder.join(&it.path))).collect(),
+            reports: reports
+                .destinations
+                .iter()
+                .map(|it| files::normalized(&context.folder.join(&it.path)))
+                .collect(),
             fail_fast: self.fail_fast,
             failed: self.failed,
             // A case that is not run has no standard error to show.
@@ -133,7 +178,13 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let reports = args.reports.prepare(context)?;
     let request = args.request(&context.folder);
     let workspace = Workspace::open(request)?;
-    let mut run = judge(reports.console, &workspace, request, &args.options(context, &workspace, &reports), &cancel)?;
+    let mut run = judge(
+        reports.console,
+        &workspace,
+        request,
+        &args.options(context, &workspace, &reports),
+        &cancel,
+    )?;
     if args.failed && run.problems.is_empty() {
         run.notes.push("nothing failed last time".into());
     } else if args.failed && run.ok {
@@ -173,7 +224,10 @@ pub fn show_case(
         solution: None,
         compilers: &tuning.compilers,
     };
-    let options = engine::Options { cached: false, ..tuning.options(context, &workspace) };
+    let options = engine::Options {
+        cached: false,
+        ..tuning.options(context, &workspace)
+    };
     let run = judge(context.console, &workspace, request, &options, cancel)?;
     terminal::conclude(context.console, &run, Some(&workspace.root));
     Ok(())

@@ -41,8 +41,12 @@ pub struct Args {
 
 pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
-    let (console, workspace) =
-        (context.console, context.workspace_for(&args.target)?.with_compilers(&args.tuning.compilers)?);
+    let (console, workspace) = (
+        context.console,
+        context
+            .workspace_for(&args.target)?
+            .with_compilers(&args.tuning.compilers)?,
+    );
     let options = args.tuning.options(context, &workspace);
     let subject = workspace.subject(&context.folder, &args.target)?;
     let problem = subject.problem;
@@ -52,15 +56,32 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let reference = match &args.reference {
         Some(name) => workspace.program_named(problem, name)?,
         None => problem.helpers.reference.clone().with_context(|| {
-            format!("{} has no reference.*; add one, or pass `--reference`", workspace.shown(&problem.folder))
+            format!(
+                "{} has no reference.*; add one, or pass `--reference`",
+                workspace.shown(&problem.folder)
+            )
         })?,
     };
-    ensure!(solution != reference, "the solution and the reference are the same file, so they cannot differ");
+    ensure!(
+        solution != reference,
+        "the solution and the reference are the same file, so they cannot differ"
+    );
     // Small enough for any generator's integers, even after the runs are added.
-    let seed =
-        args.seed.unwrap_or_else(|| u64::from(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos()));
-    let (name, reference_name) = (workspace.shown(&solution.main), workspace.shown(&reference.main));
-    console.print([format!("{name} against {reference_name}, with --seed {seed}")]);
+    let seed = args.seed.unwrap_or_else(|| {
+        u64::from(
+            SystemTime::UNIX_EPOCH
+                .elapsed()
+                .unwrap_or_default()
+                .subsec_nanos(),
+        )
+    });
+    let (name, reference_name) = (
+        workspace.shown(&solution.main),
+        workspace.shown(&reference.main),
+    );
+    console.print([format!(
+        "{name} against {reference_name}, with --seed {seed}"
+    )]);
 
     let mut engine = Engine::new(&workspace, &options, &cancel)?;
     let prepared = &choose::prepare(&engine, problem);
@@ -93,18 +114,28 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
 
     let difference = found.difference;
     let shrinking = if validators.has_any_for(problem) {
-        format!("shrunk from {} to {}", counted(found.generated_bytes, "byte"), difference.input.len())
+        format!(
+            "shrunk from {} to {}",
+            counted(found.generated_bytes, "byte"),
+            difference.input.len()
+        )
     } else {
         "not shrunk further, as there is no validator.* to say what is valid".into()
     };
-    let story = format!(" on run {}; smallest at SEED {} SIZE {}; {shrinking}", found.run, found.seed, found.size);
+    let story = format!(
+        " on run {}; smallest at SEED {} SIZE {}; {shrinking}",
+        found.run, found.seed, found.size
+    );
     console.print([Line::new(RED.bold(), difference.verdict.code()).add(PLAIN, story)]);
 
     let input = Content::Bytes(difference.input);
     let case = match cases::duplicate_of(problem, &input, "") {
         Some(twin) => {
             let advice = "If it passes, its expected file differs from the reference.";
-            console.print([format!("The case `{}` has this input already. {advice}", twin.name)]);
+            console.print([format!(
+                "The case `{}` has this input already. {advice}",
+                twin.name
+            )]);
             twin.name.clone()
         }
         None => {
@@ -117,7 +148,11 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
             place.name
         }
     };
-    if problem.solutions.iter().any(|known| known.program.as_ref() == Ok(&solution)) {
+    if problem
+        .solutions
+        .iter()
+        .any(|known| known.program.as_ref() == Ok(&solution))
+    {
         run::show_case(
             context,
             &workspace.root,

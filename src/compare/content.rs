@@ -43,13 +43,21 @@ impl Content {
     /// Reads `stream` to its end, which is likely to come after `length` bytes.
     pub fn read(mut stream: impl Read, length: usize) -> io::Result<Self> {
         let mut start = Vec::with_capacity(length + 1);
-        if stream.by_ref().take(SMALL_BYTES + 1).read_to_end(&mut start)? as u64 <= SMALL_BYTES {
+        if stream
+            .by_ref()
+            .take(SMALL_BYTES + 1)
+            .read_to_end(&mut start)? as u64
+            <= SMALL_BYTES
+        {
             return Ok(Self::Bytes(start));
         }
         let mut spool = tempfile::tempfile()?;
-        match io::copy(&mut start.chain(stream).take(MAX_STREAM.0 + 1), &mut spool)? <= MAX_STREAM.0 {
+        match io::copy(&mut start.chain(stream).take(MAX_STREAM.0 + 1), &mut spool)? <= MAX_STREAM.0
+        {
             true => Ok(Self::Spooled(Arc::new(spool))),
-            false => Err(io::Error::other(format!("it is over the limit of {MAX_STREAM} for a pipe"))),
+            false => Err(io::Error::other(format!(
+                "it is over the limit of {MAX_STREAM} for a pipe"
+            ))),
         }
     }
 
@@ -93,6 +101,8 @@ impl Content {
 
 impl Read for ReaderAt<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read_at(buffer, self.offset).inspect(|&length| self.offset += length as u64)
+        self.file
+            .read_at(buffer, self.offset)
+            .inspect(|&length| self.offset += length as u64)
     }
 }

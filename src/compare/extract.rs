@@ -14,25 +14,40 @@ const MAX_WORDS: usize = 200;
 /// The answer as a line of its own. `None` when nothing matches.
 pub fn answer(extract: &Extract, output: &Content) -> io::Result<Option<Content>> {
     let line = |found: &[u8]| [found, if found.ends_with(b"\n") { b"" } else { b"\n" }].concat();
-    Ok(extract.find(&output.start(usize::MAX)?).map(|found| Content::Bytes(line(found))))
+    Ok(extract
+        .find(&output.start(usize::MAX)?)
+        .map(|found| Content::Bytes(line(found))))
 }
 
 /// If the right answer is in the output: advice with a pattern that has been tried on it.
 pub fn hint(expected: &Expected, output: &Content, rules: &Rules) -> Option<String> {
-    let text = String::from_utf8(output.start(MAX_BYTES).ok()?).ok().filter(|text| text.len() < MAX_BYTES)?;
-    let is_right = |answer: &Content| expected.compare(answer, rules).is_ok_and(|it| it.verdict.is_accepted());
+    let text = String::from_utf8(output.start(MAX_BYTES).ok()?)
+        .ok()
+        .filter(|text| text.len() < MAX_BYTES)?;
+    let is_right = |answer: &Content| {
+        expected
+            .compare(answer, rules)
+            .is_ok_and(|it| it.verdict.is_accepted())
+    };
     // A colour code comes first, so that its last letter does not join the answer.
     let words = Regex::new(r"\x1b\[[0-9;]*m|(-?[0-9A-Za-z]+(?:[.,/-][0-9A-Za-z]+)*)").ok()?;
-    let words: Vec<_> = words.captures_iter(&text).filter_map(|found| found.get(1)).collect();
+    let words: Vec<_> = words
+        .captures_iter(&text)
+        .filter_map(|found| found.get(1))
+        .collect();
     let right = words
         .iter()
         .rev()
         .take(MAX_WORDS)
         .filter(|word| is_right(&Content::Bytes(format!("{}\n", word.as_str()).into())));
-    let pattern = right.flat_map(|word| patterns(&text[..word.start()], &text[word.end()..])).find(|pattern| {
-        let extract = Extract::try_from(pattern.clone()).ok();
-        extract.and_then(|extract| answer(&extract, output).ok()?).is_some_and(|answer| is_right(&answer))
-    })?;
+    let pattern = right
+        .flat_map(|word| patterns(&text[..word.start()], &text[word.end()..]))
+        .find(|pattern| {
+            let extract = Extract::try_from(pattern.clone()).ok();
+            extract
+                .and_then(|extract| answer(&extract, output).ok()?)
+                .is_some_and(|answer| is_right(&answer))
+        })?;
     Some(format!(
         "the answer is there, among other text; in judge.toml, under [defaults], write: extract = '{pattern}'"
     ))
@@ -41,14 +56,21 @@ pub fn hint(expected: &Expected, output: &Content, rules: &Rules) -> Option<Stri
 /// For an answer between these texts. The shortest label comes first, as it is the likeliest to suit other problems.
 fn patterns(before: &str, after: &str) -> [String; 4] {
     let label = before.rsplit('\n').next().unwrap_or_default();
-    let last_word = label.trim_end().rfind(' ').map_or(label, |space| &label[space + 1..]);
+    let last_word = label
+        .trim_end()
+        .rfind(' ')
+        .map_or(label, |space| &label[space + 1..]);
     let group = match after.chars().next().filter(|next| !next.is_whitespace()) {
         None => r"(\S+)".to_owned(),
         Some('.') => r"(\S+)\.".to_owned(),
         Some(next) => format!(r"(\S+?){}", literal(&next.to_string())),
     };
     let has_letters = last_word.contains(char::is_alphabetic) || last_word.contains('=');
-    let first = if has_letters { literal(last_word) } else { format!("^{}", literal(label)) };
+    let first = if has_letters {
+        literal(last_word)
+    } else {
+        format!("^{}", literal(label))
+    };
     let rest_of_line = literal(after.lines().next().unwrap_or_default().trim_end());
     [
         format!("{first}{group}"),
@@ -66,7 +88,9 @@ fn literal(text: &str) -> String {
             '0'..='9' if pattern.ends_with(r"\d+") => {}
             '0'..='9' => pattern += r"\d+",
             '-' => pattern.push(letter),
-            _ if letter == '\'' || letter.is_control() => pattern += &format!(r"\x{{{:x}}}", u32::from(letter)),
+            _ if letter == '\'' || letter.is_control() => {
+                pattern += &format!(r"\x{{{:x}}}", u32::from(letter))
+            }
             _ => pattern += &regex::escape(&letter.to_string()),
         }
     }
@@ -79,19 +103,32 @@ mod tests {
     use crate::compare::Kind;
 
     fn pattern(output: &str) -> Option<String> {
-        let expected =
-            Expected { kind: Kind::Text, content: Content::Bytes("233168".into()), hash: None, is_exact: true };
+        let expected = Expected {
+            kind: Kind::Text,
+            content: Content::Bytes("233168".into()),
+            hash: None,
+            is_exact: true,
+        };
         let hint = hint(&expected, &Content::Bytes(output.into()), &Rules::default())?;
         Some(hint.split('\'').nth(1).unwrap().to_owned())
     }
 
     #[test]
     fn the_suggested_pattern_follows_the_label() {
-        assert_eq!(pattern("Answer: 233168 (3 ms)\n").unwrap(), r"Answer: (\S+)");
-        assert_eq!(pattern("Problem 001: 233168\n").unwrap(), r"^Problem \d+: (\S+)");
+        assert_eq!(
+            pattern("Answer: 233168 (3 ms)\n").unwrap(),
+            r"Answer: (\S+)"
+        );
+        assert_eq!(
+            pattern("Problem 001: 233168\n").unwrap(),
+            r"^Problem \d+: (\S+)"
+        );
         assert_eq!(pattern("The sum is 233168.\n").unwrap(), r"is (\S+)\.");
         assert_eq!(pattern("233168\ntook 3 ms\n").unwrap(), r"^(\S+?) *$");
-        assert_eq!(pattern("\x1b[1m233168\x1b[0m\n").unwrap(), r"\x{1b}\[\d+m(\S+?)\x{1b}");
+        assert_eq!(
+            pattern("\x1b[1m233168\x1b[0m\n").unwrap(),
+            r"\x{1b}\[\d+m(\S+?)\x{1b}"
+        );
         assert_eq!(pattern("Answer: 1233168 or 233168.5\n"), None);
     }
 }

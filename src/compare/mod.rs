@@ -30,11 +30,20 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub const ACCEPTED: Self =
-        Self { verdict: Verdict::Accepted, message: None, detail: None, score: None, is_a_ruling: false };
+    pub const ACCEPTED: Self = Self {
+        verdict: Verdict::Accepted,
+        message: None,
+        detail: None,
+        score: None,
+        is_a_ruling: false,
+    };
 
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: Some(message.into()), ..Self::ACCEPTED }
+        Self {
+            verdict,
+            message: Some(message.into()),
+            ..Self::ACCEPTED
+        }
     }
 
     pub fn reason(&self) -> &str {
@@ -58,7 +67,12 @@ impl Finding {
 
     /// Turns PE and IC into WA, where the rules have neither.
     pub fn under(mut self, rules: &Rules) -> Self {
-        if rules.wrong_is_always_wa && matches!(self.verdict, Verdict::PresentationError | Verdict::InvalidOutput) {
+        if rules.wrong_is_always_wa
+            && matches!(
+                self.verdict,
+                Verdict::PresentationError | Verdict::InvalidOutput
+            )
+        {
             self.verdict = Verdict::WrongAnswer;
         }
         self
@@ -115,7 +129,12 @@ impl Expected {
             "sha256" => Kind::Hash,
             _ => Kind::Text,
         };
-        Ok(Self { kind, content, hash: None, is_exact: false })
+        Ok(Self {
+            kind,
+            content,
+            hash: None,
+            is_exact: false,
+        })
     }
 
     /// Reads it through, as a comparison would.
@@ -131,13 +150,18 @@ impl Expected {
         let finding = match self.kind {
             Kind::Text => text::compare(&self.content, actual, rules),
             Kind::Hash => text::compare_hash(&self.content, actual),
-            Kind::Image => image::compare(&self.content, actual, &rules.checker).context("it is not a usable PNG"),
+            Kind::Image => image::compare(&self.content, actual, &rules.checker)
+                .context("it is not a usable PNG"),
         };
         let mut finding = finding?.under(rules);
         if let Some(advice) = self.kinder_checker(actual, rules, finding.verdict)? {
             finding.detail().hints.push(advice);
         }
-        match self.hash.as_ref().filter(|_| !finding.verdict.is_accepted()) {
+        match self
+            .hash
+            .as_ref()
+            .filter(|_| !finding.verdict.is_accepted())
+        {
             Some(hash) if text::has_hash(actual, hash.as_bytes())? => Ok(Finding::ACCEPTED),
             // A long number is far more likely to be the answer itself.
             Some(hash) if hash.contains(char::is_alphabetic) => text::wrong_hash(actual),
@@ -146,20 +170,34 @@ impl Expected {
     }
 
     /// Advice on a checker that would accept the output. A downloaded problem may not say which one it has.
-    fn kinder_checker(&self, actual: &Content, rules: &Rules, verdict: Verdict) -> Result<Option<String>> {
+    fn kinder_checker(
+        &self,
+        actual: &Content,
+        rules: &Rules,
+        verdict: Verdict,
+    ) -> Result<Option<String>> {
         if self.is_exact || !matches!(rules.checker, Checker::Std { .. }) {
             return Ok(None);
         }
-        let loosy = |slip: &str| Some(checker_advice(&format!("`loosy` would accept this: {slip}"), "loosy"));
+        let loosy = |slip: &str| {
+            Some(checker_advice(
+                &format!("`loosy` would accept this: {slip}"),
+                "loosy",
+            ))
+        };
         Ok(match (verdict, self.kind) {
             (Verdict::PresentationError, Kind::Image) => loosy("the images are close"),
             (Verdict::PresentationError, _) => loosy("only spacing or letter case differs"),
-            (Verdict::WrongAnswer, Kind::Text) => text::kinder_checker(&self.content, actual, rules)?,
+            (Verdict::WrongAnswer, Kind::Text) => {
+                text::kinder_checker(&self.content, actual, rules)?
+            }
             _ => None,
         })
     }
 }
 
 fn checker_advice(what: &str, checker: &str) -> String {
-    format!("{what}; if the problem allows that, pass `--checker {checker}` or set `checker` in judge.toml")
+    format!(
+        "{what}; if the problem allows that, pass `--checker {checker}` or set `checker` in judge.toml"
+    )
 }

@@ -60,8 +60,12 @@ impl FromStr for ShardChoice {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
         let choice = numbers.map(|(index, count)| Self { index, count });
-        choice.filter(|choice| (1..=choice.count).contains(&choice.index)).ok_or("a shard is K/N, with K from 1 to N")
+        choice
+            .filter(|choice| (1..=choice.count).contains(&choice.index))
+            .ok_or("a shard is K/N, with K from 1 to N")
     }
 }

@@ -22,7 +22,13 @@ pub struct Prepared<'a> {
 
 impl<'a> Prepared<'a> {
     pub fn new(problem: &'a Problem, options: &'a Options) -> Self {
-        Self { problem, options, derived_limit: None, basis_times: HashMap::new(), notes: Vec::new() }
+        Self {
+            problem,
+            options,
+            derived_limit: None,
+            basis_times: HashMap::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// `own` are the rules of the problem, or of one of its cases.
@@ -41,7 +47,10 @@ impl<'a> Prepared<'a> {
     pub fn rules_for(&self, solution: &Solution, case: &Case) -> Rules {
         let mut rules = self.rules(case.rules_for(solution.program.as_ref().ok()));
         if let Some(basis) = &solution.time_basis
-            && let Some(&time) = self.basis_times.get(&*basis.solution).and_then(|times| times.get(&case.name))
+            && let Some(&time) = self
+                .basis_times
+                .get(&*basis.solution)
+                .and_then(|times| times.get(&case.name))
         {
             rules.limits.cpu = self.options.time_scale.of(basis.limit(time));
         }
@@ -50,11 +59,17 @@ impl<'a> Prepared<'a> {
 
     /// For the limits that this system does not allow.
     pub fn warnings(&self) -> BTreeSet<String> {
-        let mut all: Vec<_> =
-            [&self.problem.rules].into_iter().chain(self.problem.cases.iter().map(|case| &case.rules)).collect();
+        let mut all: Vec<_> = [&self.problem.rules]
+            .into_iter()
+            .chain(self.problem.cases.iter().map(|case| &case.rules))
+            .collect();
         all.dedup_by(|left, right| left.limits == right.limits);
-        let ceilings = all.into_iter().flat_map(|own| Ceiling::all_below(&self.rules(own).limits));
-        ceilings.map(|ceiling| format!("{ceiling}, so a run that needs more is JE")).collect()
+        let ceilings = all
+            .into_iter()
+            .flat_map(|own| Ceiling::all_below(&self.rules(own).limits));
+        ceilings
+            .map(|ceiling| format!("{ceiling}, so a run that needs more is JE"))
+            .collect()
     }
 
     /// What `--debug` runs in place of a solution.

@@ -23,11 +23,20 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(workers: usize) -> Self {
-        Self { builds: VecDeque::new(), building: 0, runs: BinaryHeap::new(), workers }
+        Self {
+            builds: VecDeque::new(),
+            building: 0,
+            runs: BinaryHeap::new(),
+            workers,
+        }
     }
 
     pub fn add(&mut self, job: Job, took_last_time: Duration) {
-        let priority = if took_last_time < WORTH_STARTING_EARLY { Duration::ZERO } else { took_last_time };
+        let priority = if took_last_time < WORTH_STARTING_EARLY {
+            Duration::ZERO
+        } else {
+            took_last_time
+        };
         match job {
             Job::Build(number) => self.builds.push_back(number),
             Job::Run(number) => self.runs.push((priority, Reverse(number))),
@@ -72,7 +81,10 @@ mod tests {
     fn one_problem_is_judged_while_others_build() {
         let mut queue = Queue::new(2);
         (0..3).for_each(|number| queue.add(Job::Build(number), Duration::ZERO));
-        assert_eq!((queue.take(), queue.take()), (Some(Job::Build(0)), Some(Job::Build(1))));
+        assert_eq!(
+            (queue.take(), queue.take()),
+            (Some(Job::Build(0)), Some(Job::Build(1)))
+        );
         queue.finish_build();
         (0..2).for_each(|number| queue.add(Job::Run(number), Duration::ZERO));
         assert_eq!(queue.take(), Some(Job::Run(0)));

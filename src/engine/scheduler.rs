@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
-use crate::engine::queue::{Job, Queue};
 use crate::engine::case::worker::Worker;
+use crate::engine::queue::{Job, Queue};
 use crate::inputs::Disk;
 use crate::support::cancel::Cancel;
 
@@ -28,8 +28,12 @@ pub fn cores() -> usize {
 impl Scheduler {
     pub fn new(workers: usize, disk: &Disk, cancel: &Cancel) -> Self {
         let has_spare_core = 2 * workers <= cores();
-        let workers = (0..workers.max(1)).map(|_| Worker::new(disk.supervisor(cancel), &disk.root, has_spare_core));
-        Self { workers: workers.collect(), cancel: cancel.clone() }
+        let workers = (0..workers.max(1))
+            .map(|_| Worker::new(disk.supervisor(cancel), &disk.root, has_spare_core));
+        Self {
+            workers: workers.collect(),
+            cancel: cancel.clone(),
+        }
     }
 
     pub fn worker(&mut self) -> &mut Worker {
@@ -37,7 +41,11 @@ impl Scheduler {
     }
 
     /// Returns when the jobs and their follow-ups are done, or after a cancellation.
-    pub fn run(&mut self, jobs: impl Iterator<Item = Job>, work: impl Fn(&mut Worker, Job) -> FollowUps + Sync) {
+    pub fn run(
+        &mut self,
+        jobs: impl Iterator<Item = Job>,
+        work: impl Fn(&mut Worker, Job) -> FollowUps + Sync,
+    ) {
         let mut queue = Queue::new(self.workers.len());
         jobs.for_each(|job| queue.add(job, Duration::ZERO));
         let (queue, has_changed, cancel) = (Mutex::new(queue), Condvar::new(), &self.cancel);
@@ -53,16 +61,19 @@ impl Scheduler {
         };
         let serve = |worker: &mut Worker| {
             while let Some(job) = next_job() {
-                let follow_ups = catch_unwind(AssertUnwindSafe(|| work(worker, job))).unwrap_or_else(|panic| {
-                    // The other workers may be waiting for what this job would have queued.
-                    cancel.cancel();
-                    drop(queue.lock());
-                    has_changed.notify_all();
-                    resume_unwind(panic)
-                });
+                let follow_ups = catch_unwind(AssertUnwindSafe(|| work(worker, job)))
+                    .unwrap_or_else(|panic| {
+                        // The other workers may be waiting for what this job would have queued.
+                        cancel.cancel();
+                        drop(queue.lock());
+                        has_changed.notify_all();
+                        resume_unwind(panic)
+                    });
                 if let Job::Build(_) = job {
                     let mut queue = queue.lock().unwrap();
-                    follow_ups.into_iter().for_each(|(job, took)| queue.add(job, took));
+                    follow_ups
+                        .into_iter()
+                        .for_each(|(job, took)| queue.add(job, took));
                     queue.finish_build();
                     has_changed.notify_all();
                 }
@@ -78,8 +89,14 @@ impl Scheduler {
     }
 
     /// The result of `work` for each item, in order.
-    pub fn map<I: Sync, T: Send>(&mut self, items: &[I], work: impl Fn(&mut Worker, &I) -> T + Sync) -> Vec<T> {
-        let results = self.collect(0..items.len(), |worker, index| Some(work(worker, &items[index])));
+    pub fn map<I: Sync, T: Send>(
+        &mut self,
+        items: &[I],
+        work: impl Fn(&mut Worker, &I) -> T + Sync,
+    ) -> Vec<T> {
+        let results = self.collect(0..items.len(), |worker, index| {
+            Some(work(worker, &items[index]))
+        });
         results.into_iter().map(|(_, result)| result).collect()
     }
 
@@ -95,7 +112,9 @@ impl Scheduler {
             lowest.fetch_min(index, Ordering::SeqCst);
             Some(found)
         };
-        let mut blocks = (0..count).step_by(SEARCH_BLOCK).map(|start| start..count.min(start + SEARCH_BLOCK));
+        let mut blocks = (0..count)
+            .step_by(SEARCH_BLOCK)
+            .map(|start| start..count.min(start + SEARCH_BLOCK));
         blocks.find_map(|block| self.collect(block, attempt).into_iter().next())
     }
 
@@ -105,11 +124,17 @@ impl Scheduler {
         work: impl Fn(&mut Worker, usize) -> Option<T> + Sync,
     ) -> Vec<(usize, T)> {
         let results = Mutex::new(Vec::new());
-        self.run(indices.map(Job::Run), |worker, (Job::Build(index) | Job::Run(index))| {
-            let result = work(worker, index);
-            results.lock().unwrap().extend(result.map(|result| (index, result)));
-            FollowUps::new()
-        });
+        self.run(
+            indices.map(Job::Run),
+            |worker, (Job::Build(index) | Job::Run(index))| {
+                let result = work(worker, index);
+                results
+                    .lock()
+                    .unwrap()
+                    .extend(result.map(|result| (index, result)));
+                FollowUps::new()
+            },
+        );
         let mut results = results.into_inner().unwrap();
         results.sort_by_key(|(index, _)| *index);
         results
@@ -126,9 +151,22 @@ mod tests {
     #[test]
     fn a_build_that_panics_ends_the_run_and_leaves_no_worker_waiting() {
         let cancel = Cancel::default();
-        let worker = |_| Worker::new(Supervisor::new(None, Confinement::None, &cancel), Path::new(""), false);
-        let mut scheduler = Scheduler { workers: (0..3).map(worker).collect(), cancel: cancel.clone() };
-        let run = || scheduler.run([Job::Build(0)].into_iter(), |_, _| panic!("a fault in a build's job"));
+        let worker = |_| {
+            Worker::new(
+                Supervisor::new(None, Confinement::None, &cancel),
+                Path::new(""),
+                false,
+            )
+        };
+        let mut scheduler = Scheduler {
+            workers: (0..3).map(worker).collect(),
+            cancel: cancel.clone(),
+        };
+        let run = || {
+            scheduler.run([Job::Build(0)].into_iter(), |_, _| {
+                panic!("a fault in a build's job")
+            })
+        };
         assert!(catch_unwind(AssertUnwindSafe(run)).is_err());
     }
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use crate::store::record;
-use crate::support::digest::{Digest};
+use crate::support::digest::Digest;
 use crate::support::files;
 
 /// A file that changed this recently could change again, and get the same times from a coarse clock.
@@ -40,12 +40,18 @@ struct Stamp {
 
 impl KnownContents {
     pub fn kept_in(file: PathBuf) -> Self {
-        Self { file, table: OnceLock::new(), has_changed: AtomicBool::new(false) }
+        Self {
+            file,
+            table: OnceLock::new(),
+            has_changed: AtomicBool::new(false),
+        }
     }
 
     /// A file that cannot be read counts as a content of its own.
     pub fn digest(&self, path: &Path, about: &Metadata) -> Digest {
-        let table = self.table.get_or_init(|| Mutex::new(record::load(&self.file).unwrap_or_default()));
+        let table = self
+            .table
+            .get_or_init(|| Mutex::new(record::load(&self.file).unwrap_or_default()));
         let stamp = Stamp::of(about);
         if let Some((known, digest)) = table.lock().unwrap().get(path.as_os_str())
             && *known == stamp
@@ -53,7 +59,9 @@ impl KnownContents {
             return *digest;
         }
         let settled = SystemTime::now() - SETTLING_TIME;
-        let Ok(digest) = Digest::of_file(path) else { return Digest::default() };
+        let Ok(digest) = Digest::of_file(path) else {
+            return Digest::default();
+        };
         if !files::changed_since(path, settled) {
             table.lock().unwrap().insert(path.into(), (stamp, digest));
             self.has_changed.store(true, Ordering::Relaxed);
@@ -64,7 +72,9 @@ impl KnownContents {
 
 impl Drop for KnownContents {
     fn drop(&mut self) {
-        let Some(Ok(table)) = self.table.get_mut().map(Mutex::get_mut) else { return };
+        let Some(Ok(table)) = self.table.get_mut().map(Mutex::get_mut) else {
+            return;
+        };
         if table.len() > MAX_FILES {
             table.clear();
         }

@@ -15,11 +15,11 @@ use super::lists::Lists;
 use super::{Aspect, Change, States};
 use crate::process::{Confinement, PathFilter, SCRATCH_PREFIX, Supervisor};
 use crate::sandbox::Sandbox;
+use crate::store::{Entry, Store};
 use crate::support::cancel::Cancel;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::memo::Memo;
 use crate::support::files;
-use crate::store::{Entry, Store};
+use crate::support::memo::Memo;
 
 /// Past these a tree is not read, and what depends on it never counts as current.
 const MAX_ENTRIES: usize = 20_000;
@@ -88,7 +88,8 @@ impl Disk {
     /// For a file that a build made. A crate's modules all have links to one executable, which is read once.
     pub fn product_digest(&self, path: &Path, about: &fs::Metadata) -> io::Result<Digest> {
         let key = (about.dev(), about.ino(), about.modified()?);
-        let shared = (about.nlink() > 1).then(|| self.products.get(key, || Digest::of_file(path).ok()));
+        let shared =
+            (about.nlink() > 1).then(|| self.products.get(key, || Digest::of_file(path).ok()));
         shared.flatten().map_or_else(|| Digest::of_file(path), Ok)
     }
 
@@ -106,8 +107,13 @@ impl Disk {
     /// What is installed lies under another top folder, or in a hidden folder of the home.
     pub(super) fn is_near_the_root(&self, path: &Path) -> bool {
         let is_shared = |folder: &&Path| path.starts_with(folder) && folder.parent().is_some();
-        let Some(shared) = self.root.ancestors().find(is_shared) else { return false };
-        !files::relative(path, shared).as_os_str().as_encoded_bytes().starts_with(b".")
+        let Some(shared) = self.root.ancestors().find(is_shared) else {
+            return false;
+        };
+        !files::relative(path, shared)
+            .as_os_str()
+            .as_encoded_bytes()
+            .starts_with(b".")
     }
 
     /// What has happened to these paths since they had these states.
@@ -127,7 +133,11 @@ impl Disk {
     }
 
     pub(super) fn change_in_list(&self, name: Digest) -> Change {
-        self.changes.get(name, || self.lists.load(name).map_or(Change::Other, |list| self.change_in(&list)))
+        self.changes.get(name, || {
+            self.lists
+                .load(name)
+                .map_or(Change::Other, |list| self.change_in(&list))
+        })
     }
 
     pub(super) fn name_of<'a>(&self, path: &'a Path) -> &'a Path {
@@ -144,14 +154,18 @@ impl Disk {
 
     fn file_state(&self, path: &Path, aspect: Aspect) -> Digest {
         let mut hasher = Hasher::default();
-        let Ok(own) = path.symlink_metadata() else { return Digest::default() };
+        let Ok(own) = path.symlink_metadata() else {
+            return Digest::default();
+        };
         let about = if own.is_symlink() {
             hasher.value(&fs::read_link(path).ok().map(PathBuf::into_os_string));
             path.metadata()
         } else {
             Ok(own)
         };
-        let Ok(about) = about else { return hasher.finish() };
+        let Ok(about) = about else {
+            return hasher.finish();
+        };
         let is_executable = about.is_file() && about.permissions().mode() & 0o100 != 0;
         hasher.value(&(about.is_dir(), about.is_file(), is_executable));
         if about.is_file() && aspect == Aspect::Content {
@@ -168,37 +182,68 @@ impl Disk {
         let (mut hasher, mut bytes) = (Hasher::default(), 0);
         let has_contents = matches!(aspect, Aspect::Tree | Aspect::Helpers);
         for (count, entry) in self.walk(folder, aspect).enumerate() {
-            let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(folder), DirEntry::path);
-            bytes += if has_contents { path.metadata().map_or(0, |file| file.len()) } else { 0 };
+            let path = entry
+                .as_ref()
+                .map_or_else(|error| error.path().unwrap_or(folder), DirEntry::path);
+            bytes += if has_contents {
+                path.metadata().map_or(0, |file| file.len())
+            } else {
+                0
+            };
             if count == MAX_ENTRIES || bytes > MAX_BYTES {
                 return None;
             }
             // A new problem's folder is no new helper.
             if matches!(aspect, Aspect::Listing | Aspect::Tree) || !path.is_dir() {
                 hasher.part(files::relative(path, folder).as_os_str().as_encoded_bytes());
-                hasher.digest(self.file_state(path, if has_contents { Aspect::Content } else { Aspect::Presence }));
+                hasher.digest(self.file_state(
+                    path,
+                    if has_contents {
+                        Aspect::Content
+                    } else {
+                        Aspect::Presence
+                    },
+                ));
             }
         }
         Some(hasher.finish())
     }
 
     /// The folder and the entries below it that this aspect covers, in a fixed order.
-    fn walk(&self, folder: &Path, aspect: Aspect) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    fn walk(
+        &self,
+        folder: &Path,
+        aspect: Aspect,
+    ) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
         let is_left_out = move |path: &Path| match aspect {
             _ if path == self.store.folder() || path.ends_with(".git") => true,
             Aspect::Listing => false,
             _ if self.not_in_trees.contains(path) || files::is_generated_folder(path) => true,
             Aspect::Tree => false,
-            _ => self.solutions.contains(path) || (aspect == Aspect::HelperNames && files::is_clutter(path)),
+            _ => {
+                self.solutions.contains(path)
+                    || (aspect == Aspect::HelperNames && files::is_clutter(path))
+            }
         };
-        let depth = if aspect == Aspect::Listing { 1 } else { usize::MAX };
-        let entries = WalkDir::new(folder).follow_links(true).max_depth(depth).sort_by_file_name().into_iter();
+        let depth = if aspect == Aspect::Listing {
+            1
+        } else {
+            usize::MAX
+        };
+        let entries = WalkDir::new(folder)
+            .follow_links(true)
+            .max_depth(depth)
+            .sort_by_file_name()
+            .into_iter();
         entries.filter_entry(move |entry| entry.depth() == 0 || !is_left_out(entry.path()))
     }
 
     /// The paths in the root's tree.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.walk(&self.root, Aspect::Tree).take(MAX_ENTRIES).flatten().map(DirEntry::into_path)
+        self.walk(&self.root, Aspect::Tree)
+            .take(MAX_ENTRIES)
+            .flatten()
+            .map(DirEntry::into_path)
     }
 
     pub(super) fn was_saved(&self, path: &Path, aspect: Aspect) -> bool {
@@ -206,7 +251,11 @@ impl Disk {
         match aspect {
             Aspect::Presence | Aspect::Content => !path.is_dir() && is_new(path),
             Aspect::Listing => is_new(path),
-            _ => self.walk(path, aspect).take(MAX_ENTRIES).flatten().any(|entry| is_new(entry.path())),
+            _ => self
+                .walk(path, aspect)
+                .take(MAX_ENTRIES)
+                .flatten()
+                .any(|entry| is_new(entry.path())),
         }
     }
 }

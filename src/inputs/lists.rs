@@ -22,14 +22,18 @@ pub struct Lists {
 
 impl Lists {
     pub fn kept_in(folder: PathBuf) -> Self {
-        Self { folder, stored: Memo::default() }
+        Self {
+            folder,
+            stored: Memo::default(),
+        }
     }
 
     /// Returns the list's name.
     pub fn store(&self, list: &States) -> Digest {
         let name = Hasher::default().value(list).finish();
         // Failing to remember costs only time, as a list that is missing is never current.
-        self.stored.get(name, || drop(record::save(&self.file_of(name), list)));
+        self.stored
+            .get(name, || drop(record::save(&self.file_of(name), list)));
         name
     }
 

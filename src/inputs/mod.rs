@@ -16,8 +16,15 @@ use crate::support::digest::{Digest, Hasher};
 use crate::support::{files, links};
 
 /// Variables that list folders in which a compiler or an interpreter looks for files.
-pub const SEARCH_PATHS: [&str; 7] =
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CLASSPATH", "PYTHONPATH", "NODE_PATH"];
+pub const SEARCH_PATHS: [&str; 7] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "CLASSPATH",
+    "PYTHONPATH",
+    "NODE_PATH",
+];
 
 /// What each path was like. A path that was looked for in vain is here too, as absent.
 type States = BTreeMap<(OsString, Aspect), Digest>;
@@ -66,19 +73,26 @@ enum Change {
 
 impl Inputs {
     pub fn new(command: Digest) -> Self {
-        Self { command, ..Self::default() }
+        Self {
+            command,
+            ..Self::default()
+        }
     }
 
     /// For files outside the root that the tool itself may just have unpacked, so that a new one raises no doubt.
     pub fn of_installed<'a>(files: impl Iterator<Item = &'a Path>, disk: &Disk) -> Self {
         let mut inputs = Self::default();
         inputs.add_all(files.map(|file| (file.to_owned(), Aspect::Content)), disk);
-        Self { is_doubtful: false, ..inputs }
+        Self {
+            is_doubtful: false,
+            ..inputs
+        }
     }
 
     pub fn add(&mut self, path: &Path, aspect: Aspect, disk: &Disk) {
         let state = self.state_of(path, aspect, disk);
-        self.paths.insert((disk.name_of(path).into(), aspect), state);
+        self.paths
+            .insert((disk.name_of(path).into(), aspect), state);
     }
 
     /// For many paths at once. Those outside the root go into one list, which other results can share.
@@ -118,7 +132,10 @@ impl Inputs {
     }
 
     fn doubt_because_of(&mut self, path: &Path, what_happened: &str) {
-        log::debug!("{} {what_happened}, so what used it will not be reused", path.display());
+        log::debug!(
+            "{} {what_happened}, so what used it will not be reused",
+            path.display()
+        );
         self.doubt();
     }
 
@@ -152,7 +169,9 @@ impl Inputs {
 
     /// The same for a compiler. What it writes outside the root is its own cache, and no input.
     pub fn add_compiler_reads(&mut self, mut reads: Reads, looked_up: Aspect, disk: &Disk) {
-        reads.paths.retain(|path, _| !reads.written.contains(path) || disk.holds(path.as_ref()));
+        reads
+            .paths
+            .retain(|path, _| !reads.written.contains(path) || disk.holds(path.as_ref()));
         self.add_reads(&reads, looked_up, disk);
     }
 
@@ -160,9 +179,14 @@ impl Inputs {
     pub fn add_all_in_reach(&mut self, command: &Command, aspect: Aspect, disk: &Disk) {
         self.add(&disk.root, aspect, disk);
         for named in named_paths(command).map(|path| links::resolved(disk.root.join(path))) {
-            let real = named.canonicalize().unwrap_or_else(|_| files::normalized(&named));
+            let real = named
+                .canonicalize()
+                .unwrap_or_else(|_| files::normalized(&named));
             // A linked source finds its modules beside the file that it leads to.
-            let place = real.parent().filter(|_| named.is_symlink() && real.is_file()).unwrap_or(&real);
+            let place = real
+                .parent()
+                .filter(|_| named.is_symlink() && real.is_file())
+                .unwrap_or(&real);
             if disk.filter.notes(place) && place.is_file() {
                 self.add(place, Aspect::Content, disk);
             } else if disk.filter.notes(place) && !disk.holds(place) {
@@ -185,7 +209,9 @@ impl Inputs {
         let mut checked = HashMap::new();
         for inputs in all {
             inputs.is_doubtful |= inputs.paths.keys().any(|key @ (name, aspect)| {
-                *checked.entry(key.clone()).or_insert_with(|| disk.was_saved(&disk.root.join(name), *aspect))
+                *checked
+                    .entry(key.clone())
+                    .or_insert_with(|| disk.was_saved(&disk.root.join(name), *aspect))
             });
         }
     }
@@ -194,7 +220,10 @@ impl Inputs {
     pub fn is_current(&self, disk: &Disk) -> bool {
         !self.is_doubtful
             && self.root.as_ref().is_none_or(|root| *root == disk.root)
-            && self.variables.iter().all(|(name, state)| variable(name) == *state)
+            && self
+                .variables
+                .iter()
+                .all(|(name, state)| variable(name) == *state)
             && self.change(disk) == Change::None
     }
 
@@ -219,31 +248,57 @@ impl Inputs {
             && !other.is_doubtful
             && other.lists.is_subset(&self.lists)
             && (other.root.is_none() || other.root == self.root)
-            && other.variables.iter().all(|(name, state)| self.variables.get(name) == Some(state))
-            && other.paths.iter().all(|(key, state)| self.paths.get(key) == Some(state))
+            && other
+                .variables
+                .iter()
+                .all(|(name, state)| self.variables.get(name) == Some(state))
+            && other
+                .paths
+                .iter()
+                .all(|(key, state)| self.paths.get(key) == Some(state))
     }
 
     /// The paths of its lists. It passes over the lists that are `seen`, and adds the others there.
     pub fn listed_paths(&self, disk: &Disk, seen: &mut HashSet<Digest>) -> Vec<(PathBuf, Aspect)> {
-        let lists = self.lists.iter().filter(|&&name| seen.insert(name)).filter_map(|&name| disk.lists.load(name));
-        lists.flat_map(States::into_keys).map(|(path, aspect)| (path.into(), aspect)).collect()
+        let lists = self
+            .lists
+            .iter()
+            .filter(|&&name| seen.insert(name))
+            .filter_map(|&name| disk.lists.load(name));
+        lists
+            .flat_map(States::into_keys)
+            .map(|(path, aspect)| (path.into(), aspect))
+            .collect()
     }
 
     /// All but those of its lists.
     pub fn paths<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (PathBuf, Aspect)> + 'a {
-        self.paths.keys().map(|(name, aspect)| (files::normalized(&root.join(name)), *aspect))
+        self.paths
+            .keys()
+            .map(|(name, aspect)| (files::normalized(&root.join(name)), *aspect))
     }
 }
 
 /// The folders on a command's search paths, and any of its arguments that may be a path.
 fn named_paths(command: &Command) -> impl Iterator<Item = PathBuf> {
-    let variables = command.env.iter().filter(|(name, _)| SEARCH_PATHS.iter().any(|known| name == known));
-    let arguments = command.args.iter().skip(1).map(|argument| match argument.to_str() {
-        // As in `-I../include`.
-        Some(option) if option.starts_with('-') => PathBuf::from(option.get(2..).unwrap_or_default()),
-        _ => argument.into(),
-    });
-    variables.flat_map(|(_, list)| std::env::split_paths(list)).chain(arguments)
+    let variables = command
+        .env
+        .iter()
+        .filter(|(name, _)| SEARCH_PATHS.iter().any(|known| name == known));
+    let arguments = command
+        .args
+        .iter()
+        .skip(1)
+        .map(|argument| match argument.to_str() {
+            // As in `-I../include`.
+            Some(option) if option.starts_with('-') => {
+                PathBuf::from(option.get(2..).unwrap_or_default())
+            }
+            _ => argument.into(),
+        });
+    variables
+        .flat_map(|(_, list)| std::env::split_paths(list))
+        .chain(arguments)
 }
 
 fn variable(name: &str) -> Digest {

@@ -20,43 +20,84 @@ impl Compilers {
             toml::from_str(include_str!("compilers.toml")).expect("the built-in table is valid");
         let compiler = |(name, variant): (String, Variant)| {
             let base = languages.named(variant.language.as_deref()?)?;
-            Some(Arc::new(Language { compiler: Some(name), ..variant.of(Language::clone(base)) }))
+            Some(Arc::new(Language {
+                compiler: Some(name),
+                ..variant.of(Language::clone(base))
+            }))
         };
-        Self(table.into_iter().filter_map(compiler).chain(languages.0.iter().cloned()).collect())
+        Self(
+            table
+                .into_iter()
+                .filter_map(compiler)
+                .chain(languages.0.iter().cloned())
+                .collect(),
+        )
     }
 
     pub fn configure(&mut self, name: &str, variant: Variant, languages: &Languages) -> Result<()> {
-        ensure!(languages.named(name).is_none(), "`{name}` is a language; change it in [languages.{name}]");
-        let known = self.named(name).ok().filter(|known| variant.language.as_ref().is_none_or(|it| *it == known.name));
+        ensure!(
+            languages.named(name).is_none(),
+            "`{name}` is a language; change it in [languages.{name}]"
+        );
+        let known = self
+            .named(name)
+            .ok()
+            .filter(|known| variant.language.as_ref().is_none_or(|it| *it == known.name));
         let base = match (known, variant.language.as_deref()) {
             (Some(known), _) => Language::clone(known),
             (None, language) => {
-                let language =
-                    language.with_context(|| format!("compiler `{name}` needs a `language`, such as \"cpp\""))?;
+                let language = language.with_context(|| {
+                    format!("compiler `{name}` needs a `language`, such as \"cpp\"")
+                })?;
                 let names = languages.0.iter().map(|known| known.name.as_str());
-                let unknown = || format!("unknown language `{language}`{}", words::nearest(language, names));
+                let unknown = || {
+                    format!(
+                        "unknown language `{language}`{}",
+                        words::nearest(language, names)
+                    )
+                };
                 Language {
                     compiler: Some(name.into()),
                     ..Language::clone(languages.named(language).with_context(unknown)?)
                 }
             }
         };
-        ensure!(!variant.has_extensions(), "a compiler has no `extensions`; set them in [languages.{}]", base.name);
-        self.0.insert(0, Arc::new(variant.checked(base, &format!("compiler `{name}`"))?));
+        ensure!(
+            !variant.has_extensions(),
+            "a compiler has no `extensions`; set them in [languages.{}]",
+            base.name
+        );
+        self.0.insert(
+            0,
+            Arc::new(variant.checked(base, &format!("compiler `{name}`"))?),
+        );
         Ok(())
     }
 
     /// `XX` may stand for `++`, as it does in Jutge.org's ids.
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
-        let find = |name: &str| self.0.iter().find(|compiler| compiler.compiler_name() == name);
+        let find = |name: &str| {
+            self.0
+                .iter()
+                .find(|compiler| compiler.compiler_name() == name)
+        };
         let names = || self.0.iter().map(|compiler| compiler.compiler_name());
         let unknown = || format!("unknown compiler `{name}`{}", words::nearest(name, names()));
-        find(name).or_else(|| find(&name.replace("XX", "++"))).with_context(unknown)
+        find(name)
+            .or_else(|| find(&name.replace("XX", "++")))
+            .with_context(unknown)
     }
 
     /// The first of these that is for the language.
-    pub fn first_for<'n>(&self, language: &str, names: impl IntoIterator<Item = &'n String>) -> Option<&Arc<Language>> {
-        names.into_iter().filter_map(|name| self.named(name).ok()).find(|compiler| compiler.name == language)
+    pub fn first_for<'n>(
+        &self,
+        language: &str,
+        names: impl IntoIterator<Item = &'n String>,
+    ) -> Option<&Arc<Language>> {
+        names
+            .into_iter()
+            .filter_map(|name| self.named(name).ok())
+            .find(|compiler| compiler.name == language)
     }
 }
 
@@ -68,12 +109,25 @@ mod tests {
     fn a_compiler_inherits_the_keys_that_it_leaves_out() {
         let variant = |text: &str| toml::from_str::<Variant>(text).unwrap();
         let mut languages = Languages::built_in();
-        languages.configure("cpp", variant("flags = ['-DA']")).unwrap();
+        languages
+            .configure("cpp", variant("flags = ['-DA']"))
+            .unwrap();
         let mut compilers = Compilers::built_in(&languages);
-        compilers.configure("clang", variant("language = 'cpp'\nbuild = ['clang++']"), &languages).unwrap();
-        compilers.configure("P1XX", variant("flags = ['-DB']"), &languages).unwrap();
+        compilers
+            .configure(
+                "clang",
+                variant("language = 'cpp'\nbuild = ['clang++']"),
+                &languages,
+            )
+            .unwrap();
+        compilers
+            .configure("P1XX", variant("flags = ['-DB']"), &languages)
+            .unwrap();
 
-        assert_eq!(compilers.named("clang").unwrap().build_command(), ["clang++", "-DA"]);
+        assert_eq!(
+            compilers.named("clang").unwrap().build_command(),
+            ["clang++", "-DA"]
+        );
         let names = ["pypy", "P1++", "clang"].map(String::from);
         let strict = compilers.first_for("cpp", &names).unwrap();
         assert!(strict.build.contains(&"-Wshadow".into()) && strict.flags == ["-DB"]);

@@ -3,19 +3,49 @@
 use crate::model::Language;
 
 /// Options that name no file, and do not change where a header is found.
-const PLAIN_OPTIONS: [&str; 13] =
-    ["-D", "-U", "-O", "-W", "-std=", "-f", "-g", "-m", "-l", "-pedantic", "-static", "-pthread", "-no-pie"];
-const PLAIN_WORDS: [&str; 11] =
-    ["-MD", "-MF", "{depfile}", "-o", "{exe}", "-x", "c++", "{sources}", "-pipe", "-s", "-w"];
+const PLAIN_OPTIONS: [&str; 13] = [
+    "-D",
+    "-U",
+    "-O",
+    "-W",
+    "-std=",
+    "-f",
+    "-g",
+    "-m",
+    "-l",
+    "-pedantic",
+    "-static",
+    "-pthread",
+    "-no-pie",
+];
+const PLAIN_WORDS: [&str; 11] = [
+    "-MD",
+    "-MF",
+    "{depfile}",
+    "-o",
+    "{exe}",
+    "-x",
+    "c++",
+    "{sources}",
+    "-pipe",
+    "-s",
+    "-w",
+];
 
 /// Whether the command compiles its sources and nothing else, in the same way wherever they lie.
 pub fn is_plain(language: &Language) -> bool {
     let command = language.build_command();
     let is_plain_option = |word: &str| {
-        PLAIN_OPTIONS.iter().any(|start| word.starts_with(start)) && !word.contains('{') && !word.starts_with("-Wp,")
+        PLAIN_OPTIONS.iter().any(|start| word.starts_with(start))
+            && !word.contains('{')
+            && !word.starts_with("-Wp,")
     };
-    ["{sources}", "{exe}"].iter().all(|needed| command.iter().any(|word| word == needed))
-        && command[1..].iter().all(|word| PLAIN_WORDS.contains(&word.as_str()) || is_plain_option(word))
+    ["{sources}", "{exe}"]
+        .iter()
+        .all(|needed| command.iter().any(|word| word == needed))
+        && command[1..]
+            .iter()
+            .all(|word| PLAIN_WORDS.contains(&word.as_str()) || is_plain_option(word))
 }
 
 /// The headers in angle brackets that the code includes before it does anything else.
@@ -31,11 +61,21 @@ pub fn leading_headers(mut code: &str) -> Vec<String> {
 /// `None` for a comment that may end elsewhere than it seems to.
 fn after_comments(code: &str) -> Option<&str> {
     let mut code = code.trim_ascii_start();
-    while let Some(end) = [("//", "\n"), ("/*", "*/")].iter().find(|it| code.starts_with(it.0)).map(|it| it.1) {
+    while let Some(end) = [("//", "\n"), ("/*", "*/")]
+        .iter()
+        .find(|it| code.starts_with(it.0))
+        .map(|it| it.1)
+    {
         let (comment, rest) = code[2..].split_once(end)?;
-        let is_sound =
-            |line: &str| !line.trim_end().ends_with('\\') && !line.contains("??/") && !line.trim_end().contains('\r');
-        code = comment.lines().all(is_sound).then(|| rest.trim_ascii_start())?;
+        let is_sound = |line: &str| {
+            !line.trim_end().ends_with('\\')
+                && !line.contains("??/")
+                && !line.trim_end().contains('\r')
+        };
+        code = comment
+            .lines()
+            .all(is_sound)
+            .then(|| rest.trim_ascii_start())?;
     }
     Some(code)
 }
@@ -43,11 +83,21 @@ fn after_comments(code: &str) -> Option<&str> {
 /// The name in an `#include <name>` that has its line to itself, and the code after that name.
 fn include(code: &str) -> Option<(&str, &str)> {
     let blank = [' ', '\t'];
-    let directive = code.strip_prefix('#')?.trim_start_matches(blank).strip_prefix("include")?;
-    let (name, rest) = directive.trim_start_matches(blank).strip_prefix('<')?.split_once('>')?;
+    let directive = code
+        .strip_prefix('#')?
+        .trim_start_matches(blank)
+        .strip_prefix("include")?;
+    let (name, rest) = directive
+        .trim_start_matches(blank)
+        .strip_prefix('<')?
+        .split_once('>')?;
     let is_installed = name.split('/').all(|part| !part.is_empty() && part != "..")
-        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_+-./".contains(letter));
-    let is_alone = ["\n", "\r\n", "//"].iter().any(|end| rest.trim_start_matches(blank).starts_with(end));
+        && name
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || "_+-./".contains(letter));
+    let is_alone = ["\n", "\r\n", "//"]
+        .iter()
+        .any(|end| rest.trim_start_matches(blank).starts_with(end));
     (is_installed && is_alone).then_some((name, rest))
 }
 
@@ -58,7 +108,10 @@ mod tests {
     #[test]
     fn the_headers_end_at_anything_that_could_change_them() {
         for (code, names) in [
-            ("/* a\n */ // b\n#include <a>\r\n\n# include<b/c.h> // d\nint x;\n#include <e>\n", "a b/c.h"),
+            (
+                "/* a\n */ // b\n#include <a>\r\n\n# include<b/c.h> // d\nint x;\n#include <e>\n",
+                "a b/c.h",
+            ),
             ("#include <a>\n#define X\n#include <b>\n", "a"),
             ("#include <a>\n#include \"b\"\n#include <c>\n", "a"),
             ("#pragma GCC optimize(2)\n#include <a>\n", ""),

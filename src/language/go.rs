@@ -17,10 +17,16 @@ impl Family for Go {
 
     fn belongings(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
         let modules = files::tool_home("GOPATH", "go").map(|home| home.join("pkg/mod"));
-        program.around(root, &["go.mod", "go.sum"]).into_iter().chain(modules).collect()
+        program
+            .around(root, &["go.mod", "go.sum"])
+            .into_iter()
+            .chain(modules)
+            .collect()
     }
 
     fn package<'a>(&self, program: &'a Program, root: &'a Path) -> Option<&'a Path> {
-        program.folders_within(root).find(|folder| folder.join("go.mod").is_file())
+        program
+            .folders_within(root)
+            .find(|folder| folder.join("go.mod").is_file())
     }
 }

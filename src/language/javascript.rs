@@ -15,7 +15,10 @@ impl Family for JavaScript {
     }
 
     fn stage(&self, _program: &Program, folder: &Path) -> io::Result<Staged> {
-        std::fs::write(folder.join("check_modules.cjs"), include_str!("check_modules.cjs"))?;
+        std::fs::write(
+            folder.join("check_modules.cjs"),
+            include_str!("check_modules.cjs"),
+        )?;
         std::fs::write(folder.join("prelude.cjs"), PRELUDE).map(|()| Staged::default())
     }
 }

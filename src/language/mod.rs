@@ -196,7 +196,10 @@ pub trait Family {
     }
 
     /// A variable that runs need because of some file of the root. Its value may hold placeholders.
-    fn extra_variable(&self, _files: &mut dyn Iterator<Item = PathBuf>) -> Option<(&'static str, &'static str)> {
+    fn extra_variable(
+        &self,
+        _files: &mut dyn Iterator<Item = PathBuf>,
+    ) -> Option<(&'static str, &'static str)> {
         None
     }
 
@@ -261,7 +264,10 @@ impl Family for NoFamily {}
 
 impl Language {
     pub fn family(&self) -> &'static dyn Family {
-        FAMILIES.iter().find(|(name, _)| Some(*name) == self.family.as_deref()).map_or(&NoFamily, |(_, family)| *family)
+        FAMILIES
+            .iter()
+            .find(|(name, _)| Some(*name) == self.family.as_deref())
+            .map_or(&NoFamily, |(_, family)| *family)
     }
 }
 
@@ -272,7 +278,9 @@ impl Program {
 
     /// These names, in its home and in each folder above it in the root.
     pub fn around(&self, root: &Path, names: &[&str]) -> Vec<PathBuf> {
-        self.folders_within(root).flat_map(|folder| names.iter().map(|name| folder.join(name))).collect()
+        self.folders_within(root)
+            .flat_map(|folder| names.iter().map(|name| folder.join(name)))
+            .collect()
     }
 
     pub fn has_main(&self) -> bool {

@@ -26,9 +26,14 @@ pub fn check(argument: &str) -> Result<()> {
 
 /// Braces may also be code for an interpreter, so only a near miss is refused.
 pub fn check_among(names: &[&str], argument: &str) -> Result<()> {
-    let braced = argument.match_indices('{').filter(|(at, _)| !argument[..*at].ends_with('$'));
+    let braced = argument
+        .match_indices('{')
+        .filter(|(at, _)| !argument[..*at].ends_with('$'));
     for name in braced.filter_map(|(at, _)| Some(argument[at + 1..].split_once('}')?.0)) {
-        let is_near = name.len() > 2 && names.iter().any(|known| strsim::damerau_levenshtein(name, known) <= 2);
+        let is_near = name.len() > 2
+            && names
+                .iter()
+                .any(|known| strsim::damerau_levenshtein(name, known) <= 2);
         let is_whole = argument.len() == name.len() + 2
             && !name.is_empty()
             && name.chars().all(|letter| letter.is_ascii_lowercase());
@@ -36,7 +41,10 @@ pub fn check_among(names: &[&str], argument: &str) -> Result<()> {
             bail!("{{sources}} must be an argument by itself");
         }
         if !names.contains(&name) && (is_near || is_whole) {
-            bail!("unknown placeholder {{{name}}}{}", words::nearest(name, names.iter().copied()));
+            bail!(
+                "unknown placeholder {{{name}}}{}",
+                words::nearest(name, names.iter().copied())
+            );
         }
     }
     Ok(())

@@ -15,26 +15,32 @@ pub fn read(path: &Path) -> String {
 }
 
 pub fn first_line_not_in_utf_8(path: &Path) -> Option<usize> {
-    let index = read_bytes(path).split(|&byte| byte == b'\n').position(|line| str::from_utf8(line).is_err())?;
+    let index = read_bytes(path)
+        .split(|&byte| byte == b'\n')
+        .position(|line| str::from_utf8(line).is_err())?;
     Some(index + 1)
 }
 
 fn read_bytes(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
     // A source may include a file of `/proc` that never ends. Such a file gives its size as 0.
-    let text = std::fs::File::open(path)
-        .and_then(|file| file.metadata().and_then(|about| clean::decoded(file.take(about.len()))));
+    let text = std::fs::File::open(path).and_then(|file| {
+        file.metadata()
+            .and_then(|about| clean::decoded(file.take(about.len())))
+    });
     let _ = text.and_then(|text| text.take(READ_LIMIT).read_to_end(&mut bytes));
     bytes
 }
 
 /// The words and punctuation of code in C's syntax, without comments and literals.
 pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
-    let is_word = |character: char| character.is_alphanumeric() || character == '_' || character == '$';
+    let is_word =
+        |character: char| character.is_alphanumeric() || character == '_' || character == '$';
     std::iter::from_fn(move || {
         loop {
             code = code.trim_start();
-            let after = |skip: usize, end: &str| code[skip..].split_once(end).map_or("", |(_, rest)| rest);
+            let after =
+                |skip: usize, end: &str| code[skip..].split_once(end).map_or("", |(_, rest)| rest);
             code = match code.chars().next()? {
                 _ if code.starts_with("//") => after(2, "\n"),
                 _ if code.starts_with("/*") => after(2, "*/"),
@@ -42,10 +48,15 @@ pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
                 quote @ ('"' | '\'') => after_literal(&code[1..], quote),
                 first => {
                     // A quote inside a number is C++'s digit separator.
-                    let goes_on = |next: char| is_word(next) || (next == '\'' && first.is_ascii_digit());
+                    let goes_on =
+                        |next: char| is_word(next) || (next == '\'' && first.is_ascii_digit());
                     let word_end = || code.find(|next| !goes_on(next)).unwrap_or(code.len());
                     let token;
-                    (token, code) = code.split_at(if is_word(first) { word_end() } else { first.len_utf8() });
+                    (token, code) = code.split_at(if is_word(first) {
+                        word_end()
+                    } else {
+                        first.len_utf8()
+                    });
                     return Some(token);
                 }
             };
@@ -65,7 +76,10 @@ fn after_literal(code: &str, quote: char) -> &str {
 
 /// Of several sources, a program starts in the one with such a name.
 pub fn is_named_main(file: &Path) -> bool {
-    matches!(files::stem_of(file).to_lowercase().as_str(), "main" | "__main__")
+    matches!(
+        files::stem_of(file).to_lowercase().as_str(),
+        "main" | "__main__"
+    )
 }
 
 /// For code in C's syntax.
@@ -90,12 +104,16 @@ pub(super) fn is_among(name: &str, names: &str) -> bool {
 /// Whether `code` brings in a module of this name, in Python, Haskell, JavaScript or Ruby.
 pub(super) fn imports(code: &str, module: &str) -> bool {
     code.lines().any(|line| {
-        let words: Vec<_> =
-            line.split(|next: char| !next.is_alphanumeric() && next != '_').filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = line
+            .split(|next: char| !next.is_alphanumeric() && next != '_')
+            .filter(|word| !word.is_empty())
+            .collect();
         match words[..] {
             ["from", source, "import", ..] => source == module,
             ["import" | "from", ref rest @ ..] => rest.contains(&module),
-            _ => words.windows(2).any(|pair| matches!(pair[0], "require" | "require_relative") && pair[1] == module),
+            _ => words
+                .windows(2)
+                .any(|pair| matches!(pair[0], "require" | "require_relative") && pair[1] == module),
         }
     })
 }
@@ -108,7 +126,9 @@ mod tests {
     fn main_in_a_comment_or_literal_does_not_count() {
         let names_main = |code| names_function(code, "main");
         assert!(names_main("const int N = 1'000; signed main ( ) {}"));
-        assert!(!names_main("// int main() {}\n/* int main() */ char* s = \"\\\" main(\"; int domain(int);"));
+        assert!(!names_main(
+            "// int main() {}\n/* int main() */ char* s = \"\\\" main(\"; int domain(int);"
+        ));
     }
 
     #[test]

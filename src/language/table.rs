@@ -26,20 +26,43 @@ impl Languages {
     pub fn built_in() -> Self {
         let table: BTreeMap<String, Variant> =
             toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
-        let language =
-            |(name, variant): (String, Variant)| Arc::new(variant.of(Language { name, ..Language::default() }));
+        let language = |(name, variant): (String, Variant)| {
+            Arc::new(variant.of(Language {
+                name,
+                ..Language::default()
+            }))
+        };
         Self(table.into_iter().map(language).collect())
     }
 
     pub fn configure(&mut self, name: &str, variant: Variant) -> Result<()> {
-        ensure!(variant.language.is_none(), "`language` is a key of a [compilers.NAME] table");
-        let known = self.0.iter().position(|language| language.name == name).map(|index| self.0.remove(index));
+        ensure!(
+            variant.language.is_none(),
+            "`language` is a key of a [compilers.NAME] table"
+        );
+        let known = self
+            .0
+            .iter()
+            .position(|language| language.name == name)
+            .map(|index| self.0.remove(index));
         if known.is_none() && !variant.has_extensions() {
             let names = self.0.iter().map(|language| language.name.as_str());
-            bail!("`{name}` is not a built-in language, so it needs `extensions`{}", words::nearest(name, names));
+            bail!(
+                "`{name}` is not a built-in language, so it needs `extensions`{}",
+                words::nearest(name, names)
+            );
         }
-        let base = known.map_or_else(|| Language { name: name.into(), ..Language::default() }, Arc::unwrap_or_clone);
-        self.0.insert(0, Arc::new(variant.checked(base, &format!("language `{name}`"))?));
+        let base = known.map_or_else(
+            || Language {
+                name: name.into(),
+                ..Language::default()
+            },
+            Arc::unwrap_or_clone,
+        );
+        self.0.insert(
+            0,
+            Arc::new(variant.checked(base, &format!("language `{name}`"))?),
+        );
         Ok(())
     }
 
@@ -49,22 +72,41 @@ impl Languages {
 
     pub fn of(&self, source: &Path) -> Option<Arc<Language>> {
         let by_extension = |wanted: &str| {
-            self.0.iter().find(|language| language.extensions.iter().any(|extension| extension == wanted))
+            self.0.iter().find(|language| {
+                language
+                    .extensions
+                    .iter()
+                    .any(|extension| extension == wanted)
+            })
         };
         let extension = source.extension()?.to_str()?;
-        let language = by_extension(extension).or_else(|| by_extension(&extension.to_ascii_lowercase()))?;
-        Some(language.family().real_extension(source).and_then(by_extension).unwrap_or(language).clone())
+        let language =
+            by_extension(extension).or_else(|| by_extension(&extension.to_ascii_lowercase()))?;
+        Some(
+            language
+                .family()
+                .real_extension(source)
+                .and_then(by_extension)
+                .unwrap_or(language)
+                .clone(),
+        )
     }
 
     /// A source file in a language that is not in the table.
     pub fn is_unknown(&self, file: &Path) -> bool {
         let extension = files::extension_of(file);
         let is_named_so = files::stem_of(file) == "solution" && !extension.is_empty();
-        let is_source = is_among(&extension, OTHER_EXTENSIONS) || (is_named_so && !is_among(&extension, NO_SOURCES));
+        let is_source = is_among(&extension, OTHER_EXTENSIONS)
+            || (is_named_so && !is_among(&extension, NO_SOURCES));
         // `main.d` is far more often a depfile than a program in D.
-        let is_a_rule =
-            |start: &[u8]| start.split(|&byte| byte == b' ').next().is_some_and(|word| word.ends_with(b":"));
-        let is_depfile = extension == "d" && files::read_start(file, 256).is_ok_and(|(start, _)| is_a_rule(&start));
+        let is_a_rule = |start: &[u8]| {
+            start
+                .split(|&byte| byte == b' ')
+                .next()
+                .is_some_and(|word| word.ends_with(b":"))
+        };
+        let is_depfile = extension == "d"
+            && files::read_start(file, 256).is_ok_and(|(start, _)| is_a_rule(&start));
         is_source && !is_depfile && self.of(file).is_none()
     }
 }
@@ -72,7 +114,14 @@ impl Languages {
 impl Language {
     /// The heading of its settings.
     pub fn table(&self) -> String {
-        let kind = if self.compiler.is_some() { "compilers" } else { "languages" };
-        format!("[{kind}.{}]", toml_edit::Key::new(self.compiler_name()).display_repr())
+        let kind = if self.compiler.is_some() {
+            "compilers"
+        } else {
+            "languages"
+        };
+        format!(
+            "[{kind}.{}]",
+            toml_edit::Key::new(self.compiler_name()).display_repr()
+        )
     }
 }

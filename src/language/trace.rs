@@ -19,17 +19,32 @@ const OVERFLOWS: [&str; 6] = [
 
 /// Causes that say little to a beginner, by how they start.
 const MEANINGS: [(&str, &str); 12] = [
-    ("heap-buffer-overflow", "an index or a pointer is out of bounds"),
+    (
+        "heap-buffer-overflow",
+        "an index or a pointer is out of bounds",
+    ),
     ("stack-buffer-", "an index or a pointer is out of bounds"),
-    ("dynamic-stack-buffer-", "an index or a pointer is out of bounds"),
-    ("global-buffer-overflow", "an index or a pointer is out of bounds"),
+    (
+        "dynamic-stack-buffer-",
+        "an index or a pointer is out of bounds",
+    ),
+    (
+        "global-buffer-overflow",
+        "an index or a pointer is out of bounds",
+    ),
     ("heap-use-after-free", "it uses memory that was freed"),
-    ("stack-use-after-", "it uses a variable that no longer exists"),
+    (
+        "stack-use-after-",
+        "it uses a variable that no longer exists",
+    ),
     ("SEGV", "it uses memory that is not its own"),
     ("Assertion '!this->empty()'", "the container is empty"),
     ("Assertion '!empty()'", "the container is empty"),
     ("Assertion '__pos <", "an index is out of bounds"),
-    ("attempt to increment a singular", "was the container changed inside the loop?"),
+    (
+        "attempt to increment a singular",
+        "was the container changed inside the loop?",
+    ),
     ("std::length_error", "is a size negative?"),
 ];
 
@@ -55,7 +70,12 @@ enum Kind {
 }
 
 const fn form(kind: Kind, mark: &'static str, pattern: &'static str, cause: &'static str) -> Form {
-    Form { mark, pattern, cause, kind }
+    Form {
+        mark,
+        pattern,
+        cause,
+        kind,
+    }
 }
 
 /// The first that matches is taken. A sanitizer also reports an abort, so it follows the forms that explain one.
@@ -120,27 +140,57 @@ pub struct Trace<'a> {
 fn regex(pattern: &'static str) -> Arc<Regex> {
     static COMPILED: LazyLock<Memo<&str, Arc<Regex>>> = LazyLock::new(Memo::default);
     COMPILED.get(pattern, || {
-        RegexBuilder::new(pattern).multi_line(true).build().map(Arc::new).expect("the patterns are valid")
+        RegexBuilder::new(pattern)
+            .multi_line(true)
+            .build()
+            .map(Arc::new)
+            .expect("the patterns are valid")
     })
 }
 
 impl<'a> Trace<'a> {
     pub fn find(stderr: &'a str) -> Option<Self> {
-        FORMS.iter().filter(|form| stderr.contains(form.mark)).find_map(|form| Self::in_form(stderr, form))
+        FORMS
+            .iter()
+            .filter(|form| stderr.contains(form.mark))
+            .find_map(|form| Self::in_form(stderr, form))
     }
 
-    fn in_form(stderr: &'a str, &Form { pattern, cause: template, kind, .. }: &Form) -> Option<Self> {
+    fn in_form(
+        stderr: &'a str,
+        &Form {
+            pattern,
+            cause: template,
+            kind,
+            ..
+        }: &Form,
+    ) -> Option<Self> {
         let pattern = regex(pattern);
-        let found = if kind == Kind::Panic { pattern.find(stderr) } else { pattern.find_iter(stderr).last() }?;
+        let found = if kind == Kind::Panic {
+            pattern.find(stderr)
+        } else {
+            pattern.find_iter(stderr).last()
+        }?;
         let (groups, mut cause) = (pattern.captures_at(stderr, found.start())?, String::new());
         groups.expand(template, &mut cause);
         let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
         // A message may quote any place, so it is no frame.
-        let message = groups.get(1).map_or(found.end()..found.end(), |message| message.range());
-        let report = &stderr[stderr[..found.start()].rfind('\n').map_or(0, |newline| newline + 1)..];
+        let message = groups
+            .get(1)
+            .map_or(found.end()..found.end(), |message| message.range());
+        let report = &stderr[stderr[..found.start()]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1)..];
         let frames = match kind {
-            Kind::Traceback => stderr[..message.start].lines().rev().filter(|it| it.starts_with("  File ")).collect(),
-            _ => stderr[found.start()..message.start].lines().chain(stderr[message.end..].lines()).collect(),
+            Kind::Traceback => stderr[..message.start]
+                .lines()
+                .rev()
+                .filter(|it| it.starts_with("  File "))
+                .collect(),
+            _ => stderr[found.start()..message.start]
+                .lines()
+                .chain(stderr[message.end..].lines())
+                .collect(),
         };
         Some(Self {
             name: &stderr[message],
@@ -173,14 +223,29 @@ impl<'a> Trace<'a> {
     /// Each file name and line that a frame may mean, the deepest first. A name may hold spaces, so there are several.
     pub fn places(&self) -> impl Iterator<Item = (&'a str, u32)> {
         let (line_number, mut places) = (regex(LINE_NUMBER), Vec::new());
-        let frames = self.frames.iter().filter(|frame| !LIBRARY_FRAMES.iter().any(|start| frame.starts_with(start)));
+        let frames = self
+            .frames
+            .iter()
+            .filter(|frame| !LIBRARY_FRAMES.iter().any(|start| frame.starts_with(start)));
         frames.flat_map(move |&frame| {
             for found in line_number.find_iter(frame) {
                 let (before, digits) = (&frame[..found.start()], found.as_str());
-                let Ok(line) = digits.trim_start_matches(|it: char| !it.is_ascii_digit()).parse() else { continue };
-                let starts = before.rmatch_indices([' ', '\t', '(', '"']).map(|(at, _)| at + 1).chain([0]);
-                let starts = Vec::from_iter(starts.take(MAX_NAME_WORDS)).into_iter().rev();
-                places.extend(starts.map(|start| (before[start..].trim_start_matches("file://"), line)));
+                let Ok(line) = digits
+                    .trim_start_matches(|it: char| !it.is_ascii_digit())
+                    .parse()
+                else {
+                    continue;
+                };
+                let starts = before
+                    .rmatch_indices([' ', '\t', '(', '"'])
+                    .map(|(at, _)| at + 1)
+                    .chain([0]);
+                let starts = Vec::from_iter(starts.take(MAX_NAME_WORDS))
+                    .into_iter()
+                    .rev();
+                places.extend(
+                    starts.map(|start| (before[start..].trim_start_matches("file://"), line)),
+                );
             }
             std::mem::take(&mut places)
         })
@@ -192,13 +257,24 @@ mod tests {
     use super::*;
 
     fn first_place(stderr: &str, file: &str) -> Option<u32> {
-        Trace::find(stderr)?.places().find(|(name, _)| *name == file).map(|(_, line)| line)
+        Trace::find(stderr)?
+            .places()
+            .find(|(name, _)| *name == file)
+            .map(|(_, line)| line)
     }
 
     #[test]
     fn a_mark_alone_is_no_report() {
-        for text in FORMS.iter().map(|form| format!("[a.rs:3:5] x = 1\n{}", form.mark.trim_end())) {
-            assert!(FORMS.iter().all(|form| !regex(form.pattern).is_match(&text)), "{text}");
+        for text in FORMS
+            .iter()
+            .map(|form| format!("[a.rs:3:5] x = 1\n{}", form.mark.trim_end()))
+        {
+            assert!(
+                FORMS
+                    .iter()
+                    .all(|form| !regex(form.pattern).is_match(&text)),
+                "{text}"
+            );
         }
     }
 

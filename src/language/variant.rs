@@ -35,10 +35,19 @@ impl Variant {
         Language {
             family: self.family.or(base.family),
             wrapper: self.wrapper.or(base.wrapper),
-            extensions: self.extensions.unwrap_or(base.extensions).iter().map(without_dot).collect(),
+            extensions: self
+                .extensions
+                .unwrap_or(base.extensions)
+                .iter()
+                .map(without_dot)
+                .collect(),
             build: self.build.unwrap_or(base.build),
             flags: self.flags.unwrap_or(base.flags),
-            run: self.run.unwrap_or(if base.run.is_empty() { vec!["{exe}".into()] } else { base.run }),
+            run: self.run.unwrap_or(if base.run.is_empty() {
+                vec!["{exe}".into()]
+            } else {
+                base.run
+            }),
             version: self.version.unwrap_or(base.version),
             out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
             debug: self.debug.unwrap_or(base.debug),
@@ -49,27 +58,51 @@ impl Variant {
     /// The same for a user's table, which may hold mistakes. `subject` names the table in a message.
     pub(super) fn checked(self, base: Language, subject: &str) -> Result<Language> {
         let has_flags = self.flags.as_ref().is_some_and(|flags| !flags.is_empty());
-        let has_debug_flags = self.debug.as_ref().is_some_and(|checks| !checks.flags.is_empty());
+        let has_debug_flags = self
+            .debug
+            .as_ref()
+            .is_some_and(|checks| !checks.flags.is_empty());
         let has_custom_build = base.has_custom_build || self.build.is_some() || has_flags;
-        let language = Language { has_custom_build, ..self.of(base) };
+        let language = Language {
+            has_custom_build,
+            ..self.of(base)
+        };
         if (has_flags || has_debug_flags) && language.build.is_empty() {
             bail!("{subject} has `flags`, but no `build` command to add them to");
         }
         let families = FAMILIES.map(|(name, _)| name);
-        if let Some(family) = language.family.as_deref().filter(|family| !families.contains(family)) {
-            bail!("unknown family `{family}`{}", words::nearest(family, families));
+        if let Some(family) = language
+            .family
+            .as_deref()
+            .filter(|family| !families.contains(family))
+        {
+            bail!(
+                "unknown family `{family}`{}",
+                words::nearest(family, families)
+            );
         }
         if language.run.is_empty() || (language.build.is_empty() && language.run[0] == "{exe}") {
             bail!("{subject} needs a `run` command, or a `build` command that writes {{exe}}");
         }
-        let Language { build, flags, run, debug, .. } = &language;
-        for argument in [build, flags, run, &debug.flags, &debug.run_flags].into_iter().flatten() {
+        let Language {
+            build,
+            flags,
+            run,
+            debug,
+            ..
+        } = &language;
+        for argument in [build, flags, run, &debug.flags, &debug.run_flags]
+            .into_iter()
+            .flatten()
+        {
             placeholders::check(argument)?;
         }
         Ok(language)
     }
 
     pub(super) fn has_extensions(&self) -> bool {
-        self.extensions.as_ref().is_some_and(|extensions| !extensions.is_empty())
+        self.extensions
+            .as_ref()
+            .is_some_and(|extensions| !extensions.is_empty())
     }
 }

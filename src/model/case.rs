@@ -84,20 +84,34 @@ impl Case {
 
     pub fn rules_for(&self, program: Option<&Program>) -> &Rules {
         let compiler = program.map(|program| program.language.compiler_name());
-        self.compiler_rules.iter().find(|(name, _)| Some(&**name) == compiler).map_or(&self.rules, |(_, rules)| rules)
+        self.compiler_rules
+            .iter()
+            .find(|(name, _)| Some(&**name) == compiler)
+            .map_or(&self.rules, |(_, rules)| rules)
     }
 
     /// Under any compiler.
     pub fn all_rules(&self) -> impl Iterator<Item = &Rules> {
-        self.compiler_rules.iter().map(|(_, rules)| rules).chain([&*self.rules])
+        self.compiler_rules
+            .iter()
+            .map(|(_, rules)| rules)
+            .chain([&*self.rules])
     }
 
     pub fn expected_file(&self) -> Option<&PathBuf> {
-        if let Some(ExpectedOutput::File(path)) = &self.expected { Some(path) } else { None }
+        if let Some(ExpectedOutput::File(path)) = &self.expected {
+            Some(path)
+        } else {
+            None
+        }
     }
 
     pub fn listed(&self) -> Option<&ListedAnswer> {
-        if let Some(ExpectedOutput::Listed(answer)) = &self.expected { Some(answer) } else { None }
+        if let Some(ExpectedOutput::Listed(answer)) = &self.expected {
+            Some(answer)
+        } else {
+            None
+        }
     }
 
     /// Those that are its alone, which a list is not.
@@ -116,14 +130,19 @@ impl ExpectedOutput {
     pub fn place(&self, root: &Path) -> String {
         match self {
             Self::File(path) => crate::support::files::shown(path, root),
-            Self::Listed(answer) => format!("{}:{}", crate::support::files::shown(&answer.list, root), answer.line),
+            Self::Listed(answer) => format!(
+                "{}:{}",
+                crate::support::files::shown(&answer.list, root),
+                answer.line
+            ),
         }
     }
 }
 
 impl CaseNaming {
     pub fn has_group_of(&self, case: &str) -> bool {
-        case.split_once('/').is_some_and(|(group, _)| self.groups.contains(&group))
+        case.split_once('/')
+            .is_some_and(|(group, _)| self.groups.contains(&group))
     }
 }
 

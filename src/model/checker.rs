@@ -89,28 +89,49 @@ impl Checker {
     pub fn warning(&self) -> Option<String> {
         let tolerances = match *self {
             Self::Std { tolerance, .. } => [Some(tolerance), None],
-            Self::Epsilon { absolute, relative, .. } => [absolute, relative],
+            Self::Epsilon {
+                absolute, relative, ..
+            } => [absolute, relative],
             _ => return None,
         };
-        let wide = tolerances.into_iter().flatten().map(Tolerance::get).find(|&value| value >= 1.0)?;
-        Some(format!("a tolerance of {wide:e} is very wide; is a minus sign missing from the exponent?"))
+        let wide = tolerances
+            .into_iter()
+            .flatten()
+            .map(Tolerance::get)
+            .find(|&value| value >= 1.0)?;
+        Some(format!(
+            "a tolerance of {wide:e} is very wide; is a minus sign missing from the exponent?"
+        ))
     }
 
     pub fn external(&self) -> Option<&External> {
-        if let Self::External(external) = self { Some(external) } else { None }
+        if let Self::External(external) = self {
+            Some(external)
+        } else {
+            None
+        }
     }
 }
 
 impl Default for Checker {
     fn default() -> Self {
-        Self::Std { presentation_error: true, tolerance: Tolerance::default() }
+        Self::Std {
+            presentation_error: true,
+            tolerance: Tolerance::default(),
+        }
     }
 }
 
 impl Default for Nesting {
     fn default() -> Self {
         let (separator1, separator2) = (Separator::newline(), Separator(",".into()));
-        Self { separator1, separator2, starting: "{".into(), ending: "}".into(), presentation_error: true }
+        Self {
+            separator1,
+            separator2,
+            starting: "{".into(),
+            ending: "}".into(),
+            presentation_error: true,
+        }
     }
 }
 
@@ -126,7 +147,9 @@ impl TryFrom<f64> for Tolerance {
     fn try_from(value: f64) -> Result<Self, String> {
         match value.is_finite() && value >= 0.0 {
             true => Ok(Self(value)),
-            false => Err(format!("a tolerance is a number of 0 or more, not `{value}`")),
+            false => Err(format!(
+                "a tolerance is a number of 0 or more, not `{value}`"
+            )),
         }
     }
 }
@@ -145,7 +168,11 @@ impl TryFrom<String> for Separator {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        if text.is_empty() { Err("a separator cannot be empty") } else { Ok(Self(text)) }
+        if text.is_empty() {
+            Err("a separator cannot be empty")
+        } else {
+            Ok(Self(text))
+        }
     }
 }
 
@@ -161,7 +188,11 @@ impl<'de> Deserialize<'de> for Checker {
         let table = match toml::Value::deserialize(input)? {
             toml::Value::Table(table) => table,
             name @ toml::Value::String(_) => toml::Table::from_iter([("kind".into(), name)]),
-            _ => return Err(de::Error::custom("expected a checker's name, or a table with its `kind`")),
+            _ => {
+                return Err(de::Error::custom(
+                    "expected a checker's name, or a table with its `kind`",
+                ));
+            }
         };
         Self::deserialize(table).map_err(|error| de::Error::custom(error.message()))
     }

@@ -167,8 +167,12 @@ impl DiffLine {
 
 impl ImageDiff {
     pub fn pictures(&self) -> impl Iterator<Item = (&'static str, &Picture)> {
-        [("expected", &self.expected), ("actual", &self.actual), ("difference", &self.difference)]
-            .into_iter()
-            .filter_map(|(label, picture)| Some((label, picture.as_ref()?)))
+        [
+            ("expected", &self.expected),
+            ("actual", &self.actual),
+            ("difference", &self.difference),
+        ]
+        .into_iter()
+        .filter_map(|(label, picture)| Some((label, picture.as_ref()?)))
     }
 }

@@ -97,16 +97,30 @@ pub enum Aggregation {
 
 impl GradedGroup {
     pub fn groups(&self) -> impl Iterator<Item = &Self> {
-        self.items.iter().filter_map(|item| if let GradedItem::Group(group) = item { Some(group) } else { None })
+        self.items.iter().filter_map(|item| {
+            if let GradedItem::Group(group) = item {
+                Some(group)
+            } else {
+                None
+            }
+        })
     }
 
     /// Those directly in it.
     pub fn cases(&self) -> impl Iterator<Item = &String> {
-        self.items.iter().filter_map(|item| if let GradedItem::Case(name) = item { Some(name) } else { None })
+        self.items.iter().filter_map(|item| {
+            if let GradedItem::Case(name) = item {
+                Some(name)
+            } else {
+                None
+            }
+        })
     }
 
     /// This group and all below it.
     pub fn walk(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.groups().flat_map(Self::walk)).collect()
+        std::iter::once(self)
+            .chain(self.groups().flat_map(Self::walk))
+            .collect()
     }
 }

@@ -35,8 +35,13 @@ impl TryFrom<String> for FileName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        match matches!(name.as_str(), "" | "." | "..") || name.contains(['/', '\0']) || name.len() > MAX_NAME_BYTES {
-            true => Err(format!("`{name}` is not the name of a file with no folder, such as \"input.txt\"")),
+        match matches!(name.as_str(), "" | "." | "..")
+            || name.contains(['/', '\0'])
+            || name.len() > MAX_NAME_BYTES
+        {
+            true => Err(format!(
+                "`{name}` is not the name of a file with no folder, such as \"input.txt\""
+            )),
             false => Ok(Self(name)),
         }
     }
@@ -49,8 +54,18 @@ impl Extract {
 
     /// The first group of the last match, or all of that match.
     pub fn find<'a>(&self, output: &'a [u8]) -> Option<&'a [u8]> {
-        let last = self.0.find_iter(output).filter(|found| !found.is_empty()).last()?;
-        let group = self.0.captures_at(output, last.start())?.iter().skip(1).flatten().next();
+        let last = self
+            .0
+            .find_iter(output)
+            .filter(|found| !found.is_empty())
+            .last()?;
+        let group = self
+            .0
+            .captures_at(output, last.start())?
+            .iter()
+            .skip(1)
+            .flatten()
+            .next();
         Some(group.unwrap_or(last).as_bytes())
     }
 }
@@ -59,10 +74,21 @@ impl TryFrom<String> for Extract {
     type Error = String;
 
     fn try_from(pattern: String) -> Result<Self, String> {
-        RegexBuilder::new(&pattern).multi_line(true).crlf(true).build().map(Self).map_err(|error| {
-            let why = error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
-            format!("it is not a regular expression: {why}")
-        })
+        RegexBuilder::new(&pattern)
+            .multi_line(true)
+            .crlf(true)
+            .build()
+            .map(Self)
+            .map_err(|error| {
+                let why = error
+                    .to_string()
+                    .lines()
+                    .last()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ")
+                    .to_owned();
+                format!("it is not a regular expression: {why}")
+            })
     }
 }
 
@@ -84,12 +110,17 @@ mod tests {
 
     fn find(pattern: &str, output: &str) -> Option<String> {
         let extract = Extract::try_from(pattern.to_owned()).unwrap();
-        extract.find(output.as_bytes()).map(|found| String::from_utf8_lossy(found).into_owned())
+        extract
+            .find(output.as_bytes())
+            .map(|found| String::from_utf8_lossy(found).into_owned())
     }
 
     #[test]
     fn the_last_match_gives_its_first_group_or_itself() {
-        assert_eq!(find(r"best: (\d+) \((\d+)", "best: 1 (2 ms)\nbest: 30 (4 ms)\n").unwrap(), "30");
+        assert_eq!(
+            find(r"best: (\d+) \((\d+)", "best: 1 (2 ms)\nbest: 30 (4 ms)\n").unwrap(),
+            "30"
+        );
         assert_eq!(find(r"^\d*$", "12\r\ntook 5\r\n").unwrap(), "12");
         assert_eq!(find(r"a=(\d)|b=(\d)", "a=1 b=2").unwrap(), "2");
         assert_eq!(find("x", "12"), None);

@@ -62,11 +62,21 @@ impl Language {
 
     /// `None` when it has no checks.
     pub fn with_checks(&self) -> Option<Self> {
-        let (mut checked, Checks { flags, run_flags, env }) = (self.clone(), self.debug.clone());
+        let (
+            mut checked,
+            Checks {
+                flags,
+                run_flags,
+                env,
+            },
+        ) = (self.clone(), self.debug.clone());
         checked.flags.extend(flags);
         checked.run.splice(1..1, run_flags);
         checked.env.extend(env);
-        (self.debug != Checks::default()).then_some(Self { is_checked: true, ..checked })
+        (self.debug != Checks::default()).then_some(Self {
+            is_checked: true,
+            ..checked
+        })
     }
 
     pub fn build_command(&self) -> Vec<String> {

@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    DataPlace, Policy, Profile, Case, CaseNames, CaseNaming, Checker, Factor, Grading, Interface, Language, ScoreRule, Size, Verdict, Wrapper,
+    Case, CaseNames, CaseNaming, Checker, DataPlace, Factor, Grading, Interface, Language, Policy,
+    Profile, ScoreRule, Size, Verdict, Wrapper,
 };
 
 /// Where a solution draws, in its working folder.
@@ -154,9 +155,15 @@ pub struct Program {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Included {
     /// Their files replace the solution's. `own` is the solution's folder, if the whole of that is the solution.
-    Folders { folders: Vec<PathBuf>, own: Option<PathBuf> },
+    Folders {
+        folders: Vec<PathBuf>,
+        own: Option<PathBuf>,
+    },
     /// Tar files. The solution replaces their file of this name.
-    Archives { archives: Vec<PathBuf>, name: &'static str },
+    Archives {
+        archives: Vec<PathBuf>,
+        name: &'static str,
+    },
 }
 
 /// Everything besides the files that decides a case's verdict.
@@ -211,13 +218,21 @@ impl Limits {
 impl Helpers {
     /// Those that only a list in the settings makes helpers.
     pub fn listed(&self) -> impl Iterator<Item = &Program> {
-        self.input_validators.iter().chain(&self.generators).flat_map(|(_, program)| program)
+        self.input_validators
+            .iter()
+            .chain(&self.generators)
+            .flat_map(|(_, program)| program)
     }
 }
 
 impl Included {
     pub fn layers(&self) -> &[PathBuf] {
-        let (Self::Folders { folders: layers, .. } | Self::Archives { archives: layers, .. }) = self;
+        let (Self::Folders {
+            folders: layers, ..
+        }
+        | Self::Archives {
+            archives: layers, ..
+        }) = self;
         layers
     }
 }
@@ -231,7 +246,13 @@ impl TimeBasis {
 impl Default for Limits {
     fn default() -> Self {
         let memory = Size::mib(512);
-        Self { cpu: Duration::from_secs(2), memory, stack: memory, output: Size::mib(256), processes: None }
+        Self {
+            cpu: Duration::from_secs(2),
+            memory,
+            stack: memory,
+            output: Size::mib(256),
+            processes: None,
+        }
     }
 }
 
@@ -255,7 +276,10 @@ impl Program {
 
     /// `None` when its language has no run-time checks.
     pub fn with_checks(&self) -> Option<Self> {
-        Some(Self { language: Arc::new(self.language.with_checks()?), ..self.clone() })
+        Some(Self {
+            language: Arc::new(self.language.with_checks()?),
+            ..self.clone()
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -264,7 +288,9 @@ impl Program {
 
     /// The driver of a function problem.
     pub fn appended_main(&self) -> Option<&PathBuf> {
-        self.driver.as_ref().filter(|_| self.language.wrapper != Some(Wrapper::Calls))
+        self.driver
+            .as_ref()
+            .filter(|_| self.language.wrapper != Some(Wrapper::Calls))
     }
 
     /// What its settings say of it, besides its files and its language.
@@ -274,7 +300,11 @@ impl Program {
 
     /// As a submission for this problem. `folder` has all of the student's files.
     pub fn of_student(self, folder: PathBuf, problem: &Problem) -> Self {
-        Self { own_folder: Some(folder), host: Some(problem.folder.clone()), ..self }
+        Self {
+            own_folder: Some(folder),
+            host: Some(problem.folder.clone()),
+            ..self
+        }
     }
 
     /// Where it is taken to lie.
@@ -284,7 +314,9 @@ impl Program {
 
     /// Its home and each folder above it, up to `root`.
     pub fn folders_within<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = &'a Path> {
-        self.home().ancestors().take_while(move |folder| folder.starts_with(root))
+        self.home()
+            .ancestors()
+            .take_while(move |folder| folder.starts_with(root))
     }
 
     /// The files that might have been solutions, and belong to this program instead.
@@ -301,15 +333,19 @@ impl Program {
 impl Problem {
     /// Its solutions that are JE before any run, each with the reason.
     pub fn broken(&self) -> impl Iterator<Item = (&Solution, &String)> {
-        self.solutions.iter().filter_map(|solution| match &solution.program {
-            Err(Obstacle::Broken(why)) => Some((solution, why)),
-            _ => None,
-        })
+        self.solutions
+            .iter()
+            .filter_map(|solution| match &solution.program {
+                Err(Obstacle::Broken(why)) => Some((solution, why)),
+                _ => None,
+            })
     }
 
     /// Why none of it can be judged. What stands for its own folder says so.
     pub fn fault(&self) -> Option<&String> {
-        self.broken().find(|(solution, _)| solution.path == self.folder).map(|(_, why)| why)
+        self.broken()
+            .find(|(solution, _)| solution.path == self.folder)
+            .map(|(_, why)| why)
     }
 
     /// A searched root leaves out the others.
@@ -322,8 +358,18 @@ impl Problem {
     }
 
     pub fn helper_programs(&self) -> impl Iterator<Item = &Program> {
-        let Helpers { checker, interactor, generator, validator, reference, .. } = &self.helpers;
-        [checker, interactor, generator, validator, reference].into_iter().flatten().chain(self.helpers.listed())
+        let Helpers {
+            checker,
+            interactor,
+            generator,
+            validator,
+            reference,
+            ..
+        } = &self.helpers;
+        [checker, interactor, generator, validator, reference]
+            .into_iter()
+            .flatten()
+            .chain(self.helpers.listed())
     }
 
     /// Paired or not.
@@ -333,9 +379,17 @@ impl Problem {
 
     /// The checker, if some case uses it. `chosen` replaces the cases' own `checker` settings.
     pub fn checker(&self, chosen: Option<&Checker>) -> Option<&Program> {
-        let mut all_rules = self.cases.iter().flat_map(Case::all_rules).chain([&*self.rules]);
-        let is_external = all_rules.any(|rules| chosen.unwrap_or(&rules.checker).external().is_some());
+        let mut all_rules = self
+            .cases
+            .iter()
+            .flat_map(Case::all_rules)
+            .chain([&*self.rules]);
+        let is_external =
+            all_rules.any(|rules| chosen.unwrap_or(&rules.checker).external().is_some());
         let is_replaced = self.is_interactive() && self.helpers.interaction == Interaction::Kattis;
-        self.helpers.checker.as_ref().filter(|_| is_external && !is_replaced)
+        self.helpers
+            .checker
+            .as_ref()
+            .filter(|_| is_external && !is_replaced)
     }
 }

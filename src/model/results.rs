@@ -71,7 +71,11 @@ pub struct SolutionResult {
     #[serde(serialize_with = "points::optional")]
     pub points: Option<f64>,
     /// The best score, where the problem's `scoring` bounds it.
-    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "points::optional")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "points::optional"
+    )]
     pub best_points: Option<f64>,
     /// It is meant to be accepted with less than the best score.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -101,7 +105,11 @@ pub struct GroupResult {
     /// `None` when some of its cases did not run.
     pub passed: Option<bool>,
     /// Under `scoring`, a group may earn a part of its points.
-    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "points::optional")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "points::optional"
+    )]
     pub earned: Option<f64>,
 }
 
@@ -123,7 +131,11 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
     /// What the checker gave it.
-    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "points::optional")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "points::optional"
+    )]
     pub score: Option<f64>,
     /// Why it failed or did not run; on a pass, the limit that it or its checks came close to.
     pub message: Option<String>,
@@ -147,7 +159,12 @@ pub enum Standing {
 
 impl Run {
     pub fn solutions(&self) -> impl Iterator<Item = (&ProblemResult, &SolutionResult)> {
-        self.problems.iter().flat_map(|problem| problem.solutions.iter().map(move |solution| (problem, solution)))
+        self.problems.iter().flat_map(|problem| {
+            problem
+                .solutions
+                .iter()
+                .map(move |solution| (problem, solution))
+        })
     }
 
     pub fn red_first(&self) -> Vec<&SolutionResult> {
@@ -157,21 +174,29 @@ impl Run {
     }
 
     pub fn count(&self, standing: Standing) -> usize {
-        self.solutions().filter(|(_, solution)| solution.standing() == standing).count()
+        self.solutions()
+            .filter(|(_, solution)| solution.standing() == standing)
+            .count()
     }
 
     /// Adds a solution to its problem, which is the last one or a new one.
     pub fn push(&mut self, id: &str, solution: SolutionResult) {
         match self.problems.last_mut().filter(|problem| problem.id == id) {
             Some(problem) => problem.solutions.push(solution),
-            None => self.problems.push(ProblemResult { id: id.to_owned(), solutions: vec![solution] }),
+            None => self.problems.push(ProblemResult {
+                id: id.to_owned(),
+                solutions: vec![solution],
+            }),
         }
     }
 
     pub fn exit(&self) -> Exit {
         // One shard may be empty or all skipped. A whole run that judged nothing is never green.
         let whole = self.shard.as_ref().is_none_or(|shard| shard.count == 1);
-        let all_skipped = !self.problems.is_empty() && self.solutions().all(|(_, solution)| solution.verdict.is_none());
+        let all_skipped = !self.problems.is_empty()
+            && self
+                .solutions()
+                .all(|(_, solution)| solution.verdict.is_none());
         if self.interrupted {
             Exit::Interrupted
         } else if self.count(Standing::Error) > 0 || (whole && all_skipped) {
@@ -186,10 +211,16 @@ impl Run {
     /// Fills in what follows from all the solutions together.
     pub fn conclude(&mut self) {
         for problem in &mut self.problems {
-            let mut scores: Vec<u64> = problem.solutions.iter().filter_map(SolutionResult::golf_score).collect();
+            let mut scores: Vec<u64> = problem
+                .solutions
+                .iter()
+                .filter_map(SolutionResult::golf_score)
+                .collect();
             scores.sort();
             for solution in &mut problem.solutions {
-                solution.rank = solution.golf_score().map(|own| 1 + scores.partition_point(|&other| other < own));
+                solution.rank = solution
+                    .golf_score()
+                    .map(|own| 1 + scores.partition_point(|&other| other < own));
             }
         }
         self.schema = SCHEMA;
@@ -202,7 +233,9 @@ impl SolutionResult {
         match self.verdict {
             None => Standing::NotRun,
             Some(Verdict::JudgeError) => Standing::Error,
-            Some(verdict) if self.expected.contains(&verdict) && !self.unexpected_points => Standing::Passed,
+            Some(verdict) if self.expected.contains(&verdict) && !self.unexpected_points => {
+                Standing::Passed
+            }
             Some(_) => Standing::Failed,
         }
     }
@@ -218,23 +251,37 @@ impl SolutionResult {
         self.is_red()
             && !scored_too_well
             && case.failed()
-            && !case.verdict.is_some_and(|verdict| self.expected.contains(&verdict))
+            && !case
+                .verdict
+                .is_some_and(|verdict| self.expected.contains(&verdict))
     }
 
     pub fn accepted_cases(&self) -> usize {
-        self.cases.iter().filter(|case| case.verdict == Some(Verdict::Accepted)).count()
+        self.cases
+            .iter()
+            .filter(|case| case.verdict == Some(Verdict::Accepted))
+            .count()
     }
 
     pub fn max_cpu(&self) -> Duration {
-        self.cases.iter().map(|case| case.cpu).max().unwrap_or_default()
+        self.cases
+            .iter()
+            .map(|case| case.cpu)
+            .max()
+            .unwrap_or_default()
     }
 
     pub fn max_memory(&self) -> Size {
-        self.cases.iter().map(|case| case.memory).max().unwrap_or_default()
+        self.cases
+            .iter()
+            .map(|case| case.memory)
+            .max()
+            .unwrap_or_default()
     }
 
     fn golf_score(&self) -> Option<u64> {
-        self.bytes.filter(|_| self.verdict == Some(Verdict::Accepted))
+        self.bytes
+            .filter(|_| self.verdict == Some(Verdict::Accepted))
     }
 }
 
@@ -242,7 +289,13 @@ impl CaseResult {
     /// With no verdict and no usage.
     pub fn blank(case: &Case, Rules { limits, .. }: &Rules) -> Self {
         let (name, hidden) = (case.name.clone(), case.is_hidden);
-        Self { name, hidden, time_limit: limits.cpu, memory_limit: limits.memory, ..Self::default() }
+        Self {
+            name,
+            hidden,
+            time_limit: limits.cpu,
+            memory_limit: limits.memory,
+            ..Self::default()
+        }
     }
 
     /// A hidden case has none in a student's feedback.

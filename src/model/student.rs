@@ -32,20 +32,44 @@ pub struct Mark {
 
 impl StudentResult {
     pub fn new(name: String, marks: Vec<Mark>, remarks: Vec<String>) -> Self {
-        let total = marks.iter().try_fold(0.0, |sum, mark| Some(points::rounded(sum + mark.points?)));
-        Self { name, marks, total, remarks }
+        let total = marks
+            .iter()
+            .try_fold(0.0, |sum, mark| Some(points::rounded(sum + mark.points?)));
+        Self {
+            name,
+            marks,
+            total,
+            remarks,
+        }
     }
 }
 
 impl Mark {
     pub fn new(problem: &str, result: Option<&SolutionResult>, cached: bool) -> Self {
         let verdict = result.and_then(|result| result.verdict);
-        let points = if verdict.is_some() { result.and_then(|it| it.points).map(points::rounded) } else { Some(0.0) };
-        Self { problem: problem.to_owned(), submitted: result.is_some(), verdict, points, cached }
+        let points = if verdict.is_some() {
+            result.and_then(|it| it.points).map(points::rounded)
+        } else {
+            Some(0.0)
+        };
+        Self {
+            problem: problem.to_owned(),
+            submitted: result.is_some(),
+            verdict,
+            points,
+            cached,
+        }
     }
 
     /// Its verdict's code, or why it has none.
     pub fn outcome(&self) -> &'static str {
-        self.verdict.map_or(if self.submitted { "not judged" } else { "missing" }, Verdict::code)
+        self.verdict.map_or(
+            if self.submitted {
+                "not judged"
+            } else {
+                "missing"
+            },
+            Verdict::code,
+        )
     }
 }

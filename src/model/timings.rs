@@ -63,9 +63,16 @@ impl Timing {
 
     /// `None` when they have no case in common.
     pub fn since(&self, baseline: &Self) -> Option<Change> {
-        let common = self.cases.iter().filter_map(|(name, now)| Some((baseline.cases.get(name)?, now)));
-        let (before, now): (Vec<_>, Vec<_>) = common.filter(|(before, _)| !before.is_empty()).unzip();
-        (!now.is_empty()).then(|| Change { before: Figures::of(before), now: Figures::of(now) })
+        let common = self
+            .cases
+            .iter()
+            .filter_map(|(name, now)| Some((baseline.cases.get(name)?, now)));
+        let (before, now): (Vec<_>, Vec<_>) =
+            common.filter(|(before, _)| !before.is_empty()).unzip();
+        (!now.is_empty()).then(|| Change {
+            before: Figures::of(before),
+            now: Figures::of(now),
+        })
     }
 }
 
@@ -73,12 +80,17 @@ impl Figures {
     fn of<'a>(cases: impl IntoIterator<Item = &'a Vec<Lap>>) -> Self {
         let cases: Vec<_> = cases.into_iter().collect();
         let rounds = 0..cases.iter().map(|laps| laps.len()).min().unwrap_or(0);
-        let totals: Vec<Duration> = rounds.map(|round| cases.iter().map(|laps| laps[round].0).sum()).collect();
+        let totals: Vec<Duration> = rounds
+            .map(|round| cases.iter().map(|laps| laps[round].0).sum())
+            .collect();
         let middle = median(totals.clone());
         Self {
             median: middle,
             spread: median(totals.iter().map(|total| total.abs_diff(middle)).collect()),
-            best: cases.iter().filter_map(|laps| laps.iter().map(|lap| lap.0).min()).sum(),
+            best: cases
+                .iter()
+                .filter_map(|laps| laps.iter().map(|lap| lap.0).min())
+                .sum(),
             cases: cases.len() as u32,
         }
     }
@@ -92,16 +104,24 @@ fn median(mut times: Vec<Duration>) -> Duration {
 
 impl Change {
     pub fn ratio(&self) -> f64 {
-        self.now.median.div_duration_f64(self.before.median.max(Duration::from_micros(1)))
+        self.now
+            .median
+            .div_duration_f64(self.before.median.max(Duration::from_micros(1)))
     }
 
     /// Noise only ever adds time, so the best times are held against the baseline's usual one.
     ///
     /// However noisy the baseline was, three times its own best time is never put down to noise.
     pub fn is_slower(&self, threshold_percent: f64) -> bool {
-        let Figures { median, spread, best, cases } = self.before;
+        let Figures {
+            median,
+            spread,
+            best,
+            cases,
+        } = self.before;
         let noise = median.mul_f64(DRIFT) + spread * SPREADS + NOISE_PER_CASE * cases;
-        self.now.best > (median + noise).min(best * 3) && self.ratio() > 1.0 + threshold_percent / 100.0
+        self.now.best > (median + noise).min(best * 3)
+            && self.ratio() > 1.0 + threshold_percent / 100.0
     }
 }
 
@@ -110,43 +130,65 @@ mod tests {
     use super::*;
 
     fn timing(cases: &[(&str, &[u64])]) -> Timing {
-        let laps = |times: &[u64]| times.iter().map(|&time| Lap(Duration::from_millis(time))).collect();
+        let laps = |times: &[u64]| {
+            times
+                .iter()
+                .map(|&time| Lap(Duration::from_millis(time)))
+                .collect()
+        };
         let (problem, name, path, memory) = Default::default();
         Timing {
             problem,
             name,
             path,
             memory,
-            cases: cases.iter().map(|(name, times)| (name.to_string(), laps(times))).collect(),
+            cases: cases
+                .iter()
+                .map(|(name, times)| (name.to_string(), laps(times)))
+                .collect(),
         }
     }
 
     fn is_slower(before: &[u64], now: &[u64], threshold: f64) -> bool {
-        timing(&[("a", now)]).since(&timing(&[("a", before)])).unwrap().is_slower(threshold)
+        timing(&[("a", now)])
+            .since(&timing(&[("a", before)]))
+            .unwrap()
+            .is_slower(threshold)
     }
 
     #[test]
     fn a_round_is_the_sum_of_its_cases() {
-        let Figures { median, spread, .. } = timing(&[("a", &[1, 2, 90, 3]), ("b", &[10, 20, 30, 30])]).figures();
-        assert_eq!([median, spread], [27_500, 11_000].map(Duration::from_micros));
+        let Figures { median, spread, .. } =
+            timing(&[("a", &[1, 2, 90, 3]), ("b", &[10, 20, 30, 30])]).figures();
+        assert_eq!(
+            [median, spread],
+            [27_500, 11_000].map(Duration::from_micros)
+        );
     }
 
     #[test]
     fn a_fivefold_slowdown_is_caught_however_noisy_the_baseline_was() {
         assert!(
-            is_slower(&[1, 1, 1], &[5, 5, 5], 20.0) && is_slower(&[100, 130, 900, 700, 120], &[500, 510, 505], 20.0)
+            is_slower(&[1, 1, 1], &[5, 5, 5], 20.0)
+                && is_slower(&[100, 130, 900, 700, 120], &[500, 510, 505], 20.0)
         );
     }
 
     #[test]
     fn it_takes_both_the_noise_and_the_threshold() {
         assert!(!is_slower(&[100, 100, 100], &[300, 110, 400], 20.0));
-        assert!(is_slower(&[100, 100, 100], &[180, 180, 180], 20.0) && !is_slower(&[100; 3], &[180; 3], 90.0));
+        assert!(
+            is_slower(&[100, 100, 100], &[180, 180, 180], 20.0)
+                && !is_slower(&[100; 3], &[180; 3], 90.0)
+        );
     }
 
     #[test]
     fn a_new_case_is_no_slowdown() {
-        let (before, now) = (timing(&[("a", &[10])]), timing(&[("a", &[10]), ("b", &[900])]));
+        let (before, now) = (
+            timing(&[("a", &[10])]),
+            timing(&[("a", &[10]), ("b", &[900])]),
+        );
         assert_eq!(now.since(&before).unwrap().ratio(), 1.0);
         assert!(timing(&[("c", &[1])]).since(&before).is_none());
     }

@@ -42,7 +42,9 @@ impl FromStr for Size {
         amount(text, |unit| scale(unit).map(|bits| 2f64.powi(bits)))
             .filter(|bytes| (1.0..=2f64.powi(40)).contains(bytes))
             .map(|bytes| Self(bytes as u64))
-            .ok_or_else(|| format!("`{text}` is not a size above 0 and up to 1024GiB, such as 256MiB"))
+            .ok_or_else(|| {
+                format!("`{text}` is not a size above 0 and up to 1024GiB, such as 256MiB")
+            })
     }
 }
 
@@ -54,7 +56,10 @@ impl fmt::Display for Size {
             0x10_0000..0x4000_0000 => (20, "MiB"),
             _ => (30, "GiB"),
         };
-        f.pad(&format!("{} {unit}", rounded(self.0 as f64 / 2f64.powi(bits), 1)))
+        f.pad(&format!(
+            "{} {unit}",
+            rounded(self.0 as f64 / 2f64.powi(bits), 1)
+        ))
     }
 }
 
@@ -125,7 +130,9 @@ impl FromStr for Factor {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        text.parse::<f64>().map_err(|_| format!("`{text}` is not a number"))?.try_into()
+        text.parse::<f64>()
+            .map_err(|_| format!("`{text}` is not a number"))?
+            .try_into()
     }
 }
 
@@ -142,7 +149,9 @@ fn rounded(value: f64, decimals: i32) -> f64 {
     (value * step).round() / step
 }
 
-fn number_or_text<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(input: D) -> Result<T, D::Error> {
+fn number_or_text<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(
+    input: D,
+) -> Result<T, D::Error> {
     let text = match toml::Value::deserialize(input)? {
         toml::Value::String(text) => text,
         toml::Value::Integer(number) => number.to_string(),
@@ -187,7 +196,12 @@ mod tests {
 
     #[test]
     fn amounts_read_as_people_write_them() {
-        for (text, millis) in [("2 s", 2000), ("500ms", 500), ("1.5", 1500), ("1 MIN", 60_000)] {
+        for (text, millis) in [
+            ("2 s", 2000),
+            ("500ms", 500),
+            ("1.5", 1500),
+            ("1 MIN", 60_000),
+        ] {
             assert_eq!(text.parse(), Ok(Time(Duration::from_millis(millis))));
         }
         for text in ["256", "256M", "256MB", "256 MiB", "0.25g"] {

@@ -30,7 +30,15 @@ impl Verdict {
     /// The worst first, as Kattis ranks them.
     pub const OF_FAILED_CASES: [Self; 7] = {
         use Verdict::*;
-        [RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer, InvalidOutput, PresentationError]
+        [
+            RuntimeError,
+            MemoryLimit,
+            TimeLimit,
+            OutputLimit,
+            WrongAnswer,
+            InvalidOutput,
+            PresentationError,
+        ]
     };
 
     /// The best first.
@@ -99,7 +107,9 @@ impl Verdict {
 
     /// The worst verdict; the earliest of those that rank alike.
     pub fn worst(verdicts: impl IntoIterator<Item = Self>) -> Option<Self> {
-        verdicts.into_iter().min_by_key(|verdict| std::cmp::Reverse(verdict.severity()))
+        verdicts
+            .into_iter()
+            .min_by_key(|verdict| std::cmp::Reverse(verdict.severity()))
     }
 }
 
@@ -124,9 +134,18 @@ mod tests {
 
     #[test]
     fn the_first_failed_run_outranks_wrong_answers_and_later_failed_runs() {
-        assert_eq!(Verdict::worst([WrongAnswer, RuntimeError, TimeLimit]), Some(RuntimeError));
-        assert_eq!(Verdict::worst([TimeLimit, MemoryLimit, JudgeError]), Some(JudgeError));
-        assert_eq!(Verdict::worst([PresentationError, InvalidOutput, Accepted]), Some(InvalidOutput));
+        assert_eq!(
+            Verdict::worst([WrongAnswer, RuntimeError, TimeLimit]),
+            Some(RuntimeError)
+        );
+        assert_eq!(
+            Verdict::worst([TimeLimit, MemoryLimit, JudgeError]),
+            Some(JudgeError)
+        );
+        assert_eq!(
+            Verdict::worst([PresentationError, InvalidOutput, Accepted]),
+            Some(InvalidOutput)
+        );
         assert_eq!(Verdict::worst([]), None);
     }
 }

@@ -37,7 +37,14 @@ impl Capture {
     pub fn open(keep: Keep) -> io::Result<(Self, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&reader, true)?;
-        Ok((Self { pipe: Some(reader), keep, total: 0 }, writer))
+        Ok((
+            Self {
+                pipe: Some(reader),
+                keep,
+                total: 0,
+            },
+            writer,
+        ))
     }
 
     pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {
@@ -46,10 +53,16 @@ impl Capture {
 
     /// Reads once, so that a flood cannot starve the checks. Says whether more may be waiting.
     pub fn pump(&mut self, buffer: &mut [u8]) -> io::Result<bool> {
-        let Some(pipe) = &mut self.pipe else { return Ok(false) };
+        let Some(pipe) = &mut self.pipe else {
+            return Ok(false);
+        };
         match pipe.read(buffer) {
             Ok(0) => self.pipe = None,
-            Ok(length) => return self.store(&buffer[..length]).map(|()| length == buffer.len()),
+            Ok(length) => {
+                return self
+                    .store(&buffer[..length])
+                    .map(|()| length == buffer.len());
+            }
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
             Err(error) => return Err(error),
         }
@@ -59,7 +72,9 @@ impl Capture {
     fn store(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.total += bytes.len() as u64;
         match &mut self.keep {
-            Keep::All { start, .. } if start.len() + bytes.len() <= INLINE_BYTES => start.extend(bytes),
+            Keep::All { start, .. } if start.len() + bytes.len() <= INLINE_BYTES => {
+                start.extend(bytes)
+            }
             Keep::All { start, spill_to } => {
                 let mut file = new_file(spill_to)?;
                 file.write_all(start)?;
@@ -67,12 +82,22 @@ impl Capture {
                 self.keep = Keep::Spilled(file);
                 // In a wider pipe, a program with much to print waits less often.
                 #[cfg(target_os = "linux")]
-                let _ = self.pipe.as_ref().map(|pipe| rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20));
+                let _ = self
+                    .pipe
+                    .as_ref()
+                    .map(|pipe| rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20));
             }
             Keep::Spilled(file) => file.write_all(bytes)?,
-            Keep::Ends { tail, head, spill_to } => {
+            Keep::Ends {
+                tail,
+                head,
+                spill_to,
+            } => {
                 tail.extend(bytes);
-                let (excess, spilled) = (tail.len().saturating_sub(TAIL_BYTES), self.total - tail.len() as u64);
+                let (excess, spilled) = (
+                    tail.len().saturating_sub(TAIL_BYTES),
+                    self.total - tail.len() as u64,
+                );
                 // Standard error has no say in a verdict, so a full disk only shortens what is kept.
                 if excess > 0 && spilled == 0 {
                     *head = new_file(spill_to).ok();

@@ -26,16 +26,24 @@ impl Ceiling {
         ];
         wanted.into_iter().filter_map(|(resource, wanted)| {
             let hard = getrlimit(resource).maximum?;
-            (hard < wanted).then_some(Self { resource, hard, wanted })
+            (hard < wanted).then_some(Self {
+                resource,
+                hard,
+                wanted,
+            })
         })
     }
 
     /// Whether this is what ended a run that failed by itself.
     pub fn has_stopped(&self, outcome: &Outcome, was_refused_memory: bool) -> bool {
         match self.resource {
-            Resource::Stack => matches!(outcome.end, End::Signaled(_)) && outcome.memory_bytes >= self.hard,
+            Resource::Stack => {
+                matches!(outcome.end, End::Signaled(_)) && outcome.memory_bytes >= self.hard
+            }
             Resource::As => was_refused_memory,
-            Resource::Fsize => outcome.end == End::FILE_SIZE_LIMIT || outcome.file_bytes >= self.hard,
+            Resource::Fsize => {
+                outcome.end == End::FILE_SIZE_LIMIT || outcome.file_bytes >= self.hard
+            }
             _ => outcome.end == End::CPU_LIMIT || outcome.end == End::Signaled(libc::SIGKILL),
         }
     }
@@ -58,6 +66,9 @@ impl fmt::Display for Ceiling {
         };
         let wanted = self.amount(self.wanted);
         let hard = self.amount(self.hard);
-        write!(f, "the {name} limit is {wanted}, but this system's hard limit is {hard} (`ulimit -H{flag}`)")
+        write!(
+            f,
+            "the {name} limit is {wanted}, but this system's hard limit is {hard} (`ulimit -H{flag}`)"
+        )
     }
 }

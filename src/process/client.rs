@@ -99,19 +99,31 @@ struct Process {
 
 impl Job<'_> {
     pub fn new(command: Command, budget: impl Into<Budget>) -> Self {
-        Self { command, budget: budget.into(), ..Self::default() }
+        Self {
+            command,
+            budget: budget.into(),
+            ..Self::default()
+        }
     }
 }
 
 impl Supervisor {
     pub fn new(filter: Option<PathFilter>, confinement: Confinement, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), filter, confinement, process: None, has_spare_core: false }
+        Self {
+            cancel: cancel.clone(),
+            filter,
+            confinement,
+            process: None,
+            has_spare_core: false,
+        }
     }
 
     /// Fails if it is asked to count processes, and this system cannot.
     pub fn check(mut self) -> Result<()> {
         if let Confinement::Counted = self.confinement {
-            self.process().map_err(|error| anyhow!("cannot enforce `process-limit`: {}", error.root_cause()))?;
+            self.process().map_err(|error| {
+                anyhow!("cannot enforce `process-limit`: {}", error.root_cause())
+            })?;
         }
         Ok(())
     }
@@ -125,14 +137,25 @@ impl Supervisor {
     pub fn run(&mut self, job: Job<'_>) -> Result<Outcome> {
         let program = PathBuf::from(&job.command.args[0]);
         let has_spare_core = self.has_spare_core;
-        let reply = self.process()?.exchange(job, has_spare_core).inspect_err(|_| self.process = None)?;
+        let reply = self
+            .process()?
+            .exchange(job, has_spare_core)
+            .inspect_err(|_| self.process = None)?;
         // What it wrote may be filling the disk, and goes with its scratch folder.
         self.process.take_if(|_| reply.is_err());
         let outcome = reply.map_err(|mishap| {
-            let error = CannotStart { program, cause: mishap.message };
-            if mishap.is_no_program { anyhow!(error) } else { anyhow!("{error}") }
+            let error = CannotStart {
+                program,
+                cause: mishap.message,
+            };
+            if mishap.is_no_program {
+                anyhow!(error)
+            } else {
+                anyhow!("{error}")
+            }
         })?;
-        self.process.take_if(|_| outcome.stopped == Some(Stop::Cancelled));
+        self.process
+            .take_if(|_| outcome.stopped == Some(Stop::Cancelled));
         Ok(outcome)
     }
 
@@ -148,7 +171,11 @@ impl Supervisor {
         let Process { start, scratch, .. } = self.process()?;
         let way = start.strip_prefix(&scratch.work)?;
         let is_intact = files::open_folder_beneath(&scratch.work, way).is_ok();
-        Ok(if is_intact { start.clone() } else { scratch.root.join("gone") })
+        Ok(if is_intact {
+            start.clone()
+        } else {
+            scratch.root.join("gone")
+        })
     }
 
     pub fn mirror_folder(&mut self) -> Result<PathBuf> {
@@ -163,7 +190,10 @@ impl Supervisor {
     /// A free path for a temporary file or folder, which goes when the supervisor does.
     pub fn temporary(&mut self, name: &str) -> Result<PathBuf> {
         let process = self.process()?;
-        process.enclosure.iter_mut().for_each(Enclosure::forget_rules);
+        process
+            .enclosure
+            .iter_mut()
+            .for_each(Enclosure::forget_rules);
         let path = process.scratch.root.join(name);
         files::discard(&path);
         Ok(path)
@@ -180,8 +210,15 @@ impl Supervisor {
     /// The last program's standard error. If it is too long to keep, a line stands for its middle.
     pub fn stderr(&self, outcome: &Outcome) -> Vec<u8> {
         let before_tail = outcome.stderr_bytes - outcome.stderr_tail.len() as u64;
-        let file = self.process.as_ref().filter(|_| before_tail > 0).map(|it| it.scratch.stderr_file());
-        let mut text = file.and_then(|file| files::read_start(&file, before_tail).ok()).unwrap_or_default().0;
+        let file = self
+            .process
+            .as_ref()
+            .filter(|_| before_tail > 0)
+            .map(|it| it.scratch.stderr_file());
+        let mut text = file
+            .and_then(|file| files::read_start(&file, before_tail).ok())
+            .unwrap_or_default()
+            .0;
         if let lost @ 1.. = before_tail - text.len() as u64 {
             text.extend(format!("\n[the judge left out {} here]\n", Size(lost)).bytes());
         }
@@ -199,7 +236,14 @@ impl Supervisor {
 }
 
 impl Process {
-    fn start(Supervisor { filter, confinement, cancel, .. }: &Supervisor) -> Result<Self> {
+    fn start(
+        Supervisor {
+            filter,
+            confinement,
+            cancel,
+            ..
+        }: &Supervisor,
+    ) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let mut child = strays::start_supervisor(
             std::process::Command::new(std::env::current_exe()?)
@@ -208,10 +252,23 @@ impl Process {
                 .stdout(Stdio::null())
                 .stderr(Stdio::null()),
         )?;
-        let system = if let Confinement::Sandbox(system) = confinement { Some(system) } else { None };
-        let (counts_processes, is_sandboxed) = (!matches!(confinement, Confinement::None), system.is_some());
+        let system = if let Confinement::Sandbox(system) = confinement {
+            Some(system)
+        } else {
+            None
+        };
+        let (counts_processes, is_sandboxed) =
+            (!matches!(confinement, Confinement::None), system.is_some());
         let greet = || {
-            channel::send(&socket, &Greeting { filter: filter.clone(), counts_processes, is_sandboxed }, &[])?;
+            channel::send(
+                &socket,
+                &Greeting {
+                    filter: filter.clone(),
+                    counts_processes,
+                    is_sandboxed,
+                },
+                &[],
+            )?;
             let (root, _): (Result<OsString, String>, _) = channel::receive(&socket)?;
             root.map_err(|why| anyhow!(why))
         };
@@ -219,8 +276,19 @@ impl Process {
         let socket = Arc::new(socket);
         cancel.hang_up(&socket);
         let scratch = Scratch::at(root.into(), is_sandboxed);
-        let (start, enclosure) = (scratch.work.clone(), system.map(|system| Enclosure::new(system, &scratch)));
-        Ok(Self { child, socket, start, scratch, enclosure, needs_reset: false, was_quick: false })
+        let (start, enclosure) = (
+            scratch.work.clone(),
+            system.map(|system| Enclosure::new(system, &scratch)),
+        );
+        Ok(Self {
+            child,
+            socket,
+            start,
+            scratch,
+            enclosure,
+            needs_reset: false,
+            was_quick: false,
+        })
     }
 
     /// Makes the working folder, with the files that a run starts with. Returns their size.
@@ -229,7 +297,9 @@ impl Process {
         if !data.folders.is_empty() {
             fs::create_dir_all(&self.start)?;
         }
-        let mut bytes = job.data_files.map_or(Ok(0), |folder| copy_folder(folder, &self.start, &data.withheld))?;
+        let mut bytes = job.data_files.map_or(Ok(0), |folder| {
+            copy_folder(folder, &self.start, &data.withheld)
+        })?;
         if let Some((name, mut content)) = job.input_file.take() {
             files::discard(&self.start.join(name));
             bytes += std::io::copy(&mut content, &mut File::create_new(self.start.join(name))?)?;
@@ -239,7 +309,9 @@ impl Process {
 
     fn exchange(&mut self, mut job: Job<'_>, has_spare_core: bool) -> Result<Reply> {
         if std::mem::replace(&mut self.needs_reset, true) {
-            self.scratch.reset().context("cannot empty the scratch folder")?;
+            self.scratch
+                .reset()
+                .context("cannot empty the scratch folder")?;
             self.enclosure.iter_mut().for_each(Enclosure::forget_rules);
         }
         let (grants, enclosure) = (job.grants.unwrap_or(Grants::NONE), self.enclosure.as_ref());
@@ -248,8 +320,16 @@ impl Process {
         job.budget.processes = job.budget.processes.or(enclosure.map(|_| PROCESS_LIMIT));
         let data = DataFolders {
             folders: job.data_folders.iter().map(OsString::from).collect(),
-            withheld: [IMAGE_FILE].into_iter().chain(job.output_file).map(OsString::from).collect(),
-            readable: if job.data_folders.is_empty() { None } else { places(Right::Read) },
+            withheld: [IMAGE_FILE]
+                .into_iter()
+                .chain(job.output_file)
+                .map(OsString::from)
+                .collect(),
+            readable: if job.data_folders.is_empty() {
+                None
+            } else {
+                places(Right::Read)
+            },
         };
         let request = Request {
             preloaded_bytes: self.furnish(&mut job, &data)?,
@@ -262,13 +342,26 @@ impl Process {
             is_timed: job.is_timed,
             eager: has_spare_core && self.was_quick,
         };
-        let stdin = job.stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
+        let stdin = job
+            .stdin
+            .map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
         // Paths are looked up on this side, because the observer pauses a supervisor's own calls too.
-        let folder = File::open(job.folder.unwrap_or(&self.start)).context("cannot open its working folder")?;
-        let streams: Vec<_> = [folder.into(), stdin].into_iter().chain(job.stdout).collect();
+        let folder = File::open(job.folder.unwrap_or(&self.start))
+            .context("cannot open its working folder")?;
+        let streams: Vec<_> = [folder.into(), stdin]
+            .into_iter()
+            .chain(job.stdout)
+            .collect();
         // A compiler could move a link into its build, where the judge expects only files.
-        let in_scratch = if job.folder.is_some() { Right::Write } else { Right::Own };
-        let ruleset = self.enclosure.as_mut().map(|it| it.ruleset(grants, in_scratch));
+        let in_scratch = if job.folder.is_some() {
+            Right::Write
+        } else {
+            Right::Own
+        };
+        let ruleset = self
+            .enclosure
+            .as_mut()
+            .map(|it| it.ruleset(grants, in_scratch));
         let ruleset = ruleset.transpose().context("the sandbox")?;
         let files: Vec<_> = streams.iter().map(AsFd::as_fd).chain(ruleset).collect();
         let sent = channel::send(&self.socket, &request, &files);
@@ -277,16 +370,21 @@ impl Process {
         if request.eager {
             channel::expect_soon(&self.socket, QUICK_RUN)?;
         }
-        let (mut reply, _): (Reply, _) =
-            sent.and_then(|()| channel::receive(&self.socket)).context("the supervisor process was lost")?;
+        let (mut reply, _): (Reply, _) = sent
+            .and_then(|()| channel::receive(&self.socket))
+            .context("the supervisor process was lost")?;
         if let (Ok(outcome), Some(enclosure)) = (&mut reply, &self.enclosure) {
             enclosure.settle_reads(outcome, grants);
         }
-        let file_bytes =
-            self.scratch.added_bytes(request.preloaded_bytes + reply.as_ref().map_or(0, |it| it.supplied_bytes));
+        let file_bytes = self.scratch.added_bytes(
+            request.preloaded_bytes + reply.as_ref().map_or(0, |it| it.supplied_bytes),
+        );
         self.needs_reset = file_bytes.is_some();
         self.was_quick = reply.as_ref().is_ok_and(|outcome| outcome.wall < QUICK_RUN);
-        Ok(reply.map(|outcome| Outcome { file_bytes: file_bytes.unwrap_or(0), ..outcome }))
+        Ok(reply.map(|outcome| Outcome {
+            file_bytes: file_bytes.unwrap_or(0),
+            ..outcome
+        }))
     }
 }
 
@@ -309,11 +407,14 @@ impl std::error::Error for CannotStart {}
 /// Returns the number of bytes copied.
 fn copy_folder(from: &Path, to: &Path, withheld: &[OsString]) -> Result<u64> {
     let mut total = 0;
-    for file in files::files_below(from, |path| withheld.iter().any(|name| *path == from.join(name))) {
+    for file in files::files_below(from, |path| {
+        withheld.iter().any(|name| *path == from.join(name))
+    }) {
         let file = file?;
         let copy = to.join(files::relative(&file, from));
         fs::create_dir_all(copy.parent().unwrap_or(to))?;
-        total += fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
+        total +=
+            fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
     }
     Ok(total)
 }

@@ -30,8 +30,15 @@ struct Rules {
 
 impl Enclosure {
     pub fn new(system: &Arc<Grants>, scratch: &Scratch) -> Self {
-        let scratch = scratch.folders().filter_map(|folder| folder.canonicalize().ok()).collect();
-        Self { system: system.clone(), scratch, rules: None }
+        let scratch = scratch
+            .folders()
+            .filter_map(|folder| folder.canonicalize().ok())
+            .collect();
+        Self {
+            system: system.clone(),
+            scratch,
+            rules: None,
+        }
     }
 
     /// Rules are tied to files, not to their paths. So call it when a file or a folder is made anew.
@@ -41,13 +48,28 @@ impl Enclosure {
 
     /// For one run.
     pub fn ruleset(&mut self, grants: &Grants, in_scratch: Right) -> io::Result<BorrowedFd<'_>> {
-        let fits = |it: &Rules| it.grants == *grants && it.in_scratch == in_scratch && it.runs < RUNS_PER_RULESET;
+        let fits = |it: &Rules| {
+            it.grants == *grants && it.in_scratch == in_scratch && it.runs < RUNS_PER_RULESET
+        };
         let rules = match self.rules.take().filter(fits) {
-            Some(rules) => Rules { runs: rules.runs + 1, ..rules },
+            Some(rules) => Rules {
+                runs: rules.runs + 1,
+                ..rules
+            },
             None => {
-                let scratch = Grants(self.scratch.iter().map(|folder| (folder.clone(), in_scratch)).collect());
+                let scratch = Grants(
+                    self.scratch
+                        .iter()
+                        .map(|folder| (folder.clone(), in_scratch))
+                        .collect(),
+                );
                 let ruleset = sandbox::ruleset(&[&self.system, &scratch, grants])?;
-                Rules { grants: grants.clone(), in_scratch, ruleset, runs: 1 }
+                Rules {
+                    grants: grants.clone(),
+                    in_scratch,
+                    ruleset,
+                    runs: 1,
+                }
             }
         };
         Ok(self.rules.insert(rules).ruleset.as_fd())
@@ -55,20 +77,36 @@ impl Enclosure {
 
     pub fn places(&self, grants: &Grants, right: Right) -> Vec<OsString> {
         let granted = self.system.places(right).chain(grants.places(right));
-        granted.chain(self.scratch.iter().map(PathBuf::as_path)).map(Into::into).collect()
+        granted
+            .chain(self.scratch.iter().map(PathBuf::as_path))
+            .map(Into::into)
+            .collect()
     }
 
     /// A file that it could not open is no input, and the judge must not read it on the program's behalf.
-    pub fn settle_reads(&self, Outcome { reads, refusals, .. }: &mut Outcome, grants: &Grants) {
-        let allows = |path: &Path, right: Right| grants.allow(path, right) || self.system.allow(path, right);
+    pub fn settle_reads(
+        &self,
+        Outcome {
+            reads, refusals, ..
+        }: &mut Outcome,
+        grants: &Grants,
+    ) {
+        let allows =
+            |path: &Path, right: Right| grants.allow(path, right) || self.system.allow(path, right);
         reads.paths.retain(|path, access| {
             let path = Path::new(path);
             // Most paths are the system's, and resolving each would take longer than a small run.
             if self.system.allow(path, Right::Read) && !path.iter().any(|name| name == "..") {
                 return true;
             }
-            let Ok(real) = path.canonicalize() else { return true };
-            let needed = if real.is_dir() { Right::List } else { Right::Read };
+            let Ok(real) = path.canonicalize() else {
+                return true;
+            };
+            let needed = if real.is_dir() {
+                Right::List
+            } else {
+                Right::Read
+            };
             if allows(&real, needed) {
                 return true;
             }
@@ -78,6 +116,10 @@ impl Enclosure {
             needed == Right::List
         });
         let written = reads.written.iter().map(PathBuf::from);
-        refusals.extend(written.filter(|file| !allows(file, Right::Write)).map(Refusal::Write));
+        refusals.extend(
+            written
+                .filter(|file| !allows(file, Right::Write))
+                .map(Refusal::Write),
+        );
     }
 }

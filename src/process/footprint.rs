@@ -39,15 +39,25 @@ impl Footprint {
                 advise(start..range.end.min(start + stripe), libc::MADV_RANDOM);
             }
         }
-        Self { code, statm: File::open("/proc/self/statm").ok(), next_shed: Instant::now(), last_start: Instant::now() }
+        Self {
+            code,
+            statm: File::open("/proc/self/statm").ok(),
+            next_shed: Instant::now(),
+            last_start: Instant::now(),
+        }
     }
 
     /// Lets go of the code that has run so far, and forgets the peak. Call it just before starting a program.
     pub fn keep_small(&mut self) {
-        let is_small = || self.resident_pages().is_some_and(|pages| pages * page_size() <= MAX_RESIDENT_BYTES);
+        let is_small = || {
+            self.resident_pages()
+                .is_some_and(|pages| pages * page_size() <= MAX_RESIDENT_BYTES)
+        };
         let (now, last_start) = (Instant::now(), self.last_start);
         if (now >= self.next_shed || now >= last_start + LONG_RUN) && !is_small() {
-            self.code.iter().for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
+            self.code
+                .iter()
+                .for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
             // The paths that a compiler used may have taken a megabyte of the heap.
             #[cfg(target_env = "gnu")]
             // SAFETY: the call takes no pointer, and gives back only memory that is free.
@@ -63,7 +73,12 @@ impl Footprint {
     fn resident_pages(&self) -> Option<usize> {
         let mut line = [0; 128];
         let length = self.statm.as_ref()?.read_at(&mut line, 0).ok()?;
-        str::from_utf8(&line[..length]).ok()?.split(' ').nth(1)?.parse().ok()
+        str::from_utf8(&line[..length])
+            .ok()?
+            .split(' ')
+            .nth(1)?
+            .parse()
+            .ok()
     }
 }
 
@@ -72,13 +87,20 @@ fn advise(range: Range<usize>, advice: c_int) {
     unsafe { libc::madvise(range.start as *mut c_void, range.len(), advice) };
 }
 
-unsafe extern "C" fn collect(object: *mut libc::dl_phdr_info, _size: usize, code: *mut c_void) -> c_int {
+unsafe extern "C" fn collect(
+    object: *mut libc::dl_phdr_info,
+    _size: usize,
+    code: *mut c_void,
+) -> c_int {
     // SAFETY: the loader passes a valid description, and `code` is the vector from `new`.
     let (object, code) = unsafe { (&*object, &mut *code.cast::<Vec<Range<usize>>>()) };
     // SAFETY: as above; the description holds that many headers.
     let headers = unsafe { std::slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) };
     let page = page_size();
-    for header in headers.iter().filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0) {
+    for header in headers
+        .iter()
+        .filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0)
+    {
         let start = (object.dlpi_addr + header.p_vaddr) as usize;
         // Whole pages only, since the next segment may share the last one.
         let pages = start.next_multiple_of(page)..(start + header.p_memsz as usize) / page * page;

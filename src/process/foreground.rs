@@ -22,17 +22,26 @@ pub fn run_in_the_foreground(command: &Command, stack: Size, folder: &Path) -> i
     let mut child = prepare(command, stack, folder).spawn()?;
     let (pid, listener) = (Pid::from_child(&child), signals.handle());
     std::thread::spawn(move || {
-        signals.forever().filter_map(Signal::from_named_raw).try_for_each(|signal| kill_process(pid, signal))
+        signals
+            .forever()
+            .filter_map(Signal::from_named_raw)
+            .try_for_each(|signal| kill_process(pid, signal))
     });
     let status = child.wait()?;
     listener.close();
-    Ok(status.signal().map_or(End::Exited(status.code().unwrap_or_default()), End::Signaled))
+    Ok(status.signal().map_or(
+        End::Exited(status.code().unwrap_or_default()),
+        End::Signaled,
+    ))
 }
 
 fn prepare(command: &Command, stack: Size, folder: &Path) -> std::process::Command {
     set_soft_limit(Resource::Stack, stack.0);
     let mut prepared = std::process::Command::new(&command.args[0]);
-    prepared.args(&command.args[1..]).envs(command.env.iter().cloned()).current_dir(folder);
+    prepared
+        .args(&command.args[1..])
+        .envs(command.env.iter().cloned())
+        .current_dir(folder);
     prepared
 }
 

@@ -28,8 +28,10 @@ impl Grants {
 
     /// Drops those that another takes in. Each costs time at every start of a program.
     pub fn trimmed(mut self) -> Self {
-        self.0.sort_by(|left, right| left.0.cmp(&right.0).then(right.1.cmp(&left.1)));
-        self.0.dedup_by(|inner, outer| inner.0.starts_with(&outer.0) && inner.1 <= outer.1);
+        self.0
+            .sort_by(|left, right| left.0.cmp(&right.0).then(right.1.cmp(&left.1)));
+        self.0
+            .dedup_by(|inner, outer| inner.0.starts_with(&outer.0) && inner.1 <= outer.1);
         self
     }
 
@@ -49,6 +51,9 @@ impl Grants {
 
     /// Those that have at least this right.
     pub(super) fn places(&self, right: Right) -> impl Iterator<Item = &Path> {
-        self.0.iter().filter(move |(_, own)| *own >= right).map(|(path, _)| path.as_path())
+        self.0
+            .iter()
+            .filter(move |(_, own)| *own >= right)
+            .map(|(path, _)| path.as_path())
     }
 }

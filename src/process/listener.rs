@@ -13,7 +13,11 @@ use libc::{c_long, seccomp_data, sock_filter};
 use super::checked;
 
 /// The kernel's `AUDIT_ARCH` number. A program for another architecture numbers its calls differently.
-const NATIVE: u32 = if cfg!(target_arch = "x86_64") { 0xc000_003e } else { 0xc000_00b7 };
+const NATIVE: u32 = if cfg!(target_arch = "x86_64") {
+    0xc000_003e
+} else {
+    0xc000_00b7
+};
 /// `SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP`: the program and the listener hand one core back and forth.
 const SYNC_WAKE_UP: u64 = 1;
 /// Reading in aligned pieces never crosses into a page that is not there.
@@ -58,15 +62,26 @@ struct Listener(OwnedFd);
 /// Covers all that this thread starts from now on. Needs Linux 5.19, and no other listener above.
 pub fn listen(handlers: Vec<Arc<dyn Handler>>) -> io::Result<()> {
     let filter = filter(handlers.iter().flat_map(|handler| handler.calls()));
-    let (starter, (send, listener)) = (rustix::thread::gettid().as_raw_pid() as u32, mpsc::channel());
+    let (starter, (send, listener)) = (
+        rustix::thread::gettid().as_raw_pid() as u32,
+        mpsc::channel(),
+    );
     // The thread is made before the filter, so that its own calls are not paused.
-    std::thread::Builder::new().spawn(move || listener.recv().map(|it: Listener| it.serve(&handlers, starter)))?;
-    send.send(Listener::install(filter)?).map_err(io::Error::other)
+    std::thread::Builder::new().spawn(move || {
+        listener
+            .recv()
+            .map(|it: Listener| it.serve(&handlers, starter))
+    })?;
+    send.send(Listener::install(filter)?)
+        .map_err(io::Error::other)
 }
 
 impl Listener {
     fn install(mut filter: Vec<sock_filter>) -> io::Result<Self> {
-        let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+        let program = libc::sock_fprog {
+            len: filter.len() as u16,
+            filter: filter.as_mut_ptr(),
+        };
         // Without `SPEC_ALLOW`, some kernels slow down a filtered program's arithmetic.
         let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
             | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
@@ -74,8 +89,17 @@ impl Listener {
         rustix::thread::set_no_new_privs(true)?;
         // SAFETY: `program` outlives the call, whose result is a new descriptor. A refusal of the flag is harmless.
         unsafe {
-            let listener = checked(libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program))?;
-            libc::ioctl(listener as RawFd, libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP);
+            let listener = checked(libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                flags,
+                &program,
+            ))?;
+            libc::ioctl(
+                listener as RawFd,
+                libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS,
+                SYNC_WAKE_UP,
+            );
             Ok(Self(OwnedFd::from_raw_fd(listener as RawFd)))
         }
     }
@@ -88,9 +112,21 @@ impl Listener {
                 continue;
             };
             let number = (data.arch == NATIVE).then_some(data.nr.into());
-            let call = Paused { number, arguments: data.args, thread: pid };
-            let mut answers = handlers.iter().filter(|_| pid != starter).map(|handler| handler.answer(&call));
-            self.reply(id, answers.find(|answer| !matches!(answer, Answer::Proceed)).unwrap_or(Answer::Proceed));
+            let call = Paused {
+                number,
+                arguments: data.args,
+                thread: pid,
+            };
+            let mut answers = handlers
+                .iter()
+                .filter(|_| pid != starter)
+                .map(|handler| handler.answer(&call));
+            self.reply(
+                id,
+                answers
+                    .find(|answer| !matches!(answer, Answer::Proceed))
+                    .unwrap_or(Answer::Proceed),
+            );
         }
     }
 
@@ -98,22 +134,46 @@ impl Listener {
         // SAFETY: the kernel wants this structure zeroed, and fills it.
         unsafe {
             let mut paused: libc::seccomp_notif = std::mem::zeroed();
-            checked(libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut paused)).map(|_| paused)
+            checked(libc::ioctl(
+                self.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_RECV,
+                &mut paused,
+            ))
+            .map(|_| paused)
         }
     }
 
     fn reply(&self, id: u64, answer: Answer) {
         let (error, flags) = match answer {
             Answer::Proceed => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Answer::Return(result) => (result.err().map_or(0, |it| -it.raw_os_error().unwrap_or(libc::EPERM)), 0),
-            Answer::File { file, closes_on_exec } => match self.reply_with_file(id, &file, closes_on_exec) {
+            Answer::Return(result) => (
+                result
+                    .err()
+                    .map_or(0, |it| -it.raw_os_error().unwrap_or(libc::EPERM)),
+                0,
+            ),
+            Answer::File {
+                file,
+                closes_on_exec,
+            } => match self.reply_with_file(id, &file, closes_on_exec) {
                 Ok(()) => return,
                 Err(error) => return self.reply(id, Answer::Return(Err(error))),
             },
         };
-        let mut reply = libc::seccomp_notif_resp { id, val: 0, error, flags };
+        let mut reply = libc::seccomp_notif_resp {
+            id,
+            val: 0,
+            error,
+            flags,
+        };
         // SAFETY: `reply` outlives the call, which fails only if the program has been killed.
-        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut reply) };
+        unsafe {
+            libc::ioctl(
+                self.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_SEND,
+                &mut reply,
+            )
+        };
     }
 
     fn reply_with_file(&self, id: u64, file: &OwnedFd, closes_on_exec: bool) -> io::Result<()> {
@@ -122,26 +182,41 @@ impl Listener {
             flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
             srcfd: file.as_raw_fd() as u32,
             newfd: 0,
-            newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+            newfd_flags: if closes_on_exec {
+                libc::O_CLOEXEC as u32
+            } else {
+                0
+            },
         };
         // SAFETY: `reply` outlives the call.
-        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &reply) }).map(drop)
+        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &reply) })
+            .map(drop)
     }
 }
 
 impl Paused {
     /// The link in `/proc` to what one of the program's descriptors has open, or to its working folder.
     pub fn link_to(&self, descriptor: i32) -> PathBuf {
-        let name = if descriptor == libc::AT_FDCWD { "cwd".into() } else { format!("fd/{descriptor}") };
+        let name = if descriptor == libc::AT_FDCWD {
+            "cwd".into()
+        } else {
+            format!("fd/{descriptor}")
+        };
         format!("/proc/{}/{name}", self.thread).into()
     }
 
     /// The absolute path in argument 0, or in argument 1 after the folder that it starts from.
     /// `None` when the call is bound to fail, or its program has been killed.
     pub fn path_at(&self, argument: usize) -> io::Result<Option<PathBuf>> {
-        let start = if argument == 1 { self.arguments[0] as i32 } else { libc::AT_FDCWD };
+        let start = if argument == 1 {
+            self.arguments[0] as i32
+        } else {
+            libc::AT_FDCWD
+        };
         match self.absolute_path(start, self.arguments[argument]) {
-            Err(error) if matches!(error.raw_os_error(), Some(libc::EFAULT | libc::ESRCH)) => Ok(None),
+            Err(error) if matches!(error.raw_os_error(), Some(libc::EFAULT | libc::ESRCH)) => {
+                Ok(None)
+            }
             path => path.map(Some),
         }
     }
@@ -156,18 +231,36 @@ impl Paused {
     }
 
     pub fn read(&self, address: u64, bytes: &mut [u8]) -> io::Result<()> {
-        let ours = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: bytes.len() };
-        let theirs = libc::iovec { iov_base: address as *mut _, iov_len: bytes.len() };
+        let ours = libc::iovec {
+            iov_base: bytes.as_mut_ptr().cast(),
+            iov_len: bytes.len(),
+        };
+        let theirs = libc::iovec {
+            iov_base: address as *mut _,
+            iov_len: bytes.len(),
+        };
         // SAFETY: the kernel writes only into `bytes`, and checks the other process's address itself.
-        checked(unsafe { libc::process_vm_readv(self.thread as libc::pid_t, &ours, 1, &theirs, 1, 0) }).map(drop)
+        checked(unsafe {
+            libc::process_vm_readv(self.thread as libc::pid_t, &ours, 1, &theirs, 1, 0)
+        })
+        .map(drop)
     }
 
     /// Copies the bytes of a value that is laid out as the kernel's own.
     pub fn write_value<T: Copy>(&self, address: u64, value: &T) -> io::Result<()> {
-        let ours = libc::iovec { iov_base: std::ptr::from_ref(value).cast_mut().cast(), iov_len: size_of::<T>() };
-        let theirs = libc::iovec { iov_base: address as *mut _, iov_len: size_of::<T>() };
+        let ours = libc::iovec {
+            iov_base: std::ptr::from_ref(value).cast_mut().cast(),
+            iov_len: size_of::<T>(),
+        };
+        let theirs = libc::iovec {
+            iov_base: address as *mut _,
+            iov_len: size_of::<T>(),
+        };
         // SAFETY: the kernel only reads `value`, and checks the other process's address itself.
-        checked(unsafe { libc::process_vm_writev(self.thread as libc::pid_t, &ours, 1, &theirs, 1, 0) }).map(drop)
+        checked(unsafe {
+            libc::process_vm_writev(self.thread as libc::pid_t, &ours, 1, &theirs, 1, 0)
+        })
+        .map(drop)
     }
 
     pub fn read_path(&self, mut address: u64) -> io::Result<PathBuf> {
@@ -189,26 +282,61 @@ impl Paused {
 
 /// A classic BPF program. A jump's two numbers say how many steps it skips when its test holds, and when not.
 fn filter(calls: impl Iterator<Item = (c_long, Pause)>) -> Vec<sock_filter> {
-    let step = |code: u32, k: u32, jt: u8, jf: u8| sock_filter { code: code as u16, jt, jf, k };
-    let load = |offset: usize| step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset as u32, 0, 0);
+    let step = |code: u32, k: u32, jt: u8, jf: u8| sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    };
+    let load = |offset: usize| {
+        step(
+            libc::BPF_LD | libc::BPF_W | libc::BPF_ABS,
+            offset as u32,
+            0,
+            0,
+        )
+    };
     let argument = |place: usize| load(offset_of!(seccomp_data, args) + place * size_of::<u64>());
-    let jump = |test: u32, value: u32, holds: u8, fails: u8| step(libc::BPF_JMP | test, value, holds, fails);
+    let jump = |test: u32, value: u32, holds: u8, fails: u8| {
+        step(libc::BPF_JMP | test, value, holds, fails)
+    };
     let answer = |action: u32| step(libc::BPF_RET, action, 0, 0);
-    let (allow, pause) = (answer(libc::SECCOMP_RET_ALLOW), answer(libc::SECCOMP_RET_USER_NOTIF));
+    let (allow, pause) = (
+        answer(libc::SECCOMP_RET_ALLOW),
+        answer(libc::SECCOMP_RET_USER_NOTIF),
+    );
 
-    let mut steps = vec![load(offset_of!(seccomp_data, arch)), jump(libc::BPF_JEQ, NATIVE, 1, 0), pause];
+    let mut steps = vec![
+        load(offset_of!(seccomp_data, arch)),
+        jump(libc::BPF_JEQ, NATIVE, 1, 0),
+        pause,
+    ];
     steps.push(load(offset_of!(seccomp_data, nr)));
     for (number, when) in calls {
         let body = match when {
             Pause::Always => vec![pause],
-            Pause::UnlessFlag(at, flag) => vec![argument(at), jump(libc::BPF_JSET, flag as u32, 0, 1), allow, pause],
-            Pause::IfEqual(at, value) => vec![argument(at), jump(libc::BPF_JEQ, value as u32, 0, 1), pause, allow],
+            Pause::UnlessFlag(at, flag) => vec![
+                argument(at),
+                jump(libc::BPF_JSET, flag as u32, 0, 1),
+                allow,
+                pause,
+            ],
+            Pause::IfEqual(at, value) => vec![
+                argument(at),
+                jump(libc::BPF_JEQ, value as u32, 0, 1),
+                pause,
+                allow,
+            ],
         };
         steps.push(jump(libc::BPF_JEQ, number as u32, 0, body.len() as u8));
         steps.extend(body);
     }
     // An `io_uring` would make calls unseen. Runtimes manage without one, as they must on older kernels.
     let refuse = answer(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
-    steps.extend([jump(libc::BPF_JEQ, libc::SYS_io_uring_setup as u32, 0, 1), refuse, allow]);
+    steps.extend([
+        jump(libc::BPF_JEQ, libc::SYS_io_uring_setup as u32, 0, 1),
+        refuse,
+        allow,
+    ]);
     steps
 }

@@ -15,18 +15,27 @@ mod enclosure;
 mod footprint;
 mod foreground;
 mod grants;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
 mod listener;
 mod monitor;
 #[cfg_attr(
-    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    not(all(
+        target_os = "linux",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )),
     path = "observer/portable.rs"
 )]
 mod observer;
 mod protocol;
 mod reads;
 #[cfg_attr(
-    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    not(all(
+        target_os = "linux",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )),
     path = "sandbox/portable.rs"
 )]
 mod sandbox;
@@ -56,12 +65,23 @@ pub use signals::on_interrupt;
 
 /// Turns a C call's -1 into the error that it left.
 fn checked<T: PartialEq + From<i8>>(result: T) -> io::Result<T> {
-    if result == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result == T::from(-1) {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }
 
 /// Says which descriptors are readable or closed.
-fn poll<const N: usize>(descriptors: [Option<BorrowedFd<'_>>; N], timeout: Option<Duration>) -> io::Result<[bool; N]> {
-    let mut entries: Vec<_> = descriptors.iter().flatten().map(|file| PollFd::new(file, PollFlags::IN)).collect();
+fn poll<const N: usize>(
+    descriptors: [Option<BorrowedFd<'_>>; N],
+    timeout: Option<Duration>,
+) -> io::Result<[bool; N]> {
+    let mut entries: Vec<_> = descriptors
+        .iter()
+        .flatten()
+        .map(|file| PollFd::new(file, PollFlags::IN))
+        .collect();
     let timeout = timeout.and_then(|timeout| timeout.try_into().ok());
     match rustix::event::poll(&mut entries, timeout.as_ref()) {
         Ok(_) | Err(rustix::io::Errno::INTR) => {}

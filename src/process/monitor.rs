@@ -56,21 +56,51 @@ impl Runner<'_> {
     /// `files` are those that came with the request.
     pub fn run(&mut self, request: &Request, mut files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let scratch = self.scratch;
-        let ruleset = self.is_sandboxed.then(|| files.pop().ok_or(io::ErrorKind::InvalidInput)).transpose()?;
-        let (stdout, stdout_pipe) = Capture::open(Keep::All { start: Vec::new(), spill_to: scratch.spill_file() })?;
-        let ends = Keep::Ends { tail: Vec::new(), head: None, spill_to: scratch.stderr_file() };
+        let ruleset = self
+            .is_sandboxed
+            .then(|| files.pop().ok_or(io::ErrorKind::InvalidInput))
+            .transpose()?;
+        let (stdout, stdout_pipe) = Capture::open(Keep::All {
+            start: Vec::new(),
+            spill_to: scratch.spill_file(),
+        })?;
+        let ends = Keep::Ends {
+            tail: Vec::new(),
+            head: None,
+            spill_to: scratch.stderr_file(),
+        };
         let (stderr, stderr_pipe) = Capture::open(ends)?;
-        let [folder, input] = files.first_chunk().ok_or(io::ErrorKind::InvalidInput)?.each_ref().map(AsFd::as_fd);
+        let [folder, input] = files
+            .first_chunk()
+            .ok_or(io::ErrorKind::InvalidInput)?
+            .each_ref()
+            .map(AsFd::as_fd);
         let output = files.get(2).map_or(stdout_pipe.as_fd(), AsFd::as_fd);
-        let errors = if request.stderr_to_stdout { output } else { stderr_pipe.as_fd() };
-        let (streams, rules, mut started) =
-            ([input, output, errors], ruleset.as_ref().map(AsFd::as_fd), Instant::now());
+        let errors = if request.stderr_to_stdout {
+            output
+        } else {
+            stderr_pipe.as_fd()
+        };
+        let (streams, rules, mut started) = (
+            [input, output, errors],
+            ruleset.as_ref().map(AsFd::as_fd),
+            Instant::now(),
+        );
         self.guard.inspect(|guard| guard.begin(request));
-        let tree = Tree::new(spawn::spawn(&request.command, &request.budget, folder, streams, rules, || {
-            #[cfg(target_os = "linux")]
-            self.footprint.get_or_insert_with(super::footprint::Footprint::new).keep_small();
-            started = Instant::now();
-        })?);
+        let tree = Tree::new(spawn::spawn(
+            &request.command,
+            &request.budget,
+            folder,
+            streams,
+            rules,
+            || {
+                #[cfg(target_os = "linux")]
+                self.footprint
+                    .get_or_insert_with(super::footprint::Footprint::new)
+                    .keep_small();
+                started = Instant::now();
+            },
+        )?);
         drop((files, stdout_pipe, stderr_pipe));
 
         let mut monitor = Monitor {
@@ -87,7 +117,10 @@ impl Runner<'_> {
         };
         let stopped = monitor.wait(self.judge, &mut self.buffer);
         let refusals = self.guard.map(Guard::end).unwrap_or_default();
-        Ok(Outcome { refusals, ..monitor.finish(stopped?, &mut self.buffer)? })
+        Ok(Outcome {
+            refusals,
+            ..monitor.finish(stopped?, &mut self.buffer)?
+        })
     }
 }
 
@@ -95,15 +128,26 @@ impl Monitor<'_> {
     /// Returns when the leader has ended, or with the reason to end it.
     fn wait(&mut self, judge: BorrowedFd<'_>, buffer: &mut [u8]) -> io::Result<Option<Stop>> {
         let has_exit_notice = self.tree.exit_notice.is_some();
-        let period = if self.request.budget.is_rough { ROUGH_SAMPLE_PERIOD } else { SAMPLE_PERIOD };
+        let period = if self.request.budget.is_rough {
+            ROUGH_SAMPLE_PERIOD
+        } else {
+            SAMPLE_PERIOD
+        };
         let mut next_sample = period;
         loop {
             let elapsed = self.started.elapsed();
             let (pipes, until) = match elapsed < QUIET_START {
                 true => ([None, None], QUIET_START),
-                false => ([self.stdout.descriptor(), self.stderr.descriptor()], next_sample),
+                false => (
+                    [self.stdout.descriptor(), self.stderr.descriptor()],
+                    next_sample,
+                ),
             };
-            let timeout = if has_exit_notice { until.saturating_sub(elapsed) } else { Duration::from_millis(1) };
+            let timeout = if has_exit_notice {
+                until.saturating_sub(elapsed)
+            } else {
+                Duration::from_millis(1)
+            };
             let exit = self.tree.exit_notice.as_ref().map(AsFd::as_fd);
             let [exited, cancelled, printed, complained] =
                 poll([exit, Some(judge), pipes[0], pipes[1]], Some(timeout))?;
@@ -156,7 +200,10 @@ impl Monitor<'_> {
         }
         self.last_sample = elapsed;
         // The files are measured first, since one may be copied in meanwhile.
-        let all_bytes = self.scratch.added_bytes(self.request.preloaded_bytes).unwrap_or(0);
+        let all_bytes = self
+            .scratch
+            .added_bytes(self.request.preloaded_bytes)
+            .unwrap_or(0);
         let file_bytes = all_bytes.saturating_sub(self.supplier.copied_bytes());
         if self.tree.peak_memory > budget.memory_bytes {
             Some(Stop::Memory)
@@ -189,7 +236,10 @@ impl Monitor<'_> {
             while capture.pump(buffer)? && capture.total < enough {}
         }
         Ok(Outcome {
-            end: self.tree.end.ok_or_else(|| io::Error::other("its exit status was lost"))?,
+            end: self
+                .tree
+                .end
+                .ok_or_else(|| io::Error::other("its exit status was lost"))?,
             stopped,
             cpu: self.tree.cpu(),
             wall,
@@ -207,6 +257,10 @@ impl Monitor<'_> {
 
 /// What sampling costs. Where it runs `ps`, most of the cost is another process's, so the wall clock serves.
 fn cost_clock() -> Duration {
-    let time = clock_gettime(if cfg!(target_os = "linux") { ClockId::ThreadCPUTime } else { ClockId::Monotonic });
+    let time = clock_gettime(if cfg!(target_os = "linux") {
+        ClockId::ThreadCPUTime
+    } else {
+        ClockId::Monotonic
+    });
     time.try_into().unwrap_or_default()
 }

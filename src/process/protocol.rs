@@ -168,13 +168,27 @@ impl Budget {
     pub fn for_tool(wall: Duration) -> Self {
         let (memory_bytes, output_bytes) = (Size::mib(8192).0, Size::mib(4096).0);
         let processes = Some(TOOL_PROCESSES);
-        Self { cpu: wall * 64, wall, memory_bytes, stack_bytes: None, output_bytes, processes, is_rough: true }
+        Self {
+            cpu: wall * 64,
+            wall,
+            memory_bytes,
+            stack_bytes: None,
+            output_bytes,
+            processes,
+            is_rough: true,
+        }
     }
 }
 
 impl From<Limits> for Budget {
     fn from(limits: Limits) -> Self {
-        let Limits { cpu, memory, stack, output, processes } = limits;
+        let Limits {
+            cpu,
+            memory,
+            stack,
+            output,
+            processes,
+        } = limits;
         Self {
             cpu,
             wall: limits.wall(),
@@ -204,7 +218,13 @@ impl Outcome {
 impl std::fmt::Display for End {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.in_brief())?;
-        let meaning = if let Self::Signaled(signal) = *self { signals::meaning(signal) } else { None };
-        meaning.into_iter().try_for_each(|meaning| write!(f, " ({meaning})"))
+        let meaning = if let Self::Signaled(signal) = *self {
+            signals::meaning(signal)
+        } else {
+            None
+        };
+        meaning
+            .into_iter()
+            .try_for_each(|meaning| write!(f, " ({meaning})"))
     }
 }

@@ -36,7 +36,10 @@ pub struct PathFilter(pub Vec<(OsString, bool)>);
 
 impl Reads {
     pub fn unobserved() -> Self {
-        Self { is_partial: true, ..Self::default() }
+        Self {
+            is_partial: true,
+            ..Self::default()
+        }
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -56,7 +59,11 @@ impl PathFilter {
     /// A prefix that ends in `/` also matches that folder itself.
     pub fn notes(&self, path: &Path) -> bool {
         let path = path.as_os_str().as_bytes();
-        let matches = |prefix: &[u8]| path.starts_with(prefix) || prefix.strip_suffix(b"/") == Some(path);
-        self.0.iter().find(|(prefix, _)| matches(prefix.as_bytes())).is_none_or(|(_, is_noted)| *is_noted)
+        let matches =
+            |prefix: &[u8]| path.starts_with(prefix) || prefix.strip_suffix(b"/") == Some(path);
+        self.0
+            .iter()
+            .find(|(prefix, _)| matches(prefix.as_bytes()))
+            .is_none_or(|(_, is_noted)| *is_noted)
     }
 }

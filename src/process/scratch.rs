@@ -24,15 +24,21 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn create(is_sandboxed: bool) -> io::Result<Self> {
-        let folder =
-            tempfile::Builder::new().prefix(SCRATCH_PREFIX).permissions(Permissions::from_mode(PRIVATE)).tempdir()?;
+        let folder = tempfile::Builder::new()
+            .prefix(SCRATCH_PREFIX)
+            .permissions(Permissions::from_mode(PRIVATE))
+            .tempdir()?;
         let scratch = Self::at(folder.keep(), is_sandboxed);
         scratch.reset()?;
         Ok(scratch)
     }
 
     pub fn at(root: PathBuf, is_sandboxed: bool) -> Self {
-        Self { work: root.join("work"), temporary: is_sandboxed.then(|| root.join("tmp")), root }
+        Self {
+            work: root.join("work"),
+            temporary: is_sandboxed.then(|| root.join("tmp")),
+            root,
+        }
     }
 
     /// Those that a program may write in.
@@ -57,7 +63,10 @@ impl Scratch {
     pub fn reset(&self) -> io::Result<()> {
         for folder in self.folders() {
             files::remove(folder)?;
-            DirBuilder::new().recursive(true).mode(PRIVATE).create(folder)?;
+            DirBuilder::new()
+                .recursive(true)
+                .mode(PRIVATE)
+                .create(folder)?;
         }
         Ok(())
     }
@@ -67,15 +76,27 @@ impl Scratch {
         if self.folders().all(|folder| is_as_made(folder)) {
             return None;
         }
-        let walks =
-            self.folders().flat_map(|folder| WalkDir::new(folder).max_depth(MAX_DEPTH).follow_root_links(false));
-        let files = walks.flatten().flat_map(|entry| entry.metadata()).filter(|about| about.is_file());
-        Some(files.map(|file| file.len()).sum::<u64>().saturating_sub(preloaded_bytes))
+        let walks = self.folders().flat_map(|folder| {
+            WalkDir::new(folder)
+                .max_depth(MAX_DEPTH)
+                .follow_root_links(false)
+        });
+        let files = walks
+            .flatten()
+            .flat_map(|entry| entry.metadata())
+            .filter(|about| about.is_file());
+        Some(
+            files
+                .map(|file| file.len())
+                .sum::<u64>()
+                .saturating_sub(preloaded_bytes),
+        )
     }
 }
 
 fn is_as_made(folder: &Path) -> bool {
-    let is_usable = |about: fs::Metadata| about.is_dir() && about.permissions().mode() & PRIVATE == PRIVATE;
+    let is_usable =
+        |about: fs::Metadata| about.is_dir() && about.permissions().mode() & PRIVATE == PRIVATE;
     fs::symlink_metadata(folder).is_ok_and(is_usable)
         && fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
 }

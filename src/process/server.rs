@@ -27,7 +27,14 @@ pub fn serve() -> io::Result<()> {
     detach();
     close_inherited_files();
     let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let (Greeting { filter, counts_processes, is_sandboxed }, _) = channel::receive(&judge)?;
+    let (
+        Greeting {
+            filter,
+            counts_processes,
+            is_sandboxed,
+        },
+        _,
+    ) = channel::receive(&judge)?;
     let give_up = |why: String| channel::send(&judge, &Err::<&OsStr, _>(why), &[]);
     let scratch = match Scratch::create(is_sandboxed) {
         Ok(scratch) => scratch,
@@ -36,8 +43,15 @@ pub fn serve() -> io::Result<()> {
     let guard = counts_processes.then(|| Arc::new(Guard::new(&scratch)));
     // For each thread that starts programs.
     let confine = |is_watched: bool| {
-        guard.iter().filter(|_| !is_watched).try_for_each(Guard::watch_alone)?;
-        if is_sandboxed { sandbox::restrict_this_thread() } else { Ok(()) }
+        guard
+            .iter()
+            .filter(|_| !is_watched)
+            .try_for_each(Guard::watch_alone)?;
+        if is_sandboxed {
+            sandbox::restrict_this_thread()
+        } else {
+            Ok(())
+        }
     };
 
     let supplier = Arc::new(Supplier::new(&scratch.work));
@@ -53,8 +67,13 @@ pub fn serve() -> io::Result<()> {
     });
     let answer = |mut request: Request, files: Vec<OwnedFd>, observer: Option<&Observer>| {
         // In a sandbox, a compiler's cache can be nowhere else.
-        let names = ["TMPDIR"].into_iter().chain(is_sandboxed.then_some("XDG_CACHE_HOME"));
-        request.command.env.extend(names.map(|name| (name.into(), scratch.work.clone().into())));
+        let names = ["TMPDIR"]
+            .into_iter()
+            .chain(is_sandboxed.then_some("XDG_CACHE_HOME"));
+        request
+            .command
+            .env
+            .extend(names.map(|name| (name.into(), scratch.work.clone().into())));
         supplier.begin(&request.data);
         if observer.is_none() {
             supplier.supply_all();
@@ -66,7 +85,11 @@ pub fn serve() -> io::Result<()> {
         };
         let reply: Reply = outcome.map(|outcome| Outcome { reads, ..outcome });
         channel::send(&judge, &reply, &[])?;
-        if request.eager { channel::expect_soon(&judge, NEXT_REQUEST) } else { Ok(()) }
+        if request.eager {
+            channel::expect_soon(&judge, NEXT_REQUEST)
+        } else {
+            Ok(())
+        }
     };
     std::thread::scope(|scope| {
         // The observer's filter cannot be lifted from this thread, so an older thread starts the unobserved programs.
@@ -80,8 +103,14 @@ pub fn serve() -> io::Result<()> {
                 })
             })
         });
-        let observer = filter
-            .and_then(|filter| Observer::start(filter, supplier.clone(), scratch.mirror_folder(), guard.as_ref()));
+        let observer = filter.and_then(|filter| {
+            Observer::start(
+                filter,
+                supplier.clone(),
+                scratch.mirror_folder(),
+                guard.as_ref(),
+            )
+        });
         if let Err(error) = confine(observer.is_some()) {
             return give_up(error.to_string());
         }
@@ -100,15 +129,35 @@ pub fn serve() -> io::Result<()> {
 
 fn mishap(error: io::Error) -> Mishap {
     // `exec` has many errors for a file that is no program, and any other step fails only for lack of something.
-    let shortages = [libc::EAGAIN, libc::ENOMEM, libc::EMFILE, libc::ENFILE, libc::ENOSPC, libc::EDQUOT, libc::ENOSYS];
-    let is_the_machines = error.raw_os_error().is_none_or(|code| shortages.contains(&code));
-    Mishap { is_no_program: !is_the_machines, message: error.to_string() }
+    let shortages = [
+        libc::EAGAIN,
+        libc::ENOMEM,
+        libc::EMFILE,
+        libc::ENFILE,
+        libc::ENOSPC,
+        libc::EDQUOT,
+        libc::ENOSYS,
+    ];
+    let is_the_machines = error
+        .raw_os_error()
+        .is_none_or(|code| shortages.contains(&code));
+    Mishap {
+        is_no_program: !is_the_machines,
+        message: error.to_string(),
+    }
 }
 
 /// Outlives whatever ends the judge, so as to clean up after it.
 fn detach() {
     // Blocked rather than ignored, because programs would inherit being ignored.
-    let signals = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGPIPE, libc::SIGXFSZ];
+    let signals = [
+        libc::SIGHUP,
+        libc::SIGINT,
+        libc::SIGQUIT,
+        libc::SIGTERM,
+        libc::SIGPIPE,
+        libc::SIGXFSZ,
+    ];
     spawn::block_signals(&signals);
     let _ = rustix::process::setsid();
     for signal in signals.into_iter().chain([libc::SIGCHLD]) {
@@ -124,8 +173,13 @@ fn detach() {
 
 /// Whatever started the judge may have left files open, and programs would get them.
 fn close_inherited_files() {
-    let open: Vec<_> = files::entries("/dev/fd").filter_map(|path| files::name_of(&path).parse().ok()).collect();
-    for descriptor in open.into_iter().filter(|&descriptor| descriptor > libc::STDERR_FILENO) {
+    let open: Vec<_> = files::entries("/dev/fd")
+        .filter_map(|path| files::name_of(&path).parse().ok())
+        .collect();
+    for descriptor in open
+        .into_iter()
+        .filter(|&descriptor| descriptor > libc::STDERR_FILENO)
+    {
         // SAFETY: nothing in this process owns a descriptor yet, and it has no other thread.
         unsafe { libc::close(descriptor) };
     }

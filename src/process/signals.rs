@@ -5,11 +5,14 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 /// Calls `action`, on a thread of its own, for each Ctrl-C or SIGTERM.
 pub fn on_interrupt(mut action: impl FnMut() + Send + 'static) -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
-    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| action())).map(drop)
+    std::thread::Builder::new()
+        .spawn(move || signals.forever().for_each(|_| action()))
+        .map(drop)
 }
 
 pub fn name(signal: i32) -> String {
-    signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned)
+    signal_hook::low_level::signal_name(signal)
+        .map_or_else(|| format!("signal {signal}"), str::to_owned)
 }
 
 /// What it usually means in a solution.

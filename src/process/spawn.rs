@@ -32,7 +32,12 @@ pub fn spawn(
     last_step: impl FnOnce(),
 ) -> io::Result<libc::pid_t> {
     let args = c_strings(command.args.iter().cloned())?;
-    let env = c_strings(command.env.iter().map(|(name, value)| [name.as_os_str(), value].join("=".as_ref())))?;
+    let env = c_strings(
+        command
+            .env
+            .iter()
+            .map(|(name, value)| [name.as_os_str(), value].join("=".as_ref())),
+    )?;
     let launch = Launch {
         args: &pointers(&args),
         env: &pointers(&env),
@@ -54,7 +59,13 @@ pub fn spawn(
 /// As near to `value` as the hard limit allows.
 pub fn set_soft_limit(resource: Resource, value: u64) {
     let maximum = getrlimit(resource).maximum;
-    let _ = setrlimit(resource, Rlimit { current: Some(value.min(maximum.unwrap_or(u64::MAX))), maximum });
+    let _ = setrlimit(
+        resource,
+        Rlimit {
+            current: Some(value.min(maximum.unwrap_or(u64::MAX))),
+            maximum,
+        },
+    );
 }
 
 /// Replaces the set of blocked signals.
@@ -71,11 +82,17 @@ pub fn block_signals(signals: &[c_int]) {
 }
 
 fn c_strings(texts: impl Iterator<Item = OsString>) -> io::Result<Vec<CString>> {
-    texts.map(|text| Ok(CString::new(text.into_vec())?)).collect()
+    texts
+        .map(|text| Ok(CString::new(text.into_vec())?))
+        .collect()
 }
 
 fn pointers(texts: &[CString]) -> Vec<*const c_char> {
-    texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect()
+    texts
+        .iter()
+        .map(|text| text.as_ptr())
+        .chain([std::ptr::null()])
+        .collect()
 }
 
 /// The child's side. Returns the error number if the program could not be executed.
@@ -89,14 +106,23 @@ fn become_program(launch: &Launch<'_>) -> c_int {
         launch.ruleset.map_or(Ok(()), confine)?;
         launch.execute()
     };
-    steps().err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EINVAL)
+    steps()
+        .err()
+        .and_then(|error| error.raw_os_error())
+        .unwrap_or(libc::EINVAL)
 }
 
 fn confine(ruleset: BorrowedFd<'_>) -> io::Result<()> {
     // Any program can raise a soft limit as far as the hard one.
     for resource in [Resource::Fsize, Resource::Core] {
         let current = getrlimit(resource).current;
-        setrlimit(resource, Rlimit { current, maximum: current })?;
+        setrlimit(
+            resource,
+            Rlimit {
+                current,
+                maximum: current,
+            },
+        )?;
     }
     sandbox::enter(ruleset)
 }
@@ -111,15 +137,17 @@ fn leave_the_supervisor() -> io::Result<()> {
 impl Launch<'_> {
     fn set_limits(&self) {
         for (resource, value) in self.limits {
-            value.into_iter().for_each(|value| set_soft_limit(resource, value));
+            value
+                .into_iter()
+                .for_each(|value| set_soft_limit(resource, value));
         }
     }
 
     fn connect_streams(&self) -> io::Result<()> {
         // SAFETY: replaces descriptors 0 to 2, which nothing in the child owns.
-        (0..)
-            .zip(self.streams)
-            .try_for_each(|(number, stream)| checked(unsafe { libc::dup2(stream, number) }).map(drop))
+        (0..).zip(self.streams).try_for_each(|(number, stream)| {
+            checked(unsafe { libc::dup2(stream, number) }).map(drop)
+        })
     }
 
     /// `AT_EMPTY_PATH` has no effect on a path that is not empty, but the observer does not pause such a call.
@@ -127,7 +155,16 @@ impl Launch<'_> {
         let (path, args, env) = (self.args[0], self.args.as_ptr(), self.env.as_ptr());
         #[cfg(target_os = "linux")]
         // SAFETY: the strings and the null-terminated arrays of them live until the parent resumes.
-        let result = unsafe { libc::syscall(libc::SYS_execveat, libc::AT_FDCWD, path, args, env, libc::AT_EMPTY_PATH) };
+        let result = unsafe {
+            libc::syscall(
+                libc::SYS_execveat,
+                libc::AT_FDCWD,
+                path,
+                args,
+                env,
+                libc::AT_EMPTY_PATH,
+            )
+        };
         #[cfg(not(target_os = "linux"))]
         // SAFETY: as above.
         let result = unsafe { libc::execve(path, args, env) };
@@ -165,7 +202,14 @@ fn start(launch: &Launch<'_>) -> io::Result<libc::pid_t> {
     let mut shared = Shared { launch, error: 0 };
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child runs on a stack of its own, and this thread sleeps until it executes or exits.
-    let pid = unsafe { libc::clone(child, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut shared).cast()) };
+    let pid = unsafe {
+        libc::clone(
+            child,
+            stack.as_mut_ptr().add(1).cast(),
+            flags,
+            (&raw mut shared).cast(),
+        )
+    };
     started_unless(shared.error, checked(pid)?)
 }
 

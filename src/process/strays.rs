@@ -17,7 +17,9 @@ static KNOWN: LazyLock<Mutex<Vec<pid_t>>> = LazyLock::new(|| {
 
 pub fn start_supervisor(command: &mut Command) -> io::Result<Child> {
     let mut known = KNOWN.lock().unwrap();
-    command.spawn().inspect(|child| known.push(child.id() as pid_t))
+    command
+        .spawn()
+        .inspect(|child| known.push(child.id() as pid_t))
 }
 
 /// Returns when the supervisor is gone, with all that it started.
@@ -27,8 +29,13 @@ pub fn wait_for(supervisor: &mut Child) {
     known.retain(|&pid| pid != supervisor.id() as pid_t);
     // A program is never in the judge's own session.
     let strays = || {
-        let others = tree::children().into_iter().filter(|pid| !known.contains(pid));
-        others.filter(|&pid| session_of(pid) != session_of(0)).filter_map(Pid::from_raw).collect::<Vec<_>>()
+        let others = tree::children()
+            .into_iter()
+            .filter(|pid| !known.contains(pid));
+        others
+            .filter(|&pid| session_of(pid) != session_of(0))
+            .filter_map(Pid::from_raw)
+            .collect::<Vec<_>>()
     };
     // Each one that ends hands its own children to the judge.
     while !has_cleaned_up && strays().into_iter().filter(|&pid| end(pid)).count() > 0 {}

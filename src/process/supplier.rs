@@ -49,16 +49,19 @@ struct Run {
 impl DataFolders {
     /// The working folder is as deep as the one that it stands for, so that `..` stays in the scratch folder.
     pub fn start_in(&self, work: &Path) -> PathBuf {
-        self.folders
-            .first()
-            .map_or_else(|| work.to_owned(), |home| work.join(files::relative(home.as_ref(), "/".as_ref())))
+        self.folders.first().map_or_else(
+            || work.to_owned(),
+            |home| work.join(files::relative(home.as_ref(), "/".as_ref())),
+        )
     }
 }
 
 impl Run {
     fn may_read(&self, file: &Path) -> bool {
-        let is_among =
-            |places: &Vec<_>| file.canonicalize().is_ok_and(|it| places.iter().any(|top| it.starts_with(top)));
+        let is_among = |places: &Vec<_>| {
+            file.canonicalize()
+                .is_ok_and(|it| places.iter().any(|top| it.starts_with(top)))
+        };
         self.readable.as_ref().is_none_or(is_among)
     }
 }
@@ -66,14 +69,26 @@ impl Run {
 impl Supplier {
     pub fn new(work: &Path) -> Self {
         let work = work.canonicalize().unwrap_or_else(|_| work.to_owned());
-        Self { work, run: Mutex::default(), copied_bytes: AtomicU64::new(0) }
+        Self {
+            work,
+            run: Mutex::default(),
+            copied_bytes: AtomicU64::new(0),
+        }
     }
 
     pub fn begin(&self, data: &DataFolders) {
         let start = data.start_in(&self.work);
         let settled = data.withheld.iter().map(|name| start.join(name)).collect();
-        let (folders, readable) = (data.folders.iter().map(PathBuf::from).collect(), data.readable.clone());
-        *self.run.lock().unwrap() = Run { start, folders, readable, settled };
+        let (folders, readable) = (
+            data.folders.iter().map(PathBuf::from).collect(),
+            data.readable.clone(),
+        );
+        *self.run.lock().unwrap() = Run {
+            start,
+            folders,
+            readable,
+            settled,
+        };
         self.copied_bytes.store(0, Ordering::Relaxed);
     }
 
@@ -95,22 +110,46 @@ impl Supplier {
             return Vec::new();
         }
         let originals = self.copy_with_its_folders(path, run);
-        let is_the_users = |original: &Path| run.folders.iter().any(|folder| original.starts_with(folder));
-        if let Some(folder) = originals.last().filter(|it| is_opened && it.is_dir() && is_the_users(it)) {
-            files::entries(folder).for_each(|entry| drop(self.copy(&path.join(files::relative(&entry, folder)), run)));
+        let is_the_users = |original: &Path| {
+            run.folders
+                .iter()
+                .any(|folder| original.starts_with(folder))
+        };
+        if let Some(folder) = originals
+            .last()
+            .filter(|it| is_opened && it.is_dir() && is_the_users(it))
+        {
+            files::entries(folder).for_each(|entry| {
+                drop(self.copy(&path.join(files::relative(&entry, folder)), run))
+            });
         }
         originals
     }
 
     pub fn supply_all(&self) {
         let run = &mut *self.run.lock().unwrap();
-        let Some(root) = run.folders.last().cloned() else { return };
-        let own =
-            run.folders.first().filter(|home| !home.starts_with(&root)).into_iter().flat_map(|it| files::own_files(it));
+        let Some(root) = run.folders.last().cloned() else {
+            return;
+        };
+        let own = run
+            .folders
+            .first()
+            .filter(|home| !home.starts_with(&root))
+            .into_iter()
+            .flat_map(|it| files::own_files(it));
         for file in files::own_files(&root).chain(own).collect::<Vec<_>>() {
-            let above = run.folders.iter().filter_map(|folder| Some(run.start.join(file.strip_prefix(folder).ok()?)));
-            for path in above.chain([self.work.join(files::relative(&file, "/".as_ref()))]).collect::<Vec<_>>() {
-                if file.metadata().is_ok_and(|about| self.copied_bytes() + about.len() <= MAX_UNASKED.0) {
+            let above = run
+                .folders
+                .iter()
+                .filter_map(|folder| Some(run.start.join(file.strip_prefix(folder).ok()?)));
+            for path in above
+                .chain([self.work.join(files::relative(&file, "/".as_ref()))])
+                .collect::<Vec<_>>()
+            {
+                if file
+                    .metadata()
+                    .is_ok_and(|about| self.copied_bytes() + about.len() <= MAX_UNASKED.0)
+                {
                     self.copy_with_its_folders(&path, run);
                 }
             }
@@ -118,8 +157,15 @@ impl Supplier {
     }
 
     fn copy_with_its_folders(&self, path: &Path, run: &mut Run) -> Vec<PathBuf> {
-        let missing: Vec<_> = path.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
-        missing.into_iter().rev().for_each(|folder| drop(self.copy(folder, run)));
+        let missing: Vec<_> = path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !folder.exists())
+            .collect();
+        missing
+            .into_iter()
+            .rev()
+            .for_each(|folder| drop(self.copy(folder, run)));
         self.copy(path, run)
     }
 
@@ -127,10 +173,19 @@ impl Supplier {
     fn copy(&self, path: &Path, run: &mut Run) -> Vec<PathBuf> {
         let path = files::normalized(path);
         let way = files::path_between(&run.start, &path);
-        let mut originals: Vec<_> = run.folders.iter().map(|folder| files::normalized(&folder.join(&way))).collect();
-        let Some(found) = originals.iter().position(|original| original.exists()) else { return originals };
+        let mut originals: Vec<_> = run
+            .folders
+            .iter()
+            .map(|folder| files::normalized(&folder.join(&way)))
+            .collect();
+        let Some(found) = originals.iter().position(|original| original.exists()) else {
+            return originals;
+        };
         originals.truncate(found + 1);
-        if path.starts_with(&self.work) && run.settled.insert(path.clone()) && path.symlink_metadata().is_err() {
+        if path.starts_with(&self.work)
+            && run.settled.insert(path.clone())
+            && path.symlink_metadata().is_err()
+        {
             // A failure shows as a missing file, which the run's hint names.
             let _ = match originals[found].metadata() {
                 Ok(about) if about.is_file() && run.may_read(&originals[found]) => {
@@ -160,7 +215,10 @@ impl Supplier {
     /// Never through a link that the program made, which could lead to the user's own folders.
     fn place_of<'a>(&self, path: &'a Path) -> io::Result<(OwnedFd, &'a OsStr)> {
         let way = path.strip_prefix(&self.work).map_err(io::Error::other)?;
-        let (folder, name) = way.parent().zip(way.file_name()).ok_or(io::ErrorKind::AlreadyExists)?;
+        let (folder, name) = way
+            .parent()
+            .zip(way.file_name())
+            .ok_or(io::ErrorKind::AlreadyExists)?;
         Ok((files::open_folder_beneath(&self.work, folder)?, name))
     }
 }

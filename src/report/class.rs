@@ -5,7 +5,9 @@ use std::path::Path;
 use anstyle::Style;
 use anyhow::Result;
 
-use super::console::{BOLD, Console, DIM, GREEN, Line, MAX_NAME_COLUMNS, PLAIN, RED, Verbosity, YELLOW, padded, width};
+use super::console::{
+    BOLD, Console, DIM, GREEN, Line, MAX_NAME_COLUMNS, PLAIN, RED, Verbosity, YELLOW, padded, width,
+};
 use super::failures;
 use crate::model::{Mark, Run, Standing, StudentResult, Time, Verdict};
 use crate::support::visible::visible;
@@ -20,17 +22,33 @@ const LAST_COLUMN: &str = "total";
 pub fn headline(run: &Run) -> String {
     let errors = run.count(Standing::Error);
     let graded = format!("{} graded", counted(run.students.len(), "student"));
-    if errors == 0 { graded } else { format!("{graded}, but for {}", counted(errors, "judge error")) }
+    if errors == 0 {
+        graded
+    } else {
+        format!("{graded}, but for {}", counted(errors, "judge error"))
+    }
 }
 
 pub fn particulars(run: &Run) -> String {
-    let count =
-        |wanted: fn(&Mark) -> bool| run.students.iter().flat_map(|it| &it.marks).filter(|it| wanted(it)).count() as u64;
-    let some = |number: u64, what: &str| (number > 0).then(|| format!("{} {what}", grouped(number)));
+    let count = |wanted: fn(&Mark) -> bool| {
+        run.students
+            .iter()
+            .flat_map(|it| &it.marks)
+            .filter(|it| wanted(it))
+            .count() as u64
+    };
+    let some =
+        |number: u64, what: &str| (number > 0).then(|| format!("{} {what}", grouped(number)));
     let accepted = grouped(count(|mark| mark.verdict == Some(Verdict::Accepted)));
     let parts = [
-        Some(format!("{accepted} of {} accepted", counted(count(|mark| mark.submitted), "submission"))),
-        some(count(|mark| mark.submitted && mark.verdict.is_none()), "not judged"),
+        Some(format!(
+            "{accepted} of {} accepted",
+            counted(count(|mark| mark.submitted), "submission")
+        )),
+        some(
+            count(|mark| mark.submitted && mark.verdict.is_none()),
+            "not judged",
+        ),
         some(count(|mark| !mark.submitted), "missing"),
         some(count(|mark| mark.cached), "unchanged"),
         run.interrupted.then(|| "interrupted".into()),
@@ -46,10 +64,23 @@ pub fn points_text(points: Option<f64>) -> String {
 
 /// The table, the remarks, and the failures that are the teacher's to mend.
 pub fn lines(console: Console, run: &Run, root: Option<&Path>) -> Vec<Line> {
-    let mut lines = if console.verbosity > Verbosity::Quiet { table(run) } else { Vec::new() };
-    let remarks = run.students.iter().flat_map(|student| student.remarks.iter().map(move |remark| (student, remark)));
-    let remarks = remarks.map(|(student, remark)| Line::new(YELLOW, format!("{}: ", student.name)).add(PLAIN, remark));
-    lines.extend(remarks.enumerate().flat_map(|(at, line)| (at == 0).then(Line::default).into_iter().chain([line])));
+    let mut lines = if console.verbosity > Verbosity::Quiet {
+        table(run)
+    } else {
+        Vec::new()
+    };
+    let remarks = run
+        .students
+        .iter()
+        .flat_map(|student| student.remarks.iter().map(move |remark| (student, remark)));
+    let remarks = remarks.map(|(student, remark)| {
+        Line::new(YELLOW, format!("{}: ", student.name)).add(PLAIN, remark)
+    });
+    lines.extend(
+        remarks
+            .enumerate()
+            .flat_map(|(at, line)| (at == 0).then(Line::default).into_iter().chain([line])),
+    );
     let mut shown = Run::default();
     for (problem, solution) in run.solutions() {
         if console.verbosity == Verbosity::Verbose || solution.standing() == Standing::Error {
@@ -62,21 +93,43 @@ pub fn lines(console: Console, run: &Run, root: Option<&Path>) -> Vec<Line> {
 
 fn table(run: &Run) -> Vec<Line> {
     let cell = |mark: &Mark| match mark.verdict {
-        None => (if mark.submitted { YELLOW } else { DIM }, mark.outcome().to_owned()),
-        Some(verdict) => {
-            (if verdict.is_accepted() { GREEN } else { RED }, format!("{verdict:<3} {:>3}", points_text(mark.points)))
-        }
+        None => (
+            if mark.submitted { YELLOW } else { DIM },
+            mark.outcome().to_owned(),
+        ),
+        Some(verdict) => (
+            if verdict.is_accepted() { GREEN } else { RED },
+            format!("{verdict:<3} {:>3}", points_text(mark.points)),
+        ),
     };
     let row = |student: &StudentResult| {
         let total = (BOLD, format!("{:>5}", points_text(student.total)));
-        Vec::from_iter([(PLAIN, student.name.clone())].into_iter().chain(student.marks.iter().map(cell)).chain([total]))
+        Vec::from_iter(
+            [(PLAIN, student.name.clone())]
+                .into_iter()
+                .chain(student.marks.iter().map(cell))
+                .chain([total]),
+        )
     };
-    let titles = [FIRST_COLUMN].into_iter().chain(run.problems.iter().map(|problem| &*problem.id)).chain([LAST_COLUMN]);
+    let titles = [FIRST_COLUMN]
+        .into_iter()
+        .chain(run.problems.iter().map(|problem| &*problem.id))
+        .chain([LAST_COLUMN]);
     let heading: Vec<_> = titles.map(|title| (BOLD, title.to_owned())).collect();
-    let rows: Vec<Vec<(Style, String)>> = [heading].into_iter().chain(run.students.iter().map(row)).collect();
-    let widest =
-        |column: usize| rows.iter().flat_map(|row| row.get(column)).map(|(_, text)| width(text)).max().unwrap_or(0);
-    let widths: Vec<_> = (0..rows[0].len()).map(|column| widest(column).min(MAX_NAME_COLUMNS)).collect();
+    let rows: Vec<Vec<(Style, String)>> = [heading]
+        .into_iter()
+        .chain(run.students.iter().map(row))
+        .collect();
+    let widest = |column: usize| {
+        rows.iter()
+            .flat_map(|row| row.get(column))
+            .map(|(_, text)| width(text))
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<_> = (0..rows[0].len())
+        .map(|column| widest(column).min(MAX_NAME_COLUMNS))
+        .collect();
     let line = |row: &Vec<(Style, String)>| {
         let cells = row.iter().zip(&widths);
         cells.fold(Line::default(), |line, ((style, text), width)| {
@@ -87,12 +140,32 @@ fn table(run: &Run) -> Vec<Line> {
 }
 
 pub fn csv(run: &Run) -> Result<String> {
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BOM));
-    let titles = run.problems.iter().flat_map(|problem| [inert(&problem.id), inert(&problem.id) + " verdict"]);
-    writer.write_record([FIRST_COLUMN.into()].into_iter().chain(titles).chain([LAST_COLUMN.into()]))?;
-    for StudentResult { name, marks, total, .. } in &run.students {
-        let marks = marks.iter().flat_map(|mark| [points_text(mark.points), mark.outcome().into()]);
-        writer.write_record([inert(name)].into_iter().chain(marks).chain([points_text(*total)]))?;
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::from(BOM));
+    let titles = run
+        .problems
+        .iter()
+        .flat_map(|problem| [inert(&problem.id), inert(&problem.id) + " verdict"]);
+    writer.write_record(
+        [FIRST_COLUMN.into()]
+            .into_iter()
+            .chain(titles)
+            .chain([LAST_COLUMN.into()]),
+    )?;
+    for StudentResult {
+        name, marks, total, ..
+    } in &run.students
+    {
+        let marks = marks
+            .iter()
+            .flat_map(|mark| [points_text(mark.points), mark.outcome().into()]);
+        writer.write_record(
+            [inert(name)]
+                .into_iter()
+                .chain(marks)
+                .chain([points_text(*total)]),
+        )?;
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
@@ -100,8 +173,12 @@ pub fn csv(run: &Run) -> Result<String> {
 /// Whether it is a table that [`csv`] wrote. One to which the teacher has added a column is not.
 pub fn is_own_csv(text: &str) -> bool {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let titles = reader.headers().map(|titles| Vec::from_iter(titles.iter().map(str::to_owned))).unwrap_or_default();
-    let is_a_pair = |pair: &[String]| matches!(pair, [id, verdict] if *verdict == format!("{id} verdict"));
+    let titles = reader
+        .headers()
+        .map(|titles| Vec::from_iter(titles.iter().map(str::to_owned)))
+        .unwrap_or_default();
+    let is_a_pair =
+        |pair: &[String]| matches!(pair, [id, verdict] if *verdict == format!("{id} verdict"));
     let is_own = matches!(&titles[..], [first, problems @ .., last]
         if first == FIRST_COLUMN && last == LAST_COLUMN && problems.chunks(2).all(is_a_pair));
     is_own && text.starts_with(BOM) && reader.records().all(|row| row.is_ok())
@@ -109,8 +186,17 @@ pub fn is_own_csv(text: &str) -> bool {
 
 /// A spreadsheet takes what follows a `'` for text. In much of Europe it also starts a new cell at each `;`.
 fn inert(text: &str) -> String {
-    let is_a_formula = |cell: &str| cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-    let guarded = |cell: &str| if is_a_formula(cell) { format!("'{cell}") } else { cell.to_owned() };
+    let is_a_formula = |cell: &str| {
+        cell.trim_start_matches([' ', '"'])
+            .starts_with(['=', '+', '-', '@'])
+    };
+    let guarded = |cell: &str| {
+        if is_a_formula(cell) {
+            format!("'{cell}")
+        } else {
+            cell.to_owned()
+        }
+    };
     Vec::from_iter(visible(text).split(';').map(guarded)).join(";")
 }
 
@@ -120,7 +206,26 @@ mod tests {
 
     #[test]
     fn no_name_is_a_formula() {
-        let names = ["=cmd()", " +1", "@a", "\t=1", "x;=cmd()", "x;\"-1", "Anne-Marie"];
-        assert_eq!(names.map(inert), ["'=cmd()", "' +1", "'@a", "\\t=1", "x;'=cmd()", "x;'\"-1", "Anne-Marie"]);
+        let names = [
+            "=cmd()",
+            " +1",
+            "@a",
+            "\t=1",
+            "x;=cmd()",
+            "x;\"-1",
+            "Anne-Marie",
+        ];
+        assert_eq!(
+            names.map(inert),
+            [
+                "'=cmd()",
+                "' +1",
+                "'@a",
+                "\\t=1",
+                "x;'=cmd()",
+                "x;'\"-1",
+                "Anne-Marie"
+            ]
+        );
     }
 }

@@ -71,7 +71,10 @@ impl Line {
         if line.trim_start().starts_with("::") {
             output.push('\\');
         }
-        *output += &line.trim_end_matches(' ').replace("##[", "##\\[").replace("##vso[", "##vso\\[");
+        *output += &line
+            .trim_end_matches(' ')
+            .replace("##[", "##\\[")
+            .replace("##vso[", "##vso\\[");
         output.push('\n');
     }
 }
@@ -83,21 +86,35 @@ impl<T: AsRef<str>> From<T> for Line {
 }
 
 impl Console {
-    pub const STDERR: Self = Self { verbosity: Verbosity::Normal, on_stderr: true };
+    pub const STDERR: Self = Self {
+        verbosity: Verbosity::Normal,
+        on_stderr: true,
+    };
 
     pub fn in_color(&self) -> bool {
-        (if self.on_stderr { AutoStream::choice(&io::stderr()) } else { AutoStream::choice(&io::stdout()) })
-            != ColorChoice::Never
+        (if self.on_stderr {
+            AutoStream::choice(&io::stderr())
+        } else {
+            AutoStream::choice(&io::stdout())
+        }) != ColorChoice::Never
     }
 
     pub fn columns(&self) -> usize {
-        let terminal = if self.on_stderr { console::Term::stderr() } else { console::Term::stdout() };
-        terminal.size_checked().map_or(100, |(_, columns)| columns.into())
+        let terminal = if self.on_stderr {
+            console::Term::stderr()
+        } else {
+            console::Term::stdout()
+        };
+        terminal
+            .size_checked()
+            .map_or(100, |(_, columns)| columns.into())
     }
 
     pub fn print(&self, lines: impl IntoIterator<Item = impl Into<Line>>) {
         let (mut text, in_color) = (String::new(), self.in_color());
-        lines.into_iter().for_each(|line| line.into().render(in_color, &mut text));
+        lines
+            .into_iter()
+            .for_each(|line| line.into().render(in_color, &mut text));
         self.write_trusted(&text);
     }
 
@@ -110,7 +127,11 @@ impl Console {
 
     /// For text that holds nothing unescaped of the user's. A reader that has gone away is no error.
     pub fn write_trusted(&self, text: &str) {
-        let stream: &mut dyn Write = if self.on_stderr { &mut io::stderr() } else { &mut io::stdout() };
+        let stream: &mut dyn Write = if self.on_stderr {
+            &mut io::stderr()
+        } else {
+            &mut io::stdout()
+        };
         let _ = stream.write_all(text.as_bytes());
     }
 
@@ -129,8 +150,9 @@ impl Console {
     pub fn progress(&self, total: usize) -> ProgressBar {
         let bar = ProgressBar::hidden();
         if self.verbosity > Verbosity::Quiet && io::stderr().is_terminal() {
-            let style = ProgressStyle::with_template("  [{bar:24}] {pos}/{len}  {elapsed}  {wide_msg}")
-                .expect("the template is valid");
+            let style =
+                ProgressStyle::with_template("  [{bar:24}] {pos}/{len}  {elapsed}  {wide_msg}")
+                    .expect("the template is valid");
             bar.set_style(style.progress_chars("=> "));
             bar.set_length(total as u64);
             let later = bar.downgrade();

@@ -24,18 +24,34 @@ const BRIEF_FAILURES: usize = 5;
 /// Without a `root`, images come from the run itself.
 pub fn lines(console: Console, run: &Run, root: Option<&Path>) -> Vec<Line> {
     if console.verbosity == Verbosity::Verbose {
-        return run.solutions().flat_map(|(_, solution)| of_solution(console, solution, root)).collect();
+        return run
+            .solutions()
+            .flat_map(|(_, solution)| of_solution(console, solution, root))
+            .collect();
     }
     let mut groups = causes::of_run(run);
-    let in_full = |group: &[&SolutionResult]| [of_solution(console, group[0], root), of_sharers(&group[1..])].concat();
-    let all: Vec<_> = groups.iter().flat_map(|group| in_full(group)).take(MAX_LINES + 1).collect();
+    let in_full = |group: &[&SolutionResult]| {
+        [
+            of_solution(console, group[0], root),
+            of_sharers(&group[1..]),
+        ]
+        .concat()
+    };
+    let all: Vec<_> = groups
+        .iter()
+        .flat_map(|group| in_full(group))
+        .take(MAX_LINES + 1)
+        .collect();
     if all.len() <= MAX_LINES {
         return all;
     }
     // A JE decides the exit code, so it must not be crowded out.
     groups.sort_by_key(|group| Reverse((group[0].standing() == Standing::Error, group.len())));
     let (mut lines, mut rest) = (Vec::new(), &groups[..]);
-    while let Some(group) = (lines.len() < SUMMARY_LINES).then(|| rest.split_off_first()).flatten() {
+    while let Some(group) = (lines.len() < SUMMARY_LINES)
+        .then(|| rest.split_off_first())
+        .flatten()
+    {
         lines.extend(in_full(group));
     }
     lines.extend(listing(rest));
@@ -44,22 +60,42 @@ pub fn lines(console: Console, run: &Run, root: Option<&Path>) -> Vec<Line> {
 
 /// A line for each cause, and how to see more.
 fn listing(groups: &[Vec<&SolutionResult>]) -> Vec<Line> {
-    let Some(first) = groups.first() else { return Vec::new() };
+    let Some(first) = groups.first() else {
+        return Vec::new();
+    };
     let (listed, unlisted) = groups.split_at(groups.len().min(LISTED_CAUSES));
     let mut lines = vec![Line::default()];
     for group in listed {
-        let sharers = (group.len() > 1).then(|| format!("  and {} like it", counted(group.len() - 1, "more solution")));
+        let sharers = (group.len() > 1).then(|| {
+            format!(
+                "  and {} like it",
+                counted(group.len() - 1, "more solution")
+            )
+        });
         lines.push(
-            heading(&explain::failures(group[0])[0], "").then(in_brief(group[0])).add(DIM, sharers.unwrap_or_default()),
+            heading(&explain::failures(group[0])[0], "")
+                .then(in_brief(group[0]))
+                .add(DIM, sharers.unwrap_or_default()),
         );
     }
     let by_verdict = causes::grouped(unlisted.iter().flatten(), |solution| solution.verdict);
-    let counts = by_verdict.iter().map(|alike| format!("{} {}", grouped(alike.len() as u64), code(alike[0].verdict)));
-    let (total, counts) =
-        (counted(by_verdict.iter().flatten().count(), "more solution"), Vec::from_iter(counts).join(", "));
-    lines.extend((!unlisted.is_empty()).then(|| indented(Line::new(DIM, format!("… and {total}: {counts}")))));
+    let counts = by_verdict
+        .iter()
+        .map(|alike| format!("{} {}", grouped(alike.len() as u64), code(alike[0].verdict)));
+    let (total, counts) = (
+        counted(by_verdict.iter().flatten().count(), "more solution"),
+        Vec::from_iter(counts).join(", "),
+    );
+    lines.extend(
+        (!unlisted.is_empty())
+            .then(|| indented(Line::new(DIM, format!("… and {total}: {counts}")))),
+    );
     let example = Line::from("To see one in full, name it: ").add(CYAN, &first[0].rerun);
-    lines.extend([Line::default(), example, "To see them all, add -v, or --html report.html".into()]);
+    lines.extend([
+        Line::default(),
+        example,
+        "To see them all, add -v, or --html report.html".into(),
+    ]);
     lines
 }
 
@@ -71,47 +107,96 @@ fn heading(failure: &Failure<'_>, subject: &str) -> Line {
 fn in_brief(solution: &SolutionResult) -> Line {
     let failure = &explain::failures(solution)[0];
     // The subject has named the file already.
-    let own_line = failure.message.strip_prefix(&format!("{}:", solution.path)).map(|rest| format!("line {rest}"));
-    let message = brief(own_line.as_ref().unwrap_or(&failure.message), LISTED_COLUMNS);
+    let own_line = failure
+        .message
+        .strip_prefix(&format!("{}:", solution.path))
+        .map(|rest| format!("line {rest}"));
+    let message = brief(
+        own_line.as_ref().unwrap_or(&failure.message),
+        LISTED_COLUMNS,
+    );
     Line::from(format!("{}: {message}", failure.subject(solution)))
 }
 
 fn of_sharers(solutions: &[&SolutionResult]) -> Vec<Line> {
-    let Some(first) = solutions.first() else { return Vec::new() };
-    let count =
-        Line::new(BOLD, counted(solutions.len(), "more solution")).add(PLAIN, "; to see one: ").add(CYAN, &first.rerun);
-    let listed = solutions.iter().take(BRIEF_FAILURES).map(|solution| in_brief(solution));
+    let Some(first) = solutions.first() else {
+        return Vec::new();
+    };
+    let count = Line::new(BOLD, counted(solutions.len(), "more solution"))
+        .add(PLAIN, "; to see one: ")
+        .add(CYAN, &first.rerun);
+    let listed = solutions
+        .iter()
+        .take(BRIEF_FAILURES)
+        .map(|solution| in_brief(solution));
     let more = (solutions.len() > BRIEF_FAILURES).then(|| Line::new(DIM, "…"));
-    explain::section("same in", [count].into_iter().chain(listed).chain(more)).map(indented).collect()
+    explain::section("same in", [count].into_iter().chain(listed).chain(more))
+        .map(indented)
+        .collect()
 }
 
 /// The first failure of each verdict in full; with `-v`, all that have an explanation.
 fn of_solution(console: Console, solution: &SolutionResult, root: Option<&Path>) -> Vec<Line> {
     let (is_verbose, mut seen) = (console.verbosity == Verbosity::Verbose, HashSet::new());
     let groups = match is_verbose {
-        true => explain::failures(solution).into_iter().map(|failure| vec![failure]).collect(),
+        true => explain::failures(solution)
+            .into_iter()
+            .map(|failure| vec![failure])
+            .collect(),
         false => causes::of_solution(solution),
     };
-    let (full, brief): (Vec<_>, Vec<_>) = groups
-        .into_iter()
-        .partition(|alike| seen.insert(alike[0].verdict) || (is_verbose && alike[0].detail.is_some()));
+    let (full, brief): (Vec<_>, Vec<_>) = groups.into_iter().partition(|alike| {
+        seen.insert(alike[0].verdict) || (is_verbose && alike[0].detail.is_some())
+    });
     let and_more = |alike: &[Failure<'_>]| {
-        if alike.len() > 1 { format!(" and {} more", grouped(alike.len() as u64 - 1)) } else { String::new() }
+        if alike.len() > 1 {
+            format!(" and {} more", grouped(alike.len() as u64 - 1))
+        } else {
+            String::new()
+        }
     };
     let mut lines = Vec::new();
     for alike in &full {
         let failure = &alike[0];
-        lines.extend([Line::default(), heading(failure, &(failure.subject(solution) + &and_more(alike)))]);
-        lines.extend(opening(console, &failure.message, failure.detail, root).chain(failure.lines()).map(indented));
+        lines.extend([
+            Line::default(),
+            heading(failure, &(failure.subject(solution) + &and_more(alike))),
+        ]);
+        lines.extend(
+            opening(console, &failure.message, failure.detail, root)
+                .chain(failure.lines())
+                .map(indented),
+        );
     }
-    let (shown, hidden) = brief.split_at(if is_verbose { brief.len() } else { brief.len().min(BRIEF_FAILURES) });
+    let (shown, hidden) = brief.split_at(if is_verbose {
+        brief.len()
+    } else {
+        brief.len().min(BRIEF_FAILURES)
+    });
     let one_line = |alike: &Vec<Failure<'_>>| {
-        let Failure { verdict, case, message, detail, .. } = &alike[0];
-        let (name, message) = (case.map_or("", |case| &case.name), message_lines(message, *detail)[0].plain());
-        Line::new(RED, code(*verdict)).add(PLAIN, format!(" on {name}{}: {message}", and_more(alike)))
+        let Failure {
+            verdict,
+            case,
+            message,
+            detail,
+            ..
+        } = &alike[0];
+        let (name, message) = (
+            case.map_or("", |case| &case.name),
+            message_lines(message, *detail)[0].plain(),
+        );
+        Line::new(RED, code(*verdict))
+            .add(PLAIN, format!(" on {name}{}: {message}", and_more(alike)))
     };
-    let more = (!hidden.is_empty())
-        .then(|| Line::new(DIM, format!("… and {}", counted(hidden.iter().flatten().count(), "more case"))));
+    let more = (!hidden.is_empty()).then(|| {
+        Line::new(
+            DIM,
+            format!(
+                "… and {}",
+                counted(hidden.iter().flatten().count(), "more case")
+            ),
+        )
+    });
     lines.extend(explain::section("also", shown.iter().map(one_line).chain(more)).map(indented));
     lines
 }
@@ -123,11 +208,15 @@ pub fn opening(
     detail: Option<&Detail>,
     root: Option<&Path>,
 ) -> impl Iterator<Item = Line> {
-    let image = detail.and_then(|detail| detail.image.as_ref()).filter(|_| console.in_color());
+    let image = detail
+        .and_then(|detail| detail.image.as_ref())
+        .filter(|_| console.in_color());
     let columns = console.columns().saturating_sub(INDENT.len() + 2);
-    message_lines(text, detail)
-        .into_iter()
-        .chain(image.map(|image| preview::in_color(image, root, columns)).unwrap_or_default())
+    message_lines(text, detail).into_iter().chain(
+        image
+            .map(|image| preview::in_color(image, root, columns))
+            .unwrap_or_default(),
+    )
 }
 
 pub fn indented(line: Line) -> Line {
@@ -136,7 +225,9 @@ pub fn indented(line: Line) -> Line {
 
 /// An image's message is too long for one line.
 fn message_lines(message: &str, detail: Option<&Detail>) -> Vec<Line> {
-    let is_of_pixels = detail.and_then(|detail| detail.image.as_ref()).is_some_and(|image| image.pixels.is_some());
+    let is_of_pixels = detail
+        .and_then(|detail| detail.image.as_ref())
+        .is_some_and(|image| image.pixels.is_some());
     match message.split_once("; first at ").filter(|_| is_of_pixels) {
         Some((count, first)) => vec![count.into(), format!("first at {first}").into()],
         None => vec![message.into()],

@@ -16,27 +16,51 @@ const HIDDEN: &str = "this case is hidden, so you are told only its verdict";
 const NOT_YOUR_FAULT: &str = "the judge could not do its job here; tell your teacher";
 
 pub fn destination(folder: &Path, student: &str) -> Destination {
-    Destination { format: Format::Feedback, path: folder.join(file_name(student) + ".html") }
+    Destination {
+        format: Format::Feedback,
+        path: folder.join(file_name(student) + ".html"),
+    }
 }
 
 /// The names of the pages in `folder` that an earlier run wrote for somebody else.
 pub fn strays<'a>(folder: &Path, students: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let current: HashSet<_> = students.map(|name| destination(folder, name).path).collect();
+    let current: HashSet<_> = students
+        .map(|name| destination(folder, name).path)
+        .collect();
     let others = files::entries(folder).filter(|path| path.is_file() && !current.contains(path));
-    let pages = others.filter(|path| Destination { format: Format::Feedback, path: path.clone() }.may_replace());
+    let pages = others.filter(|path| {
+        Destination {
+            format: Format::Feedback,
+            path: path.clone(),
+        }
+        .may_replace()
+    });
     Vec::from_iter(BTreeSet::from_iter(pages.map(|path| files::name_of(&path))))
 }
 
 pub fn page(graded: &Graded<'_>, root: &Path) -> Result<String> {
-    let mut run = Run { students: vec![graded.summary.clone()], ..Run::default() };
+    let mut run = Run {
+        students: vec![graded.summary.clone()],
+        ..Run::default()
+    };
     for (mark, result) in graded.summary.marks.iter().zip(&graded.results) {
-        result.iter().for_each(|result| run.push(&mark.problem, for_its_author(result)));
+        result
+            .iter()
+            .for_each(|result| run.push(&mark.problem, for_its_author(result)));
     }
     pictures::embed(&mut run, root);
     let own = &graded.student.folder;
-    let folders = [own.clone(), PathBuf::from(files::shown(own, root)), root.to_owned()];
+    let folders = [
+        own.clone(),
+        PathBuf::from(files::shown(own, root)),
+        root.to_owned(),
+    ];
     let folders = Folders(folders.map(|folder| visible(format!("{}/", folder.display()))));
-    for solution in run.problems.iter_mut().flat_map(|problem| &mut problem.solutions) {
+    for solution in run
+        .problems
+        .iter_mut()
+        .flat_map(|problem| &mut problem.solutions)
+    {
         folders.remove_from_solution(solution);
     }
     html::feedback(&run)
@@ -50,8 +74,16 @@ fn for_its_author(result: &SolutionResult) -> SolutionResult {
         parts: result.parts.clone(),
         verdict: result.verdict,
         expected: result.expected.clone(),
-        message: if is_error { Some(NOT_YOUR_FAULT.into()) } else { result.message.clone() },
-        detail: result.detail.as_deref().filter(|_| !is_error).map(detail_for_its_author),
+        message: if is_error {
+            Some(NOT_YOUR_FAULT.into())
+        } else {
+            result.message.clone()
+        },
+        detail: result
+            .detail
+            .as_deref()
+            .filter(|_| !is_error)
+            .map(detail_for_its_author),
         points: result.points,
         best_points: result.best_points,
         groups: result.groups.clone(),
@@ -71,14 +103,24 @@ fn case_for_its_author(case: &CaseResult) -> CaseResult {
     };
     match case.verdict {
         Some(Verdict::JudgeError) => bare(NOT_YOUR_FAULT),
-        Some(Verdict::Accepted) if case.hidden => CaseResult { message: None, ..bare(HIDDEN) },
+        Some(Verdict::Accepted) if case.hidden => CaseResult {
+            message: None,
+            ..bare(HIDDEN)
+        },
         _ if case.hidden => bare(HIDDEN),
-        _ => CaseResult { cached: false, detail: case.detail.as_deref().map(detail_for_its_author), ..case.clone() },
+        _ => CaseResult {
+            cached: false,
+            detail: case.detail.as_deref().map(detail_for_its_author),
+            ..case.clone()
+        },
     }
 }
 
 fn detail_for_its_author(detail: &Detail) -> Box<Detail> {
-    Box::new(Detail { warning: None, ..detail.clone() })
+    Box::new(Detail {
+        warning: None,
+        ..detail.clone()
+    })
 }
 
 /// The teacher's folders. Without them, files go by the names that the student gave them.
@@ -111,10 +153,26 @@ impl Folders {
     fn remove_from_detail(&self, detail: &mut Detail) {
         let traces = detail.compiler.iter_mut().chain(&mut detail.stderr);
         self.remove_from(traces.flat_map(|excerpt| &mut excerpt.lines));
-        self.remove_from(detail.location.iter_mut().map(|location| &mut location.path));
+        self.remove_from(
+            detail
+                .location
+                .iter_mut()
+                .map(|location| &mut location.path),
+        );
         self.remove_from(detail.output_path.iter_mut().chain(&mut detail.stderr_path));
-        if let Some(ImageDiff { expected, actual, difference, .. }) = &mut detail.image {
-            self.remove_from([expected, actual, difference].into_iter().flatten().map(|picture| &mut picture.path));
+        if let Some(ImageDiff {
+            expected,
+            actual,
+            difference,
+            ..
+        }) = &mut detail.image
+        {
+            self.remove_from(
+                [expected, actual, difference]
+                    .into_iter()
+                    .flatten()
+                    .map(|picture| &mut picture.path),
+            );
         }
     }
 

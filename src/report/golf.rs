@@ -16,7 +16,9 @@ impl Standings {
     /// Equal scores share a rank.
     pub fn ranked(&self) -> impl Iterator<Item = (usize, &str, u64)> {
         let rank = |bytes: u64| 1 + self.entries.partition_point(|(_, other)| *other < bytes);
-        self.entries.iter().map(move |(name, bytes)| (rank(*bytes), name.as_str(), *bytes))
+        self.entries
+            .iter()
+            .map(move |(name, bytes)| (rank(*bytes), name.as_str(), *bytes))
     }
 }
 
@@ -26,10 +28,23 @@ pub fn standings(run: &Run) -> Vec<Standings> {
         return Vec::new();
     }
     let accepted = |problem: &ProblemResult| {
-        let ranked = problem.solutions.iter().filter(|solution| solution.rank.is_some());
-        sorted(&problem.id, ranked.filter_map(|solution| Some((solution.name.clone(), solution.bytes?))).collect())
+        let ranked = problem
+            .solutions
+            .iter()
+            .filter(|solution| solution.rank.is_some());
+        sorted(
+            &problem.id,
+            ranked
+                .filter_map(|solution| Some((solution.name.clone(), solution.bytes?)))
+                .collect(),
+        )
     };
-    let mut all: Vec<_> = run.problems.iter().map(accepted).filter(|standings| !standings.entries.is_empty()).collect();
+    let mut all: Vec<_> = run
+        .problems
+        .iter()
+        .map(accepted)
+        .filter(|standings| !standings.entries.is_empty())
+        .collect();
     if all.len() > 1 {
         all.push(total(&all));
     }
@@ -39,13 +54,19 @@ pub fn standings(run: &Run) -> Vec<Standings> {
 /// A player is a file stem. A problem that they skip costs its worst score plus one.
 fn total(problems: &[Standings]) -> Standings {
     let player = |name: &str| files::stem_of(Path::new(name));
-    let players: BTreeSet<_> =
-        problems.iter().flat_map(|problem| &problem.entries).map(|(name, _)| player(name)).collect();
+    let players: BTreeSet<_> = problems
+        .iter()
+        .flat_map(|problem| &problem.entries)
+        .map(|(name, _)| player(name))
+        .collect();
     let mut totals = BTreeMap::new();
     for problem in problems {
         let penalty = problem.entries.last().map_or(0, |(_, worst)| worst + 1);
         for wanted in &players {
-            let best = problem.entries.iter().find(|(name, _)| player(name) == *wanted);
+            let best = problem
+                .entries
+                .iter()
+                .find(|(name, _)| player(name) == *wanted);
             *totals.entry(wanted.clone()).or_insert(0) += best.map_or(penalty, |(_, bytes)| *bytes);
         }
     }
@@ -54,5 +75,8 @@ fn total(problems: &[Standings]) -> Standings {
 
 fn sorted(title: &str, mut entries: Vec<(String, u64)>) -> Standings {
     entries.sort_by_key(|(_, bytes)| *bytes);
-    Standings { title: title.to_owned(), entries }
+    Standings {
+        title: title.to_owned(),
+        entries,
+    }
 }

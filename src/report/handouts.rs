@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Destination;
-use crate::support::digest::Digest;
-use crate::support::{files, partial};
 use crate::store::backup::Backup;
 use crate::store::{Entry, Store};
+use crate::support::digest::Digest;
+use crate::support::{files, partial};
 
 pub struct Handouts<'a> {
     root: &'a Path,
@@ -33,7 +33,12 @@ enum Content {
 impl<'a> Handouts<'a> {
     pub fn new(root: &'a Path, replaces_edits: bool) -> Result<Self> {
         let records = Store::open(root)?.path(Entry::Handouts);
-        Ok(Self { root, records, replaces_edits, backup: Backup::default() })
+        Ok(Self {
+            root,
+            records,
+            replaces_edits,
+            backup: Backup::default(),
+        })
     }
 
     /// Fails now if writing would fail later.
@@ -65,7 +70,9 @@ impl<'a> Handouts<'a> {
     /// For the end of the run, if copies were kept.
     pub fn note(&self) -> Option<String> {
         let folder = files::shown(&self.backup.folder()?, self.root);
-        Some(format!("the earlier marks or pages may have been edited, so a copy of them is kept in {folder}"))
+        Some(format!(
+            "the earlier marks or pages may have been edited, so a copy of them is kept in {folder}"
+        ))
     }
 
     fn content_to_replace(&self, destination: &Destination) -> Result<Content> {
@@ -77,7 +84,9 @@ impl<'a> Handouts<'a> {
                 Entry::Replaced.name()
             ),
             Content::Foreign if !self.replaces_edits => {
-                bail!("cannot write {name}: it holds something that the judge did not write, which would be lost")
+                bail!(
+                    "cannot write {name}: it holds something that the judge did not write, which would be lost"
+                )
             }
             content => Ok(content),
         }
@@ -89,21 +98,33 @@ impl<'a> Handouts<'a> {
             return Content::Ours;
         }
         let Ok(record) = fs::read_to_string(self.record_of(&path)) else {
-            return if destination.may_replace() { Content::Unknown } else { Content::Foreign };
+            return if destination.may_replace() {
+                Content::Unknown
+            } else {
+                Content::Foreign
+            };
         };
         let digest = Digest::of_file(&path).unwrap_or_default().to_string();
-        if record.lines().any(|line| line == digest) { Content::Ours } else { Content::Edited }
+        if record.lines().any(|line| line == digest) {
+            Content::Ours
+        } else {
+            Content::Edited
+        }
     }
 
     fn record(&self, path: &Path, digests: impl IntoIterator<Item = Digest>) -> Result<()> {
-        let lines: String = digests.into_iter().map(|digest| format!("{digest}\n")).collect();
+        let lines: String = digests
+            .into_iter()
+            .map(|digest| format!("{digest}\n"))
+            .collect();
         partial::replace_cache_file(&self.record_of(path), lines.as_bytes())
             .with_context(|| format!("cannot write in {}", self.records.display()))
     }
 
     fn record_of(&self, path: &Path) -> PathBuf {
         let name = files::relative(path, self.root);
-        self.records.join(Digest::of(name.as_os_str().as_encoded_bytes()).to_string())
+        self.records
+            .join(Digest::of(name.as_os_str().as_encoded_bytes()).to_string())
     }
 }
 
@@ -111,5 +132,8 @@ impl<'a> Handouts<'a> {
 fn real(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.clone())
+    path.canonicalize()
+        .ok()
+        .or_else(in_real_folder)
+        .unwrap_or_else(|| path.clone())
 }

@@ -58,23 +58,34 @@ impl Destination {
 
     /// Such as `/dev/null` or a pipe, which can be written but not replaced.
     fn is_stream(&self) -> bool {
-        self.path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+        self.path
+            .metadata()
+            .is_ok_and(|file| !file.is_file() && !file.is_dir())
     }
 
     /// `judge run --json solution.py` is an easy slip for someone who takes the flag for a switch.
     fn may_replace(&self) -> bool {
-        let Ok((start, _)) = files::read_start(&self.path, 1024) else { return !self.path.is_file() };
+        let Ok((start, _)) = files::read_start(&self.path, 1024) else {
+            return !self.path.is_file();
+        };
         let has = |mark: &str| memchr::memmem::find(&start, mark.as_bytes()).is_some();
         // Someone may have written a page around an earlier table.
-        let is_a_table =
-            |text: String| text.starts_with(bench::MARKDOWN_START) && text.lines().all(|it| it.starts_with('|'));
-        let is_a_page = start.starts_with(b"<!doctype html>") && has("\"default-src 'none'; ") && has("<title>judge: ");
+        let is_a_table = |text: String| {
+            text.starts_with(bench::MARKDOWN_START) && text.lines().all(|it| it.starts_with('|'))
+        };
+        let is_a_page = start.starts_with(b"<!doctype html>")
+            && has("\"default-src 'none'; ")
+            && has("<title>judge: ");
         match self.format {
             _ if start.is_empty() => true,
             Format::Timings => read_timings(&self.path).is_ok(),
-            Format::Markdown => has(bench::MARKDOWN_START) && std::fs::read_to_string(&self.path).is_ok_and(is_a_table),
+            Format::Markdown => {
+                has(bench::MARKDOWN_START)
+                    && std::fs::read_to_string(&self.path).is_ok_and(is_a_table)
+            }
             Format::Csv => {
-                has("student,") && std::fs::read_to_string(&self.path).is_ok_and(|it| class::is_own_csv(&it))
+                has("student,")
+                    && std::fs::read_to_string(&self.path).is_ok_and(|it| class::is_own_csv(&it))
             }
             Format::Feedback => is_a_page && has("<title>judge: feedback for "),
             Format::Json | Format::Junit | Format::Html => {
@@ -92,7 +103,10 @@ impl Destination {
     /// Call it again before each write, since a run takes time.
     fn check_content(&self) -> Result<()> {
         let name = self.path.display();
-        ensure!(self.may_replace(), "cannot write {name}: it holds something other than a report, which would be lost");
+        ensure!(
+            self.may_replace(),
+            "cannot write {name}: it holds something other than a report, which would be lost"
+        );
         Ok(())
     }
 
@@ -111,8 +125,17 @@ impl Destination {
             return Ok(());
         }
         let cannot_write = || format!("cannot write {}", self.path.display());
-        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        ensure!(folder.is_dir(), "{}: there is no folder {}", cannot_write(), folder.display());
+        let folder = self
+            .path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        ensure!(
+            folder.is_dir(),
+            "{}: there is no folder {}",
+            cannot_write(),
+            folder.display()
+        );
         Pending::create(&self.path).with_context(cannot_write)?;
         Ok(())
     }
@@ -134,7 +157,8 @@ impl Destination {
                 _ => Ok(()),
             }
         } else if self.is_stream() {
-            std::fs::write(&self.path, text).with_context(|| format!("cannot write {}", self.path.display()))
+            std::fs::write(&self.path, text)
+                .with_context(|| format!("cannot write {}", self.path.display()))
         } else {
             self.check_content()?;
             partial::write_atomically(&self.path, text)
@@ -144,12 +168,19 @@ impl Destination {
 
 fn read_json<T: DeserializeOwned>(path: &Path, complaint: &'static str) -> Result<T> {
     let file = File::open(path)?;
-    ensure!(file.metadata()?.len() <= MAX_JSON.0, "it is over the limit of {MAX_JSON} for a report");
+    ensure!(
+        file.metadata()?.len() <= MAX_JSON.0,
+        "it is over the limit of {MAX_JSON} for a report"
+    );
     serde_json::from_reader(BufReader::new(clean::decoded(file)?)).context(complaint)
 }
 
 pub fn read_timings(path: &Path) -> Result<Timings> {
     let timings: Timings = read_json(path, "it is not a file from `judge bench --save`")?;
-    ensure!(timings.bench == BENCH_FORMAT, "this judge reads format {BENCH_FORMAT}, not {}", timings.bench);
+    ensure!(
+        timings.bench == BENCH_FORMAT,
+        "this judge reads format {BENCH_FORMAT}, not {}",
+        timings.bench
+    );
     Ok(timings)
 }

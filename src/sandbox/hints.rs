@@ -6,8 +6,13 @@ use crate::process::Refusal;
 use crate::support::{files, visible};
 
 /// How the runtimes word a refused call.
-const COMPLAINTS: [&str; 5] =
-    ["permission denied", "permissiondenied", "accessdenied", "operation not permitted", "function not implemented"];
+const COMPLAINTS: [&str; 5] = [
+    "permission denied",
+    "permissiondenied",
+    "accessdenied",
+    "operation not permitted",
+    "function not implemented",
+];
 
 /// Runtimes try to use files here, and in the home's hidden folders, and do without them.
 const OPTIONAL_PLACES: [&str; 5] = ["/etc", "/var", "/run", "/usr", "/opt"];
@@ -52,7 +57,9 @@ pub fn hint(refusals: &[Refusal], said: Option<&[u8]>, root: &Path) -> Option<St
 }
 
 fn is_optional(file: &Path, root: &Path) -> bool {
-    let in_home = std::env::home_dir().and_then(|home| Some(file.strip_prefix(home).ok()?.to_owned()));
+    let in_home =
+        std::env::home_dir().and_then(|home| Some(file.strip_prefix(home).ok()?.to_owned()));
     let is_hidden = in_home.is_some_and(|way| way.as_os_str().as_encoded_bytes().starts_with(b"."));
-    !file.starts_with(root) && (is_hidden || OPTIONAL_PLACES.iter().any(|place| file.starts_with(place)))
+    !file.starts_with(root)
+        && (is_hidden || OPTIONAL_PLACES.iter().any(|place| file.starts_with(place)))
 }

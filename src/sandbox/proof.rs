@@ -24,7 +24,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(20);
 pub fn prove(state: &Path, source: Option<&Path>, cancel: &Cancel) -> Result<()> {
     try_a_program(state, source, cancel).map_err(|error| {
         let why = error.root_cause();
-        anyhow!("cannot start the sandbox (`--no-sandbox` does without, for code that you trust): {why}")
+        anyhow!(
+            "cannot start the sandbox (`--no-sandbox` does without, for code that you trust): {why}"
+        )
     })
 }
 
@@ -43,10 +45,22 @@ fn try_a_program(state: &Path, source: Option<&Path>, cancel: &Cancel) -> Result
         system.add(place.as_ref(), Right::Read);
     }
     let words = ["/bin/sh", "-c", SCRIPT, "sh"].map(OsString::from);
-    let args = words.into_iter().chain(files.into_iter().map(PathBuf::into_os_string)).collect();
-    let job = Job::new(Command { args, env: Vec::new() }, Budget::for_tool(TIME_LIMIT));
+    let args = words
+        .into_iter()
+        .chain(files.into_iter().map(PathBuf::into_os_string))
+        .collect();
+    let job = Job::new(
+        Command {
+            args,
+            env: Vec::new(),
+        },
+        Budget::for_tool(TIME_LIMIT),
+    );
     let mut supervisor = Supervisor::new(None, Confinement::Sandbox(Arc::new(system)), cancel);
-    let outcome = supervisor.run(Job { grants: Some(&grants), ..job })?;
+    let outcome = supervisor.run(Job {
+        grants: Some(&grants),
+        ..job
+    })?;
     if !outcome.succeeded() && !cancel.is_cancelled() {
         bail!(
             "a confined program cannot use its own files ({}); the sandbox's rules have no effect on some mounts, \

@@ -19,18 +19,28 @@ pub struct Secrets {
 impl<P: AsRef<Path>> FromIterator<P> for Secrets {
     fn from_iter<I: IntoIterator<Item = P>>(paths: I) -> Self {
         // Thousands of cases share a few folders.
-        let (mut secrets, mut folders) = (Self::default(), HashMap::<OsString, Option<PathBuf>>::new());
+        let (mut secrets, mut folders) =
+            (Self::default(), HashMap::<OsString, Option<PathBuf>>::new());
         for path in paths {
             let path = path.as_ref();
-            let real = match path.parent().zip(path.file_name()).filter(|_| !path.is_symlink()) {
+            let real = match path
+                .parent()
+                .zip(path.file_name())
+                .filter(|_| !path.is_symlink())
+            {
                 Some((folder, name)) => {
-                    let folder = folders.entry(folder.into()).or_insert_with(|| folder.canonicalize().ok());
+                    let folder = folders
+                        .entry(folder.into())
+                        .or_insert_with(|| folder.canonicalize().ok());
                     folder.as_ref().map(|folder| folder.join(name))
                 }
                 None => path.canonicalize().ok(),
             };
             let Some(real) = real else { continue };
-            let _ = real.ancestors().skip(1).all(|folder| secrets.above.insert(folder.into()));
+            let _ = real
+                .ancestors()
+                .skip(1)
+                .all(|folder| secrets.above.insert(folder.into()));
             secrets.paths.insert(real.into());
         }
         secrets
@@ -53,7 +63,9 @@ pub fn grant_around(top: &Path, secrets: &[&Secrets], grants: &mut Grants) -> Ve
     while let Some(path) = waiting.pop() {
         if secrets.iter().any(|secrets| secrets.lies_below(&path)) {
             // What a link leads to is granted, or not, in its own place.
-            let is_open = |entry: &PathBuf| !entry.is_symlink() && !secrets.iter().any(|secrets| secrets.has(entry));
+            let is_open = |entry: &PathBuf| {
+                !entry.is_symlink() && !secrets.iter().any(|secrets| secrets.has(entry))
+            };
             waiting.extend(files::entries(&path).filter(is_open));
             split.push(path);
         } else {

@@ -23,7 +23,9 @@ impl Backup {
     pub fn keep(&self, root: &Path, files: &[PathBuf]) -> Result<()> {
         for file in files.iter().filter(|file| file.is_file()) {
             let inside = files::relative(file, root);
-            let copy = self.made_in(root)?.join(inside.strip_prefix("/").unwrap_or(inside));
+            let copy = self
+                .made_in(root)?
+                .join(inside.strip_prefix("/").unwrap_or(inside));
             Pending::with_content(&copy, File::open(file)?)?.commit()?;
         }
         Ok(())
@@ -36,8 +38,15 @@ impl Backup {
         }
         let all = Store::open(root)?.path(Entry::Replaced);
         fs::create_dir_all(&all)?;
-        let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let new = tempfile::Builder::new().prefix(&format!("{seconds}-")).rand_bytes(3).tempdir_in(all)?.keep();
+        let seconds = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_secs();
+        let new = tempfile::Builder::new()
+            .prefix(&format!("{seconds}-"))
+            .rand_bytes(3)
+            .tempdir_in(all)?
+            .keep();
         Ok(folder.insert(new).clone())
     }
 }

@@ -51,8 +51,13 @@ enum Action {
 impl<'a> Journal<'a> {
     pub fn begin(root: &'a Path) -> Result<Self> {
         let all = Store::open(root)?.path(Entry::Journal);
-        let folder = PartialFolder::create_in(&all).with_context(|| format!("cannot write in {}", all.display()))?;
-        Ok(Self { root, folder, steps: Vec::new() })
+        let folder = PartialFolder::create_in(&all)
+            .with_context(|| format!("cannot write in {}", all.display()))?;
+        Ok(Self {
+            root,
+            folder,
+            steps: Vec::new(),
+        })
     }
 
     /// Keeps an existing file's permissions. A link is replaced, not followed.
@@ -70,28 +75,45 @@ impl<'a> Journal<'a> {
     }
 
     pub fn remove(&mut self, path: &Path) -> Result<()> {
-        self.add_step(path, Action::Remove).with_context(|| format!("cannot remove {}", path.display()))?;
+        self.add_step(path, Action::Remove)
+            .with_context(|| format!("cannot remove {}", path.display()))?;
         Ok(())
     }
 
     pub fn commit(self) -> Result<()> {
-        let Self { root, folder, steps } = self;
-        let plan = Plan { inode: folder.path().metadata()?.ino(), steps };
+        let Self {
+            root,
+            folder,
+            steps,
+        } = self;
+        let plan = Plan {
+            inode: folder.path().metadata()?.ino(),
+            steps,
+        };
         Pending::with_content(&folder.path().join(PLAN), &*serde_json::to_vec(&plan)?)?.commit()?;
         let result = plan.carry_out(folder.path(), root);
         if result.is_err() {
             folder.keep();
         }
-        result.context("the change is not finished; once that is mended, the next command finishes it")
+        result.context(
+            "the change is not finished; once that is mended, the next command finishes it",
+        )
     }
 
     /// Fails now if the step would fail for lack of rights.
     fn add_step(&mut self, path: &Path, action: Action) -> Result<File> {
-        let folder = path.ancestors().skip(1).find(|folder| folder.symlink_metadata().is_ok()).unwrap_or(self.root);
+        let folder = path
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.symlink_metadata().is_ok())
+            .unwrap_or(self.root);
         ensure!(folder.is_dir(), "{} is not a folder", folder.display());
         rustix::fs::access(folder, Access::WRITE_OK | Access::EXEC_OK).map_err(io::Error::from)?;
         let file = File::create_new(self.folder.path().join(self.steps.len().to_string()))?;
-        self.steps.push(Step { path: files::relative(path, self.root).into(), action });
+        self.steps.push(Step {
+            path: files::relative(path, self.root).into(),
+            action,
+        });
         Ok(file)
     }
 }
@@ -99,7 +121,11 @@ impl<'a> Journal<'a> {
 impl Plan {
     /// The steps that are still to do, each with its file.
     fn remaining<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a Step, PathBuf)> {
-        let numbered = self.steps.iter().enumerate().map(|(number, step)| (step, folder.join(number.to_string())));
+        let numbered = self
+            .steps
+            .iter()
+            .enumerate()
+            .map(|(number, step)| (step, folder.join(number.to_string())));
         numbered.filter(|(_, file)| file.symlink_metadata().is_ok_and(|about| about.is_file()))
     }
 
@@ -118,17 +144,22 @@ impl Plan {
 
 /// Finishes what killed commands began, and drops what they had only prepared. Call it before reading a root.
 pub fn recover(root: &Path) -> Result<()> {
-    let Some(store) = Store::existing(root) else { return Ok(()) };
+    let Some(store) = Store::existing(root) else {
+        return Ok(());
+    };
     for folder in files::entries(store.path(Entry::Journal)) {
         if !folder.join(PLAN).exists() {
             partial::sweep(&folder);
             continue;
         }
-        let Ok(lock) = File::open(&folder) else { continue };
+        let Ok(lock) = File::open(&folder) else {
+            continue;
+        };
         // A living command holds this until it has finished.
         let _ = lock.lock();
         if folder.join(PLAN).exists() {
-            finish(&folder, root).with_context(|| format!("cannot finish the change in {}", folder.display()))?;
+            finish(&folder, root)
+                .with_context(|| format!("cannot finish the change in {}", folder.display()))?;
         }
     }
     Ok(())
@@ -137,7 +168,10 @@ pub fn recover(root: &Path) -> Result<()> {
 fn finish(folder: &Path, root: &Path) -> Result<()> {
     let plan_file = folder.join(PLAN);
     let plan: Plan = serde_json::from_slice(&fs::read(&plan_file)?)?;
-    let paths: Vec<_> = plan.remaining(folder).map(|(step, _)| root.join(&step.path)).collect();
+    let paths: Vec<_> = plan
+        .remaining(folder)
+        .map(|(step, _)| root.join(&step.path))
+        .collect();
     let is_native = plan.inode == folder.metadata()?.ino();
     ensure!(
         is_native || paths.iter().all(|path| is_an_ordinary_file_of(root, path)),
@@ -145,15 +179,24 @@ fn finish(folder: &Path, root: &Path) -> Result<()> {
     );
     // The user may have edited a file since the command was killed.
     let planned = plan_file.metadata()?.modified()?;
-    let edited: Vec<_> = paths.into_iter().filter(|path| files::changed_since(path, planned)).collect();
+    let edited: Vec<_> = paths
+        .into_iter()
+        .filter(|path| files::changed_since(path, planned))
+        .collect();
     Backup::default().keep(root, &edited)?;
     plan.carry_out(folder, root)?;
     Ok(files::remove(folder)?)
 }
 
 fn is_an_ordinary_file_of(root: &Path, path: &Path) -> bool {
-    let is_visible = |way: &Path| way.iter().all(|name| !name.as_encoded_bytes().starts_with(b"."));
-    let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != root);
+    let is_visible = |way: &Path| {
+        way.iter()
+            .all(|name| !name.as_encoded_bytes().starts_with(b"."))
+    };
+    let mut folders = path
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| *folder != root);
     path.strip_prefix(root).is_ok_and(is_visible) && !folders.any(Path::is_symlink)
 }
 

@@ -87,11 +87,17 @@ impl Store {
 
     /// A root has several stores if it was read-only for a time.
     pub fn all_existing(root: &Path) -> impl Iterator<Item = Self> {
-        place::candidates(root).into_iter().filter(|folder| folder.is_dir()).map(Self::at)
+        place::candidates(root)
+            .into_iter()
+            .filter(|folder| folder.is_dir())
+            .map(Self::at)
     }
 
     fn at(folder: PathBuf) -> Self {
-        Self { folder, plain_folder: OnceLock::new() }
+        Self {
+            folder,
+            plain_folder: OnceLock::new(),
+        }
     }
 
     /// The store for a class's builds and results.

@@ -30,14 +30,19 @@ pub fn candidates(root: &Path) -> Vec<PathBuf> {
 pub fn make(root: &Path) -> Result<PathBuf> {
     let mut first_error = None;
     for folder in candidates(root) {
-        let Err(error) = make_usable(&folder) else { return Ok(folder) };
+        let Err(error) = make_usable(&folder) else {
+            return Ok(folder);
+        };
         // Moving elsewhere would hide the cause, and the earlier results too.
         if space::is_complaint(&error.to_string()) {
             bail!("{}", space::advice(&folder));
         }
         first_error.get_or_insert(error);
     }
-    let message = format!("cannot write {}, nor a cache folder", root.join(FOLDER).display());
+    let message = format!(
+        "cannot write {}, nor a cache folder",
+        root.join(FOLDER).display()
+    );
     Err(first_error.expect("there is always a candidate")).context(message)
 }
 

@@ -45,7 +45,11 @@ impl Cancel {
     fn add(&self, listener: Listener) {
         let mut listeners = self.0.listeners.lock().unwrap();
         listeners.retain(Listener::is_alive);
-        if self.is_cancelled() { listener.notify() } else { listeners.push(listener) }
+        if self.is_cancelled() {
+            listener.notify()
+        } else {
+            listeners.push(listener)
+        }
     }
 }
 
@@ -59,8 +63,15 @@ impl Listener {
 
     fn notify(&self) {
         match self {
-            Self::Child(child) => child.upgrade().into_iter().for_each(|child| Cancel(child).cancel()),
-            Self::Socket(socket) => drop(socket.upgrade().map(|socket| socket.shutdown(Shutdown::Write))),
+            Self::Child(child) => child
+                .upgrade()
+                .into_iter()
+                .for_each(|child| Cancel(child).cancel()),
+            Self::Socket(socket) => drop(
+                socket
+                    .upgrade()
+                    .map(|socket| socket.shutdown(Shutdown::Write)),
+            ),
         }
     }
 }

@@ -18,7 +18,8 @@ const SAMPLE_BYTES: usize = 64;
 /// Whether a file that starts so is data, which is passed on untouched.
 pub fn is_binary(start: &[u8]) -> bool {
     let sample = &start[..start.len().min(SAMPLE_BYTES)];
-    Encoding::for_bom(sample).is_none() && (sample.starts_with(PNG_SIGNATURE) || sample.contains(&0))
+    Encoding::for_bom(sample).is_none()
+        && (sample.starts_with(PNG_SIGNATURE) || sample.contains(&0))
 }
 
 /// Whether a file that starts so is text with no byte-order mark.
@@ -34,19 +35,34 @@ pub fn decoded<'a>(reader: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
 /// [`decoded`], and text that is not empty ends in a newline.
 pub fn cleaned<'a>(mut reader: impl Read + 'a) -> io::Result<FinalNewline<'a>> {
     let mut start = Vec::with_capacity(SAMPLE_BYTES);
-    reader.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut start)?;
+    reader
+        .by_ref()
+        .take(SAMPLE_BYTES as u64)
+        .read_to_end(&mut start)?;
     if is_binary(&start) {
-        return Ok(FinalNewline::unwanted(Box::new(Cursor::new(start).chain(reader))));
+        return Ok(FinalNewline::unwanted(Box::new(
+            Cursor::new(start).chain(reader),
+        )));
     }
     let whole = Cursor::new(start).chain(reader);
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole);
-    Ok(FinalNewline { wanted: true, ..FinalNewline::unwanted(Box::new(LineFeeds::new(text))) })
+    let text = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(whole);
+    Ok(FinalNewline {
+        wanted: true,
+        ..FinalNewline::unwanted(Box::new(LineFeeds::new(text)))
+    })
 }
 
 /// What to tell the user of a text file that holds NUL bytes, as UTF-16 with no byte-order mark does.
 pub fn nul_advice(name: &str, text: impl Read) -> Option<String> {
     let mut start = Vec::new();
-    decoded(text).ok()?.take(4096).read_to_end(&mut start).ok()?;
+    decoded(text)
+        .ok()?
+        .take(4096)
+        .read_to_end(&mut start)
+        .ok()?;
     (start.contains(&0) && !start.starts_with(PNG_SIGNATURE))
         .then(|| format!("{name} holds NUL bytes; if it is text, save it as UTF-8"))
 }
@@ -55,11 +71,16 @@ pub fn nul_advice(name: &str, text: impl Read) -> Option<String> {
 pub fn read_settings(path: &Path) -> Result<String> {
     ensure!(path.is_file(), "it is not a file");
     let file = File::open(path)?;
-    ensure!(file.metadata()?.len() <= SETTINGS_LIMIT.0, "it is over the limit of {SETTINGS_LIMIT} for settings");
+    ensure!(
+        file.metadata()?.len() <= SETTINGS_LIMIT.0,
+        "it is over the limit of {SETTINGS_LIMIT} for settings"
+    );
     let mut bytes = Vec::new();
     decoded(file)?.read_to_end(&mut bytes)?;
     String::from_utf8(bytes).map_err(|error| {
-        let line = 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
+        let line =
+            1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()])
+                .count();
         anyhow!("line {line} is not UTF-8; save the file as UTF-8")
     })
 }
@@ -73,7 +94,10 @@ pub struct LineFeeds<R> {
 
 impl<R: Read> LineFeeds<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, ahead: None }
+        Self {
+            reader,
+            ahead: None,
+        }
     }
 }
 
@@ -86,7 +110,9 @@ impl<R: Read> Read for LineFeeds<R> {
             (*first, length) = (byte, 1);
         }
         length += self.reader.read(&mut buffer[length..])?;
-        let Some(first_return) = memchr::memchr(b'\r', &buffer[..length]) else { return Ok(length) };
+        let Some(first_return) = memchr::memchr(b'\r', &buffer[..length]) else {
+            return Ok(length);
+        };
 
         let mut kept = first_return;
         for index in first_return..length - 1 {
@@ -97,7 +123,11 @@ impl<R: Read> Read for LineFeeds<R> {
         buffer[kept] = buffer[length - 1];
         let mut next = [0];
         if buffer[kept] == b'\r' && self.reader.read(&mut next)? == 1 {
-            if next == *b"\n" { buffer[kept] = b'\n' } else { self.ahead = Some(next[0]) }
+            if next == *b"\n" {
+                buffer[kept] = b'\n'
+            } else {
+                self.ahead = Some(next[0])
+            }
         }
         Ok(kept + 1)
     }
@@ -113,7 +143,12 @@ pub struct FinalNewline<'a> {
 impl<'a> FinalNewline<'a> {
     /// Passes `reader` through as it is.
     pub fn unwanted(reader: Box<dyn Read + 'a>) -> Self {
-        Self { reader, wanted: false, last: b'\n', added: false }
+        Self {
+            reader,
+            wanted: false,
+            last: b'\n',
+            added: false,
+        }
     }
 
     pub fn was_added(&self) -> bool {
@@ -144,10 +179,14 @@ mod tests {
     fn every_way_of_saving_gives_the_clean_text() {
         let text = "é😀 1\n2\n".repeat(5000);
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        let wide = |unit: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(unit).collect::<Vec<_>>();
-        for saved in
-            [windows.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes), text.trim_end().into()]
-        {
+        let wide =
+            |unit: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+        for saved in [
+            windows.clone().into_bytes(),
+            wide(u16::to_le_bytes),
+            wide(u16::to_be_bytes),
+            text.trim_end().into(),
+        ] {
             assert_eq!(clean(&saved).unwrap(), text);
         }
     }
@@ -163,7 +202,10 @@ mod tests {
     fn no_encoding_is_guessed() {
         assert_eq!(clean(b"1\0\n\0").unwrap(), "1\0\n\0");
         let mut latin = Vec::new();
-        decoded(&b"\xef\xbb\xbfcaf\xe9"[..]).unwrap().read_to_end(&mut latin).unwrap();
+        decoded(&b"\xef\xbb\xbfcaf\xe9"[..])
+            .unwrap()
+            .read_to_end(&mut latin)
+            .unwrap();
         assert_eq!(latin, b"caf\xe9");
     }
 }

@@ -18,7 +18,10 @@ pub fn start() -> Result<()> {
         return Ok(());
     }
     if level != "debug" {
-        bail!("{VARIABLE} is `{}`, but it may only be `debug` or `off`", level.display());
+        bail!(
+            "{VARIABLE} is `{}`, but it may only be `debug` or `off`",
+            level.display()
+        );
     }
     let started = Instant::now();
     if log::set_logger(Box::leak(Box::new(DebugLog { started }))).is_ok() {

@@ -31,7 +31,9 @@ fn wait_for_lock(
     let file = File::options().create(true).append(true).open(path)?;
     loop {
         match try_lock(&file) {
-            Err(fs::TryLockError::WouldBlock) if cancel.is_cancelled() => return Err(io::ErrorKind::Interrupted.into()),
+            Err(fs::TryLockError::WouldBlock) if cancel.is_cancelled() => {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
             Err(fs::TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(10)),
             // A file system without locks should not stop a lone judge.
             _ => return Ok(file),
@@ -51,10 +53,17 @@ pub fn remove(top: &Path) -> io::Result<()> {
         Ok(entry) if !entry.is_dir() => return fs::remove_file(top),
         Ok(_) => {}
     }
-    let unlock = |folder: &Path| drop(fs::set_permissions(folder, fs::Permissions::from_mode(0o700)));
+    let unlock = |folder: &Path| {
+        drop(fs::set_permissions(
+            folder,
+            fs::Permissions::from_mode(0o700),
+        ))
+    };
     let (mut folders, mut free_names) = (
         vec![top.to_owned()],
-        (0u64..).map(|number| top.join(number.to_string())).filter(|it| !it.is_symlink() && !it.exists()),
+        (0u64..)
+            .map(|number| top.join(number.to_string()))
+            .filter(|it| !it.is_symlink() && !it.exists()),
     );
     unlock(top);
     while let Some(folder) = folders.pop() {
@@ -63,7 +72,11 @@ pub fn remove(top: &Path) -> io::Result<()> {
                 fs::remove_file(entry.path())?;
                 continue;
             }
-            let place = if folder == top { entry.path() } else { free_names.next().unwrap_or_default() };
+            let place = if folder == top {
+                entry.path()
+            } else {
+                free_names.next().unwrap_or_default()
+            };
             unlock(&entry.path());
             // A container cannot move a folder that came with its image.
             match fs::rename(entry.path(), &place) {
@@ -80,11 +93,18 @@ pub fn remove(top: &Path) -> io::Result<()> {
 
 /// What lies directly in `folder`, if it can be read.
 pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 /// Every file below `folder`, in a fixed order and through links, less what `skip` names.
-pub fn files_below(folder: &Path, skip: impl Fn(&Path) -> bool) -> impl Iterator<Item = io::Result<PathBuf>> {
+pub fn files_below(
+    folder: &Path,
+    skip: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = io::Result<PathBuf>> {
     WalkDir::new(folder)
         .follow_links(true)
         .sort_by_file_name()
@@ -92,7 +112,13 @@ pub fn files_below(folder: &Path, skip: impl Fn(&Path) -> bool) -> impl Iterator
         .filter_entry(move |entry| entry.depth() == 0 || !skip(entry.path()))
         .filter_map(|entry| match entry {
             Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-            Err(error) if error.path().is_some_and(|path| is_litter(path.file_name().unwrap_or_default())) => None,
+            Err(error)
+                if error
+                    .path()
+                    .is_some_and(|path| is_litter(path.file_name().unwrap_or_default())) =>
+            {
+                None
+            }
             Err(error) => Some(Err(io::Error::other(error))),
         })
 }
@@ -107,8 +133,13 @@ pub fn is_litter(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
     name.starts_with(b".")
         || (name.starts_with(b"#") && name.ends_with(b"#"))
-        || [&b"~"[..], b".bak", b".swp", b".orig", b":Zone.Identifier"].iter().any(|ending| name.ends_with(ending))
-        || matches!(name, b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini")
+        || [&b"~"[..], b".bak", b".swp", b".orig", b":Zone.Identifier"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
+        || matches!(
+            name,
+            b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini"
+        )
 }
 
 /// Installed packages and build output, which are never a user's sources or cases.
@@ -128,21 +159,34 @@ pub fn is_clutter(path: &Path) -> bool {
 
 /// In lower case; empty when there is none.
 pub fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
 }
 
 pub fn stem_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// `path` from `base` when it is inside, else whole.
 pub fn relative<'a>(path: &'a Path, base: &Path) -> &'a Path {
     let inside = path.strip_prefix(base).unwrap_or(path);
-    if inside.as_os_str().is_empty() { Path::new(".") } else { inside }
+    if inside.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        inside
+    }
 }
 
 pub fn shown(path: &Path, base: &Path) -> String {
@@ -151,13 +195,25 @@ pub fn shown(path: &Path, base: &Path) -> String {
 
 /// The way from the real place of one folder to another path, which need not exist.
 pub fn path_between(folder: &Path, path: &Path) -> PathBuf {
-    way_between(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()), path)
+    way_between(
+        &folder.canonicalize().unwrap_or_else(|_| folder.to_owned()),
+        path,
+    )
 }
 
 /// The same by names alone.
 pub fn way_between(folder: &Path, path: &Path) -> PathBuf {
-    let shared = folder.components().zip(path.components()).take_while(|(left, right)| left == right).count();
-    folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+    let shared = folder
+        .components()
+        .zip(path.components())
+        .take_while(|(left, right)| left == right)
+        .count();
+    folder
+        .components()
+        .skip(shared)
+        .map(|_| Component::ParentDir)
+        .chain(path.components().skip(shared))
+        .collect()
 }
 
 /// Resolves `.` and `..` by name, so that a path through a link keeps the link's name.
@@ -178,7 +234,9 @@ pub fn open_folder_beneath(top: &Path, way: &Path) -> io::Result<OwnedFd> {
     let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let mut folder = rustix::fs::open(top, flags, Mode::empty())?;
     for part in way.components() {
-        let Component::Normal(name) = part else { return Err(io::ErrorKind::InvalidInput.into()) };
+        let Component::Normal(name) = part else {
+            return Err(io::ErrorKind::InvalidInput.into());
+        };
         folder = rustix::fs::openat(&folder, name, flags, Mode::empty())?;
     }
     Ok(folder)
@@ -187,7 +245,8 @@ pub fn open_folder_beneath(top: &Path, way: &Path) -> io::Result<OwnedFd> {
 /// Whether the file lies on a mount from which no program can be started.
 pub fn forbids_executing(file: &Path) -> bool {
     #[cfg(target_os = "linux")]
-    return rustix::fs::statvfs(file).is_ok_and(|mount| mount.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC));
+    return rustix::fs::statvfs(file)
+        .is_ok_and(|mount| mount.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC));
     #[cfg(not(target_os = "linux"))]
     {
         let _ = file;
@@ -207,11 +266,14 @@ pub fn read_start(path: &Path, limit: u64) -> io::Result<(Vec<u8>, u64)> {
 /// Goes by the time of the last change to the inode, which no tool can set back.
 pub fn changed_since(path: &Path, moment: SystemTime) -> bool {
     path.metadata().is_ok_and(|file| {
-        SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32) >= moment
+        SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
+            >= moment
     })
 }
 
 /// Where a tool keeps its files: in the folder that this variable names, or else in `usual`, in the home.
 pub fn tool_home(variable: &str, usual: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(usual)))
+    std::env::var_os(variable)
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(usual)))
 }

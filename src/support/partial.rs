@@ -30,7 +30,9 @@ impl Pending {
     /// Keeps an existing file's permissions. A link is replaced, not followed.
     pub fn create(path: &Path) -> io::Result<Self> {
         let path = std::path::absolute(path)?;
-        let temporary = claim(path.parent().ok_or(io::ErrorKind::IsADirectory)?, |path| File::create_new(path))?;
+        let temporary = claim(path.parent().ok_or(io::ErrorKind::IsADirectory)?, |path| {
+            File::create_new(path)
+        })?;
         match fs::metadata(&path) {
             Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
             Ok(old) => temporary.as_file().set_permissions(old.permissions())?,
@@ -55,14 +57,22 @@ impl Pending {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        self.temporary.persist(&self.path).map(drop).map_err(|failure| failure.error)
+        self.temporary
+            .persist(&self.path)
+            .map(drop)
+            .map_err(|failure| failure.error)
     }
 }
 
 impl PartialFolder {
     pub fn create_in(parent: &Path) -> io::Result<Self> {
-        let folder = claim(parent, |path| fs::create_dir(path).and_then(|()| File::open(path)))?;
-        Ok(Self { folder, is_kept: false })
+        let folder = claim(parent, |path| {
+            fs::create_dir(path).and_then(|()| File::open(path))
+        })?;
+        Ok(Self {
+            folder,
+            is_kept: false,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -85,12 +95,18 @@ impl Drop for PartialFolder {
 
 fn claim(folder: &Path, make: fn(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
-    tempfile::Builder::new().prefix(PREFIX).make_in(folder, |path| {
-        let file = make(path)?;
-        let _ = file.lock();
-        // Another command may have swept it away before the lock. This error asks for a new name.
-        if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
-    })
+    tempfile::Builder::new()
+        .prefix(PREFIX)
+        .make_in(folder, |path| {
+            let file = make(path)?;
+            let _ = file.lock();
+            // Another command may have swept it away before the lock. This error asks for a new name.
+            if path.exists() {
+                Ok(file)
+            } else {
+                Err(io::ErrorKind::AlreadyExists.into())
+            }
+        })
 }
 
 pub fn is_partial(name: &OsStr) -> bool {
@@ -108,14 +124,18 @@ pub fn sweep(path: &Path) {
 
 /// The same, for those directly in `folder`.
 pub fn sweep_in(folder: &Path) {
-    files::entries(folder).filter(|path| path.file_name().is_some_and(is_partial)).for_each(|path| sweep(&path));
+    files::entries(folder)
+        .filter(|path| path.file_name().is_some_and(is_partial))
+        .for_each(|path| sweep(&path));
 }
 
 /// Replaces a user's file, through any link to it: a reader, or a crash, sees the old content or the new.
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     real.parent().into_iter().for_each(sweep_in);
-    Pending::with_content(&real, content.as_ref())?.commit().with_context(|| format!("cannot write {}", path.display()))
+    Pending::with_content(&real, content.as_ref())?
+        .commit()
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Atomic for readers, but does not wait for the disk.

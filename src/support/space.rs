@@ -9,16 +9,22 @@ const PROBE_BYTES: usize = 16 << 10;
 
 pub fn is_complaint(text: &str) -> bool {
     let text = text.to_lowercase();
-    COMPLAINTS.iter().any(|complaint| text.contains(&complaint.to_lowercase()))
+    COMPLAINTS
+        .iter()
+        .any(|complaint| text.contains(&complaint.to_lowercase()))
 }
 
 pub fn ran_out(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
+    matches!(
+        error.kind(),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded
+    )
 }
 
 /// Tries a write, since the count of free blocks says nothing of quotas.
 pub fn is_full(folder: &Path) -> bool {
-    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
+    let written =
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
     written.is_err_and(|error| ran_out(&error))
 }
 
@@ -27,5 +33,8 @@ pub fn free_bytes(folder: &Path) -> u64 {
 }
 
 pub fn advice(folder: &Path) -> String {
-    format!("the disk that holds {} is full; free some space there, and judge again", folder.display())
+    format!(
+        "the disk that holds {} is full; free some space there, and judge again",
+        folder.display()
+    )
 }

@@ -17,12 +17,19 @@ pub type Zip = ZipArchive<BufReader<File>>;
 
 /// The listing is checked whole first, so that a refusal comes at once.
 pub fn open(file: File) -> Result<Zip> {
-    let mut archive = ZipArchive::new(BufReader::new(file)).context("it is not a zip that can be read")?;
-    ensure!(archive.len() <= MAX_ENTRIES, "it is over the limit of {MAX_ENTRIES} entries");
+    let mut archive =
+        ZipArchive::new(BufReader::new(file)).context("it is not a zip that can be read")?;
+    ensure!(
+        archive.len() <= MAX_ENTRIES,
+        "it is over the limit of {MAX_ENTRIES} entries"
+    );
     let mut claimed = 0u64;
     for index in 0..archive.len() {
         claimed = claimed.saturating_add(archive.by_index_raw(index)?.size());
-        ensure!(claimed <= MAX_BYTES.0, "it unpacks to more than the limit of {MAX_BYTES}");
+        ensure!(
+            claimed <= MAX_BYTES.0,
+            "it unpacks to more than the limit of {MAX_BYTES}"
+        );
     }
     Ok(archive)
 }
@@ -40,7 +47,10 @@ pub fn stays_inside(name: &str) -> bool {
 pub fn copy(archive: &mut Zip, index: usize, to: &mut File) -> Result<()> {
     let entry = archive.by_index(index)?;
     let claimed = entry.size();
-    ensure!(io::copy(&mut entry.take(claimed + 1), to)? <= claimed, "it is larger than it claims");
+    ensure!(
+        io::copy(&mut entry.take(claimed + 1), to)? <= claimed,
+        "it is larger than it claims"
+    );
     Ok(())
 }
 
@@ -55,7 +65,8 @@ pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
     let mut links = Vec::new();
     for (index, path) in paths.into_iter().enumerate() {
         let name = files::shown(&path, target);
-        let link = unpack(&mut archive, index, &path).with_context(|| format!("its entry `{name}`"))?;
+        let link =
+            unpack(&mut archive, index, &path).with_context(|| format!("its entry `{name}`"))?;
         links.extend(link.map(|destination| (path, destination)));
     }
     // Links are made last, so that nothing is written through one.
@@ -64,8 +75,13 @@ pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
     }
     let target = target.canonicalize()?;
     for (path, destination) in &links {
-        let stays_inside = path.canonicalize().is_ok_and(|real| real.starts_with(&target));
-        ensure!(stays_inside, "its link to `{destination}` leaves the folder, or leads nowhere");
+        let stays_inside = path
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(&target));
+        ensure!(
+            stays_inside,
+            "its link to `{destination}` leaves the folder, or leads nowhere"
+        );
     }
     Ok(())
 }

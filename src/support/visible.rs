@@ -55,7 +55,9 @@ pub fn first_characters(bytes: &[u8], count: usize) -> &[u8] {
 /// At most `count` characters, never part of one.
 pub fn last_characters(bytes: &[u8], count: usize) -> &[u8] {
     let bytes = &bytes[bytes.len().saturating_sub(4 * count)..];
-    let mut starts = (0..bytes.len()).rev().filter(|&index| !is_continuation(bytes[index]));
+    let mut starts = (0..bytes.len())
+        .rev()
+        .filter(|&index| !is_continuation(bytes[index]));
     &bytes[starts.nth(count - 1).unwrap_or(0)..]
 }
 
@@ -71,7 +73,11 @@ fn excerpt_line(line: &[u8]) -> String {
 pub fn head(start: &[u8], total: u64, count: usize) -> Excerpt {
     let lines = || lines_of(start).take(count);
     let bytes_after = total.saturating_sub(lines().map(|line| line.len() as u64).sum());
-    Excerpt { lines: lines().map(excerpt_line).collect(), bytes_before: 0, bytes_after }
+    Excerpt {
+        lines: lines().map(excerpt_line).collect(),
+        bytes_before: 0,
+        bytes_after,
+    }
 }
 
 /// The last lines of a text of `total` bytes that finishes with `end`.
@@ -82,13 +88,21 @@ pub fn tail(end: &[u8], total: u64, count: usize) -> Excerpt {
         kept if kept.len() < line.len() => format!("…{}", excerpt_line(kept)),
         kept => excerpt_line(kept),
     };
-    Excerpt { lines: lines.into_iter().rev().map(end_of).collect(), bytes_before, bytes_after: 0 }
+    Excerpt {
+        lines: lines.into_iter().rev().map(end_of).collect(),
+        bytes_before,
+        bytes_after: 0,
+    }
 }
 
 /// The same with no line cut short, but for the first.
 pub fn whole(end: &[u8], total: u64) -> Excerpt {
     let lines = lines_of(end).map(|line| visible(line.strip_suffix(b"\n").unwrap_or(line)));
-    Excerpt { lines: lines.collect(), bytes_before: total - end.len() as u64, bytes_after: 0 }
+    Excerpt {
+        lines: lines.collect(),
+        bytes_before: total - end.len() as u64,
+        bytes_after: 0,
+    }
 }
 
 #[cfg(test)]
@@ -113,8 +127,19 @@ mod tests {
     fn excerpts_count_what_they_hide() {
         assert_eq!(
             head(b"a\nb\nc", 9, 2),
-            Excerpt { lines: vec!["a".into(), "b".into()], bytes_before: 0, bytes_after: 5 }
+            Excerpt {
+                lines: vec!["a".into(), "b".into()],
+                bytes_before: 0,
+                bytes_after: 5
+            }
         );
-        assert_eq!(tail(b"a\nb\nc\n", 6, 1), Excerpt { lines: vec!["c".into()], bytes_before: 4, bytes_after: 0 });
+        assert_eq!(
+            tail(b"a\nb\nc\n", 6, 1),
+            Excerpt {
+                lines: vec!["c".into()],
+                bytes_before: 4,
+                bytes_after: 0
+            }
+        );
     }
 }

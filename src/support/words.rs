@@ -15,13 +15,21 @@ pub fn grouped(number: u64) -> String {
 /// `1 case`, `2 cases`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// `a, b, c and 7 more`.
 pub fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(3).map(|name| name.as_ref().to_owned()).collect();
+    let shown: Vec<String> = names
+        .by_ref()
+        .take(3)
+        .map(|name| name.as_ref().to_owned())
+        .collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), grouped(more as u64)),
@@ -31,7 +39,9 @@ pub fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 /// ``; the nearest is `vase` ``, or nothing when there are no names.
 pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let wrong = wrong.to_lowercase();
-    let nearest = names.into_iter().min_by_key(|name| strsim::damerau_levenshtein(&wrong, &name.to_lowercase()));
+    let nearest = names
+        .into_iter()
+        .min_by_key(|name| strsim::damerau_levenshtein(&wrong, &name.to_lowercase()));
     nearest.map_or_else(String::new, |name| format!("; the nearest is `{name}`"))
 }
 
@@ -43,17 +53,27 @@ pub fn is_slip_for(wrong: &str, right: &str) -> bool {
 /// The names that come more than once, and so need a longer form.
 pub fn repeated<'a>(names: impl IntoIterator<Item = &'a String>) -> HashSet<String> {
     let mut seen = HashSet::new();
-    names.into_iter().filter(|name| !seen.insert(*name)).cloned().collect()
+    names
+        .into_iter()
+        .filter(|name| !seen.insert(*name))
+        .cloned()
+        .collect()
 }
 
 /// One argument of a command that people will paste into a shell. The judge takes a name as it shows it.
 pub fn shell_word(word: &str) -> String {
-    shlex::try_quote(&visible(word)).unwrap_or_default().into_owned()
+    shlex::try_quote(&visible(word))
+        .unwrap_or_default()
+        .into_owned()
 }
 
 /// The option that selects one case.
 pub fn case_option(name: &str) -> String {
-    format!("--case{}{}", if name.starts_with('-') { '=' } else { ' ' }, shell_word(name))
+    format!(
+        "--case{}{}",
+        if name.starts_with('-') { '=' } else { ' ' },
+        shell_word(name)
+    )
 }
 
 #[cfg(test)]

@@ -17,7 +17,10 @@ const SEED: &str = "{seed}";
 const SIZE: &str = "{size}";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a recipe such as { name = \"random\", count = 20 }")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a recipe such as { name = \"random\", count = 20 }"
+)]
 pub struct CaseRecipe {
     pub name: String,
     count: Option<u32>,
@@ -36,8 +39,13 @@ impl CaseRecipe {
 
     /// The generator's arguments for the case of this name.
     pub fn args(&self, case: &str) -> Vec<OsString> {
-        let (seed, size) = (seed(case).to_string(), self.size.unwrap_or(USUAL_SIZE).to_string());
-        self.templates().map(|arg| arg.replace(SEED, &seed).replace(SIZE, &size).into()).collect()
+        let (seed, size) = (
+            seed(case).to_string(),
+            self.size.unwrap_or(USUAL_SIZE).to_string(),
+        );
+        self.templates()
+            .map(|arg| arg.replace(SEED, &seed).replace(SIZE, &size).into())
+            .collect()
     }
 
     pub fn passes_a_seed(&self) -> bool {
@@ -60,7 +68,10 @@ impl CaseRecipe {
             placeholders::check_among(&["seed", "size"], argument)?;
         }
         let is_used = self.size.is_none() || self.templates().any(|arg| arg.contains(SIZE));
-        ensure!(is_used, "`{name}` has a size, but its `args` have no {SIZE}");
+        ensure!(
+            is_used,
+            "`{name}` has a size, but its `args` have no {SIZE}"
+        );
         Ok(())
     }
 }
@@ -73,27 +84,49 @@ fn seed(case: &str) -> u32 {
 
 pub fn usable<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<CaseRecipe>>, D::Error> {
     let recipes = Vec::<CaseRecipe>::deserialize(input)?;
-    recipes.iter().try_for_each(CaseRecipe::check).map_err(de::Error::custom)?;
-    match words::repeated(recipes.iter().map(|recipe| &recipe.name)).into_iter().min() {
-        Some(name) => Err(de::Error::custom(format!("two recipes are called `{name}`"))),
+    recipes
+        .iter()
+        .try_for_each(CaseRecipe::check)
+        .map_err(de::Error::custom)?;
+    match words::repeated(recipes.iter().map(|recipe| &recipe.name))
+        .into_iter()
+        .min()
+    {
+        Some(name) => Err(de::Error::custom(format!(
+            "two recipes are called `{name}`"
+        ))),
         None => Ok(Some(recipes)),
     }
 }
 
 impl Workspace {
     pub fn recipes(&self, problem: &Problem) -> &[CaseRecipe] {
-        self.options[&problem.id].generate.as_deref().unwrap_or_default()
+        self.options[&problem.id]
+            .generate
+            .as_deref()
+            .unwrap_or_default()
     }
 
-    pub fn generator_of<'a>(&self, problem: &'a Problem, recipe: &CaseRecipe) -> Result<&'a Program> {
-        let named = problem.helpers.generators.iter().find(|(name, _)| Some(name) == recipe.generator.as_ref());
+    pub fn generator_of<'a>(
+        &self,
+        problem: &'a Problem,
+        recipe: &CaseRecipe,
+    ) -> Result<&'a Program> {
+        let named = problem
+            .helpers
+            .generators
+            .iter()
+            .find(|(name, _)| Some(name) == recipe.generator.as_ref());
         match (named, &problem.helpers.generator) {
-            (Some((_, program)), _) => {
-                program.as_ref().map_err(|why| anyhow::anyhow!("in {}, {why}", self.shown(&problem.folder)))
-            }
+            (Some((_, program)), _) => program
+                .as_ref()
+                .map_err(|why| anyhow::anyhow!("in {}, {why}", self.shown(&problem.folder))),
             (None, Some(usual)) => Ok(usual),
             (None, None) => {
-                anyhow::bail!("{} has no generator.*, and the recipe names no other", self.shown(&problem.folder))
+                anyhow::bail!(
+                    "{} has no generator.*, and the recipe names no other",
+                    self.shown(&problem.folder)
+                )
             }
         }
     }

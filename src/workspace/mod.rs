@@ -79,9 +79,16 @@ impl Workspace {
     /// Numbered sources with no list of their own may be one folder of a collection.
     fn load_near(root: &Path) -> Result<Self> {
         let here = Self::load(root)?;
-        let may_be_a_part = matches!(here.layout, Layout::Unanswered(_)) && root::marked_above(root).is_none();
-        let above = may_be_a_part.then(|| root::list_above(root)).flatten().map(Self::load).transpose()?;
-        Ok(above.filter(|above| above.layout == Layout::Collection).unwrap_or(here))
+        let may_be_a_part =
+            matches!(here.layout, Layout::Unanswered(_)) && root::marked_above(root).is_none();
+        let above = may_be_a_part
+            .then(|| root::list_above(root))
+            .flatten()
+            .map(Self::load)
+            .transpose()?;
+        Ok(above
+            .filter(|above| above.layout == Layout::Collection)
+            .unwrap_or(here))
     }
 
     pub fn load(root: &Path) -> Result<Self> {
@@ -91,7 +98,9 @@ impl Workspace {
 
     fn load_with(root: &Path, settings: Settings) -> Result<Self> {
         // The search sweeps the other folders that commands write in.
-        [root, &settings.problems_dir.join("src")].into_iter().for_each(partial::sweep_in);
+        [root, &settings.problems_dir.join("src")]
+            .into_iter()
+            .for_each(partial::sweep_in);
         let is_strict = settings.cases_dir.is_dir();
         Self::assemble(root, settings, is_strict)
     }
@@ -100,12 +109,17 @@ impl Workspace {
     pub fn outside_its_folders(&self) -> Result<Self> {
         let searched = Self::assemble(&self.root, Settings::read(&self.root)?, false)?;
         // The settings name problems that this search leaves out, which is no mistake.
-        Ok(Self { mismatches: Vec::new(), ..searched })
+        Ok(Self {
+            mismatches: Vec::new(),
+            ..searched
+        })
     }
 
     /// For a root of numbered sources with no list yet: the collection that it will be with one.
     pub fn as_collection(&self) -> Result<Option<Self>> {
-        let Layout::Unanswered(_) = self.layout else { return Ok(None) };
+        let Layout::Unanswered(_) = self.layout else {
+            return Ok(None);
+        };
         let mut settings = Settings::read(&self.root)?;
         settings.numbered = Some(Numbering::ByName);
         Self::assemble(&self.root, settings, false).map(Some)
@@ -116,7 +130,10 @@ impl Workspace {
         if names.is_empty() {
             return Ok(self);
         }
-        names.iter().try_for_each(|name| self.settings.compilers.named(name).map(drop)).context("--compiler")?;
+        names
+            .iter()
+            .try_for_each(|name| self.settings.compilers.named(name).map(drop))
+            .context("--compiler")?;
         self.settings.chosen_compilers = names.to_vec();
         Self::assemble(&self.root, self.settings, self.is_strict)
     }
@@ -124,19 +141,37 @@ impl Workspace {
     fn assemble(root: &Path, settings: Settings, is_strict: bool) -> Result<Self> {
         let mut warnings = Vec::new();
         let trees = formats::Trees::read(root, &settings, is_strict)?;
-        let Loaded { drafts, layout, list } = trees.drafts(root, &settings, &mut warnings)?;
+        let Loaded {
+            drafts,
+            layout,
+            list,
+        } = trees.drafts(root, &settings, &mut warnings)?;
 
         let (mismatches, options) = Default::default();
-        let mut assembler =
-            Assembler { root, settings: &settings, is_strict, list: list.as_ref(), warnings, mismatches, options };
+        let mut assembler = Assembler {
+            root,
+            settings: &settings,
+            is_strict,
+            list: list.as_ref(),
+            warnings,
+            mismatches,
+            options,
+        };
         let problems = assembler.all(drafts);
-        let Assembler { mut warnings, mut mismatches, options, .. } = assembler;
+        let Assembler {
+            mut warnings,
+            mut mismatches,
+            options,
+            ..
+        } = assembler;
         warnings.extend(orphaned_targets(root, &settings));
         let missing_list = settings.answers.iter().filter(|list| !list.exists());
-        mismatches.extend(
-            missing_list
-                .map(|list| format!("judge.toml: `answers` names {}, which is not there", files::shown(list, root))),
-        );
+        mismatches.extend(missing_list.map(|list| {
+            format!(
+                "judge.toml: `answers` names {}, which is not there",
+                files::shown(list, root)
+            )
+        }));
         Ok(Self {
             root: root.to_owned(),
             is_strict,
@@ -152,24 +187,41 @@ impl Workspace {
     }
 
     pub fn check_settings(&self) -> Result<()> {
-        if self.mismatches.is_empty() { Ok(()) } else { bail!("{}", self.mismatches.join("\n")) }
+        if self.mismatches.is_empty() {
+            Ok(())
+        } else {
+            bail!("{}", self.mismatches.join("\n"))
+        }
     }
 
     pub fn problem(&self, id: &str) -> Option<&Problem> {
-        let index = self.problems.binary_search_by(|problem| alphanumeric_sort::compare_str(&problem.id, id)).ok()?;
+        let index = self
+            .problems
+            .binary_search_by(|problem| alphanumeric_sort::compare_str(&problem.id, id))
+            .ok()?;
         Some(&self.problems[index]).filter(|problem| problem.id == id)
     }
 
     /// The rules that a new case of this name would have.
     pub fn rules_for(&self, problem: &Problem, case: &str, program: Option<&Program>) -> Rules {
-        let (options, compiler) = (&self.options[&problem.id], program.map(|it| it.language.compiler_name()));
-        options.rules(&self.settings.overrides_for(compiler, &options.override_finder()(case)))
+        let (options, compiler) = (
+            &self.options[&problem.id],
+            program.map(|it| it.language.compiler_name()),
+        );
+        options.rules(
+            &self
+                .settings
+                .overrides_for(compiler, &options.override_finder()(case)),
+        )
     }
 
     /// What one of its `input-validators` is given for this case.
     pub fn validator_args(&self, problem: &Problem, case: &str, validator: &str) -> Vec<String> {
         let overrides = self.options[&problem.id].override_finder()(case);
-        let args = overrides.into_iter().rev().find_map(|entry| entry.validator_args.as_ref());
+        let args = overrides
+            .into_iter()
+            .rev()
+            .find_map(|entry| entry.validator_args.as_ref());
         args.map(|args| args.of(validator)).unwrap_or_default()
     }
 
@@ -184,10 +236,16 @@ impl Workspace {
 }
 
 fn orphaned_targets(root: &Path, settings: &Settings) -> Vec<String> {
-    let Ok(manifest) = Manifest::read(&settings.problems_dir.join("Cargo.toml")) else { return Vec::new() };
+    let Ok(manifest) = Manifest::read(&settings.problems_dir.join("Cargo.toml")) else {
+        return Vec::new();
+    };
     let warning = |(name, source): (&str, PathBuf)| {
         let [manifest, source] = [&manifest.path, &source].map(|path| files::shown(path, root));
         format!("{manifest}: the source of target `{name}` is gone ({source}); remove its [[bin]]")
     };
-    manifest.declared().filter(|(_, source)| !source.exists()).map(warning).collect()
+    manifest
+        .declared()
+        .filter(|(_, source)| !source.exists())
+        .map(warning)
+        .collect()
 }

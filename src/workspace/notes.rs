@@ -13,11 +13,15 @@ impl Workspace {
 
     /// One line for each kind of thing that a searched root counts and does not judge.
     pub(super) fn leftovers(&self, named: &[Named<'_>]) -> Vec<String> {
-        let (mut caseless, mut untied, mut unsolved, mut halves) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut caseless, mut untied, mut unsolved, mut halves) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut outranked = Vec::new();
         let path_of = |(solution, _): &(&Solution, Naming)| self.shown(&solution.path);
         for Named { problem, solutions } in named {
-            let unwanted = solutions.iter().filter(|named| !is_wanted(named)).map(path_of);
+            let unwanted = solutions
+                .iter()
+                .filter(|named| !is_wanted(named))
+                .map(path_of);
             if problem.policy.may_lack_cases() {
                 outranked.extend(unwanted);
             } else if !problem.cases.is_empty() {
@@ -25,31 +29,67 @@ impl Workspace {
             } else if !problem.gives_verdicts() {
                 caseless.extend(solutions.iter().map(path_of));
             }
-            unsolved.extend((solutions.is_empty() && !problem.cases.is_empty()).then(|| problem.id.clone()));
-            halves.extend(problem.unpaired.iter().flat_map(Case::files).map(|file| self.shown(file)));
+            unsolved.extend(
+                (solutions.is_empty() && !problem.cases.is_empty()).then(|| problem.id.clone()),
+            );
+            halves.extend(
+                problem
+                    .unpaired
+                    .iter()
+                    .flat_map(Case::files)
+                    .map(|file| self.shown(file)),
+            );
         }
-        let mut solved = named.iter().filter(|named| !named.solutions.is_empty()).map(|named| named.problem);
-        let awaiting = solved.find(|problem| problem.unpaired.iter().any(|case| case.expected.is_none()));
+        let mut solved = named
+            .iter()
+            .filter(|named| !named.solutions.is_empty())
+            .map(|named| named.problem);
+        let awaiting =
+            solved.find(|problem| problem.unpaired.iter().any(|case| case.expected.is_none()));
         let id = awaiting.map(|problem| words::shell_word(&problem.id));
         let accept = id.map(|id| format!("; `judge accept {id}` makes the missing expected files"));
         let line = |names: Vec<String>, noun: &str, what: &str, advice: &str| {
-            (!names.is_empty()).then(|| format!("{} {what} ({}){advice}", counted(names.len(), noun), some_of(&names)))
+            (!names.is_empty()).then(|| {
+                format!(
+                    "{} {what} ({}){advice}",
+                    counted(names.len(), noun),
+                    some_of(&names)
+                )
+            })
         };
         let lines = [
             line(caseless, "source", "with no cases", ""),
-            line(untied, "source", "that nothing marks as a solution of the cases nearby", "; name one to judge it"),
+            line(
+                untied,
+                "source",
+                "that nothing marks as a solution of the cases nearby",
+                "; name one to judge it",
+            ),
             line(unsolved, "problem", "with no solution", ""),
-            line(halves, "case file", "without the other half", &accept.unwrap_or_default()),
+            line(
+                halves,
+                "case file",
+                "without the other half",
+                &accept.unwrap_or_default(),
+            ),
             self.on_an_unused_list(),
         ];
         let aside = |path: String| {
-            format!("{path} is not judged, as it seems not to be the main solution; name it to judge it")
+            format!(
+                "{path} is not judged, as it seems not to be the main solution; name it to judge it"
+            )
         };
-        lines.into_iter().flatten().chain(outranked.into_iter().map(aside)).collect()
+        lines
+            .into_iter()
+            .flatten()
+            .chain(outranked.into_iter().map(aside))
+            .collect()
     }
 
     fn on_an_unused_list(&self) -> Option<String> {
-        let Layout::UnusedList(list) = &self.layout else { return None };
+        let Layout::UnusedList(list) = &self.layout else {
+            return None;
+        };
         let list = self.shown(list);
         Some(format!(
             "{list} is not used, as there are other cases; to use it, write answers = \"{list}\" in judge.toml"
@@ -58,7 +98,12 @@ impl Workspace {
 
     /// For a root of numbered sources that has no answers.
     pub fn how_to_add_answers(&self) -> Option<String> {
-        let list = self.list.as_ref().map_or(answers::FILE_NAMES[0].to_owned(), |list| self.shown(&list.path));
+        let list = self
+            .list
+            .as_ref()
+            .map_or(answers::FILE_NAMES[0].to_owned(), |list| {
+                self.shown(&list.path)
+            });
         let advice = format!(
             "Write the answers in {list}, one on each line, as in `1. 233168`. Or let `judge accept --all` store what \
              the solutions print."
@@ -90,16 +135,28 @@ impl Workspace {
             None => format!("{} has no cases", task.problem.id),
         });
         let usual = match self.layout {
-            Layout::Workspace => {
-                Some("It has a cases folder, so only problems/ is judged; `judge new ID` adds a problem there.")
-            }
+            Layout::Workspace => Some(
+                "It has a cases folder, so only problems/ is judged; `judge new ID` adds a problem there.",
+            ),
             Layout::Collection => None,
-            _ => {
-                Some("Unzip the problem's download anywhere below this folder, or start a workspace with `judge init`.")
-            }
+            _ => Some(
+                "Unzip the problem's download anywhere below this folder, or start a workspace with `judge init`.",
+            ),
         };
-        let advice = self.how_to_add_answers().into_iter().chain(usual.map(str::to_owned));
-        let lines: Vec<_> = reasons.take(5).chain(notes).chain(self.warnings.iter().cloned()).chain(advice).collect();
-        format!("nothing to judge in {}\n  {}", self.root.display(), lines.join("\n  "))
+        let advice = self
+            .how_to_add_answers()
+            .into_iter()
+            .chain(usual.map(str::to_owned));
+        let lines: Vec<_> = reasons
+            .take(5)
+            .chain(notes)
+            .chain(self.warnings.iter().cloned())
+            .chain(advice)
+            .collect();
+        format!(
+            "nothing to judge in {}\n  {}",
+            self.root.display(),
+            lines.join("\n  ")
+        )
     }
 }

@@ -12,8 +12,8 @@ use super::helpers::{Interactor, ValidatorArgs};
 use super::pattern::{Pattern, Patterns};
 use super::scoring::Scoring;
 use crate::model::{
-    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, Interface, Limits, NAME, Rules, ScoreRule, Size, Time,
-    Verdict, points,
+    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, Interface, Limits, NAME, Rules,
+    ScoreRule, Size, Time, Verdict, points,
 };
 use crate::support::words;
 
@@ -129,10 +129,12 @@ impl Options {
             title: self.title.or(base.title),
             url: self.url.or(base.url),
             // A limit that is given ends the deriving of one.
-            time_multiplier: self.time_multiplier.or(base.time_multiplier.filter(|_| self.time_limit.is_none())),
-            time_from_solution: self
+            time_multiplier: self
+                .time_multiplier
+                .or(base.time_multiplier.filter(|_| self.time_limit.is_none())),
+            time_from_solution: self.time_from_solution.or(base
                 .time_from_solution
-                .or(base.time_from_solution.filter(|_| self.time_limit.is_none())),
+                .filter(|_| self.time_limit.is_none())),
             time_limit: self.time_limit.or(base.time_limit),
             time_resolution: self.time_resolution.or(base.time_resolution),
             memory_limit: self.memory_limit.or(base.memory_limit),
@@ -162,8 +164,13 @@ impl Options {
             skip: self.skip.or(base.skip),
             expect: self.expect.or(base.expect),
             // These two are rival ways to give points.
-            scoring: self.scoring.clone().or(base.scoring.filter(|_| self.groups.is_none())),
-            groups: self.groups.or(base.groups.filter(|_| self.scoring.is_none())),
+            scoring: self
+                .scoring
+                .clone()
+                .or(base.scoring.filter(|_| self.groups.is_none())),
+            groups: self
+                .groups
+                .or(base.groups.filter(|_| self.scoring.is_none())),
             hidden: self.hidden.or(base.hidden),
             overrides: self.overrides.or(base.overrides),
             ignore_defaults: self.ignore_defaults,
@@ -189,29 +196,52 @@ impl Options {
     pub fn hides(&self, case: &str) -> bool {
         match &self.hidden {
             Some(hidden) => hidden.matches(case),
-            None => self.verdicts.unwrap_or_default() != VerdictSet::Jutge && case.starts_with("secret/"),
+            None => {
+                self.verdicts.unwrap_or_default() != VerdictSet::Jutge
+                    && case.starts_with("secret/")
+            }
         }
     }
 
     /// With `{id}` filled in.
     pub fn for_problem(mut self, id: &str) -> Self {
-        self.entry.iter_mut().chain(self.args.iter_mut().flatten()).for_each(|text| *text = text.replace("{id}", id));
+        self.entry
+            .iter_mut()
+            .chain(self.args.iter_mut().flatten())
+            .for_each(|text| *text = text.replace("{id}", id));
         self
     }
 
     /// The problem's rules, changed by `overrides`.
     pub fn rules(&self, overrides: &[&Override]) -> Rules {
         let (last, default) = (|| overrides.iter().rev(), Limits::default());
-        let memory = last().find_map(|entry| entry.memory_limit).or(self.memory_limit).unwrap_or(default.memory);
+        let memory = last()
+            .find_map(|entry| entry.memory_limit)
+            .or(self.memory_limit)
+            .unwrap_or(default.memory);
         Rules {
             limits: Limits {
-                cpu: last().find_map(|entry| entry.time_limit).or(self.time_limit).map_or(default.cpu, |time| time.0),
+                cpu: last()
+                    .find_map(|entry| entry.time_limit)
+                    .or(self.time_limit)
+                    .map_or(default.cpu, |time| time.0),
                 memory,
-                stack: last().find_map(|entry| entry.stack_limit).or(self.stack_limit).unwrap_or(memory),
-                output: last().find_map(|entry| entry.output_limit).or(self.output_limit).unwrap_or(default.output),
+                stack: last()
+                    .find_map(|entry| entry.stack_limit)
+                    .or(self.stack_limit)
+                    .unwrap_or(memory),
+                output: last()
+                    .find_map(|entry| entry.output_limit)
+                    .or(self.output_limit)
+                    .unwrap_or(default.output),
                 processes: self.process_limit.map(u32::from),
             },
-            checker: last().flat_map(|entry| &entry.checker).chain(&self.checker).next().cloned().unwrap_or_default(),
+            checker: last()
+                .flat_map(|entry| &entry.checker)
+                .chain(&self.checker)
+                .next()
+                .cloned()
+                .unwrap_or_default(),
             is_checker_set: self.checker.is_some() || last().any(|entry| entry.checker.is_some()),
             interface: Interface {
                 args: self.args.clone().unwrap_or_default(),
@@ -237,39 +267,83 @@ impl Options {
     pub fn override_finder<'a>(&'a self) -> impl Fn(&str) -> Vec<&'a Override> {
         let all = self.overrides.as_deref().unwrap_or_default();
         let patterns = Patterns::new(all.iter().map(|entry| &entry.cases));
-        move |case| patterns.matching(case).into_iter().map(|index| &all[index]).collect()
+        move |case| {
+            patterns
+                .matching(case)
+                .into_iter()
+                .map(|index| &all[index])
+                .collect()
+        }
     }
 
     pub fn compiler_names(&self) -> impl Iterator<Item = &String> {
-        self.compilers.iter().chain(self.overrides.iter().flatten().flat_map(|entry| &entry.compilers)).flatten()
+        self.compilers
+            .iter()
+            .chain(
+                self.overrides
+                    .iter()
+                    .flatten()
+                    .flat_map(|entry| &entry.compilers),
+            )
+            .flatten()
     }
 
     pub fn checkers(&self) -> impl Iterator<Item = &Checker> {
-        self.checker.iter().chain(self.overrides.iter().flatten().flat_map(|entry| &entry.checker))
+        self.checker.iter().chain(
+            self.overrides
+                .iter()
+                .flatten()
+                .flat_map(|entry| &entry.checker),
+        )
     }
 }
 
 impl Override {
     pub fn of(cases: Pattern) -> Self {
-        let (compilers, time_limit, memory_limit, stack_limit, output_limit, checker, validator_args) =
-            Default::default();
-        Self { cases, compilers, time_limit, memory_limit, stack_limit, output_limit, checker, validator_args }
+        let (
+            compilers,
+            time_limit,
+            memory_limit,
+            stack_limit,
+            output_limit,
+            checker,
+            validator_args,
+        ) = Default::default();
+        Self {
+            cases,
+            compilers,
+            time_limit,
+            memory_limit,
+            stack_limit,
+            output_limit,
+            checker,
+            validator_args,
+        }
     }
 }
 
 impl Default for TimeFromSolution {
     fn default() -> Self {
-        Self { factor: [Factor::TWO; 3], constant: [Time(Duration::from_millis(100)); 3] }
+        Self {
+            factor: [Factor::TWO; 3],
+            constant: [Time(Duration::from_millis(100)); 3],
+        }
     }
 }
 
 fn usable_names<'de, D: Deserializer<'de>>(input: D) -> Result<Option<CaseNames>, D::Error> {
     let names = CaseNames::deserialize(input)?;
-    let is_usable =
-        |path: &&String| path.matches(NAME).count() == 1 && path.split('/').all(|it| !matches!(it, "" | ".."));
-    let unusable = [&names.input, &names.expected].into_iter().find(|path| !is_usable(path)).cloned();
+    let is_usable = |path: &&String| {
+        path.matches(NAME).count() == 1 && path.split('/').all(|it| !matches!(it, "" | ".."))
+    };
+    let unusable = [&names.input, &names.expected]
+        .into_iter()
+        .find(|path| !is_usable(path))
+        .cloned();
     match unusable {
-        Some(path) => Err(de::Error::custom(format!("`{path}` must hold {NAME} once, and stay in the cases' folder"))),
+        Some(path) => Err(de::Error::custom(format!(
+            "`{path}` must hold {NAME} once, and stay in the cases' folder"
+        ))),
         None if names.input.eq_ignore_ascii_case(&names.expected) => {
             Err(de::Error::custom("the two names are the same"))
         }
@@ -281,9 +355,18 @@ fn known_keys<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>
     let keys = Vec::<String>::deserialize(input)?;
     // JSON, unlike TOML, also lists the keys that are not set.
     let blank = serde_json::to_value(Options::default()).map_err(de::Error::custom)?;
-    let known = || blank.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+    let known = || {
+        blank
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| key.as_str())
+    };
     match keys.iter().find(|key| known().all(|known| known != *key)) {
-        Some(wrong) => Err(de::Error::custom(format!("unknown key `{wrong}`{}", words::nearest(wrong, known())))),
+        Some(wrong) => Err(de::Error::custom(format!(
+            "unknown key `{wrong}`{}",
+            words::nearest(wrong, known())
+        ))),
         None => Ok(Some(keys)),
     }
 }
@@ -291,7 +374,9 @@ fn known_keys<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>
 fn not_negative<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
     match f64::deserialize(input)? {
         points @ 0.0..=1e9 => Ok(points),
-        other => Err(de::Error::custom(format!("points are a number from 0 to a billion, not `{other}`"))),
+        other => Err(de::Error::custom(format!(
+            "points are a number from 0 to a billion, not `{other}`"
+        ))),
     }
 }
 
@@ -301,14 +386,20 @@ impl<'de> Deserialize<'de> for Expectation {
             toml::Value::Array(codes) if codes.iter().all(toml::Value::is_str) => codes,
             toml::Value::String(word) if word == "partial" => return Ok(Self::Partial),
             code @ toml::Value::String(_) => vec![code],
-            _ => return Err(de::Error::custom("expected a verdict such as \"TLE\", or a list of them")),
+            _ => {
+                return Err(de::Error::custom(
+                    "expected a verdict such as \"TLE\", or a list of them",
+                ));
+            }
         };
         let verdicts: Result<Vec<_>, _> = codes.into_iter().map(Verdict::deserialize).collect();
         match verdicts.map_err(|error| de::Error::custom(error.message()))? {
-            verdicts if verdicts.is_empty() => Err(de::Error::custom("the list of verdicts is empty")),
-            verdicts if verdicts.contains(&Verdict::JudgeError) => {
-                Err(de::Error::custom("JE is never a solution's doing, so it cannot be expected"))
+            verdicts if verdicts.is_empty() => {
+                Err(de::Error::custom("the list of verdicts is empty"))
             }
+            verdicts if verdicts.contains(&Verdict::JudgeError) => Err(de::Error::custom(
+                "JE is never a solution's doing, so it cannot be expected",
+            )),
             verdicts => Ok(Self::Verdicts(verdicts)),
         }
     }
@@ -322,7 +413,8 @@ mod tests {
     fn the_later_override_wins_and_the_stack_follows_the_memory() {
         let text = "overrides = [{ cases = '*', memory-limit = 64 }, { cases = 'big*', memory-limit = '1G' }]";
         let options: Options = toml::from_str(text).unwrap();
-        let stacks = ["small", "big-1"].map(|case| options.rules(&options.override_finder()(case)).limits.stack);
+        let stacks = ["small", "big-1"]
+            .map(|case| options.rules(&options.override_finder()(case)).limits.stack);
         assert_eq!(stacks, [Size::mib(64), Size::mib(1024)]);
     }
 }

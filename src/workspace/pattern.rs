@@ -28,12 +28,18 @@ impl Pattern {
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
         let is_glob = text.contains(['*', '?', '[', '{']);
-        let glob = is_glob.then(|| GlobBuilder::new(&text).build().ok()).flatten().map(|glob| glob.compile_matcher());
+        let glob = is_glob
+            .then(|| GlobBuilder::new(&text).build().ok())
+            .flatten()
+            .map(|glob| glob.compile_matcher());
         Self { text, glob }
     }
 
     pub fn literal(text: &str) -> Self {
-        Self { text: text.to_owned(), glob: None }
+        Self {
+            text: text.to_owned(),
+            glob: None,
+        }
     }
 
     pub fn starting_with(prefix: &str) -> Self {
@@ -83,7 +89,17 @@ impl<'a> Patterns<'a> {
 
     /// The indices of those that match.
     pub fn matching(&self, name: &str) -> BTreeSet<usize> {
-        let others = self.others.iter().filter(|(_, pattern)| pattern.matches(name)).map(|(index, _)| index);
-        self.plain.get(name).into_iter().flatten().chain(others).copied().collect()
+        let others = self
+            .others
+            .iter()
+            .filter(|(_, pattern)| pattern.matches(name))
+            .map(|(index, _)| index);
+        self.plain
+            .get(name)
+            .into_iter()
+            .flatten()
+            .chain(others)
+            .copied()
+            .collect()
     }
 }

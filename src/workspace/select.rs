@@ -76,9 +76,18 @@ impl Workspace {
     pub fn open_for(folder: &Path, target: &str) -> Result<Self> {
         let mut fallback = None;
         for root in root::candidates(folder, &[target.to_owned()]) {
-            let Ok(workspace) = Self::load_near(&root) else { break };
-            match workspace.subject(folder, target).map(|subject| subject.problem.all_cases().next().is_some()) {
-                Ok(has_cases) if has_cases || workspace.is_strict || workspace.layout == Layout::Collection => {
+            let Ok(workspace) = Self::load_near(&root) else {
+                break;
+            };
+            match workspace
+                .subject(folder, target)
+                .map(|subject| subject.problem.all_cases().next().is_some())
+            {
+                Ok(has_cases)
+                    if has_cases
+                        || workspace.is_strict
+                        || workspace.layout == Layout::Collection =>
+                {
                     return Ok(workspace);
                 }
                 Ok(_) => fallback = fallback.or(Some(workspace)),
@@ -91,27 +100,45 @@ impl Workspace {
     /// Takes any target of `run` that stays within one problem.
     pub fn subject(&self, folder: &Path, text: &str) -> Result<Subject<'_>> {
         if let Some(problem) = self.problem(text.trim_end_matches('/')) {
-            return Ok(Subject { problem, solution: None });
+            return Ok(Subject {
+                problem,
+                solution: None,
+            });
         }
         let mut named = self.named(folder, &[text.to_owned()]).unwrap_or_default();
         if named.len() > 1 && !self.is_strict {
             named.retain(|named| named.problem.gives_verdicts());
         }
         match &named[..] {
-            [] => bail!("there is no problem `{text}`{}", words::nearest(text, self.ids())),
+            [] => bail!(
+                "there is no problem `{text}`{}",
+                words::nearest(text, self.ids())
+            ),
             [Named { problem, solutions }] => {
-                let solution = if let [(only, _)] = solutions[..] { Some(only) } else { None };
+                let solution = if let [(only, _)] = solutions[..] {
+                    Some(only)
+                } else {
+                    None
+                };
                 Ok(Subject { problem, solution })
             }
-            all => bail!("`{text}` names several problems: {}", some_of(all.iter().map(|named| &named.problem.id))),
+            all => bail!(
+                "`{text}` names several problems: {}",
+                some_of(all.iter().map(|named| &named.problem.id))
+            ),
         }
     }
 
     fn governs(&self, request: Request<'_>) -> bool {
-        let is_own =
-            |path: PathBuf| path.starts_with(&self.settings.problems_dir) || path.starts_with(&self.settings.cases_dir);
+        let is_own = |path: PathBuf| {
+            path.starts_with(&self.settings.problems_dir)
+                || path.starts_with(&self.settings.cases_dir)
+        };
         match self.is_strict {
-            true => request.targets.iter().any(|target| is_own(files::normalized(&request.folder.join(target)))),
+            true => request
+                .targets
+                .iter()
+                .any(|target| is_own(files::normalized(&request.folder.join(target)))),
             false => self.layout == Layout::Collection || root::marked_above(&self.root).is_some(),
         }
     }
@@ -119,8 +146,17 @@ impl Workspace {
     pub fn select(&self, request: Request<'_>) -> Result<Selection<'_>> {
         if let Some(guest) = &self.guest {
             let problem = self.host(request)?;
-            let guests = problem.solutions.iter().filter(|solution| solution.path == *guest);
-            return self.narrow(guests.map(|solution| Task::named(problem, solution)).collect(), Vec::new(), request);
+            let guests = problem
+                .solutions
+                .iter()
+                .filter(|solution| solution.path == *guest);
+            return self.narrow(
+                guests
+                    .map(|solution| Task::named(problem, solution))
+                    .collect(),
+                Vec::new(),
+                request,
+            );
         }
         let mut named = self.named(request.folder, request.targets)?;
         let mut notes = Vec::new();
@@ -131,10 +167,19 @@ impl Workspace {
         let mut tasks = Vec::new();
         for Named { problem, solutions } in named {
             let is_named_by_id = request.targets.contains(&problem.id);
-            tasks.extend(solutions.into_iter().filter(is_wanted).map(|(solution, naming)| {
-                let task = if is_named_by_id || naming == Naming::ByFile { Task::named } else { Task::whole };
-                task(problem, solution)
-            }));
+            tasks.extend(
+                solutions
+                    .into_iter()
+                    .filter(is_wanted)
+                    .map(|(solution, naming)| {
+                        let task = if is_named_by_id || naming == Naming::ByFile {
+                            Task::named
+                        } else {
+                            Task::whole
+                        };
+                        task(problem, solution)
+                    }),
+            );
         }
         self.narrow(tasks, notes, request)
     }
@@ -147,8 +192,13 @@ impl Workspace {
     ) -> Result<Selection<'a>> {
         keep_cases(&mut tasks, request.cases)?;
         // Only a guest can meet a problem that has neither cases nor a reason for that.
-        let is_idle = |task: &Task<'_>| self.guest.is_some() && task.cases.is_empty() && task.problem.gap.is_none();
-        if tasks.iter().all(|task| task.reason_to_skip().is_some() || is_idle(task)) {
+        let is_idle = |task: &Task<'_>| {
+            self.guest.is_some() && task.cases.is_empty() && task.problem.gap.is_none()
+        };
+        if tasks
+            .iter()
+            .all(|task| task.reason_to_skip().is_some() || is_idle(task))
+        {
             bail!("{}", self.nothing_to_judge(&tasks, notes));
         }
         notes.extend(self.idle_compilers(tasks.iter().flat_map(|task| &task.solution.program)));
@@ -156,19 +206,45 @@ impl Workspace {
     }
 
     /// A remark on each compiler of the command line that none of these programs has got.
-    pub fn idle_compilers<'a>(&self, programs: impl Iterator<Item = &'a Program> + Clone) -> Vec<String> {
-        let chosen = self.settings.chosen_compilers.iter().filter_map(|name| self.settings.compilers.named(name).ok());
-        let idle = chosen.filter(|it| programs.clone().all(|own| own.language.compiler_name() != it.compiler_name()));
-        idle.map(|it| format!("`--compiler {}` is for {}, and built nothing here", it.compiler_name(), it.name))
-            .collect()
+    pub fn idle_compilers<'a>(
+        &self,
+        programs: impl Iterator<Item = &'a Program> + Clone,
+    ) -> Vec<String> {
+        let chosen = self
+            .settings
+            .chosen_compilers
+            .iter()
+            .filter_map(|name| self.settings.compilers.named(name).ok());
+        let idle = chosen.filter(|it| {
+            programs
+                .clone()
+                .all(|own| own.language.compiler_name() != it.compiler_name())
+        });
+        idle.map(|it| {
+            format!(
+                "`--compiler {}` is for {}, and built nothing here",
+                it.compiler_name(),
+                it.name
+            )
+        })
+        .collect()
     }
 }
 
 /// Gives a test for the cases that the patterns name. Each pattern must match one of `cases`.
-pub fn matching_cases<'a>(patterns: &'a [Pattern], cases: &[&Case]) -> Result<impl Fn(&Case) -> bool + use<'a>> {
-    let (all, names) = (Patterns::new(patterns), cases.iter().map(|case| case.name.as_str()));
+pub fn matching_cases<'a>(
+    patterns: &'a [Pattern],
+    cases: &[&Case],
+) -> Result<impl Fn(&Case) -> bool + use<'a>> {
+    let (all, names) = (
+        Patterns::new(patterns),
+        cases.iter().map(|case| case.name.as_str()),
+    );
     let used: HashSet<_> = names.clone().flat_map(|name| all.matching(name)).collect();
-    let unused = patterns.iter().enumerate().find(|(index, _)| !used.contains(index));
+    let unused = patterns
+        .iter()
+        .enumerate()
+        .find(|(index, _)| !used.contains(index));
     if let Some(miss) = unused.and_then(|(_, pattern)| pattern.miss(names)) {
         bail!("no case matches {miss}");
     }
@@ -181,11 +257,19 @@ pub(super) fn is_wanted((solution, naming): &(&Solution, Naming)) -> bool {
 
 fn keep_cases(tasks: &mut Vec<Task<'_>>, patterns: &[Pattern]) -> Result<()> {
     if !tasks.is_empty() && !patterns.is_empty() {
-        let is_named = matching_cases(patterns, &tasks.iter().flat_map(|task| task.cases.clone()).collect::<Vec<_>>())?;
+        let is_named = matching_cases(
+            patterns,
+            &tasks
+                .iter()
+                .flat_map(|task| task.cases.clone())
+                .collect::<Vec<_>>(),
+        )?;
         tasks.retain_mut(|task| {
             task.cases.retain(|case| is_named(case));
             // What is JE with all its cases must not turn green with some.
-            !task.cases.is_empty() || task.problem.gap.is_some() || task.problem.broken().next().is_some()
+            !task.cases.is_empty()
+                || task.problem.gap.is_some()
+                || task.problem.broken().next().is_some()
         });
     }
     Ok(())
@@ -193,13 +277,24 @@ fn keep_cases(tasks: &mut Vec<Task<'_>>, patterns: &[Pattern]) -> Result<()> {
 
 impl<'a> Task<'a> {
     pub fn whole(problem: &'a Problem, solution: &'a Solution) -> Self {
-        Self { problem, solution, cases: problem.cases.iter().collect() }
+        Self {
+            problem,
+            solution,
+            cases: problem.cases.iter().collect(),
+        }
     }
 
     /// For a solution that the user has asked for by name. With no answer to judge it by, it is still run.
     fn named(problem: &'a Problem, solution: &'a Solution) -> Self {
-        let trial = problem.trial.iter().filter(|_| problem.gap.is_some() && solution.program.is_ok() && !problem.skip);
-        Self { problem, solution, cases: problem.cases.iter().chain(trial).collect() }
+        let trial = problem
+            .trial
+            .iter()
+            .filter(|_| problem.gap.is_some() && solution.program.is_ok() && !problem.skip);
+        Self {
+            problem,
+            solution,
+            cases: problem.cases.iter().chain(trial).collect(),
+        }
     }
 
     pub fn is_trial(&self) -> bool {
@@ -215,7 +310,11 @@ impl<'a> Task<'a> {
             _ if self.problem.skip => Some("`skip = true`"),
             Err(Obstacle::Skipped(why)) => Some(why),
             Err(Obstacle::Broken(_)) => None,
-            Ok(_) => self.problem.gap.as_deref().filter(|_| self.problem.policy.may_lack_cases() && !self.is_trial()),
+            Ok(_) => self
+                .problem
+                .gap
+                .as_deref()
+                .filter(|_| self.problem.policy.may_lack_cases() && !self.is_trial()),
         }
     }
 
@@ -227,9 +326,16 @@ impl<'a> Task<'a> {
     /// A solution that is meant to fail may well pass some of the cases, so on a part of them AC is allowed too.
     pub fn expected(&self) -> Vec<Verdict> {
         let mut expected = self.solution.expected.clone();
-        expected.extend((!self.is_whole() && !expected.contains(&Verdict::Accepted)).then_some(Verdict::Accepted));
+        expected.extend(
+            (!self.is_whole() && !expected.contains(&Verdict::Accepted))
+                .then_some(Verdict::Accepted),
+        );
         // And one that is meant to get a part of the points may fail any of them.
-        expected.extend(Verdict::OF_FAILED_CASES.into_iter().filter(|_| !self.is_whole() && self.solution.is_partial));
+        expected.extend(
+            Verdict::OF_FAILED_CASES
+                .into_iter()
+                .filter(|_| !self.is_whole() && self.solution.is_partial),
+        );
         expected
     }
 }

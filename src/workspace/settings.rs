@@ -68,38 +68,70 @@ impl Settings {
     /// A missing file is the same as an empty one.
     pub fn read(root: &Path) -> Result<Self> {
         let path = root.join(FILE_NAME);
-        let saved = path.symlink_metadata().is_ok().then(|| clean::read_settings(&path));
+        let saved = path
+            .symlink_metadata()
+            .is_ok()
+            .then(|| clean::read_settings(&path));
         let text = Text(saved.transpose().context(FILE_NAME)?.unwrap_or_default());
         let file: File = toml::from_str(&text.0).map_err(|error| {
-            text.newer_format().unwrap_or_else(|| text.error(error.span(), with_nearest(error.message())))
+            text.newer_format()
+                .unwrap_or_else(|| text.error(error.span(), with_nearest(error.message())))
         })?;
-        if let Some(error) = file.format.filter(|&format| format != FORMAT).and_then(|_| text.newer_format()) {
+        if let Some(error) = file
+            .format
+            .filter(|&format| format != FORMAT)
+            .and_then(|_| text.newer_format())
+        {
             return Err(error);
         }
         let folder = |setting: Option<Spanned<PathBuf>>, default: &str| {
-            let Some(setting) = setting else { return Ok(root.join(default)) };
+            let Some(setting) = setting else {
+                return Ok(root.join(default));
+            };
             let folder = files::normalized(&root.join(setting.get_ref()));
-            let missing =
-                || text.error(Some(setting.span()), format!("there is no folder {}", setting.get_ref().display()));
-            if folder.is_dir() || folder == root.join(default) { Ok(folder) } else { Err(missing()) }
+            let missing = || {
+                text.error(
+                    Some(setting.span()),
+                    format!("there is no folder {}", setting.get_ref().display()),
+                )
+            };
+            if folder.is_dir() || folder == root.join(default) {
+                Ok(folder)
+            } else {
+                Err(missing())
+            }
         };
         let mut languages = Languages::built_in();
         for (name, variant) in file.languages {
-            let at_its_table = |error: anyhow::Error| text.error(Some(name.span()), error.to_string());
-            languages.configure(name.get_ref(), variant).map_err(at_its_table)?;
+            let at_its_table =
+                |error: anyhow::Error| text.error(Some(name.span()), error.to_string());
+            languages
+                .configure(name.get_ref(), variant)
+                .map_err(at_its_table)?;
         }
         let mut compilers = Compilers::built_in(&languages);
         for (name, variant) in file.compilers {
-            let at_its_table = |error: anyhow::Error| text.error(Some(name.span()), error.to_string());
-            compilers.configure(name.get_ref(), variant, &languages).map_err(at_its_table)?;
+            let at_its_table =
+                |error: anyhow::Error| text.error(Some(name.span()), error.to_string());
+            compilers
+                .configure(name.get_ref(), variant, &languages)
+                .map_err(at_its_table)?;
         }
-        let tables = file.problems.iter().map(|(id, options)| (Some(id.span()), options));
+        let tables = file
+            .problems
+            .iter()
+            .map(|(id, options)| (Some(id.span()), options));
         for (span, options) in tables.chain([(None, &file.defaults)]) {
-            let known = options.compiler_names().try_for_each(|name| compilers.named(name).map(drop));
+            let known = options
+                .compiler_names()
+                .try_for_each(|name| compilers.named(name).map(drop));
             known.map_err(|error| text.error(span, error.to_string()))?;
         }
         if file.defaults.ignore_defaults.is_some() {
-            return Err(text.error(None, "`ignore-defaults` belongs in a problem's table, not in [defaults]".into()));
+            return Err(text.error(
+                None,
+                "`ignore-defaults` belongs in a problem's table, not in [defaults]".into(),
+            ));
         }
         let mut reduced_defaults = BTreeMap::new();
         for (id, options) in &file.problems {
@@ -111,11 +143,17 @@ impl Settings {
             reduced_defaults,
             problems_dir: folder(file.problems_dir, "problems")?,
             cases_dir: folder(file.cases_dir, "cases")?,
-            build_time_limit: file.build_time_limit.map_or(Duration::from_secs(60), |time| time.0),
+            build_time_limit: file
+                .build_time_limit
+                .map_or(Duration::from_secs(60), |time| time.0),
             numbered: file.numbered,
             answers: file.answers.map(|path| files::normalized(&root.join(path))),
             sandbox: file.sandbox,
-            sandbox_read: file.sandbox_read.iter().map(|path| place_of(path, root)).collect(),
+            sandbox_read: file
+                .sandbox_read
+                .iter()
+                .map(|path| place_of(path, root))
+                .collect(),
             defaults: file.defaults,
             problems: file.problems,
             languages,
@@ -139,7 +177,9 @@ impl Settings {
     pub fn case_names<'a>(&self, ids: impl IntoIterator<Item = &'a str>) -> Option<&CaseNames> {
         let mut defaults = &self.defaults;
         for id in ids {
-            let Some(own) = self.problems.get(id) else { continue };
+            let Some(own) = self.problems.get(id) else {
+                continue;
+            };
             if own.case_names.is_some() {
                 return own.case_names.as_ref();
             }
@@ -150,18 +190,42 @@ impl Settings {
 
     /// For a loader, too.
     pub fn entry(&self, id: &str) -> Option<&String> {
-        self.problems.get(id).into_iter().chain([self.defaults_for(id)]).find_map(|options| options.entry.as_ref())
+        self.problems
+            .get(id)
+            .into_iter()
+            .chain([self.defaults_for(id)])
+            .find_map(|options| options.entry.as_ref())
     }
 
     /// A problem's own `compilers` leave nothing to guess.
     pub fn may_guess_calls(&self, id: &str, is_from_jutge: bool) -> bool {
-        is_from_jutge && self.problems.get(id).is_none_or(|own| own.compilers.is_none())
+        is_from_jutge
+            && self
+                .problems
+                .get(id)
+                .is_none_or(|own| own.compilers.is_none())
     }
 
     /// Those that are for every compiler, or for this one.
-    pub fn overrides_for<'a>(&self, compiler: Option<&str>, all: &[&'a Override]) -> Vec<&'a Override> {
-        let is_meant = |name: &String| self.compilers.named(name).is_ok_and(|it| Some(it.compiler_name()) == compiler);
-        all.iter().copied().filter(|entry| entry.compilers.as_ref().is_none_or(|it| it.iter().any(is_meant))).collect()
+    pub fn overrides_for<'a>(
+        &self,
+        compiler: Option<&str>,
+        all: &[&'a Override],
+    ) -> Vec<&'a Override> {
+        let is_meant = |name: &String| {
+            self.compilers
+                .named(name)
+                .is_ok_and(|it| Some(it.compiler_name()) == compiler)
+        };
+        all.iter()
+            .copied()
+            .filter(|entry| {
+                entry
+                    .compilers
+                    .as_ref()
+                    .is_none_or(|it| it.iter().any(is_meant))
+            })
+            .collect()
     }
 
     /// `None` for a file in no known language.
@@ -193,7 +257,10 @@ impl Text {
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let number = before.matches('\n').count() + 1;
         let line = self.0[start..].lines().next().unwrap_or_default();
-        anyhow!("{FILE_NAME}:{number}: {message}\n  {number} | {}", visible::brief(line, 120))
+        anyhow!(
+            "{FILE_NAME}:{number}: {message}\n  {number} | {}",
+            visible::brief(line, 120)
+        )
     }
 
     /// A later format's unknown keys are no typos, so its number is looked at first.
@@ -203,7 +270,10 @@ impl Text {
             format: Spanned<u32>,
         }
         let format = toml::from_str::<Version>(&self.0).ok()?.format;
-        let message = format!("this judge reads format {FORMAT}, not {}; a newer one may be needed", format.get_ref());
+        let message = format!(
+            "this judge reads format {FORMAT}, not {}; a newer one may be needed",
+            format.get_ref()
+        );
         (*format.get_ref() != FORMAT).then(|| self.error(Some(format.span()), message))
     }
 }
@@ -217,9 +287,16 @@ fn place_of(path: &Path, root: &Path) -> PathBuf {
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`" around the nearest name.
 fn with_nearest(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), quoted.next()) {
-        (["unknown", "field"], Some(wrong)) => format!("unknown key `{wrong}`{}", words::nearest(wrong, quoted)),
-        (["unknown", "variant"], Some(wrong)) => format!("unknown value `{wrong}`{}", words::nearest(wrong, quoted)),
+    match (
+        message.split(' ').take(2).collect::<Vec<_>>().as_slice(),
+        quoted.next(),
+    ) {
+        (["unknown", "field"], Some(wrong)) => {
+            format!("unknown key `{wrong}`{}", words::nearest(wrong, quoted))
+        }
+        (["unknown", "variant"], Some(wrong)) => {
+            format!("unknown value `{wrong}`{}", words::nearest(wrong, quoted))
+        }
         _ => message.trim_end().to_owned(),
     }
 }
@@ -230,12 +307,21 @@ pub fn parse_checker(text: &str) -> Result<Checker, String> {
     // A word needs no quotes, which the shell would take anyway.
     let plain_options = options.split(',').map(|option| {
         let (key, value) = option.split_once('=')?;
-        Some((key.trim().to_owned(), value.parse().unwrap_or_else(|_| toml::Value::String(value.replace("\\n", "\n")))))
+        Some((
+            key.trim().to_owned(),
+            value
+                .parse()
+                .unwrap_or_else(|_| toml::Value::String(value.replace("\\n", "\n"))),
+        ))
     });
     let mut table = match format!("{{{options}}}").parse::<toml::Value>() {
         Ok(toml::Value::Table(table)) => table,
-        _ => plain_options.collect::<Option<_>>().ok_or("options are written as in epsilon,absolute=1e-4")?,
+        _ => plain_options
+            .collect::<Option<_>>()
+            .ok_or("options are written as in epsilon,absolute=1e-4")?,
     };
     table.insert("kind".into(), kind.into());
-    table.try_into().map_err(|error: toml::de::Error| with_nearest(error.message()))
+    table
+        .try_into()
+        .map_err(|error: toml::de::Error| with_nearest(error.message()))
 }

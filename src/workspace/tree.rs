@@ -34,7 +34,10 @@ pub struct Fault {
 impl Folder {
     /// A folder that does not exist is empty. What a killed command left half written is removed on the way.
     pub fn read(top: &Path, skip: impl Fn(&Path) -> bool) -> Result<Self> {
-        let mut open = vec![Self { path: top.to_owned(), ..Self::default() }];
+        let mut open = vec![Self {
+            path: top.to_owned(),
+            ..Self::default()
+        }];
         if !top.exists() {
             return Ok(open.remove(0));
         }
@@ -42,24 +45,42 @@ impl Folder {
             if partial::is_partial(entry.file_name()) {
                 partial::sweep(entry.path());
             }
-            let is_skipped_folder =
-                || entry.file_type().is_dir() && (skip(entry.path()) || files::is_generated_folder(entry.path()));
+            let is_skipped_folder = || {
+                entry.file_type().is_dir()
+                    && (skip(entry.path()) || files::is_generated_folder(entry.path()))
+            };
             !files::is_litter(entry.file_name()) && !is_skipped_folder()
         };
-        for entry in WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_wanted) {
-            let depth = entry.as_ref().map_or_else(walkdir::Error::depth, walkdir::DirEntry::depth);
+        for entry in WalkDir::new(top)
+            .follow_links(true)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(is_wanted)
+        {
+            let depth = entry
+                .as_ref()
+                .map_or_else(walkdir::Error::depth, walkdir::DirEntry::depth);
             close_down_to(&mut open, depth.max(1));
             let last = open.len() - 1;
             match entry {
                 Err(error) => open[last].faults.extend(Fault::of(&error, top)),
-                Ok(entry) if entry.file_type().is_file() => open[last].files.push(entry.into_path()),
-                Ok(entry) if !entry.file_type().is_dir() => {
-                    open[last].faults.push(Fault { path: entry.into_path(), why: "it is not a regular file".into() })
+                Ok(entry) if entry.file_type().is_file() => {
+                    open[last].files.push(entry.into_path())
                 }
+                Ok(entry) if !entry.file_type().is_dir() => open[last].faults.push(Fault {
+                    path: entry.into_path(),
+                    why: "it is not a regular file".into(),
+                }),
                 Ok(entry) if depth > MAX_DEPTH => {
-                    bail!("{} is over the limit of {MAX_DEPTH} folders deep", entry.path().display())
+                    bail!(
+                        "{} is over the limit of {MAX_DEPTH} folders deep",
+                        entry.path().display()
+                    )
                 }
-                Ok(entry) => open.push(Self { path: entry.into_path(), ..Self::default() }),
+                Ok(entry) => open.push(Self {
+                    path: entry.into_path(),
+                    ..Self::default()
+                }),
             }
         }
         close_down_to(&mut open, 1);
@@ -68,8 +89,10 @@ impl Folder {
 
     fn sorted(mut self) -> Self {
         self.files.sort_by(|left, right| natural(left, right));
-        self.folders.sort_by(|left, right| natural(&left.path, &right.path));
-        self.faults.sort_by(|left, right| natural(&left.path, &right.path));
+        self.folders
+            .sort_by(|left, right| natural(&left.path, &right.path));
+        self.faults
+            .sort_by(|left, right| natural(&left.path, &right.path));
         self
     }
 
@@ -78,12 +101,17 @@ impl Folder {
     }
 
     pub fn file(&self, name: &str) -> Option<&PathBuf> {
-        self.with_stem(Path::new(name).file_stem()?).find(|file| file.ends_with(name))
+        self.with_stem(Path::new(name).file_stem()?)
+            .find(|file| file.ends_with(name))
     }
 
-    pub fn with_stem<'a>(&'a self, stem: &OsStr) -> impl Iterator<Item = &'a PathBuf> + Clone + use<'a> {
+    pub fn with_stem<'a>(
+        &'a self,
+        stem: &OsStr,
+    ) -> impl Iterator<Item = &'a PathBuf> + Clone + use<'a> {
         let length = stem.len();
-        self.named_after(stem).filter(move |file| file.file_stem().is_some_and(|own| own.len() == length))
+        self.named_after(stem)
+            .filter(move |file| file.file_stem().is_some_and(|own| own.len() == length))
     }
 
     /// The files with this stem, and those that have one more extension, as `1.JDK.ops` has after `1`.
@@ -93,21 +121,33 @@ impl Folder {
             for (index, file) in self.files.iter().enumerate() {
                 let own = file.file_stem().unwrap_or_default();
                 let shorter = Path::new(own).file_stem().filter(|shorter| *shorter != own);
-                [own].into_iter().chain(shorter).for_each(|it| by_stem.entry(it.to_owned()).or_default().push(index));
+                [own]
+                    .into_iter()
+                    .chain(shorter)
+                    .for_each(|it| by_stem.entry(it.to_owned()).or_default().push(index));
             }
             by_stem
         });
-        by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index])
+        by_stem
+            .get(stem)
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.files[index])
     }
 
     pub fn folder(&self, name: &str) -> Option<&Self> {
-        let index = self.folders.binary_search_by(|folder| natural(&folder.path, name.as_ref())).ok()?;
+        let index = self
+            .folders
+            .binary_search_by(|folder| natural(&folder.path, name.as_ref()))
+            .ok()?;
         Some(&self.folders[index]).filter(|folder| folder.path.ends_with(name))
     }
 
     /// This folder and all below it.
     pub fn walk(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.folders.iter().flat_map(Self::walk)).collect()
+        std::iter::once(self)
+            .chain(self.folders.iter().flat_map(Self::walk))
+            .collect()
     }
 }
 
@@ -140,10 +180,17 @@ impl Fault {
             }
             Some(cause) => cause.to_string(),
         };
-        (path == top || !files::is_litter(path.file_name()?)).then(|| Self { path: path.to_owned(), why })
+        (path == top || !files::is_litter(path.file_name()?)).then(|| Self {
+            path: path.to_owned(),
+            why,
+        })
     }
 
     pub fn message(&self, root: &Path) -> String {
-        format!("cannot read {}: {}", files::shown(&self.path, root), self.why)
+        format!(
+            "cannot read {}: {}",
+            files::shown(&self.path, root),
+            self.why
+        )
     }
 }

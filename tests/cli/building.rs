@@ -7,9 +7,12 @@ use crate::project::{ADD_SH, Project};
 const FIVE_RS: &str = "fn main() { println!(\"5\") }";
 
 pub fn manifest(targets: &[&str]) -> String {
-    let bins = targets
-        .iter()
-        .map(|path| format!("[[bin]]\nname = \"{}\"\npath = \"{path}\"\n", path.replace(['/', '.'], "-")));
+    let bins = targets.iter().map(|path| {
+        format!(
+            "[[bin]]\nname = \"{}\"\npath = \"{path}\"\n",
+            path.replace(['/', '.'], "-")
+        )
+    });
     format!(
         "[package]\nname = \"problems\"\nversion = \"0.1.0\"\nedition = \"2024\"\n[workspace]\n{}",
         bins.collect::<String>()
@@ -19,7 +22,12 @@ pub fn manifest(targets: &[&str]) -> String {
 pub fn edit_keeping_the_time(project: &Project, name: &str, from: &str, to: &str) {
     let modified = project.path(name).metadata().unwrap().modified().unwrap();
     project.write(name, project.read(name).replace(from, to));
-    File::options().write(true).open(project.path(name)).unwrap().set_modified(modified).unwrap();
+    File::options()
+        .write(true)
+        .open(project.path(name))
+        .unwrap()
+        .set_modified(modified)
+        .unwrap();
 }
 
 /// A compiler that notes each call, and makes a script of its source.
@@ -33,12 +41,24 @@ fn toy_language(project: &Project, flag: &str) {
 #[test]
 fn a_syntax_error_is_ce_never_the_old_program() {
     let project = Project::with("lone.rs", FIVE_RS);
-    project.write("problems/Cargo.toml", manifest(&["p/target.rs", "q/s.rs"])).write("problems/p/target.rs", FIVE_RS);
-    project.write("problems/q/s.rs", FIVE_RS).case("q/1", "", "5\n").run("").is("AC");
+    project
+        .write("problems/Cargo.toml", manifest(&["p/target.rs", "q/s.rs"]))
+        .write("problems/p/target.rs", FIVE_RS);
+    project
+        .write("problems/q/s.rs", FIVE_RS)
+        .case("q/1", "", "5\n")
+        .run("")
+        .is("AC");
 
-    let report =
-        project.write("problems/p/lone.rs", "fn main() {").write("problems/p/target.rs", "\nfn main() { x }").run("");
-    report.gives("lone.rs:CE target.rs:CE s.rs:AC").exits(1).says("unclosed delimiter").says("cannot find value `x`");
+    let report = project
+        .write("problems/p/lone.rs", "fn main() {")
+        .write("problems/p/target.rs", "\nfn main() { x }")
+        .run("");
+    report
+        .gives("lone.rs:CE target.rs:CE s.rs:AC")
+        .exits(1)
+        .says("unclosed delimiter")
+        .says("cannot find value `x`");
     assert_eq!(
         report.solutions()[1]["detail"]["location"],
         serde_json::json!({ "path": "problems/p/target.rs", "line": 2, "column": 13 })
@@ -48,9 +68,14 @@ fn a_syntax_error_is_ce_never_the_old_program() {
 #[test]
 fn an_edited_header_is_rebuilt() {
     needs!("g++ --version");
-    let project =
-        Project::with("s.cc", "#include <cstdio>\n#include \"../_lib/n.h\"\nint main() { printf(\"%d\\n\", N); }");
-    project.write("problems/_lib/n.h", "#define N 5\n").run("").is("AC");
+    let project = Project::with(
+        "s.cc",
+        "#include <cstdio>\n#include \"../_lib/n.h\"\nint main() { printf(\"%d\\n\", N); }",
+    );
+    project
+        .write("problems/_lib/n.h", "#define N 5\n")
+        .run("")
+        .is("AC");
     edit_keeping_the_time(&project, "problems/_lib/n.h", "5", "6");
     project.run("").is("WA");
 }
@@ -58,7 +83,10 @@ fn an_edited_header_is_rebuilt() {
 #[test]
 fn an_edited_module_is_rebuilt() {
     let project = Project::with("s.rs", "mod n; fn main() { println!(\"{}\", n::N) }");
-    project.write("problems/p/n/mod.rs", "pub const N: u8 = 5;").run("").is("AC");
+    project
+        .write("problems/p/n/mod.rs", "pub const N: u8 = 5;")
+        .run("")
+        .is("AC");
     edit_keeping_the_time(&project, "problems/p/n/mod.rs", "5", "6");
     project.run("").is("WA");
 }
@@ -73,7 +101,9 @@ fn only_a_change_of_source_flag_or_compiler_rebuilds() {
         project.read("../calls").len()
     };
     assert_eq!([calls_after_a_run(), calls_after_a_run()], [1, 1]);
-    project.write("problems/p/s.toy", "echo 5").case("p/2", "", "5\n");
+    project
+        .write("problems/p/s.toy", "echo 5")
+        .case("p/2", "", "5\n");
     assert_eq!(calls_after_a_run(), 1);
     toy_language(&project, "-b");
     assert_eq!(calls_after_a_run(), 2);
@@ -97,7 +127,11 @@ fn cargo_targets_go_by_content_not_by_time() {
     project.run("").is("AC");
     // The target's own new time must not hide the library's old one.
     edit_keeping_the_time(&project, "problems/src/lib.rs", "3", "9");
-    project.write("problems/p/s.rs", project.read("problems/p/s.rs") + "\n").run("").is("WA").says("got 11");
+    project
+        .write("problems/p/s.rs", project.read("problems/p/s.rs") + "\n")
+        .run("")
+        .is("WA")
+        .says("got 11");
 }
 
 #[test]
@@ -108,7 +142,11 @@ fn overflow_is_checked_whatever_the_release_profile_says() {
         "problems/Cargo.toml",
         manifest(&["p/s.rs"]) + "[profile.release]\npanic = 'abort'\noverflow-checks = false\n",
     );
-    project.run("").is("RE").says("attempt to add with overflow").never_says("SIGABRT");
+    project
+        .run("")
+        .is("RE")
+        .says("attempt to add with overflow")
+        .never_says("SIGABRT");
 }
 
 #[test]
@@ -124,16 +162,24 @@ fn a_target_whose_problem_is_gone_is_a_warning() {
 
 #[test]
 fn a_lone_file_that_wants_a_crate_is_told_how() {
-    Project::with("s.rs", "use problems::scan; fn main() {}").run("").is("CE").says("`judge new p` registers it");
+    Project::with("s.rs", "use problems::scan; fn main() {}")
+        .run("")
+        .is("CE")
+        .says("`judge new p` registers it");
 }
 
 #[test]
 fn a_missing_compiler_is_je() {
     let project = Project::with("s.c", "int main() {}");
+    project.write("problems/p/t.sh", ADD_SH).write(
+        "judge.toml",
+        "[languages.c]\nbuild = ['no-such-cc', '{source}', '{exe}']",
+    );
     project
-        .write("problems/p/t.sh", ADD_SH)
-        .write("judge.toml", "[languages.c]\nbuild = ['no-such-cc', '{source}', '{exe}']");
-    project.run("").gives("s.c:JE t.sh:AC").exits(2).says("`no-such-cc` is not installed");
+        .run("")
+        .gives("s.c:JE t.sh:AC")
+        .exits(2)
+        .says("`no-such-cc` is not installed");
 }
 
 #[test]
@@ -141,7 +187,10 @@ fn a_compiler_that_never_ends_is_ce() {
     let project = Project::with("s.toy", "");
     toy_language(project.script("cc", "echo $$ > ../pids; exec sleep 99"), "");
     project
-        .write("judge.toml", format!("build-time-limit = '1s'\n{}", project.read("judge.toml")))
+        .write(
+            "judge.toml",
+            format!("build-time-limit = '1s'\n{}", project.read("judge.toml")),
+        )
         .run("")
         .is("CE")
         .says("did not finish in 1 s");
@@ -151,9 +200,17 @@ fn a_compiler_that_never_ends_is_ce() {
 #[test]
 fn a_damaged_build_cache_is_rebuilt() {
     let project = Project::with("lone.rs", FIVE_RS);
-    project.write("problems/p/s.rs", FIVE_RS).write("problems/Cargo.toml", manifest(&["p/s.rs"])).run("").is("AC");
+    project
+        .write("problems/p/s.rs", FIVE_RS)
+        .write("problems/Cargo.toml", manifest(&["p/s.rs"]))
+        .run("")
+        .is("AC");
     for files in ["-name program", "-type f"] {
-        project.shell(&format!("for file in $(find .judge {files}); do echo damaged > $file; done")).exits(0);
+        project
+            .shell(&format!(
+                "for file in $(find .judge {files}); do echo damaged > $file; done"
+            ))
+            .exits(0);
         project.run("--cached").is("AC");
     }
 }
@@ -166,11 +223,17 @@ fn every_header_of_a_program_in_several_files_is_tracked() {
         "#include <cstdio>\n#define HEADER \"../_lib/n.h\"\n#include HEADER\nextern \"C\" int one();\nint main() { printf(\"%d\\n\", N + one()); }",
     );
     project
-        .write("problems/p/one.c", "int one(void) { int new = 1; return new; }")
+        .write(
+            "problems/p/one.c",
+            "int one(void) { int new = 1; return new; }",
+        )
         .write("problems/_lib/n.h", "#define N 4")
         .run("")
         .gives("main.cc:AC");
-    project.write("problems/_lib/n.h", "#define N 5").run("").gives("main.cc:WA");
+    project
+        .write("problems/_lib/n.h", "#define N 5")
+        .run("")
+        .gives("main.cc:WA");
 }
 
 #[test]
@@ -191,9 +254,15 @@ fn what_a_build_script_reads_is_tracked() {
         let project = Project::with("s.rs", "fn main() { println!(\"{}\", env!(\"FILES\")) }");
         let script = "println!(\"cargo::rustc-env=FILES={}\", 4 + std::fs::read_dir(\"_data\").unwrap().count())";
         project
-            .write("problems/build.rs", format!("fn main() {{ {directive} {script} }}"))
+            .write(
+                "problems/build.rs",
+                format!("fn main() {{ {directive} {script} }}"),
+            )
             .write("problems/_data/a", "");
-        project.write("problems/Cargo.toml", manifest(&["p/s.rs"])).run("").is("AC");
+        project
+            .write("problems/Cargo.toml", manifest(&["p/s.rs"]))
+            .run("")
+            .is("AC");
         project.run("").is("AC");
         project.write("problems/_data/b", "").run("").is("WA");
     }
@@ -201,9 +270,14 @@ fn what_a_build_script_reads_is_tracked() {
 
 #[test]
 fn a_variable_that_the_compiler_reads_is_tracked() {
-    let project = Project::with("s.rs", "fn main() { println!(\"{}\", option_env!(\"ANSWER\").unwrap_or(\"5\")) }");
+    let project = Project::with(
+        "s.rs",
+        "fn main() { println!(\"{}\", option_env!(\"ANSWER\").unwrap_or(\"5\")) }",
+    );
     project.run("").is("AC");
-    project.report(project.command("run --json -").env("ANSWER", "6")).is("WA");
+    project
+        .report(project.command("run --json -").env("ANSWER", "6"))
+        .is("WA");
 }
 
 #[test]
@@ -211,7 +285,13 @@ fn a_header_on_the_system_path_or_one_that_appears_is_tracked() {
     needs!("gcc --version");
     let code = "#include <stdio.h>\n#include <n.h>\n#if __has_include(\"local/n.h\")\n#include \"local/n.h\"\n#endif\nint main() { printf(\"%d\\n\", N); }";
     let project = Project::with("s.c", code);
-    let run = || project.report(project.command("run --json -").env("C_INCLUDE_PATH", project.path("lib")));
+    let run = || {
+        project.report(
+            project
+                .command("run --json -")
+                .env("C_INCLUDE_PATH", project.path("lib")),
+        )
+    };
     for (header, content, verdict) in [
         ("lib/n.h", "#define N 5", "AC"),
         ("lib/n.h", "#define N 6", "WA"),
@@ -224,12 +304,26 @@ fn a_header_on_the_system_path_or_one_that_appears_is_tracked() {
 
 #[test]
 fn a_build_script_that_appears_and_its_variables_are_tracked() {
-    let project = Project::with("s.rs", "fn main() { println!(\"{}\", if cfg!(wrong) { 6 } else { 5 }) }");
-    project.write("problems/Cargo.toml", manifest(&["p/s.rs"])).run("").is("AC");
+    let project = Project::with(
+        "s.rs",
+        "fn main() { println!(\"{}\", if cfg!(wrong) { 6 } else { 5 }) }",
+    );
+    project
+        .write("problems/Cargo.toml", manifest(&["p/s.rs"]))
+        .run("")
+        .is("AC");
     let script = "println!(\"cargo::rerun-if-env-changed=CFG\"); println!(\"cargo::rustc-cfg={}\", std::env::var(\"CFG\").unwrap_or(\"wrong\".into()))";
-    project.write("problems/build.rs", format!("fn main() {{ {script} }}")).run("").is("WA");
-    project.report(project.command("run --json -").env("CFG", "right")).is("AC");
-    project.write("problems/build.rs", "fn main() { println!(\"{:900}\", 0); panic!(\"no table\") }");
+    project
+        .write("problems/build.rs", format!("fn main() {{ {script} }}"))
+        .run("")
+        .is("WA");
+    project
+        .report(project.command("run --json -").env("CFG", "right"))
+        .is("AC");
+    project.write(
+        "problems/build.rs",
+        "fn main() { println!(\"{:900}\", 0); panic!(\"no table\") }",
+    );
     project.run("").is("JE").says("no table");
 }
 
@@ -237,8 +331,14 @@ fn a_build_script_that_appears_and_its_variables_are_tracked() {
 fn a_copied_workspace_reads_its_own_data() {
     let code = "fn main() { print!(\"{}\", std::fs::read_to_string(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/_n\")).unwrap()) }";
     let (project, copy) = (Project::with("s.rs", code), Project::empty());
-    project.write("problems/Cargo.toml", manifest(&["p/s.rs"])).write("problems/_n", "5\n").run("").is("AC");
-    project.shell(&format!("cp -Rp . {}", copy.root.display())).exits(0);
+    project
+        .write("problems/Cargo.toml", manifest(&["p/s.rs"]))
+        .write("problems/_n", "5\n")
+        .run("")
+        .is("AC");
+    project
+        .shell(&format!("cp -Rp . {}", copy.root.display()))
+        .exits(0);
     copy.write("problems/_n", "6\n").run("").is("WA");
 }
 
@@ -246,28 +346,46 @@ fn a_copied_workspace_reads_its_own_data() {
 fn a_library_outside_the_root_is_tracked_from_the_first_failed_build() {
     let library = "[package]\nname = 'far'\nversion = '0.1.0'\n[features]\nwrong = []\n";
     let project = Project::with("s.rs", "fn main() {");
+    project.write("../far/Cargo.toml", library).write(
+        "../far/src/lib.rs",
+        "pub const N: u8 = 4 + cfg!(feature = \"wrong\") as u8;",
+    );
     project
-        .write("../far/Cargo.toml", library)
-        .write("../far/src/lib.rs", "pub const N: u8 = 4 + cfg!(feature = \"wrong\") as u8;");
-    project
-        .write("problems/Cargo.toml", manifest(&["p/s.rs"]) + "[dependencies]\nfar.path = '../../far'")
+        .write(
+            "problems/Cargo.toml",
+            manifest(&["p/s.rs"]) + "[dependencies]\nfar.path = '../../far'",
+        )
         .run("")
         .is("CE");
     edit_keeping_the_time(&project, "../far/src/lib.rs", "4", "5");
-    project.write("problems/p/s.rs", "fn main() { println!(\"{}\", far::N) }").run("").is("AC");
-    project.write("../far/Cargo.toml", format!("{library}default = ['wrong']")).run("").is("WA");
+    project
+        .write("problems/p/s.rs", "fn main() { println!(\"{}\", far::N) }")
+        .run("")
+        .is("AC");
+    project
+        .write("../far/Cargo.toml", format!("{library}default = ['wrong']"))
+        .run("")
+        .is("WA");
 }
 
 #[test]
 fn only_a_target_that_requires_a_feature_gets_it() {
     let code = "fn main() { println!(\"{}\", if cfg!(feature = \"x\") { 5 } else { 6 }) }";
     let project = Project::with("a.rs", code);
-    let manifest = manifest(&["p/a.rs", "p/b.rs"]) + "required-features = ['x']\n[features]\nx = []";
-    project.write("problems/p/b.rs", code).write("problems/Cargo.toml", manifest).run("").gives("a.rs:WA b.rs:AC");
+    let manifest =
+        manifest(&["p/a.rs", "p/b.rs"]) + "required-features = ['x']\n[features]\nx = []";
+    project
+        .write("problems/p/b.rs", code)
+        .write("problems/Cargo.toml", manifest)
+        .run("")
+        .gives("a.rs:WA b.rs:AC");
 }
 
 #[test]
 fn a_problem_may_be_a_crate_of_its_own() {
     let project = Project::with("src/main.rs", FIVE_RS);
-    project.write("problems/p/Cargo.toml", manifest(&[])).run("").gives("src/main.rs:AC");
+    project
+        .write("problems/p/Cargo.toml", manifest(&[]))
+        .run("")
+        .gives("src/main.rs:AC");
 }

@@ -6,7 +6,12 @@ use crate::project::{ADD_SH, Project, REPOSITORY};
 /// The names of the cases that really ran.
 fn ran(project: &Project, args: &str) -> String {
     let report = project.run(&format!("--cached {args}"));
-    report.cases().iter().filter(|case| case["cached"] == false).map(|case| case["name"].as_str().unwrap()).collect()
+    report
+        .cases()
+        .iter()
+        .filter(|case| case["cached"] == false)
+        .map(|case| case["name"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -15,8 +20,12 @@ fn each_kind_of_change_is_a_miss() {
         return;
     }
     let project = Project::with("s.toy", ADD_SH);
-    let settings = "[languages.toy]\nextensions = ['toy']\nrun = ['./interpreter', '{source}']\n[defaults]\n";
-    project.case("p/2", "1 1\n", "2\n").script("interpreter", "exec sh \"$1\"").write("judge.toml", settings);
+    let settings =
+        "[languages.toy]\nextensions = ['toy']\nrun = ['./interpreter', '{source}']\n[defaults]\n";
+    project
+        .case("p/2", "1 1\n", "2\n")
+        .script("interpreter", "exec sh \"$1\"")
+        .write("judge.toml", settings);
     assert_eq!([ran(&project, ""), ran(&project, "")], ["12", ""]);
 
     for (file, content, rerun) in [
@@ -31,33 +40,59 @@ fn each_kind_of_change_is_a_miss() {
         ("cases/p/1.cor", "5".into(), "1"),
         ("judge.toml", format!("{settings}memory-limit = 100"), "12"),
         ("problems/p/checker.sh", "echo AC".into(), ""),
-        ("judge.toml", format!("{settings}checker = 'external'"), "12"),
+        (
+            "judge.toml",
+            format!("{settings}checker = 'external'"),
+            "12",
+        ),
         ("problems/p/checker.sh", "echo AC # again".into(), "12"),
     ] {
         project.write(file, content);
-        assert_eq!([ran(&project, ""), ran(&project, "")], [rerun, ""], "after writing {file}");
+        assert_eq!(
+            [ran(&project, ""), ran(&project, "")],
+            [rerun, ""],
+            "after writing {file}"
+        );
     }
     assert_eq!(ran(&project, "--time-scale 2"), "12");
 }
 
 #[test]
 fn a_compiled_solution_depends_on_its_data_files_and_its_checker() {
-    let project = Project::with("s.rs", "fn main() { print!(\"{}\", std::fs::read_to_string(\"n\").unwrap()) }");
+    let project = Project::with(
+        "s.rs",
+        "fn main() { print!(\"{}\", std::fs::read_to_string(\"n\").unwrap()) }",
+    );
     project
         .write("problems/p/files/n", "5\n")
-        .write("problems/p/checker.sh", "cmp -s $2 $3 && echo AC || echo WA")
+        .write(
+            "problems/p/checker.sh",
+            "cmp -s $2 $3 && echo AC || echo WA",
+        )
         .defaults("checker = 'external'");
     assert_eq!([ran(&project, ""), ran(&project, "")], ["1", ""]);
-    project.write("problems/p/files/n", "6\n").run("--cached").is("WA");
-    project.write("problems/p/checker.sh", "echo AC").run("--cached").is("AC");
-    project.write("problems/p/checker.sh", "echo PE").run("--cached").is("PE");
+    project
+        .write("problems/p/files/n", "6\n")
+        .run("--cached")
+        .is("WA");
+    project
+        .write("problems/p/checker.sh", "echo AC")
+        .run("--cached")
+        .is("AC");
+    project
+        .write("problems/p/checker.sh", "echo PE")
+        .run("--cached")
+        .is("PE");
 }
 
 #[test]
 fn only_passes_are_skipped_and_only_on_request() {
     let project = Project::with("s.sh", "");
     project
-        .write("problems/p/s.sh", format!("echo >> {}; echo 5", project.outside("runs")))
+        .write(
+            "problems/p/s.sh",
+            format!("echo >> {}; echo 5", project.outside("runs")),
+        )
         .case("p/2", "", "6\n")
         .judge("");
     assert_eq!(ran(&project, ""), "2");
@@ -70,7 +105,10 @@ fn the_cache_survives_a_fresh_clone_but_not_damage() {
     let project = Project::with("s.rs", "fn main() { println!(\"5\") }");
     project
         .write("problems/p/t.rs", "fn main() { println!(\"5\") }")
-        .write("problems/Cargo.toml", crate::building::manifest(&["p/t.rs"]));
+        .write(
+            "problems/Cargo.toml",
+            crate::building::manifest(&["p/t.rs"]),
+        );
     project.write("problems/p/u.sh", ADD_SH).run("").is("AC");
     let clone = Project::empty();
     clone.copy_in(project.path("."), "");
@@ -90,7 +128,11 @@ fn what_version_0_1_left_is_a_miss() {
         .judge("list")
         .exits(0)
         .says("not judged yet");
-    project.judge("--cached").exits(0).never_says("warning").never_says("cached");
+    project
+        .judge("--cached")
+        .exits(0)
+        .never_says("warning")
+        .never_says("cached");
     assert_eq!(ran(&project, ""), "");
 }
 
@@ -99,8 +141,19 @@ fn skipped_cases_are_marked_in_every_report() {
     let project = Project::with("s.sh", ADD_SH);
     project.judge("").exits(0);
     let mut command = project.command("--cached --junit r.xml --html r.html");
-    project.finish(command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "r.md")).exits(0).says("1 cached");
-    for (file, mark) in [("r.xml", "name=\"cached\""), ("r.html", "AC (cached)"), ("r.md", "1 cached")] {
+    project
+        .finish(
+            command
+                .env("GITHUB_ACTIONS", "true")
+                .env("GITHUB_STEP_SUMMARY", "r.md"),
+        )
+        .exits(0)
+        .says("1 cached");
+    for (file, mark) in [
+        ("r.xml", "name=\"cached\""),
+        ("r.html", "AC (cached)"),
+        ("r.md", "1 cached"),
+    ] {
         assert!(project.read(file).contains(mark), "{file}");
     }
 }
@@ -118,14 +171,20 @@ fn a_pass_that_met_a_save_is_not_remembered() {
         .case("p/2", "", "5\n")
         .run("-j 1")
         .gives_cases("1:WA 2:AC");
-    project.write("problems/p/files/n", "6\n").run("--cached --case 2").is("WA");
+    project
+        .write("problems/p/files/n", "6\n")
+        .run("--cached --case 2")
+        .is("WA");
 }
 
 /// The solution prints what `helper` holds, which is first right and then wrong.
 fn follows_its_helper(project: &Project, helper: &str, content: &str) {
     project.write(helper, content).run("").is("AC");
     assert_eq!(ran(project, ""), "", "{helper}");
-    project.write(helper, content.replace('5', "6")).run("--cached").is("WA");
+    project
+        .write(helper, content.replace('5', "6"))
+        .run("--cached")
+        .is("WA");
 }
 
 #[test]
@@ -133,7 +192,11 @@ fn a_script_that_finds_a_helper_by_its_own_location_depends_on_it() {
     needs!("python3 --version", "node --version");
     let python = "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/../../lib')\nimport helper";
     follows_its_helper(&Project::with("s.py", python), "lib/helper.py", "print(5)");
-    follows_its_helper(&Project::with("s.js", "require('../../lib/helper')"), "lib/helper.js", "console.log(5)");
+    follows_its_helper(
+        &Project::with("s.js", "require('../../lib/helper')"),
+        "lib/helper.js",
+        "console.log(5)",
+    );
 
     let project = Project::with("s.js", "require('./own/step')");
     project.write("problems/p/own/step.js", "require('../../q/lib/helper')");
@@ -142,21 +205,34 @@ fn a_script_that_finds_a_helper_by_its_own_location_depends_on_it() {
 
 #[test]
 fn a_compiled_program_that_finds_data_by_its_own_location_depends_on_it() {
-    let reading = |path: &str| format!("fn main() {{ print!(\"{{}}\", std::fs::read_to_string({path}).unwrap()) }}");
-    let project = Project::with("s.rs", &reading("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/../data/n\")"));
-    project.write("problems/Cargo.toml", crate::building::manifest(&["p/s.rs"]));
+    let reading = |path: &str| {
+        format!("fn main() {{ print!(\"{{}}\", std::fs::read_to_string({path}).unwrap()) }}")
+    };
+    let project = Project::with(
+        "s.rs",
+        &reading("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/../data/n\")"),
+    );
+    project.write(
+        "problems/Cargo.toml",
+        crate::building::manifest(&["p/s.rs"]),
+    );
     follows_its_helper(&project, "data/n", "5\n");
 
     let project = Project::with("s.rs", "");
-    project.write("problems/p/s.rs", reading(&format!("{:?}", project.path("data/n"))));
+    project.write(
+        "problems/p/s.rs",
+        reading(&format!("{:?}", project.path("data/n"))),
+    );
     follows_its_helper(&project, "data/n", "5\n");
 }
 
 #[test]
 fn a_go_program_depends_on_the_packages_of_its_module() {
     needs!("go version");
-    let project =
-        Project::with("s.go", "package main\nimport (\"fmt\"; \"own/lib\")\nfunc main() { fmt.Println(lib.N) }");
+    let project = Project::with(
+        "s.go",
+        "package main\nimport (\"fmt\"; \"own/lib\")\nfunc main() { fmt.Println(lib.N) }",
+    );
     project.write("go.mod", "module own\n");
     follows_its_helper(&project, "lib/lib.go", "package lib\nconst N = 5");
 }
@@ -166,13 +242,26 @@ fn javascript_depends_on_the_package_files_above_it() {
     needs!("node --version");
     let project = Project::with("s.js", "require('fs'); console.log(5)");
     project.run("").is("AC");
-    project.write("package.json", "{ \"type\": \"module\" }").run("--cached").is("RE");
+    project
+        .write("package.json", "{ \"type\": \"module\" }")
+        .run("--cached")
+        .is("RE");
 }
 
 #[test]
 fn a_go_program_depends_on_a_module_that_replaces_another() {
     needs!("go version");
-    let project = Project::with("s.go", "package main\nimport (\"fmt\"; \"lib\")\nfunc main() { fmt.Println(lib.N) }");
-    project.write("problems/p/go.mod", "module p\nrequire lib v0.0.0\nreplace lib => ../../lib\n");
-    follows_its_helper(project.write("lib/go.mod", "module lib\n"), "lib/lib.go", "package lib\nconst N = 5");
+    let project = Project::with(
+        "s.go",
+        "package main\nimport (\"fmt\"; \"lib\")\nfunc main() { fmt.Println(lib.N) }",
+    );
+    project.write(
+        "problems/p/go.mod",
+        "module p\nrequire lib v0.0.0\nreplace lib => ../../lib\n",
+    );
+    follows_its_helper(
+        project.write("lib/go.mod", "module lib\n"),
+        "lib/lib.go",
+        "package lib\nconst N = 5",
+    );
 }

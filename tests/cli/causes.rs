@@ -14,9 +14,15 @@ fn with_problems(count: usize, code: impl Fn(usize) -> String) -> Project {
 #[test]
 fn placeholders_are_one_entry() {
     for placeholder in ["echo 0", "no-such-command", ")"] {
-        let output = with_problems(30, |number| format!("# Problem {number}\n{placeholder}")).judge("-q");
+        let output =
+            with_problems(30, |number| format!("# Problem {number}\n{placeholder}")).judge("-q");
         assert_eq!(
-            output.exits(1).says("29 more solutions; to see one: judge run p1").stdout.matches("rerun").count(),
+            output
+                .exits(1)
+                .says("29 more solutions; to see one: judge run p1")
+                .stdout
+                .matches("rerun")
+                .count(),
             1
         );
     }
@@ -24,15 +30,30 @@ fn placeholders_are_one_entry() {
 
 #[test]
 fn different_causes_stay_apart() {
-    let codes = ["echo 1", "echo 2", "exit 3", "exit 4", "no-such-command", "nor-this-one"];
+    let codes = [
+        "echo 1",
+        "echo 2",
+        "exit 3",
+        "exit 4",
+        "no-such-command",
+        "nor-this-one",
+    ];
     let output = with_problems(codes.len(), |number| codes[number].into()).judge("-q");
-    assert_eq!(output.never_says("same in").stdout.matches("rerun").count(), codes.len());
+    assert_eq!(
+        output.never_says("same in").stdout.matches("rerun").count(),
+        codes.len()
+    );
 }
 
 #[test]
 fn cases_that_crash_on_one_line_are_counted() {
     let project = Project::with("s.sh", "read a b\ncommand-$a");
-    project.case("p/2", "7\n", "").case("p/3", "88\n", "").judge("").says("s.sh on 1 and 2 more").never_says("also");
+    project
+        .case("p/2", "7\n", "")
+        .case("p/3", "88\n", "")
+        .judge("")
+        .says("s.sh on 1 and 2 more")
+        .never_says("also");
     assert_eq!(project.judge("-v").stdout.matches("rerun").count(), 3);
 }
 
@@ -40,7 +61,11 @@ fn cases_that_crash_on_one_line_are_counted() {
 fn hundreds_of_failures_end_in_a_short_summary() {
     let project = with_problems(200, |number| format!("echo {}", number.min(150)));
     let output = project.judge("-q");
-    output.exits(1).says("49 more solutions").says("To see one in full, name it: judge run p").says("200 of 200");
+    output
+        .exits(1)
+        .says("49 more solutions")
+        .says("To see one in full, name it: judge run p")
+        .says("200 of 200");
     assert!(output.stdout.lines().count() < 80, "{}", output.stdout);
     project.judge("run p99").says("expected 1099, got 99");
     assert_eq!(project.judge("-v").stdout.matches("rerun").count(), 200);
@@ -51,7 +76,11 @@ fn a_pe_says_that_loosy_would_accept_it() {
     let project = Project::with("s.sh", "echo '5 '");
     project.run("").is("PE").says("`loosy` would accept this");
     project.run("--checker loosy").is("AC");
-    project.write("problems/p/s.sh", "echo 6").run("").is("WA").never_says("loosy");
+    project
+        .write("problems/p/s.sh", "echo 6")
+        .run("")
+        .is("WA")
+        .never_says("loosy");
 }
 
 #[test]
@@ -71,10 +100,14 @@ fn a_prompt_or_a_debug_line_is_named_only_before_the_right_answer() {
         ("5\n", r"5\nnot found\n", None),
         ("", r"hello\n", None),
     ] {
-        let output =
-            project.case("p/1", "2 3\n", expected).write("problems/p/s.sh", format!("printf '{output}'")).judge("");
+        let output = project
+            .case("p/1", "2 3\n", expected)
+            .write("problems/p/s.sh", format!("printf '{output}'"))
+            .judge("");
         match aside {
-            Some(aside) => output.exits(1).says(&format!("such as \"{aside}\"; remove any prompt")),
+            Some(aside) => output
+                .exits(1)
+                .says(&format!("such as \"{aside}\"; remove any prompt")),
             None => output.exits(1).never_says("prompt"),
         };
     }
@@ -86,9 +119,23 @@ fn an_untouched_starter_is_called_unsolved() {
     let project = Project::with("s.sh", "echo 5");
     project.write("problems/_templates/solution.sh", "read n\necho $n\n");
     for (id, language) in [("own", "sh"), ("usual", "py")] {
-        project.judge(&format!("new {id} --lang {language}")).exits(0);
-        project.case(&format!("{id}/1"), "1\n", "7\n").run(id).is("WA").says("this is an unsolved template");
+        project
+            .judge(&format!("new {id} --lang {language}"))
+            .exits(0);
+        project
+            .case(&format!("{id}/1"), "1\n", "7\n")
+            .run(id)
+            .is("WA")
+            .says("this is an unsolved template");
     }
-    project.write("problems/own/solution.sh", "read n\necho $n$n\n").run("own").is("WA").never_says("unsolved");
-    project.write("problems/usual/solution.py", "raise NotImplementedError").run("usual").is("RE").says("unsolved");
+    project
+        .write("problems/own/solution.sh", "read n\necho $n$n\n")
+        .run("own")
+        .is("WA")
+        .never_says("unsolved");
+    project
+        .write("problems/usual/solution.py", "raise NotImplementedError")
+        .run("usual")
+        .is("RE")
+        .says("unsolved");
 }

@@ -3,13 +3,23 @@
 use crate::project::{ADD_SH, Project, Report};
 
 fn ids(report: &Report) -> String {
-    Vec::from_iter(report.json["problems"].as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap())).join(" ")
+    Vec::from_iter(
+        report.json["problems"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["id"].as_str().unwrap()),
+    )
+    .join(" ")
 }
 
 #[test]
 fn a_source_is_the_problem_that_its_name_or_its_folder_numbers() {
     let project = Project::empty();
-    project.write("Answers.TXT", String::from_iter((1..=300).map(|number| format!("{number}. {number}\n"))));
+    project.write(
+        "Answers.TXT",
+        String::from_iter((1..=300).map(|number| format!("{number}. {number}\n"))),
+    );
     let names = [
         "p001",
         "pe2",
@@ -31,8 +41,16 @@ fn a_source_is_the_problem_that_its_name_or_its_folder_numbers() {
         .write("p999.sh", "");
     let report = project.run("");
     assert_eq!(ids(&report), "1 2 3 4 5 6 7 8 9 999");
-    report.output.exits(0).says("9 solutions passed").says("p001_old.sh is not judged").says("6/plot.sh is not judged");
-    report.output.says("no answer yet").says("291 problems with no solution");
+    report
+        .output
+        .exits(0)
+        .says("9 solutions passed")
+        .says("p001_old.sh is not judged")
+        .says("6/plot.sh is not judged");
+    report
+        .output
+        .says("no answer yet")
+        .says("291 problems with no solution");
     project.run("4").gives("problem-0004.sh:AC");
     project.run("p001_old.sh").is("RE");
     project.run("-C a problem-0004.sh").is("AC");
@@ -53,8 +71,14 @@ fn a_pattern_names_any_other_layout() {
         .write("judge.toml", "numbered = 'days/*.sh'")
         .judge("")
         .refuses("judge.toml:1: expected true, or a pattern with {n}");
-    project.write("judge.toml", "numbered = 'day/{n}.sh'").judge("").refuses("No source has a problem's number");
-    project.write("judge.toml", "answers = 'kye'").judge("").refuses("`answers` names kye, which is not there");
+    project
+        .write("judge.toml", "numbered = 'day/{n}.sh'")
+        .judge("")
+        .refuses("No source has a problem's number");
+    project
+        .write("judge.toml", "answers = 'kye'")
+        .judge("")
+        .refuses("`answers` names kye, which is not there");
 }
 
 #[test]
@@ -68,33 +92,68 @@ fn with_no_list_the_message_says_how_to_make_one() {
             .says("answers.txt")
             .says("judge accept --all");
     }
-    project.write("answers.txt", "# To do\n1.\n").judge("").refuses("judge accept --all");
+    project
+        .write("answers.txt", "# To do\n1.\n")
+        .judge("")
+        .refuses("judge accept --all");
 }
 
 #[test]
 fn a_list_beside_other_cases_is_used_only_when_a_setting_says_so() {
     let project = Project::empty();
-    project.write("p1.sh", "echo 1").write("solutions.txt", "1. 1\n2. 0");
-    project.write("p2/main.sh", ADD_SH).write("p2/a.in", "2 3\n").write("p2/a.out", "5\n");
-    project.run("").gives("main.sh:AC").says("solutions.txt is not used");
-    project.write("judge.toml", "numbered = true").run("").gives_cases("answer:AC a:AC answer:AC");
-    project.judge_with_input("add 1 small --answer 1", "10").exits(0).says("wrote p1_small.inp");
+    project
+        .write("p1.sh", "echo 1")
+        .write("solutions.txt", "1. 1\n2. 0");
+    project
+        .write("p2/main.sh", ADD_SH)
+        .write("p2/a.in", "2 3\n")
+        .write("p2/a.out", "5\n");
+    project
+        .run("")
+        .gives("main.sh:AC")
+        .says("solutions.txt is not used");
+    project
+        .write("judge.toml", "numbered = true")
+        .run("")
+        .gives_cases("answer:AC a:AC answer:AC");
+    project
+        .judge_with_input("add 1 small --answer 1", "10")
+        .exits(0)
+        .says("wrote p1_small.inp");
     project.run("1").gives_cases("answer:AC p1_small:AC");
 }
 
 #[test]
 fn a_labelled_answer_is_wa_with_the_line_that_mends_it() {
     let project = Project::empty();
-    project.write("p1.sh", "echo 'Answer: 233168 (3 ms)'").write("p2.sh", "echo Answer: 0; echo Answer: 42; echo done");
+    project
+        .write("p1.sh", "echo 'Answer: 233168 (3 ms)'")
+        .write("p2.sh", "echo Answer: 0; echo Answer: 42; echo done");
     // The second is the MD5 of 42.
-    project.write("answers.txt", "1. 233168\n2. a1d0c6e83f027327d8461063f4ac58a6\n");
+    project.write(
+        "answers.txt",
+        "1. 233168\n2. a1d0c6e83f027327d8461063f4ac58a6\n",
+    );
     let report = project.run("");
-    let hints =
-        report.cases().iter().map(|case| case["detail"]["hints"][0].as_str().unwrap().to_owned()).collect::<Vec<_>>();
+    let hints = report
+        .cases()
+        .iter()
+        .map(|case| case["detail"]["hints"][0].as_str().unwrap().to_owned())
+        .collect::<Vec<_>>();
     report.is("WA");
-    assert!(hints[0].ends_with(r"extract = 'Answer: (\S+)'") && hints[0] == hints[1], "{hints:?}");
-    project.defaults(hints[0].split_once("write: ").unwrap().1).run("").is("AC");
-    project.write("p1.sh", "echo 233168").run("1").is("WA").says("nothing in the output matches `extract`");
+    assert!(
+        hints[0].ends_with(r"extract = 'Answer: (\S+)'") && hints[0] == hints[1],
+        "{hints:?}"
+    );
+    project
+        .defaults(hints[0].split_once("write: ").unwrap().1)
+        .run("")
+        .is("AC");
+    project
+        .write("p1.sh", "echo 233168")
+        .run("1")
+        .is("WA")
+        .says("nothing in the output matches `extract`");
     project
         .defaults("extract = '(a'")
         .judge("")
@@ -104,7 +163,11 @@ fn a_labelled_answer_is_wa_with_the_line_that_mends_it() {
 #[test]
 fn arguments_reach_the_solution_and_no_helper() {
     let project = Project::with("solution.sh", "[ \"$*\" = '-n p' ] && echo 5");
-    project.write("problems/p/validator.sh", "[ $# = 0 ]").defaults("args = ['-n', '{id}']").run("").is("AC");
+    project
+        .write("problems/p/validator.sh", "[ $# = 0 ]")
+        .defaults("args = ['-n', '{id}']")
+        .run("")
+        .is("AC");
     project.judge("check").exits(0);
     project.judge("exec p").exits(0).says("5");
     project.defaults("args = ['-n']").run("--cached").is("RE");
@@ -113,9 +176,14 @@ fn arguments_reach_the_solution_and_no_helper() {
 #[test]
 fn a_timeout_under_the_default_limit_says_how_to_raise_it() {
     let project = Project::empty();
-    project.write("p1.sh", "while :; do :; done").write("answers.txt", "1. 1");
+    project
+        .write("p1.sh", "while :; do :; done")
+        .write("answers.txt", "1. 1");
     project.run("").is("TLE").says("time-limit = \"60s\"");
-    project.run("--time-limit 100ms").is("TLE").never_says("default limit");
+    project
+        .run("--time-limit 100ms")
+        .is("TLE")
+        .never_says("default limit");
 }
 
 #[test]
@@ -125,11 +193,22 @@ fn a_new_problem_is_named_as_its_neighbours_are() {
         .write("answers.txt", "")
         .write("py/euler_009_triplet.py", "print(9)")
         .write("src/p9.rs", "pub fn solve() -> u8 { 9 }");
-    project.judge("new 57 --lang py").exits(0).says("wrote py/euler_057.py").says("judge run 57");
-    project.judge("new 57 --lang py").refuses("py/euler_057.py is there already");
-    project.judge("new 58 --lang rs").exits(0).says("wrote src/p58.rs");
+    project
+        .judge("new 57 --lang py")
+        .exits(0)
+        .says("wrote py/euler_057.py")
+        .says("judge run 57");
+    project
+        .judge("new 57 --lang py")
+        .refuses("py/euler_057.py is there already");
+    project
+        .judge("new 58 --lang rs")
+        .exits(0)
+        .says("wrote src/p58.rs");
     project.judge("run 58").exits(2).says("printed 0 in");
-    project.judge("new sum").refuses("a collection's are numbers");
+    project
+        .judge("new sum")
+        .refuses("a collection's are numbers");
 }
 
 #[test]
@@ -149,7 +228,12 @@ fn commands_find_the_list_from_a_folder_below_it() {
 #[test]
 fn init_gives_a_collection_only_its_workflow() {
     let project = Project::empty();
-    project.write("answers.txt", "1. 1\n").write("p1.sh", "echo 1").judge("init").exits(0).says("judge.yml");
+    project
+        .write("answers.txt", "1. 1\n")
+        .write("p1.sh", "echo 1")
+        .judge("init")
+        .exits(0)
+        .says("judge.yml");
     assert_eq!(project.snapshot().len(), 3);
     project.run("").gives("p1.sh:AC");
 }

@@ -7,9 +7,10 @@ const MANIFEST: &str = "[package]\nname = 'my-euler'\nedition = '2021'\n";
 /// Problem N's answer is N.
 fn collection(files: &[(&str, &str)]) -> Project {
     let project = Project::empty();
-    project
-        .write("Cargo.toml", MANIFEST)
-        .write("answers.txt", String::from_iter((1..10).map(|n| format!("{n}. {n}\n"))));
+    project.write("Cargo.toml", MANIFEST).write(
+        "answers.txt",
+        String::from_iter((1..10).map(|n| format!("{n}. {n}\n"))),
+    );
     for (name, code) in files {
         project.write(name, code);
     }
@@ -28,18 +29,36 @@ fn private_modules_use_the_crate_s_helpers_macros_and_dependencies() {
                 "src/problems/mod.rs",
                 "mod p001; mod p002; mod p003; pub fn all() { p001::solve(); p002::run(); p003::main() }",
             ),
-            ("src/problems/p001.rs", "pub fn solve() -> u8 { crate::primes::first() - 1 }"),
-            ("src/problems/p002.rs", "pub fn run() { print!(\"{}\", two!()) }"),
-            ("src/problems/p003.rs", "pub fn main() { println!(\"{}\", super::p001::solve() + numbers::TWO) }"),
-            ("numbers/Cargo.toml", "[package]\nname = 'numbers'\nedition = '2021'\n"),
+            (
+                "src/problems/p001.rs",
+                "pub fn solve() -> u8 { crate::primes::first() - 1 }",
+            ),
+            (
+                "src/problems/p002.rs",
+                "pub fn run() { print!(\"{}\", two!()) }",
+            ),
+            (
+                "src/problems/p003.rs",
+                "pub fn main() { println!(\"{}\", super::p001::solve() + numbers::TWO) }",
+            ),
+            (
+                "numbers/Cargo.toml",
+                "[package]\nname = 'numbers'\nedition = '2021'\n",
+            ),
             ("numbers/src/lib.rs", "pub const TWO: u8 = 2;"),
         ]);
         project.write(
             "Cargo.toml",
-            format!("{}[dependencies]\nnumbers.path = 'numbers'\n", MANIFEST.replace("2021", edition)),
+            format!(
+                "{}[dependencies]\nnumbers.path = 'numbers'\n",
+                MANIFEST.replace("2021", edition)
+            ),
         );
         let before = project.snapshot();
-        project.run("").gives("p001.rs:AC p002.rs:AC p003.rs:AC").exits(0);
+        project
+            .run("")
+            .gives("p001.rs:AC p002.rs:AC p003.rs:AC")
+            .exits(0);
         assert_eq!(project.snapshot(), before);
         project
             .write("numbers/src/lib.rs", "pub const TWO: u8 = 3;")
@@ -54,14 +73,29 @@ fn private_modules_use_the_crate_s_helpers_macros_and_dependencies() {
 
 #[test]
 fn all_the_modules_take_one_run_of_the_compiler() {
-    let project = collection(&[("src/lib.rs", &String::from_iter((1..10).map(|n| format!("pub mod p{n};"))))]);
+    let project = collection(&[(
+        "src/lib.rs",
+        &String::from_iter((1..10).map(|n| format!("pub mod p{n};"))),
+    )]);
     for n in 1..10 {
-        project.write(&format!("src/p{n}.rs"), format!("pub fn solve() -> u8 {{ {n} }}"));
+        project.write(
+            &format!("src/p{n}.rs"),
+            format!("pub fn solve() -> u8 {{ {n} }}"),
+        );
     }
     let log = project.outside("log");
-    project.script(".rustc", &format!("case \"$*\" in *lib.rs*) echo >> {log};; esac; exec rustc \"$@\""));
+    project.script(
+        ".rustc",
+        &format!("case \"$*\" in *lib.rs*) echo >> {log};; esac; exec rustc \"$@\""),
+    );
     for _ in 0..2 {
-        project.report(project.command("run --json -").env("RUSTC", project.path(".rustc"))).is("AC");
+        project
+            .report(
+                project
+                    .command("run --json -")
+                    .env("RUSTC", project.path(".rustc")),
+            )
+            .is("AC");
     }
     assert_eq!(std::fs::read_to_string(log).unwrap(), "\n");
 }
@@ -75,46 +109,84 @@ fn a_module_that_fails_in_any_way_takes_down_only_its_users() {
         ("src/util.rs", "pub fn four() -> u8 {\n \"4\" }"),
         ("src/p1.rs", "pub fn solve() -> u8 { crate::one() }"),
         ("src/p2.rs", "pub fn solve() -> u8 { 2 "),
-        ("src/p3.rs", "pub fn solve() -> u8 { 3 }\nfn unused() { let text = String::new(); drop(text); drop(text) }"),
-        ("src/p4.rs", "use crate::util::*;\npub fn solve() -> u8 { four() }"),
+        (
+            "src/p3.rs",
+            "pub fn solve() -> u8 { 3 }\nfn unused() { let text = String::new(); drop(text); drop(text) }",
+        ),
+        (
+            "src/p4.rs",
+            "use crate::util::*;\npub fn solve() -> u8 { four() }",
+        ),
         ("src/p5.rs", "pub fn solve() -> u8 {\n panic!(\"oops\") }"),
         ("src/p6.rs", "pub fn solve() -> u8 { loop {} }"),
-        ("src/p7.rs", "extern \"C\" { fn nowhere() -> u8; }\npub fn solve() -> u8 { unsafe { nowhere() } }"),
+        (
+            "src/p7.rs",
+            "extern \"C\" { fn nowhere() -> u8; }\npub fn solve() -> u8 { unsafe { nowhere() } }",
+        ),
         ("src/p8.rs", "pub fn solve() -> Vec<u8> { vec![8] }"),
         ("src/p9.rs", "pub fn solve() -> u8 { 9 }"),
     ]);
     let report = project.run("--time-limit 300ms");
-    let output = report.gives("p1.rs:AC p2.rs:CE p3.rs:CE p4.rs:CE p5.rs:RE p6.rs:TLE p7.rs:CE p8.rs:CE p9.rs:AC");
-    output.says("--> src/p3.rs:2:").says("it uses src/util.rs, which does not compile").says("--> src/util.rs:2:");
-    output.says("panicked at src/p5.rs:2:").says("--> src/p8.rs:1").never_says("entry of").never_says("include!");
-    project.write("src/util.rs", "pub fn four() -> u8 { 4 }").run("1 4").is("AC");
+    let output = report
+        .gives("p1.rs:AC p2.rs:CE p3.rs:CE p4.rs:CE p5.rs:RE p6.rs:TLE p7.rs:CE p8.rs:CE p9.rs:AC");
+    output
+        .says("--> src/p3.rs:2:")
+        .says("it uses src/util.rs, which does not compile")
+        .says("--> src/util.rs:2:");
+    output
+        .says("panicked at src/p5.rs:2:")
+        .says("--> src/p8.rs:1")
+        .never_says("entry of")
+        .never_says("include!");
+    project
+        .write("src/util.rs", "pub fn four() -> u8 { 4 }")
+        .run("1 4")
+        .is("AC");
 }
 
 #[test]
 fn a_dependency_that_no_longer_compiles_takes_down_only_its_users() {
     let project = collection(&[
-        ("Cargo.toml", &format!("{MANIFEST}[dependencies]\nold.path = 'old'\n")),
-        ("old/Cargo.toml", "[package]\nname = 'old'\nedition = '2021'\n"),
+        (
+            "Cargo.toml",
+            &format!("{MANIFEST}[dependencies]\nold.path = 'old'\n"),
+        ),
+        (
+            "old/Cargo.toml",
+            "[package]\nname = 'old'\nedition = '2021'\n",
+        ),
         ("old/src/lib.rs", "pub const TWO: u8 = \"2\";"),
         ("src/main.rs", "mod p1; mod p2; fn main() {}"),
         ("src/p1.rs", "pub fn solve() -> u8 { 1 }"),
         ("src/p2.rs", "use old::*; pub fn solve() -> u8 { TWO }"),
     ]);
     for _ in 0..2 {
-        project.run("").gives("p1.rs:AC p2.rs:CE").says("--> old/src/lib.rs:1:");
+        project
+            .run("")
+            .gives("p1.rs:AC p2.rs:CE")
+            .says("--> old/src/lib.rs:1:");
     }
-    project.write("old/src/lib.rs", "pub const TWO: u8 = 2;").run("").is("AC");
+    project
+        .write("old/src/lib.rs", "pub const TWO: u8 = 2;")
+        .run("")
+        .is("AC");
 }
 
 #[test]
 fn modules_that_a_macro_declares_outlive_a_broken_one() {
     let all = "macro_rules! all { ($($name:ident)*) => { $(mod $name;)* pub fn all() { $($name::solve();)* } } }\nall!(p1 p2 p3);";
     let project = collection(&[
-        ("src/main.rs", "mod solutions; fn main() { solutions::all() }"),
+        (
+            "src/main.rs",
+            "mod solutions; fn main() { solutions::all() }",
+        ),
         ("src/solutions/mod.rs", all),
         ("src/solutions/p1.rs", "pub fn solve() -> u8 { 1 }"),
         ("src/solutions/p2.rs", "pub fn solve() -> u8 { two }"),
-        ("src/solutions/p3.rs", "pub fn solve() -> u8 { super::p1::solve() + 2 }"),
+        (
+            "src/solutions/p3.rs",
+            "pub fn solve() -> u8 { super::p1::solve() + 2 }",
+        ),
     ]);
     project.run("3").is("AC");
     project.run("").gives("p1.rs:AC p2.rs:CE p3.rs:AC");
@@ -125,12 +197,27 @@ fn a_file_that_no_mod_line_reaches_is_judged_all_the_same() {
     let project = collection(&[
         ("src/lib.rs", "pub const ONE: u8 = 1;"),
         ("src/main.rs", "mod p2; const TWO: u8 = 2; fn main() {}"),
-        ("src/p1.rs", "pub fn solve() -> u8 { crate::ONE * my_euler::ONE }"),
-        ("src/p2.rs", "fn main() { println!(\"{}\", crate::TWO * my_euler::ONE) }"),
+        (
+            "src/p1.rs",
+            "pub fn solve() -> u8 { crate::ONE * my_euler::ONE }",
+        ),
+        (
+            "src/p2.rs",
+            "fn main() { println!(\"{}\", crate::TWO * my_euler::ONE) }",
+        ),
         ("src/more/003.rs", "pub fn solve() -> u8 { crate::ONE + 2 }"),
-        ("src/p4.rs", "fn main() { println!(\"{}\", my_euler::ONE + 3) }"),
-        ("src/bin/5.rs", "fn main() { println!(\"{}\", my_euler::ONE + 4) }"),
-        ("examples/6.rs", "fn main() { println!(\"{}\", my_euler::ONE + 5) }"),
+        (
+            "src/p4.rs",
+            "fn main() { println!(\"{}\", my_euler::ONE + 3) }",
+        ),
+        (
+            "src/bin/5.rs",
+            "fn main() { println!(\"{}\", my_euler::ONE + 4) }",
+        ),
+        (
+            "examples/6.rs",
+            "fn main() { println!(\"{}\", my_euler::ONE + 5) }",
+        ),
         ("src/p7.rs", "pub fn seven() -> u8 { 7 }"),
         ("src/p8.rs", "pub fn solve(limit: u8) -> u8 { limit }"),
     ]);
@@ -139,15 +226,33 @@ fn a_file_that_no_mod_line_reaches_is_judged_all_the_same() {
         .gives("p1.rs:AC p2.rs:AC 003.rs:AC p4.rs:AC 5.rs:AC 6.rs:AC p7.rs:- p8.rs:CE")
         .says("skipped: it has no `main`");
     report.output.says("entry = \"solve(1000)\"");
-    project.write("judge.toml", "problems.7.entry = 'seven()'\nproblems.8.entry = 'solve({id})'").run("7 8").is("AC");
+    project
+        .write(
+            "judge.toml",
+            "problems.7.entry = 'seven()'\nproblems.8.entry = 'solve({id})'",
+        )
+        .run("7 8")
+        .is("AC");
 }
 
 #[test]
 fn overflow_is_as_under_the_crate_s_own_release_profile() {
     let wraps = "pub fn solve() -> u8 { std::hint::black_box(255u8) + 2 }";
     let project = collection(&[("src/lib.rs", "mod p1;"), ("src/p1.rs", wraps)]);
-    project.write("src/bin/p2.rs", format!("{wraps} fn main() {{ println!(\"{{}}\", solve() + 1) }}")).run("").is("AC");
-    project.write("Cargo.toml", format!("{MANIFEST}[profile.release]\noverflow-checks = true\n")).run("").is("RE");
+    project
+        .write(
+            "src/bin/p2.rs",
+            format!("{wraps} fn main() {{ println!(\"{{}}\", solve() + 1) }}"),
+        )
+        .run("")
+        .is("AC");
+    project
+        .write(
+            "Cargo.toml",
+            format!("{MANIFEST}[profile.release]\noverflow-checks = true\n"),
+        )
+        .run("")
+        .is("RE");
     project.remove("Cargo.toml").run("").is("AC");
 }
 
@@ -155,15 +260,27 @@ fn overflow_is_as_under_the_crate_s_own_release_profile() {
 fn members_of_a_workspace_go_by_their_folders_or_their_names() {
     let package = |name: &str| MANIFEST.replace("my-euler", name);
     let project = collection(&[
-        ("Cargo.toml", "[workspace]\nmembers = ['e1', 'second']\nresolver = '2'\n"),
+        (
+            "Cargo.toml",
+            "[workspace]\nmembers = ['e1', 'second']\nresolver = '2'\n",
+        ),
         ("e1/Cargo.toml", &package("first")),
-        ("e1/src/main.rs", "mod helper; fn main() { print!(\"{}\", helper::run()) }"),
-        ("e1/src/helper.rs", "pub fn run() -> String { std::fs::read_to_string(\"data/1.txt\").unwrap() }"),
+        (
+            "e1/src/main.rs",
+            "mod helper; fn main() { print!(\"{}\", helper::run()) }",
+        ),
+        (
+            "e1/src/helper.rs",
+            "pub fn run() -> String { std::fs::read_to_string(\"data/1.txt\").unwrap() }",
+        ),
         ("data/1.txt", "1\n"),
         ("second/Cargo.toml", &package("problem-002")),
         ("second/src/lib.rs", "pub fn solve() -> u8 { 2 }"),
     ]);
-    project.run("").gives("src/main.rs:AC src/lib.rs:AC").exits(0);
+    project
+        .run("")
+        .gives("src/main.rs:AC src/lib.rs:AC")
+        .exits(0);
 }
 
 #[test]
@@ -174,7 +291,10 @@ fn a_crate_of_the_first_edition_runs_its_build_script() {
         ("build.rs", script),
         ("n", "1"),
         ("src/main.rs", "mod p1; fn main() {}"),
-        ("src/p1.rs", "use std::u8; pub fn solve() -> u8 { include!(concat!(env!(\"OUT_DIR\"), \"/n\")) }"),
+        (
+            "src/p1.rs",
+            "use std::u8; pub fn solve() -> u8 { include!(concat!(env!(\"OUT_DIR\"), \"/n\")) }",
+        ),
     ]);
     project.run("").is("AC");
     project.write("n", "2").run("--cached").is("WA");

@@ -26,8 +26,14 @@ fn a_script_finds_files_from_its_own_folder_or_the_root() {
             project.write(&format!("sh/p{number}.sh"), format!("cat {path}"));
         }
         project.run("").is("AC");
-        project.write("data/n.txt", "new").run("--cached").gives("p1.sh:AC p2.sh:WA p3.sh:AC p4.sh:AC");
-        project.write("sh/data/n.txt", "root").run("--cached").is("AC");
+        project
+            .write("data/n.txt", "new")
+            .run("--cached")
+            .gives("p1.sh:AC p2.sh:WA p3.sh:AC p4.sh:AC");
+        project
+            .write("sh/data/n.txt", "root")
+            .run("--cached")
+            .is("AC");
         project.write("sh/parts/3", "c").run("--cached 4").is("WA");
         // By hand, the files of the current folder come first.
         project.judge("exec 1").exits(0).says("hidden");
@@ -46,7 +52,10 @@ fn what_a_solution_writes_never_reaches_the_user_s_files() {
             .write("s/p1.sh", code)
             .write("s/p2.sh", code)
             .write("top.txt", "mine");
-        project.write("s/log.txt", "a\n").write("s/out/old", "").write("s/output.png", "");
+        project
+            .write("s/log.txt", "a\n")
+            .write("s/out/old", "")
+            .write("s/output.png", "");
         let before = project.snapshot();
         project.run("-j1").is("AC");
         assert_eq!(project.snapshot(), before);
@@ -85,14 +94,27 @@ fn a_missing_data_file_says_where_to_put_it() {
 
 #[test]
 fn a_solution_may_use_files_in_place_of_the_streams() {
-    let project = Project::with("files.sh", "read a b < sum.in; echo noise; echo $((a + b)) > sum.out");
+    let project = Project::with(
+        "files.sh",
+        "read a b < sum.in; echo noise; echo $((a + b)) > sum.out",
+    );
     project
-        .write("problems/p/reads_stdin.sh", "read a b; echo $((a + b)) > sum.out")
+        .write(
+            "problems/p/reads_stdin.sh",
+            "read a b; echo $((a + b)) > sum.out",
+        )
         .write("problems/p/prints.sh", "echo 5");
-    project.write("problems/p/files/sum.out", "5\n").write("problems/p/files/sum.in", "0 0\n");
+    project
+        .write("problems/p/files/sum.out", "5\n")
+        .write("problems/p/files/sum.in", "0 0\n");
     project.defaults("input-file = 'sum.in'\noutput-file = 'sum.out'");
-    project.run("").gives("files.sh:AC prints.sh:WA reads_stdin.sh:WA").says("wrote no sum.out");
-    project.judge_with_input("add p --from files.sh", "20 22").exits(0);
+    project
+        .run("")
+        .gives("files.sh:AC prints.sh:WA reads_stdin.sh:WA")
+        .says("wrote no sum.out");
+    project
+        .judge_with_input("add p --from files.sh", "20 22")
+        .exits(0);
     assert_eq!(project.read("cases/p/2.cor"), "42\n");
     project
         .defaults("input-file = '../sum.in'")

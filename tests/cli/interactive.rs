@@ -34,20 +34,30 @@ fn a_right_solution_is_ac_without_expected_files() {
 fn a_wrong_answer_stays_wa_whatever_the_solution_does_next() {
     for ending in ["exit 1", "while :; do :; done", "sleep 99"] {
         let report = game(&format!("while echo 1; read reply; do :; done; {ending}")).run("-j 1");
-        report.gives_cases("1:WA 2:WA").says("the interactor says: too many guesses").says("│ > 1").says("│ < higher");
+        report
+            .gives_cases("1:WA 2:WA")
+            .says("the interactor says: too many guesses")
+            .says("│ > 1")
+            .says("│ < higher");
     }
 }
 
 #[test]
 fn a_crash_is_re_though_the_interactor_then_complains() {
-    game("echo 1; read reply; exit 3").run("").is("RE").says("exited with code 3");
+    game("echo 1; read reply; exit 3")
+        .run("")
+        .is("RE")
+        .says("exited with code 3");
     game("echo 1; read reply").run("").is("WA").says("no guess");
     game("echo 37; read reply; exit 3").run("--case 1").is("RE");
 }
 
 #[test]
 fn a_deadlock_is_tle() {
-    game("read first").run("--case 1 --time-limit 100ms").is("TLE").says("is the output flushed?");
+    game("read first")
+        .run("--case 1 --time-limit 100ms")
+        .is("TLE")
+        .says("is the output flushed?");
 }
 
 #[test]
@@ -75,17 +85,26 @@ fn testlib_game(solution: &str) -> Project {
         .replace("> $3/judgemessage.txt; exit 43", ">&2; exit 1");
     let project = game(solution);
     project.write("problems/p/interactor.sh", interactor);
-    project.write("judge.toml", "[problems.p]\ninteractor = { protocol = 'testlib' }");
+    project.write(
+        "judge.toml",
+        "[problems.p]\ninteractor = { protocol = 'testlib' }",
+    );
     project
 }
 
 #[test]
 fn a_testlib_interactor_answers_by_its_exit_code() {
     testlib_game(BISECT).run("").is("AC");
-    testlib_game("while echo 1; read reply; do :; done").run("").is("WA").says("the interactor says: too many guesses");
+    testlib_game("while echo 1; read reply; do :; done")
+        .run("")
+        .is("WA")
+        .says("the interactor says: too many guesses");
     testlib_game("echo 1; read reply; exit 3").run("").is("RE");
     for (code, verdict) in [(2, "PE"), (3, "JE"), (42, "JE")] {
-        testlib_game(BISECT).write("problems/p/interactor.sh", format!("exit {code}")).run("").is(verdict);
+        testlib_game(BISECT)
+            .write("problems/p/interactor.sh", format!("exit {code}"))
+            .run("")
+            .is(verdict);
     }
 }
 
@@ -93,11 +112,26 @@ fn a_testlib_interactor_answers_by_its_exit_code() {
 #[test]
 fn the_checker_judges_what_a_testlib_interactor_wrote() {
     let project = testlib_game(BISECT);
-    project.write("problems/p/checker.sh", "[ $(cat $2) -le 5 ] || { echo slow >&2; exit 1; }");
-    project.run("").gives_cases("1:AC 2:WA").says("the checker says: slow").says("│ < right");
-    project.remove("problems/p/checker.sh").write("cases/p/1.ans", "4\n").write("cases/p/2.ans", "7\n");
+    project.write(
+        "problems/p/checker.sh",
+        "[ $(cat $2) -le 5 ] || { echo slow >&2; exit 1; }",
+    );
+    project
+        .run("")
+        .gives_cases("1:AC 2:WA")
+        .says("the checker says: slow")
+        .says("│ < right");
+    project
+        .remove("problems/p/checker.sh")
+        .write("cases/p/1.ans", "4\n")
+        .write("cases/p/2.ans", "7\n");
     project.run("--cached").is("AC");
-    project.run("--cached --checker std").gives_cases("1:WA 2:AC");
-    project.write("judge.toml", format!("{}\nchecker = 'std'", project.read("judge.toml")));
+    project
+        .run("--cached --checker std")
+        .gives_cases("1:WA 2:AC");
+    project.write(
+        "judge.toml",
+        format!("{}\nchecker = 'std'", project.read("judge.toml")),
+    );
     project.run("--cached").gives_cases("1:WA 2:AC");
 }

@@ -14,7 +14,10 @@ const CALLS: [&str; 5] = ["rename", "renameat", "renameat2", "unlink", "unlinkat
 fn workspace() -> Project {
     let project = Project::with("solution.sh", "echo 7");
     project
-        .write("judge.toml", "[problems.p]\ngenerate = [{ name = 'made', args = [] }]")
+        .write(
+            "judge.toml",
+            "[problems.p]\ngenerate = [{ name = 'made', args = [] }]",
+        )
         .write("problems/p/reference.sh", ADD_SH)
         .write("problems/p/generator.sh", "echo 20 22")
         .write("cases/p/made-1.in", "1 1\n")
@@ -25,16 +28,31 @@ fn workspace() -> Project {
 
 fn cases(project: &Project) -> BTreeMap<PathBuf, Vec<u8>> {
     let files = project.snapshot().into_iter();
-    files.map(|(path, content)| (path.strip_prefix(&project.root).unwrap().to_owned(), content)).collect()
+    files
+        .map(|(path, content)| {
+            (
+                path.strip_prefix(&project.root).unwrap().to_owned(),
+                content,
+            )
+        })
+        .collect()
 }
 
 /// Returns `None` if the command ended before that call.
 fn killed_at(command: &str, call: &str, count: usize) -> Option<Project> {
     let project = workspace();
     let mut strace = project.command_for("strace");
-    strace.args(["-o", "/dev/null", "-e", &format!("inject=?{call}:signal=KILL:when={count}"), JUDGE]);
+    strace.args([
+        "-o",
+        "/dev/null",
+        "-e",
+        &format!("inject=?{call}:signal=KILL:when={count}"),
+        JUDGE,
+    ]);
     let output = strace.args(command.split(' ')).output().unwrap();
-    wait_until("its supervisors have gone", || project.scratch_folders() == 0);
+    wait_until("its supervisors have gone", || {
+        project.scratch_folders() == 0
+    });
     output.status.code().is_none().then_some(project)
 }
 
@@ -52,7 +70,10 @@ fn is_all_or_nothing(command: &str) {
             project.judge("clean").exits(0);
             project.judge("list").exits(0);
             let found = cases(&project);
-            assert!(found == old || found == new, "killed at a {call}: {found:#?}");
+            assert!(
+                found == old || found == new,
+                "killed at a {call}: {found:#?}"
+            );
         }
     }
     assert!(halves > 0, "no kill came in the middle of the change");
@@ -82,11 +103,17 @@ fn stress_is_all_or_nothing() {
 fn an_edit_after_the_kill_is_kept_when_the_change_is_finished() {
     needs!("strace true");
     let command = "add p 1 --force --input ../given --answer 8";
-    let is_half =
-        |project: &Project| project.read("cases/p/1.inp") == "4 4\n" && project.read("cases/p/1.cor") == "5\n";
-    let mut killed = CALLS.into_iter().flat_map(|call| (1..).map_while(move |count| killed_at(command, call, count)));
+    let is_half = |project: &Project| {
+        project.read("cases/p/1.inp") == "4 4\n" && project.read("cases/p/1.cor") == "5\n"
+    };
+    let mut killed = CALLS
+        .into_iter()
+        .flat_map(|call| (1..).map_while(move |count| killed_at(command, call, count)));
     let project = killed.find(is_half).unwrap();
-    project.write("cases/p/1.cor", "my own\n").judge("list").exits(0);
+    project
+        .write("cases/p/1.cor", "my own\n")
+        .judge("list")
+        .exits(0);
     assert_eq!(project.read("cases/p/1.cor"), "8\n");
     project.shell("grep -r 'my own' .judge/replaced").exits(0);
 }
@@ -96,7 +123,9 @@ fn a_plan_that_came_with_a_repository_changes_nothing_outside_it() {
     let project = workspace();
     let path = serde_json::to_value(std::ffi::OsString::from("../given")).unwrap();
     let plan = serde_json::json!({ "inode": 0, "steps": [{ "path": path, "action": "Write" }] });
-    project.write(".judge/journal/x/plan.json", plan.to_string()).write(".judge/journal/x/0", "theirs");
+    project
+        .write(".judge/journal/x/plan.json", plan.to_string())
+        .write(".judge/journal/x/0", "theirs");
     project.judge("list").refuses("delete that folder");
     assert_eq!(project.read("../given"), "4 4\n");
 }
@@ -104,16 +133,35 @@ fn a_plan_that_came_with_a_repository_changes_nothing_outside_it() {
 #[test]
 fn stress_waits_for_another_writer_and_then_takes_a_free_name() {
     let project = workspace();
-    let lock = File::create(project.write(".judge/cases.lock", "").path(".judge/cases.lock")).unwrap();
+    let lock = File::create(
+        project
+            .write(".judge/cases.lock", "")
+            .path(".judge/cases.lock"),
+    )
+    .unwrap();
     lock.lock().unwrap();
-    let mut stress = project.command("stress p --seed 1 --runs 1").stdout(Stdio::null()).spawn().unwrap();
+    let mut stress = project
+        .command("stress p --seed 1 --runs 1")
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     let has_opened_the_lock = || {
-        let files = std::fs::read_dir(format!("/proc/{}/fd", stress.id())).unwrap().flatten();
-        files.flat_map(|file| file.path().read_link()).any(|file| file.ends_with("cases.lock"))
+        let files = std::fs::read_dir(format!("/proc/{}/fd", stress.id()))
+            .unwrap()
+            .flatten();
+        files
+            .flat_map(|file| file.path().read_link())
+            .any(|file| file.ends_with("cases.lock"))
     };
     wait_until("stress waits for the lock", has_opened_the_lock);
     project.case("p/stress-1", "3 4\n", "7\n");
     drop(lock);
     assert_eq!(stress.wait().unwrap().code(), Some(1));
-    assert_eq!([project.read("cases/p/stress-1.inp"), project.read("cases/p/stress-2.inp")], ["3 4\n", "20 22\n"]);
+    assert_eq!(
+        [
+            project.read("cases/p/stress-1.inp"),
+            project.read("cases/p/stress-2.inp")
+        ],
+        ["3 4\n", "20 22\n"]
+    );
 }

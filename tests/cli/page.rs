@@ -26,7 +26,10 @@ byId("held").contentDocument.open();
 /// Runs `steps` in the project's report, and returns what they put in `seen`.
 fn browse(project: &Project, steps: &str) -> Vec<String> {
     project.judge("--html r.html");
-    project.write("probe.html", project.read("r.html") + &PROBE.replace("STEPS", steps));
+    project.write(
+        "probe.html",
+        project.read("r.html") + &PROBE.replace("STEPS", steps),
+    );
     let output = project.shell(&format!(
         "TMPDIR=$PWD chromium {FLAGS} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile \
          --timeout=120000 --dump-dom \"file://$PWD/probe.html\""
@@ -49,7 +52,11 @@ fn it_needs_no_network_and_spells_out_the_verdicts() {
     let html = project.read("r.html");
     assert!(!html.contains("http:") && !html.contains("https:"));
     assert_eq!(html.matches("src=\"data:image/png;base64,").count(), 3);
-    assert!(html.contains("Presentation error") && html.contains("slowest: ") && !html.contains("Time limit exceeded"));
+    assert!(
+        html.contains("Presentation error")
+            && html.contains("slowest: ")
+            && !html.contains("Time limit exceeded")
+    );
 }
 
 #[test]
@@ -58,15 +65,44 @@ fn the_zoom_shows_the_values_that_were_compared_and_steps_to_wrong_pixels() {
     let steps = "one('.pictures').scrollIntoView(); await until(readout); seen.push(readout());
         for (const key of ['n', 'ArrowLeft', 'p']) await press(key);";
     for (encoding, plain, wrong, [plain_hex, wrong_hex]) in [
-        (RGBA, [0xc8c8, 0x6464, 0x3232, 0x0303], [0xc9c9, 0x6565, 0x3232, 0x0303], ["#c8643203", "#c9653203"]),
-        (DEEP, [0x1234, 0, 0xfedc, 0xffff], [0x1235, 0, 0xfedc, 0xffff], ["#12340000fedc", "#12350000fedc"]),
-        (Encoding { gamma: true, interlaced: true, ..RGB }, [0x6464, 0x9696, 0, 0xffff], BLACK, ["#649600", "#000000"]),
+        (
+            RGBA,
+            [0xc8c8, 0x6464, 0x3232, 0x0303],
+            [0xc9c9, 0x6565, 0x3232, 0x0303],
+            ["#c8643203", "#c9653203"],
+        ),
+        (
+            DEEP,
+            [0x1234, 0, 0xfedc, 0xffff],
+            [0x1235, 0, 0xfedc, 0xffff],
+            ["#12340000fedc", "#12350000fedc"],
+        ),
+        (
+            Encoding {
+                gamma: true,
+                interlaced: true,
+                ..RGB
+            },
+            [0x6464, 0x9696, 0, 0xffff],
+            BLACK,
+            ["#649600", "#000000"],
+        ),
     ] {
         let image = Image::filled(30, 20, plain);
-        let project = drawing(&image.png(encoding), &image.clone().with(7, 9, wrong).with(2, 19, wrong).png(encoding));
+        let project = drawing(
+            &image.png(encoding),
+            &image
+                .clone()
+                .with(7, 9, wrong)
+                .with(2, 19, wrong)
+                .png(encoding),
+        );
         let at = |place: &str| format!("{place}: expected {plain_hex}, got {wrong_hex}");
         let equal = format!("(1, 19): expected {plain_hex}, got {plain_hex} (equal)");
-        assert_eq!(browse(&project, steps), [at("(7, 9)"), at("(2, 19)"), equal, at("(7, 9)")]);
+        assert_eq!(
+            browse(&project, steps),
+            [at("(7, 9)"), at("(2, 19)"), equal, at("(7, 9)")]
+        );
     }
 }
 
@@ -74,11 +110,17 @@ fn the_zoom_shows_the_values_that_were_compared_and_steps_to_wrong_pixels() {
 fn a_cropped_image_has_an_overview() {
     // The tests' encoder hardly compresses grey, so this file is large.
     let image = Image::filled(900, 500, [0x8080, 0x8080, 0x8080, 0xffff]);
-    let project = drawing(&image.png(RGB), &image.clone().with(700, 300, BLACK).png(RGB));
+    let project = drawing(
+        &image.png(RGB),
+        &image.clone().with(700, 300, BLACK).png(RGB),
+    );
     let json = project.run("--html r.html").json;
     assert_eq!(schema::errors(&json), [""; 0]);
     let html = project.read("r.html");
-    assert!(html.contains(r#"viewBox="0 0 900 500""#) && html.contains(r#"<rect x="508" y="108" width="384""#));
+    assert!(
+        html.contains(r#"viewBox="0 0 900 500""#)
+            && html.contains(r#"<rect x="508" y="108" width="384""#)
+    );
 }
 
 #[test]

@@ -7,22 +7,41 @@ const FIVE_C: &str = "#include <stdio.h>\nint main() { puts(\"5\"); }\n";
 
 fn oj_folder() -> Project {
     let project = Project::empty();
-    project.write("a/test/1.in", "2 3\n").write("a/test/1.out", "5\n");
+    project
+        .write("a/test/1.in", "2 3\n")
+        .write("a/test/1.out", "5\n");
     project
 }
 
 #[test]
 fn a_source_that_defines_nothing_or_misspells_main_is_ce() {
     needs!("g++ --version");
-    for (project, folder) in [(Project::with("ann.cc", ""), "problems/p"), (oj_folder(), "a")] {
+    for (project, folder) in [
+        (Project::with("ann.cc", ""), "problems/p"),
+        (oj_folder(), "a"),
+    ] {
         project.write(&format!("{folder}/ann.cc"), FIVE_C);
         for (bob, hint) in [
             ("", "bob.cc has no `main`"),
-            ("#include <cstdio>\nusing namespace std;\n// to do\n", "bob.cc has no `main`"),
-            ("int twice(int n) { return 2 * n; }\nint mian() { return 0; }", "is `mian` meant"),
-            ("int Main(int argc, char **argv) { return 0; }", "is `Main` meant"),
+            (
+                "#include <cstdio>\nusing namespace std;\n// to do\n",
+                "bob.cc has no `main`",
+            ),
+            (
+                "int twice(int n) { return 2 * n; }\nint mian() { return 0; }",
+                "is `mian` meant",
+            ),
+            (
+                "int Main(int argc, char **argv) { return 0; }",
+                "is `Main` meant",
+            ),
         ] {
-            project.write(&format!("{folder}/bob.cc"), bob).run("").gives("ann.cc:AC bob.cc:CE").exits(1).says(hint);
+            project
+                .write(&format!("{folder}/bob.cc"), bob)
+                .run("")
+                .gives("ann.cc:AC bob.cc:CE")
+                .exits(1)
+                .says(hint);
         }
     }
 }
@@ -31,7 +50,10 @@ fn a_source_that_defines_nothing_or_misspells_main_is_ce() {
 fn a_misspelt_main_is_ce_among_several_programs_in_a_searched_folder() {
     needs!("gcc --version");
     let project = oj_folder();
-    project.write("a/ann.c", FIVE_C).write("a/bob.c", "int mian(void) {}").write("a/eve.c", FIVE_C);
+    project
+        .write("a/ann.c", FIVE_C)
+        .write("a/bob.c", "int mian(void) {}")
+        .write("a/eve.c", FIVE_C);
     project.run("").gives("ann.c:AC bob.c:CE eve.c:AC");
 }
 
@@ -45,8 +67,14 @@ fn any_other_source_with_no_main_joins_the_program_and_is_named() {
         .write("problems/p/called.c", "int gain(void) { return 2; }")
         .write("problems/p/data.c", "int two = 2;")
         .write("problems/p/inside.c", "int one = 1;")
-        .write("problems/p/spare.c", "int min(int a, int b) { return a < b ? a : b; }");
-    let (report, named) = (project.run("--html r.html"), "with called.c, data.c, spare.c, inside.c");
+        .write(
+            "problems/p/spare.c",
+            "int min(int a, int b) { return a < b ? a : b; }",
+        );
+    let (report, named) = (
+        project.run("--html r.html"),
+        "with called.c, data.c, spare.c, inside.c",
+    );
     report.gives("ann.c:AC").says(named);
     assert_eq!(report.solutions()[0]["parts"][0], "problems/p/called.c");
     assert!(project.read("r.html").contains(named));
@@ -60,7 +88,12 @@ fn a_module_or_a_template_in_a_searched_folder_is_named() {
     project
         .write("a/main.py", "import maths\nprint(maths.five())")
         .write("a/maths.py", "from deep import *\ndef five(): return FIVE");
-    project.write("a/deep.py", "FIVE = 5").run("").gives("main.py:AC").says("with maths.py").says("a/deep.py");
+    project
+        .write("a/deep.py", "FIVE = 5")
+        .run("")
+        .gives("main.py:AC")
+        .says("with maths.py")
+        .says("a/deep.py");
 
     let project = Project::empty();
     project
@@ -73,8 +106,14 @@ fn a_module_or_a_template_in_a_searched_folder_is_named() {
 #[test]
 fn a_lifetime_before_main_does_not_hide_it() {
     let project = oj_folder();
-    project.write("a/s.rs", "const SIX: &'static str = \"6\"; fn main() { println!(\"{SIX}\") }");
-    project.write("a/t.sh", ADD_SH).run("").gives("s.rs:WA t.sh:AC");
+    project.write(
+        "a/s.rs",
+        "const SIX: &'static str = \"6\"; fn main() { println!(\"{SIX}\") }",
+    );
+    project
+        .write("a/t.sh", ADD_SH)
+        .run("")
+        .gives("s.rs:WA t.sh:AC");
 }
 
 #[test]
@@ -90,36 +129,71 @@ fn every_binary_of_a_problem_s_own_crate_is_a_solution() {
         .write("problems/p/old/way.rs", program(7))
         .write("problems/p/src/bin/fast.rs", program(6))
         .write("problems/p/src/bin/long/main.rs", program(5))
-        .write("problems/p/src/bin/validator.rs", "fn main() { std::process::exit(3) }");
-    project.run("").gives("old/way.rs:WA src/bin/fast.rs:WA src/bin/long/main.rs:AC src/main.rs:AC");
-    project.judge("check").exits(1).says("the validator exited with code 3");
+        .write(
+            "problems/p/src/bin/validator.rs",
+            "fn main() { std::process::exit(3) }",
+        );
+    project
+        .run("")
+        .gives("old/way.rs:WA src/bin/fast.rs:WA src/bin/long/main.rs:AC src/main.rs:AC");
+    project
+        .judge("check")
+        .exits(1)
+        .says("the validator exited with code 3");
 }
 
 #[test]
 fn new_and_import_never_nest_a_crate_in_a_crate() {
-    let (own, five) = ("[package]\nname = 'p'\nedition = '2021'\n", "fn main() { println!(\"5\") }");
+    let (own, five) = (
+        "[package]\nname = 'p'\nedition = '2021'\n",
+        "fn main() { println!(\"5\") }",
+    );
     let project = Project::with("src/main.rs", five);
-    project.write("problems/p/Cargo.toml", own).judge("-C problems/p new p").refuses("no Rust file to register");
-    project.write("problems/p/fast.rs", five).judge("-C problems/p new p").exits(0);
-    assert!(!project.path("problems/Cargo.toml").exists() && project.read("problems/p/Cargo.toml").contains("fast.rs"));
+    project
+        .write("problems/p/Cargo.toml", own)
+        .judge("-C problems/p new p")
+        .refuses("no Rust file to register");
+    project
+        .write("problems/p/fast.rs", five)
+        .judge("-C problems/p new p")
+        .exits(0);
+    assert!(
+        !project.path("problems/Cargo.toml").exists()
+            && project.read("problems/p/Cargo.toml").contains("fast.rs")
+    );
 
     project.judge("-C problems/p/src new q").exits(0);
     project
         .write("../r/judge.toml", "")
         .write("../r/problems/r/Cargo.toml", own)
         .write("../r/problems/r/src/main.rs", five);
-    project.write("../r/cases/r/1.in", "").write("../r/cases/r/1.out", "5\n").judge("import ../r").exits(0);
-    project.run("p r").gives("fast.rs:AC src/main.rs:AC src/main.rs:AC");
+    project
+        .write("../r/cases/r/1.in", "")
+        .write("../r/cases/r/1.out", "5\n")
+        .judge("import ../r")
+        .exits(0);
+    project
+        .run("p r")
+        .gives("fast.rs:AC src/main.rs:AC src/main.rs:AC");
 
-    project.write("problems/bare/Cargo.toml", manifest(&[])).judge("new bare").refuses("write its src/main.rs");
+    project
+        .write("problems/bare/Cargo.toml", manifest(&[]))
+        .judge("new bare")
+        .refuses("write its src/main.rs");
 }
 
 #[test]
 fn problems_that_share_a_folder_get_their_own_cases() {
     let project = Project::empty();
     for round in ["one", "two"] {
-        let file = |name: &str, content: &str| _ = project.write(&format!("{round}/{name}"), content);
-        for (name, content) in [("A.sh", ADD_SH), ("A_slow.sh", ADD_SH), ("B.sh", "echo b"), ("D.sh", "echo d")] {
+        let file =
+            |name: &str, content: &str| _ = project.write(&format!("{round}/{name}"), content);
+        for (name, content) in [
+            ("A.sh", ADD_SH),
+            ("A_slow.sh", ADD_SH),
+            ("B.sh", "echo b"),
+            ("D.sh", "echo d"),
+        ] {
             file(name, content);
         }
         for (case, answer) in [("A_1", "5\n"), ("B_1", "b\n"), ("C_1", "c\n")] {
@@ -127,10 +201,21 @@ fn problems_that_share_a_folder_get_their_own_cases() {
             file(&format!("{case}.out"), answer);
         }
     }
-    project.run("-C one").gives("A.sh:AC A_slow.sh:AC B.sh:AC").exits(0).says("D.sh");
-    project.judge_with_input("add one/B --answer x", "1\n").exits(0);
-    project.run("one/B two/B.sh").gives_cases("B_1:AC B_2:WA B_1:AC");
-    project.write("one/judge.toml", "[problems.one]").run("-C one").gives("A.sh:WA A_slow.sh:WA B.sh:WA D.sh:WA");
+    project
+        .run("-C one")
+        .gives("A.sh:AC A_slow.sh:AC B.sh:AC")
+        .exits(0)
+        .says("D.sh");
+    project
+        .judge_with_input("add one/B --answer x", "1\n")
+        .exits(0);
+    project
+        .run("one/B two/B.sh")
+        .gives_cases("B_1:AC B_2:WA B_1:AC");
+    project
+        .write("one/judge.toml", "[problems.one]")
+        .run("-C one")
+        .gives("A.sh:WA A_slow.sh:WA B.sh:WA D.sh:WA");
 }
 
 #[test]
@@ -140,9 +225,13 @@ fn a_solution_never_stands_in_for_one_of_python_s_own_modules() {
                 assert 'JUDGE_HIDDEN_FILES' not in os.environ\nprint(queue.Queue().qsize() + random.randint(5, 5))";
     let project = Project::empty();
     for id in ["queue", "bisect", "other"] {
-        project.write(&format!("problems/{id}.py"), code).case(&format!("{id}/1"), "", "5\n");
+        project
+            .write(&format!("problems/{id}.py"), code)
+            .case(&format!("{id}/1"), "", "5\n");
     }
-    project.write("problems/shared.py", "if __name__ == '__main__': print(5)").case("shared/1", "", "5\n");
+    project
+        .write("problems/shared.py", "if __name__ == '__main__': print(5)")
+        .case("shared/1", "", "5\n");
     project.run("").is("AC");
 
     // A helper of that name is the user's own choice.
@@ -163,5 +252,11 @@ fn a_solution_never_stands_in_for_one_of_java_s_own_classes() {
         )
     };
     let project = Project::with("Queue.java", &class("Queue", ""));
-    project.write("problems/p/Main.java", class("Main", "Queue<Integer> q = new ArrayDeque<>();")).run("").is("AC");
+    project
+        .write(
+            "problems/p/Main.java",
+            class("Main", "Queue<Integer> q = new ArrayDeque<>();"),
+        )
+        .run("")
+        .is("AC");
 }

@@ -20,17 +20,35 @@ pub struct Encoding {
     pub gamma: bool,
 }
 
-pub const RGB: Encoding = Encoding { color: ColorType::Rgb, deep: false, interlaced: false, gamma: false };
-pub const RGBA: Encoding = Encoding { color: ColorType::Rgba, ..RGB };
+pub const RGB: Encoding = Encoding {
+    color: ColorType::Rgb,
+    deep: false,
+    interlaced: false,
+    gamma: false,
+};
+pub const RGBA: Encoding = Encoding {
+    color: ColorType::Rgba,
+    ..RGB
+};
 pub const DEEP: Encoding = Encoding { deep: true, ..RGBA };
 
 /// First column, first row, column step and row step.
-const ADAM7: [[usize; 4]; 7] =
-    [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
+const ADAM7: [[usize; 4]; 7] = [
+    [0, 0, 8, 8],
+    [4, 0, 8, 8],
+    [0, 4, 4, 8],
+    [2, 0, 4, 4],
+    [0, 2, 2, 4],
+    [1, 0, 2, 2],
+    [0, 1, 1, 2],
+];
 
 impl Image {
     pub fn filled(width: usize, height: usize, pixel: Pixel) -> Self {
-        Self { width, pixels: vec![pixel; width * height] }
+        Self {
+            width,
+            pixels: vec![pixel; width * height],
+        }
     }
 
     pub fn with(mut self, x: usize, y: usize, pixel: Pixel) -> Self {
@@ -41,8 +59,10 @@ impl Image {
     /// All those that lose nothing of this image.
     pub fn encodings(&self) -> Vec<Encoding> {
         let all = |test: fn(&Pixel) -> bool| self.pixels.iter().all(test);
-        let (grey, opaque) =
-            (all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]), all(|pixel| pixel[3] == 0xffff));
+        let (grey, opaque) = (
+            all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]),
+            all(|pixel| pixel[3] == 0xffff),
+        );
         let shallow = all(|pixel| pixel.iter().all(|sample| sample % 257 == 0));
         let colors = [
             (ColorType::Rgba, true),
@@ -51,33 +71,66 @@ impl Image {
             (ColorType::Grayscale, grey && opaque),
             (ColorType::Indexed, true),
         ];
-        let variants = colors.into_iter().filter(|(_, fits)| *fits).flat_map(|(color, _)| {
-            (0..8).map(move |bits| Encoding {
-                color,
-                deep: bits & 1 != 0,
-                interlaced: bits & 2 != 0,
-                gamma: bits & 4 != 0,
+        let variants = colors
+            .into_iter()
+            .filter(|(_, fits)| *fits)
+            .flat_map(|(color, _)| {
+                (0..8).map(move |bits| Encoding {
+                    color,
+                    deep: bits & 1 != 0,
+                    interlaced: bits & 2 != 0,
+                    gamma: bits & 4 != 0,
+                })
+            });
+        variants
+            .filter(|encoding| {
+                if encoding.deep {
+                    encoding.color != ColorType::Indexed
+                } else {
+                    shallow
+                }
             })
-        });
-        variants.filter(|encoding| if encoding.deep { encoding.color != ColorType::Indexed } else { shallow }).collect()
+            .collect()
     }
 
     pub fn png(&self, encoding: Encoding) -> Vec<u8> {
         let height = self.pixels.len() / self.width;
         let (mut palette, mut data) = (Vec::new(), Vec::new());
-        for &[left, top, across, down] in if encoding.interlaced { &ADAM7[..] } else { &[[0, 0, 1, 1]] } {
-            for row in self.pixels.chunks(self.width).skip(top).step_by(down).filter(|_| left < self.width) {
+        for &[left, top, across, down] in if encoding.interlaced {
+            &ADAM7[..]
+        } else {
+            &[[0, 0, 1, 1]]
+        } {
+            for row in self
+                .pixels
+                .chunks(self.width)
+                .skip(top)
+                .step_by(down)
+                .filter(|_| left < self.width)
+            {
                 data.push(0);
-                row.iter().skip(left).step_by(across).for_each(|pixel| encoding.write(pixel, &mut palette, &mut data));
+                row.iter()
+                    .skip(left)
+                    .step_by(across)
+                    .for_each(|pixel| encoding.write(pixel, &mut palette, &mut data));
             }
         }
         let mut info = png::Info::with_size(self.width as u32, height as u32);
         (info.color_type, info.interlaced) = (encoding.color, encoding.interlaced);
-        info.bit_depth = if encoding.deep { BitDepth::Sixteen } else { BitDepth::Eight };
+        info.bit_depth = if encoding.deep {
+            BitDepth::Sixteen
+        } else {
+            BitDepth::Eight
+        };
         info.source_gamma = encoding.gamma.then(|| png::ScaledFloat::new(0.7));
         if encoding.color == ColorType::Indexed {
-            info.palette =
-                Some(palette.iter().flat_map(|pixel: &Pixel| &pixel[..3]).map(|&sample| sample as u8).collect());
+            info.palette = Some(
+                palette
+                    .iter()
+                    .flat_map(|pixel: &Pixel| &pixel[..3])
+                    .map(|&sample| sample as u8)
+                    .collect(),
+            );
             info.trns = Some(palette.iter().map(|pixel| pixel[3] as u8).collect());
         }
         assemble(info, &data)
@@ -92,7 +145,10 @@ impl Encoding {
             ColorType::Rgb => &[0, 1, 2],
             ColorType::Rgba => &[0, 1, 2, 3],
             ColorType::Indexed => {
-                let index = palette.iter().position(|known| known == pixel).unwrap_or(palette.len());
+                let index = palette
+                    .iter()
+                    .position(|known| known == pixel)
+                    .unwrap_or(palette.len());
                 palette.extend((index == palette.len()).then_some(*pixel));
                 return data.push(index.try_into().unwrap());
             }
@@ -105,8 +161,13 @@ impl Encoding {
 
 fn assemble(info: png::Info<'_>, data: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
-    let mut writer = png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap();
-    writer.write_chunk(png::chunk::IDAT, &fdeflate::compress_to_vec(data)).unwrap();
+    let mut writer = png::Encoder::with_info(&mut file, info)
+        .unwrap()
+        .write_header()
+        .unwrap();
+    writer
+        .write_chunk(png::chunk::IDAT, &fdeflate::compress_to_vec(data))
+        .unwrap();
     drop(writer);
     file
 }

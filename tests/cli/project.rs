@@ -37,19 +37,30 @@ macro_rules! needs_a_sandbox {
 /// Only the judge's own refusal counts, so that a broken sandbox fails the tests and does not skip them.
 pub fn has_a_sandbox() -> bool {
     static WORKS: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-    let works = || !Project::with("s.sh", ADD_SH).judge("--sandbox").stderr.contains("cannot start the sandbox");
+    let works = || {
+        !Project::with("s.sh", ADD_SH)
+            .judge("--sandbox")
+            .stderr
+            .contains("cannot start the sandbox")
+    };
     has("the sandbox", *WORKS.get_or_init(works))
 }
 
 pub fn is_available(command: &str) -> bool {
-    let works = Command::new("sh").args(["-c", command]).output().is_ok_and(|output| output.status.success());
+    let works = Command::new("sh")
+        .args(["-c", command])
+        .output()
+        .is_ok_and(|output| output.status.success());
     has(&format!("`{command}`"), works)
 }
 
 /// Says that the test is skipped, unless what it needs works. In CI that is a failure.
 pub fn has(need: &str, works: bool) -> bool {
     if !works {
-        assert!(std::env::var_os("CI").is_none(), "CI requires {need} to work");
+        assert!(
+            std::env::var_os("CI").is_none(),
+            "CI requires {need} to work"
+        );
         say_skipped(need);
     }
     works
@@ -58,7 +69,11 @@ pub fn has(need: &str, works: bool) -> bool {
 pub fn say_skipped(need: &str) {
     let test = std::thread::current();
     // Not `eprintln!`, which the test harness would swallow.
-    let _ = writeln!(std::io::stderr(), "skipped {}: {need} does not work here", test.name().unwrap_or("a test"));
+    let _ = writeln!(
+        std::io::stderr(),
+        "skipped {}: {need} does not work here",
+        test.name().unwrap_or("a test")
+    );
 }
 
 pub struct Project {
@@ -84,18 +99,28 @@ pub struct Report {
 impl Project {
     /// The root is inside a hidden folder, which must make no difference.
     pub fn empty() -> Self {
-        let home =
-            tempfile::Builder::new().prefix(".test").permissions(fs::Permissions::from_mode(0o755)).tempdir().unwrap();
+        let home = tempfile::Builder::new()
+            .prefix(".test")
+            .permissions(fs::Permissions::from_mode(0o755))
+            .tempdir()
+            .unwrap();
         let root = home.path().canonicalize().unwrap().join("root");
         fs::create_dir(&root).unwrap();
         fs::create_dir(home.path().join("tmp")).unwrap();
-        Self { home, root, is_observed: true }
+        Self {
+            home,
+            root,
+            is_observed: true,
+        }
     }
 
     /// A workspace with the problem `p`, whose case `1` is `2 3` and `5`.
     pub fn with(solution: &str, code: &str) -> Self {
         let project = Self::empty();
-        project.write("judge.toml", "").write(&format!("problems/p/{solution}"), code).case("p/1", "2 3\n", "5\n");
+        project
+            .write("judge.toml", "")
+            .write(&format!("problems/p/{solution}"), code)
+            .case("p/1", "2 3\n", "5\n");
         project
     }
 
@@ -122,7 +147,8 @@ impl Project {
     }
 
     pub fn case(&self, name: &str, input: impl AsRef<[u8]>, expected: impl AsRef<[u8]>) -> &Self {
-        self.write(&format!("cases/{name}.inp"), input).write(&format!("cases/{name}.cor"), expected)
+        self.write(&format!("cases/{name}.inp"), input)
+            .write(&format!("cases/{name}.cor"), expected)
     }
 
     pub fn defaults(&self, settings: &str) -> &Self {
@@ -135,7 +161,9 @@ impl Project {
     }
 
     pub fn remove(&self, name: &str) -> &Self {
-        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        fs::remove_file(self.path(name))
+            .or_else(|_| fs::remove_dir_all(self.path(name)))
+            .unwrap();
         self
     }
 
@@ -145,7 +173,15 @@ impl Project {
 
     pub fn copy_in(&self, from: impl AsRef<Path>, to: &str) -> &Self {
         fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
-        assert!(Command::new("cp").arg("-R").arg(from.as_ref()).arg(self.path(to)).status().unwrap().success());
+        assert!(
+            Command::new("cp")
+                .arg("-R")
+                .arg(from.as_ref())
+                .arg(self.path(to))
+                .status()
+                .unwrap()
+                .success()
+        );
         self
     }
 
@@ -164,11 +200,19 @@ impl Project {
     /// `program` in the root, with none of the settings that change the judge's output.
     pub fn command_for(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env("TMPDIR", self.home.path().join("tmp")).stdin(Stdio::null());
+        command
+            .current_dir(&self.root)
+            .env("TMPDIR", self.home.path().join("tmp"))
+            .stdin(Stdio::null());
         command.env("JUDGE_OBSERVE", if self.is_observed { "1" } else { "0" });
-        for name in
-            ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "CLICOLOR", "CLICOLOR_FORCE", "NO_COLOR"]
-        {
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "GITHUB_WORKSPACE",
+            "CLICOLOR",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+        ] {
             command.env_remove(name);
         }
         command
@@ -190,7 +234,8 @@ impl Project {
             stderr: text(output.stderr),
         };
         // A solution's own panic is quoted, after a bar.
-        let is_own_panic = |line: &str| line.starts_with("thread ") && line.contains(" panicked at ");
+        let is_own_panic =
+            |line: &str| line.starts_with("thread ") && line.contains(" panicked at ");
         assert!(!output.stderr.lines().any(is_own_panic), "{output:#?}");
         assert_eq!(self.scratch_folders(), 0, "{output:#?}");
         output
@@ -201,13 +246,24 @@ impl Project {
     }
 
     pub fn judge_with_input(&self, args: &str, input: &str) -> Output {
-        self.shell(&format!("printf %s {} | judge {args}", shlex::try_quote(input).unwrap()))
+        self.shell(&format!(
+            "printf %s {} | judge {args}",
+            shlex::try_quote(input).unwrap()
+        ))
     }
 
     /// With `judge` on the path.
     pub fn shell(&self, script: &str) -> Output {
-        let path = format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        self.finish(self.command_for("sh").args(["-c", script]).env("PATH", path))
+        let path = format!(
+            "{}:{}",
+            Path::new(JUDGE).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
+        self.finish(
+            self.command_for("sh")
+                .args(["-c", script])
+                .env("PATH", path),
+        )
     }
 
     pub fn run(&self, args: &str) -> Report {
@@ -217,12 +273,25 @@ impl Project {
     /// For a command with `--json -`. Its terminal report is on standard error.
     pub fn report(&self, command: &mut Command) -> Report {
         let output = self.finish(command);
-        Report { json: serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("no JSON: {output:#?}")), output }
+        Report {
+            json: serde_json::from_str(&output.stdout)
+                .unwrap_or_else(|_| panic!("no JSON: {output:#?}")),
+            output,
+        }
     }
 
     pub fn scratch_folders(&self) -> usize {
-        let entries = fs::read_dir(self.home.path().join("tmp")).unwrap().flatten();
-        entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with("judge-links-")).count()
+        let entries = fs::read_dir(self.home.path().join("tmp"))
+            .unwrap()
+            .flatten();
+        entries
+            .filter(|entry| {
+                !entry
+                    .file_name()
+                    .to_string_lossy()
+                    .starts_with("judge-links-")
+            })
+            .count()
     }
 
     /// As a user for whom permissions hold, which root is not.
@@ -235,17 +304,34 @@ impl Project {
         }
         let copy = self.outside("judge");
         fs::hard_link(JUDGE, &copy)
-            .or_else(|_| self.command_for("cp").args([JUDGE, &copy]).status().map(drop))
+            .or_else(|_| {
+                self.command_for("cp")
+                    .args([JUDGE, &copy])
+                    .status()
+                    .map(drop)
+            })
             .unwrap();
-        fs::set_permissions(self.home.path().join("tmp"), fs::Permissions::from_mode(0o777)).unwrap();
+        fs::set_permissions(
+            self.home.path().join("tmp"),
+            fs::Permissions::from_mode(0o777),
+        )
+        .unwrap();
         let mut command = self.command_for(&copy);
-        command.args(shlex::split(args).unwrap()).uid(65534).gid(65534).env("PATH", "/usr/bin:/bin");
+        command
+            .args(shlex::split(args).unwrap())
+            .uid(65534)
+            .gid(65534)
+            .env("PATH", "/usr/bin:/bin");
         command
     }
 
     /// The process ids that solutions have appended to the file `pids` beside the root.
     pub fn noted_processes(&self) -> Vec<String> {
-        fs::read_to_string(self.outside("pids")).unwrap_or_default().split_whitespace().map(str::to_owned).collect()
+        fs::read_to_string(self.outside("pids"))
+            .unwrap_or_default()
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect()
     }
 
     pub fn survivors(&self) -> Vec<String> {
@@ -256,7 +342,12 @@ impl Project {
 }
 
 pub fn signal(pid: &str, name: &str) -> bool {
-    Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).stderr(Stdio::null()).status().unwrap().success()
+    Command::new("sh")
+        .args(["-c", &format!("kill -{name} {pid}")])
+        .stderr(Stdio::null())
+        .status()
+        .unwrap()
+        .success()
 }
 
 /// The deadline only keeps a broken build from hanging the tests.
@@ -264,7 +355,10 @@ pub fn signal(pid: &str, name: &str) -> bool {
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(120), "still waiting until {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "still waiting until {what}"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -282,20 +376,32 @@ impl Output {
 
     #[track_caller]
     pub fn says(&self, wanted: &str) -> &Self {
-        assert!(self.text().contains(wanted), "`{wanted}` is not in:\n{}", self.text());
+        assert!(
+            self.text().contains(wanted),
+            "`{wanted}` is not in:\n{}",
+            self.text()
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(&self, unwanted: &str) -> &Self {
-        assert!(!self.text().contains(unwanted), "`{unwanted}` is in:\n{}", self.text());
+        assert!(
+            !self.text().contains(unwanted),
+            "`{unwanted}` is in:\n{}",
+            self.text()
+        );
         self
     }
 
     /// Exit 2, with the reason on standard error.
     #[track_caller]
     pub fn refuses(&self, reason: &str) -> &Self {
-        assert!(self.exits(2).stderr.contains(reason), "`{reason}` is not in:\n{}", self.text());
+        assert!(
+            self.exits(2).stderr.contains(reason),
+            "`{reason}` is not in:\n{}",
+            self.text()
+        );
         self
     }
 }
@@ -311,13 +417,21 @@ impl Report {
     }
 
     pub fn cases(&self) -> Vec<&Value> {
-        self.solutions().into_iter().flat_map(|solution| solution["cases"].as_array().unwrap()).collect()
+        self.solutions()
+            .into_iter()
+            .flat_map(|solution| solution["cases"].as_array().unwrap())
+            .collect()
     }
 
     /// `name:VERDICT` for each, with `-` for none.
     fn listing(entries: Vec<&Value>) -> String {
-        let entry =
-            |entry: &Value| format!("{}:{}", entry["name"].as_str().unwrap(), entry["verdict"].as_str().unwrap_or("-"));
+        let entry = |entry: &Value| {
+            format!(
+                "{}:{}",
+                entry["name"].as_str().unwrap(),
+                entry["verdict"].as_str().unwrap_or("-")
+            )
+        };
         entries.into_iter().map(entry).collect::<Vec<_>>().join(" ")
     }
 
@@ -333,7 +447,12 @@ impl Report {
 
     #[track_caller]
     pub fn gives_cases(&self, verdicts: &str) -> &Output {
-        assert_eq!(Self::listing(self.cases()), verdicts, "\n{}", self.output.stderr);
+        assert_eq!(
+            Self::listing(self.cases()),
+            verdicts,
+            "\n{}",
+            self.output.stderr
+        );
         &self.output
     }
 
@@ -341,7 +460,11 @@ impl Report {
     #[track_caller]
     pub fn is(&self, verdict: &str) -> &Output {
         assert!(
-            !self.solutions().is_empty() && self.solutions().iter().all(|solution| solution["verdict"] == verdict),
+            !self.solutions().is_empty()
+                && self
+                    .solutions()
+                    .iter()
+                    .all(|solution| solution["verdict"] == verdict),
             "not {verdict}:\n{}",
             self.output.stderr
         );

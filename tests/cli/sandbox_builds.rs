@@ -62,22 +62,39 @@ pub const LANGUAGES: [(&str, &str, &str); 13] = [
 #[test]
 fn every_built_in_language_works() {
     needs_a_sandbox!();
-    for (_, name, code) in LANGUAGES.iter().filter(|(need, ..)| crate::project::is_available(need)) {
+    for (_, name, code) in LANGUAGES
+        .iter()
+        .filter(|(need, ..)| crate::project::is_available(need))
+    {
         let project = Project::with(name, code);
-        project.write("judge.toml", "build-time-limit = 300\n[defaults]\ntime-limit = 20");
-        let report = project.case("p/2", "1 1\n", "2\n").run("--sandbox --stderr");
+        project.write(
+            "judge.toml",
+            "build-time-limit = 300\n[defaults]\ntime-limit = 20",
+        );
+        let report = project
+            .case("p/2", "1 1\n", "2\n")
+            .run("--sandbox --stderr");
         report.is("AC");
-        assert!(report.cases().iter().all(|case| case["stderr"].is_null()), "{}", report.output.stderr);
+        assert!(
+            report.cases().iter().all(|case| case["stderr"].is_null()),
+            "{}",
+            report.output.stderr
+        );
     }
     needs!("pypy3 --version");
-    Project::with("s.py", LANGUAGES[5].2).run("--sandbox --compiler pypy --time-limit 20").is("AC");
+    Project::with("s.py", LANGUAGES[5].2)
+        .run("--sandbox --compiler pypy --time-limit 20")
+        .is("AC");
 }
 
 #[test]
 fn an_ordinary_mistake_is_not_blamed_on_the_sandbox() {
     needs_a_sandbox!();
     needs!("javac -version");
-    let project = Project::with("A.java", "class A { public static void main(String[] x) { int a = 1 } }");
+    let project = Project::with(
+        "A.java",
+        "class A { public static void main(String[] x) { int a = 1 } }",
+    );
     let code = "class B { public static void main(String[] x) throws Exception { java.nio.channels.Pipe.open(); } }";
     project
         .write("problems/p/B.java", code)
@@ -93,7 +110,10 @@ fn a_virtual_environment_and_pillow_work() {
     let project = Project::empty();
     project.copy_in(format!("{REPOSITORY}/cases/mastermind"), "cases/mastermind");
     project
-        .write("problems/mastermind/s.py", include_str!("../data/mastermind.py"))
+        .write(
+            "problems/mastermind/s.py",
+            include_str!("../data/mastermind.py"),
+        )
         .run("--sandbox --time-limit 10")
         .is("AC");
 
@@ -103,7 +123,13 @@ fn a_virtual_environment_and_pillow_work() {
         .write("problems/p/lib/own.py", "")
         .shell(&format!("python3 -m venv --without-pip .venv && {install}"))
         .exits(0);
-    project.report(project.command("run --json - --sandbox").env_remove("VIRTUAL_ENV")).is("AC");
+    project
+        .report(
+            project
+                .command("run --json - --sandbox")
+                .env_remove("VIRTUAL_ENV"),
+        )
+        .is("AC");
 }
 
 #[test]
@@ -111,12 +137,25 @@ fn a_toolchain_in_the_home_works_and_the_rest_of_the_home_stays_closed() {
     needs_a_sandbox!();
     for top in [".tools/v1", ".local"] {
         let project = Project::with("s.tally", "echo 5");
-        project.script(&format!("../home/{top}/bin/tally"), ". \"${0%bin/tally}lib/start\"");
-        project.write(&format!("../home/{top}/lib/start"), ". \"$1\"").write("../home/.local/share/key", "5\n");
+        project.script(
+            &format!("../home/{top}/bin/tally"),
+            ". \"${0%bin/tally}lib/start\"",
+        );
+        project
+            .write(&format!("../home/{top}/lib/start"), ". \"$1\"")
+            .write("../home/.local/share/key", "5\n");
         project.write("problems/p/cheat.tally", "cat ~/.local/share/key");
-        project.write("judge.toml", "[languages.tally]\nextensions = ['tally']\nrun = ['tally', '{source}']");
-        let (home, path) = (project.outside("home"), format!("{}/{top}/bin:/usr/bin:/bin", project.outside("home")));
-        let run = |args: &str| project.report(project.command(args).env("HOME", &home).env("PATH", &path));
+        project.write(
+            "judge.toml",
+            "[languages.tally]\nextensions = ['tally']\nrun = ['tally', '{source}']",
+        );
+        let (home, path) = (
+            project.outside("home"),
+            format!("{}/{top}/bin:/usr/bin:/bin", project.outside("home")),
+        );
+        let run = |args: &str| {
+            project.report(project.command(args).env("HOME", &home).env("PATH", &path))
+        };
         run("run --json -").gives("cheat.tally:AC s.tally:AC");
         run("run --json - --sandbox").gives("cheat.tally:RE s.tally:AC");
     }
@@ -153,17 +192,27 @@ fn a_compiler_reads_no_answer_and_no_other_solution() {
 fn a_compiler_is_not_told_the_users_variables() {
     needs_a_sandbox!();
     let project = Project::with("s.rs", "fn main() { println!(\"{}\", env!(\"TOKEN\")) }");
-    project.report(project.command("run --json -").env("TOKEN", "5")).is("AC");
-    project.report(project.command("run --json - --sandbox").env("TOKEN", "5")).is("CE");
+    project
+        .report(project.command("run --json -").env("TOKEN", "5"))
+        .is("AC");
+    project
+        .report(project.command("run --json - --sandbox").env("TOKEN", "5"))
+        .is("CE");
 }
 
 #[test]
 fn a_source_that_is_a_link_to_a_secret_is_not_followed() {
     needs_a_sandbox!();
     let project = Project::with("s.sh", "echo 5");
-    project.write("../key", "echo 5").link("problems/p/out.sh", "../../../key").link("problems/p/same.sh", "s.sh");
+    project
+        .write("../key", "echo 5")
+        .link("problems/p/out.sh", "../../../key")
+        .link("problems/p/same.sh", "s.sh");
     project.run("").is("AC");
-    project.run("--sandbox").gives("out.sh:CE s.sh:AC same.sh:AC").says("which the sandbox does not follow");
+    project
+        .run("--sandbox")
+        .gives("out.sh:CE s.sh:AC same.sh:AC")
+        .says("which the sandbox does not follow");
 }
 
 #[test]
@@ -174,13 +223,23 @@ fn one_build_cannot_touch_another() {
     project.write("judge.toml", language);
     for (flag, verdict) in [("--sandbox", "CE"), ("", "AC")] {
         project.run(&format!("p/a.x {flag}")).is("AC");
-        let others = Vec::from_iter(walkdir::WalkDir::new(project.path(".judge/build")).into_iter().flatten());
+        let others = Vec::from_iter(
+            walkdir::WalkDir::new(project.path(".judge/build"))
+                .into_iter()
+                .flatten(),
+        );
         let others = others.iter().filter(|entry| entry.file_name() == "program");
-        let spoil: String = others.map(|it| format!("echo 'echo 6' > '{}' && ", it.path().display())).collect();
+        let spoil: String = others
+            .map(|it| format!("echo 'echo 6' > '{}' && ", it.path().display()))
+            .collect();
         project.write("problems/p/b.x", spoil + "echo 'echo 5' > \"$1\"");
         project.run(&format!("-j1 {flag} p/b.x")).is(verdict);
-        let programs = walkdir::WalkDir::new(project.path(".judge/build")).into_iter().flatten();
-        let is_spoilt = programs.into_iter().any(|it| std::fs::read(it.path()).is_ok_and(|text| text == b"echo 6\n"));
+        let programs = walkdir::WalkDir::new(project.path(".judge/build"))
+            .into_iter()
+            .flatten();
+        let is_spoilt = programs
+            .into_iter()
+            .any(|it| std::fs::read(it.path()).is_ok_and(|text| text == b"echo 6\n"));
         assert_eq!(is_spoilt, flag.is_empty());
     }
 }
@@ -189,37 +248,68 @@ fn one_build_cannot_touch_another() {
 fn a_crash_still_gets_its_line_and_headers_are_still_precompiled() {
     needs_a_sandbox!();
     needs!("g++ --version");
-    let project =
-        Project::with("crash.cc", "#include <vector>\nint main() {\n  std::vector<int> v;\n  return v[3];\n}");
+    let project = Project::with(
+        "crash.cc",
+        "#include <vector>\nint main() {\n  std::vector<int> v;\n  return v[3];\n}",
+    );
     for number in 0..3 {
-        let code = format!("#include <vector>\n#include <cstdio>\nint main() {{ puts(\"5\"); }} // {number}");
+        let code = format!(
+            "#include <vector>\n#include <cstdio>\nint main() {{ puts(\"5\"); }} // {number}"
+        );
         project.write(&format!("problems/p/s{number}.cc"), code);
     }
-    project.run("--sandbox -j1").gives("crash.cc:RE s0.cc:AC s1.cc:AC s2.cc:AC").says("problems/p/crash.cc:4");
-    let made = walkdir::WalkDir::new(project.path(".judge/precompiled")).into_iter().flatten();
-    assert!(made.into_iter().any(|entry| entry.file_name() == "headers.h.gch"));
+    project
+        .run("--sandbox -j1")
+        .gives("crash.cc:RE s0.cc:AC s1.cc:AC s2.cc:AC")
+        .says("problems/p/crash.cc:4");
+    let made = walkdir::WalkDir::new(project.path(".judge/precompiled"))
+        .into_iter()
+        .flatten();
+    assert!(
+        made.into_iter()
+            .any(|entry| entry.file_name() == "headers.h.gch")
+    );
 }
 
 #[test]
 fn a_cargo_package_works_and_its_solutions_stay_apart() {
     needs_a_sandbox!();
     let project = Project::with("module.rs", "pub fn solve() -> u8 { problems::FIVE }");
-    let targets = ["target", "thief"].map(|name| format!("[[bin]]\nname = '{name}'\npath = 'p/{name}.rs'\n")).concat();
+    let targets = ["target", "thief"]
+        .map(|name| format!("[[bin]]\nname = '{name}'\npath = 'p/{name}.rs'\n"))
+        .concat();
     project
-        .write("problems/Cargo.toml", format!("[package]\nname = 'problems'\nedition = '2021'\n[workspace]\n{targets}"))
-        .write("problems/src/lib.rs", "pub const FIVE: u8 = include!(concat!(env!(\"OUT_DIR\"), \"/n\"));")
-        .write("problems/p/target.rs", "fn main() { println!(\"{}\", problems::FIVE) }")
+        .write(
+            "problems/Cargo.toml",
+            format!("[package]\nname = 'problems'\nedition = '2021'\n[workspace]\n{targets}"),
+        )
+        .write(
+            "problems/src/lib.rs",
+            "pub const FIVE: u8 = include!(concat!(env!(\"OUT_DIR\"), \"/n\"));",
+        )
+        .write(
+            "problems/p/target.rs",
+            "fn main() { println!(\"{}\", problems::FIVE) }",
+        )
         .write(
             "problems/p/thief.rs",
             "#[path = \"module.rs\"] mod theirs; fn main() { println!(\"{}\", theirs::solve()) }",
         );
     let script = |deed: &str| {
         let write = "std::fs::write(std::env::var(\"OUT_DIR\").unwrap() + \"/n\", \"5\").unwrap();";
-        project.write("problems/build.rs", format!("fn main() {{ {deed} {write} }}"))
+        project.write(
+            "problems/build.rs",
+            format!("fn main() {{ {deed} {write} }}"),
+        )
     };
-    script("").run("--sandbox").gives("module.rs:AC target.rs:AC thief.rs:CE");
+    script("")
+        .run("--sandbox")
+        .gives("module.rs:AC target.rs:AC thief.rs:CE");
     project.run("").is("AC");
-    script("std::fs::read(\"../cases/p/1.cor\").unwrap();").run("--sandbox").is("JE").says("Permission");
+    script("std::fs::read(\"../cases/p/1.cor\").unwrap();")
+        .run("--sandbox")
+        .is("JE")
+        .says("Permission");
     project.run("").is("AC");
 }
 
@@ -228,11 +318,17 @@ fn the_modules_of_a_crate_work() {
     needs_a_sandbox!();
     let project = Project::empty();
     project
-        .write("Cargo.toml", "[package]\nname = 'euler'\nedition = '2021'\n[workspace]")
+        .write(
+            "Cargo.toml",
+            "[package]\nname = 'euler'\nedition = '2021'\n[workspace]",
+        )
         .write("src/main.rs", "mod p001; mod p002; mod tools; fn main() {}")
         .write("src/tools.rs", "pub const N: u8 = 7;")
         .write("src/p001.rs", "pub fn solve() -> u8 { crate::tools::N }")
-        .write("src/p002.rs", "pub fn solve() -> &'static str { &include_str!(\"../answers.txt\")[8..] }")
+        .write(
+            "src/p002.rs",
+            "pub fn solve() -> &'static str { &include_str!(\"../answers.txt\")[8..] }",
+        )
         .write("answers.txt", "1. 7\n2. 9\n");
     project.run("").is("AC");
     project.run("--sandbox").gives("p001.rs:AC p002.rs:CE");

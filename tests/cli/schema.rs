@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 /// Objects are closed, so that a field that the schema does not document is an error.
 pub fn errors(report: &Value) -> Vec<String> {
-    Schema::new(serde_json::from_str(include_str!("../../docs/report.schema.json")).unwrap()).errors(report)
+    Schema::new(serde_json::from_str(include_str!("../../docs/report.schema.json")).unwrap())
+        .errors(report)
 }
 
 struct Schema(Value);
@@ -22,7 +23,11 @@ impl Schema {
             match keyword.as_str() {
                 "$schema" => assert_eq!(rule, "https://json-schema.org/draft/2020-12/schema"),
                 "title" | "description" | "contentEncoding" => assert!(rule.is_string()),
-                "$defs" | "properties" => rule.as_object().unwrap().values().for_each(|rules| self.vet(rules)),
+                "$defs" | "properties" => rule
+                    .as_object()
+                    .unwrap()
+                    .values()
+                    .for_each(|rules| self.vet(rules)),
                 "items" => self.vet(rule),
                 "$ref" => assert!(self.referred(rule).is_object()),
                 "type" => names(rule).for_each(|name| _ = has_type(&Value::Null, name)),
@@ -36,8 +41,12 @@ impl Schema {
     }
 
     fn referred(&self, reference: &Value) -> &Value {
-        let pointer = reference.as_str().and_then(|reference| reference.strip_prefix('#'));
-        pointer.and_then(|pointer| self.0.pointer(pointer)).unwrap_or_else(|| panic!("unknown reference {reference}"))
+        let pointer = reference
+            .as_str()
+            .and_then(|reference| reference.strip_prefix('#'));
+        pointer
+            .and_then(|pointer| self.0.pointer(pointer))
+            .unwrap_or_else(|| panic!("unknown reference {reference}"))
     }
 
     fn errors(&self, value: &Value) -> Vec<String> {
@@ -48,13 +57,17 @@ impl Schema {
 
     fn check(&self, rules: &Value, value: &Value, path: &str, errors: &mut Vec<String>) {
         for (keyword, rule) in rules.as_object().unwrap() {
-            let mut require = |holds: bool| errors.extend((!holds).then(|| format!("{path}: breaks {keyword} {rule}")));
+            let mut require = |holds: bool| {
+                errors.extend((!holds).then(|| format!("{path}: breaks {keyword} {rule}")))
+            };
             match (keyword.as_str(), value) {
                 ("type", _) => require(names(rule).any(|name| has_type(value, name))),
                 ("const", _) => require(value == rule),
                 ("enum", _) => require(rule.as_array().unwrap().contains(value)),
                 ("minimum", Value::Number(number)) => require(number.as_f64() >= rule.as_f64()),
-                ("required", Value::Object(fields)) => require(names(rule).all(|name| fields.contains_key(name))),
+                ("required", Value::Object(fields)) => {
+                    require(names(rule).all(|name| fields.contains_key(name)))
+                }
                 ("$ref", _) => self.check(self.referred(rule), value, path, errors),
                 ("items", Value::Array(items)) => {
                     for (index, item) in items.iter().enumerate() {
@@ -64,7 +77,9 @@ impl Schema {
                 ("properties", Value::Object(fields)) => {
                     for (name, field) in fields {
                         match rule.get(name) {
-                            Some(rules) => self.check(rules, field, &format!("{path}/{name}"), errors),
+                            Some(rules) => {
+                                self.check(rules, field, &format!("{path}/{name}"), errors)
+                            }
                             None => errors.push(format!("{path}/{name}: is not documented")),
                         }
                     }
@@ -77,7 +92,10 @@ impl Schema {
 
 /// One name, or a list of them.
 fn names(rule: &Value) -> impl Iterator<Item = &str> {
-    rule.as_array().map_or(std::slice::from_ref(rule), Vec::as_slice).iter().map(|name| name.as_str().unwrap())
+    rule.as_array()
+        .map_or(std::slice::from_ref(rule), Vec::as_slice)
+        .iter()
+        .map(|name| name.as_str().unwrap())
 }
 
 fn has_type(value: &Value, name: &str) -> bool {
@@ -97,7 +115,8 @@ fn has_type(value: &Value, name: &str) -> bool {
 fn each_kind_of_wrong_report_is_rejected() {
     let case = json!({ "name": "1", "verdict": "WA", "cpu_ms": 0.6, "wall_ms": 1, "memory_kib": 9, "cached": false, "message": null });
     let solution = json!({ "name": "s", "path": "s", "verdict": null, "expected": ["AC"], "message": null, "points": null, "bytes": 1, "cases": [case] });
-    let report = json!({ "schema": 1, "ok": false, "problems": [{ "id": "p", "solutions": [solution] }] });
+    let report =
+        json!({ "schema": 1, "ok": false, "problems": [{ "id": "p", "solutions": [solution] }] });
     assert_eq!(errors(&report), [""; 0]);
 
     let case = "/problems/0/solutions/0/cases/0";
@@ -115,12 +134,17 @@ fn each_kind_of_wrong_report_is_rejected() {
         let mut report = report.clone();
         report.pointer_mut(parent).unwrap()[field] = wrong;
         let (errors, expected) = (errors(&report), format!("{parent}/{field}: {complaint}"));
-        assert!(matches!(&errors[..], [error] if error.starts_with(&expected)), "{expected}: {errors:?}");
+        assert!(
+            matches!(&errors[..], [error] if error.starts_with(&expected)),
+            "{expected}: {errors:?}"
+        );
     }
 }
 
 #[test]
 #[should_panic(expected = "unknown keyword `pattern`")]
 fn a_keyword_that_would_go_unchecked_is_refused() {
-    Schema::new(json!({ "$defs": { "unused": { "items": { "properties": { "name": { "pattern": "a" } } } } } }));
+    Schema::new(
+        json!({ "$defs": { "unused": { "items": { "properties": { "name": { "pattern": "a" } } } } } }),
+    );
 }

@@ -4,9 +4,14 @@ use crate::project::Project;
 
 /// The solution's maximum is wrong once a number is above 90.
 fn project() -> Project {
-    let project =
-        Project::with("solution.sh", "tail -n +2 | awk '$1 <= 90 && $1 > max { max = $1 } END { print max + 0 }'");
-    project.case("p/1", "1\n5\n", "5\n").write("problems/p/reference.sh", "tail -n +2 | sort -n | tail -n 1");
+    let project = Project::with(
+        "solution.sh",
+        "tail -n +2 | awk '$1 <= 90 && $1 > max { max = $1 } END { print max + 0 }'",
+    );
+    project.case("p/1", "1\n5\n", "5\n").write(
+        "problems/p/reference.sh",
+        "tail -n +2 | sort -n | tail -n 1",
+    );
     project.write(
         "problems/p/generator.sh",
         "echo $2; for i in $(seq $2); do echo $((($1 * 7 + i * i) % 20 + i * 19)); done",
@@ -29,7 +34,10 @@ fn a_difference_is_shrunk_and_saved_the_same_for_any_number_of_jobs() {
             .says("SIZE 4")
             .says("wrote cases/p/stress-1.inp")
             .says("WA   problems/p/solution.sh on stress-1");
-        (project.read("cases/p/stress-1.inp"), project.read("cases/p/stress-1.cor"))
+        (
+            project.read("cases/p/stress-1.inp"),
+            project.read("cases/p/stress-1.cor"),
+        )
     });
     assert_eq!(saved[0], saved[1]);
     let (input, expected) = &saved[0];
@@ -40,18 +48,31 @@ fn a_difference_is_shrunk_and_saved_the_same_for_any_number_of_jobs() {
 #[test]
 fn without_a_validator_only_the_size_shrinks_and_a_repeat_is_not_saved_twice() {
     let project = project();
-    project.remove("problems/p/validator.sh").judge("stress p --seed 11").exits(1).says("no validator");
+    project
+        .remove("problems/p/validator.sh")
+        .judge("stress p --seed 11")
+        .exits(1)
+        .says("no validator");
     assert_eq!(project.read("cases/p/stress-1.inp").lines().count(), 5);
-    project.judge("stress p --seed 11").exits(1).says("`stress-1` has this input already");
+    project
+        .judge("stress p --seed 11")
+        .exits(1)
+        .says("`stress-1` has this input already");
 }
 
 #[test]
 fn agreement_exits_0_by_the_problem_s_own_checker() {
     let project = project();
     project
-        .write("problems/p/solution.sh", "echo \" $(tail -n +2 | sort -n | tail -n 1)\"")
+        .write(
+            "problems/p/solution.sh",
+            "echo \" $(tail -n +2 | sort -n | tail -n 1)\"",
+        )
         .defaults("checker = 'loosy'");
-    project.judge("stress p --runs 8").exits(0).says("no difference in 8 runs");
+    project
+        .judge("stress p --runs 8")
+        .exits(0)
+        .says("no difference in 8 runs");
 }
 
 #[test]
@@ -62,18 +83,31 @@ fn a_broken_helper_is_an_error_not_a_counterexample() {
         ("reference.sh", "exit 1", "the reference failed"),
     ] {
         let project = project();
-        let before = project.write(&format!("problems/p/{file}"), code).snapshot();
-        project.judge("stress p --seed 5").refuses(reason).says("SEED 5 and SIZE 1");
+        let before = project
+            .write(&format!("problems/p/{file}"), code)
+            .snapshot();
+        project
+            .judge("stress p --seed 5")
+            .refuses(reason)
+            .says("SEED 5 and SIZE 1");
         assert_eq!(project.snapshot(), before);
     }
-    project().remove("problems/p/reference.sh").judge("stress p").refuses("has no reference.*");
+    project()
+        .remove("problems/p/reference.sh")
+        .judge("stress p")
+        .refuses("has no reference.*");
 }
 
 #[test]
 fn stress_judges_by_the_rules_that_its_case_would_have() {
     let project = Project::with("s.sh", "echo 5.0000001");
-    project.write("problems/p/reference.sh", "echo 5").write("problems/p/generator.sh", "echo $1");
-    project.defaults("overrides = [{ cases = '*', checker = 'epsilon' }]").judge("stress p --runs 3").exits(0);
+    project
+        .write("problems/p/reference.sh", "echo 5")
+        .write("problems/p/generator.sh", "echo $1");
+    project
+        .defaults("overrides = [{ cases = '*', checker = 'epsilon' }]")
+        .judge("stress p --runs 3")
+        .exits(0);
 }
 
 #[test]
@@ -82,10 +116,27 @@ fn add_and_stress_ask_the_input_validators_as_check_does() {
     project
         .write("problems/p/reference.sh", "echo 8")
         .write("problems/p/generator.sh", "echo 1 2 3 4 5")
-        .write("problems/p/tools/pair.sh", "grep -q '^[0-9] [0-9]' && exit 42; exit 43")
+        .write(
+            "problems/p/tools/pair.sh",
+            "grep -q '^[0-9] [0-9]' && exit 42; exit 43",
+        )
         .defaults("input-validators = ['tools/pair.sh']");
-    project.judge_with_input("add p --answer 1", "x\n").refuses("the input is not valid: tools/pair.sh");
-    project.judge("stress p").exits(1).says("shrunk from 10 bytes to ");
-    assert_eq!(project.read("cases/p/stress-1.inp").split_whitespace().count(), 2);
-    project.write("problems/p/generator.sh", "echo x").judge("stress p").refuses("tools/pair.sh");
+    project
+        .judge_with_input("add p --answer 1", "x\n")
+        .refuses("the input is not valid: tools/pair.sh");
+    project
+        .judge("stress p")
+        .exits(1)
+        .says("shrunk from 10 bytes to ");
+    assert_eq!(
+        project
+            .read("cases/p/stress-1.inp")
+            .split_whitespace()
+            .count(),
+        2
+    );
+    project
+        .write("problems/p/generator.sh", "echo x")
+        .judge("stress p")
+        .refuses("tools/pair.sh");
 }

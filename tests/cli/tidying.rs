@@ -6,9 +6,15 @@ use crate::building::manifest;
 use crate::project::{ADD_SH, Project, wait_until};
 
 fn state(project: &Project) -> (usize, u64) {
-    let entries: Vec<_> = walkdir::WalkDir::new(project.path(".judge")).into_iter().map(Result::unwrap).collect();
+    let entries: Vec<_> = walkdir::WalkDir::new(project.path(".judge"))
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
     let files = entries.iter().filter(|entry| entry.file_type().is_file());
-    (entries.len(), files.map(|entry| entry.metadata().unwrap().len()).sum())
+    (
+        entries.len(),
+        files.map(|entry| entry.metadata().unwrap().len()).sum(),
+    )
 }
 
 #[test]
@@ -17,21 +23,43 @@ fn renaming_solutions_and_cases_does_not_grow_it() {
     project.judge("").exits(1);
     let first = state(&project);
     for number in 1..6 {
-        project.remove("problems/p").write(&format!("problems/p/s{number}.sh"), "echo 6");
-        project.remove("cases/p").case(&format!("p/{}", number + 1), "2 3\n", "5\n").judge("").exits(1);
+        project
+            .remove("problems/p")
+            .write(&format!("problems/p/s{number}.sh"), "echo 6");
+        project
+            .remove("cases/p")
+            .case(&format!("p/{}", number + 1), "2 3\n", "5\n")
+            .judge("")
+            .exits(1);
     }
     let last = state(&project);
-    assert!(last.0 == first.0 && last.1 < first.1 + 100, "{first:?} grew to {last:?}");
+    assert!(
+        last.0 == first.0 && last.1 < first.1 + 100,
+        "{first:?} grew to {last:?}"
+    );
 }
 
 #[test]
 fn only_the_latest_settings_keep_their_builds_and_an_unselected_solution_keeps_its_own() {
     let project = Project::with("s.sh", ADD_SH);
-    project.write("problems/q/s.bash", ADD_SH).case("q/1", "2 3\n", "5\n").judge("").exits(0);
+    project
+        .write("problems/q/s.bash", ADD_SH)
+        .case("q/1", "2 3\n", "5\n")
+        .judge("")
+        .exits(0);
     for number in 0..8 {
-        project.write("judge.toml", format!("[languages.sh]\nflags = ['{number}']")).judge("run p").exits(0);
+        project
+            .write(
+                "judge.toml",
+                format!("[languages.sh]\nflags = ['{number}']"),
+            )
+            .judge("run p")
+            .exits(0);
     }
-    assert_eq!(fs::read_dir(project.path(".judge/build")).unwrap().count(), 4 + 1);
+    assert_eq!(
+        fs::read_dir(project.path(".judge/build")).unwrap().count(),
+        4 + 1
+    );
     project.judge("run q --cached").says("1 cached");
 }
 
@@ -40,13 +68,25 @@ fn what_cargo_built_for_targets_that_are_gone_is_dropped() {
     let project = Project::with("s.sh", ADD_SH);
     let mut sizes = Vec::new();
     for name in ["p/a.rs", "p/b.rs", "p/c.rs"] {
-        project.remove("problems/p").write(&format!("problems/{name}"), "fn main() { println!(\"5\") }");
-        project.write("problems/Cargo.toml", manifest(&[name])).run("").is("AC");
+        project
+            .remove("problems/p")
+            .write(&format!("problems/{name}"), "fn main() { println!(\"5\") }");
+        project
+            .write("problems/Cargo.toml", manifest(&[name]))
+            .run("")
+            .is("AC");
         sizes.push(state(&project).0);
     }
     assert_eq!(sizes, [sizes[0]; 3]);
-    project.remove("problems").write("problems/p/s.sh", ADD_SH).run("").is("AC");
-    assert_eq!(fs::read_dir(project.path(".judge/cargo")).unwrap().count(), 0);
+    project
+        .remove("problems")
+        .write("problems/p/s.sh", ADD_SH)
+        .run("")
+        .is("AC");
+    assert_eq!(
+        fs::read_dir(project.path(".judge/cargo")).unwrap().count(),
+        0
+    );
 }
 
 #[test]
@@ -55,10 +95,19 @@ fn clean_keeps_only_the_replaced_cases() {
     project.judge("clean").exits(0).says("nothing to clean");
     project.judge("").exits(1);
     project.judge("accept p --yes").exits(0);
-    project.write("judge.toml", "broken").judge("-C problems/p clean").exits(0).says("replaced/");
-    let left = walkdir::WalkDir::new(project.path(".judge")).sort_by_file_name().into_iter().map(Result::unwrap);
-    let left: Vec<_> =
-        left.filter(|it| it.file_type().is_file()).map(|it| fs::read_to_string(it.path()).unwrap()).collect();
+    project
+        .write("judge.toml", "broken")
+        .judge("-C problems/p clean")
+        .exits(0)
+        .says("replaced/");
+    let left = walkdir::WalkDir::new(project.path(".judge"))
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
+    let left: Vec<_> = left
+        .filter(|it| it.file_type().is_file())
+        .map(|it| fs::read_to_string(it.path()).unwrap())
+        .collect();
     assert_eq!(left, ["*\n", "5\n"]);
 }
 
@@ -66,11 +115,24 @@ fn clean_keeps_only_the_replaced_cases() {
 fn nothing_is_removed_while_another_judge_is_at_work() {
     let project = Project::with("s.sh", "");
     let (pids, go) = (project.outside("pids"), project.outside("go"));
-    project.write("problems/p/s.sh", format!("echo $$ >> {pids}; until [ -e {go} ]; do sleep 0.05; done; echo 5"));
-    let first = project.command("run --time-limit 100").stdout(std::process::Stdio::piped()).spawn().unwrap();
-    wait_until("the solution runs", || !project.noted_processes().is_empty());
+    project.write(
+        "problems/p/s.sh",
+        format!("echo $$ >> {pids}; until [ -e {go} ]; do sleep 0.05; done; echo 5"),
+    );
+    let first = project
+        .command("run --time-limit 100")
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    wait_until("the solution runs", || {
+        !project.noted_processes().is_empty()
+    });
     let clean = project.command("clean").output().unwrap();
     project.write("../go", "");
     assert!(first.wait_with_output().unwrap().status.success());
-    assert!(String::from_utf8(clean.stderr).unwrap().contains("another judge is using it"));
+    assert!(
+        String::from_utf8(clean.stderr)
+            .unwrap()
+            .contains("another judge is using it")
+    );
 }

@@ -24,13 +24,21 @@ impl<'a> Watcher<'a> {
             .stderr(log)
             .spawn()
             .unwrap();
-        Self { project, judge, seen: 0 }
+        Self {
+            project,
+            judge,
+            seen: 0,
+        }
     }
 
     /// What has been printed since last time, once a round that says `wanted` has ended.
     pub fn round_with(&mut self, wanted: &str) -> String {
         let news = || self.project.read("../log").split_off(self.seen);
-        wait_until(wanted, || news().split_once(wanted).is_some_and(|(_, rest)| rest.contains("watching")));
+        wait_until(wanted, || {
+            news()
+                .split_once(wanted)
+                .is_some_and(|(_, rest)| rest.contains("watching"))
+        });
         let news = news();
         self.seen += news.len();
         news
@@ -47,18 +55,33 @@ impl Drop for Watcher<'_> {
 #[test]
 fn a_save_rejudges_only_its_problem_and_cancels_a_stale_run() {
     let project = Project::with("s.sh", ADD_SH);
-    project.write("problems/other/s.sh", ADD_SH).case("other/1", "1 1\n", "2\n");
+    project
+        .write("problems/other/s.sh", ADD_SH)
+        .case("other/1", "1 1\n", "2\n");
     let mut watcher = Watcher::start(&project);
     watcher.round_with("2 solutions passed");
 
     for wrong in ["6", "7"] {
         project.write("problems/p/.s.sh.new", format!("echo {wrong}"));
-        fs::rename(project.path("problems/p/.s.sh.new"), project.path("problems/p/s.sh")).unwrap();
-        assert!(!watcher.round_with(&format!("got {wrong}")).contains("other"));
+        fs::rename(
+            project.path("problems/p/.s.sh.new"),
+            project.path("problems/p/s.sh"),
+        )
+        .unwrap();
+        assert!(
+            !watcher
+                .round_with(&format!("got {wrong}"))
+                .contains("other")
+        );
     }
 
-    project.write("problems/p/s.sh", format!("echo $$ >> {}; exec sleep 99", project.outside("pids")));
-    wait_until("the slow version runs", || !project.noted_processes().is_empty());
+    project.write(
+        "problems/p/s.sh",
+        format!("echo $$ >> {}; exec sleep 99", project.outside("pids")),
+    );
+    wait_until("the slow version runs", || {
+        !project.noted_processes().is_empty()
+    });
     project.write("problems/p/s.sh", ADD_SH);
     watcher.round_with("1 solution passed");
     assert_eq!(project.survivors(), [""; 0]);
@@ -74,9 +97,16 @@ fn a_save_rejudges_only_its_problem_and_cancels_a_stale_run() {
 #[test]
 fn a_save_to_a_helper_or_a_links_target_rejudges_the_problems_that_use_it() {
     let project = Project::with("s.sh", ". \"$(dirname \"$0\")/../../lib/answer.sh\"");
-    project.write("lib/answer.sh", "echo 5").write("../far/s.sh", ADD_SH).write("../far/1.cor", "2\n");
-    project.write("problems/linked/README.md", "").link("problems/linked/s.sh", project.outside("far/s.sh"));
-    project.write("cases/linked/1.inp", "1 1\n").link("cases/linked/1.cor", project.outside("far/1.cor"));
+    project
+        .write("lib/answer.sh", "echo 5")
+        .write("../far/s.sh", ADD_SH)
+        .write("../far/1.cor", "2\n");
+    project
+        .write("problems/linked/README.md", "")
+        .link("problems/linked/s.sh", project.outside("far/s.sh"));
+    project
+        .write("cases/linked/1.inp", "1 1\n")
+        .link("cases/linked/1.cor", project.outside("far/1.cor"));
     let mut watcher = Watcher::start(&project);
     watcher.round_with("2 solutions passed");
 
@@ -90,7 +120,10 @@ fn a_save_to_a_helper_or_a_links_target_rejudges_the_problems_that_use_it() {
 
 #[test]
 fn a_save_to_the_module_that_broke_the_build_is_seen() {
-    let project = Project::with("s.rs", "#[path = \"../../lib/m.rs\"] mod m; fn main() { println!(\"{}\", m::N) }");
+    let project = Project::with(
+        "s.rs",
+        "#[path = \"../../lib/m.rs\"] mod m; fn main() { println!(\"{}\", m::N) }",
+    );
     project.write("lib/m.rs", "pub const N: u8 = ;");
     let mut watcher = Watcher::start(&project);
     watcher.round_with("CE");
@@ -113,7 +146,9 @@ fn watching_what_failed_goes_on_after_it_is_mended() {
 #[test]
 fn a_report_tells_of_every_problem_not_only_of_the_last_round_s() {
     let project = Project::with("a.sh", "echo 6");
-    project.write("problems/q/b.sh", "echo 3").case("q/1", "1 1\n", "2\n");
+    project
+        .write("problems/q/b.sh", "echo 3")
+        .case("q/1", "1 1\n", "2\n");
     let mut watcher = Watcher::with_flags(&project, "--json r.json");
     let verdicts = || {
         let report: serde_json::Value = serde_json::from_str(&project.read("r.json")).unwrap();
@@ -121,7 +156,9 @@ fn a_report_tells_of_every_problem_not_only_of_the_last_round_s() {
         format!(
             "{} {}",
             report["ok"],
-            problems.map(|it| it["solutions"][0]["verdict"].as_str().unwrap()).collect::<String>()
+            problems
+                .map(|it| it["solutions"][0]["verdict"].as_str().unwrap())
+                .collect::<String>()
         )
     };
     watcher.round_with("2 of 2 solutions failed");
@@ -151,12 +188,16 @@ fn a_folder_that_is_made_again_is_still_watched() {
 #[test]
 fn a_download_that_is_unzipped_again_is_still_watched() {
     let project = Project::empty();
-    project.download("P12345_en").write("P12345_en/s.sh", ADD_SH);
+    project
+        .download("P12345_en")
+        .write("P12345_en/s.sh", ADD_SH);
     let mut watcher = Watcher::with_flags(&project, "-C P12345_en");
     watcher.round_with("1 solution passed");
     project.remove("P12345_en");
     watcher.round_with("nothing to judge");
-    project.download("P12345_en").write("P12345_en/s.sh", "echo 6");
+    project
+        .download("P12345_en")
+        .write("P12345_en/s.sh", "echo 6");
     watcher.round_with("got 6");
 }
 
@@ -174,7 +215,11 @@ fn a_save_that_gives_no_event_is_seen() {
 #[test]
 fn in_a_collection_a_new_answer_or_a_data_file_rejudges_only_its_problem() {
     let project = Project::empty();
-    project.write("answers.txt", "1. 1\n").write("p1.sh", "cat data").write("data", "1").write("p2.sh", "echo 2");
+    project
+        .write("answers.txt", "1. 1\n")
+        .write("p1.sh", "cat data")
+        .write("data", "1")
+        .write("p2.sh", "echo 2");
     let mut watcher = Watcher::start(&project);
     watcher.round_with("1 solution passed");
     project.write("answers.txt", "1. 1\n2. 3\n");

@@ -4,14 +4,17 @@
 //! the next column or both, whichever best fits b²x² + a²y² = a²b². The walk can take billions of
 //! steps, so this module works out where it enters a row without walking there.
 
-use super::{Canvas, Color, clip};
+use super::{clip, Canvas, Color};
 
 pub fn draw(canvas: &mut Canvas, bounds: [i32; 4], color: Color) {
     let [x0, y0, x1, y1] = bounds.map(i64::from);
     if clip(x0, x1, canvas.width).is_empty() || (x0, y0) == (x1, y1) {
         return;
     }
-    let quarter = Quarter { a: x1 - x0, b: y1 - y0 };
+    let quarter = Quarter {
+        a: x1 - x0,
+        b: y1 - y0,
+    };
     // In half pixels, the centre is whole whether it falls on a pixel or between two.
     let (centre_x, centre_y) = (x0 + x1, y0 + y1);
     for row in clip(y0, y1, canvas.height) {

@@ -1,6 +1,6 @@
 //! Lines one pixel wide, with the pixels of Bresenham's algorithm.
 
-use super::{Canvas, Color, clip};
+use super::{clip, Canvas, Color};
 
 pub fn draw(canvas: &mut Canvas, (x0, y0): (i32, i32), (x1, y1): (i32, i32), color: Color) {
     if x0.abs_diff(x1) > y0.abs_diff(y1) {

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::{Canvas, Color, clip};
+use super::{clip, Canvas, Color};
 
 pub fn draw(canvas: &mut Canvas, vertices: &[(i32, i32)], color: Color) {
     let &[first, .., last] = vertices else { return };
@@ -23,7 +23,9 @@ pub fn draw(canvas: &mut Canvas, vertices: &[(i32, i32)], color: Color) {
         }
     }
 
-    let Some(top) = edges.iter().map(|edge| edge.top).min() else { return };
+    let Some(top) = edges.iter().map(|edge| edge.top).min() else {
+        return;
+    };
     let bottom = edges.iter().map(|edge| edge.bottom).fold(top, i64::max);
     for y in clip(top, bottom, canvas.height) {
         let y = y as i64;
@@ -47,7 +49,13 @@ impl Edge {
     fn new(ends: [i32; 4]) -> Self {
         let [x0, y0, x1, y1] = ends.map(i64::from);
         let slope = (x1 - x0) as f32 / (y1 - y0) as f32;
-        Self { start_x: x0 as f32, start_y: y0, slope, top: y0.min(y1), bottom: y0.max(y1) }
+        Self {
+            start_x: x0 as f32,
+            start_y: y0,
+            slope,
+            top: y0.min(y1),
+            bottom: y0.max(y1),
+        }
     }
 
     fn x_at(&self, y: i64) -> f32 {
@@ -61,7 +69,10 @@ fn crossings(edges: &[Edge], y: i64, is_last_row: bool) -> Vec<f32> {
     // For each column, the first slanted edge that leaves it for the inner row.
     let mut corners = HashMap::new();
     let mut crossings = Vec::new();
-    for edge in edges.iter().filter(|edge| (edge.top..=edge.bottom).contains(&y)) {
+    for edge in edges
+        .iter()
+        .filter(|edge| (edge.top..=edge.bottom).contains(&y))
+    {
         let mut x = edge.x_at(y);
         if y == edge.bottom && !is_last_row {
             // Counting an edge's end twice keeps the crossings to its right in their pairs.
@@ -101,5 +112,9 @@ fn first_column(x: f32) -> i64 {
 /// The column nearest to `x`. A tie goes towards zero.
 fn last_column(x: f32) -> i64 {
     // Pillow rounds a negative number in `f64`.
-    if x >= 0.0 { (x - 0.5).ceil() as i64 } else { (f64::from(x) + 0.5).floor() as i64 }
+    if x >= 0.0 {
+        (x - 0.5).ceil() as i64
+    } else {
+        (f64::from(x) + 0.5).floor() as i64
+    }
 }

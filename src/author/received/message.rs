@@ -44,7 +44,11 @@ pub struct Batch {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "lowercase",
+    rename_all_fields = "camelCase"
+)]
 enum Stream {
     Stdin,
     Stdout,
@@ -62,7 +66,9 @@ impl Batch {
         struct Part {
             batch: Batch,
         }
-        serde_json::from_slice(body).ok().map(|Part { batch }| batch)
+        serde_json::from_slice(body)
+            .ok()
+            .map(|Part { batch }| batch)
     }
 }
 
@@ -78,14 +84,21 @@ impl Message {
     /// With what the user should know of them.
     pub fn options(&self, defaults: &Options) -> (Options, Vec<String>) {
         let is_from_jutge = Page::at(&self.url()).is_jutge();
-        let limit = |amount: Option<f64>, unit: &str| amount.filter(|_| !is_from_jutge).map(|it| format!("{it}{unit}"));
+        let limit = |amount: Option<f64>, unit: &str| {
+            amount
+                .filter(|_| !is_from_jutge)
+                .map(|it| format!("{it}{unit}"))
+        };
         let is_downloaded = matches!(self.input, Some(Stream::Regex));
         let file = |stream: &Option<Stream>| match stream {
             Some(Stream::File { file_name }) if !is_downloaded => Some(file_name.clone()),
             _ => None,
         };
         // The extension trims the samples, so they cannot say how a right output is spaced.
-        let checker = Checker::Loosy { case_sensitive: true, space_sensitive: false };
+        let checker = Checker::Loosy {
+            case_sensitive: true,
+            space_sensitive: false,
+        };
         let options = Options {
             title: Some(self.title()),
             url: Some(self.url()).filter(|url| !url.is_empty()),
@@ -99,13 +112,24 @@ impl Message {
             ..Options::default()
         };
         let notes = [
-            options.input_file.as_ref().map(|name| format!("read the input from {}", name.as_str())),
-            options.output_file.as_ref().map(|name| format!("write the output to {}", name.as_str())),
-            is_downloaded.then(|| "the site takes an output file; here, use standard input and output".into()),
-            is_from_jutge.then(|| "the page gives no limits or exact spacing; `judge import` takes its zip".into()),
             options
-                .skip
-                .map(|_| "it is interactive: add an interactor.*, then remove its `skip` from judge.toml".into()),
+                .input_file
+                .as_ref()
+                .map(|name| format!("read the input from {}", name.as_str())),
+            options
+                .output_file
+                .as_ref()
+                .map(|name| format!("write the output to {}", name.as_str())),
+            is_downloaded.then(|| {
+                "the site takes an output file; here, use standard input and output".into()
+            }),
+            is_from_jutge.then(|| {
+                "the page gives no limits or exact spacing; `judge import` takes its zip".into()
+            }),
+            options.skip.map(|_| {
+                "it is interactive: add an interactor.*, then remove its `skip` from judge.toml"
+                    .into()
+            }),
             (self.tests.is_empty() && options.skip.is_none())
                 .then(|| "it has no samples; `judge add` adds a case".into()),
         ];
@@ -115,20 +139,38 @@ impl Message {
     /// In Markdown, where the page's words stay text.
     pub fn readme(&self) -> String {
         let (title, url) = (self.title(), self.url());
-        let is_a_link =
-            ["https://", "http://"].iter().any(|start| url.starts_with(start)) && !url.contains([' ', '<', '>']);
-        format!("# {}\n\n{}\n", as_text(&title), if is_a_link { format!("<{url}>") } else { as_text(&url) })
+        let is_a_link = ["https://", "http://"]
+            .iter()
+            .any(|start| url.starts_with(start))
+            && !url.contains([' ', '<', '>']);
+        format!(
+            "# {}\n\n{}\n",
+            as_text(&title),
+            if is_a_link {
+                format!("<{url}>")
+            } else {
+                as_text(&url)
+            }
+        )
     }
 }
 
 fn as_text(text: &str) -> String {
-    let escaped = |letter: char| "\\`*_[]<>&#~$".contains(letter).then_some('\\').into_iter().chain([letter]);
+    let escaped = |letter: char| {
+        "\\`*_[]<>&#~$"
+            .contains(letter)
+            .then_some('\\')
+            .into_iter()
+            .chain([letter])
+    };
     text.chars().flat_map(escaped).collect()
 }
 
 fn not_too_many<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Sample>, D::Error> {
     match Vec::deserialize(input)? {
-        samples if samples.len() > MAX_SAMPLES => Err(de::Error::custom(format!("it has over {MAX_SAMPLES} samples"))),
+        samples if samples.len() > MAX_SAMPLES => Err(de::Error::custom(format!(
+            "it has over {MAX_SAMPLES} samples"
+        ))),
         samples => Ok(samples),
     }
 }

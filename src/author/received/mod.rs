@@ -37,9 +37,13 @@ pub fn store(root: &Path, message: &Message, starter: &Starter, cancel: &Cancel)
     let settings = Settings::read(root)?;
     let id = choose_id(&settings, message);
     // An empty folder is a problem with nothing to judge, so `--watch` never sees half of one.
-    let (cases, is_new) = (settings.cases_dir.join(&id), !settings.cases_dir.join(&id).exists());
+    let (cases, is_new) = (
+        settings.cases_dir.join(&id),
+        !settings.cases_dir.join(&id).exists(),
+    );
     fs::create_dir_all(&cases).with_context(|| format!("cannot make {}", cases.display()))?;
-    let stored = Workspace::load(root).and_then(|workspace| fill(&writer, &workspace, id, message, starter));
+    let stored =
+        Workspace::load(root).and_then(|workspace| fill(&writer, &workspace, id, message, starter));
     if stored.is_err() && is_new {
         let _ = fs::remove_dir(cases);
     }
@@ -54,13 +58,23 @@ fn choose_id(settings: &Settings, message: &Message) -> String {
     let is_alone = message.batch.as_ref().is_none_or(|batch| batch.size <= 1);
     let is_another_s = |id: &String| {
         settings.problems.get(id.as_str()).is_some_and(|known| {
-            let is_the_same_page = page.is_jutge() || (is_alone && known.url == Some(message.url()));
-            known.title.as_ref().is_some_and(|known| *known != title && !is_the_same_page)
-                || known.url.as_ref().is_some_and(|url| Page::at(url).site != page.site)
+            let is_the_same_page =
+                page.is_jutge() || (is_alone && known.url == Some(message.url()));
+            known
+                .title
+                .as_ref()
+                .is_some_and(|known| *known != title && !is_the_same_page)
+                || known
+                    .url
+                    .as_ref()
+                    .is_some_and(|url| Page::at(url).site != page.site)
         })
     };
-    let mut ids = [usual.clone()].into_iter().chain((2..).map(|number| format!("{usual}-{number}")));
-    ids.find(|id| super::check_id(id).is_ok() && !is_another_s(id)).unwrap_or_default()
+    let mut ids = [usual.clone()]
+        .into_iter()
+        .chain((2..).map(|number| format!("{usual}-{number}")));
+    ids.find(|id| super::check_id(id).is_ok() && !is_another_s(id))
+        .unwrap_or_default()
 }
 
 fn fill(
@@ -70,8 +84,14 @@ fn fill(
     message: &Message,
     starter: &Starter,
 ) -> Result<Stored> {
-    let problem = workspace.problem(&id).with_context(|| format!("`{id}` is not found as a problem"))?;
-    let sources = problem.solutions.iter().map(|solution| &solution.path).filter(|path| **path != problem.case_folder);
+    let problem = workspace
+        .problem(&id)
+        .with_context(|| format!("`{id}` is not found as a problem"))?;
+    let sources = problem
+        .solutions
+        .iter()
+        .map(|solution| &solution.path)
+        .filter(|path| **path != problem.case_folder);
     let own = sources.min_by_key(|path| files::stem_of(path) != "solution");
     let is_new = own.is_none() && problem.cases.is_empty();
     let (mut changes, mut notes) = (Changes::default(), Vec::new());
@@ -81,16 +101,33 @@ fn fill(
         tables::add(&mut changes, &workspace.root, [(id.as_str(), &options)])?;
     }
     if !is_new && workspace.options[&id].title.is_none() {
-        notes.push(format!("your own `{id}` is taken to be this problem, and keeps its settings"));
+        notes.push(format!(
+            "your own `{id}` is taken to be this problem, and keeps its settings"
+        ));
     }
     if own.is_none() {
         changes.create(problem.folder.join("README.md"), message.readme());
         scaffold::add_solutions(&mut changes, workspace, &[(&id, starter.clone())])?;
     }
-    let new_samples = add_samples(writer, &mut changes, workspace, problem, message, &mut notes)?;
+    let new_samples = add_samples(
+        writer,
+        &mut changes,
+        workspace,
+        problem,
+        message,
+        &mut notes,
+    )?;
     writer.save(changes)?;
-    let solution = own.cloned().unwrap_or_else(|| problem.folder.join(starter.file_name()));
-    Ok(Stored { id, is_new, solution, new_samples, notes })
+    let solution = own
+        .cloned()
+        .unwrap_or_else(|| problem.folder.join(starter.file_name()));
+    Ok(Stored {
+        id,
+        is_new,
+        solution,
+        new_samples,
+        notes,
+    })
 }
 
 /// Those whose input no case has. Returns how many there are.
@@ -104,8 +141,9 @@ fn add_samples(
 ) -> Result<usize> {
     let digest = |input: &Content| cases::input_digest(input, problem.rules.raw);
     let with_inputs = problem.cases.iter().filter(|case| case.input.is_some());
-    let mut known: HashMap<_, _> =
-        with_inputs.filter_map(|case| Some((digest(&cases::input_of(case)).ok()?, Some(case)))).collect();
+    let mut known: HashMap<_, _> = with_inputs
+        .filter_map(|case| Some((digest(&cases::input_of(case)).ok()?, Some(case))))
+        .collect();
     let (mut places, mut count) = (CasePlace::free(workspace, problem, "sample-"), 0);
     for sample in &message.tests {
         let input = Content::Bytes(sample.input.clone().into());
@@ -118,10 +156,16 @@ fn add_samples(
             // Sent twice in this message.
             Some(None) => continue,
             Some(Some(case)) => match &case.expected {
-                None => writer.set_answer(changes, &CasePlace::of(workspace, problem, case), &answer)?,
+                None => {
+                    writer.set_answer(changes, &CasePlace::of(workspace, problem, case), &answer)?
+                }
                 Some(expected) => {
-                    let remark =
-                        || format!("{} is kept, but the page has another output", expected.place(&workspace.root));
+                    let remark = || {
+                        format!(
+                            "{} is kept, but the page has another output",
+                            expected.place(&workspace.root)
+                        )
+                    };
                     notes.extend((!accepts(expected, &sample.output, &case.rules)).then(remark));
                     continue;
                 }
@@ -136,5 +180,7 @@ fn add_samples(
 fn accepts(expected: &ExpectedOutput, output: &str, rules: &Rules) -> bool {
     let compare = |expected: Expected| expected.compare(&Content::Bytes(output.into()), rules);
     rules.checker.external().is_some()
-        || Expected::of(expected).and_then(compare).is_ok_and(|finding| finding.verdict.is_accepted())
+        || Expected::of(expected)
+            .and_then(compare)
+            .is_ok_and(|finding| finding.verdict.is_accepted())
 }

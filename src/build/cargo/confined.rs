@@ -17,14 +17,21 @@ impl Package<'_> {
     pub(super) fn permit(&self) -> Option<Permit> {
         let (disk, program) = (&self.builder.disk, self.first_program);
         let sandbox = disk.sandbox.as_ref()?;
-        let tools = ["cargo", "rustc"].map(|name| toolchain::find(name, program, &disk.root).unwrap_or_default());
+        let tools = ["cargo", "rustc"]
+            .map(|name| toolchain::find(name, program, &disk.root).unwrap_or_default());
         let mut belongings = program.family().belongings(program, &disk.root);
         belongings.extend(self.settings_files());
-        belongings.extend(cargo_home().iter().flat_map(|it| IN_CARGO_HOME.map(|name| it.join(name))));
+        belongings.extend(
+            cargo_home()
+                .iter()
+                .flat_map(|it| IN_CARGO_HOME.map(|name| it.join(name))),
+        );
         // The judge stands in for the compiler.
         belongings.extend(std::env::current_exe());
         let _ = fs::create_dir_all(&self.home);
-        let permit = sandbox.for_tools(tools.iter().map(PathBuf::as_path), &belongings).with(&self.home, Right::Write);
+        let permit = sandbox
+            .for_tools(tools.iter().map(PathBuf::as_path), &belongings)
+            .with(&self.home, Right::Write);
         Some(sandbox.for_package(&self.crate_folders, permit))
     }
 

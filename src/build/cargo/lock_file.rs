@@ -47,7 +47,11 @@ impl Package<'_> {
         files::remove(&link)?;
         fs::create_dir_all(link.parent().unwrap_or(&link))?;
         symlink(&top, &link)?;
-        Ok(CargoMirror { top, link, _mirror: mirror })
+        Ok(CargoMirror {
+            top,
+            link,
+            _mirror: mirror,
+        })
     }
 
     /// Reads one of Cargo's own lists of sources.
@@ -84,6 +88,8 @@ fn follow(theirs: &Path, ours: &Path) -> io::Result<()> {
 
 /// Cargo writes the file in place, so a kill may leave half of it.
 fn is_whole(lock_file: &Path) -> bool {
-    let table = fs::read_to_string(lock_file).ok().and_then(|text| text.parse::<toml::Table>().ok());
+    let table = fs::read_to_string(lock_file)
+        .ok()
+        .and_then(|text| text.parse::<toml::Table>().ok());
     table.is_some_and(|table| table.contains_key("package"))
 }

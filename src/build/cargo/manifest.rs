@@ -37,11 +37,27 @@ struct Bin {
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
-        let manifest = Self { path: path.to_owned(), ..toml::from_str(&clean::read_settings(path)?)? };
+        let manifest = Self {
+            path: path.to_owned(),
+            ..toml::from_str(&clean::read_settings(path)?)?
+        };
         let sources: HashSet<_> = manifest.declared().map(|(_, source)| source).collect();
-        let library = manifest.lib.iter().flat_map(|lib| &lib.path).map(|source| manifest.resolve(source));
-        let roots = library.chain(sources.iter().filter(|source| source.ends_with("main.rs")).cloned());
-        Ok(Self { crate_folders: roots.map(|root| root.with_file_name("")).collect(), sources, ..manifest })
+        let library = manifest
+            .lib
+            .iter()
+            .flat_map(|lib| &lib.path)
+            .map(|source| manifest.resolve(source));
+        let roots = library.chain(
+            sources
+                .iter()
+                .filter(|source| source.ends_with("main.rs"))
+                .cloned(),
+        );
+        Ok(Self {
+            crate_folders: roots.map(|root| root.with_file_name("")).collect(),
+            sources,
+            ..manifest
+        })
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {
@@ -59,7 +75,9 @@ impl Manifest {
 
     /// The name and the source of each target that gives its path.
     pub fn declared(&self) -> impl Iterator<Item = (&str, PathBuf)> {
-        self.bin.iter().filter_map(|bin| Some((bin.name.as_str(), self.resolve(bin.path.as_ref()?))))
+        self.bin
+            .iter()
+            .filter_map(|bin| Some((bin.name.as_str(), self.resolve(bin.path.as_ref()?))))
     }
 
     /// Cargo looks for targets in `src/` only.
@@ -69,11 +87,19 @@ impl Manifest {
 
     /// Where the modules of its crates may be.
     pub fn crate_folders(&self) -> Vec<PathBuf> {
-        self.crate_folders.iter().cloned().chain([self.path.with_file_name("src")]).collect()
+        self.crate_folders
+            .iter()
+            .cloned()
+            .chain([self.path.with_file_name("src")])
+            .collect()
     }
 
     /// Whether the source may be a target, or a module of one.
     pub fn may_hold(&self, source: &Path) -> bool {
-        self.may_build(source) || self.crate_folders.iter().any(|folder| source.starts_with(folder))
+        self.may_build(source)
+            || self
+                .crate_folders
+                .iter()
+                .any(|folder| source.starts_with(folder))
     }
 }

@@ -25,7 +25,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 pub use self::manifest::Manifest;
-pub use self::package::{home_of};
+pub use self::package::home_of;
 use self::package::{Package, SETTINGS_FILES, cargo_home};
 pub use self::recipe::Recipes;
 pub use self::wrapper::stand_in_for_rustc;
@@ -36,7 +36,7 @@ use super::toolchain::Toolchain;
 use super::{Builder, Built, Failure};
 use crate::inputs::{Aspect, Inputs};
 use crate::language::rust::entry::CHOICE_VARIABLE;
-use crate::model::{Program, DataPlace};
+use crate::model::{DataPlace, Program};
 use crate::process::Supervisor;
 use crate::support::digest::Hasher;
 use crate::support::{files, links};
@@ -64,15 +64,30 @@ pub fn build(
 ) -> Result<Vec<Built>, Failure> {
     let disk = &builder.disk;
     let package = Package::new(builder, manifest, batch[0])?;
-    let entries: Vec<_> = batch.iter().map(|program| CacheEntry::of(program, disk)).collect();
+    let entries: Vec<_> = batch
+        .iter()
+        .map(|program| CacheEntry::of(program, disk))
+        .collect();
     let mut builds: Vec<_> = entries.iter().map(CacheEntry::current).collect();
     let targets = package.targets(supervisor)?;
     let make = |is_wanted: &dyn Fn(usize) -> bool, supervisor: &mut Supervisor| {
-        let jobs: Vec<_> = batch.iter().copied().enumerate().filter(|(index, _)| is_wanted(*index)).collect();
+        let jobs: Vec<_> = batch
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(index, _)| is_wanted(*index))
+            .collect();
         // In one call of Cargo each target could read the others, so a sandbox builds them as it does modules.
-        let together = if disk.sandbox.is_some() { &[] } else { &jobs[..] };
+        let together = if disk.sandbox.is_some() {
+            &[]
+        } else {
+            &jobs[..]
+        };
         let mut products = package.make_binaries(together, &targets, supervisor)?;
-        let others: Vec<_> = jobs.into_iter().filter(|(index, _)| !products.contains_key(index)).collect();
+        let others: Vec<_> = jobs
+            .into_iter()
+            .filter(|(index, _)| !products.contains_key(index))
+            .collect();
         products.extend(package.make_modules(&others, &targets, supervisor)?);
         Ok::<_, Failure>(products)
     };
@@ -82,25 +97,57 @@ pub fn build(
         let mut other = supervisor.another();
         let toolchain = scope.spawn(move || builder.toolchains.of(batch[0], disk, &mut other));
         let edited = make(&|index| builds[index].is_none(), supervisor);
-        (toolchain.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), edited)
+        (
+            toolchain
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            edited,
+        )
     });
     // Cargo's products need no interpreter, whatever the language's own `run` is.
-    let toolchain = Toolchain { interpreter: None, ..toolchain? };
-    let command = Hasher::default().digest(toolchain.digest).value(&(&package.profile, cargo_home())).finish();
-    let mut products =
-        make(&|index| builds[index].as_ref().is_some_and(|it| it.inputs.command != command), supervisor)?;
+    let toolchain = Toolchain {
+        interpreter: None,
+        ..toolchain?
+    };
+    let command = Hasher::default()
+        .digest(toolchain.digest)
+        .value(&(&package.profile, cargo_home()))
+        .finish();
+    let mut products = make(
+        &|index| {
+            builds[index]
+                .as_ref()
+                .is_some_and(|it| it.inputs.command != command)
+        },
+        supervisor,
+    )?;
     products.extend(edited?);
 
     let mut built = Vec::new();
     for (index, program) in batch.iter().enumerate() {
         let build = match (products.remove(&index), builds[index].take()) {
-            (Some(Product { result: Ok(folder), mut inputs }), _) => {
+            (
+                Some(Product {
+                    result: Ok(folder),
+                    mut inputs,
+                }),
+                _,
+            ) => {
                 inputs.command = command;
                 inputs.extend(&package.installed.lock().unwrap());
                 entries[index].keep(folder, inputs, &builder.unrecorded)?
             }
-            (Some(Product { result: Err(failure), inputs }), _) => {
-                built.push(Built { result: Err(failure), inputs });
+            (
+                Some(Product {
+                    result: Err(failure),
+                    inputs,
+                }),
+                _,
+            ) => {
+                built.push(Built {
+                    result: Err(failure),
+                    inputs,
+                });
                 continue;
             }
             (None, Some(build)) if build.inputs.command == command => build,
@@ -110,13 +157,17 @@ pub fn build(
                 continue;
             }
         };
-        let runnable = builder.runnable(program, Some(&toolchain), &entries[index].folder_of(&build));
+        let runnable =
+            builder.runnable(program, Some(&toolchain), &entries[index].folder_of(&build));
         let mut runnable = runnable.with_variable(CHOICE_VARIABLE, package.key_of(program));
         if program.data_place == DataPlace::BesideSource {
             // As under `cargo run`. Its working folder stands for the package's.
             runnable = runnable.with_variable("CARGO_MANIFEST_DIR", ".".into());
         }
-        built.push(Built { result: Ok(runnable), inputs: build.inputs });
+        built.push(Built {
+            result: Ok(runnable),
+            inputs: build.inputs,
+        });
     }
     Ok(built)
 }
@@ -124,7 +175,10 @@ pub fn build(
 impl Package<'_> {
     /// Tells a module from the others that are built into one executable with it.
     fn key_of(&self, program: &Program) -> String {
-        Hasher::default().value(&(files::shown(&program.main, self.folder()), &program.entry)).finish().to_string()
+        Hasher::default()
+            .value(&(files::shown(&program.main, self.folder()), &program.entry))
+            .finish()
+            .to_string()
     }
 
     /// A new folder for the program's cache entry, which holds this executable.
@@ -142,9 +196,18 @@ impl Package<'_> {
             inputs.add(&path, aspect, disk);
         }
         reported.add_variables_to(&mut inputs, disk);
-        let sources: Vec<_> = reported.files.iter().map(|file| disk.root.join(file)).collect();
-        let folders: BTreeSet<_> = sources.iter().flat_map(|source| source.ancestors().skip(1)).collect();
-        let above_sources = folders.into_iter().flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)));
+        let sources: Vec<_> = reported
+            .files
+            .iter()
+            .map(|file| disk.root.join(file))
+            .collect();
+        let folders: BTreeSet<_> = sources
+            .iter()
+            .flat_map(|source| source.ancestors().skip(1))
+            .collect();
+        let above_sources = folders
+            .into_iter()
+            .flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)));
         for file in above_sources.chain(self.settings_files()) {
             if disk.tracks(&links::resolved(file.clone())) {
                 inputs.add(&file, Aspect::Content, disk);
@@ -156,10 +219,20 @@ impl Package<'_> {
     /// A failed build may not say what it read, so any helper may mend it.
     fn failed(&self, failure: Failure, mut inputs: Inputs) -> Product {
         inputs.add(&self.builder.disk.root, Aspect::Helpers, &self.builder.disk);
-        Product { result: Err(failure), inputs }
+        Product {
+            result: Err(failure),
+            inputs,
+        }
     }
 
     fn compile_error(&self, errors: &str, program: &Program) -> Failure {
-        super::diagnostics::failure(errors, "failed", program, &self.builder.disk, Some(self.folder()), &[])
+        super::diagnostics::failure(
+            errors,
+            "failed",
+            program,
+            &self.builder.disk,
+            Some(self.folder()),
+            &[],
+        )
     }
 }

@@ -18,7 +18,11 @@ pub struct Adoptions {
 
 /// The file's path without `.rs` or `/mod.rs`. Its own modules are in the folder of that name.
 fn base_of(file: &Path) -> PathBuf {
-    if file.ends_with("mod.rs") { file.with_file_name("").components().collect() } else { file.with_extension("") }
+    if file.ends_with("mod.rs") {
+        file.with_file_name("").components().collect()
+    } else {
+        file.with_extension("")
+    }
 }
 
 pub fn name_of(file: &Path) -> String {
@@ -32,7 +36,9 @@ pub fn parent_of(file: &Path, root: &Path) -> Option<PathBuf> {
     if Some(folder) == root.parent() {
         return Some(root.to_owned());
     }
-    [folder.join("mod.rs"), folder.with_added_extension("rs")].into_iter().find(|parent| parent.is_file())
+    [folder.join("mod.rs"), folder.with_added_extension("rs")]
+        .into_iter()
+        .find(|parent| parent.is_file())
 }
 
 /// Whether other modules may be declared in it.
@@ -64,11 +70,20 @@ impl Adoptions {
                 format!("\n#[path = {path:?}] mod __judge_{};", Digest::of(&path))
             }
         };
-        *self.lines.entry(parent.unwrap_or_else(|| root.to_owned())).or_default() += &line;
+        *self
+            .lines
+            .entry(parent.unwrap_or_else(|| root.to_owned()))
+            .or_default() += &line;
         let code = source::read(file);
-        let words: HashSet<_> = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-        let siblings = words.into_iter().map(|word| base_of(file).with_file_name(format!("{word}.rs")));
-        for sibling in siblings.filter(|it| it.is_file() && code.contains(&format!("{}::", name_of(it)))) {
+        let words: HashSet<_> = code
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .collect();
+        let siblings = words
+            .into_iter()
+            .map(|word| base_of(file).with_file_name(format!("{word}.rs")));
+        for sibling in
+            siblings.filter(|it| it.is_file() && code.contains(&format!("{}::", name_of(it))))
+        {
             self.add(&sibling, root, reached);
         }
         true

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::package::{Package, Target};
 use super::recipe::Recipe;
-use crate::store::record;
 use crate::build::{Failure, toolchain};
 use crate::inputs::Inputs;
 use crate::process::Supervisor;
+use crate::store::record;
 use crate::support::digest::{Digest, Hasher};
 
 impl Package<'_> {
@@ -19,9 +19,20 @@ impl Package<'_> {
         links_library: bool,
         supervisor: &mut Supervisor,
     ) -> Result<Digest, Failure> {
-        let toolchain = self.builder.toolchains.of(self.first_program, &self.builder.disk, supervisor)?;
-        let given = (model, links_library, &self.profile, toolchain::environment(toolchain.permit.as_ref(), []));
-        Ok(Hasher::default().digest(toolchain.digest).value(&given).finish())
+        let toolchain =
+            self.builder
+                .toolchains
+                .of(self.first_program, &self.builder.disk, supervisor)?;
+        let given = (
+            model,
+            links_library,
+            &self.profile,
+            toolchain::environment(toolchain.permit.as_ref(), []),
+        );
+        Ok(Hasher::default()
+            .digest(toolchain.digest)
+            .value(&given)
+            .finish())
     }
 
     pub(super) fn kept_recipe(&self, key: Digest) -> Option<Recipe> {

@@ -36,30 +36,57 @@ pub struct Report {
 
 impl Report {
     pub fn new(messages: impl BufRead, stderr: &[u8]) -> Self {
-        let mut report = Self { complaint: complaint(stderr), ..Self::default() };
+        let mut report = Self {
+            complaint: complaint(stderr),
+            ..Self::default()
+        };
         let mut own_packages = HashMap::new();
         for message in Message::parse_stream(messages).map_while(Result::ok) {
             match message {
-                Message::CompilerArtifact(Artifact { target, executable: Some(file), fresh, .. }) => {
+                Message::CompilerArtifact(Artifact {
+                    target,
+                    executable: Some(file),
+                    fresh,
+                    ..
+                }) => {
                     report.executables.insert(target.name, (file.into(), fresh));
                 }
                 Message::CompilerArtifact(made) if made.package_id.repr.contains("path+") => {
-                    let archive = made.filenames.iter().find(|file| file.extension() == Some("rlib"));
-                    report.archives.extend(archive.map(|file| (made.target.name.clone(), file.into())));
+                    let archive = made
+                        .filenames
+                        .iter()
+                        .find(|file| file.extension() == Some("rlib"));
+                    report
+                        .archives
+                        .extend(archive.map(|file| (made.target.name.clone(), file.into())));
                     own_packages.insert(made.package_id, made.manifest_path.with_file_name(""));
                     if !made.target.is_custom_build() {
-                        report.libraries.push(made.target.src_path.with_file_name("").into());
+                        report
+                            .libraries
+                            .push(made.target.src_path.with_file_name("").into());
                     }
                 }
                 Message::BuildScriptExecuted(script) => {
-                    let printed = fs::read_to_string(script.out_dir.with_file_name("output")).unwrap_or_default();
-                    let folder = own_packages.get(&script.package_id).filter(|_| !printed.contains(":rerun-if-"));
+                    let printed = fs::read_to_string(script.out_dir.with_file_name("output"))
+                        .unwrap_or_default();
+                    let folder = own_packages
+                        .get(&script.package_id)
+                        .filter(|_| !printed.contains(":rerun-if-"));
                     report.watched_folders.extend(folder.map(PathBuf::from));
                 }
-                Message::CompilerMessage(CompilerMessage { target, message, .. }) if is_error(&message) => {
-                    report.broken_libraries.extend((!target.is_bin()).then(|| target.name.clone()));
-                    let name = if target.is_bin() { target.name } else { String::new() };
-                    *report.errors.entry(name).or_default() += &message.rendered.unwrap_or(message.message);
+                Message::CompilerMessage(CompilerMessage {
+                    target, message, ..
+                }) if is_error(&message) => {
+                    report
+                        .broken_libraries
+                        .extend((!target.is_bin()).then(|| target.name.clone()));
+                    let name = if target.is_bin() {
+                        target.name
+                    } else {
+                        String::new()
+                    };
+                    *report.errors.entry(name).or_default() +=
+                        &message.rendered.unwrap_or(message.message);
                 }
                 _ => {}
             }
@@ -89,7 +116,11 @@ pub fn variables(target_folder: &Path) -> BTreeSet<String> {
             names.extend(depfile::read(&file).variables);
         } else if file.ends_with("output") {
             let printed = fs::read_to_string(file).unwrap_or_default();
-            names.extend(printed.lines().filter_map(|line| Some(line.split_once(":rerun-if-env-changed=")?.1.into())));
+            names.extend(
+                printed
+                    .lines()
+                    .filter_map(|line| Some(line.split_once(":rerun-if-env-changed=")?.1.into())),
+            );
         }
     }
     names
@@ -99,8 +130,20 @@ pub fn variables(target_folder: &Path) -> BTreeSet<String> {
 pub fn complaint(stderr: &[u8]) -> String {
     let text = String::from_utf8_lossy(stderr);
     let before_any_backtrace = text.split("stack backtrace:").next().unwrap_or_default();
-    let line = before_any_backtrace.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = before_any_backtrace
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     let start = first_characters(line.as_bytes(), COMPLAINT_CHARACTERS);
     let end = last_characters(&line.as_bytes()[start.len()..], COMPLAINT_CHARACTERS);
-    format!("{}{}{}", visible(start), if start.len() + end.len() < line.len() { " … " } else { "" }, visible(end))
+    format!(
+        "{}{}{}",
+        visible(start),
+        if start.len() + end.len() < line.len() {
+            " … "
+        } else {
+            ""
+        },
+        visible(end)
+    )
 }

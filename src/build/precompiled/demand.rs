@@ -6,8 +6,8 @@ use std::sync::{Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::record;
 use crate::model::Language;
+use crate::store::record;
 use crate::support::digest::{Digest, Hasher};
 
 const BUILDS_KEPT: usize = 200;
@@ -35,26 +35,61 @@ struct Build {
 
 impl Demand {
     pub fn new(file: PathBuf) -> Self {
-        Self { file, builds: OnceLock::new(), coming: Mutex::default() }
+        Self {
+            file,
+            builds: OnceLock::new(),
+            coming: Mutex::default(),
+        }
     }
 
     pub fn foresee(&self, language: &Language, headers: &[String]) {
-        let (keys, coming) = (keys_of(language, headers), &mut *self.coming.lock().unwrap());
-        keys.into_iter().for_each(|key| *coming.entry(key).or_default() += 1);
+        let (keys, coming) = (
+            keys_of(language, headers),
+            &mut *self.coming.lock().unwrap(),
+        );
+        keys.into_iter()
+            .for_each(|key| *coming.entry(key).or_default() += 1);
     }
 
     /// Counts a build. Returns how many of its headers are now worth compiling together.
-    pub fn note(&self, language: &Language, headers: &[String], is_edit: bool, has_a_shorter: bool) -> Option<usize> {
+    pub fn note(
+        &self,
+        language: &Language,
+        headers: &[String],
+        is_edit: bool,
+        has_a_shorter: bool,
+    ) -> Option<usize> {
         let keys = keys_of(language, headers);
-        let builds = self.builds.get_or_init(|| Mutex::new(record::load(&self.file).unwrap_or_default()));
+        let builds = self
+            .builds
+            .get_or_init(|| Mutex::new(record::load(&self.file).unwrap_or_default()));
         let builds = &mut *builds.lock().unwrap();
-        builds.push(Build { keys: keys.clone(), is_edit });
+        builds.push(Build {
+            keys: keys.clone(),
+            is_edit,
+        });
         builds.drain(..builds.len().saturating_sub(BUILDS_KEPT));
-        let enough = if has_a_shorter { MANY_BUILDS } else { BUILDS_FOR_A_FIRST };
+        let enough = if has_a_shorter {
+            MANY_BUILDS
+        } else {
+            BUILDS_FOR_A_FIRST
+        };
         (1..=keys.len()).rfind(|count| {
-            let alike = || builds.iter().filter(|build| build.keys.get(count - 1) == Some(&keys[count - 1]));
-            let edits = alike().filter(|build| build.is_edit && build.keys.len() == *count).count();
-            let coming = self.coming.lock().unwrap().get(&keys[count - 1]).copied().unwrap_or(0);
+            let alike = || {
+                builds
+                    .iter()
+                    .filter(|build| build.keys.get(count - 1) == Some(&keys[count - 1]))
+            };
+            let edits = alike()
+                .filter(|build| build.is_edit && build.keys.len() == *count)
+                .count();
+            let coming = self
+                .coming
+                .lock()
+                .unwrap()
+                .get(&keys[count - 1])
+                .copied()
+                .unwrap_or(0);
             alike().count() >= enough
                 || coming >= MANY_BUILDS
                 || (is_edit && edits >= EDITS && alike().count() >= BUILDS_FOR_A_FIRST)
@@ -62,7 +97,10 @@ impl Demand {
     }
 
     pub fn save(&self) {
-        let builds = self.builds.get().map(|builds| builds.lock().unwrap().clone());
+        let builds = self
+            .builds
+            .get()
+            .map(|builds| builds.lock().unwrap().clone());
         // Failing to remember costs only time.
         let _ = builds.map(|builds| record::save(&self.file, &builds));
     }
@@ -71,7 +109,10 @@ impl Demand {
 fn keys_of(language: &Language, headers: &[String]) -> Vec<Digest> {
     let mut hasher = Hasher::default();
     hasher.value(language);
-    headers.iter().map(|name| hasher.part(name).finish()).collect()
+    headers
+        .iter()
+        .map(|name| hasher.part(name).finish())
+        .collect()
 }
 
 #[cfg(test)]
@@ -85,7 +126,10 @@ mod tests {
     #[test]
     fn many_coming_builds_need_no_past() {
         let (demand, language) = (Demand::new(PathBuf::new()), &Language::default());
-        ["ab", "ac"].repeat(4).into_iter().for_each(|it| demand.foresee(language, &names(it)));
+        ["ab", "ac"]
+            .repeat(4)
+            .into_iter()
+            .for_each(|it| demand.foresee(language, &names(it)));
         assert_eq!(demand.note(language, &names("ab"), false, false), Some(1));
     }
 
@@ -93,7 +137,12 @@ mod tests {
     fn the_third_build_compiles_what_all_three_begin_with() {
         let demand = Demand::new(PathBuf::new());
         assert_eq!(
-            ["ab", "x", "abc", "abd"].map(|it| demand.note(&Language::default(), &names(it), false, false)),
+            ["ab", "x", "abc", "abd"].map(|it| demand.note(
+                &Language::default(),
+                &names(it),
+                false,
+                false
+            )),
             [None, None, None, Some(2)]
         );
     }
@@ -102,9 +151,19 @@ mod tests {
     fn beside_a_shorter_header_only_edits_or_many_files_pay() {
         let demand = Demand::new(PathBuf::new());
         assert_eq!(
-            [false, true, true].map(|is_edit| demand.note(&Language::default(), &names("ab"), is_edit, true)),
+            [false, true, true].map(|is_edit| demand.note(
+                &Language::default(),
+                &names("ab"),
+                is_edit,
+                true
+            )),
             [None, None, Some(2)]
         );
-        assert_eq!((1..).find(|_| demand.note(&Language::default(), &names("xy"), false, true).is_some()), Some(8));
+        assert_eq!(
+            (1..).find(|_| demand
+                .note(&Language::default(), &names("xy"), false, true)
+                .is_some()),
+            Some(8)
+        );
     }
 }

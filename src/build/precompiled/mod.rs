@@ -39,7 +39,10 @@ pub struct Shortcuts {
 
 impl Precompiled {
     pub fn new(folder: PathBuf) -> Self {
-        Self { demand: Demand::new(folder.with_extension("demand")), store: Store::new(folder) }
+        Self {
+            demand: Demand::new(folder.with_extension("demand")),
+            store: Store::new(folder),
+        }
     }
 
     pub fn finish(&self) {
@@ -54,7 +57,11 @@ impl Precompiled {
 impl Shortcuts {
     /// Adds the pieces that they use.
     pub fn open_to(&self, permit: Permit) -> Permit {
-        let folders = self.extras.iter().chain(&self.header).filter_map(|piece| piece.parent());
+        let folders = self
+            .extras
+            .iter()
+            .chain(&self.header)
+            .filter_map(|piece| piece.parent());
         folders.fold(permit, |permit, folder| permit.with(folder, Right::Read))
     }
 
@@ -70,7 +77,10 @@ impl Builder {
     /// Call it for each program that is about to be built, so that the first of many can compile their headers.
     pub(super) fn foresee(&self, program: &Program) {
         if program.is_linkable() && !CacheEntry::of(program, &self.disk).has_been_built() {
-            let headers = program.family().leading_headers(program).unwrap_or_default();
+            let headers = program
+                .family()
+                .leading_headers(program)
+                .unwrap_or_default();
             self.precompiled.demand.foresee(&program.language, &headers);
         }
     }
@@ -87,39 +97,90 @@ impl Builder {
         let compiler = &toolchain.compiler.as_ref().filter(|tool| tool.is_gnu)?.path;
         let mut headers = program.family().leading_headers(program)?;
         // One of the user's own files might then stand in for a system's header.
-        let is_set = |name: &str| program.language.env.contains_key(name) || std::env::var_os(name).is_some();
+        let is_set = |name: &str| {
+            program.language.env.contains_key(name) || std::env::var_os(name).is_some()
+        };
         if ["CPATH", "CPLUS_INCLUDE_PATH"].into_iter().any(is_set) {
             headers.clear();
         }
         let Precompiled { demand, store } = &self.precompiled;
-        let piece = |is_header: bool, text: String| Piece { program, compiler, toolchain, is_header, text };
-        let header =
-            |count: usize| piece(true, headers[..count].iter().map(|name| format!("#include <{name}>\n")).collect());
+        let piece = |is_header: bool, text: String| Piece {
+            program,
+            compiler,
+            toolchain,
+            is_header,
+            text,
+        };
+        let header = |count: usize| {
+            piece(
+                true,
+                headers[..count]
+                    .iter()
+                    .map(|name| format!("#include <{name}>\n"))
+                    .collect(),
+            )
+        };
 
         // The longest run of its first headers that has been compiled, or one that is worth compiling now.
-        let keys: Vec<_> = (1..=headers.len()).map(|count| header(count).key()).collect();
-        let is_there =
-            |count: &usize| matches!(store.state(keys[count - 1], &self.disk), State::Ready(_) | State::Making);
+        let keys: Vec<_> = (1..=headers.len())
+            .map(|count| header(count).key())
+            .collect();
+        let is_there = |count: &usize| {
+            matches!(
+                store.state(keys[count - 1], &self.disk),
+                State::Ready(_) | State::Making
+            )
+        };
         let longest = (1..=headers.len()).rfind(is_there);
-        let ready = keys.iter().rev().find_map(|&key| store.state(key, &self.disk).ready());
-        let adds_some =
-            |count: usize| !ready.as_ref().is_some_and(|it| headers[..count].iter().all(|name| it.holds(name)));
+        let ready = keys
+            .iter()
+            .rev()
+            .find_map(|&key| store.state(key, &self.disk).ready());
+        let adds_some = |count: usize| {
+            !ready
+                .as_ref()
+                .is_some_and(|it| headers[..count].iter().all(|name| it.holds(name)))
+        };
         let wanted = demand
             .note(&program.language, &headers, is_edit, longest.is_some())
             .filter(|&it| Some(it) > longest && adds_some(it));
-        let header = wanted.and_then(|count| store.get_or_make(&header(count), self, supervisor)).or(ready);
+        let header = wanted
+            .and_then(|count| store.get_or_make(&header(count), self, supervisor))
+            .or(ready);
 
-        let mut inputs = header.as_ref().map(|compiled| compiled.inputs.clone()).unwrap_or_default();
+        let mut inputs = header
+            .as_ref()
+            .map(|compiled| compiled.inputs.clone())
+            .unwrap_or_default();
         let mut object = |source: &PathBuf| {
-            let compiled = store.get_or_make(&piece(false, std::fs::read_to_string(source).ok()?), self, supervisor)?;
+            let compiled = store.get_or_make(
+                &piece(false, std::fs::read_to_string(source).ok()?),
+                self,
+                supervisor,
+            )?;
             inputs.extend(&compiled.inputs);
             Some(compiled)
         };
-        let extras = extras.iter().map(|source| object(source).map_or(source.clone(), |it| it.path.clone())).collect();
+        let extras = extras
+            .iter()
+            .map(|source| object(source).map_or(source.clone(), |it| it.path.clone()))
+            .collect();
         let mut flags = vec!["-pipe".into()];
-        flags.extend(toolchain::find(QUICK_LINKER[0], program, &self.disk.root).map(|_| QUICK_LINKER[1].into()));
+        flags.extend(
+            toolchain::find(QUICK_LINKER[0], program, &self.disk.root)
+                .map(|_| QUICK_LINKER[1].into()),
+        );
         // The compiler is given the header's text, and takes the compiled one that lies beside it.
-        flags.extend(header.iter().flat_map(|compiled| ["-include".into(), compiled.path.with_extension("").into()]));
-        Some(Shortcuts { flags, extras, inputs, header: header.map(|compiled| compiled.path.clone()) })
+        flags.extend(
+            header
+                .iter()
+                .flat_map(|compiled| ["-include".into(), compiled.path.with_extension("").into()]),
+        );
+        Some(Shortcuts {
+            flags,
+            extras,
+            inputs,
+            header: header.map(|compiled| compiled.path.clone()),
+        })
     }
 }

@@ -39,8 +39,21 @@ struct Tally {
 
 impl Summary<'_> {
     pub fn tell(&self, context: &Context, workspace: &Workspace, is_a_check: bool) -> Exit {
-        let (Plan { problem, recipe, solver, .. }, console) = (self.plan, context.console);
-        let Tally { written, unchanged, missing, differing } = self.tally(workspace);
+        let (
+            Plan {
+                problem,
+                recipe,
+                solver,
+                ..
+            },
+            console,
+        ) = (self.plan, context.console);
+        let Tally {
+            written,
+            unchanged,
+            missing,
+            differing,
+        } = self.tally(workspace);
         let unmade = self.cases.len() - self.generated().count();
         let counts = [
             (written.len(), "written"),
@@ -50,27 +63,48 @@ impl Summary<'_> {
             (unmade, "not made"),
         ];
         let counts = counts.iter().filter(|(count, _)| *count > 0);
-        let counts: Vec<_> = counts.map(|(count, state)| format!("{} {state}", grouped(*count as u64))).collect();
-        let source = solver.as_ref().map(|solver| format!(" · answers from {}", workspace.shown(&solver.main)));
+        let counts: Vec<_> = counts
+            .map(|(count, state)| format!("{} {state}", grouped(*count as u64)))
+            .collect();
+        let source = solver
+            .as_ref()
+            .map(|solver| format!(" · answers from {}", workspace.shown(&solver.main)));
         let folder = written.iter().flatten().find_map(|file| file.parent());
-        let folder = folder.map(|folder| format!(" · in {}", workspace.shown(folder))).unwrap_or_default();
+        let folder = folder
+            .map(|folder| format!(" · in {}", workspace.shown(folder)))
+            .unwrap_or_default();
         let heading = Line::new(BOLD, format!("{} {}", problem.id, recipe.name));
-        console
-            .say(heading.add(PLAIN, format!(": {}{folder}", counts.join(", "))).add(DIM, source.unwrap_or_default()));
+        console.say(
+            heading
+                .add(PLAIN, format!(": {}{folder}", counts.join(", ")))
+                .add(DIM, source.unwrap_or_default()),
+        );
         if console.verbosity == Verbosity::Verbose {
             announce(context, "wrote", &written.concat());
         }
 
         let command = format!("judge generate {}", shell_word(&problem.id));
         for (files, state, advice) in [
-            (&missing, "missing", format!("`{command}` makes what is missing")),
-            (&differing, "differs", format!("`{command} --force` replaces what differs")),
+            (
+                &missing,
+                "missing",
+                format!("`{command}` makes what is missing"),
+            ),
+            (
+                &differing,
+                "differs",
+                format!("`{command} --force` replaces what differs"),
+            ),
         ] {
-            let line = Line::new(RED.bold(), format!("  {state} ")).add(PLAIN, format!("{}; {advice}", some_of(files)));
+            let line = Line::new(RED.bold(), format!("  {state} "))
+                .add(PLAIN, format!("{}; {advice}", some_of(files)));
             console.print((!files.is_empty()).then_some(line));
         }
         if let Some(doubt) = self.doubt() {
-            Console::warn(&format!("the recipe `{}` of `{}`: {doubt}", recipe.name, problem.id));
+            Console::warn(&format!(
+                "the recipe `{}` of `{}`: {doubt}",
+                recipe.name, problem.id
+            ));
         }
         if let Some(failure) = self.failure(workspace) {
             Console::error(&failure);
@@ -128,12 +162,28 @@ impl Summary<'_> {
 
     /// The first one, with how its generator was called.
     fn failure(&self, workspace: &Workspace) -> Option<anyhow::Error> {
-        let Plan { problem, recipe, generator, .. } = self.plan;
+        let Plan {
+            problem,
+            recipe,
+            generator,
+            ..
+        } = self.plan;
         let mut cases = recipe.case_names().zip(&self.cases);
-        let (name, error) = cases.find_map(|(name, case)| Some((name, case.as_ref()?.as_ref().err()?)))?;
-        let args = recipe.args(&name).into_iter().map(|arg| arg.to_string_lossy().into_owned());
-        let call: Vec<_> =
-            [workspace.shown(&generator.main)].into_iter().chain(args).map(|it| shell_word(&it)).collect();
-        Some(anyhow!("{name} of `{}`: {error:#}\n  the generator's call was: {}", problem.id, call.join(" ")))
+        let (name, error) =
+            cases.find_map(|(name, case)| Some((name, case.as_ref()?.as_ref().err()?)))?;
+        let args = recipe
+            .args(&name)
+            .into_iter()
+            .map(|arg| arg.to_string_lossy().into_owned());
+        let call: Vec<_> = [workspace.shown(&generator.main)]
+            .into_iter()
+            .chain(args)
+            .map(|it| shell_word(&it))
+            .collect();
+        Some(anyhow!(
+            "{name} of `{}`: {error:#}\n  the generator's call was: {}",
+            problem.id,
+            call.join(" ")
+        ))
     }
 }

@@ -56,7 +56,10 @@ impl Server {
         let port = first.local_addr()?.port();
         match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
             Err(error) if error.kind() == io::ErrorKind::AddrInUse => Err(error),
-            second => Ok(Self { port, listeners: [first].into_iter().chain(second).collect() }),
+            second => Ok(Self {
+                port,
+                listeners: [first].into_iter().chain(second).collect(),
+            }),
         }
     }
 
@@ -68,7 +71,9 @@ impl Server {
             std::thread::spawn(move || {
                 for stream in listener.incoming() {
                     let deliveries = deliveries.clone();
-                    let start = |stream| std::thread::Builder::new().spawn(move || serve(stream, &deliveries));
+                    let start = |stream| {
+                        std::thread::Builder::new().spawn(move || serve(stream, &deliveries))
+                    };
                     if stream.and_then(start).is_err() {
                         std::thread::sleep(REST);
                     }
@@ -88,12 +93,20 @@ impl Delivery {
 }
 
 fn serve(stream: TcpStream, deliveries: &Sender<Delivery>) {
-    let mut client = Client { stream, deadline: Instant::now() + TIME_TO_SEND };
+    let mut client = Client {
+        stream,
+        deadline: Instant::now() + TIME_TO_SEND,
+    };
     match request::read_body(&mut client).and_then(|body| body.as_deref().map(parse).transpose()) {
         Ok(None) => {}
         Ok(Some((message, batch))) => {
             let ((status, result), (_unanswered, answered)) = (mpsc::channel(), mpsc::channel());
-            let _ = deliveries.send(Delivery { message, batch, status, answered });
+            let _ = deliveries.send(Delivery {
+                message,
+                batch,
+                status,
+                answered,
+            });
             client.respond(result.recv_timeout(TIME_TO_STORE).unwrap_or(Status::QUEUED));
         }
         Err(Refusal { status, why }) => {
@@ -122,8 +135,10 @@ fn parse(body: &[u8]) -> Result<(Result<Message, String>, Batch), Refusal> {
 impl Client {
     /// It has no body, so a web page learns nothing from it.
     fn respond(&mut self, Status(status): Status) {
-        let _ =
-            self.write_all(format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").as_bytes());
+        let _ = self.write_all(
+            format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+                .as_bytes(),
+        );
         let _ = self.stream.shutdown(Shutdown::Write);
     }
 }
@@ -131,7 +146,10 @@ impl Client {
 impl Read for Client {
     /// The deadline is for the whole request, so sending a byte now and then gains nothing.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let left = self.deadline.checked_duration_since(Instant::now()).ok_or(io::ErrorKind::TimedOut)?;
+        let left = self
+            .deadline
+            .checked_duration_since(Instant::now())
+            .ok_or(io::ErrorKind::TimedOut)?;
         self.stream.set_read_timeout(Some(left))?;
         self.stream.read(buffer)
     }

@@ -36,9 +36,11 @@ impl Snapshot {
                     let differs = |path: &&PathBuf| now.get(*path) != then.get(*path);
                     changed.extend(now.keys().chain(then.keys()).filter(differs).cloned());
                 }
-                None => {
-                    changed.extend(now.keys().filter(|it| !it.is_dir() && files::changed_since(it, since)).cloned())
-                }
+                None => changed.extend(
+                    now.keys()
+                        .filter(|it| !it.is_dir() && files::changed_since(it, since))
+                        .cloned(),
+                ),
             }
             self.0.insert((place.to_owned(), depth), now);
         }
@@ -47,9 +49,15 @@ impl Snapshot {
 }
 
 fn stamps(place: &Path, depth: usize, scope: &Scope) -> HashMap<PathBuf, Stamp> {
-    let entries = walkdir::WalkDir::new(place).follow_links(true).max_depth(depth).into_iter();
-    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !files::is_clutter(entry.path())).flatten();
-    let described = entries.filter_map(|entry| Some((entry.path().metadata().ok()?, entry.into_path())));
+    let entries = walkdir::WalkDir::new(place)
+        .follow_links(true)
+        .max_depth(depth)
+        .into_iter();
+    let entries = entries
+        .filter_entry(|entry| entry.depth() == 0 || !files::is_clutter(entry.path()))
+        .flatten();
+    let described =
+        entries.filter_map(|entry| Some((entry.path().metadata().ok()?, entry.into_path())));
     described
         .filter(|(about, path)| !scope.is_own(path, about))
         .map(|(about, path)| (path, Stamp::of(&about)))
@@ -58,10 +66,19 @@ fn stamps(place: &Path, depth: usize, scope: &Scope) -> HashMap<PathBuf, Stamp> 
 
 impl Stamp {
     fn of(about: &Metadata) -> Self {
-        let (inode, size, changed) = (about.ino(), about.len(), (about.ctime(), about.ctime_nsec()));
+        let (inode, size, changed) = (
+            about.ino(),
+            about.len(),
+            (about.ctime(), about.ctime_nsec()),
+        );
         match about.is_dir() {
             true => Self::Folder(about.created().ok()),
-            false => Self::File { inode, size, modified: about.modified().ok(), changed },
+            false => Self::File {
+                inode,
+                size,
+                modified: about.modified().ok(),
+                changed,
+            },
         }
     }
 }

@@ -44,19 +44,37 @@ struct Poller {
 
 impl Watcher {
     pub fn start(scope: Scope) -> Self {
-        let round = Round { cancel: Cancel::default(), started: SystemTime::now(), saves: BTreeSet::new() };
-        let (scope, round, (wake, wakes)) = (Arc::new(Mutex::new(scope)), Arc::new(Mutex::new(round)), mpsc::channel());
+        let round = Round {
+            cancel: Cancel::default(),
+            started: SystemTime::now(),
+            saves: BTreeSet::new(),
+        };
+        let (scope, round, (wake, wakes)) = (
+            Arc::new(Mutex::new(scope)),
+            Arc::new(Mutex::new(round)),
+            mpsc::channel(),
+        );
         let (filter, send) = (scope.clone(), wake.clone());
         let events = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };
-            let is_write =
-                !matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
-            if is_write && event.paths.iter().any(|path| filter.lock().unwrap().matters(path)) {
+            let is_write = !matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
+            if is_write
+                && event
+                    .paths
+                    .iter()
+                    .any(|path| filter.lock().unwrap().matters(path))
+            {
                 let _ = send.send(());
             }
         });
         let (snapshot, watched) = Default::default();
-        let mut poller = Poller { scope: scope.clone(), round: round.clone(), snapshot, events: events.ok(), watched };
+        let mut poller = Poller {
+            scope: scope.clone(),
+            round: round.clone(),
+            snapshot,
+            events: events.ok(),
+            watched,
+        };
         let mut rest = poller.look();
         std::thread::spawn(move || {
             loop {
@@ -72,7 +90,11 @@ impl Watcher {
 
     /// Returns the saves so far. Any later one cancels the round.
     pub fn start_round(&self, cancel: &Cancel) -> BTreeSet<PathBuf> {
-        let next = Round { cancel: cancel.clone(), started: SystemTime::now(), saves: BTreeSet::new() };
+        let next = Round {
+            cancel: cancel.clone(),
+            started: SystemTime::now(),
+            saves: BTreeSet::new(),
+        };
         std::mem::replace(&mut *self.round.lock().unwrap(), next).saves
     }
 
@@ -89,10 +111,17 @@ impl Poller {
         // A copy, so that nobody waits for the lock while files are read.
         let scope = self.scope.lock().unwrap().clone();
         let saves = self.snapshot.update(&scope, since);
-        for (folder, mode) in scope.folders().into_iter().filter(|(folder, _)| folder.is_dir()) {
+        for (folder, mode) in scope
+            .folders()
+            .into_iter()
+            .filter(|(folder, _)| folder.is_dir())
+        {
             // One that was removed and made again is another folder.
             if self.watched.insert((folder.clone(), mode)) || saves.contains(&folder) {
-                let _ = self.events.as_mut().map(|events| events.watch(&folder, mode));
+                let _ = self
+                    .events
+                    .as_mut()
+                    .map(|events| events.watch(&folder, mode));
             }
         }
         if !saves.is_empty() {

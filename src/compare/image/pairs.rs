@@ -23,7 +23,11 @@ pub struct RowPair<'a> {
 impl RowPair<'_> {
     /// The column and both colours of each pixel that differs. Two fully transparent pixels do not.
     pub fn differences(&self) -> impl Iterator<Item = (u32, super::Pixel, super::Pixel)> {
-        let length = if self.expected == self.actual { 0 } else { self.expected.len() };
+        let length = if self.expected == self.actual {
+            0
+        } else {
+            self.expected.len()
+        };
         let pixels = |row| <[u8]>::chunks_exact(row, self.format.bytes());
         (0..)
             .zip(pixels(&self.expected[..length]).zip(pixels(self.actual)))
@@ -48,7 +52,8 @@ pub fn for_each_row(
             for top in (0..height as usize).step_by(band_rows) {
                 let mut band = spent.try_recv().unwrap_or_default();
                 band.resize(band_rows.min(height as usize - top) * row_bytes, 0);
-                band.chunks_exact_mut(row_bytes).try_for_each(|row| actual.read(format, row))?;
+                band.chunks_exact_mut(row_bytes)
+                    .try_for_each(|row| actual.read(format, row))?;
                 send_full.send(band)?;
             }
             actual.finish()
@@ -58,12 +63,22 @@ pub fn for_each_row(
         let mut rows = 0..height;
         for band in full {
             for (theirs, y) in band.chunks_exact(row_bytes).zip(&mut rows) {
-                expected.read(format, &mut ours).map_err(Unreadable::Expected)?;
-                visit(RowPair { y, format, expected: &ours, actual: theirs });
+                expected
+                    .read(format, &mut ours)
+                    .map_err(Unreadable::Expected)?;
+                visit(RowPair {
+                    y,
+                    format,
+                    expected: &ours,
+                    actual: theirs,
+                });
             }
             let _ = send_spent.send(band);
         }
-        decoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(Unreadable::Actual)?;
+        decoder
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            .map_err(Unreadable::Actual)?;
         expected.finish().map_err(Unreadable::Expected)
     })
 }

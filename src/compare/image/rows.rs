@@ -39,7 +39,9 @@ impl Format {
         match self {
             Self::Rgb8 => [bytes[0], bytes[1], bytes[2], 255].map(widen),
             Self::Rgba8 => [bytes[0], bytes[1], bytes[2], bytes[3]].map(widen),
-            Self::Rgba16 => [0, 2, 4, 6].map(|index| u16::from_be_bytes([bytes[index], bytes[index + 1]])),
+            Self::Rgba16 => {
+                [0, 2, 4, 6].map(|index| u16::from_be_bytes([bytes[index], bytes[index + 1]]))
+            }
         }
     }
 
@@ -47,7 +49,12 @@ impl Format {
         match self {
             Self::Rgb8 => true,
             Self::Rgba8 => {
-                row.as_chunks::<4>().0.iter().fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel)) >> 24 == 255
+                row.as_chunks::<4>()
+                    .0
+                    .iter()
+                    .fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel))
+                    >> 24
+                    == 255
             }
             Self::Rgba16 => row.chunks_exact(8).all(|pixel| pixel[6..] == [255, 255]),
         }
@@ -88,18 +95,27 @@ impl<'a> Header<'a> {
                 Err(_) => bail!("it is not a PNG"),
             },
         }
-        let mut decoder = png::Decoder::new(Forward(BufReader::with_capacity(32 << 10, content.open()?)));
+        let mut decoder =
+            png::Decoder::new(Forward(BufReader::with_capacity(32 << 10, content.open()?)));
         decoder.set_transformations(Transformations::EXPAND);
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
         decoder.set_limits(png::Limits { bytes: 8 << 20 });
         let info = decoder.read_header_info().map_err(in_words)?;
-        Ok(Self { size: info.size(), interlaced: info.interlaced, decoder })
+        Ok(Self {
+            size: info.size(),
+            interlaced: info.interlaced,
+            decoder,
+        })
     }
 
     pub fn rows(self) -> Result<Rows<'a>> {
         let (width, height) = self.size;
-        let most = if self.interlaced { MAX_INTERLACED_PIXELS } else { MAX_PIXELS };
+        let most = if self.interlaced {
+            MAX_INTERLACED_PIXELS
+        } else {
+            MAX_PIXELS
+        };
         ensure!(
             width <= MAX_WIDTH && u64::from(width) * u64::from(height) <= most,
             "{width}×{height} is over the limit of {MAX_WIDTH} pixels across and {most} in all"
@@ -111,7 +127,13 @@ impl<'a> Header<'a> {
             _ => Format::Rgb8,
         };
         let row = vec![0; reader.output_line_size(width).unwrap_or_default()];
-        Ok(Rows { reader, size: self.size, format, whole: None, row })
+        Ok(Rows {
+            reader,
+            size: self.size,
+            format,
+            whole: None,
+            row,
+        })
     }
 }
 
@@ -129,7 +151,11 @@ impl<'a> Rows<'a> {
                 | ((ColorType::Rgba, BitDepth::Eight), Format::Rgba8)
                 | ((ColorType::Rgba, BitDepth::Sixteen), Format::Rgba16)
         );
-        let row = if is_native { &mut *target } else { &mut self.row[..] };
+        let row = if is_native {
+            &mut *target
+        } else {
+            &mut self.row[..]
+        };
         if self.reader.info().interlaced {
             let (whole, taken) = match &mut self.whole {
                 Some(whole) => whole,
@@ -142,7 +168,10 @@ impl<'a> Rows<'a> {
             row.copy_from_slice(&whole[*taken..][..row.len()]);
             *taken += row.len();
         } else {
-            self.reader.read_row(row).map_err(in_words)?.ok_or_else(|| anyhow!("it has too few rows"))?;
+            self.reader
+                .read_row(row)
+                .map_err(in_words)?
+                .ok_or_else(|| anyhow!("it has too few rows"))?;
         }
         if !is_native {
             convert(&self.row, layout, format, target);
@@ -168,17 +197,24 @@ impl<'a> Rows<'a> {
 
 fn convert(row: &[u8], (color, depth): (ColorType, BitDepth), format: Format, target: &mut [u8]) {
     if (color, depth, format) == (ColorType::Rgb, BitDepth::Eight, Format::Rgba8) {
-        for (&[red, green, blue], target) in row.as_chunks().0.iter().zip(target.as_chunks_mut().0) {
+        for (&[red, green, blue], target) in row.as_chunks().0.iter().zip(target.as_chunks_mut().0)
+        {
             *target = [red, green, blue, 255];
         }
         return;
     }
     let sample_bytes = if depth == BitDepth::Sixteen { 2 } else { 1 };
-    for (source, target) in
-        row.chunks_exact(color.samples() * sample_bytes).zip(target.chunks_exact_mut(format.bytes()))
+    for (source, target) in row
+        .chunks_exact(color.samples() * sample_bytes)
+        .zip(target.chunks_exact_mut(format.bytes()))
     {
         // An 8-bit sample is both bytes of its 16-bit value.
-        let sample = |index: usize| [source[index * sample_bytes], source[(index + 1) * sample_bytes - 1]];
+        let sample = |index: usize| {
+            [
+                source[index * sample_bytes],
+                source[(index + 1) * sample_bytes - 1],
+            ]
+        };
         let pixel = match color {
             ColorType::Grayscale => [sample(0), sample(0), sample(0), [255; 2]],
             ColorType::GrayscaleAlpha => [sample(0), sample(0), sample(0), sample(1)],
@@ -187,7 +223,10 @@ fn convert(row: &[u8], (color, depth): (ColorType, BitDepth), format: Format, ta
         };
         match format {
             Format::Rgba16 => target.copy_from_slice(pixel.as_flattened()),
-            Format::Rgb8 | Format::Rgba8 => target.iter_mut().zip(pixel).for_each(|(target, [high, _])| *target = high),
+            Format::Rgb8 | Format::Rgba8 => target
+                .iter_mut()
+                .zip(pixel)
+                .for_each(|(target, [high, _])| *target = high),
         }
     }
 }

@@ -15,7 +15,9 @@ fn is_plain(byte: u8) -> bool {
 /// Printable ASCII, tab, CR and LF only.
 pub fn all_plain(bytes: &[u8]) -> bool {
     // No early exit, so that it vectorises.
-    bytes.iter().fold(true, |plain, &byte| plain & is_plain(byte))
+    bytes
+        .iter()
+        .fold(true, |plain, &byte| plain & is_plain(byte))
 }
 
 /// Describes the first unusual character of `actual` that `expected` does not hold.
@@ -25,17 +27,25 @@ pub fn first_foreign(expected: impl Read, actual: impl Read) -> io::Result<Optio
         known[unit] = true;
         false
     })?;
-    Ok(find_unusual(actual, |unit| !known[unit])?.map(|(line, unit)| {
-        let what = match char::from_u32(unit as u32) {
-            Some(character) => format!("character {} (U+{unit:04X})", visible(character.to_string())),
-            None => format!("byte \\x{:02x}", unit - STRAY_BYTES),
-        };
-        format!("line {line}: invalid {what}")
-    }))
+    Ok(
+        find_unusual(actual, |unit| !known[unit])?.map(|(line, unit)| {
+            let what = match char::from_u32(unit as u32) {
+                Some(character) => format!(
+                    "character {} (U+{unit:04X})",
+                    visible(character.to_string())
+                ),
+                None => format!("byte \\x{:02x}", unit - STRAY_BYTES),
+            };
+            format!("line {line}: invalid {what}")
+        }),
+    )
 }
 
 /// The line and the value of the first unusual character that `wanted` picks.
-fn find_unusual(text: impl Read, mut wanted: impl FnMut(usize) -> bool) -> io::Result<Option<(u64, usize)>> {
+fn find_unusual(
+    text: impl Read,
+    mut wanted: impl FnMut(usize) -> bool,
+) -> io::Result<Option<(u64, usize)>> {
     let mut text = Scanner::new(text);
     loop {
         let rest = text.peek(4)?;
@@ -44,7 +54,9 @@ fn find_unusual(text: impl Read, mut wanted: impl FnMut(usize) -> bool) -> io::R
             text.advance(plain);
             continue;
         }
-        let Some(chunk) = rest[..rest.len().min(4)].utf8_chunks().next() else { return Ok(None) };
+        let Some(chunk) = rest[..rest.len().min(4)].utf8_chunks().next() else {
+            return Ok(None);
+        };
         let (unit, length) = match chunk.valid().chars().next() {
             Some(character) => (character as usize, character.len_utf8()),
             None => (STRAY_BYTES + usize::from(rest[0]), 1),

@@ -39,9 +39,13 @@ pub struct Window {
 
 impl Place {
     fn past(self, bytes: &[u8]) -> Self {
-        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| !is_continuation(byte)).count() as u64;
+        let characters =
+            |bytes: &[u8]| bytes.iter().filter(|&&byte| !is_continuation(byte)).count() as u64;
         match memchr::memrchr(b'\n', bytes) {
-            None => Self { column: self.column + characters(bytes), ..self },
+            None => Self {
+                column: self.column + characters(bytes),
+                ..self
+            },
             Some(last) => Self {
                 line: self.line + memchr::memchr_iter(b'\n', bytes).count() as u64,
                 column: characters(&bytes[last + 1..]),
@@ -52,7 +56,14 @@ impl Place {
 
 impl<R: Read> Scanner<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, buffer: Vec::new(), position: 0, filled: 0, ended: false, start: Place::default() }
+        Self {
+            reader,
+            buffer: Vec::new(),
+            position: 0,
+            filled: 0,
+            ended: false,
+            start: Place::default(),
+        }
     }
 
     /// The unread bytes in the buffer: at least `wanted` of them, unless the text ends first.
@@ -76,7 +87,8 @@ impl<R: Read> Scanner<R> {
             self.buffer.copy_within(dropped..self.filled, 0);
             (self.position, self.filled) = (self.position - dropped, self.filled - dropped);
             // It grows only as the text proves long: most outputs are a few bytes.
-            self.buffer.resize((self.buffer.len() * 8).clamp(256, CHUNK), 0);
+            self.buffer
+                .resize((self.buffer.len() * 8).clamp(256, CHUNK), 0);
         }
         let length = self.reader.read(&mut self.buffer[self.filled..])?;
         self.filled += length;
@@ -103,7 +115,12 @@ impl<R: Read> Scanner<R> {
             let length = rest.len();
             if length == 0 {
                 let end = self.start.past(&self.buffer[..self.filled]);
-                return Ok(end.line + u64::from(self.buffer[..self.filled].last().is_some_and(|&last| last != b'\n')));
+                return Ok(end.line
+                    + u64::from(
+                        self.buffer[..self.filled]
+                            .last()
+                            .is_some_and(|&last| last != b'\n'),
+                    ));
             }
             inspect(rest);
             self.advance(length);
@@ -112,14 +129,26 @@ impl<R: Read> Scanner<R> {
 }
 
 /// Moves both past what they have in common. Returns the last byte passed.
-pub fn skip_common(left: &mut Scanner<impl Read>, right: &mut Scanner<impl Read>) -> io::Result<Option<u8>> {
+pub fn skip_common(
+    left: &mut Scanner<impl Read>,
+    right: &mut Scanner<impl Read>,
+) -> io::Result<Option<u8>> {
     let mut last = None;
     loop {
         let (ours, theirs) = (left.peek(1)?, right.peek(1)?);
         let shorter = ours.len().min(theirs.len());
         let (ours, theirs) = (&ours[..shorter], &theirs[..shorter]);
-        let count_common = || ours.iter().zip(theirs).take_while(|(ours, theirs)| ours == theirs).count();
-        let common = if ours == theirs { shorter } else { count_common() };
+        let count_common = || {
+            ours.iter()
+                .zip(theirs)
+                .take_while(|(ours, theirs)| ours == theirs)
+                .count()
+        };
+        let common = if ours == theirs {
+            shorter
+        } else {
+            count_common()
+        };
         last = ours[..common].last().copied().or(last);
         left.advance(common);
         right.advance(common);

@@ -31,38 +31,61 @@ impl Source for Trickle<'_> {
 }
 
 fn line_feeds(text: &[u8]) -> Vec<u8> {
-    (0..text.len()).filter(|&index| !text[index..].starts_with(b"\r\n")).map(|index| text[index]).collect()
+    (0..text.len())
+        .filter(|&index| !text[index..].starts_with(b"\r\n"))
+        .map(|index| text[index])
+        .collect()
 }
 
 fn words(text: &[u8]) -> Vec<&[u8]> {
-    text.split(|byte| b" \t\n\r\x0b\x0c".contains(byte)).filter(|word| !word.is_empty()).collect()
+    text.split(|byte| b" \t\n\r\x0b\x0c".contains(byte))
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 /// Characters, and bytes that are part of none.
 fn units(text: &[u8]) -> Vec<Result<char, u8>> {
     text.utf8_chunks()
-        .flat_map(|chunk| chunk.valid().chars().map(Ok).chain(chunk.invalid().iter().copied().map(Err)))
+        .flat_map(|chunk| {
+            chunk
+                .valid()
+                .chars()
+                .map(Ok)
+                .chain(chunk.invalid().iter().copied().map(Err))
+        })
         .collect()
 }
 
 fn naive(checker: &str, saved: &[u8], printed: &[u8]) -> Verdict {
     let mut expected = line_feeds(saved);
-    let actual = if checker == "exact" { printed.to_vec() } else { line_feeds(printed) };
+    let actual = if checker == "exact" {
+        printed.to_vec()
+    } else {
+        line_feeds(printed)
+    };
     let is_equal = saved == printed || expected == actual;
     if expected.last().is_some_and(|&last| last != b'\n') {
         expected.push(b'\n');
     }
     let known = units(&expected);
-    let is_foreign =
-        units(&actual).iter().any(|unit| !matches!(unit, Ok(' '..='~' | '\t' | '\r' | '\n')) && !known.contains(unit));
-    let is_loosely_equal = words(&expected.to_ascii_lowercase()) == words(&actual.to_ascii_lowercase());
+    let is_foreign = units(&actual)
+        .iter()
+        .any(|unit| !matches!(unit, Ok(' '..='~' | '\t' | '\r' | '\n')) && !known.contains(unit));
+    let is_loosely_equal =
+        words(&expected.to_ascii_lowercase()) == words(&actual.to_ascii_lowercase());
     let is_near = |(ours, theirs): (&&[u8], &&[u8])| {
         let number = |word: &[u8]| str::from_utf8(word).ok()?.parse::<f64>().ok();
-        ours == theirs || number(ours).zip(number(theirs)).is_some_and(|(ours, theirs)| (ours - theirs).abs() <= 0.4999)
+        ours == theirs
+            || number(ours)
+                .zip(number(theirs))
+                .is_some_and(|(ours, theirs)| (ours - theirs).abs() <= 0.4999)
     };
     let (ours, theirs) = (words(&expected), words(&actual));
     let sorted_lines = |text: &[u8]| {
-        let mut lines: Vec<_> = text.split(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect();
+        let mut lines: Vec<_> = text
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::to_vec)
+            .collect();
         lines.sort();
         lines
     };
@@ -74,14 +97,18 @@ fn naive(checker: &str, saved: &[u8], printed: &[u8]) -> Verdict {
     match checker {
         _ if is_equal || expected == actual => Verdict::Accepted,
         "exact" => Verdict::WrongAnswer,
-        "epsilon,absolute=0.4999" if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(is_near) => {
+        "epsilon,absolute=0.4999"
+            if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(is_near) =>
+        {
             Verdict::Accepted
         }
         _ if is_foreign => Verdict::InvalidOutput,
         "std" if is_loosely_equal => Verdict::PresentationError,
         "loosy" if is_loosely_equal => Verdict::Accepted,
         "loosy,case-sensitive=true" if ours == theirs => Verdict::Accepted,
-        "elastic,presentation-error=false" if sorted_lines(&expected) == sorted_lines(&ended) => Verdict::Accepted,
+        "elastic,presentation-error=false" if sorted_lines(&expected) == sorted_lines(&ended) => {
+            Verdict::Accepted
+        }
         _ => Verdict::WrongAnswer,
     }
 }
@@ -111,15 +138,23 @@ fn piece() -> impl Strategy<Value = Vec<u8>> {
 
 /// Two texts that are mostly alike, sometimes after more than a buffer of common text.
 fn texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
-    let pair = (piece(), prop::option::weighted(0.08, prop::collection::vec(piece(), 0..3)));
+    let pair = (
+        piece(),
+        prop::option::weighted(0.08, prop::collection::vec(piece(), 0..3)),
+    );
     let start = prop_oneof![30 => Just(0), 10 => 0..400usize, 1 => 20_000..25_000usize];
     (start, prop::collection::vec(pair, 0..30)).prop_map(|(repeats, pairs)| {
         let start = b"same 1\n".repeat(repeats);
         let expected = pairs.iter().flat_map(|(ours, _)| ours.clone());
-        let actual = pairs
-            .iter()
-            .flat_map(|(ours, theirs)| theirs.as_ref().map_or_else(|| ours.clone(), |theirs| theirs.concat()));
-        (start.iter().copied().chain(expected).collect(), start.iter().copied().chain(actual).collect())
+        let actual = pairs.iter().flat_map(|(ours, theirs)| {
+            theirs
+                .as_ref()
+                .map_or_else(|| ours.clone(), |theirs| theirs.concat())
+        });
+        (
+            start.iter().copied().chain(expected).collect(),
+            start.iter().copied().chain(actual).collect(),
+        )
     })
 }
 

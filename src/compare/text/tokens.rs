@@ -45,7 +45,10 @@ impl Tokens {
                     after_odd_space |= skip_spaces(actual)?;
                 } else if !skip_equal_spaces(expected, actual)? {
                     let message = format!("the whitespace before token {ordinal} differs");
-                    return Ok(Some(Difference { message, after_odd_space }));
+                    return Ok(Some(Difference {
+                        message,
+                        after_odd_space,
+                    }));
                 }
             }
             let (ours, theirs) = (piece(expected)?, piece(actual)?);
@@ -56,7 +59,10 @@ impl Tokens {
             if ours != theirs
                 && let Some(why) = self.mismatch(ours, theirs, !inside_token && !is_cut)
             {
-                return Ok(Some(Difference { message: format!("token {ordinal}: {why}"), after_odd_space }));
+                return Ok(Some(Difference {
+                    message: format!("token {ordinal}: {why}"),
+                    after_odd_space,
+                }));
             }
             let lengths = (ours.len(), theirs.len());
             expected.advance(lengths.0);
@@ -69,10 +75,19 @@ impl Tokens {
         if !self.case_sensitive && ours.eq_ignore_ascii_case(theirs) {
             return None;
         }
-        let shown = |token: &[u8]| if token.is_empty() { "nothing more".to_owned() } else { brief(token, 40) };
+        let shown = |token: &[u8]| {
+            if token.is_empty() {
+                "nothing more".to_owned()
+            } else {
+                brief(token, 40)
+            }
+        };
         let contrast = || format!("expected {}, got {}", shown(ours), shown(theirs));
-        let (Some(margin), Some(wanted), Some(got)) = (self.margin.filter(|_| are_whole), number(ours), number(theirs))
-        else {
+        let (Some(margin), Some(wanted), Some(got)) = (
+            self.margin.filter(|_| are_whole),
+            number(ours),
+            number(theirs),
+        ) else {
             return Some(contrast());
         };
         // A double cannot tell large integers apart.
@@ -83,12 +98,20 @@ impl Tokens {
         let allowed = margin.absolute.max(margin.relative * wanted.abs());
         // Rounding to doubles must not push 25.132742 further than 1e-6 from 25.132741.
         let slack = (4.0 * f64::EPSILON * wanted.abs().max(got.abs())).min(allowed * 1e-3);
-        (error > allowed + slack).then(|| format!("{}: off by {error:.2e}, and {allowed:.2e} is allowed", contrast()))
+        (error > allowed + slack).then(|| {
+            format!(
+                "{}: off by {error:.2e}, and {allowed:.2e} is allowed",
+                contrast()
+            )
+        })
     }
 }
 
 /// Says whether both runs of whitespace were the same.
-fn skip_equal_spaces(expected: &mut Scanner<impl Read>, actual: &mut Scanner<impl Read>) -> io::Result<bool> {
+fn skip_equal_spaces(
+    expected: &mut Scanner<impl Read>,
+    actual: &mut Scanner<impl Read>,
+) -> io::Result<bool> {
     loop {
         let space = |rest: &[u8]| rest.first().copied().filter(|&byte| is_space(byte));
         let (ours, theirs) = (space(expected.peek(1)?), space(actual.peek(1)?));
@@ -102,12 +125,20 @@ fn skip_equal_spaces(expected: &mut Scanner<impl Read>, actual: &mut Scanner<imp
 
 fn piece<R: Read>(text: &mut Scanner<R>) -> io::Result<&[u8]> {
     let rest = text.peek(MAX_NUMBER_BYTES)?;
-    Ok(&rest[..rest.iter().take(MAX_NUMBER_BYTES).take_while(|&&byte| !is_space(byte)).count()])
+    Ok(&rest[..rest
+        .iter()
+        .take(MAX_NUMBER_BYTES)
+        .take_while(|&&byte| !is_space(byte))
+        .count()])
 }
 
 /// Decimal and finite only: `nan`, `inf` and `0x10` are words.
 fn number(token: &[u8]) -> Option<f64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+    str::from_utf8(token)
+        .ok()?
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
 }
 
 fn integer(token: &[u8]) -> Option<i128> {

@@ -41,8 +41,16 @@ pub struct CaseOutcome {
 }
 
 /// A run of a program under these rules, with no input yet.
-pub fn job_for<'a>(program: &'a Runnable, problem: &'a Problem, rules: &'a Rules, args: Vec<OsString>) -> Job<'a> {
-    let command = program.command(&rules.limits, rules.interface.args.iter().map(OsString::from).chain(args));
+pub fn job_for<'a>(
+    program: &'a Runnable,
+    problem: &'a Problem,
+    rules: &'a Rules,
+    args: Vec<OsString>,
+) -> Job<'a> {
+    let command = program.command(
+        &rules.limits,
+        rules.interface.args.iter().map(OsString::from).chain(args),
+    );
     Job {
         data_files: problem.data_files.as_deref(),
         data_folders: &program.data_folders,
@@ -54,8 +62,14 @@ pub fn job_for<'a>(program: &'a Runnable, problem: &'a Problem, rules: &'a Rules
 
 pub fn with_input<'a>(job: Job<'a>, input: File, rules: &'a Rules) -> Job<'a> {
     match &rules.interface.input_file {
-        Some(name) => Job { input_file: Some((name.as_str(), input)), ..job },
-        None => Job { stdin: Some(input.into()), ..job },
+        Some(name) => Job {
+            input_file: Some((name.as_str(), input)),
+            ..job
+        },
+        None => Job {
+            stdin: Some(input.into()),
+            ..job
+        },
     }
 }
 
@@ -69,20 +83,35 @@ impl<'a> CaseRun<'a> {
     }
 
     /// For the checker or the interactor.
-    pub fn job(&self, command: Command, budget: impl Into<Budget>, grants: Option<&'a Grants>) -> Job<'a> {
+    pub fn job(
+        &self,
+        command: Command,
+        budget: impl Into<Budget>,
+        grants: Option<&'a Grants>,
+    ) -> Job<'a> {
         let (data_files, is_observed) = (self.problem.data_files.as_deref(), self.is_observed);
-        Job { data_files, is_observed, grants, ..Job::new(command, budget) }
+        Job {
+            data_files,
+            is_observed,
+            grants,
+            ..Job::new(command, budget)
+        }
     }
 
     /// One of the case's files, as a message names it.
     pub fn name_of(&self, file: Option<&Path>) -> String {
-        file.map_or_else(|| self.case.name.clone(), |file| files::shown(file, self.root))
+        file.map_or_else(
+            || self.case.name.clone(),
+            |file| files::shown(file, self.root),
+        )
     }
 }
 
 impl CaseOutcome {
     pub fn into_result(self, run: &CaseRun<'_>) -> CaseResult {
-        let Self { finding, outcome, .. } = self;
+        let Self {
+            finding, outcome, ..
+        } = self;
         CaseResult {
             verdict: Some(finding.verdict),
             cpu: outcome.cpu,

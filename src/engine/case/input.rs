@@ -33,7 +33,10 @@ fn write_copy(file: Option<&Path>, copy: &mut File, rules: &Rules) -> io::Result
     let mut start = [0; 512];
     let length = original.read_at(&mut start, 0)?;
     // Most cases are this short and clean, and for them the decoder's set-up would be most of the work.
-    if length < start.len() && is_clean_text(&start[..length]) && original.read_at(&mut [0], length as u64)? == 0 {
+    if length < start.len()
+        && is_clean_text(&start[..length])
+        && original.read_at(&mut [0], length as u64)? == 0
+    {
         return copy.write_all_at(&start[..length], 0);
     }
     if rules.raw || is_clean(&original)? {
@@ -72,7 +75,9 @@ fn is_clean(file: &File) -> io::Result<bool> {
         if memchr::memchr(b'\r', chunk).is_some() {
             return Ok(false);
         }
-        let Some(&end) = chunk.last() else { return Ok(last == b'\n') };
+        let Some(&end) = chunk.last() else {
+            return Ok(last == b'\n');
+        };
         (offset, last) = (offset + length as u64, end);
     }
 }

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
+use crate::build::Runnable;
+use crate::compare::{Content, Finding};
 use crate::engine::case::case_run::{CaseOutcome, CaseRun, Output};
 use crate::engine::case::checker::{self, CheckerFiles};
 use crate::engine::case::verdict;
-use crate::build::Runnable;
-use crate::compare::{Content, Finding};
 use crate::model::{Interaction, Protocol, Time, Verdict};
 use crate::process::{Budget, End, Job, Outcome, Right, Stop, Supervisor};
 use crate::support::cancel::Cancel;
@@ -67,7 +67,9 @@ pub fn converse(
             return Ok(outcome);
         }
     }
-    bail!("the judge was paused during each of {MAX_ATTEMPTS} attempts, so the two sides could not talk")
+    bail!(
+        "the judge was paused during each of {MAX_ATTEMPTS} attempts, so the two sides could not talk"
+    )
 }
 
 fn attempt(
@@ -80,10 +82,16 @@ fn attempt(
     let given = CheckerFiles::prepare(run, second)?;
     let external = run.rules.checker.external();
     let own_limits = checker::limits(checker::time_limit(external).max(limits.cpu));
-    let own_args = external.iter().flat_map(|external| &external.args).map(OsString::from);
+    let own_args = external
+        .iter()
+        .flat_map(|external| &external.args)
+        .map(OsString::from);
     let (interaction, written) = (run.problem.helpers.interaction, second.temporary("tout")?);
     let (protocol, args) = match interaction {
-        Interaction::Kattis => (Protocol::Kattis, given.kattis_args().into_iter().chain(own_args).collect()),
+        Interaction::Kattis => (
+            Protocol::Kattis,
+            given.kattis_args().into_iter().chain(own_args).collect(),
+        ),
         Interaction::Testlib => {
             std::fs::write(&written, "")?;
             let mut args = given.testlib_args(&written);
@@ -91,27 +99,54 @@ fn attempt(
             (Protocol::Testlib, args)
         }
     };
-    let own_budget = Budget { wall: limits.wall() + own_limits.cpu + HOLD, ..own_limits.into() };
+    let own_budget = Budget {
+        wall: limits.wall() + own_limits.cpu + HOLD,
+        ..own_limits.into()
+    };
 
     let grants = given.grants(interactor, &written, Right::Write);
     let (solution_job, to_solution, from_solution) = piped(run.solution_job())?;
-    let (interactor_job, to_interactor, from_interactor) =
-        piped(run.job(interactor.command(&own_limits, args), own_budget, grants.as_ref()))?;
+    let (interactor_job, to_interactor, from_interactor) = piped(run.job(
+        interactor.command(&own_limits, args),
+        own_budget,
+        grants.as_ref(),
+    ))?;
     let stopper = supervisor.stopper()?;
     let (transcript, started) = (Mutex::new(Transcript::default()), Instant::now());
     let (tell, events) = mpsc::channel();
     let conversation = std::thread::scope(|scope| {
         let (tell, transcript, supervisor) = (&tell, &transcript, &mut *supervisor);
-        scope.spawn(move || tell.send(Event::SolutionEnded(supervisor.run(solution_job))).is_ok());
-        scope.spawn(move || tell.send(Event::InteractorEnded(second.run(interactor_job))).is_ok());
-        scope.spawn(move || drop(relay(from_interactor, to_solution, b'<', transcript, |_| {})));
+        scope.spawn(move || {
+            tell.send(Event::SolutionEnded(supervisor.run(solution_job)))
+                .is_ok()
+        });
+        scope.spawn(move || {
+            tell.send(Event::InteractorEnded(second.run(interactor_job)))
+                .is_ok()
+        });
+        scope.spawn(move || {
+            drop(relay(
+                from_interactor,
+                to_solution,
+                b'<',
+                transcript,
+                |_| {},
+            ))
+        });
         scope.spawn(move || {
             let watch = |total: u64| {
                 if total > limits.output.0 {
                     let _ = tell.send(Event::TooMuchOutput);
                 }
             };
-            tell.send(Event::OutputEnded(relay(from_solution, to_interactor, b'>', transcript, watch))).is_ok()
+            tell.send(Event::OutputEnded(relay(
+                from_solution,
+                to_interactor,
+                b'>',
+                transcript,
+                watch,
+            )))
+            .is_ok()
         });
         follow(events, &stopper, started, checker::acceptance(protocol))
     });
@@ -120,21 +155,45 @@ fn attempt(
     }
 
     let was_paused = conversation.was_paused;
-    let (mut finding, outcome) = conversation.blame(run, &given, protocol, stopper.is_cancelled())?;
+    let (mut finding, outcome) =
+        conversation.blame(run, &given, protocol, stopper.is_cancelled())?;
     let transcript = transcript.into_inner().unwrap();
-    let is_checked = finding.verdict.is_accepted() && interaction == Interaction::Testlib && run.rules.is_checker_set;
+    let is_checked = finding.verdict.is_accepted()
+        && interaction == Interaction::Testlib
+        && run.rules.is_checker_set;
     if !finding.verdict.is_accepted() || is_checked {
-        finding.detail().transcript = Some(visible::tail(&transcript.end, transcript.total, TRANSCRIPT_LINES));
+        finding.detail().transcript = Some(visible::tail(
+            &transcript.end,
+            transcript.total,
+            TRANSCRIPT_LINES,
+        ));
     }
-    let may_have_waited =
-        was_paused && !finding.verdict.is_accepted() && outcome.wall > PAUSE && outcome.stopped != Some(Stop::Cpu);
-    let output = is_checked.then_some(Output { content: Content::File(written), is_image: false });
-    Ok((!may_have_waited).then_some(CaseOutcome { finding, outcome, output }))
+    let may_have_waited = was_paused
+        && !finding.verdict.is_accepted()
+        && outcome.wall > PAUSE
+        && outcome.stopped != Some(Stop::Cpu);
+    let output = is_checked.then_some(Output {
+        content: Content::File(written),
+        is_image: false,
+    });
+    Ok((!may_have_waited).then_some(CaseOutcome {
+        finding,
+        outcome,
+        output,
+    }))
 }
 
 fn piped(job: Job<'_>) -> io::Result<(Job<'_>, PipeWriter, PipeReader)> {
     let ((stdin, to_it), (from_it, stdout)) = (io::pipe()?, io::pipe()?);
-    Ok((Job { stdin: Some(stdin.into()), stdout: Some(stdout.into()), ..job }, to_it, from_it))
+    Ok((
+        Job {
+            stdin: Some(stdin.into()),
+            stdout: Some(stdout.into()),
+            ..job
+        },
+        to_it,
+        from_it,
+    ))
 }
 
 /// Goes on reading after the listener has gone, so that nobody dies of a broken pipe.
@@ -156,14 +215,22 @@ fn relay(
     to
 }
 
-fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel, mut last_look: Instant, acceptance: End) -> Conversation {
+fn follow(
+    events: mpsc::Receiver<Event>,
+    stopper: &Cancel,
+    mut last_look: Instant,
+    acceptance: End,
+) -> Conversation {
     let mut talk = Conversation::default();
     let mut held: Option<(PipeWriter, Instant)> = None;
     while talk.solution.is_none() || talk.interactor.is_none() {
         let event = events.recv_timeout(TICK).ok();
         let previous_look = std::mem::replace(&mut last_look, Instant::now());
         talk.was_paused |= last_look - previous_look > PAUSE;
-        let has_waited = event.is_none() && held.as_ref().is_some_and(|(_, since)| since.elapsed() >= HOLD);
+        let has_waited = event.is_none()
+            && held
+                .as_ref()
+                .is_some_and(|(_, since)| since.elapsed() >= HOLD);
         match event {
             None => {}
             Some(Event::OutputEnded(writer)) => held = Some((writer, last_look)),
@@ -173,7 +240,11 @@ fn follow(events: mpsc::Receiver<Event>, stopper: &Cancel, mut last_look: Instan
                 stopper.cancel();
             }
             Some(Event::InteractorEnded(outcome)) => {
-                if talk.solution.is_none() && !outcome.as_ref().is_ok_and(|outcome| outcome.end == acceptance) {
+                if talk.solution.is_none()
+                    && !outcome
+                        .as_ref()
+                        .is_ok_and(|outcome| outcome.end == acceptance)
+                {
                     stopper.cancel();
                 }
                 talk.interactor = Some(outcome);
@@ -197,21 +268,38 @@ impl Conversation {
     ) -> Result<(Finding, Outcome)> {
         let interactor = self.interactor.context("the interactor was lost")??;
         let solution = self.solution.context("the solution was lost")?;
-        let mut solution = if was_stopped { solution.unwrap_or_default() } else { solution? };
+        let mut solution = if was_stopped {
+            solution.unwrap_or_default()
+        } else {
+            solution?
+        };
         solution.reads.merge(interactor.reads.clone());
         if self.wrote_too_much {
             solution.stopped = Some(Stop::Output);
         }
-        let ruling = given.ruling("interactor", protocol, &interactor, b"", run.rules).under(run.rules);
-        let Some(mut failure) = verdict::run_failure(&solution, &run.rules.limits, &run.program.language) else {
+        let ruling = given
+            .ruling("interactor", protocol, &interactor, b"", run.rules)
+            .under(run.rules);
+        let Some(mut failure) =
+            verdict::run_failure(&solution, &run.rules.limits, &run.program.language)
+        else {
             return Ok((ruling, solution));
         };
-        let was_kept_waiting = solution.stopped == Some(Stop::Wall) && interactor.stopped == Some(Stop::Cpu);
-        if was_kept_waiting || (!ruling.verdict.is_accepted() && !self.saw_the_end && !self.wrote_too_much) {
+        let was_kept_waiting =
+            solution.stopped == Some(Stop::Wall) && interactor.stopped == Some(Stop::Cpu);
+        if was_kept_waiting
+            || (!ruling.verdict.is_accepted() && !self.saw_the_end && !self.wrote_too_much)
+        {
             return Ok((ruling, solution));
         }
-        if solution.stopped == Some(Stop::Wall) && failure.verdict == Verdict::TimeLimit && self.saw_the_end {
-            let waited = format!("after {} each side still waited for the other", Time(solution.wall));
+        if solution.stopped == Some(Stop::Wall)
+            && failure.verdict == Verdict::TimeLimit
+            && self.saw_the_end
+        {
+            let waited = format!(
+                "after {} each side still waited for the other",
+                Time(solution.wall)
+            );
             failure.message = Some(format!("idle: {waited}; is the output flushed?"));
         }
         Ok((failure, solution))
@@ -224,7 +312,12 @@ impl Transcript {
         let before = self.end.len();
         for line in kept.split_inclusive(|&byte| byte == b'\n') {
             if self.speaker != Some(speaker) {
-                self.end.extend(self.speaker.map(|_| b'\n').into_iter().chain([speaker, b' ']));
+                self.end.extend(
+                    self.speaker
+                        .map(|_| b'\n')
+                        .into_iter()
+                        .chain([speaker, b' ']),
+                );
             }
             self.end.extend(line);
             self.speaker = (!line.ends_with(b"\n")).then_some(speaker);

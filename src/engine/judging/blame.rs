@@ -15,20 +15,42 @@ impl Shared<'_, '_> {
             return;
         }
         // Its own worker, since the other still holds the student's output.
-        let (builder, mut worker) =
-            (self.judging.builder, Worker::new(self.judging.builder.disk.supervisor(&self.stop), run.root, false));
+        let (builder, mut worker) = (
+            self.judging.builder,
+            Worker::new(
+                self.judging.builder.disk.supervisor(&self.stop),
+                run.root,
+                false,
+            ),
+        );
         let _beside_others = self.machine.read().unwrap();
-        let is_meant_to_pass = |solution: &&Solution| solution.expected == [Verdict::Accepted] && !solution.on_request;
-        let mut own = run.problem.solutions.iter().filter(is_meant_to_pass).flat_map(|solution| &solution.program);
+        let is_meant_to_pass =
+            |solution: &&Solution| solution.expected == [Verdict::Accepted] && !solution.on_request;
+        let mut own = run
+            .problem
+            .solutions
+            .iter()
+            .filter(is_meant_to_pass)
+            .flat_map(|solution| &solution.program);
         let is_sound = worker.accepts_the_expected_output(run)
             || own.any(|program| {
-                let built = builder.build(&[program], &mut worker.supervisor).remove(0).result;
-                built.is_ok_and(|ref program| worker.judge(&CaseRun { program, ..*run }).finding.verdict.is_accepted())
+                let built = builder
+                    .build(&[program], &mut worker.supervisor)
+                    .remove(0)
+                    .result;
+                built.is_ok_and(|ref program| {
+                    worker
+                        .judge(&CaseRun { program, ..*run })
+                        .finding
+                        .verdict
+                        .is_accepted()
+                })
             });
         if is_sound {
             // A crash may quote the checker's source or the answer, so only the teacher hears of it.
             let warning = format!("its output counts as WA, since {}", finding.reason());
-            *finding = Finding::new(Verdict::WrongAnswer, UNREADABLE).with(|detail| detail.warning = Some(warning));
+            *finding = Finding::new(Verdict::WrongAnswer, UNREADABLE)
+                .with(|detail| detail.warning = Some(warning));
         }
     }
 }

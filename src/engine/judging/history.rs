@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::options::Options;
 use crate::engine::prepare::Prepared;
-use crate::store::record;
 use crate::inputs::Inputs;
 use crate::model::{Case, CaseResult, Included, Problem, Rules, Size, SolutionResult, Verdict};
+use crate::store::record;
 use crate::support::cancel::Cancel;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
@@ -79,7 +79,10 @@ impl History {
 
     /// A file that is missing, damaged or from another version of the judge is an empty history.
     fn load(file: PathBuf) -> Self {
-        Self { solutions: record::load(&file).unwrap_or_default(), file }
+        Self {
+            solutions: record::load(&file).unwrap_or_default(),
+            file,
+        }
     }
 
     pub fn of(&self, solution: &str) -> Option<&Past> {
@@ -87,9 +90,16 @@ impl History {
     }
 
     /// The earlier result, if it was AC under the same key. The caller checks the solution's inputs.
-    pub fn pass(&self, solution: &str, case: &Case, rules: &Rules, key: Digest) -> Option<CaseResult> {
+    pub fn pass(
+        &self,
+        solution: &str,
+        case: &Case,
+        rules: &Rules,
+        key: Digest,
+    ) -> Option<CaseResult> {
         let past = self.of(solution)?.cases.get(&case.name)?;
-        let is_same = past.key == Some(key) && past.time_limit == rules.limits.cpu && !past.is_outdated;
+        let is_same =
+            past.key == Some(key) && past.time_limit == rules.limits.cpu && !past.is_outdated;
         let holds = past.verdict.is_accepted() && is_same && case.fault.is_none();
         holds.then(|| CaseResult {
             verdict: Some(past.verdict),
@@ -105,34 +115,66 @@ impl History {
 
     /// Merges into the file as it is now, since another judge may have written it meanwhile.
     /// It forgets every solution but those of `problems`.
-    pub fn update(self, judged: &[Judged<'_>], problems: &[Problem], root: &Path) -> io::Result<()> {
+    pub fn update(
+        self,
+        judged: &[Judged<'_>],
+        problems: &[Problem],
+        root: &Path,
+    ) -> io::Result<()> {
         drop(self.solutions);
         std::fs::create_dir_all(self.file.parent().unwrap_or(root))?;
         let _lock = files::lock(&self.file.with_extension("lock"), &Cancel::default())?;
         let mut history = Self::load(self.file);
         judged.iter().for_each(|solution| history.merge(solution));
-        let known: HashSet<_> =
-            problems.iter().flat_map(|it| &it.solutions).map(|it| files::shown(&it.path, root)).collect();
+        let known: HashSet<_> = problems
+            .iter()
+            .flat_map(|it| &it.solutions)
+            .map(|it| files::shown(&it.path, root))
+            .collect();
         history.solutions.retain(|path, _| known.contains(path));
         record::save(&history.file, &history.solutions)
     }
 
-    fn merge(&mut self, Judged { problem, result, keys, inputs }: &Judged<'_>) {
+    fn merge(
+        &mut self,
+        Judged {
+            problem,
+            result,
+            keys,
+            inputs,
+        }: &Judged<'_>,
+    ) {
         let worst = Verdict::worst(result.cases.iter().filter_map(|case| case.verdict));
-        let Some(verdict) = result.verdict.or(worst) else { return };
-        let past = self.solutions.entry(result.path.clone()).or_insert_with(|| Past {
-            verdict,
-            failed: false,
-            is_from_parts: true,
-            inputs: Inputs::default(),
-            cases: HashMap::new(),
-        });
+        let Some(verdict) = result.verdict.or(worst) else {
+            return;
+        };
+        let past = self
+            .solutions
+            .entry(result.path.clone())
+            .or_insert_with(|| Past {
+                verdict,
+                failed: false,
+                is_from_parts: true,
+                inputs: Inputs::default(),
+                cases: HashMap::new(),
+            });
         if !inputs.covers(&past.inputs) {
-            past.cases.values_mut().for_each(|case| case.is_outdated = true);
+            past.cases
+                .values_mut()
+                .for_each(|case| case.is_outdated = true);
         }
         past.inputs = inputs.clone();
         for (case, &key) in result.cases.iter().zip(keys) {
-            let &CaseResult { verdict: Some(verdict), wall, cpu, memory, time_limit, score, .. } = case else {
+            let &CaseResult {
+                verdict: Some(verdict),
+                wall,
+                cpu,
+                memory,
+                time_limit,
+                score,
+                ..
+            } = case
+            else {
                 continue;
             };
             let remark = case.message.clone().filter(|_| verdict.is_accepted());
@@ -163,33 +205,66 @@ impl History {
         {
             let verdict_of = |case: &Case| Some(past.cases.get(&case.name)?.verdict);
             // A part has passed. The solution stays failed for as long as any other case is failed, or untried.
-            past.verdict = Verdict::worst(problem.cases.iter().filter_map(verdict_of)).unwrap_or(verdict);
+            past.verdict =
+                Verdict::worst(problem.cases.iter().filter_map(verdict_of)).unwrap_or(verdict);
             (past.failed, past.is_from_parts) = (!result.expected.contains(&past.verdict), true);
         }
     }
 }
 
 fn timings_file(state: &Path, problem: &Problem) -> PathBuf {
-    state.join(TIMINGS).join(Digest::of(&problem.id).to_string())
+    state
+        .join(TIMINGS)
+        .join(Digest::of(&problem.id).to_string())
 }
 
 /// Removes the timings of every other problem.
 pub fn prune_timings(state: &Path, problems: &[Problem]) {
-    let has_a_basis = |problem: &Problem| problem.solutions.iter().any(|solution| solution.time_basis.is_some());
-    let timed = problems.iter().filter(|it| it.time_multiplier.is_some() || it.is_from_jutge || has_a_basis(it));
+    let has_a_basis = |problem: &Problem| {
+        problem
+            .solutions
+            .iter()
+            .any(|solution| solution.time_basis.is_some())
+    };
+    let timed = problems
+        .iter()
+        .filter(|it| it.time_multiplier.is_some() || it.is_from_jutge || has_a_basis(it));
     let kept: HashSet<_> = timed.map(|problem| timings_file(state, problem)).collect();
-    files::entries(state.join(TIMINGS)).filter(|file| !kept.contains(file)).for_each(|file| files::discard(&file));
+    files::entries(state.join(TIMINGS))
+        .filter(|file| !kept.contains(file))
+        .for_each(|file| files::discard(&file));
 }
 
 /// Covers what is particular to one case. The rest is in its solution's inputs.
-pub fn case_key(&Task { problem, solution, .. }: &Task<'_>, case: &Case, options: &Options) -> Digest {
+pub fn case_key(
+    &Task {
+        problem, solution, ..
+    }: &Task<'_>,
+    case: &Case,
+    options: &Options,
+) -> Digest {
     let mut hasher = Hasher::default();
     let program = solution.program.as_ref().ok();
     let compiler = program.map(|program| program.language.compiler_name());
-    let included = program.iter().flat_map(|it| &it.included).flat_map(Included::layers).map(|it| files::name_of(it));
-    let time_basis = solution.time_basis.as_ref().map(|basis| (basis.factor, basis.constant));
-    let scoring = problem.grading.as_ref().map(|grading| (grading.digest, solution.is_partial));
-    hasher.value(&(Vec::from_iter(included), time_basis, scoring, options.sandbox));
+    let included = program
+        .iter()
+        .flat_map(|it| &it.included)
+        .flat_map(Included::layers)
+        .map(|it| files::name_of(it));
+    let time_basis = solution
+        .time_basis
+        .as_ref()
+        .map(|basis| (basis.factor, basis.constant));
+    let scoring = problem
+        .grading
+        .as_ref()
+        .map(|grading| (grading.digest, solution.is_partial));
+    hasher.value(&(
+        Vec::from_iter(included),
+        time_basis,
+        scoring,
+        options.sandbox,
+    ));
     let rules = Prepared::new(problem, options).rules_for(solution, case);
     hasher.value(&(rules, compiler, case.listed().map(|answer| &answer.text)));
     for file in case.files() {

@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock};
 
 use crate::build::{Built, Runnable};
-use crate::engine::judging::history::{History, Judged};
 use crate::engine::case::unlocated_crash::UnlocatedCrash;
-use crate::engine::prepare::Prepared;
+use crate::engine::judging::history::{History, Judged};
 use crate::engine::judging::score::{self, Ending};
+use crate::engine::prepare::Prepared;
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{CaseResult, DATA_FOLDER, Program};
 use crate::process::Reads;
@@ -45,7 +45,10 @@ pub struct Cast<T> {
 
 impl Cast<usize> {
     fn all(&self) -> impl Iterator<Item = usize> {
-        [self.solution].into_iter().chain(self.checked).chain(self.helpers.into_iter().flatten())
+        [self.solution]
+            .into_iter()
+            .chain(self.checked)
+            .chain(self.helpers.into_iter().flatten())
     }
 }
 
@@ -76,14 +79,23 @@ pub fn plan<'a, 'w>(
     let mut helpers = None;
     for &(task, prepared) in work {
         let mut add = |program| {
-            builds.push(Build { program, dependents: Vec::new(), built: OnceLock::new() });
+            builds.push(Build {
+                program,
+                dependents: Vec::new(),
+                built: OnceLock::new(),
+            });
             builds.len() - 1
         };
-        helpers.take_if(|_| tasks.last().is_some_and(|last| last.task.problem.id != task.problem.id));
+        helpers.take_if(|_| {
+            tasks
+                .last()
+                .is_some_and(|last| last.task.problem.id != task.problem.id)
+        });
         let needed = score::program_of(task).map(|program| {
             let wanted = || [prepared.checker(), task.problem.helpers.interactor.as_ref()];
             Cast {
-                helpers: *helpers.get_or_insert_with(|| wanted().map(|it| it.map(Cow::Borrowed).map(&mut add))),
+                helpers: *helpers
+                    .get_or_insert_with(|| wanted().map(|it| it.map(Cow::Borrowed).map(&mut add))),
                 solution: add(Cow::Borrowed(program)),
                 checked: prepared.checked(program).map(Cow::Owned).map(add),
             }
@@ -116,34 +128,66 @@ impl<'a> Progress<'a, '_> {
     ) -> Option<Result<Cast<&'b Runnable>, Ending>> {
         let (indices, mut helpers) = (self.builds.as_ref().ok()?, [None; 2]);
         for (helper, index) in helpers.iter_mut().zip(indices.helpers) {
-            let Some(build) = index.map(|index| &builds[index]) else { continue };
+            let Some(build) = index.map(|index| &builds[index]) else {
+                continue;
+            };
             match &build.built.get()?.result {
                 Ok(runnable) => *helper = Some(runnable),
                 Err(failure) => {
-                    return Some(Err(Ending::of_other_build(&workspace.shown(&build.program.main), failure)));
+                    return Some(Err(Ending::of_other_build(
+                        &workspace.shown(&build.program.main),
+                        failure,
+                    )));
                 }
             }
         }
         let result = |index: usize| builds[index].built.get().map(|built| built.result.as_ref());
-        let checked = indices.checked.map_or(Some(Ok(None)), |index| Some(result(index)?.map(Some)))?;
+        let checked = indices
+            .checked
+            .map_or(Some(Ok(None)), |index| Some(result(index)?.map(Some)))?;
         Some(match (result(indices.solution)?, checked) {
             (Err(failure), _) => Err(Ending::of_build(self.task.solution, failure)),
-            (_, Err(failure)) => Err(Ending::of_other_build("with the checks of --debug, it", failure)),
-            (Ok(solution), Ok(checked)) => Ok(Cast { solution, checked, helpers }),
+            (_, Err(failure)) => Err(Ending::of_other_build(
+                "with the checks of --debug, it",
+                failure,
+            )),
+            (Ok(solution), Ok(checked)) => Ok(Cast {
+                solution,
+                checked,
+                helpers,
+            }),
         })
     }
 
     /// What its results depend on, given what its runs read.
     pub fn inputs(&self, reads: &Reads, builds: &[Build<'_>], disk: &Disk) -> Inputs {
         let problem = self.task.problem;
-        let way_of_calling = self.task.solution.program.as_ref().ok().map(Program::way_of_calling);
-        let interaction = problem.is_interactive().then_some(problem.helpers.interaction);
-        let mut inputs = Inputs::new(Hasher::default().value(&(interaction, way_of_calling)).finish());
+        let way_of_calling = self
+            .task
+            .solution
+            .program
+            .as_ref()
+            .ok()
+            .map(Program::way_of_calling);
+        let interaction = problem
+            .is_interactive()
+            .then_some(problem.helpers.interaction);
+        let mut inputs = Inputs::new(
+            Hasher::default()
+                .value(&(interaction, way_of_calling))
+                .finish(),
+        );
         let indices = self.builds.iter().flat_map(Cast::all);
         for built in indices.filter_map(|index| builds[index].built.get()) {
-            inputs.command = Hasher::default().digest(inputs.command).digest(built.inputs.command).finish();
+            inputs.command = Hasher::default()
+                .digest(inputs.command)
+                .digest(built.inputs.command)
+                .finish();
             inputs.extend(&built.inputs);
-            built.result.iter().for_each(|runnable| runnable.add_unseen_inputs(&mut inputs, reads, disk));
+            built
+                .result
+                .iter()
+                .for_each(|runnable| runnable.add_unseen_inputs(&mut inputs, reads, disk));
         }
         // The judge copies the data files, so nobody is seen to read them.
         inputs.add(&problem.folder.join(DATA_FOLDER), Aspect::Tree, disk);
@@ -152,8 +196,14 @@ impl<'a> Progress<'a, '_> {
     }
 
     /// The inputs of its earlier results, if nothing in them has changed.
-    pub fn unchanged_inputs(&self, history: &'a History, builds: &[Build<'_>], disk: &Disk) -> Option<&'a Inputs> {
+    pub fn unchanged_inputs(
+        &self,
+        history: &'a History,
+        builds: &[Build<'_>],
+        disk: &Disk,
+    ) -> Option<&'a Inputs> {
         let past = &history.of(&self.path)?.inputs;
-        (past.covers(&self.inputs(&Reads::default(), builds, disk)) && past.is_current(disk)).then_some(past)
+        (past.covers(&self.inputs(&Reads::default(), builds, disk)) && past.is_current(disk))
+            .then_some(past)
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
-use crate::engine::case::case_run::{CaseOutcome, CaseRun};
+use crate::build::Runnable;
 use crate::engine::Engine;
 use crate::engine::Prepared;
-use crate::build::Runnable;
+use crate::engine::case::case_run::{CaseOutcome, CaseRun};
 use crate::model::{Lap, Size, Timing, Verdict};
 use crate::workspace::Task;
 
@@ -30,16 +30,27 @@ impl<'a> Bench<'a> {
     pub fn new(engine: &mut Engine<'a>, tasks: Vec<Task<'a>>) -> Result<Self> {
         let by_problem = tasks.chunk_by(|left, right| left.problem.id == right.problem.id);
         let problems: HashMap<_, _> = by_problem
-            .map(|tasks| (tasks[0].problem.id.as_str(), engine.prepare_aloud(tasks[0].problem, tasks, &|_| {})))
+            .map(|tasks| {
+                (
+                    tasks[0].problem.id.as_str(),
+                    engine.prepare_aloud(tasks[0].problem, tasks, &|_| {}),
+                )
+            })
             .collect();
-        let programs_of = |Task { problem, solution, .. }: &Task<'a>| {
+        let programs_of = |Task {
+                               problem, solution, ..
+                           }: &Task<'a>| {
             [
                 solution.program.as_ref().ok(),
                 problems[problem.id.as_str()].checker(),
                 problem.helpers.interactor.as_ref(),
             ]
         };
-        let mut built = engine.build(&Vec::from_iter(tasks.iter().flat_map(programs_of).flatten()))?.into_iter();
+        let mut built = engine
+            .build(&Vec::from_iter(
+                tasks.iter().flat_map(programs_of).flatten(),
+            ))?
+            .into_iter();
         let entrant = |task: Task<'a>| Entrant {
             programs: programs_of(&task).map(|program| program.and_then(|_| built.next())),
             timing: Ok(Timing {
@@ -63,17 +74,45 @@ impl<'a> Bench<'a> {
         tick: impl Fn(),
     ) -> Result<()> {
         let (root, worker) = (&engine.workspace.root, engine.scheduler.worker());
-        for Entrant { task: Task { problem, solution, cases }, programs, timing } in &mut self.entrants {
-            let [Some(program), checker, interactor] = programs.each_ref().map(Option::as_ref) else { continue };
-            let cases = if timing.as_ref().is_ok_and(&is_wanted) { &cases[..] } else { continue };
+        for Entrant {
+            task:
+                Task {
+                    problem,
+                    solution,
+                    cases,
+                },
+            programs,
+            timing,
+        } in &mut self.entrants
+        {
+            let [Some(program), checker, interactor] = programs.each_ref().map(Option::as_ref)
+            else {
+                continue;
+            };
+            let cases = if timing.as_ref().is_ok_and(&is_wanted) {
+                &cases[..]
+            } else {
+                continue;
+            };
             for &case in cases {
                 let Ok(so_far) = timing else { break };
                 let rules = &self.problems[problem.id.as_str()].rules_for(solution, case);
                 // Being observed spares it a copy of every file that it might want.
                 let is_observed = !program.data_folders.is_empty();
-                let run =
-                    CaseRun { root, problem, case, rules, program, checker, interactor, is_observed, is_timed: true };
-                let CaseOutcome { finding, outcome, .. } = worker.judge(&run);
+                let run = CaseRun {
+                    root,
+                    problem,
+                    case,
+                    rules,
+                    program,
+                    checker,
+                    interactor,
+                    is_observed,
+                    is_timed: true,
+                };
+                let CaseOutcome {
+                    finding, outcome, ..
+                } = worker.judge(&run);
                 let failure = || format!("{} on {}: {finding}", so_far.path, case.name);
                 match finding.verdict {
                     Verdict::JudgeError => bail!("{}", failure()),

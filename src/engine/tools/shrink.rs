@@ -15,7 +15,8 @@ enum Unit {
 }
 
 /// Gives the index of the first candidate, of `count`, that is still valid and still fails.
-pub type Oracle<'a> = dyn FnMut(usize, &(dyn Fn(usize) -> Option<Vec<u8>> + Sync)) -> Option<usize> + 'a;
+pub type Oracle<'a> =
+    dyn FnMut(usize, &(dyn Fn(usize) -> Option<Vec<u8>> + Sync)) -> Option<usize> + 'a;
 
 /// Stops when nothing more can go, or after `budget` candidates. Only the oracle's answers steer it, so it is repeatable.
 pub fn shrink(mut input: Vec<u8>, mut budget: usize, first_failing: &mut Oracle<'_>) -> Vec<u8> {
@@ -52,7 +53,9 @@ impl Unit {
             Self::Line => places(input.split_inclusive(|&byte| byte == b'\n')).collect(),
             Self::Character => {
                 let characters = places(input.chunk_by(|_, &next| is_continuation(next)));
-                characters.filter(|range| !input[range.start].is_ascii_whitespace()).collect()
+                characters
+                    .filter(|range| !input[range.start].is_ascii_whitespace())
+                    .collect()
             }
             Self::Token => words(input).collect(),
         }
@@ -61,11 +64,15 @@ impl Unit {
 
 /// Where each of some consecutive pieces lies.
 fn places<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Range<usize>> {
-    pieces.scan(0, |end, piece| Some(std::mem::replace(end, *end + piece.len())..*end))
+    pieces.scan(0, |end, piece| {
+        Some(std::mem::replace(end, *end + piece.len())..*end)
+    })
 }
 
 fn words(input: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let runs = places(input.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace()));
+    let runs = places(
+        input.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace()),
+    );
     runs.filter(|run| !input[run.start].is_ascii_whitespace())
 }
 
@@ -74,12 +81,23 @@ fn words(input: &[u8]) -> impl Iterator<Item = Range<usize>> {
 fn without(input: &[u8], cut: &[Range<usize>], way: usize) -> Option<Vec<u8>> {
     let mut smaller = input[..cut.first()?.start].to_vec();
     if way > 0 {
-        let number =
-            |word: Range<usize>| Some((str::from_utf8(&smaller[word.clone()]).ok()?.parse::<usize>().ok()?, word));
+        let number = |word: Range<usize>| {
+            Some((
+                str::from_utf8(&smaller[word.clone()])
+                    .ok()?
+                    .parse::<usize>()
+                    .ok()?,
+                word,
+            ))
+        };
         let (count, word) = words(&smaller).filter_map(number).nth(way - 1)?;
         smaller.splice(word, count.checked_sub(cut.len())?.to_string().into_bytes());
     }
-    let ends = cut.iter().skip(1).map(|next| next.start).chain([input.len()]);
+    let ends = cut
+        .iter()
+        .skip(1)
+        .map(|next| next.start)
+        .chain([input.len()]);
     for (unit, end) in cut.iter().zip(ends) {
         let mut kept = &input[unit.end..end];
         // A dropped token leaves no doubled, leading or trailing space.
@@ -99,24 +117,41 @@ mod tests {
 
     fn shrunk(input: &str, fails: impl Fn(&str) -> bool) -> String {
         let mut oracle = |count: usize, candidate: &(dyn Fn(usize) -> Option<Vec<u8>> + Sync)| {
-            (0..count).find(|&index| candidate(index).is_some_and(|input| fails(str::from_utf8(&input).unwrap())))
+            (0..count).find(|&index| {
+                candidate(index).is_some_and(|input| fails(str::from_utf8(&input).unwrap()))
+            })
         };
         String::from_utf8(shrink(input.into(), 100_000, &mut oracle)).unwrap()
     }
 
     #[test]
     fn lines_tokens_and_characters_all_go() {
-        assert_eq!(shrunk("a b\nc déf g\nh\n", |input| input.contains('é') && input.ends_with('\n')), "é\n");
+        assert_eq!(
+            shrunk("a b\nc déf g\nh\n", |input| input.contains('é')
+                && input.ends_with('\n')),
+            "é\n"
+        );
     }
 
     #[test]
     fn a_count_is_lowered_along_with_what_it_counts() {
         let is_valid_and_negative = |input: &str| {
-            let Some((count, rest)) = input.split_once('\n') else { return false };
-            let numbers: Result<Vec<i32>, _> = rest.trim_end_matches('\n').split(' ').map(str::parse).collect();
+            let Some((count, rest)) = input.split_once('\n') else {
+                return false;
+            };
+            let numbers: Result<Vec<i32>, _> = rest
+                .trim_end_matches('\n')
+                .split(' ')
+                .map(str::parse)
+                .collect();
             rest.ends_with('\n')
-                && numbers.is_ok_and(|numbers| count.parse() == Ok(numbers.len()) && numbers.contains(&-7))
+                && numbers.is_ok_and(|numbers| {
+                    count.parse() == Ok(numbers.len()) && numbers.contains(&-7)
+                })
         };
-        assert_eq!(shrunk("5\n10 20 -7 30 40\n", is_valid_and_negative), "1\n-7\n");
+        assert_eq!(
+            shrunk("5\n10 20 -7 30 40\n", is_valid_and_negative),
+            "1\n-7\n"
+        );
     }
 }

@@ -18,7 +18,11 @@ pub const CHOICE_VARIABLE: &str = "JUDGE_MODULE";
 const FILE_PREFIX: &str = "entry of ";
 const RUNTIME: &str = include_str!("runtime.rs.txt");
 /// The functions listed in this section of a program run before its `main`.
-const CONSTRUCTORS: &str = if cfg!(target_os = "macos") { "__DATA,__mod_init_func" } else { ".init_array" };
+const CONSTRUCTORS: &str = if cfg!(target_os = "macos") {
+    "__DATA,__mod_init_func"
+} else {
+    ".init_array"
+};
 
 pub struct Entry {
     /// A Rust expression.
@@ -30,15 +34,34 @@ pub struct Entry {
 impl Entry {
     /// The error says what the module lacks.
     pub fn of(program: &Program, code: &str) -> Result<Self, String> {
-        let functions: Vec<_> = items::parse(code).into_iter().flatten().filter_map(function).collect();
+        let functions: Vec<_> = items::parse(code)
+            .into_iter()
+            .flatten()
+            .filter_map(function)
+            .collect();
         let line_of = |function: &ItemFn| function.sig.ident.span().start().line;
         if let Some(call) = &program.entry {
-            let called = functions.iter().find(|function| call.contains(&format!("{}(", function.sig.ident)));
-            return Ok(Self { call: call.clone(), line: called.map_or(1, line_of) });
+            let called = functions
+                .iter()
+                .find(|function| call.contains(&format!("{}(", function.sig.ident)));
+            return Ok(Self {
+                call: call.clone(),
+                line: called.map_or(1, line_of),
+            });
         }
-        let named = || NAMES.iter().filter_map(|name| functions.iter().find(|function| function.sig.ident == name));
-        let is_public = |it: &&ItemFn| !matches!(it.vis, Visibility::Inherited) || it.sig.ident == "main";
-        let entry = |function: &ItemFn| Some(Self { call: call_of(function)?, line: line_of(function) });
+        let named = || {
+            NAMES
+                .iter()
+                .filter_map(|name| functions.iter().find(|function| function.sig.ident == name))
+        };
+        let is_public =
+            |it: &&ItemFn| !matches!(it.vis, Visibility::Inherited) || it.sig.ident == "main";
+        let entry = |function: &ItemFn| {
+            Some(Self {
+                call: call_of(function)?,
+                line: line_of(function),
+            })
+        };
         named().filter(is_public).find_map(entry).ok_or_else(|| match named().next() {
             Some(function) if call_of(function).is_some() => format!("make `{}` a `pub fn`", function.sig.ident),
             Some(ItemFn { sig, .. }) => format!(
@@ -58,7 +81,11 @@ impl Entry {
     /// Code for a module of a crate. It offers itself to [`crate_main`], which could not name a private module.
     pub fn as_choice(&self, key: &str, marks_unsafe_attributes: bool) -> String {
         let section = format!("link_section = \"{CONSTRUCTORS}\"");
-        let section = if marks_unsafe_attributes { format!("unsafe({section})") } else { section };
+        let section = if marks_unsafe_attributes {
+            format!("unsafe({section})")
+        } else {
+            section
+        };
         format!(
             "const _: () = {{\n{}\n\
              extern \"C\" fn __judge_offer() {{ crate::__judge::offer({CHOICE_VARIABLE:?}, {key:?}, __judge_entry) }}\n\
@@ -69,9 +96,15 @@ impl Entry {
 
     fn function(&self) -> String {
         // A module that takes no input may read standard input for itself.
-        let takes_input =
-            self.call.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|it| it == "input");
-        let input = if takes_input { "let input: &str = &crate::__judge::input();" } else { "" };
+        let takes_input = self
+            .call
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .any(|it| it == "input");
+        let input = if takes_input {
+            "let input: &str = &crate::__judge::input();"
+        } else {
+            ""
+        };
         let unwrap = ".judge_result().judge_debug_result().judge_option()".repeat(2);
         format!(
             "fn __judge_entry() {{ use crate::__judge::{{Otherwise, Unsaved}}; {input} \
@@ -84,14 +117,22 @@ impl Entry {
     pub fn explain(&self, output: &str) -> String {
         let explain = |message: &str| {
             let (header, rest) = message.split_once('\n')?;
-            let (folder, name) = rest.lines().next()?.trim_start().strip_prefix("--> ")?.rsplit_once(FILE_PREFIX)?;
+            let (folder, name) = rest
+                .lines()
+                .next()?
+                .trim_start()
+                .strip_prefix("--> ")?
+                .rsplit_once(FILE_PREFIX)?;
             let (name, Self { call, line }) = (name.rsplitn(3, ':').last()?, self);
             Some(format!(
                 "{header}\n --> {folder}{name}:{line}\n  = note: the judge calls `{call}`; the setting `entry` changes that\n  \
                  = note: it may return `()`, a value that is `Display`, a `Canvas`, or a `Result` or `Option` of these\n\n"
             ))
         };
-        output.split_inclusive("\n\n").map(|message| explain(message).unwrap_or_else(|| message.to_owned())).collect()
+        output
+            .split_inclusive("\n\n")
+            .map(|message| explain(message).unwrap_or_else(|| message.to_owned()))
+            .collect()
     }
 }
 
@@ -143,9 +184,19 @@ mod tests {
 
     #[test]
     fn the_first_name_that_can_be_called_is_the_entry() {
-        assert_eq!(call("pub fn run() {} pub(crate) fn solve<'a>(_: &'a str) {}").unwrap(), "solve(input)");
-        assert_eq!(call("pub fn solve(n: u32) {} #[test] pub fn run() {} fn main() {}").unwrap(), "main()");
+        assert_eq!(
+            call("pub fn run() {} pub(crate) fn solve<'a>(_: &'a str) {}").unwrap(),
+            "solve(input)"
+        );
+        assert_eq!(
+            call("pub fn solve(n: u32) {} #[test] pub fn run() {} fn main() {}").unwrap(),
+            "main()"
+        );
         assert_eq!(call("fn sol() {}").unwrap_err(), "make `sol` a `pub fn`");
-        assert!(call("pub fn solve(n: u32) {}").unwrap_err().contains("entry = \"solve(1000)\""));
+        assert!(
+            call("pub fn solve(n: u32) {}")
+                .unwrap_err()
+                .contains("entry = \"solve(1000)\"")
+        );
     }
 }

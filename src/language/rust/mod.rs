@@ -7,7 +7,7 @@ use syn::Item;
 
 use self::entry::Entry;
 use super::{Family, source};
-use crate::model::{Program, Profile};
+use crate::model::{Profile, Program};
 use crate::support::files;
 
 /// The compiler's code for a program with no `main`.
@@ -22,7 +22,12 @@ impl Family for Rust {
 
     fn may_have_entry(&self, file: &Path) -> Option<bool> {
         let code = source::read(file);
-        Some(entry::NAMES.iter().any(|name| code.contains(&format!("fn {name}("))) || items::defines_main(&code))
+        Some(
+            entry::NAMES
+                .iter()
+                .any(|name| code.contains(&format!("fn {name}(")))
+                || items::defines_main(&code),
+        )
     }
 
     fn imports(&self, code: &str, module: &str) -> bool {
@@ -37,13 +42,19 @@ impl Family for Rust {
 
     fn cargo_manifest(&self, program: &Program, root: &Path) -> Option<PathBuf> {
         // A named compiler has its own command, which Cargo would not run.
-        let folders = program.folders_within(root).filter(|_| program.language.compiler.is_none());
-        folders.map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file())
+        let folders = program
+            .folders_within(root)
+            .filter(|_| program.language.compiler.is_none());
+        folders
+            .map(|folder| folder.join("Cargo.toml"))
+            .find(|path| path.is_file())
     }
 
     fn belongings(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
         let pins = program.around(root, &["rust-toolchain.toml", "rust-toolchain"]);
-        pins.into_iter().chain(files::tool_home("RUSTUP_HOME", ".rustup")).collect()
+        pins.into_iter()
+            .chain(files::tool_home("RUSTUP_HOME", ".rustup"))
+            .collect()
     }
 
     fn tracer(&self) -> Option<&'static str> {
@@ -55,11 +66,19 @@ impl Family for Rust {
         let wants_crate = output.contains("E0463")
             || (output.contains("crate") && (output.contains("E0432") || output.contains("E0433")));
         if let Some(compiler) = program.language.compiler.as_ref().filter(|_| wants_crate) {
-            hints.push(format!("the compiler `{compiler}` builds this file alone, so it cannot use crates"));
+            hints.push(format!(
+                "the compiler `{compiler}` builds this file alone, so it cannot use crates"
+            ));
         } else if wants_crate && !is_in_package && program.profile == Profile::Judge {
             let folder = files::name_of(program.folder());
-            let id = if folder == "problems" { files::stem_of(&program.main) } else { folder };
-            hints.push(format!("a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"));
+            let id = if folder == "problems" {
+                files::stem_of(&program.main)
+            } else {
+                folder
+            };
+            hints.push(format!(
+                "a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"
+            ));
         }
         if output.contains(NO_MAIN) {
             hints.extend(Entry::of(program, &source::read(&program.main)).err());
@@ -75,6 +94,9 @@ mod tests {
 
     #[test]
     fn only_a_mod_line_imports_a_file() {
-        assert!(Rust.imports("pub(crate) mod helper;", "helper") && !Rust.imports("mod helper {}", "helper"));
+        assert!(
+            Rust.imports("pub(crate) mod helper;", "helper")
+                && !Rust.imports("mod helper {}", "helper")
+        );
     }
 }

@@ -25,7 +25,12 @@ pub struct Call {
 }
 
 const fn call(number: c_long, purpose: Purpose, path_argument: usize, pause: Pause) -> Call {
-    Call { number, purpose, path_argument, pause }
+    Call {
+        number,
+        purpose,
+        path_argument,
+        pause,
+    }
 }
 
 impl Call {
@@ -34,7 +39,11 @@ impl Call {
         let has_flags = [libc::SYS_openat, libc::SYS_open].contains(&self.number);
         #[cfg(not(target_arch = "x86_64"))]
         let has_flags = self.number == libc::SYS_openat;
-        let flags = if has_flags { arguments[self.path_argument + 1] as i32 } else { 0 };
+        let flags = if has_flags {
+            arguments[self.path_argument + 1] as i32
+        } else {
+            0
+        };
         if flags & (libc::O_WRONLY | libc::O_TRUNC | libc::O_EXCL) != 0 {
             Purpose::Write
         } else if flags & libc::O_RDWR != 0 {
@@ -46,17 +55,37 @@ impl Call {
 }
 
 pub const CALLS: &[Call] = &[
-    call(libc::SYS_openat, Purpose::Open, 1, UnlessFlag(2, libc::O_ASYNC)),
+    call(
+        libc::SYS_openat,
+        Purpose::Open,
+        1,
+        UnlessFlag(2, libc::O_ASYNC),
+    ),
     call(libc::SYS_openat2, Purpose::Open, 1, Always),
     call(libc::SYS_linkat, Purpose::Open, 1, Always),
-    call(libc::SYS_newfstatat, Purpose::LookUp, 1, UnlessFlag(3, libc::AT_EMPTY_PATH)),
-    call(libc::SYS_statx, Purpose::LookUp, 1, UnlessFlag(2, libc::AT_EMPTY_PATH)),
+    call(
+        libc::SYS_newfstatat,
+        Purpose::LookUp,
+        1,
+        UnlessFlag(3, libc::AT_EMPTY_PATH),
+    ),
+    call(
+        libc::SYS_statx,
+        Purpose::LookUp,
+        1,
+        UnlessFlag(2, libc::AT_EMPTY_PATH),
+    ),
     call(libc::SYS_faccessat, Purpose::LookUp, 1, Always),
     call(libc::SYS_faccessat2, Purpose::LookUp, 1, Always),
     call(libc::SYS_readlinkat, Purpose::LookUp, 1, Always),
     call(libc::SYS_chdir, Purpose::LookUp, 0, Always),
     call(libc::SYS_execve, Purpose::Execute, 0, Always),
-    call(libc::SYS_execveat, Purpose::Execute, 1, UnlessFlag(4, libc::AT_EMPTY_PATH)),
+    call(
+        libc::SYS_execveat,
+        Purpose::Execute,
+        1,
+        UnlessFlag(4, libc::AT_EMPTY_PATH),
+    ),
     #[cfg(target_arch = "x86_64")]
     call(libc::SYS_open, Purpose::Open, 0, Always),
     #[cfg(target_arch = "x86_64")]

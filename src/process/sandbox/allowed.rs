@@ -5,7 +5,9 @@ use std::io;
 
 use libc::*;
 use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
-use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+};
 
 /// Landlock rules on what these may reach.
 #[rustfmt::skip]
@@ -37,9 +39,20 @@ const OWN: &[c_long] = &[
     SYS_landlock_restrict_self,
 ];
 /// The guard rules on these.
-const GUARDED: &[c_long] = &[SYS_socket, SYS_connect, SYS_fchmod, SYS_fchmodat, SYS_utimensat];
+const GUARDED: &[c_long] = &[
+    SYS_socket,
+    SYS_connect,
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_utimensat,
+];
 /// These do nothing, and succeed. Mono aborts if it cannot set a priority, and copying a file lists its attributes.
-const PRETENDED: &[c_long] = &[SYS_sched_setscheduler, SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
+const PRETENDED: &[c_long] = &[
+    SYS_sched_setscheduler,
+    SYS_listxattr,
+    SYS_llistxattr,
+    SYS_flistxattr,
+];
 /// It could fill a disk between two looks at the scratch folder. Go's linker does without only on this error.
 const UNSUPPORTED: &[c_long] = &[SYS_fallocate];
 /// Older forms of the above.
@@ -54,8 +67,13 @@ const OLDER: &[c_long] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER: &[c_long] = &[super::temporary::RENAMEAT];
 
-const NAMESPACES: c_int =
-    CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+const NAMESPACES: c_int = CLONE_NEWUSER
+    | CLONE_NEWNS
+    | CLONE_NEWPID
+    | CLONE_NEWNET
+    | CLONE_NEWIPC
+    | CLONE_NEWUTS
+    | CLONE_NEWCGROUP;
 /// Leaves out the flags that go with a socket's type.
 const SOCKET_TYPE: SeccompCmpOp = MaskedEq(0xf);
 /// Each is allowed when the argument at this place passes the test. `clone3` is not here, as it hides its flags.
@@ -73,28 +91,56 @@ const WITH_ARGUMENT: &[(c_long, u8, SeccompCmpOp, u64)] = &[
     (SYS_socketpair, 1, SOCKET_TYPE, SOCK_SEQPACKET as u64),
 ];
 /// Other requests change a file's attributes, even through a descriptor for reading.
-const IOCTLS: [Ioctl; 8] = [TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+const IOCTLS: [Ioctl; 8] = [
+    TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
+];
 
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// The others fail with ENOSYS, which libraries take as a sign to do without.
 pub fn refuse_the_rest() -> io::Result<()> {
-    let always = |lists: &[&[c_long]]| Rules::from_iter(lists.concat().into_iter().map(|call| (call, Vec::new())));
+    let always = |lists: &[&[c_long]]| {
+        Rules::from_iter(lists.concat().into_iter().map(|call| (call, Vec::new())))
+    };
     let install_all = || {
-        install(always(&[PRETENDED]), SeccompAction::Errno(0), SeccompAction::Allow)?;
-        install(always(&[UNSUPPORTED]), SeccompAction::Errno(EOPNOTSUPP as u32), SeccompAction::Allow)?;
+        install(
+            always(&[PRETENDED]),
+            SeccompAction::Errno(0),
+            SeccompAction::Allow,
+        )?;
+        install(
+            always(&[UNSUPPORTED]),
+            SeccompAction::Errno(EOPNOTSUPP as u32),
+            SeccompAction::Allow,
+        )?;
         let mut rules = always(&[FILES, OWN, GUARDED, PRETENDED, UNSUPPORTED, OLDER]);
         let ioctls = IOCTLS.map(|request| (SYS_ioctl, 1, Eq, u64::from(request as u32)));
         for (call, place, test, value) in WITH_ARGUMENT.iter().cloned().chain(ioctls) {
             let condition = SeccompCondition::new(place, SeccompCmpArgLen::Dword, test, value)?;
-            rules.entry(call).or_default().push(SeccompRule::new(vec![condition])?);
+            rules
+                .entry(call)
+                .or_default()
+                .push(SeccompRule::new(vec![condition])?);
         }
-        install(rules, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))
+        install(
+            rules,
+            SeccompAction::Allow,
+            SeccompAction::Errno(ENOSYS as u32),
+        )
     };
     install_all().map_err(io::Error::other)
 }
 
-fn install(rules: Rules, if_listed: SeccompAction, otherwise: SeccompAction) -> seccompiler::Result<()> {
-    let filter = SeccompFilter::new(rules, otherwise, if_listed, std::env::consts::ARCH.try_into()?)?;
+fn install(
+    rules: Rules,
+    if_listed: SeccompAction,
+    otherwise: SeccompAction,
+) -> seccompiler::Result<()> {
+    let filter = SeccompFilter::new(
+        rules,
+        otherwise,
+        if_listed,
+        std::env::consts::ARCH.try_into()?,
+    )?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }

@@ -40,7 +40,10 @@ pub fn change(call: &Paused, writable: &[PathBuf], temporary: &Temporary) -> io:
     let file = open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     let opened = PathBuf::from(format!("/proc/self/fd/{}", file.as_raw_fd()));
     let real = fs::read_link(&opened)?;
-    if !writable.iter().any(|folder| folder.is_dir() && real.starts_with(folder)) {
+    if !writable
+        .iter()
+        .any(|folder| folder.is_dir() && real.starts_with(folder))
+    {
         return Ok(false);
     }
     match call.number {
@@ -58,6 +61,17 @@ fn set_times(call: &Paused, address: u64, file: &Path) -> io::Result<()> {
         call.read(address, fields.as_flattened_mut())?;
     }
     let fields = fields.map(i64::from_ne_bytes);
-    let [last_access, last_modification] = [0, 2].map(|at| Timespec { tv_sec: fields[at], tv_nsec: fields[at + 1] });
-    Ok(utimensat(CWD, file, &Timestamps { last_access, last_modification }, AtFlags::empty())?)
+    let [last_access, last_modification] = [0, 2].map(|at| Timespec {
+        tv_sec: fields[at],
+        tv_nsec: fields[at + 1],
+    });
+    Ok(utimensat(
+        CWD,
+        file,
+        &Timestamps {
+            last_access,
+            last_modification,
+        },
+        AtFlags::empty(),
+    )?)
 }

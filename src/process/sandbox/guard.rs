@@ -43,19 +43,34 @@ struct Run {
 
 impl Guard {
     pub fn new(scratch: &Scratch) -> Self {
-        let temporary = scratch.temporary.as_ref().map(|private| Temporary::new(private, &scratch.work));
-        Self { temporary, run: Mutex::default() }
+        let temporary = scratch
+            .temporary
+            .as_ref()
+            .map(|private| Temporary::new(private, &scratch.work));
+        Self {
+            temporary,
+            run: Mutex::default(),
+        }
     }
 
     /// For a thread that has no observer.
     pub fn watch_alone(self: &Arc<Self>) -> io::Result<()> {
         let advice = "this kernel or container does not let a supervisor rule on system calls";
-        listener::listen(vec![self.clone()]).map_err(|error| io::Error::other(format!("{advice}: {error}")))
+        listener::listen(vec![self.clone()])
+            .map_err(|error| io::Error::other(format!("{advice}: {error}")))
     }
 
     pub fn begin(&self, request: &Request) {
-        let (limit, writable) = (request.budget.processes.unwrap_or(u32::MAX), request.writable.iter().map(Into::into));
-        *self.run.lock().unwrap() = Run { limit, started: 1, writable: writable.collect(), refusals: Vec::new() };
+        let (limit, writable) = (
+            request.budget.processes.unwrap_or(u32::MAX),
+            request.writable.iter().map(Into::into),
+        );
+        *self.run.lock().unwrap() = Run {
+            limit,
+            started: 1,
+            writable: writable.collect(),
+            refusals: Vec::new(),
+        };
     }
 
     /// From now on no process starts, so none can outrun the killing.
@@ -71,10 +86,12 @@ impl Guard {
     fn answer_in_sandbox(&self, call: &Paused, temporary: &Temporary) -> Answer {
         let writable = || self.run().writable.clone();
         match call.number.unwrap_or(-1) {
-            number if attributes::CALLS.contains(&number) => match attributes::change(call, &writable(), temporary) {
-                Ok(false) => self.run().refuse(Refusal::Attributes, libc::EPERM),
-                result => Answer::Return(result.map(drop)),
-            },
+            number if attributes::CALLS.contains(&number) => {
+                match attributes::change(call, &writable(), temporary) {
+                    Ok(false) => self.run().refuse(Refusal::Attributes, libc::EPERM),
+                    result => Answer::Return(result.map(drop)),
+                }
+            }
             libc::SYS_socket if sockets::is_local(call) => Answer::Proceed,
             libc::SYS_socket => self.run().refuse(Refusal::Network, libc::EACCES),
             // The C library looks for a local service whenever it looks up a user, so a failure tells nothing.
@@ -115,7 +132,12 @@ impl Handler for Guard {
         calls.push((libc::SYS_rt_sigaction, Pause::IfEqual(0, libc::SIGCHLD)));
         if self.temporary.is_some() {
             calls.extend([libc::SYS_socket, libc::SYS_connect].iter().map(always));
-            calls.extend(attributes::CALLS.iter().chain(temporary::OLDER_CALLS).map(always));
+            calls.extend(
+                attributes::CALLS
+                    .iter()
+                    .chain(temporary::OLDER_CALLS)
+                    .map(always),
+            );
             calls.extend(temporary::CALLS);
         }
         calls
@@ -136,7 +158,10 @@ impl Handler for Guard {
 
 /// A paused `fork` would fail with EINTR if a child ended just then, and `sh` does not try again.
 fn restart_after_this_signal(sigaction: &Paused) -> io::Result<()> {
-    let (address, mut flags) = (sigaction.arguments[1].wrapping_add(FLAGS_OFFSET), [0; size_of::<i32>()]);
+    let (address, mut flags) = (
+        sigaction.arguments[1].wrapping_add(FLAGS_OFFSET),
+        [0; size_of::<i32>()],
+    );
     sigaction.read(address, &mut flags)?;
     sigaction.write_value(address, &(i32::from_ne_bytes(flags) | libc::SA_RESTART))
 }

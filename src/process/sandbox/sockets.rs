@@ -37,14 +37,20 @@ pub fn connect(call: &Paused, writable: &[PathBuf]) -> io::Result<()> {
     if !writable.iter().any(|folder| real.starts_with(folder)) {
         return Err(Errno::ACCESS.into());
     }
-    Ok(rustix::net::connect(socket_of(call)?, &SocketAddrUnix::new(opened)?)?)
+    Ok(rustix::net::connect(
+        socket_of(call)?,
+        &SocketAddrUnix::new(opened)?,
+    )?)
 }
 
 /// An address with no path is refused, as any process of the machine may have it.
 fn path_of(call: &Paused) -> io::Result<PathBuf> {
-    let mut address = vec![0; size_of::<libc::sockaddr_un>().min(call.arguments[2] as u32 as usize)];
+    let mut address =
+        vec![0; size_of::<libc::sockaddr_un>().min(call.arguments[2] as u32 as usize)];
     call.read(call.arguments[1], &mut address)?;
-    let text = address.get(offset_of!(libc::sockaddr_un, sun_path)..).unwrap_or_default();
+    let text = address
+        .get(offset_of!(libc::sockaddr_un, sun_path)..)
+        .unwrap_or_default();
     match text.split(|&byte| byte == 0).next() {
         Some(path) if !path.is_empty() => Ok(Path::new(OsStr::from_bytes(path)).to_owned()),
         _ => Err(Errno::ACCESS.into()),
@@ -55,7 +61,16 @@ fn path_of(call: &Paused) -> io::Result<PathBuf> {
 fn socket_of(call: &Paused) -> io::Result<OwnedFd> {
     let status = fs::read(format!("/proc/{}/status", call.thread))?;
     let status = String::from_utf8_lossy(&status);
-    let process = status.lines().find_map(|line| line.strip_prefix("Tgid:")?.trim().parse().ok());
-    let process = pidfd_open(process.and_then(Pid::from_raw).ok_or(Errno::SRCH)?, PidfdFlags::empty())?;
-    Ok(pidfd_getfd(process, call.arguments[0] as i32, PidfdGetfdFlags::empty())?)
+    let process = status
+        .lines()
+        .find_map(|line| line.strip_prefix("Tgid:")?.trim().parse().ok());
+    let process = pidfd_open(
+        process.and_then(Pid::from_raw).ok_or(Errno::SRCH)?,
+        PidfdFlags::empty(),
+    )?;
+    Ok(pidfd_getfd(
+        process,
+        call.arguments[0] as i32,
+        PidfdGetfdFlags::empty(),
+    )?)
 }

@@ -99,7 +99,10 @@ struct Entry {
 impl Temporary {
     pub fn new(private: &Path, work: &Path) -> Self {
         let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        Self { private: real(private), work: real(work) }
+        Self {
+            private: real(private),
+            work: real(work),
+        }
     }
 
     /// What stands for this path, if the run has made it.
@@ -108,10 +111,16 @@ impl Temporary {
     }
 
     pub fn handle(&self, call: &Paused) -> Handling {
-        let Some((Argument(start, address), operation)) = decode(call) else { return Handling::Other };
-        let Ok(path) = call.absolute_path(start as i32, address) else { return Handling::Other };
+        let Some((Argument(start, address), operation)) = decode(call) else {
+            return Handling::Other;
+        };
+        let Ok(path) = call.absolute_path(start as i32, address) else {
+            return Handling::Other;
+        };
         let result = match operation {
-            Operation::Link { to } | Operation::Rename { to, .. } => self.join(call, &path, to, &operation),
+            Operation::Link { to } | Operation::Rename { to, .. } => {
+                self.join(call, &path, to, &operation)
+            }
             _ => self.make(call, &path, &operation),
         };
         result.unwrap_or_else(|error| Handling::Made(Answer::Return(Err(error))))
@@ -122,7 +131,11 @@ impl Temporary {
     /// A real folder such as `/tmp/course` stays itself, since the root and the scratch folder may lie there.
     fn private_way(&self, path: &Path, creates: bool) -> Option<PathBuf> {
         let path = files::normalized(path);
-        let shared = Path::new(SHARED_FOLDERS.into_iter().find(|folder| path.starts_with(folder))?);
+        let shared = Path::new(
+            SHARED_FOLDERS
+                .into_iter()
+                .find(|folder| path.starts_with(folder))?,
+        );
         let way = path.strip_prefix(shared).ok()?;
         let top = way.iter().next()?;
         let is_new = || creates && !shared.join(top).is_dir();
@@ -133,14 +146,22 @@ impl Temporary {
     fn make(&self, call: &Paused, path: &Path, operation: &Operation) -> io::Result<Handling> {
         let (creates, opens) = match *operation {
             // Such a descriptor cannot be handed over, and serves only to name the file.
-            Operation::Open { flags, .. } if flags as i32 & libc::O_PATH != 0 => return Ok(Handling::Other),
+            Operation::Open { flags, .. } if flags as i32 & libc::O_PATH != 0 => {
+                return Ok(Handling::Other);
+            }
             Operation::Open { flags, .. } => (flags as i32 & libc::O_CREAT != 0, true),
             Operation::MakeFolder { .. } => (true, false),
             _ => (false, false),
         };
         let way = match self.private_way(path, creates) {
             Some(way) => way,
-            None if opens && SHARED_FOLDERS.iter().any(|folder| path == Path::new(folder)) => PathBuf::new(),
+            None if opens
+                && SHARED_FOLDERS
+                    .iter()
+                    .any(|folder| path == Path::new(folder)) =>
+            {
+                PathBuf::new()
+            }
             None => return Ok(Handling::Other),
         };
         let entry = Entry::beneath(&self.private, &way)?;
@@ -150,20 +171,31 @@ impl Temporary {
             Operation::Stat { buffer } => call.write_value(buffer, &entry.stat()?)?,
             Operation::Statx { mask, buffer } => {
                 let mask = StatxFlags::from_bits_truncate(mask as u32);
-                call.write_value(buffer, &fs::statx(folder, name, AtFlags::SYMLINK_NOFOLLOW, mask)?)?
+                call.write_value(
+                    buffer,
+                    &fs::statx(folder, name, AtFlags::SYMLINK_NOFOLLOW, mask)?,
+                )?
             }
             Operation::Access => entry.stat().map(drop)?,
             // `realpath` asks this of each name, and takes the error to mean that it is no link.
             Operation::ReadLink => entry.stat().and(Err(Errno::INVAL.into()))?,
             Operation::MakeFolder { mode } => fs::mkdirat(folder, name, permissions(mode))?,
-            Operation::Remove { flags } => fs::unlinkat(folder, name, AtFlags::from_bits_truncate(flags as u32))?,
+            Operation::Remove { flags } => {
+                fs::unlinkat(folder, name, AtFlags::from_bits_truncate(flags as u32))?
+            }
             _ => return Ok(Handling::Impossible),
         }
         Ok(Handling::Made(Answer::Return(Ok(()))))
     }
 
     /// For a call with two paths.
-    fn join(&self, call: &Paused, from: &Path, to: Argument, operation: &Operation) -> io::Result<Handling> {
+    fn join(
+        &self,
+        call: &Paused,
+        from: &Path,
+        to: Argument,
+        operation: &Operation,
+    ) -> io::Result<Handling> {
         let to = call.absolute_path(to.0 as i32, to.1)?;
         let private_from = self.private_way(from, false);
         let private_to = self.private_way(&to, true);
@@ -188,7 +220,10 @@ impl Temporary {
             return Entry::beneath(&self.private, &way);
         }
         let path = files::normalized(path);
-        Entry::beneath(&self.work, path.strip_prefix(&self.work).map_err(|_| Errno::XDEV)?)
+        Entry::beneath(
+            &self.work,
+            path.strip_prefix(&self.work).map_err(|_| Errno::XDEV)?,
+        )
     }
 }
 
@@ -196,11 +231,18 @@ impl Entry {
     /// An empty way is `top` itself.
     fn beneath(top: &Path, way: &Path) -> io::Result<Self> {
         let folder = files::open_folder_beneath(top, way.parent().unwrap_or(way))?;
-        Ok(Self { folder, name: way.file_name().unwrap_or(".".as_ref()).to_owned() })
+        Ok(Self {
+            folder,
+            name: way.file_name().unwrap_or(".".as_ref()).to_owned(),
+        })
     }
 
     fn stat(&self) -> io::Result<fs::Stat> {
-        Ok(fs::statat(&self.folder, &self.name, AtFlags::SYMLINK_NOFOLLOW)?)
+        Ok(fs::statat(
+            &self.folder,
+            &self.name,
+            AtFlags::SYMLINK_NOFOLLOW,
+        )?)
     }
 
     fn open(&self, flags: u64, mode: u64) -> io::Result<Answer> {
@@ -209,7 +251,10 @@ impl Entry {
         let careful = wanted | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let file = fs::openat(&self.folder, &self.name, careful, permissions(mode))?;
         fs::fcntl_setfl(&file, wanted)?;
-        Ok(Answer::File { file, closes_on_exec: wanted.contains(OFlags::CLOEXEC) })
+        Ok(Answer::File {
+            file,
+            closes_on_exec: wanted.contains(OFlags::CLOEXEC),
+        })
     }
 }
 
@@ -221,17 +266,36 @@ fn permissions(mode: u64) -> Mode {
 fn decode(call: &Paused) -> Option<(Argument, Operation)> {
     let [first, second, third, fourth, fifth, _] = call.arguments;
     let operation = match call.number? {
-        libc::SYS_openat => Operation::Open { flags: third, mode: fourth },
+        libc::SYS_openat => Operation::Open {
+            flags: third,
+            mode: fourth,
+        },
         libc::SYS_newfstatat => Operation::Stat { buffer: third },
-        libc::SYS_statx => Operation::Statx { mask: fourth, buffer: fifth },
+        libc::SYS_statx => Operation::Statx {
+            mask: fourth,
+            buffer: fifth,
+        },
         libc::SYS_faccessat | libc::SYS_faccessat2 => Operation::Access,
         libc::SYS_readlinkat => Operation::ReadLink,
         libc::SYS_mkdirat => Operation::MakeFolder { mode: third },
         libc::SYS_unlinkat => Operation::Remove { flags: third },
-        libc::SYS_linkat => Operation::Link { to: Argument(third, fourth) },
-        libc::SYS_renameat2 => Operation::Rename { to: Argument(third, fourth), flags: fifth },
-        RENAMEAT => Operation::Rename { to: Argument(third, fourth), flags: 0 },
-        number => return Some((Argument(AT_FDCWD as u64, first), decode_with_no_folder(number, second, third)?)),
+        libc::SYS_linkat => Operation::Link {
+            to: Argument(third, fourth),
+        },
+        libc::SYS_renameat2 => Operation::Rename {
+            to: Argument(third, fourth),
+            flags: fifth,
+        },
+        RENAMEAT => Operation::Rename {
+            to: Argument(third, fourth),
+            flags: 0,
+        },
+        number => {
+            return Some((
+                Argument(AT_FDCWD as u64, first),
+                decode_with_no_folder(number, second, third)?,
+            ));
+        }
     };
     Some((Argument(first, second), operation))
 }
@@ -246,18 +310,29 @@ fn decode_with_no_folder(number: c_long, second: u64, third: u64) -> Option<Oper
     return None;
     #[cfg(target_arch = "x86_64")]
     Some(match number {
-        libc::SYS_open => Operation::Open { flags: second, mode: third },
-        libc::SYS_creat => {
-            Operation::Open { flags: (libc::O_CREAT | libc::O_WRONLY | libc::O_TRUNC) as u64, mode: second }
-        }
+        libc::SYS_open => Operation::Open {
+            flags: second,
+            mode: third,
+        },
+        libc::SYS_creat => Operation::Open {
+            flags: (libc::O_CREAT | libc::O_WRONLY | libc::O_TRUNC) as u64,
+            mode: second,
+        },
         libc::SYS_stat | libc::SYS_lstat => Operation::Stat { buffer: second },
         libc::SYS_access => Operation::Access,
         libc::SYS_readlink => Operation::ReadLink,
         libc::SYS_mkdir => Operation::MakeFolder { mode: second },
-        libc::SYS_rmdir => Operation::Remove { flags: libc::AT_REMOVEDIR as u64 },
+        libc::SYS_rmdir => Operation::Remove {
+            flags: libc::AT_REMOVEDIR as u64,
+        },
         libc::SYS_unlink => Operation::Remove { flags: 0 },
-        libc::SYS_link => Operation::Link { to: Argument(AT_FDCWD as u64, second) },
-        libc::SYS_rename => Operation::Rename { to: Argument(AT_FDCWD as u64, second), flags: 0 },
+        libc::SYS_link => Operation::Link {
+            to: Argument(AT_FDCWD as u64, second),
+        },
+        libc::SYS_rename => Operation::Rename {
+            to: Argument(AT_FDCWD as u64, second),
+            flags: 0,
+        },
         _ => return None,
     })
 }

@@ -28,7 +28,8 @@ pub fn children() -> Vec<pid_t> {
 }
 
 fn child_finder() -> impl Fn(pid_t) -> Vec<pid_t> {
-    let by_parent = (!fs::exists("/proc/thread-self/children").unwrap_or(false)).then(scan_all_processes);
+    let by_parent =
+        (!fs::exists("/proc/thread-self/children").unwrap_or(false)).then(scan_all_processes);
     move |parent| match &by_parent {
         Some(by_parent) => by_parent.get(&parent).cloned().unwrap_or_default(),
         None => task_files(parent, "children")
@@ -57,17 +58,25 @@ fn scan_all_processes() -> HashMap<pid_t, Vec<pid_t>> {
     let mut by_parent: HashMap<_, Vec<_>> = HashMap::new();
     let pids = files::entries("/proc").filter_map(|path| files::name_of(&path).parse().ok());
     for process in pids.filter_map(Process::read) {
-        by_parent.entry(process.parent).or_default().push(process.pid);
+        by_parent
+            .entry(process.parent)
+            .or_default()
+            .push(process.pid);
     }
     by_parent
 }
 
 pub fn sample(_leader: pid_t, peak_so_far: u64) -> Sample {
     let (ticks_per_second, page) = (param::clock_ticks_per_second(), param::page_size() as u64);
-    let processes: Vec<_> = descendants().into_iter().filter_map(Process::read).collect();
+    let processes: Vec<_> = descendants()
+        .into_iter()
+        .filter_map(Process::read)
+        .collect();
     let ticks: u64 = processes.iter().map(|process| process.ticks).sum();
-    let owners: Vec<_> =
-        processes.iter().filter(|process| process.pages > 0 && !process.borrows_memory(&processes)).collect();
+    let owners: Vec<_> = processes
+        .iter()
+        .filter(|process| process.pages > 0 && !process.borrows_memory(&processes))
+        .collect();
     let resident = || owners.iter().map(|process| process.pages * page);
     // Reading shares walks page tables, so it is done only when the answer could matter.
     let may_be_a_peak = owners.len() > 1 && resident().sum::<u64>() > peak_so_far;
@@ -75,20 +84,30 @@ pub fn sample(_leader: pid_t, peak_so_far: u64) -> Sample {
         cpu: Duration::from_millis(ticks * 1000 / ticks_per_second),
         is_busy: processes.iter().any(|process| process.is_busy),
         largest: resident().max().unwrap_or(0),
-        together: owners.iter().filter(|_| may_be_a_peak).filter_map(|process| proportional_bytes(process.pid)).sum(),
+        together: owners
+            .iter()
+            .filter(|_| may_be_a_peak)
+            .filter_map(|process| proportional_bytes(process.pid))
+            .sum(),
     }
 }
 
 /// The longest that any one thread has waited for a core.
 pub fn starved() -> Duration {
-    let waits =
-        descendants().into_iter().flat_map(|pid| task_files(pid, "schedstat")).filter_map(|line| numbers(&line).nth(1));
+    let waits = descendants()
+        .into_iter()
+        .flat_map(|pid| task_files(pid, "schedstat"))
+        .filter_map(|line| numbers(&line).nth(1));
     Duration::from_nanos(waits.max().unwrap_or(0))
 }
 
 /// A process that has ended counts until it is waited for.
 pub fn count_threads() -> u32 {
-    descendants().into_iter().filter_map(Process::read).map(|process| process.threads.max(1)).sum()
+    descendants()
+        .into_iter()
+        .filter_map(Process::read)
+        .map(|process| process.threads.max(1))
+        .sum()
 }
 
 struct Process {
@@ -124,26 +143,33 @@ impl Process {
     /// Between `vfork` and `exec` a child shows its parent's memory, to the page, as its own.
     fn borrows_memory(&self, all: &[Self]) -> bool {
         all.iter().any(|other| {
-            other.pid == self.parent && (other.address_space, other.pages) == (self.address_space, self.pages)
+            other.pid == self.parent
+                && (other.address_space, other.pages) == (self.address_space, self.pages)
         })
     }
 }
 
 /// Some kernels lack the summary, and a process may hide both files. Its shared pages then count in full.
 fn proportional_bytes(pid: pid_t) -> Option<u64> {
-    let Some(maps) = ["smaps_rollup", "smaps"].iter().find_map(|name| fs::read(format!("/proc/{pid}/{name}")).ok())
+    let Some(maps) = ["smaps_rollup", "smaps"]
+        .iter()
+        .find_map(|name| fs::read(format!("/proc/{pid}/{name}")).ok())
     else {
         return Some(Process::read(pid)?.pages * param::page_size() as u64);
     };
-    let kib: u64 =
-        String::from_utf8_lossy(&maps).lines().filter_map(|line| numbers(line.strip_prefix("Pss:")?).next()).sum();
+    let kib: u64 = String::from_utf8_lossy(&maps)
+        .lines()
+        .filter_map(|line| numbers(line.strip_prefix("Pss:")?).next())
+        .sum();
     Some(kib * 1024)
 }
 
 fn task_files(pid: pid_t, name: &'static str) -> impl Iterator<Item = String> {
-    files::entries(format!("/proc/{pid}/task")).filter_map(move |task| fs::read_to_string(task.join(name)).ok())
+    files::entries(format!("/proc/{pid}/task"))
+        .filter_map(move |task| fs::read_to_string(task.join(name)).ok())
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = u64> {
-    text.split_ascii_whitespace().filter_map(|word| word.parse().ok())
+    text.split_ascii_whitespace()
+        .filter_map(|word| word.parse().ok())
 }

@@ -59,7 +59,10 @@ impl Tree {
         let sample = platform::sample(self.leader, self.peak_memory);
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + sample.cpu);
         // Shares of memory shift while processes fork and exit, so a sum counts once two samples agree.
-        self.peak_memory = self.peak_memory.max(sample.largest).max(sample.together.min(self.last_together));
+        self.peak_memory = self
+            .peak_memory
+            .max(sample.largest)
+            .max(sample.together.min(self.last_together));
         self.last_together = sample.together;
         self.is_busy = sample.is_busy;
     }
@@ -74,15 +77,22 @@ impl Tree {
         // SAFETY: all zeroes is a valid `rusage`, and both pointers are valid for the call.
         let (pid, usage) = unsafe {
             let mut usage: libc::rusage = std::mem::zeroed();
-            (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+            (
+                libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
+                usage,
+            )
         };
         if pid <= 0 {
-            self.childless = pid < 0 && std::io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
+            self.childless =
+                pid < 0 && std::io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
             return false;
         }
-        let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        let duration =
+            |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         self.reaped_cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
-        self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
+        self.peak_memory = self
+            .peak_memory
+            .max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
         if pid == self.leader {
             self.end = Some(match libc::WIFSIGNALED(status) {
                 true => End::Signaled(libc::WTERMSIG(status)),
@@ -121,6 +131,10 @@ impl Drop for Tree {
 
 /// A negative target is a process group.
 fn kill(target: pid_t) {
-    let send = if target < 0 { kill_process_group } else { kill_process };
+    let send = if target < 0 {
+        kill_process_group
+    } else {
+        kill_process
+    };
     let _ = Pid::from_raw(target.abs()).map(|pid| send(pid, Signal::KILL));
 }

@@ -24,13 +24,26 @@ pub struct Png {
 
 impl<'a> Figures<'a> {
     pub fn of(diff: &'a ImageDiff) -> Self {
-        Self(diff.pictures().map(|(label, picture)| Figure { label, picture, png: Png::of(label, picture) }).collect())
+        Self(
+            diff.pictures()
+                .map(|(label, picture)| Figure {
+                    label,
+                    picture,
+                    png: Png::of(label, picture),
+                })
+                .collect(),
+        )
     }
 
     /// The greatest width and height. All are drawn to the scale that fits these.
     pub fn frame(&self) -> (u32, u32) {
-        let regions = self.0.iter().filter_map(|figure| Some(figure.png.as_ref()?.region));
-        regions.fold((1, 1), |(width, height), region| (width.max(region.width), height.max(region.height)))
+        let regions = self
+            .0
+            .iter()
+            .filter_map(|figure| Some(figure.png.as_ref()?.region));
+        regions.fold((1, 1), |(width, height), region| {
+            (width.max(region.width), height.max(region.height))
+        })
     }
 }
 
@@ -38,13 +51,26 @@ impl Png {
     /// A browser would change the values of the user's own file, so that is encoded anew for the script to read.
     fn of(label: &str, picture: &Picture) -> Option<Self> {
         let content = pictures::content(picture, None)?;
-        let (width, height) =
-            image::dimensions(&content).ok().filter(|&(x, y)| u64::from(x) * u64::from(y) <= WHOLE_PIXELS)?;
-        let whole = Region { x: 0, y: 0, width, height };
+        let (width, height) = image::dimensions(&content)
+            .ok()
+            .filter(|&(x, y)| u64::from(x) * u64::from(y) <= WHOLE_PIXELS)?;
+        let whole = Region {
+            x: 0,
+            y: 0,
+            width,
+            height,
+        };
         let base64 = match label {
             "difference" => picture.png.clone()?,
             _ => BASE64_STANDARD.encode(image::crop(&content, whole).ok()?),
         };
-        Some(Self { base64, region: picture.crop.map_or(whole, |crop| Region { width, height, ..crop }) })
+        Some(Self {
+            base64,
+            region: picture.crop.map_or(whole, |crop| Region {
+                width,
+                height,
+                ..crop
+            }),
+        })
     }
 }

@@ -12,7 +12,8 @@ use super::explain::{self, Failure, code};
 use super::golf::{self, Standings};
 use super::summary;
 use crate::model::{
-    CaseResult, Detail, DiffLine, Excerpt, Mark, Run, SolutionResult, Standing, StudentResult, TextDiff, Time, Verdict,
+    CaseResult, Detail, DiffLine, Excerpt, Mark, Run, SolutionResult, Standing, StudentResult,
+    TextDiff, Time, Verdict,
 };
 use crate::support::visible::visible;
 use crate::support::words::{case_option, counted};
@@ -77,30 +78,60 @@ fn page(run: &Run, reader: Option<&StudentResult>) -> Result<String> {
     let (mut rows, mut cards, mut cells_left) = (Vec::new(), Vec::new(), MAX_CELLS);
     for (row, solution) in run.red_first().into_iter().enumerate() {
         let own = Card::all_of(solution, row);
-        let cells: Vec<_> = solution.cases.iter().take(cells_left).map(|case| Cell { case }).collect();
+        let cells: Vec<_> = solution
+            .cases
+            .iter()
+            .take(cells_left)
+            .map(|case| Cell { case })
+            .collect();
         cells_left -= cells.len();
         let class = match solution.standing() {
             Standing::Passed => "good",
             Standing::NotRun => "none",
             Standing::Failed | Standing::Error => "bad",
         };
-        rows.push(Row { solution, class, cells, card: own.first().map(|card| card.id.clone()) });
+        rows.push(Row {
+            solution,
+            class,
+            cells,
+            card: own.first().map(|card| card.id.clone()),
+        });
         cards.extend(own);
     }
     // Every failing solution gets its first details before any gets its second.
-    let mut detailed: Vec<_> = cards.iter_mut().filter(|card| card.detail.is_some()).collect();
+    let mut detailed: Vec<_> = cards
+        .iter_mut()
+        .filter(|card| card.detail.is_some())
+        .collect();
     detailed.sort_by_key(|card| card.place);
-    let undetailed = detailed.into_iter().skip(MAX_DETAILS).map(|card| card.detail = None).count();
+    let undetailed = detailed
+        .into_iter()
+        .skip(MAX_DETAILS)
+        .map(|card| card.detail = None)
+        .count();
 
-    let hidden = rows.iter().map(|row| row.solution.cases.len() - row.cells.len()).sum::<usize>();
+    let hidden = rows
+        .iter()
+        .map(|row| row.solution.cases.len() - row.cells.len())
+        .sum::<usize>();
     let left_out = [
-        (undetailed > 0)
-            .then(|| format!("Only the cause and the command are given for {}.", counted(undetailed, "failure"))),
-        (hidden > 0).then(|| format!("The grid leaves out {}; the totals count them.", counted(hidden, "case"))),
+        (undetailed > 0).then(|| {
+            format!(
+                "Only the cause and the command are given for {}.",
+                counted(undetailed, "failure")
+            )
+        }),
+        (hidden > 0).then(|| {
+            format!(
+                "The grid leaves out {}; the totals count them.",
+                counted(hidden, "case")
+            )
+        }),
     ];
     let is_given = |verdict: &Verdict| {
-        run.solutions()
-            .any(|(_, it)| it.verdict == Some(*verdict) || it.cases.iter().any(|it| it.verdict == Some(*verdict)))
+        run.solutions().any(|(_, it)| {
+            it.verdict == Some(*verdict) || it.cases.iter().any(|it| it.verdict == Some(*verdict))
+        })
     };
     let page = Page {
         run,
@@ -120,11 +151,22 @@ impl<'a> Card<'a> {
     fn all_of(solution: &'a SolutionResult, row: usize) -> Vec<Self> {
         let failures = explain::failures(solution).into_iter().enumerate();
         let card = |(place, failure): (usize, Failure<'a>)| {
-            let number = failure.case.and_then(|case| solution.cases.element_offset(case));
+            let number = failure
+                .case
+                .and_then(|case| solution.cases.element_offset(case));
             let id = number.map_or_else(|| format!("f{row}"), |number| format!("f{row}-{number}"));
-            Self { id, place, solution, detail: failure.detail, failure }
+            Self {
+                id,
+                place,
+                solution,
+                detail: failure.detail,
+                failure,
+            }
         };
-        failures.filter(|(place, failure)| *place == 0 || failure.detail.is_some()).map(card).collect()
+        failures
+            .filter(|(place, failure)| *place == 0 || failure.detail.is_some())
+            .map(card)
+            .collect()
     }
 }
 
@@ -133,7 +175,10 @@ fn name(verdict: Option<Verdict>) -> &'static str {
 }
 
 fn class_of(mark: &Mark) -> &'static str {
-    mark.verdict.map_or("none", |verdict| if verdict.is_accepted() { "good" } else { "bad" })
+    mark.verdict.map_or(
+        "none",
+        |verdict| if verdict.is_accepted() { "good" } else { "bad" },
+    )
 }
 
 /// A use against its limit.
@@ -160,8 +205,12 @@ impl Row<'_> {
     /// Time and memory, each with the case that used most.
     fn gauges(&self) -> Vec<(&'static str, &CaseResult, Gauge)> {
         let ran = || self.solution.cases.iter().filter(|case| case.has_figures());
-        let time = ran().max_by_key(|case| case.cpu).map(|case| ("slowest", case, time_gauge(case)));
-        let memory = ran().max_by_key(|case| case.memory).map(|case| ("most memory", case, memory_gauge(case)));
+        let time = ran()
+            .max_by_key(|case| case.cpu)
+            .map(|case| ("slowest", case, time_gauge(case)));
+        let memory = ran()
+            .max_by_key(|case| case.memory)
+            .map(|case| ("most memory", case, memory_gauge(case)));
         time.into_iter().chain(memory).collect()
     }
 }
@@ -179,20 +228,40 @@ impl Cell<'_> {
     /// One field to a line: the tooltip, from which the script also makes the list of cases.
     fn title(&self) -> String {
         let case = self.case;
-        let usage = |gauge: fn(&CaseResult) -> Gauge| if case.has_figures() { gauge(case).text } else { String::new() };
+        let usage = |gauge: fn(&CaseResult) -> Gauge| {
+            if case.has_figures() {
+                gauge(case).text
+            } else {
+                String::new()
+            }
+        };
         let cached = if case.cached { " (cached)" } else { "" };
         let verdict = format!("{}: {}{cached}", name(case.verdict), code(case.verdict));
         let message = case.message.as_ref().map(visible).unwrap_or_default();
-        [visible(&case.name), verdict, usage(time_gauge), usage(memory_gauge), message].join("\n")
+        [
+            visible(&case.name),
+            verdict,
+            usage(time_gauge),
+            usage(memory_gauge),
+            message,
+        ]
+        .join("\n")
     }
 }
 
 /// Expected on the left and output on the right, with a changed line facing the one that replaced it.
 fn side_by_side(diff: &TextDiff) -> Vec<[Option<(u64, &DiffLine)>; 2]> {
     let mut rows = Vec::new();
-    for run in diff.lines.chunk_by(|left, right| left.sign() != ' ' && right.sign() != ' ') {
-        let mut left = run.iter().filter_map(|line| Some((line.expected_line?, line)));
-        let mut right = run.iter().filter_map(|line| Some((line.actual_line?, line)));
+    for run in diff
+        .lines
+        .chunk_by(|left, right| left.sign() != ' ' && right.sign() != ' ')
+    {
+        let mut left = run
+            .iter()
+            .filter_map(|line| Some((line.expected_line?, line)));
+        let mut right = run
+            .iter()
+            .filter_map(|line| Some((line.actual_line?, line)));
         rows.extend(std::iter::from_fn(|| {
             Some([left.next(), right.next()]).filter(|row| row.iter().any(Option::is_some))
         }));

@@ -57,12 +57,22 @@ impl Download {
     pub fn items(&mut self) -> Result<Vec<Item>> {
         let mut items = match self {
             Self::Folder(top) => items_below(top)?,
-            Self::Zip(zip) => (0..zip.len()).map(|index| item_at(zip, index)).collect::<Result<_>>()?,
+            Self::Zip(zip) => (0..zip.len())
+                .map(|index| item_at(zip, index))
+                .collect::<Result<_>>()?,
         };
-        let of_python = items.iter().filter_map(|item| item.path.strip_suffix("/pyvenv.cfg"));
-        let environments: HashSet<_> = of_python.filter(|folder| folder.ends_with("env")).map(PathBuf::from).collect();
+        let of_python = items
+            .iter()
+            .filter_map(|item| item.path.strip_suffix("/pyvenv.cfg"));
+        let environments: HashSet<_> = of_python
+            .filter(|folder| folder.ends_with("env"))
+            .map(PathBuf::from)
+            .collect();
         items.retain(|item| {
-            !is_litter(&item.path) && !Path::new(&item.path).ancestors().any(|it| environments.contains(it))
+            !is_litter(&item.path)
+                && !Path::new(&item.path)
+                    .ancestors()
+                    .any(|it| environments.contains(it))
         });
         items.sort_by(|left, right| left.path.cmp(&right.path));
         Ok(items)
@@ -78,25 +88,48 @@ impl Download {
 }
 
 fn is_litter(path: &str) -> bool {
-    let is_generated = path.rsplit('/').skip(1).any(|folder| GENERATED.contains(&folder));
-    is_generated || path.split('/').any(|name| name != ".." && files::is_litter(name.as_ref()))
+    let is_generated = path
+        .rsplit('/')
+        .skip(1)
+        .any(|folder| GENERATED.contains(&folder));
+    is_generated
+        || path
+            .split('/')
+            .any(|name| name != ".." && files::is_litter(name.as_ref()))
 }
 
 fn items_below(top: &Path) -> Result<Vec<Item>> {
     // The top itself must be readable, or a whole class would go missing in silence.
     fs::read_dir(top)?;
-    let is_wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_litter(&files::shown(entry.path(), top));
-    let entries = WalkDir::new(top).min_depth(1).max_depth(MAX_DEPTH).into_iter().filter_entry(is_wanted);
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !is_litter(&files::shown(entry.path(), top))
+    };
+    let entries = WalkDir::new(top)
+        .min_depth(1)
+        .max_depth(MAX_DEPTH)
+        .into_iter()
+        .filter_entry(is_wanted);
     let item = |entry: Result<walkdir::DirEntry, walkdir::Error>| {
-        let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(top), walkdir::DirEntry::path).to_owned();
+        let path = entry
+            .as_ref()
+            .map_or_else(|error| error.path().unwrap_or(top), walkdir::DirEntry::path)
+            .to_owned();
         let kind = match entry.and_then(|entry| entry.metadata()) {
             Ok(about) if about.is_file() => Kind::File(Size(about.len())),
             Ok(about) if about.is_dir() => Kind::Folder,
             Ok(_) if path.is_symlink() => Kind::Unusable("it is a link".into()),
             Ok(_) => Kind::Unusable("it is not a regular file".into()),
-            Err(error) => Kind::Unusable(error.io_error().map_or("it cannot be read".into(), ToString::to_string)),
+            Err(error) => Kind::Unusable(
+                error
+                    .io_error()
+                    .map_or("it cannot be read".into(), ToString::to_string),
+            ),
         };
-        Item { path: files::shown(&path, top), kind, place: Place::Disk(path) }
+        Item {
+            path: files::shown(&path, top),
+            kind,
+            place: Place::Disk(path),
+        }
     };
     Ok(entries.map(item).collect())
 }
@@ -111,6 +144,15 @@ fn item_at(zip: &mut Zip, index: usize) -> Result<Item> {
         () if name.ends_with('/') => Kind::Folder,
         () => Kind::File(Size(entry.size())),
     };
-    let path = Vec::from_iter(name.trim_end_matches('/').split('/').filter(|part| *part != ".")).join("/");
-    Ok(Item { path, kind, place: Place::Entry(index) })
+    let path = Vec::from_iter(
+        name.trim_end_matches('/')
+            .split('/')
+            .filter(|part| *part != "."),
+    )
+    .join("/");
+    Ok(Item {
+        path,
+        kind,
+        place: Place::Entry(index),
+    })
 }

@@ -34,13 +34,23 @@ pub struct DiskIsFull;
 
 impl StudentFolder {
     pub fn create(path: PathBuf) -> io::Result<Self> {
-        fs::create_dir_all(&path).map(|()| Self { path, ..Self::default() })
+        fs::create_dir_all(&path).map(|()| Self {
+            path,
+            ..Self::default()
+        })
     }
 
     /// A zip becomes a folder of the same name. Only a full disk is an error, as that is no fault of the student's.
-    pub fn take(&mut self, download: &mut Download, item: &Item, name: &str) -> Result<(), DiskIsFull> {
+    pub fn take(
+        &mut self,
+        download: &mut Download,
+        item: &Item,
+        name: &str,
+    ) -> Result<(), DiskIsFull> {
         let taken = match item.kind {
-            Kind::File(size) if files::extension_of(name.as_ref()) == "zip" => self.unpack(download, item, size, name),
+            Kind::File(size) if files::extension_of(name.as_ref()) == "zip" => {
+                self.unpack(download, item, size, name)
+            }
             _ => self.copy(download, item, name),
         };
         let Err(error) = taken else { return Ok(()) };
@@ -53,23 +63,46 @@ impl StudentFolder {
 
     /// On a file that is not judged.
     pub fn remark(&mut self, name: &str, why: &str) {
-        self.unjudged.entry(brief(why, 300)).or_default().push(brief(name, 120));
+        self.unjudged
+            .entry(brief(why, 300))
+            .or_default()
+            .push(brief(name, 120));
     }
 
     /// One for each reason, since a project's folder holds dozens of files that are no programs.
     pub fn remarks(&self) -> Vec<String> {
         let remark = |(why, names): (&String, &Vec<String>)| match &names[1..] {
             [] => format!("{} was not judged: {why}", names[0]),
-            others => format!("{} was not judged: {why}; the same goes for {}", names[0], words::some_of(others)),
+            others => format!(
+                "{} was not judged: {why}; the same goes for {}",
+                names[0],
+                words::some_of(others)
+            ),
         };
         let more = self.unjudged.values().skip(MAX_REMARKS).flatten();
-        let more = (self.unjudged.len() > MAX_REMARKS).then(|| format!("also not judged: {}", words::some_of(more)));
-        self.unjudged.iter().take(MAX_REMARKS).map(remark).chain(more).collect()
+        let more = (self.unjudged.len() > MAX_REMARKS)
+            .then(|| format!("also not judged: {}", words::some_of(more)));
+        self.unjudged
+            .iter()
+            .take(MAX_REMARKS)
+            .map(remark)
+            .chain(more)
+            .collect()
     }
 
-    fn unpack(&mut self, download: &mut Download, item: &Item, size: Size, name: &str) -> Result<()> {
+    fn unpack(
+        &mut self,
+        download: &mut Download,
+        item: &Item,
+        size: Size,
+        name: &str,
+    ) -> Result<()> {
         let has_room = self.zips < MAX_ZIPS && self.zipped_bytes + size.0 <= unzip::MAX_BYTES.0;
-        ensure!(has_room, "it is past the limit of {MAX_ZIPS} zips, or {}, for a student", unzip::MAX_BYTES);
+        ensure!(
+            has_room,
+            "it is past the limit of {MAX_ZIPS} zips, or {}, for a student",
+            unzip::MAX_BYTES
+        );
         (self.zips, self.zipped_bytes) = (self.zips + 1, self.zipped_bytes + size.0);
         let mut file = tempfile::tempfile_in(&self.path)?;
         download.copy(item, &mut file)?;
@@ -93,14 +126,22 @@ impl StudentFolder {
             Kind::Unusable(why) => bail!("{why}"),
         };
         // What follows a flat name's prefix is any text that the student chose.
-        ensure!(unzip::stays_inside(name) && name.len() <= MAX_PATH_BYTES, "its name cannot be used");
-        ensure!(size <= MAX_FILE, "it is over the limit of {MAX_FILE} for a file");
+        ensure!(
+            unzip::stays_inside(name) && name.len() <= MAX_PATH_BYTES,
+            "its name cannot be used"
+        );
+        ensure!(
+            size <= MAX_FILE,
+            "it is over the limit of {MAX_FILE} for a file"
+        );
         let has_room = self.files.len() < MAX_FILES && self.bytes + size.0 <= MAX_TOTAL.0;
         ensure!(has_room, past_the_limit());
         let path = files::normalized(&self.path.join(name));
         ensure!(!path.exists(), "another file has the same name");
         fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-        download.copy(item, &mut File::create_new(&path)?).inspect_err(|_| files::discard(&path))?;
+        download
+            .copy(item, &mut File::create_new(&path)?)
+            .inspect_err(|_| files::discard(&path))?;
         self.bytes += size.0;
         self.files.push(path);
         Ok(())

@@ -16,7 +16,10 @@ pub fn jutge_id(path: &Path) -> Option<String> {
         !path[..start].last().is_some_and(u8::is_ascii_uppercase)
             && !path.get(start + 6).is_some_and(u8::is_ascii_digit)
     };
-    let (_, id) = path.windows(6).enumerate().rfind(|(start, window)| is_jutge_id(window) && stands_alone(*start))?;
+    let (_, id) = path
+        .windows(6)
+        .enumerate()
+        .rfind(|(start, window)| is_jutge_id(window) && stands_alone(*start))?;
     Some(String::from_utf8_lossy(id).into_owned())
 }
 

@@ -81,12 +81,21 @@ pub enum Trees {
 
 impl<'a> Draft<'a> {
     fn new(id: String, folder: PathBuf, tree: Option<&'a Folder>) -> Self {
-        Self { id, case_folder: folder.clone(), case_naming: JUTGE_NAMING, folder, tree, ..Self::default() }
+        Self {
+            id,
+            case_folder: folder.clone(),
+            case_naming: JUTGE_NAMING,
+            folder,
+            tree,
+            ..Self::default()
+        }
     }
 
     /// Sources that are no solutions by the format's rules, but that can be judged by naming them.
     fn offer<'f>(&mut self, files: impl Iterator<Item = &'f PathBuf>, settings: &Settings) {
-        let programs = files.filter(|file| settings.is_solution_source(file)).filter_map(|file| settings.program(file));
+        let programs = files
+            .filter(|file| settings.is_solution_source(file))
+            .filter_map(|file| settings.program(file));
         self.entries.extend(programs.map(Entry::on_request));
     }
 
@@ -96,19 +105,34 @@ impl<'a> Draft<'a> {
         if self.case_names.is_some() {
             return;
         }
-        let Some((case, input)) = self.cases.iter().find_map(|case| Some((case, case.input.as_ref()?))) else { return };
-        self.case_naming =
-            match (files::extension_of(input).as_str(), case.expected.as_deref().map(files::extension_of)) {
-                ("inp", _) => JUTGE_NAMING,
-                (_, Some(expected)) if expected == "ans" => CaseNaming { text: "ans", ..OJ_NAMING },
-                _ => OJ_NAMING,
-            };
+        let Some((case, input)) = self
+            .cases
+            .iter()
+            .find_map(|case| Some((case, case.input.as_ref()?)))
+        else {
+            return;
+        };
+        self.case_naming = match (
+            files::extension_of(input).as_str(),
+            case.expected.as_deref().map(files::extension_of),
+        ) {
+            ("inp", _) => JUTGE_NAMING,
+            (_, Some(expected)) if expected == "ans" => CaseNaming {
+                text: "ans",
+                ..OJ_NAMING
+            },
+            _ => OJ_NAMING,
+        };
         self.case_folder = case.stem.parent().unwrap_or(&self.folder).to_owned();
     }
 
     /// For cases whose files differ in more than their extensions.
     fn follow_case_names(&mut self, setting: Option<&CaseNames>) {
-        if let Some((case, names)) = self.cases.iter().find_map(|case| Some((case, case.names.as_ref()?))) {
+        if let Some((case, names)) = self
+            .cases
+            .iter()
+            .find_map(|case| Some((case, case.names.as_ref()?)))
+        {
             self.case_folder = case.stem.parent().unwrap_or(&self.folder).to_owned();
             self.case_names = Some(names.clone());
         }
@@ -126,26 +150,46 @@ impl<'a> Draft<'a> {
 impl Trees {
     pub fn read(root: &Path, settings: &Settings, is_strict: bool) -> Result<Self> {
         let holds_submissions = |folder: &Path| {
-            settings.submissions.as_ref().is_some_and(|real| folder.canonicalize().is_ok_and(|it| it == *real))
+            settings
+                .submissions
+                .as_ref()
+                .is_some_and(|real| folder.canonicalize().is_ok_and(|it| it == *real))
         };
         if !is_strict {
-            return Folder::read(root, |folder| settings.is_workspace_folder(folder) || holds_submissions(folder))
-                .map(Self::Searched);
+            return Folder::read(root, |folder| {
+                settings.is_workspace_folder(folder) || holds_submissions(folder)
+            })
+            .map(Self::Searched);
         }
-        let not_problems =
-            [settings.problems_dir.join("src"), settings.problems_dir.join("target"), settings.cases_dir.clone()];
+        let not_problems = [
+            settings.problems_dir.join("src"),
+            settings.problems_dir.join("target"),
+            settings.cases_dir.clone(),
+        ];
         let problems = Folder::read(&settings.problems_dir, |folder| {
             not_problems.iter().any(|other| other == folder) || holds_submissions(folder)
         })?;
-        Ok(Self::Strict { problems, cases: Folder::read(&settings.cases_dir, holds_submissions)? })
+        Ok(Self::Strict {
+            problems,
+            cases: Folder::read(&settings.cases_dir, holds_submissions)?,
+        })
     }
 
-    pub fn drafts(&self, root: &Path, settings: &Settings, warnings: &mut Vec<String>) -> Result<Loaded<'_>> {
+    pub fn drafts(
+        &self,
+        root: &Path,
+        settings: &Settings,
+        warnings: &mut Vec<String>,
+    ) -> Result<Loaded<'_>> {
         match self {
             Self::Strict { problems, cases } => Ok(Loaded {
                 drafts: strict::load(problems, cases, root, settings, warnings),
                 layout: Layout::Workspace,
-                list: settings.answers.clone().map(|path| AnswerList::read(path, root)).transpose()?,
+                list: settings
+                    .answers
+                    .clone()
+                    .map(|path| AnswerList::read(path, root))
+                    .transpose()?,
             }),
             Self::Searched(top) => searched::load(top, settings, warnings),
         }
@@ -154,5 +198,6 @@ impl Trees {
 
 /// A folder that is one problem with a layout of its own.
 pub fn is_package(folder: &Path) -> bool {
-    (folder.join("problem.yaml").is_file() && folder.join("data").is_dir()) || files::extension_of(folder) == "pbm"
+    (folder.join("problem.yaml").is_file() && folder.join("data").is_dir())
+        || files::extension_of(folder) == "pbm"
 }

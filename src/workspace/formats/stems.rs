@@ -13,9 +13,16 @@ impl Stems {
     /// `None` when the sources are more likely several solutions to one problem.
     pub fn of(sources: &[PathBuf], cases: &[FoundCase]) -> Option<Self> {
         // `1.py` and `2.py` are as likely two attempts, and `1.in` is anybody's first case.
-        let stems = sources.iter().map(|file| files::stem_of(file)).filter(|stem| stem.contains(char::is_alphabetic));
+        let stems = sources
+            .iter()
+            .map(|file| files::stem_of(file))
+            .filter(|stem| stem.contains(char::is_alphabetic));
         let mut all = Self(stems.map(|stem| (stem.to_lowercase(), stem)).collect());
-        let owners: BTreeSet<_> = cases.iter().filter_map(|case| all.owner(&case.label())).map(str::to_owned).collect();
+        let owners: BTreeSet<_> = cases
+            .iter()
+            .filter_map(|case| all.owner(&case.label()))
+            .map(str::to_owned)
+            .collect();
         let is_letter = |stem: &String| stem.chars().count() == 1;
         // A contest may have cases for its first problem only.
         let is_contest = all.0.values().filter(|stem| is_letter(stem)).count() > 1
@@ -29,11 +36,18 @@ impl Stems {
     pub fn owner(&self, name: &str) -> Option<&str> {
         let name = name.to_lowercase();
         let ends_a_word = |&(at, next): &(usize, char)| {
-            let is_in_a_number = next.is_ascii_digit() && name[..at].ends_with(|last: char| last.is_ascii_digit());
+            let is_in_a_number =
+                next.is_ascii_digit() && name[..at].ends_with(|last: char| last.is_ascii_digit());
             !next.is_alphabetic() && !is_in_a_number
         };
-        let mut ends = [name.len()].into_iter().chain(name.char_indices().rev().filter(ends_a_word).map(|(at, _)| at));
-        ends.find_map(|end| self.0.get(&name[..end])).map(String::as_str)
+        let mut ends = [name.len()].into_iter().chain(
+            name.char_indices()
+                .rev()
+                .filter(ends_a_word)
+                .map(|(at, _)| at),
+        );
+        ends.find_map(|end| self.0.get(&name[..end]))
+            .map(String::as_str)
     }
 }
 
@@ -43,16 +57,33 @@ mod tests {
 
     fn owners(sources: &str, cases: &str) -> Option<String> {
         let sources: Vec<_> = sources.split(' ').map(PathBuf::from).collect();
-        let cases: Vec<_> =
-            cases.split(' ').map(|name| FoundCase { name: name.into(), ..Default::default() }).collect();
+        let cases: Vec<_> = cases
+            .split(' ')
+            .map(|name| FoundCase {
+                name: name.into(),
+                ..Default::default()
+            })
+            .collect();
         let stems = Stems::of(&sources, &cases)?;
-        Some(cases.iter().map(|case| stems.owner(&case.name).unwrap_or("-")).collect::<Vec<_>>().join(" "))
+        Some(
+            cases
+                .iter()
+                .map(|case| stems.owner(&case.name).unwrap_or("-"))
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 
     #[test]
     fn a_case_goes_to_the_longest_stem_that_starts_it() {
-        assert_eq!(owners("A.py B.py", "A_1 a2 B-1 B/1 AB C_1").unwrap(), "A A B B - -");
-        assert_eq!(owners("E1.cc E2.cc p1.cc p10.cc", "E1_1 E2 p1.2 p10 p11").unwrap(), "E1 E2 p1 p10 -");
+        assert_eq!(
+            owners("A.py B.py", "A_1 a2 B-1 B/1 AB C_1").unwrap(),
+            "A A B B - -"
+        );
+        assert_eq!(
+            owners("E1.cc E2.cc p1.cc p10.cc", "E1_1 E2 p1.2 p10 p11").unwrap(),
+            "E1 E2 p1 p10 -"
+        );
         assert_eq!(owners("A.py B.py", "A_1").unwrap(), "A");
     }
 

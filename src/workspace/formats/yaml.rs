@@ -38,11 +38,22 @@ pub fn words(value: &Value) -> Vec<String> {
 pub fn read<T: DeserializeOwned + Default>(file: &Path, root: &Path) -> Result<T> {
     let read = || {
         let text = clean::read_settings(file)?;
-        if text.lines().all(|line| matches!(line.trim(), "" | "---") || line.trim_start().starts_with('#')) {
+        if text
+            .lines()
+            .all(|line| matches!(line.trim(), "" | "---") || line.trim_start().starts_with('#'))
+        {
             return Ok(T::default());
         }
         serde_saphyr::from_str(&text).map_err(|error| {
-            anyhow!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+            anyhow!(
+                "{}",
+                error
+                    .to_string()
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ")
+            )
         })
     };
     read().with_context(|| files::shown(file, root))
@@ -51,11 +62,22 @@ pub fn read<T: DeserializeOwned + Default>(file: &Path, root: &Path) -> Result<T
 impl Keys {
     /// Other tools add keys of their own, so an unknown key is an error only if it looks like a slip that matters.
     pub fn check(&self, table: &Value, file: &str, warnings: &mut Vec<String>) -> Result<()> {
-        let known = || self.deciding.split_whitespace().chain(self.others.split_whitespace());
+        let known = || {
+            self.deciding
+                .split_whitespace()
+                .chain(self.others.split_whitespace())
+        };
         let keys = table.as_object().into_iter().flat_map(|table| table.keys());
         for key in keys.filter(|key| known().all(|known| known != *key)) {
-            let message = format!("{file}: unknown key `{key}`{}", words::nearest(key, known()));
-            if self.deciding.split_whitespace().any(|known| words::is_slip_for(key, known)) {
+            let message = format!(
+                "{file}: unknown key `{key}`{}",
+                words::nearest(key, known())
+            );
+            if self
+                .deciding
+                .split_whitespace()
+                .any(|known| words::is_slip_for(key, known))
+            {
                 bail!("{message}");
             }
             warnings.push(message);

@@ -33,17 +33,31 @@ pub enum StarterKind {
 
 /// Reads `--lang`.
 pub fn extension(name: &str) -> Result<String, String> {
-    let extension = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name.trim_start_matches('.'), |(_, it)| it);
-    let is_sound = !extension.is_empty() && extension.chars().all(|it| it.is_alphanumeric() || it == '+');
-    is_sound.then(|| extension.to_owned()).ok_or_else(|| "a language is given by its extension, such as `py`".into())
+    let extension = ALIASES
+        .iter()
+        .find(|(alias, _)| *alias == name)
+        .map_or(name.trim_start_matches('.'), |(_, it)| it);
+    let is_sound = !extension.is_empty()
+        && extension
+            .chars()
+            .all(|it| it.is_alphanumeric() || it == '+');
+    is_sound
+        .then(|| extension.to_owned())
+        .ok_or_else(|| "a language is given by its extension, such as `py`".into())
 }
 
 /// That of the user's only template, or else Rust's.
 pub fn usual_extension(workspace: &Workspace) -> String {
     let templates = files::entries(workspace.settings.problems_dir.join(TEMPLATES));
-    match &templates.filter(|file| files::stem_of(file) == "solution" && !files::is_clutter(file)).collect::<Vec<_>>()[..]
+    match &templates
+        .filter(|file| files::stem_of(file) == "solution" && !files::is_clutter(file))
+        .collect::<Vec<_>>()[..]
     {
-        [only] => only.extension().unwrap_or_default().to_string_lossy().into_owned(),
+        [only] => only
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
         _ => "rs".into(),
     }
 }
@@ -52,26 +66,47 @@ impl Workspace {
     /// Whether it has no case, and no source but the user's starters.
     pub fn has_only_templates(&self) -> bool {
         let templates = self.settings.problems_dir.join(TEMPLATES);
-        self.problems.iter().all(|problem| problem.folder.starts_with(&templates) && problem.cases.is_empty())
+        self.problems
+            .iter()
+            .all(|problem| problem.folder.starts_with(&templates) && problem.cases.is_empty())
     }
 
     /// Whether the program is still a starter, a copy of the repository's template, or a function with no body.
     pub fn is_unsolved(&self, program: &Program) -> bool {
         use StarterKind::*;
-        let (code, extension) = (source::read(&program.main), files::extension_of(&program.main));
-        let starters = [Text, Submission, Image, Answer, AnswerWithMain, Class]
-            .map(|kind| Starter { extension: extension.clone(), kind });
+        let (code, extension) = (
+            source::read(&program.main),
+            files::extension_of(&program.main),
+        );
+        let starters =
+            [Text, Submission, Image, Answer, AnswerWithMain, Class].map(|kind| Starter {
+                extension: extension.clone(),
+                kind,
+            });
         let own = self.settings.problems_dir.join(TEMPLATES);
-        let named = program.folders_within(&self.root).map(|folder| folder.join("template"));
-        let templates =
-            named.chain([own.join("solution"), own.join("image")]).map(|stem| stem.with_extension(&extension));
-        let templates =
-            templates.filter(|file| *file != program.main && file.is_file()).map(|file| source::read(&file));
-        let mut all = templates.chain(starters.iter().filter_map(Starter::built_in).map(str::to_owned));
-        let is_blank =
-            program.appended_main().is_some() && program.family().functions().is_some_and(|it| it.is_blank(&code));
+        let named = program
+            .folders_within(&self.root)
+            .map(|folder| folder.join("template"));
+        let templates = named
+            .chain([own.join("solution"), own.join("image")])
+            .map(|stem| stem.with_extension(&extension));
+        let templates = templates
+            .filter(|file| *file != program.main && file.is_file())
+            .map(|file| source::read(&file));
+        let mut all = templates.chain(
+            starters
+                .iter()
+                .filter_map(Starter::built_in)
+                .map(str::to_owned),
+        );
+        let is_blank = program.appended_main().is_some()
+            && program
+                .family()
+                .functions()
+                .is_some_and(|it| it.is_blank(&code));
         program.others.is_empty()
-            && (is_blank || all.any(|template| template.split_whitespace().eq(code.split_whitespace())))
+            && (is_blank
+                || all.any(|template| template.split_whitespace().eq(code.split_whitespace())))
     }
 }
 
@@ -82,8 +117,14 @@ impl Starter {
 
     pub fn code(&self, workspace: &Workspace) -> Result<Vec<u8>> {
         let folder = workspace.settings.problems_dir.join(TEMPLATES);
-        let (general, for_images) = (folder.join(self.file_name()), folder.join(format!("image.{}", self.extension)));
-        let own = [for_images].into_iter().filter(|_| self.kind == StarterKind::Image).chain([general.clone()]);
+        let (general, for_images) = (
+            folder.join(self.file_name()),
+            folder.join(format!("image.{}", self.extension)),
+        );
+        let own = [for_images]
+            .into_iter()
+            .filter(|_| self.kind == StarterKind::Image)
+            .chain([general.clone()]);
         if let Some(file) = own.into_iter().find(|file| file.symlink_metadata().is_ok()) {
             return std::fs::read(&file).with_context(|| workspace.shown(&file));
         }
@@ -108,10 +149,14 @@ impl Starter {
             }
             ("cc" | "cpp", StarterKind::Text | StarterKind::Submission) => include_str!("text.cc"),
             ("cc" | "cpp", StarterKind::Image) => include_str!("image.cc"),
-            ("cc" | "cpp", _) => "#include <iostream>\n\nint main() {\n    std::cout << 0 << '\\n';\n}\n",
+            ("cc" | "cpp", _) => {
+                "#include <iostream>\n\nint main() {\n    std::cout << 0 << '\\n';\n}\n"
+            }
             ("py", StarterKind::Text | StarterKind::Submission) => include_str!("text.py"),
             ("py", StarterKind::Image) => include_str!("image.py"),
-            ("py", _) => "def solve():\n    return 0\n\n\nif __name__ == \"__main__\":\n    print(solve())\n",
+            ("py", _) => {
+                "def solve():\n    return 0\n\n\nif __name__ == \"__main__\":\n    print(solve())\n"
+            }
             ("java", StarterKind::Class) => "class Solution {\n}\n",
             _ => return None,
         })
