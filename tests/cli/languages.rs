@@ -511,15 +511,10 @@ fn python_says_how_to_lift_its_limit_on_digits() {
 }
 
 #[test]
-fn a_language_that_was_added_before_it_was_built_in_stays_as_it_was() {
+fn an_empty_build_command_turns_a_built_in_one_off() {
     let project = Project::with("s.rb", "echo 5; case x in x) ;; esac");
-    project
-        .write(
-            "judge.toml",
-            "[languages.ruby]\nextensions = ['rb']\nrun = ['sh', '{source}']",
-        )
-        .run("")
-        .is("AC");
+    let table = "[languages.ruby]\nbuild = []\nversion = []\nrun = ['sh', '{source}']";
+    project.write("judge.toml", table).run("").is("AC");
 }
 
 #[test]
