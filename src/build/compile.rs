@@ -125,6 +125,7 @@ pub fn compile(
         };
     }
     let text = naming_originals(printed, &copies, work_folder, root);
+    let text = decoded::with_user_paths(&text, own, folder, root);
     let text = compilation
         .entry
         .as_ref()

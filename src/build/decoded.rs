@@ -95,6 +95,15 @@ pub fn as_built<'a>(program: &'a Program, folder: &Path, root: &Path) -> Cow<'a,
     Cow::Owned(moved)
 }
 
+/// Makes a compiler's output name the user's folder in place of the one that stands for it.
+pub fn with_user_paths(output: &str, program: &Program, folder: &Path, root: &Path) -> String {
+    let top = folder.join(FOLDER);
+    let base = format!("{}/", base_of(program, root).display());
+    output
+        .replace(&format!("{}/", top.display()), &base)
+        .replace(&format!("{}/", files::shown(&top, root)), &base)
+}
+
 pub fn is_utf_16(file: &Path) -> bool {
     let start = files::read_start(file, 2)
         .map(|(start, _)| start)

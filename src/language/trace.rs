@@ -240,7 +240,13 @@ impl<'a> Trace<'a> {
                     .rmatch_indices([' ', '\t', '(', '"'])
                     .map(|(at, _)| at + 1)
                     .chain([0]);
-                let starts = Vec::from_iter(starts.take(MAX_NAME_WORDS))
+                // A whole path has the root's name in it, which may be of any number of words.
+                let whole_path = [" /", "\"/", "(/"]
+                    .iter()
+                    .filter_map(|lead| before.rfind(lead))
+                    .max()
+                    .map(|at| at + 1);
+                let starts = Vec::from_iter(starts.take(MAX_NAME_WORDS).chain(whole_path))
                     .into_iter()
                     .rev();
                 places.extend(
