@@ -232,5 +232,5 @@ fn the_rmse_of_translucent_images_is_as_the_manual_says() {
     diff("std", image(200), image(160))
         .finds("WA")
         .says("7.84e-2");
-    assert!(include_str!("../../docs/verdicts.md").contains("0.078 here and 0.045"));
+    assert!(include_str!("../../docs/reference/verdicts.md").contains("0.078 here and 0.045"));
 }
