@@ -59,7 +59,7 @@ fn a_project_euler_repository_gains_an_answer() {
         .write("src/p001.rs", first);
     Reader::new(&project).follow(&page("euler.md"));
     assert_eq!(project.read("answers.txt"), "1. 233168\n6. 25164150\n");
-    project.judge("list").exits(0);
+    project.judge("list").exits(0); // The page's last block wrote valid settings.
 }
 
 #[test]
