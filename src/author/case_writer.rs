@@ -1,4 +1,4 @@
-//! The one way to write a case: under a lock, as a whole, and with a copy kept of what it replaces.
+//! The one way to write a case: under a lock, as a whole, and with a copy of what it replaces.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::store::{Entry, Store, journal};
 use crate::support::cancel::Cancel;
 use crate::workspace::Workspace;
 
-/// Open it before choosing a new case's name, since no other command can take that name while it is open.
+/// Open the writer before choosing a new case's name. No other command can then take that name.
 pub struct CaseWriter {
     root: PathBuf,
     pub(super) listings: Listings,
@@ -43,7 +43,7 @@ impl CaseWriter {
         })
     }
 
-    /// Replaces the whole case. No `input` is the input-less case. With no `answer`, it gets no expected file.
+    /// Replaces the whole case. It is left with no file for a part that is `None`.
     pub fn set_case(
         &self,
         changes: &mut Changes,
@@ -59,24 +59,23 @@ impl CaseWriter {
             changes.write(place.input_path(), input.clone());
         }
         if let Some(answer) = answer {
-            changes.write(place.answer_path(answer.kind, &[])?, answer.content.clone());
+            let path = place.answer_path(answer.kind, &[])?;
+            changes.write(path, answer.content.clone());
         }
-        self.retire(changes, place.files_in(&self.listings))
+        self.back_up_and_remove(changes, place.files_in(&self.listings))
     }
 
-    /// Replaces the expected file alone, and any other of its stem.
+    /// Replaces all of the case's expected files, and leaves its input.
     pub fn set_answer(
         &self,
         changes: &mut Changes,
         place: &CasePlace<'_>,
         answer: &Answer,
     ) -> Result<()> {
-        let (_, old) = place.split(place.files_in(&self.listings));
-        changes.write(
-            place.answer_path(answer.kind, &old)?,
-            answer.content.clone(),
-        );
-        self.retire(changes, old)
+        let old = place.files_by_role(&self.listings).expected;
+        let path = place.answer_path(answer.kind, &old)?;
+        changes.write(path, answer.content.clone());
+        self.back_up_and_remove(changes, old)
     }
 
     /// Puts answers in the root's list, and keeps the rest of the list as it is.
@@ -98,7 +97,7 @@ impl CaseWriter {
         })
     }
 
-    fn retire(&self, changes: &mut Changes, old: Vec<PathBuf>) -> Result<()> {
+    fn back_up_and_remove(&self, changes: &mut Changes, old: Vec<PathBuf>) -> Result<()> {
         self.backup.keep(&self.root, &old)?;
         for file in old {
             changes.remove(file);

@@ -1,6 +1,6 @@
-//! Holds a generated case against the files that are there, and writes what is missing.
+//! Compares a generated case with the files that are there, and writes what is missing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -10,6 +10,11 @@ use super::changes::Changes;
 use crate::compare::{Content, Expected, Kind};
 use crate::engine::generate::Made;
 use crate::model::{Checker, Rules};
+
+pub struct Writer {
+    pub writing: Writing,
+    pub cases: CaseWriter,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Writing {
@@ -27,82 +32,108 @@ pub enum Outcome {
     Differs(PathBuf),
 }
 
-pub struct Writer {
-    pub writing: Writing,
-    pub cases: CaseWriter,
-}
-
 impl Writer {
     /// With `raw`, line ends count.
     pub fn settle(&self, place: &CasePlace<'_>, made: Made, raw: bool) -> Result<Outcome> {
+        let old = place.files_by_role(&self.cases.listings);
+        let old_input = old.inputs.first();
+        let old_answer = old.expected.first();
+        let expected = old_answer.and_then(|file| Expected::open(file).ok());
+
         let input = Content::File(made.input);
-        let [old_input, old_answer] = place.pair_in(&self.cases.listings);
-        let answer = made
-            .expected
-            .map(|output| Answer::new(output.content, output.is_image));
-        let expected = old_answer
-            .as_deref()
-            .and_then(|file| Expected::open(file).ok());
-        let was_hashed = expected.as_ref().is_some_and(|old| old.kind == Kind::Hash);
-        let has_input = match &old_input {
-            Some(old) => {
-                input_digest(&Content::File(old.clone()), raw).ok()
-                    == Some(input_digest(&input, raw)?)
-            }
+        let has_input = match old_input {
+            Some(file) => holds_input(file, &input, raw)?,
             None => false,
         };
-        let needs_answer = answer
-            .as_ref()
-            .is_some_and(|new| !expected.is_some_and(|old| holds(&old, new, raw)));
-        // An interactive case gets no answer, so an old one would go with its input.
-        let loses_its_answer = needs_answer || (answer.is_none() && !has_input);
-        let differing = old_input
-            .filter(|_| !has_input)
-            .or(old_answer.filter(|_| loses_its_answer));
-
-        let answer = answer
-            .map(|it| {
-                if was_hashed && it.kind == Kind::Text {
-                    it.hashed()
-                } else {
-                    Ok(it)
-                }
-            })
-            .transpose()?;
-        let mut changes = Changes::default();
-        match (
-            differing,
-            answer.as_ref().filter(|_| needs_answer),
-            self.writing,
-        ) {
-            (_, None, _) if has_input => return Ok(Outcome::Unchanged),
-            (Some(file), _, Writing::Nothing | Writing::WhatIsMissing) => {
-                return Ok(Outcome::Differs(file));
-            }
-            (_, Some(answer), Writing::Nothing) if has_input => {
-                return Ok(Outcome::Missing(place.answer_path(answer.kind, &[])?));
-            }
-            (.., Writing::Nothing) => return Ok(Outcome::Missing(place.input_path())),
-            (_, Some(answer), _) if has_input => {
-                self.cases.set_answer(&mut changes, place, answer)?
-            }
-            _ => self
-                .cases
-                .set_case(&mut changes, place, Some(&input), answer.as_ref())?,
+        let mut answer = made
+            .expected
+            .map(|output| Answer::new(output.content, output.is_image));
+        let mut has_answer = false;
+        if let Some(expected) = &expected
+            && let Some(new) = answer.take()
+        {
+            has_answer = holds_answer(expected, &new, raw);
+            answer = Some(stored_like(expected, new)?);
         }
+
+        if has_input {
+            return match answer {
+                Some(answer) if !has_answer => self.write_answer(place, &answer, old_answer),
+                _ => Ok(Outcome::Unchanged),
+            };
+        }
+        // An interactive case gets no answer, so an old one would be lost with its input.
+        let lost_answer = if has_answer { None } else { old_answer };
+        self.write_case(place, &input, answer.as_ref(), old_input.or(lost_answer))
+    }
+
+    /// `differing` is an old file whose content would be lost.
+    fn write_answer(
+        &self,
+        place: &CasePlace<'_>,
+        answer: &Answer,
+        differing: Option<&PathBuf>,
+    ) -> Result<Outcome> {
+        if let Some(file) = differing
+            && self.writing != Writing::WhatDiffersToo
+        {
+            return Ok(Outcome::Differs(file.clone()));
+        }
+        if self.writing == Writing::Nothing {
+            return Ok(Outcome::Missing(place.answer_path(answer.kind, &[])?));
+        }
+        let mut changes = Changes::default();
+        self.cases.set_answer(&mut changes, place, answer)?;
+        Ok(Outcome::Written(self.cases.save(changes)?.written))
+    }
+
+    /// `differing` is an old file whose content would be lost.
+    fn write_case(
+        &self,
+        place: &CasePlace<'_>,
+        input: &Content,
+        answer: Option<&Answer>,
+        differing: Option<&PathBuf>,
+    ) -> Result<Outcome> {
+        if let Some(file) = differing
+            && self.writing != Writing::WhatDiffersToo
+        {
+            return Ok(Outcome::Differs(file.clone()));
+        }
+        if self.writing == Writing::Nothing {
+            return Ok(Outcome::Missing(place.input_path()));
+        }
+        let mut changes = Changes::default();
+        self.cases
+            .set_case(&mut changes, place, Some(input), answer)?;
         Ok(Outcome::Written(self.cases.save(changes)?.written))
     }
 }
 
+fn holds_input(old: &Path, input: &Content, raw: bool) -> Result<bool> {
+    let old_digest = input_digest(&Content::File(old.to_owned()), raw).ok();
+    Ok(old_digest == Some(input_digest(input, raw)?))
+}
+
 /// Whether the old file is that answer: the same text, the same pixels, or its hash.
-fn holds(old: &Expected, answer: &Answer, raw: bool) -> bool {
+fn holds_answer(old: &Expected, answer: &Answer, raw: bool) -> bool {
+    if (old.kind == Kind::Image) != (answer.kind == Kind::Image) {
+        return false;
+    }
     let rules = Rules {
         checker: Checker::Exact {},
         raw,
         ..Rules::default()
     };
-    (old.kind == Kind::Image) == (answer.kind == Kind::Image)
-        && old
-            .compare(&answer.content, &rules)
-            .is_ok_and(|finding| finding.verdict.is_accepted())
+    old.compare(&answer.content, &rules)
+        .is_ok_and(|finding| finding.verdict.is_accepted())
+}
+
+/// An answer that was stored as a hash stays one.
+fn stored_like(old: &Expected, answer: Answer) -> Result<Answer> {
+    if old.kind == Kind::Hash && answer.kind == Kind::Text {
+        answer.hashed()
+    } else {
+        Ok(answer)
+    }
 }

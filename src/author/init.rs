@@ -1,4 +1,4 @@
-//! A new workspace.
+//! Writes the first files of a workspace.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,9 @@ use anyhow::{Context, Result, ensure};
 use super::changes::Changes;
 use crate::workspace::{Workspace, settings};
 
+pub const WORKFLOW: &str = ".github/workflows/judge.yml";
+
+const SAMPLE_FOLDERS: [&str; 2] = ["problems/sum", "cases/sum"];
 const SAMPLE: [(&str, &str); 6] = [
     (
         "problems/sum/README.md",
@@ -21,91 +24,135 @@ const SAMPLE: [(&str, &str); 6] = [
     ("cases/sum/sample-2.inp", "-5\n5000000000\n"),
     ("cases/sum/sample-2.cor", "4999999995\n"),
 ];
-pub const WORKFLOW: &str = ".github/workflows/judge.yml";
 
-pub struct Outcome {
+pub struct Initialized {
     pub written: Vec<PathBuf>,
+    /// The user's own files, which stand where a new one would have gone.
     pub kept: Vec<PathBuf>,
 }
 
-/// `git_url` is where the workflow installs the judge from.
-pub fn init(root: &Path, git_url: Option<&str>, is_collection: bool) -> Result<Outcome> {
-    let settings = root.join(settings::FILE_NAME);
-    let is_new = is_collection || settings.symlink_metadata().is_err();
+/// Makes a workspace with a sample problem. Its workflow installs the judge from `git_url`.
+pub fn workspace(root: &Path, git_url: Option<&str>) -> Result<Initialized> {
+    let mut plan = Plan::new(root);
     ensure!(
-        is_new,
+        !plan.has(settings::FILE_NAME),
         "{} is there already, so this is a workspace",
-        settings.display()
+        root.join(settings::FILE_NAME).display()
     );
-    let url = git_url.unwrap_or_default();
-    let is_plain = url
-        .chars()
-        .all(|letter| letter.is_ascii_alphanumeric() || "@:/._~+%-".contains(letter));
-    let is_usable = git_url.is_none() || (is_plain && url.contains("://"));
-    ensure!(
-        is_usable,
-        "`{url}` is not a git URL such as https://host/owner/judge.git"
-    );
+    plan.add_workflow(git_url)?;
+    plan.add_sample();
+    plan.add_settings();
+    plan.apply()
+}
 
-    let (mut changes, mut kept) = (Changes::default(), Vec::new());
-    if !changes.create(
-        root.join(WORKFLOW),
-        include_str!("templates/workflow.yml").replace("@URL@", url),
-    ) {
-        kept.push(root.join(WORKFLOW));
+/// A collection lacks only its workflow. A cases folder would end the judging of it.
+pub fn collection(root: &Path, git_url: Option<&str>) -> Result<Initialized> {
+    let mut plan = Plan::new(root);
+    plan.add_workflow(git_url)?;
+    plan.apply()
+}
+
+/// Makes a workspace with no sample and no workflow. Returns the paths written.
+pub fn bare(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    let mut plan = Plan::new(&workspace.root);
+    if !plan.has(settings::FILE_NAME) {
+        plan.add_settings();
     }
-    // A cases folder would end the judging of a collection, which lacks only its workflow.
-    if is_collection {
-        return Ok(Outcome {
-            written: changes.apply(root)?,
-            kept,
-        });
-    }
-    // Half a sample beside the user's own files could make a pair that does not match.
-    if ["problems/sum", "cases/sum"]
-        .iter()
-        .all(|folder| root.join(folder).symlink_metadata().is_err())
-    {
-        for (path, content) in SAMPLE {
-            changes.create(root.join(path), content);
+    let cases = &workspace.settings.cases_dir;
+    std::fs::create_dir_all(cases).with_context(|| format!("cannot make {}", cases.display()))?;
+    Ok(plan.apply()?.written)
+}
+
+/// The files to write in a root.
+struct Plan<'a> {
+    root: &'a Path,
+    changes: Changes,
+    kept: Vec<PathBuf>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(root: &'a Path) -> Self {
+        Self {
+            root,
+            changes: Changes::default(),
+            kept: Vec::new(),
         }
     }
-    add_the_frame(&mut changes, root, &mut kept);
-    Ok(Outcome {
-        written: changes.apply(root)?,
-        kept,
-    })
+
+    fn add_workflow(&mut self, git_url: Option<&str>) -> Result<()> {
+        if let Some(url) = git_url {
+            ensure!(
+                is_git_url(url),
+                "`{url}` is not a git URL such as https://host/owner/judge.git"
+            );
+        }
+        let template = include_str!("templates/workflow.yml");
+        let workflow = template.replace("@URL@", git_url.unwrap_or_default());
+        if !self.create(WORKFLOW, &workflow) {
+            self.kept.push(self.root.join(WORKFLOW));
+        }
+        Ok(())
+    }
+
+    fn add_sample(&mut self) {
+        // Half a sample beside the user's own files could make a pair that does not match.
+        if SAMPLE_FOLDERS.iter().any(|folder| self.has(folder)) {
+            return;
+        }
+        for (path, content) in SAMPLE {
+            self.create(path, content);
+        }
+    }
+
+    /// Adds the settings of the judge, and those of git.
+    fn add_settings(&mut self) {
+        let comment = "# Cases are compared byte for byte.";
+        if !self.create(".gitattributes", &format!("{comment}\ncases/** -text\n")) {
+            self.kept.push(self.root.join(".gitattributes"));
+            self.create("cases/.gitattributes", &format!("{comment}\n* -text\n"));
+        }
+        self.create(settings::FILE_NAME, include_str!("templates/settings.toml"));
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.changes.will_have(&self.root.join(path))
+    }
+
+    fn create(&mut self, path: &str, content: &str) -> bool {
+        self.changes.create(self.root.join(path), content)
+    }
+
+    fn apply(self) -> Result<Initialized> {
+        Ok(Initialized {
+            written: self.changes.apply(self.root)?,
+            kept: self.kept,
+        })
+    }
 }
 
-/// Makes a workspace of a root with no problems, and adds no sample or workflow. Returns the paths written.
-pub fn bare(workspace: &Workspace) -> Result<Vec<PathBuf>> {
-    let (mut changes, cases) = (Changes::default(), &workspace.settings.cases_dir);
-    if workspace
-        .root
-        .join(settings::FILE_NAME)
-        .symlink_metadata()
-        .is_err()
-    {
-        add_the_frame(&mut changes, &workspace.root, &mut Vec::new());
-    }
-    std::fs::create_dir_all(cases).with_context(|| format!("cannot make {}", cases.display()))?;
-    changes.apply(&workspace.root)
+/// The URL goes into the workflow as it is, so it must need no quoting.
+fn is_git_url(url: &str) -> bool {
+    let needs_no_quoting = url
+        .chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || "@:/._~+%-".contains(letter));
+    needs_no_quoting && url.contains("://")
 }
 
-fn add_the_frame(changes: &mut Changes, root: &Path, kept: &mut Vec<PathBuf>) {
-    let attributes = "# Cases are compared byte for byte.\n";
-    if !changes.create(
-        root.join(".gitattributes"),
-        format!("{attributes}cases/** -text\n"),
-    ) {
-        kept.push(root.join(".gitattributes"));
-        changes.create(
-            root.join("cases/.gitattributes"),
-            format!("{attributes}* -text\n"),
-        );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_git_url_has_a_scheme_and_needs_no_quoting() {
+        for (url, is_usable) in [
+            ("https://example.org/me/judge.git", true),
+            ("ssh://git@example.org:22/~me/judge", true),
+            ("git@example.org:me/judge.git", false),
+            ("https://example.org/my judge", false),
+            ("https://example.org/$HOME", false),
+            ("", false),
+        ] {
+            assert_eq!(is_git_url(url), is_usable, "{url}");
+        }
     }
-    changes.create(
-        root.join(settings::FILE_NAME),
-        include_str!("templates/settings.toml"),
-    );
 }

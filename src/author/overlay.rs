@@ -1,4 +1,4 @@
-//! A working folder that shows the user's current folder, and a problem's data files where that lacks them.
+//! A working folder that shows the user's current folder, and the data files that it lacks.
 
 use std::fs::{self, File};
 use std::io;
@@ -12,101 +12,121 @@ use crate::support::digest::Digest;
 use crate::support::files;
 use crate::support::partial::Pending;
 
-pub struct DataFiles<'a> {
-    pub folder: &'a Path,
-    /// Hidden files and build output count too.
-    pub takes_clutter: bool,
-}
-
 pub struct Overlay<'a> {
     pub path: PathBuf,
     current: &'a Path,
     data: &'a Path,
 }
 
+/// A problem's data files.
+pub struct DataFiles<'a> {
+    pub folder: &'a Path,
+    /// Hidden files and build output count too.
+    pub takes_clutter: bool,
+}
+
 impl<'a> Overlay<'a> {
-    /// Makes it in `parent`. `None` when the current folder has all the data files.
+    /// Makes the overlay in `parent`. `None` when the current folder has all the data files.
     pub fn create(current: &'a Path, data: DataFiles<'a>, parent: &Path) -> Result<Option<Self>> {
-        let DataFiles {
-            folder: data,
-            takes_clutter,
-        } = data;
-        let is_left_out = |path: &Path| {
-            *path == data.join(IMAGE_FILE) || (!takes_clutter && files::is_clutter(path))
-        };
-        let mut missing = files::files_below(data, is_left_out).collect::<io::Result<Vec<_>>>()?;
-        missing.retain(|file| {
-            current
-                .join(files::relative(file, data))
-                .symlink_metadata()
-                .is_err()
-        });
+        let missing = data.missing_from(current)?;
         if missing.is_empty() {
             return Ok(None);
         }
-        let overlay = Self {
-            path: tempfile::Builder::new()
-                .prefix("exec-")
-                .tempdir_in(parent)?
-                .keep(),
-            current,
-            data,
-        };
+        let mut builder = tempfile::Builder::new();
+        let path = builder.prefix("exec-").tempdir_in(parent)?.keep();
+        log::debug!(
+            "running in {}, since the current folder lacks {} of the data files",
+            path.display(),
+            missing.len()
+        );
         for file in missing {
-            let copy = overlay.path.join(files::relative(&file, data));
+            let copy = path.join(files::relative(&file, data.folder));
             fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
             fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
         }
-        link_the_rest(current, &overlay.path)?;
-        Ok(Some(overlay))
+        link_the_rest(current, &path)?;
+        Ok(Some(Self {
+            path,
+            current,
+            data: data.folder,
+        }))
     }
 
-    /// Moves what the program wrote to the current folder. If that fails, it all stays where it is.
+    /// Moves what the program wrote to the current folder. If that fails, the overlay stays.
     pub fn finish(self) -> Result<()> {
-        self.bring_back(Path::new(""))
+        self.bring_back_folder(Path::new(""))
             .with_context(|| format!("what it wrote is in {}", self.path.display()))?;
         files::discard(&self.path);
         Ok(())
     }
 
-    fn bring_back(&self, folder: &Path) -> Result<()> {
+    fn bring_back_folder(&self, folder: &Path) -> Result<()> {
         for entry in fs::read_dir(self.path.join(folder))? {
-            let name = folder.join(entry?.file_name());
-            let [file, home, original] =
-                [&self.path, self.current, self.data].map(|base| base.join(&name));
-            if let Ok(target) = fs::read_link(&file) {
-                if target != home {
-                    symlink(target, &home)
-                        .with_context(|| format!("cannot write {}", home.display()))?;
-                }
-            } else if file.is_dir() {
-                if !original.is_dir() {
-                    fs::create_dir_all(&home)?;
-                }
-                self.bring_back(&name)?;
-            } else if file.is_file()
-                && (name == Path::new(IMAGE_FILE)
-                    || Digest::of_file(&original).ok() != Some(Digest::of_file(&file)?))
-            {
-                let mut pending = Pending::with_content(&home, File::open(&file)?)?;
-                pending
-                    .file()
-                    .set_permissions(file.metadata()?.permissions())?;
-                pending.commit()?;
-            }
+            self.bring_back(&folder.join(entry?.file_name()))?;
         }
         Ok(())
     }
+
+    /// `name` is a path from the top of the overlay.
+    fn bring_back(&self, name: &Path) -> Result<()> {
+        let source = self.path.join(name);
+        let destination = self.current.join(name);
+        if let Ok(target) = fs::read_link(&source) {
+            let is_the_overlay_s_link = target == destination;
+            if !is_the_overlay_s_link {
+                symlink(target, &destination)
+                    .with_context(|| format!("cannot write {}", destination.display()))?;
+            }
+        } else if source.is_dir() {
+            if !self.data.join(name).is_dir() {
+                fs::create_dir_all(&destination)?;
+            }
+            self.bring_back_folder(name)?;
+        } else if source.is_file() && self.was_written(name)? {
+            let mut pending = Pending::with_content(&destination, File::open(&source)?)?;
+            let permissions = source.metadata()?.permissions();
+            pending.file().set_permissions(permissions)?;
+            pending.commit()?;
+        }
+        Ok(())
+    }
+
+    /// Whether the file is more than a copy of a data file.
+    fn was_written(&self, name: &Path) -> Result<bool> {
+        if name == Path::new(IMAGE_FILE) {
+            return Ok(true);
+        }
+        let original = Digest::of_file(&self.data.join(name)).ok();
+        Ok(original != Some(Digest::of_file(&self.path.join(name))?))
+    }
 }
 
-/// Through these links the program reads and writes the user's own files, as it would in their folder.
+impl DataFiles<'_> {
+    fn missing_from(&self, current: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut missing = Vec::new();
+        for file in files::files_below(self.folder, |path| self.leaves_out(path)) {
+            let file = file?;
+            let own = current.join(files::relative(&file, self.folder));
+            if own.symlink_metadata().is_err() {
+                missing.push(file);
+            }
+        }
+        Ok(missing)
+    }
+
+    fn leaves_out(&self, path: &Path) -> bool {
+        *path == self.folder.join(IMAGE_FILE) || (!self.takes_clutter && files::is_clutter(path))
+    }
+}
+
+/// Through these links the program reads and writes the user's own files, as in their folder.
 fn link_the_rest(from: &Path, to: &Path) -> io::Result<()> {
     for entry in files::entries(from) {
         let place = to.join(entry.file_name().unwrap_or_default());
         if place.is_dir() {
-            link_the_rest(&entry, &place)?
+            link_the_rest(&entry, &place)?;
         } else {
-            symlink(&entry, &place)?
+            symlink(&entry, &place)?;
         }
     }
     Ok(())

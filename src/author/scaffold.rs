@@ -1,75 +1,48 @@
-//! A new problem's starter.
+//! Gives a problem its first files, and makes its Rust files known to Cargo.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::changes::Changes;
-use super::targets::{self, MANIFEST, Needs};
+use super::package::{self, MANIFEST, Needs, Target};
+use super::{names, numbered};
 use crate::build::Manifest;
 use crate::language::rust::items;
 use crate::language::source;
 use crate::model::{Problem, Program};
 use crate::support::files;
 use crate::workspace::starter::{self, Starter, StarterKind};
-use crate::workspace::{Layout, Workspace};
+use crate::workspace::{Layout, Workspace, settings};
 
-pub fn require_workspace(workspace: &Workspace) -> Result<()> {
-    let is_blank = workspace.problems.is_empty()
-        && workspace
-            .root
-            .join(crate::workspace::settings::FILE_NAME)
-            .exists();
-    let why = "is not a workspace, as it has no cases folder; `judge init` starts one";
-    ensure!(
-        workspace.is_strict || is_blank,
-        "{} {why}",
-        workspace.root.display()
-    );
-    Ok(())
-}
-
-/// Starts a problem, or gives Cargo the Rust files of one that has solutions. Returns the paths written.
+/// Starts a problem. If it has solutions, registers its Rust files with Cargo instead.
+///
+/// Returns the paths written.
 pub fn new_problem(
     workspace: &Workspace,
     id: &str,
     extension: Option<String>,
-    draws: bool,
+    kind: StarterKind,
 ) -> Result<Vec<PathBuf>> {
     if workspace.layout == Layout::Collection {
-        return super::numbered::new_problem(workspace, id, extension);
+        return numbered::new_problem(workspace, id, extension);
     }
-    super::check_id(id)?;
+    names::check_id(id)?;
     require_workspace(workspace)?;
     let mut changes = Changes::default();
-    let existing = workspace.problems.iter().find(|problem| problem.id == id);
-    match existing.filter(|problem| {
-        problem
-            .solutions
-            .iter()
-            .any(|solution| solution.path.is_file())
-    }) {
-        None => {
-            let extension = extension.unwrap_or_else(|| starter::usual_extension(workspace));
-            let kind = if draws {
-                StarterKind::Image
-            } else {
-                StarterKind::Text
-            };
-            add_starters(
-                &mut changes,
-                workspace,
-                &[(id, Starter { extension, kind })],
-            )?
-        }
-        Some(problem) => {
-            register(&mut changes, workspace, problem, draws)?;
-            let has_work =
-                changes.paths().next().is_some() && extension.is_none_or(|it| it == "rs");
+    match workspace.problems.iter().find(|problem| problem.id == id) {
+        Some(problem) if has_a_solution_file(problem) => {
+            register(&mut changes, workspace, problem, kind)?;
+            let wants_rust = extension.is_none_or(|extension| extension == "rs");
             ensure!(
-                has_work,
+                wants_rust && changes.paths().next().is_some(),
                 "`{id}` exists already, and has no Rust file to register"
             );
+        }
+        _ => {
+            let extension = extension.unwrap_or_else(|| starter::usual_extension(workspace));
+            let starter = Starter { extension, kind };
+            add_starters(&mut changes, workspace, &[(id, starter)])?;
         }
     }
     let written = changes.apply(&workspace.root)?;
@@ -77,6 +50,18 @@ pub fn new_problem(
     Ok(written)
 }
 
+pub fn require_workspace(workspace: &Workspace) -> Result<()> {
+    let has_only_settings =
+        workspace.problems.is_empty() && workspace.root.join(settings::FILE_NAME).exists();
+    ensure!(
+        workspace.is_strict || has_only_settings,
+        "{} is not a workspace, as it has no cases folder; `judge init` starts one",
+        workspace.root.display()
+    );
+    Ok(())
+}
+
+/// Adds a README and a solution for each id.
 pub(super) fn add_starters(
     changes: &mut Changes,
     workspace: &Workspace,
@@ -89,6 +74,7 @@ pub(super) fn add_starters(
     add_solutions(changes, workspace, starters)
 }
 
+/// Adds a solution for each id.
 pub(super) fn add_solutions(
     changes: &mut Changes,
     workspace: &Workspace,
@@ -96,87 +82,88 @@ pub(super) fn add_solutions(
 ) -> Result<()> {
     let mut needs = Needs::default();
     for (id, starter) in starters {
-        let (folder, name, code) = (
-            workspace.settings.problems_dir.join(id),
-            starter.file_name(),
-            starter.code(workspace)?,
-        );
+        let folder = workspace.settings.problems_dir.join(id);
         let shown = workspace.shown(&folder);
+        let name = starter.file_name();
+        let path = folder.join(&name);
+        let code = starter.code(workspace)?;
         if starter.extension == "rs" {
             ensure!(
                 !changes.will_have(&folder.join(MANIFEST)),
                 "{shown} is a Cargo package of its own; write its src/main.rs"
             );
             let text = String::from_utf8_lossy(&code);
-            needs
-                .targets
-                .extend(items::defines_main(&text).then(|| (*id, folder.join(&name))));
+            if items::defines_main(&text) {
+                let source = path.clone();
+                needs.targets.push(Target { id, source });
+            }
             needs.library = true;
             needs.canvas |= starter.kind == StarterKind::Image || text.contains("canvas");
         }
-        ensure!(
-            changes.create(folder.join(&name), code),
-            "{shown}/{name} is there already"
-        );
+        let is_new = changes.create(path, code);
+        ensure!(is_new, "{shown}/{name} is there already");
     }
-    targets::register(changes, workspace, &needs)
+    package::update_shared(changes, workspace, &needs)
 }
 
-/// A program becomes a target. A module needs only the package.
+fn has_a_solution_file(problem: &Problem) -> bool {
+    problem
+        .solutions
+        .iter()
+        .any(|solution| solution.path.is_file())
+}
+
 fn register(
     changes: &mut Changes,
     workspace: &Workspace,
     problem: &Problem,
-    draws: bool,
+    kind: StarterKind,
 ) -> Result<()> {
-    let has_own_package = problem.folder.join(MANIFEST).is_file();
-    let package = if has_own_package {
-        &problem.folder
-    } else {
-        &workspace.settings.problems_dir
-    };
-    let programs = unregistered(problem, package);
-    let targets: Vec<_> = programs
-        .iter()
-        .filter(|it| !it.is_module())
-        .map(|it| (&*problem.id, it.main.clone()))
-        .collect();
-    if has_own_package {
-        targets::register_in_own_package(changes, package, &targets)?;
-        return targets::register(changes, workspace, &Needs::default());
+    if problem.folder.join(MANIFEST).is_file() {
+        let programs = unregistered(problem, &problem.folder);
+        package::update_own(changes, &problem.folder, &targets(problem, &programs))?;
+        return package::update_shared(changes, workspace, &Needs::default());
     }
-    let canvas = draws
-        || programs
-            .iter()
-            .any(|program| source::read(&program.main).contains("canvas"));
-    targets::register(
-        changes,
-        workspace,
-        &Needs {
-            targets,
-            library: !programs.is_empty(),
-            canvas,
-        },
-    )
+    let programs = unregistered(problem, &workspace.settings.problems_dir);
+    let needs = Needs {
+        targets: targets(problem, &programs),
+        library: !programs.is_empty(),
+        canvas: kind == StarterKind::Image || programs.iter().copied().any(mentions_the_canvas),
+    };
+    package::update_shared(changes, workspace, &needs)
+}
+
+/// The problem's Rust programs that the package does not build.
+fn unregistered<'a>(problem: &'a Problem, package: &Path) -> Vec<&'a Program> {
+    let solutions = problem.solutions.iter();
+    let mut programs: Vec<_> = solutions
+        .flat_map(|solution| &solution.program)
+        .chain(problem.helper_programs())
+        .filter(|program| belongs_in_a_package(&program.main))
+        .collect();
+    if let Ok(manifest) = Manifest::read(&package.join(MANIFEST)) {
+        programs.retain(|program| !manifest.may_build(&program.main));
+    }
+    programs
 }
 
 /// Golfed files stay out, so that the linters leave them alone.
-fn unregistered<'a>(problem: &'a Problem, package: &Path) -> Vec<&'a Program> {
-    let manifest = Manifest::read(&package.join(MANIFEST)).ok();
-    let programs = problem
-        .solutions
-        .iter()
-        .flat_map(|solution| &solution.program)
-        .chain(problem.helper_programs());
-    let is_registered = |source: &Path| {
-        manifest
-            .as_ref()
-            .is_some_and(|manifest| manifest.may_build(source))
-    };
-    let is_wanted = |source: &Path| {
-        files::extension_of(source) == "rs" && !files::stem_of(source).starts_with("golf")
-    };
+fn belongs_in_a_package(source: &Path) -> bool {
+    files::extension_of(source) == "rs" && !files::stem_of(source).starts_with("golf")
+}
+
+/// A module is no target: it needs only the package.
+fn targets<'a>(problem: &'a Problem, programs: &[&Program]) -> Vec<Target<'a>> {
     programs
-        .filter(|program| is_wanted(&program.main) && !is_registered(&program.main))
+        .iter()
+        .filter(|program| !program.is_module())
+        .map(|program| Target {
+            id: &problem.id,
+            source: program.main.clone(),
+        })
         .collect()
+}
+
+fn mentions_the_canvas(program: &Program) -> bool {
+    source::read(&program.main).contains("canvas")
 }

@@ -1,3 +1,5 @@
+//! `judge clean`: empties the store.
+
 use anyhow::Result;
 
 use super::Context;
@@ -6,24 +8,21 @@ use crate::store::{Entry, Store};
 use crate::support::files;
 use crate::workspace::root_around;
 
-/// It reads no settings, so it works however broken they are.
+/// The command reads no settings, so it works however broken they are.
 pub fn clean(context: &Context) -> Result<Exit> {
-    let emptied = Vec::from_iter(Store::all_existing(root_around(&context.folder)));
-    for store in &emptied {
+    let stores = Vec::from_iter(Store::all_existing(root_around(&context.folder)));
+    if stores.is_empty() {
+        context.console.say("There is nothing to clean.");
+    }
+    for store in &stores {
         store.clean()?;
-        let folder = store.folder();
-        let kept = if store.path(Entry::Replaced).exists() {
+        let folder = files::shown(store.folder(), &context.folder);
+        let exception = if store.path(Entry::Replaced).exists() {
             ", but for the old cases in replaced/"
         } else {
             ""
         };
-        context.console.say(format!(
-            "Emptied {}{kept}.",
-            files::shown(folder, &context.folder)
-        ));
-    }
-    if emptied.is_empty() {
-        context.console.say("There is nothing to clean.");
+        context.console.say(format!("Emptied {folder}{exception}."));
     }
     Ok(Exit::Success)
 }

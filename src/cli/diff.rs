@@ -1,6 +1,9 @@
+//! `judge diff`: compares two files as a run would.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
+use tempfile::NamedTempFile;
 
 use super::Context;
 use crate::compare::{Content, Expected, Finding, Kind, image};
@@ -28,41 +31,13 @@ pub fn diff(context: &Context, args: &Args) -> Result<Exit> {
         args.checker.external().is_none(),
         "an external checker needs its problem: use `judge run`"
     );
-    args.checker
-        .warning()
-        .iter()
-        .for_each(|warning| Console::warn(warning));
-    let name = |path: &Path| path.display().to_string();
-    let expected = Expected::open(&args.expected).with_context(|| name(&args.expected))?;
-    let is_piped = args.actual == Path::new("-");
-    let actual_path = if is_piped {
-        Path::new("/dev/stdin")
-    } else {
-        &args.actual
-    };
-    let actual = if is_piped {
-        Content::read(std::io::stdin(), 0)
-    } else {
-        Content::load(actual_path)
-    };
-    let actual = actual.with_context(|| name(&args.actual))?;
+    if let Some(warning) = &args.checker.warning() {
+        Console::warn(warning);
+    }
+    let expected = Expected::open(&args.expected).with_context(|| shown(&args.expected))?;
+    let actual = args.read_actual().with_context(|| shown(&args.actual))?;
     if let Some(out) = &args.out {
-        ensure!(
-            expected.kind == Kind::Image,
-            "`--out` is for images, and {} is not one",
-            name(&args.expected)
-        );
-        let is_compared = |file: &Path| {
-            out.canonicalize()
-                .is_ok_and(|out| file.canonicalize().is_ok_and(|file| file == out))
-        };
-        let is_in_use = out.metadata().is_ok_and(|old| old.len() > 0) && !image::is_difference(out);
-        let is_safe = !is_compared(&args.expected) && !is_compared(actual_path) && !is_in_use;
-        ensure!(
-            is_safe,
-            "`--out` would overwrite {}; it replaces only an earlier image of differences",
-            name(out)
-        );
+        args.check_out(out, &expected)?;
     }
     let rules = Rules {
         checker: args.checker.clone(),
@@ -70,65 +45,106 @@ pub fn diff(context: &Context, args: &Args) -> Result<Exit> {
     };
     let mut finding = expected
         .compare(&actual, &rules)
-        .with_context(|| name(&args.expected))?;
+        .with_context(|| shown(&args.expected))?;
     if finding.verdict.is_accepted() {
         context.console.say(Line::new(GREEN.bold(), "AC"));
         return Ok(Exit::Success);
     }
-    show(context, args, &expected.content, &actual, &mut finding)?;
+
+    // The preview needs an image of the differences, even when nobody has asked to keep one.
+    let mut temporary = None;
+    if args.out.is_none() && finding.detail().image.is_some() && context.console.in_color() {
+        temporary = Some(NamedTempFile::new()?);
+    }
+    let temporary_path = temporary.as_ref().map(NamedTempFile::path);
+    let mut difference = None;
+    if let Some(path) = args.out.as_deref().or(temporary_path)
+        && let Some(images) = &mut finding.detail().image
+        && let Some(pixels) = &images.pixels
+    {
+        image::write_difference(&expected.content, &actual, pixels, path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        images.difference = args.out.as_deref().map(picture);
+        difference = Some(path);
+    }
+    print_failure(context, args, finding, difference);
     Ok(Exit::Failure)
 }
 
-fn show(
-    context: &Context,
-    args: &Args,
-    expected: &Content,
-    actual: &Content,
-    finding: &mut Finding,
-) -> Result<()> {
-    let picture = |path: &Path| {
-        Some(Picture {
-            path: path.to_string_lossy().into_owned(),
-            ..Picture::default()
-        })
-    };
-    let detail = finding.detail.get_or_insert_default();
-    let mut previewed = detail.clone();
-    // The preview needs the difference even when nobody has asked to keep it.
-    let needs_temporary =
-        args.out.is_none() && detail.image.is_some() && context.console.in_color();
-    let temporary = needs_temporary
-        .then(tempfile::NamedTempFile::new)
-        .transpose()?;
-    if let (Some(listed), Some(previewed)) = (&mut detail.image, &mut previewed.image) {
-        (previewed.expected, previewed.actual) = (picture(&args.expected), picture(&args.actual));
-        let out = args
-            .out
-            .as_deref()
-            .or(temporary.as_ref().map(|file| file.path()));
-        if let (Some(pixels), Some(out)) = (&listed.pixels, out) {
-            image::write_difference(expected, actual, pixels, out)
-                .with_context(|| format!("cannot write {}", out.display()))?;
-            previewed.difference = picture(out);
-            listed.difference = args.out.as_deref().and_then(picture);
+impl Args {
+    fn is_piped(&self) -> bool {
+        self.actual == Path::new("-")
+    }
+
+    fn read_actual(&self) -> std::io::Result<Content> {
+        if self.is_piped() {
+            Content::read(std::io::stdin(), 0)
+        } else {
+            Content::load(&self.actual)
         }
     }
-    let heading = Line::new(RED.bold(), format!("{:<5}", finding.verdict)).add(
-        PLAIN,
-        format!(
-            "{} against {}",
-            args.actual.display(),
-            args.expected.display()
-        ),
-    );
-    let listed = explain::detail_lines(detail);
+
+    /// `--out` must never cost the user a file.
+    fn check_out(&self, out: &Path, expected: &Expected) -> Result<()> {
+        ensure!(
+            expected.kind == Kind::Image,
+            "`--out` is for images, and {} is not one",
+            self.expected.display()
+        );
+        let actual = if self.is_piped() {
+            Path::new("/dev/stdin")
+        } else {
+            &self.actual
+        };
+        let is_compared = is_same_file(out, &self.expected) || is_same_file(out, actual);
+        let has_content = out.metadata().is_ok_and(|old| old.len() > 0);
+        ensure!(
+            !is_compared && (!has_content || image::is_difference(out)),
+            "`--out` would overwrite {}; it replaces only an earlier image of differences",
+            out.display()
+        );
+        Ok(())
+    }
+}
+
+/// `difference` is an image of where two images differ.
+fn print_failure(context: &Context, args: &Args, mut finding: Finding, difference: Option<&Path>) {
+    let detail = finding.detail.take().unwrap_or_default();
+    // The preview reads all three images, but only one that the user asked for is listed.
+    let mut previewed = detail.clone();
+    if let Some(images) = &mut previewed.image {
+        images.expected = Some(picture(&args.expected));
+        images.actual = Some(picture(&args.actual));
+        images.difference = difference.map(picture);
+    }
+    let compared = format!("{} against {}", shown(&args.actual), shown(&args.expected));
+    let heading = Line::new(RED.bold(), format!("{:<5}", finding.verdict)).add(PLAIN, compared);
     let opening = failures::opening(
         context.console,
         finding.reason(),
         Some(&previewed),
         Some(&context.folder),
     );
-    let body = opening.chain(listed).map(failures::indented);
+    let body = opening
+        .chain(explain::detail_lines(&detail))
+        .map(failures::indented);
     context.console.print([heading].into_iter().chain(body));
-    Ok(())
+}
+
+fn is_same_file(left: &Path, right: &Path) -> bool {
+    let Ok(left) = left.canonicalize() else {
+        return false;
+    };
+    right.canonicalize().is_ok_and(|right| right == left)
+}
+
+fn picture(path: &Path) -> Picture {
+    Picture {
+        path: shown(path),
+        ..Picture::default()
+    }
+}
+
+fn shown(path: &Path) -> String {
+    path.display().to_string()
 }

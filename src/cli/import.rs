@@ -1,3 +1,5 @@
+//! `judge import`: copies problems of another format into the workspace.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -24,22 +26,24 @@ pub struct Args {
 
 pub fn import(context: &Context, args: &Args) -> Result<Exit> {
     let workspace = context.workspace()?;
-    let extension = args
-        .lang
-        .clone()
-        .unwrap_or_else(|| starter::usual_extension(&workspace));
+    let extension = match &args.lang {
+        Some(extension) => extension.clone(),
+        None => starter::usual_extension(&workspace),
+    };
     for problem in import::import(&workspace, &args.source, args.id.as_deref(), &extension)? {
-        let solutions = if problem.solutions == 0 {
-            "a starter".into()
-        } else {
-            counted(problem.solutions, "solution")
+        let id = &problem.id;
+        let cases = counted(problem.cases, "case");
+        let solutions = match problem.solutions {
+            0 => "a starter".into(),
+            count => counted(count, "solution"),
         };
-        let (id, cases) = (&problem.id, counted(problem.cases, "case"));
         context.console.say(format!(
             "Imported {id} with {cases} and {solutions}. Next: judge run {}",
             shell_word(id)
         ));
-        problem.notes.iter().for_each(|note| Console::warn(note));
+        for note in &problem.notes {
+            Console::warn(note);
+        }
     }
     Ok(Exit::Success)
 }

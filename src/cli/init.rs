@@ -1,4 +1,6 @@
-use std::path::PathBuf;
+//! `judge init`: starts a workspace.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -20,54 +22,64 @@ pub struct Args {
 }
 
 pub fn init(context: &Context, args: &Args) -> Result<Exit> {
-    let root = files::normalized(&context.folder.join(args.dir.clone().unwrap_or_default()));
+    let dir = args.dir.clone().unwrap_or_default();
+    let root = files::normalized(&context.folder.join(dir));
     let searched = Workspace::load(&root)
         .ok()
         .filter(|before| !before.is_strict);
     let is_collection = searched
         .as_ref()
         .is_some_and(|before| before.layout == Layout::Collection);
-    let outcome = init::init(&root, args.git.as_deref(), is_collection)?;
+    let initialized = if is_collection {
+        init::collection(&root, args.git.as_deref())?
+    } else {
+        init::workspace(&root, args.git.as_deref())?
+    };
 
-    announce(context, "wrote", &outcome.written);
-    announce(context, "kept", &outcome.kept);
-    if let Some(Workspace {
-        problems, settings, ..
-    }) = searched.filter(|_| !is_collection)
-    {
-        let elsewhere = problems
-            .iter()
-            .filter(|it| !it.cases.is_empty() && !it.folder.starts_with(&settings.problems_dir));
-        let (ids, advice) = (
-            some_of(elsewhere.map(|problem| &problem.id)),
-            "`judge import .` copies those in",
-        );
-        if !ids.is_empty() {
-            Console::warn(&format!(
-                "a workspace judges only problems/, so no longer {ids}; {advice}"
-            ));
-        }
+    announce(context, "wrote", &initialized.written);
+    announce(context, "kept", &initialized.kept);
+    if !is_collection && let Some(before) = &searched {
+        warn_of_problems_left_out(before);
     }
-    if args.git.is_none() && outcome.written.contains(&root.join(WORKFLOW)) {
-        context.console.say(format!("The workflow has no git URL to install the judge from, and fails until you set JUDGE_GIT_URL in {WORKFLOW}."));
+    if args.git.is_none() && initialized.written.contains(&root.join(WORKFLOW)) {
+        context.console.say(format!(
+            "The workflow has no git URL to install the judge from, and fails until you set \
+             JUDGE_GIT_URL in {WORKFLOW}."
+        ));
     }
-    let there = (root != context.shell_folder).then(|| {
-        format!(
-            "cd {} && ",
-            shell_word(&files::shown(&root, &context.shell_folder))
-        )
-    });
-    context
-        .console
-        .say(format!("Next: {}judge", there.unwrap_or_default()));
+    let command = next_command(&root, &context.shell_folder);
+    context.console.say(format!("Next: {command}"));
     Ok(Exit::Success)
 }
 
 /// One line for each file that a command has touched.
 pub fn announce(context: &Context, verb: &str, paths: &[PathBuf]) {
     for path in paths {
-        context.console.say(
-            Line::new(DIM, format!("{verb} ")).add(PLAIN, files::shown(path, &context.folder)),
-        );
+        let path = files::shown(path, &context.folder);
+        let line = Line::new(DIM, format!("{verb} ")).add(PLAIN, path);
+        context.console.say(line);
     }
+}
+
+fn warn_of_problems_left_out(before: &Workspace) {
+    let left_out = before
+        .problems
+        .iter()
+        .filter(|problem| !problem.cases.is_empty())
+        .filter(|problem| !problem.folder.starts_with(&before.settings.problems_dir));
+    let ids = some_of(left_out.map(|problem| &problem.id));
+    if !ids.is_empty() {
+        Console::warn(&format!(
+            "a workspace judges only problems/, so no longer {ids}; \
+             `judge import .` copies those in"
+        ));
+    }
+}
+
+fn next_command(root: &Path, shell_folder: &Path) -> String {
+    if root == shell_folder {
+        return "judge".into();
+    }
+    let folder = shell_word(&files::shown(root, shell_folder));
+    format!("cd {folder} && judge")
 }

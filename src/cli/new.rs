@@ -1,3 +1,5 @@
+//! `judge new`: starts a problem.
+
 use anyhow::Result;
 
 use super::Context;
@@ -5,14 +7,15 @@ use super::init::announce;
 use crate::author::scaffold;
 use crate::model::Exit;
 use crate::support::words::shell_word;
-use crate::workspace::Layout;
 use crate::workspace::numbers::Numbered;
-use crate::workspace::starter;
+use crate::workspace::starter::{self, StarterKind};
+use crate::workspace::{Layout, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
     id: String,
-    /// The starter's language: rs, cc, cpp, py, or that of a template in problems/_templates [default: rs]
+    /// The starter's language: rs, cc, cpp, py, or that of a template in problems/_templates
+    /// [default: rs]
     #[arg(long, value_name = "EXT", value_parser = starter::extension)]
     lang: Option<String>,
     /// The solution draws output.png
@@ -22,22 +25,27 @@ pub struct Args {
 
 pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     let workspace = context.workspace()?;
-    announce(
-        context,
-        "wrote",
-        &scaffold::new_problem(&workspace, &args.id, args.lang.clone(), args.image)?,
-    );
-    let number = Numbered::exactly(&args.id).filter(|_| workspace.layout == Layout::Collection);
-    let has_cases = workspace
-        .problem(&args.id)
-        .is_some_and(|problem| !problem.cases.is_empty());
-    context.console.say(match number {
-        Some(number) => format!("Next: judge run {number}"),
-        None => format!(
-            "Next: judge {} {}",
-            if has_cases { "run" } else { "add" },
-            shell_word(&args.id)
-        ),
-    });
+    let kind = if args.image {
+        StarterKind::Image
+    } else {
+        StarterKind::Text
+    };
+    let written = scaffold::new_problem(&workspace, &args.id, args.lang.clone(), kind)?;
+    announce(context, "wrote", &written);
+    let command = next_command(&workspace, &args.id);
+    context.console.say(format!("Next: {command}"));
     Ok(Exit::Success)
+}
+
+fn next_command(workspace: &Workspace, id: &str) -> String {
+    if workspace.layout == Layout::Collection
+        && let Some(number) = Numbered::exactly(id)
+    {
+        return format!("judge run {number}");
+    }
+    let verb = match workspace.problem(id) {
+        Some(problem) if !problem.cases.is_empty() => "run",
+        _ => "add",
+    };
+    format!("judge {verb} {}", shell_word(id))
 }

@@ -5,13 +5,15 @@ use crate::workspace::jutge_id;
 const MAX_LENGTH: usize = 40;
 /// Words of an address that say nothing of which problem it is.
 const STOCK_WORDS: [&str; 5] = ["problem", "problems", "problemset", "task", "tasks"];
+/// Labels that may stand between a site's name and its country, as in `hdu.edu.cn`.
+const STOCK_LABELS: [&str; 6] = ["ac", "co", "com", "edu", "net", "org"];
 /// The keys of a query that may name the problem, the likeliest first.
 const ID_KEYS: [&str; 5] = ["pid", "cpid", "problem_id", "id", "num"];
 
 pub struct Page {
     /// `codeforces` for `m1.codeforces.com`.
     pub site: String,
-    /// The parts of its path and its fragment, then the id in its query.
+    /// The parts of the path and the fragment, then the id in the query.
     words: Vec<String>,
 }
 
@@ -21,30 +23,17 @@ impl Page {
         let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
-        // The last part is a country or the like, and so may the one before it be.
-        let labels = host
-            .rsplit('.')
-            .skip(1)
-            .filter(|label| !["ac", "co", "com", "edu", "net", "org"].contains(label));
-        let pairs: Vec<_> = query
-            .split('&')
-            .filter_map(|pair| pair.split_once('='))
-            .collect();
-        let asked = ID_KEYS.iter().find_map(|key| {
-            pairs
-                .iter()
-                .find(|(name, _)| name.eq_ignore_ascii_case(key))
-        });
+
+        let mut words: Vec<_> = path.split('/').collect();
         // A fragment with no slash is only a place on the page.
-        let route = fragment.split('/').filter(|_| fragment.contains('/'));
-        let words = path
-            .split('/')
-            .chain(route)
-            .chain(asked.map(|(_, value)| *value))
-            .filter(|word| !word.is_empty());
+        if fragment.contains('/') {
+            words.extend(fragment.split('/'));
+        }
+        words.extend(id_in_query(query));
+        words.retain(|word| !word.is_empty());
         Self {
-            site: labels.map(slug).next().unwrap_or_default(),
-            words: words.map(str::to_owned).collect(),
+            site: site_of(host),
+            words: words.into_iter().map(str::to_owned).collect(),
         }
     }
 
@@ -54,59 +43,76 @@ impl Page {
 
     /// The last word of the address. A letter gets its contest before it, and a number its site.
     pub fn id(&self, title: &str) -> String {
-        if let Some(id) = self
-            .words
-            .iter()
-            .find_map(|word| jutge_id(word.as_ref()))
-            .filter(|_| self.is_jutge())
+        if self.is_jutge()
+            && let Some(id) = self.words.iter().find_map(|word| jutge_id(word.as_ref()))
         {
             return id;
         }
-        let is_stock = |word: &&str| STOCK_WORDS.contains(word);
-        let mut words: Vec<_> = self.words.iter().map(String::as_str).collect();
-        // A page of a whole contest leaves the letter to the title.
-        if words.last().is_some_and(is_stock) {
-            words.extend(
-                title
-                    .split(['.', ':'])
-                    .next()
-                    .filter(|word| is_letter(word)),
-            );
-        }
-        let has_a_name = words
-            .last()
-            .is_some_and(|last| !is_stock(last) && !last.contains(['.', '%']));
-        words.retain(|word| has_a_name && !is_stock(word));
-        let id = match words[..] {
+        let id = match self.naming_words(title)[..] {
             [.., contest, letter] if is_letter(letter) => slug(&format!("{contest}{letter}")),
-            [.., number] if number.bytes().all(|it| it.is_ascii_digit()) => {
-                slug(&format!("{}{number}", self.site))
-            }
+            [.., number] if is_number(number) => slug(&format!("{}{number}", self.site)),
             [.., name] => slug(name),
             [] => slug(title),
         };
         if id.is_empty() { "problem".into() } else { id }
     }
+
+    /// The words that say which problem this is. There are none if the last word names nothing.
+    fn naming_words<'a>(&'a self, title: &'a str) -> Vec<&'a str> {
+        let mut words: Vec<_> = self.words.iter().map(String::as_str).collect();
+        // A page of a whole contest leaves the letter to the title.
+        if words.last().is_some_and(|last| STOCK_WORDS.contains(last))
+            && let Some(label) = title.split(['.', ':']).next()
+            && is_letter(label)
+        {
+            words.push(label);
+        }
+        if let Some(last) = words.last()
+            && (STOCK_WORDS.contains(last) || last.contains(['.', '%']))
+        {
+            return Vec::new();
+        }
+        words.retain(|word| !STOCK_WORDS.contains(word));
+        words
+    }
 }
 
-/// Such as `A` or `F2`.
+/// The last label of a host is a country or the like, and so may the one before it be.
+fn site_of(host: &str) -> String {
+    let mut labels = host.rsplit('.').skip(1);
+    let name = labels.find(|label| !STOCK_LABELS.contains(label));
+    slug(name.unwrap_or_default())
+}
+
+fn id_in_query(query: &str) -> Option<&str> {
+    for wanted in ID_KEYS {
+        for (key, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
+            if key.eq_ignore_ascii_case(wanted) {
+                return Some(value);
+            }
+        }
+    }
+    None
+}
+
+/// Whether the word is a problem's letter in a contest, such as `A` or `F2`.
 fn is_letter(word: &str) -> bool {
     matches!(word.as_bytes(), [letter] | [letter, b'0'..=b'9'] if letter.is_ascii_alphabetic())
+}
+
+fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Letters and digits in lower case, joined by `_` or `-`.
 fn slug(text: &str) -> String {
     let text = text.to_lowercase();
-    let words = text
+    let words: Vec<_> = text
         .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .filter(|word| !word.is_empty());
-    let joined: String = words
-        .collect::<Vec<_>>()
-        .join("-")
-        .chars()
-        .take(MAX_LENGTH)
+        .filter(|word| !word.is_empty())
         .collect();
-    joined.trim_matches(['_', '-']).to_owned()
+    let shortened: String = words.join("-").chars().take(MAX_LENGTH).collect();
+    shortened.trim_matches(['_', '-']).to_owned()
 }
 
 #[cfg(test)]

@@ -17,157 +17,149 @@ use crate::workspace::{Workspace, settings};
 #[derive(Clone)]
 pub struct Scope {
     root: PathBuf,
-    /// Everything below these matters.
+    /// Everything below these folders matters.
     trees: BTreeSet<PathBuf>,
     /// Other paths that matter, wherever they lie. For a folder, its entries do.
     needed: BTreeSet<PathBuf>,
-    /// By problem, what its last results depend on. `None` while a round for it is unfinished.
-    inputs: HashMap<String, Option<Vec<Arc<Inputs>>>>,
-    /// The lists of inputs whose paths are among those already.
+    /// By the problem's id.
+    judged: HashMap<String, Judged>,
+    /// The shared lists of inputs whose paths are watched already.
     seen_lists: HashSet<Digest>,
-    /// By problem, its line of the list when it was last judged.
-    answers: HashMap<String, Option<String>>,
     pub reports: Vec<PathBuf>,
-    /// The files that this process's own output goes to.
-    own_output: Vec<(u64, u64)>,
+    /// The files that the judge's standard output and error go to.
+    own_output: Vec<FileId>,
+}
+
+/// How a problem stood in its last round.
+#[derive(Clone, Default)]
+struct Judged {
+    /// What its results depend on. It is empty while a round for the problem is unfinished.
+    inputs: Vec<Arc<Inputs>>,
+    /// Its answer in the root's list.
+    answer: Option<String>,
+}
+
+/// A device and an inode.
+type FileId = (u64, u64);
+
+/// The changed paths, sorted by whether a problem names them.
+struct Saves<'a> {
+    /// The ids of the problems whose solutions or cases changed.
+    owners: HashSet<&'a str>,
+    /// The other paths, and all the folders above them. Such a path may be a helper, or a case or
+    /// a solution that has just been removed.
+    unowned: HashSet<&'a Path>,
 }
 
 impl Scope {
     pub fn new(workspace: &Workspace, reports: Vec<PathBuf>) -> Self {
-        let (root, places) = (&workspace.root, &workspace.settings);
+        let root = &workspace.root;
+        let settings = &workspace.settings;
+        let trees = if workspace.is_strict {
+            BTreeSet::from([settings.problems_dir.clone(), settings.cases_dir.clone()])
+        } else {
+            BTreeSet::from([root.clone()])
+        };
+        let mut needed = BTreeSet::from([root.join(settings::FILE_NAME)]);
+        needed.extend(settings.answers.clone());
+        let own_output = ["/dev/stdout", "/dev/stderr"]
+            .into_iter()
+            .flat_map(std::fs::metadata)
+            .map(|metadata| file_id(&metadata))
+            .collect();
         Self {
             root: root.clone(),
-            trees: match workspace.is_strict {
-                true => [places.problems_dir.clone(), places.cases_dir.clone()].into(),
-                false => [root.clone()].into(),
-            },
-            needed: [root.join(settings::FILE_NAME)]
-                .into_iter()
-                .chain(places.answers.clone())
-                .collect(),
+            trees,
+            needed,
+            judged: HashMap::new(),
             seen_lists: HashSet::new(),
-            answers: HashMap::new(),
-            inputs: HashMap::new(),
             reports,
-            own_output: ["/dev/stdout", "/dev/stderr"]
-                .iter()
-                .filter_map(|stream| identity(stream.as_ref()))
-                .collect(),
+            own_output,
         }
     }
 
     pub fn start_judging(&mut self, problem: &Problem) {
-        self.inputs.insert(problem.id.clone(), None);
-        self.answers
-            .insert(problem.id.clone(), listed_answer(problem));
+        let judged = Judged {
+            inputs: Vec::new(),
+            answer: listed_answer(problem),
+        };
+        self.judged.insert(problem.id.clone(), judged);
         // A save to a linked file shows only where the link leads.
-        self.needed.extend(
-            files_of(problem)
-                .filter(|file| file.is_symlink())
-                .flat_map(|file| file.canonicalize()),
-        );
+        self.needed
+            .extend(files_of(problem).filter_map(|file| link_target(file)));
     }
 
+    /// Watches what a result depends on. The result of a cancelled round does not count as known.
     pub fn add_inputs(&mut self, problem: &str, inputs: &Inputs, disk: &Disk, was_cancelled: bool) {
-        let paths = inputs
-            .paths(&self.root)
-            .chain(inputs.listed_paths(disk, &mut self.seen_lists));
-        for (path, aspect) in
-            paths.filter(|(path, _)| path.starts_with(&self.root) || path.exists())
-        {
-            let places = if aspect < Aspect::Tree || !path.is_dir() {
-                &mut self.needed
-            } else {
+        let own_paths = inputs.paths(&self.root);
+        let listed_paths = inputs.listed_paths(disk, &mut self.seen_lists);
+        for (path, aspect) in own_paths.chain(listed_paths) {
+            if !path.starts_with(&self.root) && !path.exists() {
+                continue;
+            }
+            let watched = if aspect >= Aspect::Tree && path.is_dir() {
                 &mut self.trees
+            } else {
+                &mut self.needed
             };
-            places.extend(path.canonicalize().into_iter().chain([path]));
+            watched.extend(path.canonicalize());
+            watched.insert(path);
         }
         if !was_cancelled {
-            self.inputs
-                .entry(problem.to_owned())
-                .or_default()
-                .get_or_insert_default()
-                .push(Arc::new(inputs.clone()));
+            let judged = self.judged.entry(problem.to_owned()).or_default();
+            judged.inputs.push(Arc::new(inputs.clone()));
         }
     }
 
-    /// Folders, not files, so that an editor that saves by rename loses nothing.
+    /// Where to listen for events. These are folders, so that a save by rename loses nothing.
     pub fn folders(&self) -> BTreeSet<(PathBuf, RecursiveMode)> {
-        let nearest = self
-            .needed
-            .iter()
-            .filter_map(|path| path.ancestors().find(|folder| folder.is_dir()));
-        let others = nearest.filter(|folder| !self.is_in_a_tree(folder));
-        let trees = self
-            .trees
-            .iter()
-            .filter(|tree| !tree.parent().is_some_and(|above| self.is_in_a_tree(above)));
-        let trees = trees.map(|tree| (tree.clone(), RecursiveMode::Recursive));
-        trees
-            .chain(others.map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive)))
-            .collect()
+        let mut folders = BTreeSet::new();
+        for tree in &self.trees {
+            if !tree.parent().is_some_and(|above| self.is_in_a_tree(above)) {
+                folders.insert((tree.clone(), RecursiveMode::Recursive));
+            }
+        }
+        for path in &self.needed {
+            if let Some(folder) = path.ancestors().find(|folder| folder.is_dir())
+                && !self.is_in_a_tree(folder)
+            {
+                folders.insert((folder.to_owned(), RecursiveMode::NonRecursive));
+            }
+        }
+        folders
     }
 
     /// Each path to look at, with how many levels below it count.
     pub fn places(&self) -> impl Iterator<Item = (&Path, usize)> {
-        let trees = self
-            .trees
-            .iter()
-            .filter(|tree| !self.covers(tree))
-            .map(|tree| (tree.as_path(), usize::MAX));
-        trees.chain(
-            self.needed
-                .iter()
-                .filter(|path| !self.covers(path))
-                .map(|path| (path.as_path(), 1)),
-        )
-    }
-
-    /// Whether a walk of some tree above it comes to this path.
-    fn covers(&self, path: &Path) -> bool {
-        path.ancestors()
-            .take_while(|it| !files::is_clutter(it))
-            .filter_map(Path::parent)
-            .any(|it| self.trees.contains(it))
+        let trees = self.trees.iter().map(|tree| (tree.as_path(), usize::MAX));
+        let others = self.needed.iter().map(|path| (path.as_path(), 1));
+        trees
+            .chain(others)
+            .filter(|(path, _)| !self.is_reached_from_a_tree(path))
     }
 
     /// Whether the judge writes this file itself.
-    pub fn is_own(&self, path: &Path, about: &Metadata) -> bool {
+    pub fn is_own(&self, path: &Path, metadata: &Metadata) -> bool {
         self.reports.iter().any(|report| report == path)
-            || self.own_output.contains(&(about.dev(), about.ino()))
-    }
-
-    fn is_in_a_tree(&self, path: &Path) -> bool {
-        path.ancestors().any(|folder| self.trees.contains(folder))
+            || self.own_output.contains(&file_id(metadata))
     }
 
     /// Tells the user's saves from the judge's own writes and an editor's temporary files.
     pub fn matters(&self, path: &Path) -> bool {
-        let is_or_holds_one = self
-            .needed
-            .range(path.to_owned()..)
-            .next()
-            .is_some_and(|needed| needed.starts_with(path));
-        let folder = path
-            .ancestors()
-            .skip(1)
-            .take(1)
-            .filter(|folder| self.needed.contains(*folder));
-        let mut holders = folder.chain(
-            path.ancestors()
-                .filter(|folder| self.trees.contains(*folder)),
-        );
-        let is_held = holders.any(|holder| {
-            !path
-                .ancestors()
-                .take_while(|it| *it != holder)
-                .any(files::is_clutter)
-        });
-        (is_or_holds_one || is_held)
-            && !path.metadata().is_ok_and(|about| self.is_own(path, &about))
+        let is_watched = self.leads_to_a_needed_path(path)
+            || self.is_in_a_needed_folder(path)
+            || self.trees.contains(path)
+            || self.is_reached_from_a_tree(path);
+        if !is_watched {
+            return false;
+        }
+        match path.metadata() {
+            Ok(metadata) => !self.is_own(path, &metadata),
+            Err(_) => true,
+        }
     }
 
-    /// The ids of the problems to judge again.
+    /// The ids of the problems to judge again. The root in `changed` stands for everything.
     pub fn affected<'a>(
         &self,
         changed: &BTreeSet<PathBuf>,
@@ -177,66 +169,115 @@ impl Scope {
         let is_everything = changed
             .iter()
             .any(|path| *path == self.root || path.ends_with(settings::FILE_NAME));
-        // These may be helpers, or cases and solutions that have just been removed.
-        let mut unowned: HashSet<_> = changed.iter().map(PathBuf::as_path).collect();
-        let mut owners = HashSet::new();
-        for (problem, file) in problems
-            .iter()
-            .flat_map(|problem| files_of(problem).map(move |file| (problem, file)))
-        {
-            let real = file
-                .is_symlink()
-                .then(|| file.canonicalize().ok())
-                .flatten();
-            for path in file
-                .ancestors()
-                .chain(real.as_deref())
-                .filter(|path| changed.contains(*path))
-            {
-                unowned.remove(path);
-                owners.insert(&problem.id);
+        let saves = Saves::sort(changed, problems);
+        let mut affected = BTreeSet::new();
+        for problem in problems {
+            if is_everything {
+                affected.insert(problem.id.as_str());
+            } else if let Some(why) = self.why_affected(problem, &saves, disk) {
+                log::debug!("judging {} again: {why}", problem.id);
+                affected.insert(problem.id.as_str());
             }
         }
-        let holders: HashSet<_> = unowned.iter().flat_map(|path| path.ancestors()).collect();
-        let is_stale = |problem: &Problem| match self.inputs.get(&problem.id) {
-            Some(Some(known)) => !known.iter().all(|inputs| inputs.is_current(disk)),
-            Some(None) => true,
-            None => !unowned.is_empty(),
+        affected
+    }
+
+    fn why_affected(
+        &self,
+        problem: &Problem,
+        saves: &Saves<'_>,
+        disk: &Disk,
+    ) -> Option<&'static str> {
+        if saves.owners.contains(problem.id.as_str()) {
+            return Some("a solution or a case has changed");
+        }
+        let is_in_its_folders = saves.unowned.contains(problem.folder.as_path())
+            || saves.unowned.contains(problem.case_folder.as_path());
+        // A collection's problems share their folders.
+        if is_in_its_folders && !problem.policy.shares_its_folders {
+            return Some("a file in its folders has changed");
+        }
+        let Some(Judged { inputs, answer }) = self.judged.get(&problem.id) else {
+            if saves.unowned.is_empty() {
+                return None;
+            }
+            return Some("what it depends on is not known");
         };
-        let is_touched = |problem: &Problem| {
-            // A collection's problems share their folders.
-            let is_in_its_folders =
-                holders.contains(&*problem.folder) || holders.contains(&*problem.case_folder);
-            owners.contains(&problem.id)
-                || (is_in_its_folders && !problem.policy.shares_its_folders)
-                || self
-                    .answers
-                    .get(&problem.id)
-                    .is_some_and(|old| *old != listed_answer(problem))
-        };
-        let affected = problems
-            .iter()
-            .filter(|problem| is_everything || is_touched(problem) || is_stale(problem));
-        affected.map(|problem| problem.id.as_str()).collect()
+        if *answer != listed_answer(problem) {
+            return Some("its answer in the list has changed");
+        }
+        if inputs.is_empty() {
+            return Some("its last round did not finish");
+        }
+        if !inputs.iter().all(|inputs| inputs.is_current(disk)) {
+            return Some("something that it depends on has changed");
+        }
+        None
+    }
+
+    fn is_in_a_tree(&self, path: &Path) -> bool {
+        path.ancestors().any(|folder| self.trees.contains(folder))
+    }
+
+    /// Whether a walk of some tree above the path comes to it. A walk passes over clutter.
+    fn is_reached_from_a_tree(&self, path: &Path) -> bool {
+        path.ancestors()
+            .take_while(|step| !files::is_clutter(step))
+            .filter_map(Path::parent)
+            .any(|folder| self.trees.contains(folder))
+    }
+
+    /// Whether the path is needed, or is a folder above one that is.
+    fn leads_to_a_needed_path(&self, path: &Path) -> bool {
+        let next_in_order = self.needed.range(path.to_owned()..).next();
+        next_in_order.is_some_and(|needed| needed.starts_with(path))
+    }
+
+    fn is_in_a_needed_folder(&self, path: &Path) -> bool {
+        let folder = path.parent();
+        folder.is_some_and(|folder| self.needed.contains(folder)) && !files::is_clutter(path)
+    }
+}
+
+impl<'a> Saves<'a> {
+    fn sort(changed: &'a BTreeSet<PathBuf>, problems: &'a [Problem]) -> Self {
+        let mut owners = HashSet::new();
+        let mut unowned: HashSet<_> = changed.iter().map(PathBuf::as_path).collect();
+        for problem in problems {
+            for file in files_of(problem) {
+                let target = link_target(file);
+                for path in file.ancestors().chain(target.as_deref()) {
+                    if changed.contains(path) {
+                        unowned.remove(path);
+                        owners.insert(problem.id.as_str());
+                    }
+                }
+            }
+        }
+        Self {
+            owners,
+            unowned: unowned.into_iter().flat_map(Path::ancestors).collect(),
+        }
     }
 }
 
 fn files_of(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
-    problem
-        .solutions
-        .iter()
-        .map(|solution| &solution.path)
-        .chain(problem.cases.iter().flat_map(Case::files))
+    let solutions = problem.solutions.iter().map(|solution| &solution.path);
+    solutions.chain(problem.cases.iter().flat_map(Case::files))
+}
+
+fn link_target(file: &Path) -> Option<PathBuf> {
+    if !file.is_symlink() {
+        return None;
+    }
+    file.canonicalize().ok()
 }
 
 fn listed_answer(problem: &Problem) -> Option<String> {
-    problem
-        .cases
-        .iter()
-        .find_map(Case::listed)
-        .map(|answer| answer.text.clone())
+    let answer = problem.cases.iter().find_map(Case::listed)?;
+    Some(answer.text.clone())
 }
 
-fn identity(path: &Path) -> Option<(u64, u64)> {
-    path.metadata().ok().map(|file| (file.dev(), file.ino()))
+fn file_id(metadata: &Metadata) -> FileId {
+    (metadata.dev(), metadata.ino())
 }

@@ -6,6 +6,29 @@ use crate::support::visible::is_continuation;
 
 /// How many of the numbers before a cut may be the count of what is cut.
 const COUNTS_TRIED: usize = 3;
+/// Each cut is tried as it is, and then with each of those numbers lowered.
+const CANDIDATES_PER_CUT: usize = 1 + COUNTS_TRIED;
+
+/// Makes the candidate of an index, if that index has one.
+pub type Candidates<'a> = dyn Fn(usize) -> Option<Vec<u8>> + Sync + 'a;
+
+/// Gives the index of the first candidate, of so many, that is still valid and still fails.
+pub type Oracle<'a> = dyn FnMut(usize, &Candidates<'_>) -> Option<usize> + 'a;
+
+/// Stops when nothing more can go, or after `budget` candidates.
+///
+/// Only the oracle's answers steer the search, so it is repeatable.
+pub fn shrink(mut input: Vec<u8>, mut budget: usize, first_failing: &mut Oracle<'_>) -> Vec<u8> {
+    loop {
+        let length_before = input.len();
+        for unit in [Unit::Line, Unit::Token, Unit::Character] {
+            input = drop_units(input, unit, &mut budget, first_failing);
+        }
+        if input.len() == length_before || budget == 0 {
+            return input;
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Unit {
@@ -14,101 +37,96 @@ enum Unit {
     Character,
 }
 
-/// Gives the index of the first candidate, of `count`, that is still valid and still fails.
-pub type Oracle<'a> =
-    dyn FnMut(usize, &(dyn Fn(usize) -> Option<Vec<u8>> + Sync)) -> Option<usize> + 'a;
-
-/// Stops when nothing more can go, or after `budget` candidates. Only the oracle's answers steer it, so it is repeatable.
-pub fn shrink(mut input: Vec<u8>, mut budget: usize, first_failing: &mut Oracle<'_>) -> Vec<u8> {
-    loop {
-        let before = input.len();
-        for unit in [Unit::Line, Unit::Token, Unit::Character] {
-            let mut run = unit.ranges(&input).len().next_power_of_two();
-            // Cuts before this one have already been refused at this length.
-            let mut resume = 0;
-            while run > 0 && budget > 0 {
-                let units = unit.ranges(&input);
-                let cuts: Vec<_> = units.chunks(run).skip(resume).collect();
-                let ways = 1 + COUNTS_TRIED;
-                let candidate = |index: usize| without(&input, cuts[index / ways], index % ways);
-                let count = (cuts.len() * ways).min(budget);
-                let found = first_failing(count, &candidate);
-                budget -= found.map_or(count, |index| index + 1);
-                match found.and_then(|index| Some((index, candidate(index)?))) {
-                    Some((index, smaller)) => (input, resume) = (smaller, resume + index / ways),
-                    None => (run, resume) = (run / 2, 0),
-                }
-            }
-        }
-        if input.len() == before || budget == 0 {
-            return input;
+/// Tries to cut all the units at once, then each half, and so on down to single units.
+fn drop_units(
+    mut input: Vec<u8>,
+    unit: Unit,
+    budget: &mut usize,
+    first_failing: &mut Oracle<'_>,
+) -> Vec<u8> {
+    let mut cut_length = unit.ranges(&input).len().next_power_of_two();
+    let mut refused_cuts = 0;
+    while cut_length > 0 && *budget > 0 {
+        let units = unit.ranges(&input);
+        let cuts: Vec<_> = units.chunks(cut_length).skip(refused_cuts).collect();
+        let count = (cuts.len() * CANDIDATES_PER_CUT).min(*budget);
+        let found = first_failing(count, &|index| candidate(&input, &cuts, index));
+        *budget -= found.map_or(count, |index| index + 1);
+        if let Some(index) = found
+            && let Some(smaller) = candidate(&input, &cuts, index)
+        {
+            input = smaller;
+            refused_cuts += index / CANDIDATES_PER_CUT;
+        } else {
+            cut_length /= 2;
+            refused_cuts = 0;
         }
     }
+    input
+}
+
+/// The input without one of the `cuts`.
+fn candidate(input: &[u8], cuts: &[&[Range<usize>]], index: usize) -> Option<Vec<u8>> {
+    let cut = cuts[index / CANDIDATES_PER_CUT];
+    let mut smaller = input[..cut.first()?.start].to_vec();
+    // Inputs often say how many things follow.
+    if let Some(which) = (index % CANDIDATES_PER_CUT).checked_sub(1) {
+        let (count, place) = numbers(&smaller).nth(which)?;
+        let lowered = count.checked_sub(cut.len())?;
+        smaller.splice(place, lowered.to_string().into_bytes());
+    }
+    for (position, unit) in cut.iter().enumerate() {
+        let next_start = cut.get(position + 1).map_or(input.len(), |next| next.start);
+        append(&mut smaller, &input[unit.end..next_start]);
+    }
+    Some(smaller)
+}
+
+/// A dropped token leaves no doubled, leading or trailing space.
+fn append(text: &mut Vec<u8>, mut piece: &[u8]) {
+    match (text.last(), piece.first()) {
+        (None | Some(b' ' | b'\n'), Some(b' ')) => piece = &piece[1..],
+        (Some(b' '), None | Some(b'\n')) => text.truncate(text.len() - 1),
+        _ => {}
+    }
+    text.extend(piece);
 }
 
 impl Unit {
-    /// Only a line holds whitespace.
+    /// Where each unit lies. Only a line holds whitespace.
     fn ranges(self, input: &[u8]) -> Vec<Range<usize>> {
         match self {
-            Self::Line => places(input.split_inclusive(|&byte| byte == b'\n')).collect(),
-            Self::Character => {
-                let characters = places(input.chunk_by(|_, &next| is_continuation(next)));
-                characters
-                    .filter(|range| !input[range.start].is_ascii_whitespace())
-                    .collect()
-            }
-            Self::Token => words(input).collect(),
+            Self::Line => ranges_of(input.split_inclusive(|&byte| byte == b'\n')).collect(),
+            Self::Token => tokens(input).collect(),
+            Self::Character => ranges_of(input.chunk_by(|_, &next| is_continuation(next)))
+                .filter(|range| !input[range.start].is_ascii_whitespace())
+                .collect(),
         }
     }
 }
 
-/// Where each of some consecutive pieces lies.
-fn places<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Range<usize>> {
-    pieces.scan(0, |end, piece| {
-        Some(std::mem::replace(end, *end + piece.len())..*end)
+/// The tokens that are whole numbers, each with where it lies.
+fn numbers(input: &[u8]) -> impl Iterator<Item = (usize, Range<usize>)> {
+    tokens(input).filter_map(|range| {
+        let token = str::from_utf8(&input[range.clone()]).ok()?;
+        Some((token.parse().ok()?, range))
     })
 }
 
-fn words(input: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let runs = places(
-        input.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace()),
-    );
-    runs.filter(|run| !input[run.start].is_ascii_whitespace())
+fn tokens(input: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let runs =
+        input.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace());
+    ranges_of(runs).filter(|run| !input[run.start].is_ascii_whitespace())
 }
 
-/// The input without `cut`. From `way` 1 on, the `way`th number before the cut is also lowered by the
-/// number of units cut, since inputs so often say how many things follow.
-fn without(input: &[u8], cut: &[Range<usize>], way: usize) -> Option<Vec<u8>> {
-    let mut smaller = input[..cut.first()?.start].to_vec();
-    if way > 0 {
-        let number = |word: Range<usize>| {
-            Some((
-                str::from_utf8(&smaller[word.clone()])
-                    .ok()?
-                    .parse::<usize>()
-                    .ok()?,
-                word,
-            ))
-        };
-        let (count, word) = words(&smaller).filter_map(number).nth(way - 1)?;
-        smaller.splice(word, count.checked_sub(cut.len())?.to_string().into_bytes());
-    }
-    let ends = cut
-        .iter()
-        .skip(1)
-        .map(|next| next.start)
-        .chain([input.len()]);
-    for (unit, end) in cut.iter().zip(ends) {
-        let mut kept = &input[unit.end..end];
-        // A dropped token leaves no doubled, leading or trailing space.
-        match (smaller.last(), kept.first()) {
-            (None | Some(b' ' | b'\n'), Some(b' ')) => kept = &kept[1..],
-            (Some(b' '), None | Some(b'\n')) => smaller.truncate(smaller.len() - 1),
-            _ => {}
-        }
-        smaller.extend(kept);
-    }
-    Some(smaller)
+/// Where each of some consecutive pieces lies.
+fn ranges_of<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    pieces.map(move |piece| {
+        let start = end;
+        end += piece.len();
+        start..end
+    })
 }
 
 #[cfg(test)]
@@ -116,42 +134,55 @@ mod tests {
     use super::*;
 
     fn shrunk(input: &str, fails: impl Fn(&str) -> bool) -> String {
-        let mut oracle = |count: usize, candidate: &(dyn Fn(usize) -> Option<Vec<u8>> + Sync)| {
+        let smallest = shrink(input.into(), 100_000, &mut |count, candidate| {
             (0..count).find(|&index| {
                 candidate(index).is_some_and(|input| fails(str::from_utf8(&input).unwrap()))
             })
+        });
+        String::from_utf8(smallest).unwrap()
+    }
+
+    fn is_counted_and_holds_minus_seven(input: &str) -> bool {
+        let Some((count, rest)) = input.split_once('\n') else {
+            return false;
         };
-        String::from_utf8(shrink(input.into(), 100_000, &mut oracle)).unwrap()
+        let tokens: Vec<_> = rest.trim_end_matches('\n').split(' ').collect();
+        rest.ends_with('\n')
+            && tokens.iter().all(|token| token.parse::<i32>().is_ok())
+            && count.parse() == Ok(tokens.len())
+            && tokens.contains(&"-7")
     }
 
     #[test]
     fn lines_tokens_and_characters_all_go() {
-        assert_eq!(
-            shrunk("a b\nc déf g\nh\n", |input| input.contains('é')
-                && input.ends_with('\n')),
-            "é\n"
-        );
+        let fails = |input: &str| input.contains('é') && input.ends_with('\n');
+        assert_eq!(shrunk("a b\nc déf g\nh\n", fails), "é\n");
     }
 
     #[test]
     fn a_count_is_lowered_along_with_what_it_counts() {
-        let is_valid_and_negative = |input: &str| {
-            let Some((count, rest)) = input.split_once('\n') else {
-                return false;
-            };
-            let numbers: Result<Vec<i32>, _> = rest
-                .trim_end_matches('\n')
-                .split(' ')
-                .map(str::parse)
-                .collect();
-            rest.ends_with('\n')
-                && numbers.is_ok_and(|numbers| {
-                    count.parse() == Ok(numbers.len()) && numbers.contains(&-7)
-                })
-        };
-        assert_eq!(
-            shrunk("5\n10 20 -7 30 40\n", is_valid_and_negative),
-            "1\n-7\n"
-        );
+        let smallest = shrunk("5\n10 20 -7 30 40\n", is_counted_and_holds_minus_seven);
+        assert_eq!(smallest, "1\n-7\n");
+    }
+
+    #[test]
+    fn a_dropped_token_leaves_no_stray_space() {
+        let input = b"a b c\nd e";
+        let left = ["b c\nd e", "a c\nd e", "a b\nd e", "a b c\ne", "a b c\nd"];
+        for (token, left) in tokens(input).zip(left) {
+            assert_eq!(candidate(input, &[&[token]], 0).unwrap(), left.as_bytes());
+        }
+    }
+
+    #[test]
+    fn no_more_candidates_are_tried_than_the_budget_allows() {
+        let mut tried = 0;
+        let input = b"1 2 3\n4 5 6\n".to_vec();
+        let result = shrink(input.clone(), 10, &mut |count, _| {
+            tried += count;
+            None
+        });
+        assert_eq!(tried, 10);
+        assert_eq!(result, input);
     }
 }

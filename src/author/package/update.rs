@@ -1,0 +1,76 @@
+//! Gives a package the files and the targets that its solutions need.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::library;
+use super::manifest::{self, MANIFEST, Target};
+use crate::author::changes::Changes;
+use crate::support::files;
+use crate::workspace::Workspace;
+
+/// What some solutions need of the shared package.
+#[derive(Default)]
+pub struct Needs<'a> {
+    pub targets: Vec<Target<'a>>,
+    pub library: bool,
+    pub canvas: bool,
+}
+
+/// A workspace that has no shared package gets one only if the library is needed.
+pub fn update_shared(
+    changes: &mut Changes,
+    workspace: &Workspace,
+    needs: &Needs<'_>,
+) -> Result<()> {
+    let package = &workspace.settings.problems_dir;
+    let manifest = package.join(MANIFEST);
+    if !needs.library && !manifest.exists() {
+        return Ok(());
+    }
+    let mut dependencies = Vec::new();
+    if needs.library {
+        let mut modules = vec![library::RANDOM, library::SCAN];
+        if needs.canvas {
+            modules.push(library::CANVAS);
+        }
+        dependencies = library::add_modules(changes, package, &modules)?;
+    }
+    if !manifest.exists() {
+        changes.create(package.join(".gitignore"), "/target\n");
+    }
+    // The test files go in `tests/`, which may be a problem's folder.
+    if needs.library && workspace.problem("tests").is_none() {
+        library::add_test_files(changes, package);
+    }
+    let own_packages = own_packages(changes, package);
+    let template = include_str!("../templates/manifest.toml");
+    changes.edit_toml(&manifest, template, |document| {
+        manifest::add_dependencies(document, &dependencies)?;
+        manifest::exclude(document, own_packages)?;
+        manifest::add_targets(document, &needs.targets, package)
+    })
+}
+
+/// For a problem whose folder is a package of its own.
+pub fn update_own(changes: &mut Changes, package: &Path, targets: &[Target<'_>]) -> Result<()> {
+    changes.edit_toml(&package.join(MANIFEST), "", |document| {
+        manifest::add_targets(document, targets, package)
+    })
+}
+
+/// The names of the problems' folders that have a manifest of their own, or are about to.
+fn own_packages(changes: &Changes, shared: &Path) -> BTreeSet<String> {
+    let new_folders = changes
+        .paths()
+        .filter_map(|path| path.parent())
+        .filter(|folder| folder.parent() == Some(shared))
+        .map(Path::to_owned);
+    files::entries(shared)
+        .chain(new_folders)
+        .filter(|folder| changes.will_have(&folder.join(MANIFEST)) && !files::is_clutter(folder))
+        .map(|folder| files::name_of(&folder))
+        .collect()
+}
