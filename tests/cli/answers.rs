@@ -249,7 +249,9 @@ fn a_list_from_a_spreadsheet_or_a_web_page_reads_as_the_clean_one() {
         "answers.txt",
         "\"problem\",\"answer\"\n\"1\",\"7\"\n2,7,\n3.\u{a0}7\u{a0}\nProblem\u{a0}4: 7\n",
     );
-    (1..=4).for_each(|number| _ = project.write(&format!("p{number}.sh"), "echo 7"));
+    for number in 1..=4 {
+        project.write(&format!("p{number}.sh"), "echo 7");
+    }
     project.run("").gives("p1.sh:AC p2.sh:AC p3.sh:AC p4.sh:AC");
 }
 

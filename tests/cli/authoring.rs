@@ -95,7 +95,12 @@ fn the_cpp_and_python_starters_work() {
         .fold(square, |image, (x, y)| {
             image.with(x, y, [0xffff, 0, 0, 0xffff])
         });
-    project.shell("judge new a --lang cpp && judge new b --lang py && judge new c --lang cc --image && judge new d --lang py --image").exits(0);
+    project
+        .shell(
+            "judge new a --lang cpp && judge new b --lang py && judge new c --lang cc --image && \
+             judge new d --lang py --image",
+        )
+        .exits(0);
     project
         .case("a/1", "1 2", "3")
         .case("b/1", "1 2", "3")
@@ -343,7 +348,12 @@ fn check_finds_each_kind_of_flaw_without_judging() {
 fn two_adds_at_once_take_two_names() {
     let project = project();
     // The first has chosen its name once it has opened the pipe.
-    project.shell("mkfifo ../pipe; judge add p --input ../pipe --answer 2 & { echo 2 2 | judge add p --answer 4 >&2; echo 1 1; } > ../pipe; wait").exits(0);
+    project
+        .shell(
+            "mkfifo ../pipe; judge add p --input ../pipe --answer 2 & { \
+             echo 2 2 | judge add p --answer 4 >&2; echo 1 1; } > ../pipe; wait",
+        )
+        .exits(0);
     assert_eq!(
         [project.read("cases/p/2.cor"), project.read("cases/p/3.cor")],
         ["4\n", "2\n"]
@@ -361,7 +371,8 @@ fn the_workflow_saves_its_caches_when_a_push_fails() {
         .iter()
         .filter_map(|step| step["uses"].as_str()?.strip_prefix("actions/"))
         .collect();
-    let (restore, save) = ("cache/restore@v5", "cache/save@v5");
+    let restore = "cache/restore@v5";
+    let save = "cache/save@v5";
     assert_eq!(
         actions,
         [

@@ -1,11 +1,17 @@
-//! `judge bench`. The baselines here are far from any real time, so nothing depends on the machine's speed.
+//! `judge bench`. Its baselines are far from any real time, so the machine's speed plays no part.
 
 use serde_json::{Value, json};
 
 use crate::project::{ADD_SH, Project};
 
 fn baseline(project: &Project, path: &str, millis: f64) {
-    let solution = json!({ "problem": "p", "name": "s.sh", "path": path, "memory_kib": 1, "cases_ms": { "1": [millis] } });
+    let solution = json!({
+        "problem": "p",
+        "name": "s.sh",
+        "path": path,
+        "memory_kib": 1,
+        "cases_ms": { "1": [millis] },
+    });
     project.write(
         "old.json",
         json!({ "bench": 1, "solutions": [solution] }).to_string(),

@@ -34,7 +34,10 @@ pub fn edit_keeping_the_time(project: &Project, name: &str, from: &str, to: &str
 fn toy_language(project: &Project, flag: &str) {
     project.write(
         "judge.toml",
-        format!("[languages.toy]\nextensions = ['toy']\nbuild = ['./cc', '{{source}}', '{{exe}}', '{flag}']\n"),
+        format!(
+            "[languages.toy]\nextensions = ['toy']\n\
+             build = ['./cc', '{{source}}', '{{exe}}', '{flag}']\n"
+        ),
     );
 }
 
@@ -220,7 +223,8 @@ fn every_header_of_a_program_in_several_files_is_tracked() {
     needs!("g++ --version");
     let project = Project::with(
         "main.cc",
-        "#include <cstdio>\n#define HEADER \"../_lib/n.h\"\n#include HEADER\nextern \"C\" int one();\nint main() { printf(\"%d\\n\", N + one()); }",
+        "#include <cstdio>\n#define HEADER \"../_lib/n.h\"\n#include HEADER\n\
+         extern \"C\" int one();\nint main() { printf(\"%d\\n\", N + one()); }",
     );
     project
         .write(
@@ -252,7 +256,8 @@ fn python_s_own_bytecode_does_not_hide_an_edit() {
 fn what_a_build_script_reads_is_tracked() {
     for directive in ["", "println!(\"cargo::rerun-if-changed=_data\");"] {
         let project = Project::with("s.rs", "fn main() { println!(\"{}\", env!(\"FILES\")) }");
-        let script = "println!(\"cargo::rustc-env=FILES={}\", 4 + std::fs::read_dir(\"_data\").unwrap().count())";
+        let script = "println!(\"cargo::rustc-env=FILES={}\", 4 + \
+                      std::fs::read_dir(\"_data\").unwrap().count())";
         project
             .write(
                 "problems/build.rs",
@@ -283,7 +288,8 @@ fn a_variable_that_the_compiler_reads_is_tracked() {
 #[test]
 fn a_header_on_the_system_path_or_one_that_appears_is_tracked() {
     needs!("gcc --version");
-    let code = "#include <stdio.h>\n#include <n.h>\n#if __has_include(\"local/n.h\")\n#include \"local/n.h\"\n#endif\nint main() { printf(\"%d\\n\", N); }";
+    let code = "#include <stdio.h>\n#include <n.h>\n#if __has_include(\"local/n.h\")\n\
+                #include \"local/n.h\"\n#endif\nint main() { printf(\"%d\\n\", N); }";
     let project = Project::with("s.c", code);
     let run = || {
         project.report(
@@ -312,7 +318,9 @@ fn a_build_script_that_appears_and_its_variables_are_tracked() {
         .write("problems/Cargo.toml", manifest(&["p/s.rs"]))
         .run("")
         .is("AC");
-    let script = "println!(\"cargo::rerun-if-env-changed=CFG\"); println!(\"cargo::rustc-cfg={}\", std::env::var(\"CFG\").unwrap_or(\"wrong\".into()))";
+    let script = "println!(\"cargo::rerun-if-env-changed=CFG\"); \
+                  println!(\"cargo::rustc-cfg={}\", \
+                  std::env::var(\"CFG\").unwrap_or(\"wrong\".into()))";
     project
         .write("problems/build.rs", format!("fn main() {{ {script} }}"))
         .run("")
@@ -329,8 +337,11 @@ fn a_build_script_that_appears_and_its_variables_are_tracked() {
 
 #[test]
 fn a_copied_workspace_reads_its_own_data() {
-    let code = "fn main() { print!(\"{}\", std::fs::read_to_string(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/_n\")).unwrap()) }";
-    let (project, copy) = (Project::with("s.rs", code), Project::empty());
+    let code = "fn main() { print!(\"{}\", \
+                std::fs::read_to_string(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/_n\")).unwrap()) \
+                }";
+    let project = Project::with("s.rs", code);
+    let copy = Project::empty();
     project
         .write("problems/Cargo.toml", manifest(&["p/s.rs"]))
         .write("problems/_n", "5\n")

@@ -70,7 +70,8 @@ fn a_wa_that_another_checker_would_accept_says_so() {
 fn each_protocol_gets_its_arguments_and_gives_its_message() {
     let test = |output: &str, answer: &str| {
         format!(
-            "read x y < $1; read a b {output}; read sum < {answer}; [ $((a + b)) = $sum ] && [ $x = 2 ]"
+            "read x y < $1; read a b {output}; read sum < {answer}; [ $((a + b)) = $sum ] && \
+             [ $x = 2 ]"
         )
     };
     for (protocol, checker) in [

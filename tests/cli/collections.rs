@@ -8,7 +8,7 @@ fn ids(report: &Report) -> String {
             .as_array()
             .unwrap()
             .iter()
-            .map(|it| it["id"].as_str().unwrap()),
+            .map(|problem| problem["id"].as_str().unwrap()),
     )
     .join(" ")
 }

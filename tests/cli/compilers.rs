@@ -3,7 +3,8 @@
 use crate::building::manifest;
 use crate::project::Project;
 
-const MAIN_JAVA: &str = "public class Main { public static void main(String[] a) { System.out.println(Helper.five()); } }";
+const MAIN_JAVA: &str = "public class Main { public static void main(String[] a) { \
+                         System.out.println(Helper.five()); } }";
 
 fn java_with_a_helper() -> Project {
     let project = Project::with("Main.java", MAIN_JAVA);
@@ -20,7 +21,10 @@ fn old_class_files_play_no_part() {
     let project = java_with_a_helper();
     project.write("../Helper.java", "class Helper {} class System {}");
     project
-        .shell("javac -d . ../Helper.java && cp *.class problems/p && touch -d tomorrow *.class problems/p/*.class")
+        .shell(
+            "javac -d . ../Helper.java && cp *.class problems/p && \
+             touch -d tomorrow *.class problems/p/*.class",
+        )
         .exits(0);
     project.run("").is("AC");
 }
@@ -45,7 +49,8 @@ fn a_language_s_variables_win_and_its_compiler_may_lie_beside_the_source() {
     );
     project.write(
         "judge.toml",
-        "[languages.odd]\nextensions = ['odd']\nbuild = ['{folder}/make', '{exe}']\nenv = { FIVE = '5' }",
+        "[languages.odd]\nextensions = ['odd']\nbuild = ['{folder}/make', '{exe}']\n\
+         env = { FIVE = '5' }",
     );
     project
         .report(project.command("run --json -").env("FIVE", "6"))
@@ -99,7 +104,8 @@ fn a_crate_s_own_settings_and_required_features_hold() {
         format!("fn main() {{ println!(\"{{}}\", if cfg!({condition}) {{ 5 }} else {{ 6 }}) }}")
     };
     let project = Project::with("src/main.rs", &code("all(mine, feature = \"x\")"));
-    let manifest = "[package]\nname = 'p'\nedition = '2021'\n[features]\nx = []\n[[bin]]\nname = 'p'\nrequired-features = ['x']";
+    let manifest = "[package]\nname = 'p'\nedition = '2021'\n[features]\nx = []\n[[bin]]\n\
+                    name = 'p'\nrequired-features = ['x']";
     project.write("problems/p/Cargo.toml", manifest).write(
         "problems/p/.cargo/config.toml",
         "[build]\nrustflags = ['--cfg', 'mine']",

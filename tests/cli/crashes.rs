@@ -7,9 +7,11 @@ use crate::schema;
 
 /// Its `main` goes on at line 6.
 pub fn cpp(body: &str) -> String {
-    let start = "#include <iostream>\n#include <vector>\nint f(int n) { volatile int k = n; return f(n + 1) + k; }";
+    let start = "#include <iostream>\n#include <vector>\n\
+                 int f(int n) { volatile int k = n; return f(n + 1) + k; }";
     format!(
-        "{start}\nint main() {{\n  int a, b; std::cin >> a >> b; std::vector<int> v(a);\n{body}\n  std::cout << a + b << '\\n';\n}}\n"
+        "{start}\nint main() {{\n  int a, b; std::cin >> a >> b; std::vector<int> v(a);\n\
+         {body}\n  std::cout << a + b << '\\n';\n}}\n"
     )
 }
 
@@ -19,7 +21,7 @@ pub fn assert_crash(report: &Report, name: &str, verdict: &str, place: &str, cau
     let solution = report
         .solutions()
         .into_iter()
-        .find(|it| it["name"] == name)
+        .find(|solution| solution["name"] == name)
         .unwrap();
     let message = solution["cases"][0]["message"].as_str().unwrap_or_default();
     let is_right = message
@@ -37,9 +39,9 @@ pub fn assert_crash(report: &Report, name: &str, verdict: &str, place: &str, cau
 pub fn assert_crashes(args: &str, crashes: &[(&str, &str, &str, u32, &str)]) -> Report {
     let project = Project::with(crashes[0].0, "");
     project.defaults("memory-limit = 128\ntime-limit = 20");
-    crashes
-        .iter()
-        .for_each(|(name, code, ..)| _ = project.write(&format!("problems/p/{name}"), code));
+    for (name, code, ..) in crashes {
+        project.write(&format!("problems/p/{name}"), code);
+    }
     let report = project.run(args);
     for (name, _, verdict, line, cause) in crashes {
         assert_crash(
@@ -93,7 +95,8 @@ fn c_and_cpp_are_run_again_to_find_the_line() {
             ),
             (
                 "a b.c",
-                "#include <stdlib.h>\nint main() {\nint* volatile p = malloc(4); free(p);\nfree(p); }",
+                "#include <stdlib.h>\nint main() {\nint* volatile p = malloc(4); free(p);\n\
+                 free(p); }",
                 "RE",
                 4,
                 "double-free",
@@ -141,7 +144,8 @@ fn a_cargo_package_s_programs_name_their_lines() {
         "module.rs",
         "pub fn solve(text: &str) -> u8 {\nmine::total(text) }",
     );
-    let manifest = "[package]\nname = 'mine'\nedition = '2024'\n[workspace]\n[[bin]]\nname = 'whole'\npath = 'p/whole.rs'";
+    let manifest = "[package]\nname = 'mine'\nedition = '2024'\n[workspace]\n[[bin]]\n\
+                    name = 'whole'\npath = 'p/whole.rs'";
     project.write("problems/Cargo.toml", manifest);
     project.write(
         "problems/src/lib.rs",
@@ -226,7 +230,8 @@ fn the_other_languages_name_their_lines() {
     );
     let class = |body: &str| {
         format!(
-            "public class A {{ static int f(int n) {{ return f(n + 1) + 1; }}\npublic static void main(String[] x) {{ {body}; }} }}"
+            "public class A {{ static int f(int n) {{ return f(n + 1) + 1; }}\n\
+             public static void main(String[] x) {{ {body}; }} }}"
         )
     };
     let report = assert_crashes(
@@ -433,7 +438,8 @@ fn deep_recursion_that_ends_is_not_called_a_stack_overflow() {
     needs!("gcc --version", "python3 --version");
     let c = "int f(int n) { volatile char a[999] = {0}; return n ? f(n - 1) + a[n % 9] : 5; }\n\
              int main() { __builtin_printf(\"%d\\n\", f(100000)); }";
-    let python = "import sys; sys.setrecursionlimit(10**8)\ndef f(n): return f(n - 1) if n else 5\nprint(f(10**6))";
+    let python = "import sys; sys.setrecursionlimit(10**8)\ndef f(n): return f(n - 1) if n else 5\n\
+                  print(f(10**6))";
     for (name, code, line) in [("s.c", c, 1), ("s.py", python, 2)] {
         let project = Project::with(name, code);
         let report = project

@@ -19,15 +19,16 @@ fn collection(files: &[(&str, &str)]) -> Project {
 
 #[test]
 fn private_modules_use_the_crate_s_helpers_macros_and_dependencies() {
-    let main = "#![deny(warnings)]\n#![forbid(unsafe_code)]\nmacro_rules! two { () => { 2 } }\nmod primes;\nmod problems;\n\
-                fn main() { problems::all() }";
+    let main = "#![deny(warnings)]\n#![forbid(unsafe_code)]\nmacro_rules! two { () => { 2 } }\n\
+                mod primes;\nmod problems;\nfn main() { problems::all() }";
     for edition in ["2018", "2024"] {
         let project = collection(&[
             ("src/main.rs", main),
             ("src/primes.rs", "pub(crate) fn first() -> u8 { 2 }"),
             (
                 "src/problems/mod.rs",
-                "mod p001; mod p002; mod p003; pub fn all() { p001::solve(); p002::run(); p003::main() }",
+                "mod p001; mod p002; mod p003; pub fn all() { p001::solve(); p002::run(); \
+                 p003::main() }",
             ),
             (
                 "src/problems/p001.rs",
@@ -102,7 +103,8 @@ fn all_the_modules_take_one_run_of_the_compiler() {
 
 #[test]
 fn a_module_that_fails_in_any_way_takes_down_only_its_users() {
-    let main = "#![feature(never_was)]\nmod p1; mod p2; mod p3; mod p4; mod p5; mod p6; mod p7; mod p8; mod p9; mod gone;\n\
+    let main = "#![feature(never_was)]\n\
+                mod p1; mod p2; mod p3; mod p4; mod p5; mod p6; mod p7; mod p8; mod p9; mod gone;\n\
                 mod util;\npub fn one() -> u8 { 1 }\nfn main() { p2::solve(); p3::solve(); }";
     let project = collection(&[
         ("src/main.rs", main),
@@ -111,7 +113,8 @@ fn a_module_that_fails_in_any_way_takes_down_only_its_users() {
         ("src/p2.rs", "pub fn solve() -> u8 { 2 "),
         (
             "src/p3.rs",
-            "pub fn solve() -> u8 { 3 }\nfn unused() { let text = String::new(); drop(text); drop(text) }",
+            "pub fn solve() -> u8 { 3 }\n\
+             fn unused() { let text = String::new(); drop(text); drop(text) }",
         ),
         (
             "src/p4.rs",
@@ -174,7 +177,8 @@ fn a_dependency_that_no_longer_compiles_takes_down_only_its_users() {
 
 #[test]
 fn modules_that_a_macro_declares_outlive_a_broken_one() {
-    let all = "macro_rules! all { ($($name:ident)*) => { $(mod $name;)* pub fn all() { $($name::solve();)* } } }\nall!(p1 p2 p3);";
+    let all = "macro_rules! all { ($($name:ident)*) => { $(mod $name;)* pub fn all() { \
+               $($name::solve();)* } } }\nall!(p1 p2 p3);";
     let project = collection(&[
         (
             "src/main.rs",
@@ -285,7 +289,8 @@ fn members_of_a_workspace_go_by_their_folders_or_their_names() {
 
 #[test]
 fn a_crate_of_the_first_edition_runs_its_build_script() {
-    let script = "fn main() { std::fs::write(std::env::var(\"OUT_DIR\").unwrap() + \"/n\", std::fs::read(\"n\").unwrap()).unwrap() }";
+    let script = "fn main() { std::fs::write(std::env::var(\"OUT_DIR\").unwrap() + \"/n\", \
+                  std::fs::read(\"n\").unwrap()).unwrap() }";
     let project = collection(&[
         ("Cargo.toml", "[package]\nname = 'old'\n"),
         ("build.rs", script),

@@ -45,8 +45,9 @@ fn a_script_finds_files_from_its_own_folder_or_the_root() {
 #[test]
 fn what_a_solution_writes_never_reaches_the_user_s_files() {
     both_ways(|project| {
-        let code = "echo b >> log.txt; echo c > out/new; echo d > ../top.txt; cat log.txt out/new ../top.txt | tr -d '\\n'; \
-                    rm log.txt; [ ! -e log.txt ] && [ ! -e output.png ]";
+        let code = "echo b >> log.txt; echo c > out/new; echo d > ../top.txt; \
+                    cat log.txt out/new ../top.txt | tr -d '\\n'; rm log.txt; [ ! -e log.txt ] && \
+                    [ ! -e output.png ]";
         project
             .write("answers.txt", "1. abcd\n2. abcd")
             .write("s/p1.sh", code)

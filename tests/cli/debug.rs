@@ -16,7 +16,8 @@ fn it_finds_faults_in_programs_that_pass() {
         "volatile int k = 2147483647; k = k + a;",
     ]
     .map(cpp);
-    let java = "class A { public static void main(String[] x) {\nassert x.length > 0; System.out.println(5); } }";
+    let java = "class A { public static void main(String[] x) {\n\
+                assert x.length > 0; System.out.println(5); } }";
     let faults = [
         ("index.cc", index.as_str(), "RE", 6, "out-of-bounds index 2"),
         ("freed.cc", &freed, "RE", 6, "heap-use-after-free"),
@@ -41,9 +42,9 @@ fn it_finds_faults_in_programs_that_pass() {
         .output
         .says("judge run --debug p/index.cc --case 1");
     let project = Project::with("a.py", "");
-    faults
-        .iter()
-        .for_each(|(name, code, ..)| _ = project.write(&format!("problems/p/{name}"), code));
+    for (name, code, ..) in &faults {
+        project.write(&format!("problems/p/{name}"), code);
+    }
     project.run("").is("AC");
 }
 
@@ -65,7 +66,8 @@ fn a_leak_is_no_fault_and_a_warning_is_still_an_error() {
 fn the_usual_build_decides_on_time_and_memory() {
     let hog = |condition: &str, mib: u32| {
         format!(
-            "pub fn solve() -> u8 {{ if {condition} {{ std::hint::black_box(vec![1u8; {mib} << 20]); }} 5 }}"
+            "pub fn solve() -> u8 {{ if {condition} {{ std::hint::black_box(vec![1u8; {mib} \
+             << 20]); }} 5 }}"
         )
     };
     let project = Project::with("s.rs", &hog("cfg!(debug_assertions)", 100));

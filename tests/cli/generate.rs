@@ -27,7 +27,7 @@ fn set(project: &Project, recipes: &str) {
 fn case_files(project: &Project) -> String {
     let mut names: Vec<_> = std::fs::read_dir(project.path("cases/p"))
         .unwrap()
-        .map(|it| it.unwrap().file_name())
+        .map(|entry| entry.unwrap().file_name())
         .collect();
     names.sort();
     names

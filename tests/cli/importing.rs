@@ -65,7 +65,8 @@ fn copy_has_the_verdicts_of(original: &Project) {
     project
         .judge(&format!("import --lang py {}", original.root.display()))
         .exits(0);
-    let (before, after) = (essence(&original.run("")), essence(&project.run("")));
+    let before = essence(&original.run(""));
+    let after = essence(&project.run(""));
     assert!(
         before.len() > 1 && before.iter().all(|solution| after.contains(solution)),
         "{before:#?}\n{after:#?}"
@@ -187,10 +188,8 @@ fn a_failure_halfway_takes_everything_back() {
 #[test]
 fn a_copy_links_and_includes_only_what_its_original_did() {
     needs!("g++ --version");
-    let (five, whole) = (
-        "int five() { return 5; }\n",
-        "#include <cstdio>\nint main() { printf(\"%d\\n\", five()); }\n",
-    );
+    let five = "int five() { return 5; }\n";
+    let whole = "#include <cstdio>\nint main() { printf(\"%d\\n\", five()); }\n";
     let original = Project::empty();
     original
         .download("a.pbm")
@@ -246,7 +245,8 @@ fn a_copy_brings_its_helpers_helpers() {
 
 #[test]
 fn the_workspace_s_defaults_do_not_change_a_copy() {
-    let (original, project) = (Project::empty(), workspace());
+    let original = Project::empty();
+    let project = workspace();
     original
         .download("P11111_en")
         .write("P11111_en/s.sh", ADD_SH)
@@ -283,7 +283,8 @@ fn no_default_that_a_problem_cannot_unset_changes_its_verdicts() {
         .write("P11111_en/s.sh", ADD_SH);
     original.write(
         "P11111_en/m.rs",
-        "pub fn solve(text: &str) -> i32 { text.split_whitespace().flat_map(str::parse::<i32>).sum() }",
+        "pub fn solve(text: &str) -> i32 { \
+         text.split_whitespace().flat_map(str::parse::<i32>).sum() }",
     );
     let project = workspace();
     project.defaults(

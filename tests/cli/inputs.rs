@@ -1,11 +1,14 @@
-//! A result is reused only while all that it read is the same, whether or not the judge could observe that.
+//! A result is reused only while all that it read is the same, observed or not.
+
+use std::sync::LazyLock;
 
 use crate::building::{edit_keeping_the_time, manifest};
 use crate::project::{Project, Report, has};
 
 const PRINT_C: &str = "#include <stdio.h>\nint main() { printf(\"%d\\n\", N); }\n";
 
-/// Gives the test an empty workspace with the case `p/1`, whose answer is 5: once observed, once not.
+/// Gives the test an empty workspace with the case `p/1`, whose answer is 5: once observed, once
+/// not.
 fn on_both_paths(test: impl Fn(&Project)) {
     for is_observed in [true, false] {
         println!("observed: {is_observed}");
@@ -49,12 +52,12 @@ fn follows(project: &Project, file: &str) {
 
 /// Whether this system lets the judge observe. Where it does not, no pass is reused.
 pub fn can_observe() -> bool {
-    let project = Project::with("s.sh", "echo 5");
-    project.run("").is("AC");
-    has(
-        "observing programs",
-        judged_afresh(&project.write("notes.txt", "").run("--cached")).is_empty(),
-    )
+    static REUSES_A_PASS: LazyLock<bool> = LazyLock::new(|| {
+        let project = Project::with("s.sh", "echo 5");
+        project.run("").is("AC");
+        judged_afresh(&project.write("notes.txt", "").run("--cached")).is_empty()
+    });
+    has("observing programs", *REUSES_A_PASS)
 }
 
 #[test]
@@ -248,10 +251,8 @@ fn a_search_path_counts_even_among_installed_software() {
                 .shell("python3 -c 'import sys; print(sys.executable)'")
                 .stdout;
             let path = format!("{}:/usr/bin:/bin", python.rsplit_once('/').unwrap().0);
-            let (home, library) = (
-                project.root.parent().unwrap(),
-                project.outside(".local/lib"),
-            );
+            let home = project.root.parent().unwrap();
+            let library = project.outside(".local/lib");
             project.report(
                 command
                     .env("PATH", path)
@@ -328,7 +329,8 @@ fn cargo_follows_a_module_wherever_its_settings_put_the_depfiles() {
     }
 }
 
-/// Two problems hold this solution. An edit to one of them, and a new problem, leave the other cached.
+/// Two problems hold this solution.
+/// An edit to one of them, and a new problem, leave the other cached.
 fn edits_stay_in_their_problem(project: &Project, name: &str, code: &str) {
     let [edited, other] = ["p", "q"].map(|id| format!("problems/{id}/{name}"));
     project
@@ -357,7 +359,8 @@ macro_rules! edits_stay_in_their_problem {
             fn $test() {
                 needs!($tool);
                 let project = Project::empty();
-                project.write("judge.toml", "[languages.awk]\nextensions = ['awk']\nrun = ['awk', '-f', '{source}']");
+                project.write("judge.toml", "[languages.awk]\nextensions = ['awk']\n\
+                                             run = ['awk', '-f', '{source}']");
                 if can_observe() {
                     edits_stay_in_their_problem(&project, $name, $code);
                 }
@@ -373,9 +376,11 @@ edits_stay_in_their_problem! {
     cpp: "g++ --version", "s.cc", &PRINT_C.replace('N', "5");
     go: "go version", "s.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(5) }";
     haskell: "ghc --version", "s.hs", "main = print 5";
-    java: "javac -version", "s.java", "class Main { public static void main(String[] a) { System.out.println(5); } }";
+    java: "javac -version", "s.java",
+        "class Main { public static void main(String[] a) { System.out.println(5); } }";
     javascript: "node --version", "s.js", "console.log(__dirname && 5)";
-    python: "python3 --version", "s.py", "import sys, fractions\nprint(sys.path and __file__ and 5)";
+    python: "python3 --version", "s.py",
+        "import sys, fractions\nprint(sys.path and __file__ and 5)";
     rust: "rustc --version", "s.rs", "fn main() { println!(\"5\") }";
     sh: "true", "s.sh", "cat";
 }

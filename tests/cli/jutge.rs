@@ -89,7 +89,10 @@ fn pro2_builds_a_source_or_a_header_with_the_problem_s_archives() {
         "../x/driver.cc",
         DRIVER_CC.replace("std::scanf(\"%d%d\", &a, &b);", "a = 2, b = 3;"),
     );
-    project.shell("tar -cf a.pbm/public.tar -C ../x add.hh program.cc; tar -cf a.pbm/private.tar -C ../x driver.cc");
+    project.shell(
+        "tar -cf a.pbm/public.tar -C ../x add.hh program.cc; \
+         tar -cf a.pbm/private.tar -C ../x driver.cc",
+    );
     project
         .write(
             "a.pbm/solution.cc",
@@ -176,7 +179,8 @@ fn another_source_s_limit_follows_from_the_setter_s_solution() {
 #[test]
 fn turtle_draws_with_no_display_and_a_missing_module_gives_its_command() {
     needs!("python3 -c 'import venv'");
-    let (project, png) = (Project::empty(), Image::filled(2, 2, WHITE).png(RGB));
+    let project = Project::empty();
+    let png = Image::filled(2, 2, WHITE).png(RGB);
     project
         .write("P11111_en/sample.inp", "")
         .write("P11111_en/sample.cor", &png)
@@ -274,7 +278,8 @@ fn a_fault_in_the_handler_is_told_whichever_source_is_named() {
 #[test]
 fn calls_saved_as_utf_16_are_recognised_too() {
     needs!("python3 --version");
-    let (project, text) = (Project::empty(), "\u{feff}print(add(2, 3))\r\n");
+    let project = Project::empty();
+    let text = "\u{feff}print(add(2, 3))\r\n";
     let bytes: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     project
         .download("P11111_en")

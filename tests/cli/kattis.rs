@@ -19,7 +19,7 @@ fn package(metadata: &str, cases: &str) -> Project {
     for (name, outcome) in cases.split(' ').map(|case| case.split_once('=').unwrap()) {
         let code = [("AC", "echo 1"), ("WA", "echo 0"), ("RE", "exit 1")]
             .into_iter()
-            .find(|it| it.0 == outcome);
+            .find(|(known, _)| *known == outcome);
         project
             .write(&format!("data/{name}.in"), code.unwrap().1)
             .write(&format!("data/{name}.ans"), "1\n");
@@ -328,7 +328,8 @@ fn included_files_join_a_submission_and_replace_its_own() {
 fn an_included_grader_starts_the_program_and_an_included_library_does_not() {
     needs!("javac -version", "python3 --version");
     let project = package("limits: { time_limit: 10 }", "secret/1=AC");
-    let grader = "public class grader { public static void main(String[] x) { System.out.println(task.one()); } }";
+    let grader = "public class grader { public static void main(String[] x) { \
+                  System.out.println(task.one()); } }";
     project
         .write("include/java/grader.java", grader)
         .write("include/python3/grader.py", "import task\nprint(task.N)");
@@ -380,7 +381,8 @@ fn check_runs_the_input_validators_with_each_group_s_arguments() {
 
 #[test]
 fn an_import_keeps_the_scores() {
-    let (origin, project) = (subtasks("RE"), Project::empty());
+    let origin = subtasks("RE");
+    let project = Project::empty();
     origin
         .write("include/default/one.txt", "1\n")
         .write("data/secret/a/1.in", "cat one.txt");

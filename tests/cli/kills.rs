@@ -1,4 +1,4 @@
-//! After `kill -9` at any point of a command that writes cases, the next command finds the old ones or the new ones.
+//! After `kill -9` during a change to the cases, the next command finds the old ones or the new.
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeMap;

@@ -100,8 +100,16 @@ fn problem(url: &str, name: &str, samples: &[[&str; 2]]) -> Value {
         .map(|[input, output]| json!({ "input": input, "output": output }))
         .collect();
     json!({
-        "name": name, "group": "A round", "url": url, "timeLimit": 1500, "memoryLimit": 256, "interactive": false,
-        "tests": tests, "testType": "single", "input": { "type": "stdin" }, "output": { "type": "stdout" },
+        "name": name,
+        "group": "A round",
+        "url": url,
+        "timeLimit": 1500,
+        "memoryLimit": 256,
+        "interactive": false,
+        "tests": tests,
+        "testType": "single",
+        "input": { "type": "stdin" },
+        "output": { "type": "stdout" },
         "batch": { "id": name, "size": 1 },
     })
 }
@@ -152,7 +160,7 @@ fn a_contest_is_played_into_an_empty_folder_and_judged() {
     }
     let first = &settings(&project)["1850a"];
     assert_eq!(
-        [&first["time-limit"], &first["memory-limit"]].map(|it| it.as_str().unwrap()),
+        [&first["time-limit"], &first["memory-limit"]].map(|limit| limit.as_str().unwrap()),
         ["1.5s", "256MiB"]
     );
     assert_eq!(
@@ -312,7 +320,8 @@ fn a_hostile_name_stays_text_inside_the_workspace() {
 fn what_a_web_page_could_send_is_refused() {
     let project = with_a_template();
     let listener = Listener::start(&project, "");
-    let (before, body) = (project.snapshot(), sum("A").to_string());
+    let before = project.snapshot();
+    let body = sum("A").to_string();
     for (headers, wanted) in [
         (format!("{HEADERS}Origin: https://example.org\r\n"), 403),
         (format!("{HEADERS}Origin: http://localhost:8000\r\n"), 403),
@@ -384,9 +393,9 @@ fn stalled_clients_are_dropped_and_hold_up_nobody() {
         .map(|text| listener.connect(text))
         .collect();
     listener.send(&sum("A"));
-    stalled
-        .into_iter()
-        .for_each(|stream| assert_eq!(status(stream), 408));
+    for stream in stalled {
+        assert_eq!(status(stream), 408);
+    }
     signal(&listener.judge.id().to_string(), "INT");
     assert_eq!(listener.judge.wait().unwrap().code(), Some(130));
 }

@@ -10,12 +10,15 @@ const OLD_LOCK: &str = "version = 3\n\n[[package]]\nname = \"euler\"\nversion = 
 fn collection() -> Project {
     let project = Project::empty();
     let build = r#"fn main() {
-        let code = format!("const DATA: &str = \"{}/data.txt\";", std::env::var("CARGO_MANIFEST_DIR").unwrap());
+        let folder = std::env::var("CARGO_MANIFEST_DIR").unwrap();
+        let code = format!("const DATA: &str = \"{folder}/data.txt\";");
         std::fs::write(std::env::var("OUT_DIR").unwrap() + "/data.rs", code).unwrap();
     }"#;
     let library = r#"include!(concat!(env!("OUT_DIR"), "/data.rs"));
         pub fn generated() -> String { std::fs::read_to_string(DATA).unwrap() }
-        pub fn direct() -> String { std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/data.txt")).unwrap() }"#;
+        pub fn direct() -> String {
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/data.txt")).unwrap()
+        }"#;
     project
         .write("answers.txt", "1. 5\n2. 5\n")
         .write(
@@ -49,8 +52,9 @@ fn collection() -> Project {
 fn an_absent_or_old_lock_file_stays_so() {
     let project = collection();
     for lock in [None, Some(OLD_LOCK)] {
-        lock.into_iter()
-            .for_each(|lock| _ = project.write("Cargo.lock", lock));
+        if let Some(lock) = lock {
+            project.write("Cargo.lock", lock);
+        }
         let before = project.snapshot();
         project.run("").gives("p001.rs:AC p002.rs:AC");
         assert!(project.snapshot() == before);
@@ -83,7 +87,8 @@ fn a_read_only_checkout_is_judged() {
     }
     let project = collection();
     fs::create_dir(project.outside("cache")).unwrap();
-    let script = "mount --bind . . && mount -o remount,ro,bind \"$PWD\" && cd \"$PWD\" && ! touch x && judge";
+    let script = "mount --bind . . && mount -o remount,ro,bind \"$PWD\" && cd \"$PWD\" && \
+                  ! touch x && judge";
     let command = format!(
         "XDG_CACHE_HOME='{}' unshare -Urm sh -c '{script}'",
         project.outside("cache")

@@ -50,11 +50,11 @@ fn nothing_survives_a_supervisor_that_is_killed() {
         .shell(script)
         .exits(2)
         .says("the supervisor process was lost");
-    let (survivors, spared) = (
-        project.survivors(),
-        signal(project.read("../bystander").trim(), "KILL"),
-    );
-    survivors.iter().for_each(|pid| _ = signal(pid, "KILL"));
+    let survivors = project.survivors();
+    let spared = signal(project.read("../bystander").trim(), "KILL");
+    for pid in &survivors {
+        signal(pid, "KILL");
+    }
     assert_eq!((survivors, spared), (vec![], true));
 }
 
@@ -75,7 +75,8 @@ fn a_killed_supervisor_is_je_in_a_container_too() {
 #[test]
 fn stopping_the_judge_during_an_interaction_causes_no_tle() {
     let project = Project::empty();
-    let (pids, go) = (project.outside("pids"), project.outside("go"));
+    let pids = project.outside("pids");
+    let go = project.outside("go");
     project.write(
         "problems/p/s.sh",
         format!("echo $$ >> {pids}; until [ -e {go} ]; do sleep 0.02; done\n{BISECT}"),

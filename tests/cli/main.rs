@@ -1,4 +1,4 @@
-//! Tests through the real binary, each on a throwaway project. One file for each feature.
+//! Tests through the real binary, each on a throwaway project. One module for each feature.
 
 #[macro_use]
 mod project;
@@ -19,6 +19,7 @@ mod crashes;
 mod crate_modules;
 mod data_files;
 mod debug;
+mod debug_log;
 mod encodings;
 mod finding;
 mod formats;
@@ -48,9 +49,9 @@ mod parts;
 mod precompiled;
 mod reports;
 mod running;
+mod same_verdicts;
 mod sandbox;
 mod sandbox_builds;
-mod sandbox_temporary;
 mod scoring;
 mod settings;
 mod stress;

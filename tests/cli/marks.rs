@@ -35,7 +35,8 @@ fn a_package_that_is_installed_later_gives_the_true_marks() {
     };
     grade().says("0 of 2 submissions accepted");
     grade().says("2 unchanged");
-    let install = "cd ../home/.venv; echo '#define N 5' > include/c/tools.h; cd lib/*/site-packages; echo N = 5 > tools.py";
+    let install = "cd ../home/.venv; echo '#define N 5' > include/c/tools.h; \
+                   cd lib/*/site-packages; echo N = 5 > tools.py";
     project.shell(install).exits(0);
     grade().says("2 of 2 submissions accepted");
 }
@@ -51,7 +52,8 @@ fn a_result_that_met_a_limit_or_a_kill_is_never_reused() {
         .write("../class/cat/p.sh", "kill -9 $$")
         .write("../class/dan/p.slow", "")
         .write("../class/eve/p.sh", "echo 6");
-    let language = "[languages.slow]\nextensions = ['slow']\nbuild = ['sh', '-c', 'case $0 in *slow) sleep 99; esac', '{source}']";
+    let language = "[languages.slow]\nextensions = ['slow']\n\
+                    build = ['sh', '-c', 'case $0 in *slow) sleep 99; esac', '{source}']";
     project.write(
         "judge.toml",
         format!("build-time-limit = 2\n{language}\n[defaults]\ntime-limit = 0.2\noutput-limit = 1"),
@@ -98,7 +100,8 @@ fn nobody_is_graded_where_the_sandbox_s_rules_have_no_effect() {
 
     needs_a_sandbox!();
     let project = course("p.sh", ADD_SH);
-    // As on a 9p mount, the kernel seems to take each rule. The filter holds for this thread and what it starts.
+    // As on a 9p mount, the kernel seems to take each rule.
+    // The filter holds for this thread and what it starts.
     let rules = [(libc::SYS_landlock_add_rule, Vec::new())].into();
     let architecture = std::env::consts::ARCH.try_into().unwrap();
     let filter = SeccompFilter::new(

@@ -18,7 +18,8 @@ fn the_entry_is_the_first_of_its_names() {
     let project = with(&[
         (
             "a",
-            "pub fn sol() -> u8 { 0 } pub fn run() -> u8 { 0 } pub fn solution(input: &str) -> i64 { SUM }",
+            "pub fn sol() -> u8 { 0 } pub fn run() -> u8 { 0 } \
+             pub fn solution(input: &str) -> i64 { SUM }",
         ),
         ("b", "pub fn sol() -> u8 { 0 } pub fn answer() -> u8 { 5 }"),
         (
@@ -27,7 +28,8 @@ fn the_entry_is_the_first_of_its_names() {
         ),
         (
             "reads",
-            "pub fn run() { let input = std::io::read_to_string(std::io::stdin()).unwrap(); println!(\"{}\", SUM) }",
+            "pub fn run() { let input = std::io::read_to_string(std::io::stdin()).unwrap(); \
+             println!(\"{}\", SUM) }",
         ),
     ]);
     let before = project.snapshot();
@@ -60,7 +62,8 @@ fn an_error_or_none_or_a_panic_is_re_with_its_message() {
     let project = with(&[
         (
             "debug",
-            "#[derive(Debug)] pub struct Odd(u8); pub fn solve() -> Result<u8, Odd> { Err(Odd(7)) }",
+            "#[derive(Debug)] pub struct Odd(u8); pub fn solve() -> Result<u8, Odd> { \
+             Err(Odd(7)) }",
         ),
         (
             "display",
@@ -141,7 +144,8 @@ fn the_entry_setting_is_an_expression_in_the_module_s_scope() {
 #[test]
 fn a_module_finds_the_files_beside_it_and_is_rebuilt_when_they_change() {
     for is_observed in [true, false] {
-        let code = "mod lib { pub mod two; }\npub fn solve() -> usize { lib::two::TWO + include_str!(\"../_data\").len() }";
+        let code = "mod lib { pub mod two; }\n\
+                    pub fn solve() -> usize { lib::two::TWO + include_str!(\"../_data\").len() }";
         let mut project = with(&[("solution", code)]);
         project.is_observed = is_observed;
         project
@@ -211,13 +215,19 @@ fn a_new_problem_is_a_module_that_uses_the_library_and_has_its_tests_run() {
 fn a_target_with_no_main_is_a_module_too() {
     let project = with(&[("solution", "pub fn solve() -> u8 { problems::FIVE }")]);
     project.write("problems/src/lib.rs", "pub const FIVE: u8 = 5;");
-    let manifest = "[package]\nname = 'problems'\nedition = '2024'\n[workspace]\n[[bin]]\nname = 'p'\npath = 'p/solution.rs'\n";
+    let manifest = "[package]\nname = 'problems'\nedition = '2024'\n[workspace]\n[[bin]]\n\
+                    name = 'p'\npath = 'p/solution.rs'\n";
     project
         .write("problems/Cargo.toml", manifest)
         .run("")
         .is("AC");
     // Cargo's copy of the library is damaged, and the module must be built against it again.
-    project.shell("find .judge -name '*.rlib' -o -name '*.rmeta' | while read file; do echo x > $file; done").exits(0);
+    project
+        .shell(
+            "find .judge -name '*.rlib' -o -name '*.rmeta' | while read file; do echo x > $file; \
+             done",
+        )
+        .exits(0);
     project
         .write(
             "problems/p/other.rs",
@@ -230,7 +240,8 @@ fn a_target_with_no_main_is_a_module_too() {
 #[test]
 fn an_edited_module_needs_no_cargo_and_never_meets_an_old_library() {
     let project = with(&[("target", "fn main() { println!(\"{}\", problems::N) }")]);
-    let manifest = "[package]\nname = 'problems'\nedition = '2024'\n[workspace]\n[[bin]]\nname = 'p'\npath = 'p/target.rs'\n";
+    let manifest = "[package]\nname = 'problems'\nedition = '2024'\n[workspace]\n[[bin]]\n\
+                    name = 'p'\npath = 'p/target.rs'\n";
     let library =
         |value: &str| project.write("problems/src/lib.rs", format!("pub const N: u8 = {value};"));
     let calls = project.outside("calls");
@@ -286,7 +297,8 @@ fn the_library_builds_with_none_of_the_judge_s_code() {
     project
         .copy_in(format!("{REPOSITORY}/problems/src"), "src")
         .copy_in(format!("{REPOSITORY}/Cargo.lock"), "Cargo.lock");
-    let manifest = "[package]\nname = 'problems'\nedition = '2021'\n[dependencies]\ncsscolorparser = '0.9'\npng = '0.18'\n";
+    let manifest = "[package]\nname = 'problems'\nedition = '2021'\n[dependencies]\n\
+                    csscolorparser = '0.9'\npng = '0.18'\n";
     project
         .write("Cargo.toml", manifest)
         .shell("cargo check --offline --target-dir target")

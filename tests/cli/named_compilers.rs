@@ -3,7 +3,8 @@
 use crate::formats::{ADD_CC, DRIVER_CC};
 use crate::project::Project;
 
-const SHELLS: &str = "[compilers.five]\nlanguage = 'sh'\nenv = { N = '5' }\n[compilers.six]\nlanguage = 'sh'\nenv = { N = '6' }";
+const SHELLS: &str = "[compilers.five]\nlanguage = 'sh'\nenv = { N = '5' }\n[compilers.six]\n\
+                      language = 'sh'\nenv = { N = '6' }";
 
 #[test]
 fn the_flag_beats_the_problem_which_beats_the_defaults() {
@@ -138,7 +139,9 @@ fn under_p1_only_the_solution_s_own_warnings_count() {
 #[test]
 fn jutge_s_cpp_has_its_macros_its_standard_and_untied_streams() {
     needs!("g++ --version");
-    let code = "#include <iostream>\nint main() { std::cout << _JUDGE_ << NDEBUG << __cplusplus / 100 << !std::cin.tie() << '\\n'; }";
+    let code = "#include <iostream>\n\
+                int main() { std::cout << _JUDGE_ << NDEBUG << __cplusplus / 100 << \
+                !std::cin.tie() << '\\n'; }";
     let project = Project::with("s.cc", code);
     project
         .case("p/1", "", "1120171\n")

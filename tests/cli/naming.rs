@@ -121,7 +121,8 @@ fn a_setting_gives_any_other_naming() {
             .write(&format!("{cases}/data/a1.txt"), "5");
         project.write(
             "judge.toml",
-            "[problems.p]\ncase-names = { input = 'data/q{name}.txt', expected = 'data/a{name}.txt' }",
+            "[problems.p]\n\
+             case-names = { input = 'data/q{name}.txt', expected = 'data/a{name}.txt' }",
         );
         project
             .judge_with_input("add p big --answer 3", "1 2")

@@ -6,16 +6,31 @@ use crate::project::Project;
 use crate::reports::mixed;
 use crate::schema;
 
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-/// The browser prints the page once it has loaded, which an open frame delays until the steps are done.
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run \
+                     --disable-background-networking --disable-component-update --disable-sync";
+/// The browser prints the page once it has loaded, which an open frame delays until the steps are
+/// done.
 const PROBE: &str = r#"<iframe id="held"></iframe><script>
 const [seen, one] = [[], (selector) => document.querySelector(selector)];
-const until = async (test) => { while (!test()) await new Promise((resolve) => setTimeout(resolve, 10)); };
+const until = async (test) => {
+  while (!test()) await new Promise((resolve) => setTimeout(resolve, 10));
+};
 const shown = (selector) => all(`${selector}:not([hidden])`).length;
-const filter = (text) => { byId("filter").value = text; byId("filter").dispatchEvent(new Event("input", { bubbles: true })); };
-const navigate = (action) => new Promise((resolve) => { addEventListener("hashchange", resolve, { once: true }); action(); });
+const filter = (text) => {
+  byId("filter").value = text;
+  byId("filter").dispatchEvent(new Event("input", { bubbles: true }));
+};
+const navigate = (action) => new Promise((resolve) => {
+  addEventListener("hashchange", resolve, { once: true });
+  action();
+});
 const readout = () => one("output")?.textContent;
-const press = async (key) => { const old = readout(); one(`.steps [value=${key}]`).click(); await until(() => readout() !== old); seen.push(readout()); };
+const press = async (key) => {
+  const old = readout();
+  one(`.steps [value=${key}]`).click();
+  await until(() => readout() !== old);
+  seen.push(readout());
+};
 byId("held").contentDocument.open();
 (async () => { STEPS })().catch((error) => seen.push(error)).then(() => {
   document.title = seen.join(" | ");
@@ -31,13 +46,14 @@ fn browse(project: &Project, steps: &str) -> Vec<String> {
         project.read("r.html") + &PROBE.replace("STEPS", steps),
     );
     let output = project.shell(&format!(
-        "TMPDIR=$PWD chromium {FLAGS} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile \
-         --timeout=120000 --dump-dom \"file://$PWD/probe.html\""
+        "TMPDIR=$PWD chromium {FLAGS} $([ $(id -u) = 0 ] && \
+         echo --no-sandbox) --user-data-dir=profile --timeout=120000 --dump-dom \
+         \"file://$PWD/probe.html\""
     ));
     output
         .stdout
         .split(['<', '>'])
-        .skip_while(|it| *it != "title")
+        .skip_while(|part| *part != "title")
         .nth(1)
         .unwrap()
         .split(" | ")
@@ -128,7 +144,9 @@ fn every_red_cell_leads_to_a_card_and_the_filter_follows_the_history() {
     needs!("chromium --version");
     let project = Project::with("tree.sh", "echo 0");
     project.write("problems/p/x.sh", "exit 3");
-    (2..=8).for_each(|number| _ = project.case(&format!("p/{number} b"), "", "5\n"));
+    for number in 2..=8 {
+        project.case(&format!("p/{number} b"), "", "5\n");
+    }
     let steps = "filter('re'); seen.push(shown('.row'), one('.row:not([hidden]) a').textContent);
         await navigate(() => all('.row:not([hidden]) .cells a').at(-1).click());
         seen.push(one('.current .message').textContent, one('.current pre').textContent);
@@ -140,6 +158,7 @@ fn every_red_cell_leads_to_a_card_and_the_filter_follows_the_history() {
         seen.push(byId('filter').value, shown('.row'));";
     assert_eq!(
         browse(&project, steps).join("; "),
-        "1; problems/p/x.sh; exited with code 3; judge run p/x.sh --case '8 b'; problems/p/tree.sh on 1; tree 7; 1"
+        "1; problems/p/x.sh; exited with code 3; judge run p/x.sh --case '8 b'; \
+         problems/p/tree.sh on 1; tree 7; 1"
     );
 }

@@ -71,10 +71,8 @@ fn any_other_source_with_no_main_joins_the_program_and_is_named() {
             "problems/p/spare.c",
             "int min(int a, int b) { return a < b ? a : b; }",
         );
-    let (report, named) = (
-        project.run("--html r.html"),
-        "with called.c, data.c, spare.c, inside.c",
-    );
+    let report = project.run("--html r.html");
+    let named = "with called.c, data.c, spare.c, inside.c";
     report.gives("ann.c:AC").says(named);
     assert_eq!(report.solutions()[0]["parts"][0], "problems/p/called.c");
     assert!(project.read("r.html").contains(named));
@@ -144,10 +142,8 @@ fn every_binary_of_a_problem_s_own_crate_is_a_solution() {
 
 #[test]
 fn new_and_import_never_nest_a_crate_in_a_crate() {
-    let (own, five) = (
-        "[package]\nname = 'p'\nedition = '2021'\n",
-        "fn main() { println!(\"5\") }",
-    );
+    let own = "[package]\nname = 'p'\nedition = '2021'\n";
+    let five = "fn main() { println!(\"5\") }";
     let project = Project::with("src/main.rs", five);
     project
         .write("problems/p/Cargo.toml", own)
@@ -221,8 +217,10 @@ fn problems_that_share_a_folder_get_their_own_cases() {
 #[test]
 fn a_solution_never_stands_in_for_one_of_python_s_own_modules() {
     needs!("python3 -V");
-    let code = "import os, queue, random, sys, shared\nassert __name__ == '__main__' and sys.argv == [__file__]\n\
-                assert 'JUDGE_HIDDEN_FILES' not in os.environ\nprint(queue.Queue().qsize() + random.randint(5, 5))";
+    let code = "import os, queue, random, sys, shared\n\
+                assert __name__ == '__main__' and sys.argv == [__file__]\n\
+                assert 'JUDGE_HIDDEN_FILES' not in os.environ\n\
+                print(queue.Queue().qsize() + random.randint(5, 5))";
     let project = Project::empty();
     for id in ["queue", "bisect", "other"] {
         project
@@ -248,7 +246,8 @@ fn a_solution_never_stands_in_for_one_of_java_s_own_classes() {
     needs!("javac -version");
     let class = |name: &str, body: &str| {
         format!(
-            "import java.util.*; public class {name} {{ public static void main(String[] a) {{ {body} System.out.println(5); }} }}"
+            "import java.util.*; public class {name} {{ public static void main(String[] a) {{ \
+             {body} System.out.println(5); }} }}"
         )
     };
     let project = Project::with("Queue.java", &class("Queue", ""));

@@ -59,10 +59,8 @@ impl Image {
     /// All those that lose nothing of this image.
     pub fn encodings(&self) -> Vec<Encoding> {
         let all = |test: fn(&Pixel) -> bool| self.pixels.iter().all(test);
-        let (grey, opaque) = (
-            all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]),
-            all(|pixel| pixel[3] == 0xffff),
-        );
+        let grey = all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]);
+        let opaque = all(|pixel| pixel[3] == 0xffff);
         let shallow = all(|pixel| pixel.iter().all(|sample| sample % 257 == 0));
         let colors = [
             (ColorType::Rgba, true),
@@ -95,28 +93,27 @@ impl Image {
 
     pub fn png(&self, encoding: Encoding) -> Vec<u8> {
         let height = self.pixels.len() / self.width;
-        let (mut palette, mut data) = (Vec::new(), Vec::new());
-        for &[left, top, across, down] in if encoding.interlaced {
+        let mut palette = Vec::new();
+        let mut data = Vec::new();
+        let passes = if encoding.interlaced {
             &ADAM7[..]
         } else {
             &[[0, 0, 1, 1]]
-        } {
-            for row in self
-                .pixels
-                .chunks(self.width)
-                .skip(top)
-                .step_by(down)
-                .filter(|_| left < self.width)
-            {
+        };
+        for &[left, top, across, down] in passes {
+            if left >= self.width {
+                continue;
+            }
+            for row in self.pixels.chunks(self.width).skip(top).step_by(down) {
                 data.push(0);
-                row.iter()
-                    .skip(left)
-                    .step_by(across)
-                    .for_each(|pixel| encoding.write(pixel, &mut palette, &mut data));
+                for pixel in row.iter().skip(left).step_by(across) {
+                    encoding.write(pixel, &mut palette, &mut data);
+                }
             }
         }
         let mut info = png::Info::with_size(self.width as u32, height as u32);
-        (info.color_type, info.interlaced) = (encoding.color, encoding.interlaced);
+        info.color_type = encoding.color;
+        info.interlaced = encoding.interlaced;
         info.bit_depth = if encoding.deep {
             BitDepth::Sixteen
         } else {

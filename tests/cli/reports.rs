@@ -7,7 +7,10 @@ use crate::pngs::{BLACK, Image, RGB, WHITE};
 use crate::project::{ADD_SH, Output, Project};
 use crate::schema;
 
-const HOSTILE: &str = r"printf '\033[2J\000 ]]> <script>alert(1)</script> \357\277\276\n::error::x\n##[error]y\n```\n# @all | [a](b)\n'";
+const HOSTILE: &str = concat!(
+    r"printf '\033[2J\000 ]]> <script>alert(1)</script> \357\277\276\n",
+    r"::error::x\n##[error]y\n```\n# @all | [a](b)\n'"
+);
 
 /// One solution of each kind of outcome.
 pub fn mixed() -> Project {
@@ -31,7 +34,10 @@ pub fn mixed() -> Project {
     let groups = "groups = [{ name = 'one', cases = '1', points = 2.5 }]";
     project.write(
         "judge.toml",
-        format!("[problems.q]\ngolf = true\nexpect = {{ 'meant.sh' = 'RE' }}\n{groups}\n[problems.z]\nskip = true"),
+        format!(
+            "[problems.q]\ngolf = true\nexpect = {{ 'meant.sh' = 'RE' }}\n{groups}\n[problems.z]\n\
+             skip = true"
+        ),
     );
     project
 }
@@ -51,13 +57,15 @@ fn without_measurements(mut report: Value) -> Value {
             fields.retain(|name, _| {
                 !["cpu_ms", "wall_ms", "memory_kib", "elapsed_ms"].contains(&name.as_str())
             });
-            fields
-                .values_mut()
-                .for_each(|value| *value = without_measurements(value.take()));
+            for value in fields.values_mut() {
+                *value = without_measurements(value.take());
+            }
         }
-        Value::Array(items) => items
-            .iter_mut()
-            .for_each(|value| *value = without_measurements(value.take())),
+        Value::Array(items) => {
+            for value in items {
+                *value = without_measurements(value.take());
+            }
+        }
         _ => {}
     }
     report
@@ -87,8 +95,25 @@ fn json_follows_its_schema_and_does_not_depend_on_the_jobs() {
 
 #[test]
 fn a_report_with_only_the_first_format_s_core_fields_opens() {
-    let case = json!({ "name": "1", "verdict": "WA", "cpu_ms": 0.6, "wall_ms": 0.9, "memory_kib": 1900, "cached": false, "message": "line 1: expected 2, got 3" });
-    let solution = json!({ "name": "s.rs", "path": "problems/v/s.rs", "verdict": "WA", "expected": ["AC"], "message": null, "points": null, "bytes": 2210, "cases": [case] });
+    let case = json!({
+        "name": "1",
+        "verdict": "WA",
+        "cpu_ms": 0.6,
+        "wall_ms": 0.9,
+        "memory_kib": 1900,
+        "cached": false,
+        "message": "line 1: expected 2, got 3",
+    });
+    let solution = json!({
+        "name": "s.rs",
+        "path": "problems/v/s.rs",
+        "verdict": "WA",
+        "expected": ["AC"],
+        "message": null,
+        "points": null,
+        "bytes": 2210,
+        "cases": [case],
+    });
     let report =
         json!({ "schema": 1, "ok": false, "problems": [{ "id": "v", "solutions": [solution] }] });
     Project::empty()
@@ -140,8 +165,9 @@ fn what_a_solution_prints_is_inert_everywhere() {
         .lines()
         .filter(|line| line.trim_start().starts_with("::"))
         .collect();
+    let start = "::error file=root/problems/p/<b>|`x.sh,line=1,";
     assert!(
-        matches!(commands[..], [only] if only.starts_with("::error file=root/problems/p/<b>|`x.sh,line=1,")),
+        matches!(commands[..], [only] if only.starts_with(start)),
         "{commands:?}"
     );
 
@@ -173,7 +199,10 @@ fn github_gets_annotations_and_a_summary_that_explains() {
     let (output, summary) = on_github(&mixed(), "");
     output
         .says("::error file=root/problems/q/ce.sh,line=2,")
-        .says("::error file=root/problems/q/wa.sh,line=1,title=WA problems/q/wa.sh on 2::line 1: expected 2, got 5");
+        .says(
+            "::error file=root/problems/q/wa.sh,line=1,title=WA problems/q/wa.sh on 2::line 1: \
+             expected 2, got 5",
+        );
     for wanted in [
         "| ✅ | AC | ` problems/q/ac.sh ` | 2/2 |",
         "first at (7, 9): expected white #ffffff, got black #000000",
@@ -265,7 +294,13 @@ fn a_shard_builds_only_what_it_runs() {
 #[test]
 fn a_missing_repeated_or_foreign_shard_is_refused() {
     let project = Project::with("a.sh", ADD_SH);
-    project.write("problems/p/b.sh", ADD_SH).shell("judge --shard 1/2 --json 1 && judge --shard 2/2 --json 2 && judge --shard 2/3 --json third && judge --json whole").exits(0);
+    project
+        .write("problems/p/b.sh", ADD_SH)
+        .shell(
+            "judge --shard 1/2 --json 1 && judge --shard 2/2 --json 2 && \
+             judge --shard 2/3 --json third && judge --json whole",
+        )
+        .exits(0);
     project
         .write("problems/p/a.sh", "echo 5")
         .judge("--shard 2/2 --json later")

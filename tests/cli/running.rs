@@ -64,9 +64,12 @@ fn cases_that_crowd_each_other_still_pass() {
     needs!("gcc --version");
     let project = Project::with(
         "s.c",
-        "#include <stdio.h>\n#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 2); puts(\"5\"); }",
+        "#include <stdio.h>\n#include <time.h>\n\
+         int main() { while (clock() < CLOCKS_PER_SEC / 2); puts(\"5\"); }",
     );
-    (2..=8).for_each(|number| _ = project.case(&format!("p/{number}"), "", "5\n"));
+    for number in 2..=8 {
+        project.case(&format!("p/{number}"), "", "5\n");
+    }
     project.run("-j 8 --time-limit 1").is("AC");
 }
 
@@ -120,7 +123,10 @@ fn a_child_left_behind_is_not_waited_for_and_does_not_survive() {
 #[test]
 fn touching_too_much_memory_is_mle_wherever_it_is() {
     needs!("gcc --version");
-    let start = "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n#include <sys/wait.h>\nvoid touch(volatile char *p, int mib) { for (long i = 0; i < (long)mib << 20; i += 4096) p[i] = 1; }\n";
+    let start = "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n\
+                 #include <sys/wait.h>\n\
+                 void touch(volatile char *p, int mib) { for (long i = 0; i < (long)mib << 20; \
+                 i += 4096) p[i] = 1; }\n";
     let project = Project::with(
         "heap.c",
         &format!("{start}int main() {{ touch(malloc(400 << 20), 400); puts(\"5\"); }}"),
@@ -132,7 +138,8 @@ fn touching_too_much_memory_is_mle_wherever_it_is() {
     project.write(
         "problems/p/child.c",
         format!(
-            "{start}int main() {{ if (!fork()) {{ touch(malloc(400 << 20), 400); return 0; }} wait(0); puts(\"5\"); }}"
+            "{start}int main() {{ if (!fork()) {{ touch(malloc(400 << 20), 400); return 0; }} \
+             wait(0); puts(\"5\"); }}"
         ),
     );
     project.write(
@@ -159,15 +166,27 @@ fn endless_allocation_is_stopped_near_the_limit() {
 #[test]
 fn memory_that_is_reserved_or_shared_is_not_used() {
     needs!("gcc --version");
-    let start = "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\n#include <sys/mman.h>\nvoid hold(long mib) { memset(mmap(0, 4L << 30, 3, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0), 1, mib << 20); }\n";
+    let start = "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\n\
+                 #include <sys/mman.h>\n\
+                 void hold(long mib) { memset(mmap(0, 4L << 30, 3, MAP_PRIVATE | MAP_ANON | \
+                 MAP_NORESERVE, -1, 0), 1, mib << 20); }\n";
     let project = Project::with(
         "reserves.c",
         &format!("{start}int main() {{ hold(5); puts(\"5\"); }}"),
     );
-    project.write("problems/p/forks.c", format!("{start}int main() {{ hold(100); for (int i = 0; i < 4; i++) if (!fork()) pause(); usleep(300000); puts(\"5\"); }}"));
+    project.write(
+        "problems/p/forks.c",
+        format!(
+            "{start}int main() {{ hold(100); for (int i = 0; i < 4; i++) if (!fork()) pause(); \
+             usleep(300000); puts(\"5\"); }}"
+        ),
+    );
     project.write(
         "problems/p/vforks.c",
-        format!("{start}int main() {{ hold(100); if (!vfork()) {{ usleep(300000); _exit(0); }} puts(\"5\"); }}"),
+        format!(
+            "{start}int main() {{ hold(100); if (!vfork()) {{ usleep(300000); _exit(0); }} \
+             puts(\"5\"); }}"
+        ),
     );
     project
         .defaults("memory-limit = 128\ntime-limit = 10")
@@ -237,7 +256,9 @@ fn time_scale_multiplies_the_limit() {
 
 #[test]
 fn deep_recursion_fits_and_endless_recursion_ends() {
-    let code = "fn down(n: u64) -> u64 { if n == 0 { 5 } else { std::hint::black_box(down(std::hint::black_box(n - 1))) } }\nfn main() { println!(\"{}\", down(DEPTH)); }";
+    let code = "fn down(n: u64) -> u64 { if n == 0 { 5 } else { \
+                std::hint::black_box(down(std::hint::black_box(n - 1))) } }\n\
+                fn main() { println!(\"{}\", down(DEPTH)); }";
     let project = Project::with("s.rs", &code.replace("DEPTH", "1_000_000"));
     project
         .defaults("memory-limit = 256\ntime-limit = 10")

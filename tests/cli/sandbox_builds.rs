@@ -1,71 +1,96 @@
 //! Compilers in the sandbox: every language works there, and no build reads what a run could not.
 
-use crate::project::{Project, REPOSITORY};
+use crate::project::{Project, REPOSITORY, is_available};
 
-/// Each adds its two numbers in a second thread or process.
+/// For each built-in language: a command that shows it to be installed, a file name, and a program.
+/// Each program adds its two numbers in a second thread or process.
 pub const LANGUAGES: [(&str, &str, &str); 13] = [
     ("sh -c :", "s.sh", "read a b; echo $((a + b)) | cat"),
-    ("bash --version", "s.bash", "read a b; cat <(cat <<< $((a + b)))"),
+    (
+        "bash --version",
+        "s.bash",
+        "read a b; cat <(cat <<< $((a + b)))",
+    ),
     (
         "rustc --version",
         "s.rs",
-        "pub fn solve(input: &str) -> i64 { let sum = || input.split_whitespace().map(|it| it.parse::<i64>().unwrap()).sum();
+        "pub fn solve(input: &str) -> i64 { \
+         let sum = || input.split_whitespace().map(|it| it.parse::<i64>().unwrap()).sum();
          std::thread::scope(|scope| scope.spawn(sum).join().unwrap()) }",
     ),
     (
         "gcc --version",
         "s.c",
-        "#include <pthread.h>\n#include <stdio.h>\nvoid *add(void *x) { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\\n\", a + b); return x; }
+        "#include <pthread.h>\n#include <stdio.h>\n\
+         void *add(void *x) { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\\n\", a + b); \
+         return x; }
          int main() { pthread_t t; pthread_create(&t, 0, add, 0); pthread_join(t, 0); }",
     ),
     (
         "g++ --version",
         "s.cc",
-        "#include <iostream>\n#include <thread>\nint main() { std::thread([] { int a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }).join(); }",
+        "#include <iostream>\n#include <thread>\n\
+         int main() { std::thread([] { int a, b; std::cin >> a >> b; \
+         std::cout << a + b << '\\n'; }).join(); }",
     ),
     (
         "python3 --version",
         "s.py",
-        "import threading\nthreading.Thread(target=lambda: print(sum(map(int, open('/dev/stdin').read().split())))).start()",
+        "import threading\n\
+         threading.Thread(target=lambda: \
+         print(sum(map(int, open('/dev/stdin').read().split())))).start()",
     ),
     (
         "javac -version",
         "S.java",
-        "public class S { public static void main(String[] x) { var in = new java.util.Scanner(System.in);
+        "public class S { public static void main(String[] x) { \
+         var in = new java.util.Scanner(System.in);
          new Thread(() -> System.out.println(in.nextInt() + in.nextInt())).start(); } }",
     ),
-    ("kotlinc -version", "s.kt", "fun main() { kotlin.concurrent.thread { println(readln().split(' ').sumOf { it.toInt() }) } }"),
+    (
+        "command -v kotlinc && java -version",
+        "s.kt",
+        "fun main() { kotlin.concurrent.thread { \
+         println(readln().split(' ').sumOf { it.toInt() }) } }",
+    ),
     (
         "mcs --version && mono --version",
         "s.cs",
         "using System; using System.Linq; class S { static void Main() {
-         new System.Threading.Thread(() => Console.WriteLine(Console.ReadLine().Split().Sum(int.Parse))).Start(); } }",
+         new System.Threading.Thread(() => \
+         Console.WriteLine(Console.ReadLine().Split().Sum(int.Parse))).Start(); } }",
     ),
     (
         "node --version",
         "s.js",
-        "require('fs').readFile('/dev/stdin', 'utf8', (_, text) => console.log(text.split(' ').reduce((a, b) => +a + +b)))",
+        "require('fs').readFile('/dev/stdin', 'utf8', (_, text) => \
+         console.log(text.split(' ').reduce((a, b) => +a + +b)))",
     ),
-    ("ruby --version", "s.rb", "Thread.new { puts gets.split.sum(&:to_i) }.join"),
+    (
+        "ruby --version",
+        "s.rb",
+        "Thread.new { puts gets.split.sum(&:to_i) }.join",
+    ),
     (
         "go version",
         "s.go",
-        "package main\nimport \"fmt\"\nfunc main() { sum := make(chan int); go func() { var a, b int; fmt.Scan(&a, &b); sum <- a + b }(); fmt.Println(<-sum) }",
+        "package main\nimport \"fmt\"\n\
+         func main() { sum := make(chan int); go func() { var a, b int; fmt.Scan(&a, &b); \
+         sum <- a + b }(); fmt.Println(<-sum) }",
     ),
     (
         "ghc --version",
         "s.hs",
-        "import Control.Concurrent\nmain = do { v <- newEmptyMVar; forkIO (getLine >>= putMVar v); takeMVar v >>= print . sum . map read . words }",
+        "import Control.Concurrent\n\
+         main = do { v <- newEmptyMVar; forkIO (getLine >>= putMVar v); \
+         takeMVar v >>= print . sum . map read . words }",
     ),
 ];
 
 #[test]
 fn every_built_in_language_works() {
     needs_a_sandbox!();
-    for (_, name, code) in LANGUAGES
-        .iter()
-        .filter(|(need, ..)| crate::project::is_available(need))
-    {
+    for (_, name, code) in LANGUAGES.iter().filter(|(need, ..)| is_available(need)) {
         let project = Project::with(name, code);
         project.write(
             "judge.toml",
@@ -95,7 +120,8 @@ fn an_ordinary_mistake_is_not_blamed_on_the_sandbox() {
         "A.java",
         "class A { public static void main(String[] x) { int a = 1 } }",
     );
-    let code = "class B { public static void main(String[] x) throws Exception { java.nio.channels.Pipe.open(); } }";
+    let code = "class B { public static void main(String[] x) throws Exception { \
+                java.nio.channels.Pipe.open(); } }";
     project
         .write("problems/p/B.java", code)
         .run("--sandbox --time-limit 20")
@@ -149,10 +175,8 @@ fn a_toolchain_in_the_home_works_and_the_rest_of_the_home_stays_closed() {
             "judge.toml",
             "[languages.tally]\nextensions = ['tally']\nrun = ['tally', '{source}']",
         );
-        let (home, path) = (
-            project.outside("home"),
-            format!("{}/{top}/bin:/usr/bin:/bin", project.outside("home")),
-        );
+        let home = project.outside("home");
+        let path = format!("{}/{top}/bin:/usr/bin:/bin", project.outside("home"));
         let run = |args: &str| {
             project.report(project.command(args).env("HOME", &home).env("PATH", &path))
         };
@@ -173,13 +197,21 @@ fn a_compiler_reads_no_answer_and_no_other_solution() {
         .write("problems/p/five.h", "#define FIVE 5")
         .write(
             "problems/p/answer.cc",
-            "#include <cstdio>\nint main() { printf(\"%d\\n\",\n#include \"../../cases/p/1.cor\"\n); }",
+            "#include <cstdio>\nint main() { printf(\"%d\\n\",\n#include \"../../cases/p/1.cor\"\n\
+             ); }",
         )
-        .write("problems/p/answer.rs", "fn main() { print!(\"{}\", include_str!(\"../../cases/p/1.cor\")) }")
-        .write("problems/p/module.rs", "pub fn solve() -> &'static str { include_str!(\"../../cases/p/1.cor\") }")
+        .write(
+            "problems/p/answer.rs",
+            "fn main() { print!(\"{}\", include_str!(\"../../cases/p/1.cor\")) }",
+        )
+        .write(
+            "problems/p/module.rs",
+            "pub fn solve() -> &'static str { include_str!(\"../../cases/p/1.cor\") }",
+        )
         .write(
             "problems/p/copy.cc",
-            "#define main theirs\n#include \"honest.cc\"\n#undef main\nint main() { theirs(); return 0; }",
+            "#define main theirs\n#include \"honest.cc\"\n#undef main\n\
+             int main() { theirs(); return 0; }",
         );
     project.run("").is("AC");
     let report = project.run("--sandbox");
@@ -219,27 +251,23 @@ fn a_source_that_is_a_link_to_a_secret_is_not_followed() {
 fn one_build_cannot_touch_another() {
     needs_a_sandbox!();
     let project = Project::with("a.x", "echo 'echo 5' > \"$1\"");
-    let language = "[languages.x]\nextensions = ['x']\nbuild = ['sh', '{source}', '{exe}']\nrun = ['sh', '{exe}']";
+    let language = "[languages.x]\nextensions = ['x']\nbuild = ['sh', '{source}', '{exe}']\n\
+                    run = ['sh', '{exe}']";
     project.write("judge.toml", language);
     for (flag, verdict) in [("--sandbox", "CE"), ("", "AC")] {
         project.run(&format!("p/a.x {flag}")).is("AC");
-        let others = Vec::from_iter(
-            walkdir::WalkDir::new(project.path(".judge/build"))
-                .into_iter()
-                .flatten(),
-        );
-        let others = others.iter().filter(|entry| entry.file_name() == "program");
-        let spoil: String = others
-            .map(|it| format!("echo 'echo 6' > '{}' && ", it.path().display()))
-            .collect();
+        let mut spoil = String::new();
+        for path in project.paths_in(".judge/build") {
+            if path.ends_with("program") {
+                spoil += &format!("echo 'echo 6' > '{}' && ", path.display());
+            }
+        }
         project.write("problems/p/b.x", spoil + "echo 'echo 5' > \"$1\"");
         project.run(&format!("-j1 {flag} p/b.x")).is(verdict);
-        let programs = walkdir::WalkDir::new(project.path(".judge/build"))
-            .into_iter()
-            .flatten();
-        let is_spoilt = programs
-            .into_iter()
-            .any(|it| std::fs::read(it.path()).is_ok_and(|text| text == b"echo 6\n"));
+        let is_spoilt = project
+            .paths_in(".judge/build")
+            .iter()
+            .any(|path| std::fs::read(path).is_ok_and(|text| text == b"echo 6\n"));
         assert_eq!(is_spoilt, flag.is_empty());
     }
 }
@@ -262,13 +290,8 @@ fn a_crash_still_gets_its_line_and_headers_are_still_precompiled() {
         .run("--sandbox -j1")
         .gives("crash.cc:RE s0.cc:AC s1.cc:AC s2.cc:AC")
         .says("problems/p/crash.cc:4");
-    let made = walkdir::WalkDir::new(project.path(".judge/precompiled"))
-        .into_iter()
-        .flatten();
-    assert!(
-        made.into_iter()
-            .any(|entry| entry.file_name() == "headers.h.gch")
-    );
+    let made = project.paths_in(".judge/precompiled");
+    assert!(made.iter().any(|path| path.ends_with("headers.h.gch")));
 }
 
 #[test]

@@ -23,14 +23,18 @@ impl Schema {
             match keyword.as_str() {
                 "$schema" => assert_eq!(rule, "https://json-schema.org/draft/2020-12/schema"),
                 "title" | "description" | "contentEncoding" => assert!(rule.is_string()),
-                "$defs" | "properties" => rule
-                    .as_object()
-                    .unwrap()
-                    .values()
-                    .for_each(|rules| self.vet(rules)),
+                "$defs" | "properties" => {
+                    for rules in rule.as_object().unwrap().values() {
+                        self.vet(rules);
+                    }
+                }
                 "items" => self.vet(rule),
                 "$ref" => assert!(self.referred(rule).is_object()),
-                "type" => names(rule).for_each(|name| _ = has_type(&Value::Null, name)),
+                "type" => {
+                    for name in names(rule) {
+                        has_type(&Value::Null, name);
+                    }
+                }
                 "required" => assert!(rule.as_array().unwrap().iter().all(Value::is_string)),
                 "enum" => assert!(rule.is_array()),
                 "minimum" => assert!(rule.is_number()),
@@ -113,8 +117,25 @@ fn has_type(value: &Value, name: &str) -> bool {
 
 #[test]
 fn each_kind_of_wrong_report_is_rejected() {
-    let case = json!({ "name": "1", "verdict": "WA", "cpu_ms": 0.6, "wall_ms": 1, "memory_kib": 9, "cached": false, "message": null });
-    let solution = json!({ "name": "s", "path": "s", "verdict": null, "expected": ["AC"], "message": null, "points": null, "bytes": 1, "cases": [case] });
+    let case = json!({
+        "name": "1",
+        "verdict": "WA",
+        "cpu_ms": 0.6,
+        "wall_ms": 1,
+        "memory_kib": 9,
+        "cached": false,
+        "message": null,
+    });
+    let solution = json!({
+        "name": "s",
+        "path": "s",
+        "verdict": null,
+        "expected": ["AC"],
+        "message": null,
+        "points": null,
+        "bytes": 1,
+        "cases": [case],
+    });
     let report =
         json!({ "schema": 1, "ok": false, "problems": [{ "id": "p", "solutions": [solution] }] });
     assert_eq!(errors(&report), [""; 0]);
@@ -133,7 +154,8 @@ fn each_kind_of_wrong_report_is_rejected() {
     ] {
         let mut report = report.clone();
         report.pointer_mut(parent).unwrap()[field] = wrong;
-        let (errors, expected) = (errors(&report), format!("{parent}/{field}: {complaint}"));
+        let errors = errors(&report);
+        let expected = format!("{parent}/{field}: {complaint}");
         assert!(
             matches!(&errors[..], [error] if error.starts_with(&expected)),
             "{expected}: {errors:?}"
@@ -144,7 +166,7 @@ fn each_kind_of_wrong_report_is_rejected() {
 #[test]
 #[should_panic(expected = "unknown keyword `pattern`")]
 fn a_keyword_that_would_go_unchecked_is_refused() {
-    Schema::new(
-        json!({ "$defs": { "unused": { "items": { "properties": { "name": { "pattern": "a" } } } } } }),
-    );
+    Schema::new(json!({
+        "$defs": { "unused": { "items": { "properties": { "name": { "pattern": "a" } } } } }
+    }));
 }

@@ -12,7 +12,8 @@ fn groups_are_all_or_nothing_and_may_overlap() {
         .case("p/big-1", "4 1\n", "5\n")
         .case("p/big-2", "9 9\n", "18\n");
     project.defaults(
-        "groups = [{ name = 'small', cases = '1', points = 45 }, { name = 'all', cases = '*', points = 55 }]",
+        "groups = [{ name = 'small', cases = '1', points = 45 }, { \
+         name = 'all', cases = '*', points = 55 }]",
     );
     let points = |args: &str| {
         project

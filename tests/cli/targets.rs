@@ -58,7 +58,8 @@ fn exec_finds_the_root_and_the_solution_that_run_finds() {
 
 #[test]
 fn exec_finds_the_data_files_and_loses_nothing_that_it_writes() {
-    let code = "cat data/a data/b \"$1\"; echo new > out; echo more >> log; mkdir made; echo deep > made/out; echo x > changed; exit 3";
+    let code = "cat data/a data/b \"$1\"; echo new > out; echo more >> log; mkdir made; \
+                echo deep > made/out; echo x > changed; exit 3";
     let project = Project::with("s.sh", code);
     for (name, content) in [
         ("data/a", "a\n"),

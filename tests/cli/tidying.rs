@@ -105,8 +105,8 @@ fn clean_keeps_only_the_replaced_cases() {
         .into_iter()
         .map(Result::unwrap);
     let left: Vec<_> = left
-        .filter(|it| it.file_type().is_file())
-        .map(|it| fs::read_to_string(it.path()).unwrap())
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| fs::read_to_string(entry.path()).unwrap())
         .collect();
     assert_eq!(left, ["*\n", "5\n"]);
 }
@@ -114,7 +114,8 @@ fn clean_keeps_only_the_replaced_cases() {
 #[test]
 fn nothing_is_removed_while_another_judge_is_at_work() {
     let project = Project::with("s.sh", "");
-    let (pids, go) = (project.outside("pids"), project.outside("go"));
+    let pids = project.outside("pids");
+    let go = project.outside("go");
     project.write(
         "problems/p/s.sh",
         format!("echo $$ >> {pids}; until [ -e {go} ]; do sleep 0.05; done; echo 5"),

@@ -9,7 +9,8 @@ use crate::project::{ADD_SH, Project};
 /// Writes to every path and descriptor that the program has, and beside each path.
 const VANDALISE: &str = r#"
 vandalise() {
-  for path in /dev/stdin /dev/fd/3 /dev/fd/4 /dev/fd/5 /dev/fd/6 /dev/fd/7 /dev/fd/8 /dev/fd/9 "$@" *; do
+  for path in /dev/stdin /dev/fd/3 /dev/fd/4 /dev/fd/5 /dev/fd/6 \
+    /dev/fd/7 /dev/fd/8 /dev/fd/9 "$@" *; do
     case $path in -* | [0-9] | [0-9][0-9]) continue ;; esac
     [ -f "$path" ] || continue
     real=$(readlink -f "$path")
@@ -41,27 +42,43 @@ fn vandals(protocol: &str) -> Project {
         ("$3", "$2", 0)
     };
     let check = format!(
-        "read a b < $1; read want < {answer}; read got < {output}; [ $got = $want -a $got = $((a + b)) ] || exit 9; echo AC"
+        "read a b < $1; read want < {answer}; read got < {output}; \
+         [ $got = $want -a $got = $((a + b)) ] || exit 9; echo AC"
     );
     project
         .defaults(&format!(
-            "time-limit = 30\nchecker = {{ kind = 'external', protocol = '{protocol}', time-limit = 30 }}"
+            "time-limit = 30\n\
+             checker = {{ kind = 'external', protocol = '{protocol}', time-limit = 30 }}"
         ))
         .write("problems/p/second.sh", program(ADD_SH, 0))
         .write("problems/p/checker.sh", program(&check, accepted))
         .write("problems/p/reference.sh", program(ADD_SH, 0))
         .write("problems/p/generator.sh", program("echo $1 $2", 0))
-        .write("problems/p/validator.sh", program("read a b; [ $a -ge 0 ] || exit 1", 0))
+        .write(
+            "problems/p/validator.sh",
+            program("read a b; [ $a -ge 0 ] || exit 1", 0),
+        )
         .write("problems/p/files/data.txt", "mine\n")
-        .case("p/large", format!("4 4\n{}", padding()), format!("8\n{}", padding()))
+        .case(
+            "p/large",
+            format!("4 4\n{}", padding()),
+            format!("8\n{}", padding()),
+        )
         .case("p/windows", "1 1\r\n", "2\r\n")
         .write("problems/talk/solution.sh", program("read n; echo $n", 0))
         .write(
             "problems/talk/interactor.sh",
-            program("read n < $1; echo $n; read m; read want < $2; [ $m = $want ] || exit 43", 42),
+            program(
+                "read n < $1; echo $n; read m; read want < $2; [ $m = $want ] || exit 43",
+                42,
+            ),
         )
         .case("talk/1", "7\n", "7\n")
-        .case("talk/large", format!("8\n{}", padding()), format!("8\n{}", padding()))
+        .case(
+            "talk/large",
+            format!("8\n{}", padding()),
+            format!("8\n{}", padding()),
+        )
         .write("notes.txt", "mine\n");
     project
 }
@@ -98,7 +115,7 @@ fn no_command_that_only_judges_changes_the_tree() {
             let changed: Vec<_> = before
                 .keys()
                 .chain(after.keys())
-                .filter(|it| before.get(*it) != after.get(*it))
+                .filter(|path| before.get(*path) != after.get(*path))
                 .collect();
             assert!(changed.is_empty(), "`judge {command}` changed {changed:?}");
             output.exits(code);
@@ -142,8 +159,8 @@ fn a_testlib_interactor_in_a_package_leaves_the_answer() {
 fn standard_input_can_be_sought_mapped_and_opened_for_writing() {
     needs!("python3 -V");
     let code = "import mmap, os\nsize = os.lseek(0, 0, os.SEEK_END)\nos.lseek(0, 2, os.SEEK_SET)\n\
-                first = mmap.mmap(0, size, prot=mmap.PROT_READ)[:1]\nprint(int(first) + int(os.read(0, 1)))\n\
-                open('/dev/stdin', 'w').write('junk')";
+                first = mmap.mmap(0, size, prot=mmap.PROT_READ)[:1]\n\
+                print(int(first) + int(os.read(0, 1)))\nopen('/dev/stdin', 'w').write('junk')";
     let project = Project::with("s.py", code);
     let before = project
         .case("p/large", format!("4 4\n{}", padding()), "8\n")
@@ -155,7 +172,8 @@ fn standard_input_can_be_sought_mapped_and_opened_for_writing() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_program_has_only_a_copy_of_a_large_case() {
-    let damage = "for file in /dev/stdin \"$@\"; do real=$(readlink -f $file); chmod 0 $file; rm -f \"$real\"; done";
+    let damage = "for file in /dev/stdin \"$@\"; do real=$(readlink -f $file); chmod 0 $file; \
+                  rm -f \"$real\"; done";
     let project = Project::with("s.sh", &format!("{damage}; echo 5"));
     project
         .write("problems/p/checker.sh", format!("{damage} < $1; echo AC"))
@@ -234,7 +252,8 @@ fn a_file_that_appears_during_the_run_is_not_replaced_by_its_report() {
 
 #[test]
 fn only_an_earlier_image_of_differences_is_replaced_by_another() {
-    let (white, project) = (Image::filled(4, 4, WHITE), Project::empty());
+    let white = Image::filled(4, 4, WHITE);
+    let project = Project::empty();
     project
         .write("a.png", white.png(RGB))
         .write("mine.png", white.png(RGB))

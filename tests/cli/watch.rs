@@ -157,7 +157,7 @@ fn a_report_tells_of_every_problem_not_only_of_the_last_round_s() {
             "{} {}",
             report["ok"],
             problems
-                .map(|it| it["solutions"][0]["verdict"].as_str().unwrap())
+                .map(|problem| problem["solutions"][0]["verdict"].as_str().unwrap())
                 .collect::<String>()
         )
     };

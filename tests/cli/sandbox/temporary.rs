@@ -1,4 +1,4 @@
-//! What honest programs do with temporary files, links and processes works in the sandbox, and reaches no other run.
+//! Temporary files, links and processes work in the sandbox, and reach no other run.
 
 use std::fs;
 use std::path::Path;
@@ -10,9 +10,11 @@ import multiprocessing, multiprocessing.pool, concurrent.futures
 from multiprocessing import shared_memory
 if __name__ == '__main__':
     for method in ['fork', 'spawn', 'forkserver']:
-        with multiprocessing.get_context(method).Pool(2) as pool: assert pool.map(abs, [-1, -2]) == [1, 2]
+        with multiprocessing.get_context(method).Pool(2) as pool: assert pool.map(abs, [-1, -2]) \
+        == [1, 2]
     with multiprocessing.pool.ThreadPool(2) as pool: assert pool.map(abs, [-1]) == [1]
-    with concurrent.futures.ProcessPoolExecutor(2) as pool: assert pool.submit(abs, -3).result() == 3
+    with concurrent.futures.ProcessPoolExecutor(2) as pool: assert pool.submit(abs, -3).result() \
+    == 3
     with multiprocessing.Manager() as manager: assert manager.list([4])[0] == 4
     assert multiprocessing.Array('i', [1, 2])[1] == 2
     memory = shared_memory.SharedMemory(create=True, size=8); memory.buf[0] = 5
@@ -27,13 +29,16 @@ const FILES_C: &str = r#"
 #include <sys/stat.h>
 #include <unistd.h>
 int main() {
-    int n; struct stat about; char name[] = "/tmp/judge-test-XXXXXX", folder[] = "/tmp/judge-test-XXXXXX", inner[99];
+    int n; struct stat about;
+    char name[] = "/tmp/judge-test-XXXXXX", folder[] = "/tmp/judge-test-XXXXXX", inner[99];
     FILE *file = tmpfile(); fputs("5", file); rewind(file); assert(fscanf(file, "%d", &n) == 1);
     assert(write(mkstemp(name), "abc", 3) == 3 && !stat(name, &about) && about.st_size == 3);
     assert(!access(name, R_OK) && !chmod(name, 0644) && realpath(name, 0));
     sprintf(inner, "%s/f", mkdtemp(folder));
-    assert(!rename(name, inner) && access(name, F_OK) && fopen(inner, "r") && !remove(inner) && !remove(folder));
-    assert(fopen("own", "w") && !symlink("own", "link") && fopen("link", "r") && !mkfifo("pipe", 0600));
+    assert(!rename(name, inner) && access(name, F_OK) && fopen(inner, "r"));
+    assert(!remove(inner) && !remove(folder));
+    assert(fopen("own", "w") && !symlink("own", "link") && fopen("link", "r"));
+    assert(!mkfifo("pipe", 0600));
     printf("%d\n", n);
 }"#;
 
@@ -69,13 +74,10 @@ fn each_run_has_its_own_and_leaves_nothing_in_the_real_ones() {
     for file in &files {
         let code = format!("[ -e {file} ] && exit 1; cat > {file}; sleep 0.05; cat {file}");
         project.write("problems/p/s.sh", code);
-        (1..=6).for_each(|number| {
-            _ = project.case(
-                &format!("p/{number}"),
-                format!("{number}\n"),
-                format!("{number}\n"),
-            )
-        });
+        for number in 1..=6 {
+            let line = format!("{number}\n");
+            project.case(&format!("p/{number}"), &line, &line);
+        }
         project.run("--sandbox -j3 --time-limit 20").is("AC");
         assert!(!Path::new(file).exists());
     }
@@ -141,7 +143,8 @@ fn the_judge_follows_no_link_that_a_program_made() {
         ),
         (
             format!(
-                "mkdir x; ln -s {outside} x/y; mv x /tmp/judge-test-x; cat /tmp/judge-test-x/y/out.txt"
+                "mkdir x; ln -s {outside} x/y; mv x /tmp/judge-test-x; \
+                 cat /tmp/judge-test-x/y/out.txt"
             ),
             "RE",
         ),
