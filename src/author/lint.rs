@@ -131,7 +131,7 @@ fn graded_group<'a>(problem: &Problem, case: &'a Case) -> Option<&'a str> {
 }
 
 /// Cases are read and validated in parallel.
-fn case_faults(engine: &mut Engine<'_>, problems: &[&Problem]) -> Result<Vec<String>> {
+fn case_faults<'a>(engine: &mut Engine<'a>, problems: &[&'a Problem]) -> Result<Vec<String>> {
     let workspace = engine.workspace;
     let validators = Validators::build(engine, problems)?;
     let mut cases = Vec::new();

@@ -7,6 +7,7 @@ use toml_edit::DocumentMut;
 
 use super::changes::Changes;
 use super::package::MANIFEST;
+use crate::language::rust;
 use crate::model::{Program, Solution};
 use crate::support::{clean, files};
 use crate::workspace::Workspace;
@@ -50,7 +51,7 @@ pub fn new_problem(
     if let Some(neighbour) = &neighbour
         && let Some(program) = neighbour.program()
         && program.main.extension() == path.extension()
-        && let Some(manifest) = program.family().cargo_manifest(program, &workspace.root)
+        && let Some(manifest) = rust::cargo_manifest(program, &workspace.root)
     {
         let text = renumbered_manifest(&clean::read_settings(&manifest)?, neighbour.number, number);
         changes.create(neighbour.counterpart(workspace, &manifest, number), text?);

@@ -14,8 +14,8 @@ use super::runnable::Placeholders;
 use super::toolchain::{self, Toolchain};
 use super::{Builder, Failure, check_finished, decoded, depfile, diagnostics, included, origins};
 use crate::inputs::{Aspect, Inputs};
-use crate::language::Staged;
-use crate::language::rust::entry::Entry;
+use crate::language::rust::entry::EntryPoint;
+use crate::language::{Staged, rust};
 use crate::model::Program;
 use crate::process::{Command, Job, Outcome, Refusal, Right, Supervisor};
 use crate::sandbox::Permit;
@@ -40,7 +40,7 @@ struct Compilation<'a> {
     /// Where the compiler runs.
     work_folder: &'a Path,
     staged: Staged,
-    entry: Option<Entry>,
+    entry: Option<EntryPoint>,
     mirror: Mirror,
 }
 
@@ -80,22 +80,27 @@ pub fn compile(
     }
     let program = &*included::as_built(own, folder);
     let program = &*decoded::as_built(program, folder, root);
-    let mut staged = family.stage(program, folder).map_err(unstaged)?;
-    copies.append(&mut staged.copies);
+    let mut staged = family.staging.stage(program, folder).map_err(unstaged)?;
+    copies.extend(
+        staged
+            .copies
+            .drain(..)
+            .map(|it: crate::language::SourceCopy| (it.path, it.original)),
+    );
     origins::note_copies(&copies, folder, root)?;
     if program.language.build.is_empty() {
         return Ok(());
     }
 
-    let package = family.package(own, root);
+    let package = family.staging.package_folder(own, root);
     let work_folder = match program.language.has_custom_build {
-        false if family.uses_its_working_folder() => folder,
+        false if family.uses_working_folder => folder,
         // A failed assertion prints its file's path, which is long for a copy.
         false if program.included.is_some() && program.is_linkable() => program.folder(),
         // A user's own command may name files from the root.
         _ => package.unwrap_or(root),
     };
-    let entry = family.entry(program);
+    let entry = rust::entry_point(program);
     let mut mirror = Mirror::of(supervisor)?;
     if let Some(entry) = &entry {
         mirror.add_main(&program.main, entry)?;
@@ -188,6 +193,7 @@ impl Compilation<'_> {
             && self
                 .program
                 .family()
+                .staging
                 .may_mistake_a_neighbour(self.program, solutions)
         {
             let places = plain.places.clone().without_neighbours();
@@ -252,7 +258,7 @@ impl Compilation<'_> {
             let mut headers = self
                 .program
                 .sources()
-                .flat_map(|source| self.program.family().includes(source));
+                .flat_map(|source| self.program.family().syntax.includes(source));
             return headers
                 .any(|header| header.with_added_extension(PRECOMPILED_EXTENSION).exists());
         }
@@ -343,7 +349,7 @@ impl Compilation<'_> {
         inputs: &mut Inputs,
     ) {
         let (disk, outcome) = (&self.builder.disk, &attempt.outcome);
-        let looked_up = if own.family().uses_only_what_it_opens() {
+        let looked_up = if own.family().uses_only_opened_files {
             Aspect::Presence
         } else {
             Aspect::Content

@@ -32,9 +32,7 @@ pub fn stage(
             && permit.is_none_or(|permit| permit.may_read(file))
             && is_utf_16(file)
     };
-    let headers = program
-        .sources()
-        .flat_map(|source| program.family().includes(source));
+    let headers = program.headers();
     let own = program
         .sources()
         .chain(program.parts())

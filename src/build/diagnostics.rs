@@ -67,7 +67,7 @@ pub fn failure(
     {
         return Failure::Judge(visible::brief(line.trim(), 1000));
     }
-    if let Some(why) = program.family().foreign_dialect(program, output) {
+    if let Some(why) = program.family().advice.foreign_dialect(program, output) {
         return Failure::Dialect(why.into());
     }
     let output = links::resolved_in(output);
@@ -131,9 +131,7 @@ pub fn failure(
     {
         return Failure::killed(&visible::brief(line.trim(), 200));
     }
-    let mut hints = program
-        .family()
-        .build_hints(&output, program, package.is_some());
+    let mut hints = program.family().advice.hints(program, &output, package);
     hints.extend(encoding_hint(program, &output, location.as_ref(), root));
     let refusal = sandbox::hint(refusals, is_sandboxed.then_some(output.as_bytes()), root);
     hints.extend(refusal.clone());

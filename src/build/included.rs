@@ -88,7 +88,7 @@ fn own_files(program: &Program, top: &Path) -> impl Iterator<Item = (PathBuf, Pa
         |file: &PathBuf| file.parent() == Some(program.folder()) && name(program).is_none();
     let headers = program
         .sources()
-        .flat_map(|source| program.family().includes(source))
+        .flat_map(|source| program.family().syntax.includes(source))
         .filter(is_beside);
     let others = headers
         .chain(program.others.clone())
@@ -134,12 +134,15 @@ pub fn as_built<'a>(program: &'a Program, folder: &Path) -> Cow<'a, Program> {
             .iter()
             .any(|layer| layer.join(files::relative(file, &top)).is_file());
         let family = program.family();
-        let uses =
-            |user: &Path, used: &Path| family.may_use(&source::read(user), &files::stem_of(used));
+        let uses = |user: &Path, used: &Path| {
+            family
+                .syntax
+                .may_use(&source::read(user), &files::stem_of(used))
+        };
         is_the_problems
-            && family.has_main(file)
+            && family.syntax.has_main(file)
             && !uses(&own, file)
-            && (uses(file, &own) || !family.has_main(&own))
+            && (uses(file, &own) || !family.syntax.has_main(&own))
     };
     let main = sources
         .iter()
@@ -148,7 +151,7 @@ pub fn as_built<'a>(program: &'a Program, folder: &Path) -> Cow<'a, Program> {
         .or(fallback)
         .unwrap_or(&own)
         .clone();
-    sources.retain(|source| *source != main && program.family().takes_all_sources());
+    sources.retain(|source| *source != main && program.family().takes_all_sources);
     Cow::Owned(Program {
         main,
         others: sources,

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::depfile::Depfile;
-use crate::language::rust::entry::{self, Entry};
+use crate::language::rust::entry::{self, EntryPoint};
 use crate::language::source;
 use crate::process::{Right, Supervisor};
 use crate::sandbox::Permit;
@@ -72,7 +72,7 @@ impl Mirror {
     }
 
     /// Makes a program of a module.
-    pub fn add_main(&mut self, module: &Path, entry: &Entry) -> io::Result<()> {
+    pub fn add_main(&mut self, module: &Path, entry: &EntryPoint) -> io::Result<()> {
         let generated = entry::file_of(module);
         self.replace(&generated, &entry.as_main())?;
         self.replace(

@@ -27,6 +27,7 @@ use self::precompiled::Precompiled;
 pub use self::runnable::Runnable;
 use self::toolchain::{Toolchain, Toolchains};
 use crate::inputs::{Disk, Inputs};
+use crate::language::rust;
 use crate::model::{Detail, Profile, Program, Size, Time};
 use crate::process::{Outcome, Stop, Supervisor};
 use crate::sandbox::Permit;
@@ -294,10 +295,7 @@ impl Builder {
     /// The nearest one.
     fn manifest_of(&self, program: &Program) -> Result<Option<Arc<Manifest>>, Failure> {
         let root = &self.disk.root;
-        let Some(path) = program
-            .family()
-            .cargo_manifest(program, root)
-            .filter(|_| program.included.is_none())
+        let Some(path) = rust::cargo_manifest(program, root).filter(|_| program.included.is_none())
         else {
             return Ok(None);
         };

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::{Builder, cache, cargo};
+use crate::language::rust;
 use crate::model::Program;
 use crate::store::{Entry, prune};
 use crate::support::files;
@@ -34,7 +35,7 @@ impl Builder {
             files::entries(self.disk.store.plain_path(Entry::Cargo)).collect();
         for program in programs {
             if !homes.is_empty()
-                && let Some(manifest) = program.family().cargo_manifest(program, &self.disk.root)
+                && let Some(manifest) = rust::cargo_manifest(program, &self.disk.root)
             {
                 for program in [*program].into_iter().chain(&program.with_checks()) {
                     homes.remove(&cargo::home_of(&manifest, program, &self.disk));

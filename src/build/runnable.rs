@@ -9,6 +9,7 @@ use super::origins::Origins;
 use super::toolchain::{Tool, Toolchain};
 use super::{Builder, decoded, included};
 use crate::inputs::{Aspect, Disk, Inputs};
+use crate::language::rust;
 use crate::model::{DataPlace, Included, Language, Limits, Profile, Program};
 use crate::process::{Command, Reads, Right};
 use crate::sandbox::Permit;
@@ -79,7 +80,7 @@ impl Builder {
             .filter(|names| !names.is_empty());
         let (root, manifest) = (
             &self.disk.root,
-            program.family().cargo_manifest(program, &self.disk.root),
+            rust::cargo_manifest(program, &self.disk.root),
         );
         let origins = Origins {
             root: root.clone(),
@@ -94,10 +95,10 @@ impl Builder {
         let program = &*included::as_built(program, folder);
         let program = &*decoded::as_built(program, folder, root);
         let (family, language) = (program.family(), program.language.clone());
-        let launcher = family.launcher(program, folder, hidden.is_some());
+        let launcher = family.runtime.launcher(program, folder, hidden.as_slice());
         let places = Placeholders::new(program, root, folder).with_main(launcher);
         let extra = self.extra_variables.get(language.name.clone(), || {
-            family.extra_variable(&mut self.disk.files())
+            family.runtime.extra_variable(&mut self.disk.files())
         });
         let extras = extra
             .into_iter()
@@ -116,7 +117,11 @@ impl Builder {
         );
         env.retain(|name, _| language.env.keys().all(|own| name != own.as_str()));
         env.extend(extras.map(|(name, value)| (name.into(), places.fill(value, None))));
-        if let Some((name, modules)) = family.drawing_modules(folder).filter(|_| program.may_draw) {
+        if let Some((name, modules)) = family
+            .runtime
+            .drawing_modules(folder)
+            .filter(|_| program.may_draw)
+        {
             let rest = env
                 .remove(OsStr::new(name))
                 .or_else(|| Some(places.fill(language.env.get(name)?, None)));
@@ -143,7 +148,7 @@ impl Builder {
             return Vec::from_iter(has_data.then(|| build_folder.join(included::FOLDER)));
         }
         let root = &self.disk.root;
-        let manifest = program.family().cargo_manifest(program, root);
+        let manifest = rust::cargo_manifest(program, root);
         let home = manifest
             .as_deref()
             .and_then(Path::parent)
@@ -252,7 +257,7 @@ impl Placeholders {
             dir: dir.to_owned(),
             folder: program.folder().to_owned(),
             root: root.to_owned(),
-            class: program.family().main_class(program),
+            class: program.family().runtime.main_class(program),
             checks_overflow: program.profile == Profile::Judge,
             language: program.language.clone(),
         }
@@ -302,7 +307,7 @@ impl Placeholders {
             self.extras
                 .iter()
                 .chain(&self.sources)
-                .flat_map(|source| self.language.family().source_arguments(source))
+                .flat_map(|source| self.language.family().staging.source_arguments(source))
         };
         let expand = |word: &String| {
             if word == "{sources}" {

@@ -116,8 +116,15 @@ impl Toolchains {
             .iter()
             .chain(&interpreter)
             .map(|tool| tool.path.as_path());
-        let permit = sandbox
-            .map(|sandbox| sandbox.for_tools(tools, &program.family().belongings(program, root)));
+        let permit = sandbox.map(|sandbox| {
+            sandbox.for_tools(
+                tools,
+                &program
+                    .family()
+                    .installation
+                    .settings_and_packages(program, root),
+            )
+        });
         Ok(Toolchain {
             compiler,
             interpreter,
@@ -129,7 +136,7 @@ impl Toolchains {
 
 /// On `PATH`, or from the root if the name has a slash.
 pub fn find(name: &str, program: &Program, root: &Path) -> Result<PathBuf, Failure> {
-    let mut folders = program.family().tool_folders(program, root);
+    let mut folders = program.family().installation.tool_folders(program, root);
     folders.extend(std::env::split_paths(
         &std::env::var_os("PATH").unwrap_or_default(),
     ));
@@ -235,7 +242,7 @@ fn probe(mut path: PathBuf, language: &Language, disk: &Disk, supervisor: &mut S
             .unwrap_or_default()
     };
     // A version manager's wrapper would add its own start-up to every case, and would not see the root's settings.
-    if let Some(arguments) = language.family().unwrapping_arguments(&path) {
+    if let Some(arguments) = language.family().installation.real_path_arguments(&path) {
         let answer = ask(&path, arguments);
         let real = PathBuf::from(String::from_utf8_lossy(&answer).trim_end());
         path = if real.is_absolute() && real.is_file() {
@@ -260,6 +267,7 @@ fn probe(mut path: PathBuf, language: &Language, disk: &Disk, supervisor: &mut S
     hasher.part(files::shown(&path, root));
     let library = language
         .family()
+        .installation
         .library_arguments()
         .map(|arguments| ask(&path, arguments))
         .unwrap_or_default();

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{Builder, toolchain};
+use crate::language::rust;
 use crate::model::Program;
 use crate::process::{Command, Right, Supervisor};
 use crate::store::Entry;
@@ -20,10 +21,13 @@ const FLAGS: [&str; 4] = [
 impl Builder {
     /// `None` if the program needs none, or it cannot be built. That costs only the line of a stack overflow.
     pub(super) fn tracer(&self, program: &Program, supervisor: &mut Supervisor) -> Option<PathBuf> {
-        let code = program
-            .family()
-            .tracer()
-            .filter(|_| program.language.is_checked)?;
+        if !cfg!(target_os = "linux")
+            || !rust::is_rust(&program.language)
+            || !program.language.is_checked
+        {
+            return None;
+        }
+        let code = rust::TRACER;
         let home = self.disk.store.plain_path(Entry::Tracer);
         let library = home.join(format!("{}.so", Digest::of(code)));
         let mut build = || {

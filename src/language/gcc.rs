@@ -1,6 +1,8 @@
 //! What is safe to assume of a C or C++ build, in order to shorten it. In doubt, nothing is.
 
-use crate::model::Language;
+use super::c::CPP_FAMILY;
+use super::source;
+use crate::model::{Language, Program};
 
 /// Options that name no file, and do not change where a header is found.
 const PLAIN_OPTIONS: [&str; 13] = [
@@ -32,8 +34,22 @@ const PLAIN_WORDS: [&str; 11] = [
     "-w",
 ];
 
+/// The headers that may be compiled ahead of the program.
+/// `None` when its build must run just as it is.
+pub fn precompilable_headers(program: &Program) -> Option<Vec<String>> {
+    let language = &program.language;
+    if language.family.as_deref() != Some(CPP_FAMILY.name) || !is_plain(language) {
+        return None;
+    }
+    // A precompiled header would reach every source of the build.
+    if !program.others.is_empty() {
+        return Some(Vec::new());
+    }
+    Some(leading_headers(&source::read(&program.main)))
+}
+
 /// Whether the command compiles its sources and nothing else, in the same way wherever they lie.
-pub fn is_plain(language: &Language) -> bool {
+fn is_plain(language: &Language) -> bool {
     let command = language.build_command();
     let is_plain_option = |word: &str| {
         PLAIN_OPTIONS.iter().any(|start| word.starts_with(start))
@@ -49,7 +65,7 @@ pub fn is_plain(language: &Language) -> bool {
 }
 
 /// The headers in angle brackets that the code includes before it does anything else.
-pub fn leading_headers(mut code: &str) -> Vec<String> {
+fn leading_headers(mut code: &str) -> Vec<String> {
     let mut names = Vec::new();
     while let Some((name, rest)) = after_comments(code).and_then(include) {
         names.push(name.to_owned());

@@ -1,24 +1,34 @@
-use std::io;
-use std::path::{Path, PathBuf};
+//! JavaScript, as Node runs it.
 
-use super::{Family, Staged};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::family::{Family, Installation, Staged, Staging, in_folders_above};
 use crate::model::Program;
 
+pub const FAMILY: Family = Family {
+    name: "javascript",
+    installation: &JavaScript,
+    staging: &JavaScript,
+    ..Family::PLAIN
+};
+
+const CHECK_MODULES: &str = include_str!("check_modules.cjs");
 /// Node queues what a pipe cannot take at once, and `process.exit` drops the queue.
 const PRELUDE: &str = "process.stdout._handle?.setBlocking?.(true);\n";
 
-pub struct JavaScript;
+struct JavaScript;
 
-impl Family for JavaScript {
-    fn belongings(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
-        program.around(root, &["package.json", "node_modules"])
+impl Installation for JavaScript {
+    fn settings_and_packages(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
+        in_folders_above(program, root, &["package.json", "node_modules"])
     }
+}
 
-    fn stage(&self, _program: &Program, folder: &Path) -> io::Result<Staged> {
-        std::fs::write(
-            folder.join("check_modules.cjs"),
-            include_str!("check_modules.cjs"),
-        )?;
-        std::fs::write(folder.join("prelude.cjs"), PRELUDE).map(|()| Staged::default())
+impl Staging for JavaScript {
+    fn stage(&self, _program: &Program, build_folder: &Path) -> io::Result<Staged> {
+        fs::write(build_folder.join("check_modules.cjs"), CHECK_MODULES)?;
+        fs::write(build_folder.join("prelude.cjs"), PRELUDE)?;
+        Ok(Staged::default())
     }
 }

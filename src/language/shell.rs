@@ -1,18 +1,26 @@
+//! Shell scripts, whose first line may ask for Bash.
+
 use std::path::Path;
 
-use super::Family;
+use super::family::{Family, Syntax};
 use crate::support::files;
 
-pub struct Shell;
+pub const FAMILY: Family = Family {
+    name: "shell",
+    syntax: &Shell,
+    ..Family::PLAIN
+};
 
-impl Family for Shell {
+struct Shell;
+
+impl Syntax for Shell {
     fn real_extension(&self, script: &Path) -> Option<&'static str> {
         let (start, _) = files::read_start(script, 64).ok()?;
         let start = String::from_utf8_lossy(&start);
-        start
-            .lines()
-            .next()
-            .filter(|line| line.starts_with("#!") && line.contains("bash"))
-            .map(|_| "bash")
+        let first_line = start.lines().next()?;
+        if first_line.starts_with("#!") && first_line.contains("bash") {
+            return Some("bash");
+        }
+        None
     }
 }

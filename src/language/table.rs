@@ -85,6 +85,7 @@ impl Languages {
         Some(
             language
                 .family()
+                .syntax
                 .real_extension(source)
                 .and_then(by_extension)
                 .unwrap_or(language)

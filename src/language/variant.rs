@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use super::{FAMILIES, placeholders};
+use super::families::{self, FAMILIES};
+use super::placeholders;
 use crate::model::{Checks, Language, Wrapper};
 use crate::support::words;
 
@@ -70,16 +71,11 @@ impl Variant {
         if (has_flags || has_debug_flags) && language.build.is_empty() {
             bail!("{subject} has `flags`, but no `build` command to add them to");
         }
-        let families = FAMILIES.map(|(name, _)| name);
-        if let Some(family) = language
-            .family
-            .as_deref()
-            .filter(|family| !families.contains(family))
+        if let Some(family) = &language.family
+            && families::named(family).is_none()
         {
-            bail!(
-                "unknown family `{family}`{}",
-                words::nearest(family, families)
-            );
+            let names = FAMILIES.iter().map(|known| known.name);
+            bail!("unknown family `{family}`{}", words::nearest(family, names));
         }
         if language.run.is_empty() || (language.build.is_empty() && language.run[0] == "{exe}") {
             bail!("{subject} needs a `run` command, or a `build` command that writes {{exe}}");

@@ -182,7 +182,7 @@ impl Sandbox {
         let of_driver = program
             .driver
             .iter()
-            .flat_map(|driver| program.family().includes(driver));
+            .flat_map(|driver| program.family().syntax.includes(driver));
         let own = program
             .sources()
             .chain(program.parts())

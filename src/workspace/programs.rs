@@ -155,7 +155,7 @@ impl Linked {
             } else {
                 joined.others.push(part.main.clone());
             }
-            if part.family().link_rank() > joined.family().link_rank() {
+            if part.family().link_rank > joined.family().link_rank {
                 joined.language = part.language.clone();
             }
         }
@@ -171,7 +171,7 @@ pub fn flaw(program: &Program, siblings: &[Program]) -> Option<Flaw> {
         .map(|other| &*other.main)
         .filter(|other| *other != program.main)
         .collect();
-    program.family().flaw(&program.main, &neighbours)
+    program.family().syntax.flaw(&program.main, &neighbours)
 }
 
 /// A folder of sources that is one program.
@@ -197,7 +197,11 @@ pub fn of_folder(folder: &Folder, languages: &Languages) -> Result<Program, Stri
     let is_imported = |program: &Program| {
         let name = files::stem_of(&program.main);
         sources.iter().any(|other| {
-            other != program && other.family().imports(&source::read(&other.main), &name)
+            other != program
+                && other
+                    .family()
+                    .syntax
+                    .imports(&source::read(&other.main), &name)
         })
     };
     let whole: Vec<_> = sources
@@ -221,7 +225,7 @@ pub fn of_folder(folder: &Folder, languages: &Languages) -> Result<Program, Stri
     let included = main.includes();
     let alike = sources
         .iter()
-        .filter(|other| main.family().takes_all_sources() && other.language == main.language);
+        .filter(|other| main.family().takes_all_sources && other.language == main.language);
     let others = alike.filter(|other| *other != main && !included.contains(&other.main));
     let (others, own_folder) = (
         others.map(|other| other.main.clone()).collect(),

@@ -73,8 +73,12 @@ impl Setup<'_> {
             .map(|call| call.replace("{stem}", &files::stem_of(&program.main)));
         program.profile = self.policy.profile;
         program.data_place = self.policy.data_place;
-        program.may_draw =
-            program.family().drawing_modules(self.folder).is_some() && self.may_draw();
+        program.may_draw = program
+            .family()
+            .runtime
+            .drawing_modules(self.folder)
+            .is_some()
+            && self.may_draw();
         program.language = self
             .compiler_for(&program.language.name)
             .unwrap_or(&program.language)
@@ -96,7 +100,7 @@ impl Setup<'_> {
             .verdicts
             .is_some_and(|verdicts| verdicts != VerdictSet::Jutge);
         match is_for_kattis
-            .then(|| program.family().foreign_dialect(&program, ""))
+            .then(|| program.family().advice.foreign_dialect(&program, ""))
             .flatten()
         {
             Some(why) => Err(Obstacle::Skipped(why.into())),
@@ -217,7 +221,7 @@ impl Setup<'_> {
 
 /// Whether the input is code that calls the program's functions.
 pub fn calls_into(input: &Path, program: &Program) -> bool {
-    let Some(functions) = program.family().functions() else {
+    let Some(functions) = program.family().functions else {
         return false;
     };
     let start = start_of(input);

@@ -230,7 +230,7 @@ fn with_drivers(sources: Vec<Program>) -> impl Iterator<Item = Entry> {
 pub(super) fn with_driver(solution: Program, drivers: &[Program]) -> Result<Program, Obstacle> {
     let (name, extension) = (&solution.language.name, files::extension_of(&solution.main));
     match drivers.iter().find(|driver| driver.language.name == *name) {
-        _ if solution.family().functions().is_none() => Err(Obstacle::Skipped(format!(
+        _ if solution.family().functions.is_none() => Err(Obstacle::Skipped(format!(
             "function problems are supported in C, C++, Java and Python, not {name}"
         ))),
         Some(driver) => Ok(Program {

@@ -208,7 +208,7 @@ pub fn waiting_drivers(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
         .iter()
         .filter(|solution| solution.on_request)
         .flat_map(|solution| &solution.program);
-    let drivable = templates.filter(|program| program.family().functions().is_some());
+    let drivable = templates.filter(|program| program.family().functions.is_some());
     drivable.filter_map(|program| {
         program
             .appended_main()
@@ -267,13 +267,17 @@ fn parts_of(program: &Program, surroundings: &Surroundings<'_>) -> Vec<PathBuf> 
     let family = program.family();
 
     let mut parts: Vec<_> = program.sources().cloned().collect();
-    parts.extend(program.sources().flat_map(|file| family.includes(file)));
+    parts.extend(
+        program
+            .sources()
+            .flat_map(|file| family.syntax.includes(file)),
+    );
     let mut next = 0;
     while let Some(code) = parts.get(next).map(|part| source::read(part)) {
         next += 1;
         for path in surroundings.mentioned_in(&code, program.folder()) {
             if may_be_a_module(&path)
-                && family.may_use(&code, &files::stem_of(&path))
+                && family.syntax.may_use(&code, &files::stem_of(&path))
                 && used.insert(path.clone())
             {
                 parts.extend(files::own_files(&path));

@@ -19,7 +19,10 @@ impl Package<'_> {
         let sandbox = disk.sandbox.as_ref()?;
         let tools = ["cargo", "rustc"]
             .map(|name| toolchain::find(name, program, &disk.root).unwrap_or_default());
-        let mut belongings = program.family().belongings(program, &disk.root);
+        let mut belongings = program
+            .family()
+            .installation
+            .settings_and_packages(program, &disk.root);
         belongings.extend(self.settings_files());
         belongings.extend(
             cargo_home()

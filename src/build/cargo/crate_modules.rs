@@ -14,7 +14,7 @@ use crate::build::Failure;
 use crate::build::cache::CacheEntry;
 use crate::build::mirror::Mirror;
 use crate::build::runnable::EXECUTABLE;
-use crate::language::rust::entry::{self, Entry};
+use crate::language::rust::entry::{self, EntryPoint};
 use crate::language::rust::items;
 use crate::language::source;
 use crate::model::Program;
@@ -36,7 +36,7 @@ struct Module<'a> {
     index: usize,
     program: &'a Program,
     /// The error says what it lacks.
-    entry: Result<Entry, String>,
+    entry: Result<EntryPoint, String>,
 }
 
 /// What lasts from one run of the compiler to the next.
@@ -57,7 +57,7 @@ impl CrateBuild<'_> {
         let module = |&(index, program): &super::Job<'a>| Module {
             index,
             program,
-            entry: Entry::of(program, &source::read(&program.main)),
+            entry: EntryPoint::of(program, &source::read(&program.main)),
         };
         let modules: Vec<_> = jobs.iter().map(module).collect();
         let mut progress = Progress::default();

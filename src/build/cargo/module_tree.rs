@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::language::rust::Rust;
-use crate::language::{Family, source};
+use crate::language::rust::items;
+use crate::language::source;
 use crate::support::digest::Digest;
 use crate::support::files;
 
@@ -48,7 +48,7 @@ pub fn has_children(file: &Path, root: &Path) -> bool {
 
 pub fn declares(file: &Path, module: &str) -> bool {
     let code = source::read(file);
-    code.contains(module) && Rust.imports(&code, module)
+    code.contains(module) && items::declares_module(&code, module)
 }
 
 impl Adoptions {

@@ -12,6 +12,7 @@ use crate::build::cache::CacheEntry;
 use crate::build::depfile::Depfile;
 use crate::build::mirror::Mirror;
 use crate::build::runnable::EXECUTABLE;
+use crate::language::rust;
 use crate::language::source;
 use crate::model::{Profile, Program};
 use crate::process::{Right, Supervisor};
@@ -111,7 +112,7 @@ impl Package<'_> {
         targets: &[Target],
         supervisor: &mut Supervisor,
     ) -> Result<Product, Failure> {
-        let (entry, mut mirror) = (program.family().entry(program), Mirror::of(supervisor)?);
+        let (entry, mut mirror) = (rust::entry_point(program), Mirror::of(supervisor)?);
         match &entry {
             Some(entry) => mirror.add_main(&program.main, entry)?,
             None => mirror.replace(&program.main, &source::read(&program.main))?,

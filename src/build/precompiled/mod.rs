@@ -14,6 +14,7 @@ use super::Builder;
 use super::cache::CacheEntry;
 use super::toolchain::{self, Toolchain};
 use crate::inputs::Inputs;
+use crate::language::gcc;
 use crate::model::Program;
 use crate::process::{Right, Supervisor};
 use crate::sandbox::Permit;
@@ -77,10 +78,7 @@ impl Builder {
     /// Call it for each program that is about to be built, so that the first of many can compile their headers.
     pub(super) fn foresee(&self, program: &Program) {
         if program.is_linkable() && !CacheEntry::of(program, &self.disk).has_been_built() {
-            let headers = program
-                .family()
-                .leading_headers(program)
-                .unwrap_or_default();
+            let headers = gcc::precompilable_headers(program).unwrap_or_default();
             self.precompiled.demand.foresee(&program.language, &headers);
         }
     }
@@ -95,7 +93,7 @@ impl Builder {
         supervisor: &mut Supervisor,
     ) -> Option<Shortcuts> {
         let compiler = &toolchain.compiler.as_ref().filter(|tool| tool.is_gnu)?.path;
-        let mut headers = program.family().leading_headers(program)?;
+        let mut headers = gcc::precompilable_headers(program)?;
         // One of the user's own files might then stand in for a system's header.
         let is_set = |name: &str| {
             program.language.env.contains_key(name) || std::env::var_os(name).is_some()

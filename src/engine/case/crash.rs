@@ -154,7 +154,7 @@ pub fn explain(finding: &mut Finding, outcome: &Outcome, program: &Runnable, lim
     let hint = program
         .interpreter
         .as_ref()
-        .and_then(|path| program.language.family().run_hint(&stderr, path));
+        .and_then(|path| program.language.family().runtime.run_hint(&stderr, path));
     hint.into_iter()
         .for_each(|hint| finding.detail().hints.push(hint));
     // The kernel kills a program whose arrays it cannot make room for, before its first line.

@@ -105,7 +105,11 @@ fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> 
             hasher.value(&(&*program.language, &program.entry));
             let sources = program.sources().chain(&program.driver);
             found.extend(sources.flat_map(|source| {
-                [vec![source.clone()], program.family().includes(source)].concat()
+                [
+                    vec![source.clone()],
+                    program.family().syntax.includes(source),
+                ]
+                .concat()
             }));
             found.extend(
                 program

@@ -24,14 +24,14 @@ const CONSTRUCTORS: &str = if cfg!(target_os = "macos") {
     ".init_array"
 };
 
-pub struct Entry {
+pub struct EntryPoint {
     /// A Rust expression.
     call: String,
     /// Where its function is, if the module has it.
     line: usize,
 }
 
-impl Entry {
+impl EntryPoint {
     /// The error says what the module lacks.
     pub fn of(program: &Program, code: &str) -> Result<Self, String> {
         let functions: Vec<_> = items::parse(code)
@@ -179,7 +179,8 @@ mod tests {
     use super::*;
 
     fn call(code: &str) -> Result<String, String> {
-        Entry::of(&Program::new("a.rs".into(), Default::default()), code).map(|entry| entry.call)
+        EntryPoint::of(&Program::new("a.rs".into(), Default::default()), code)
+            .map(|entry| entry.call)
     }
 
     #[test]

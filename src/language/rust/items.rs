@@ -27,6 +27,14 @@ pub fn defines_main(code: &str) -> bool {
     parse(code).is_none_or(|items| items.iter().any(|item| is_main(item) || may_make_it(item)))
 }
 
+/// Whether the code has the line `mod NAME;`, which brings in a file.
+pub fn declares_module(code: &str, name: &str) -> bool {
+    parse(code).iter().flatten().any(|item| match item {
+        Item::Mod(module) => module.content.is_none() && module.ident == name,
+        _ => false,
+    })
+}
+
 /// Whether its brackets, strings and comments are closed, and its last item ends.
 pub fn is_finished(code: &str) -> bool {
     let Ok(tokens) = code.parse::<TokenStream>() else {
@@ -215,5 +223,11 @@ mod tests {
             without_items_at(code, &places).unwrap(),
             "              \n/// é\nfn main() {\n}       "
         );
+    }
+
+    #[test]
+    fn only_a_mod_line_imports_a_file() {
+        assert!(declares_module("pub(crate) mod helper;", "helper"));
+        assert!(!declares_module("mod helper {}", "helper"));
     }
 }

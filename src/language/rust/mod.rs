@@ -1,102 +1,121 @@
+//! Rust. Only Rust has Cargo packages and solution modules, so their builds call this directly.
+
 pub mod entry;
 pub mod items;
 
 use std::path::{Path, PathBuf};
 
-use syn::Item;
-
-use self::entry::Entry;
-use super::{Family, source};
-use crate::model::{Profile, Program};
+use self::entry::EntryPoint;
+use super::family::{BuildAdvice, Family, Installation, Syntax, in_folders_above};
+use super::source;
+use crate::model::{Language, Profile, Program};
 use crate::support::files;
+
+pub const FAMILY: Family = Family {
+    name: "rust",
+    syntax: &Rust,
+    installation: &Rust,
+    advice: &Rust,
+    ..Family::PLAIN
+};
 
 /// The compiler's code for a program with no `main`.
 pub const NO_MAIN: &str = "E0601";
+/// The source of a library that makes a program print a backtrace when it aborts.
+pub const TRACER: &str = include_str!("tracer.rs.txt");
 
-pub struct Rust;
+pub fn is_rust(language: &Language) -> bool {
+    language.family.as_deref() == Some(FAMILY.name)
+}
 
-impl Family for Rust {
+/// A quick look for a `main`, or for a module's entry point.
+pub fn may_have_entry(file: &Path) -> bool {
+    let code = source::read(file);
+    let mut names = entry::NAMES.iter();
+    names.any(|name| code.contains(&format!("fn {name}("))) || items::defines_main(&code)
+}
+
+/// How to call the program, if it is a solution module.
+pub fn entry_point(program: &Program) -> Option<EntryPoint> {
+    if !is_rust(&program.language) {
+        return None;
+    }
+    let code = source::read(&program.main);
+    if items::defines_main(&code) {
+        return None;
+    }
+    EntryPoint::of(program, &code).ok()
+}
+
+/// The nearest manifest, which may have the program among its targets.
+pub fn cargo_manifest(program: &Program, root: &Path) -> Option<PathBuf> {
+    // A named compiler has its own command, which Cargo would not run.
+    if !is_rust(&program.language) || program.language.compiler.is_some() {
+        return None;
+    }
+    program
+        .folders_within(root)
+        .map(|folder| folder.join("Cargo.toml"))
+        .find(|path| path.is_file())
+}
+
+struct Rust;
+
+impl Syntax for Rust {
     fn has_main(&self, file: &Path) -> bool {
         items::defines_main(&source::read(file))
     }
 
-    fn may_have_entry(&self, file: &Path) -> Option<bool> {
-        let code = source::read(file);
-        Some(
-            entry::NAMES
-                .iter()
-                .any(|name| code.contains(&format!("fn {name}(")))
-                || items::defines_main(&code),
-        )
-    }
-
     fn imports(&self, code: &str, module: &str) -> bool {
-        let is_it = |item: &Item| matches!(item, Item::Mod(item) if item.content.is_none() && item.ident == module);
-        items::parse(code).iter().flatten().any(is_it)
+        items::declares_module(code, module)
     }
+}
 
-    fn entry(&self, program: &Program) -> Option<Entry> {
-        let code = source::read(&program.main);
-        (!items::defines_main(&code)).then(|| Entry::of(program, &code).ok())?
+impl Installation for Rust {
+    fn settings_and_packages(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
+        let mut paths = in_folders_above(program, root, &["rust-toolchain.toml", "rust-toolchain"]);
+        paths.extend(files::tool_home("RUSTUP_HOME", ".rustup"));
+        paths
     }
+}
 
-    fn cargo_manifest(&self, program: &Program, root: &Path) -> Option<PathBuf> {
-        // A named compiler has its own command, which Cargo would not run.
-        let folders = program
-            .folders_within(root)
-            .filter(|_| program.language.compiler.is_none());
-        folders
-            .map(|folder| folder.join("Cargo.toml"))
-            .find(|path| path.is_file())
-    }
-
-    fn belongings(&self, program: &Program, root: &Path) -> Vec<PathBuf> {
-        let pins = program.around(root, &["rust-toolchain.toml", "rust-toolchain"]);
-        pins.into_iter()
-            .chain(files::tool_home("RUSTUP_HOME", ".rustup"))
-            .collect()
-    }
-
-    fn tracer(&self) -> Option<&'static str> {
-        cfg!(target_os = "linux").then_some(include_str!("tracer.rs.txt"))
-    }
-
-    fn build_hints(&self, output: &str, program: &Program, is_in_package: bool) -> Vec<String> {
+impl BuildAdvice for Rust {
+    fn hints(&self, program: &Program, output: &str, package: Option<&Path>) -> Vec<String> {
         let mut hints = Vec::new();
-        let wants_crate = output.contains("E0463")
-            || (output.contains("crate") && (output.contains("E0432") || output.contains("E0433")));
-        if let Some(compiler) = program.language.compiler.as_ref().filter(|_| wants_crate) {
-            hints.push(format!(
-                "the compiler `{compiler}` builds this file alone, so it cannot use crates"
-            ));
-        } else if wants_crate && !is_in_package && program.profile == Profile::Judge {
-            let folder = files::name_of(program.folder());
-            let id = if folder == "problems" {
-                files::stem_of(&program.main)
-            } else {
-                folder
-            };
-            hints.push(format!(
-                "a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"
-            ));
+        if lacks_a_crate(output) {
+            hints.extend(hint_on_crates(program, package));
         }
         if output.contains(NO_MAIN) {
-            hints.extend(Entry::of(program, &source::read(&program.main)).err());
-            hints.push("if this file is a helper, move it to a subfolder, or narrow `solutions` in judge.toml".into());
+            hints.extend(EntryPoint::of(program, &source::read(&program.main)).err());
+            hints.push(
+                "if this file is a helper, move it to a subfolder, \
+                 or narrow `solutions` in judge.toml"
+                    .into(),
+            );
         }
         hints
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn lacks_a_crate(output: &str) -> bool {
+    let has_unresolved_path = output.contains("E0432") || output.contains("E0433");
+    output.contains("E0463") || (has_unresolved_path && output.contains("crate"))
+}
 
-    #[test]
-    fn only_a_mod_line_imports_a_file() {
-        assert!(
-            Rust.imports("pub(crate) mod helper;", "helper")
-                && !Rust.imports("mod helper {}", "helper")
-        );
+fn hint_on_crates(program: &Program, package: Option<&Path>) -> Option<String> {
+    if let Some(compiler) = &program.language.compiler {
+        return Some(format!(
+            "the compiler `{compiler}` builds this file alone, so it cannot use crates"
+        ));
     }
+    if package.is_some() || program.profile != Profile::Judge {
+        return None;
+    }
+    let mut id = files::name_of(program.folder());
+    if id == "problems" {
+        id = files::stem_of(&program.main);
+    }
+    Some(format!(
+        "a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"
+    ))
 }

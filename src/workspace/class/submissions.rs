@@ -157,6 +157,7 @@ fn main_of<'a>(
     let is_imported = |module: &Program| {
         let imports = |user: &Program| {
             user.family()
+                .syntax
                 .imports(&texts[&user.main], &files::stem_of(&module.main))
         };
         included.contains(&module.main)
@@ -198,11 +199,11 @@ fn joined(main: &Program, sources: &[Program], texts: &Texts) -> (Program, HashS
             .contains(&files::extension_of(file))
     };
     let is_a_part =
-        |file: &Path| family.takes_all_sources() && is_alike(file) && !family.has_main(file);
+        |file: &Path| family.takes_all_sources && is_alike(file) && !family.syntax.has_main(file);
     let defined_in = |code| {
         HashSet::<&str>::from_iter(
             family
-                .functions()
+                .functions
                 .map(|it| it.definitions(code))
                 .unwrap_or_default(),
         )
@@ -210,14 +211,14 @@ fn joined(main: &Program, sources: &[Program], texts: &Texts) -> (Program, HashS
     // Each with its headers, and the names that it defines.
     let parts = texts.iter().filter(|(file, _)| is_a_part(file));
     let parts: HashMap<_, _> = parts
-        .map(|(file, code)| (file, (family.includes(file), defined_in(code))))
+        .map(|(file, code)| (file, (family.syntax.includes(file), defined_in(code))))
         .collect();
     let (mut used, mut included) = (HashSet::from([main.main.clone()]), HashSet::new());
     let mut waiting = vec![main.main.clone()];
     while let Some(file) = waiting.pop() {
         let (code, headers) = (
             texts.get(&file).map_or("", String::as_str),
-            family.includes(&file),
+            family.syntax.includes(&file),
         );
         let open = &HashSet::from_iter(source::tokens(code)) - &defined_in(code);
         let completes_it = |part: &PathBuf| {
@@ -225,10 +226,10 @@ fn joined(main: &Program, sources: &[Program], texts: &Texts) -> (Program, HashS
             headers.iter().any(|header| its_headers.contains(header) || header.file_stem() == part.file_stem())
                 || !names.is_disjoint(&open)
                 // Nobody can tell in the other languages.
-                || (family.functions().is_none() && sources.iter().any(|source| source.main == *part))
+                || (family.functions.is_none() && sources.iter().any(|source| source.main == *part))
         };
         let is_used = |other: &&PathBuf| {
-            family.may_use(code, &files::stem_of(other))
+            family.syntax.may_use(code, &files::stem_of(other))
                 || (parts.contains_key(other) && completes_it(other))
         };
         let found: Vec<_> = texts

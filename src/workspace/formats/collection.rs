@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::templates::Downloads;
 use super::{Draft, crates, student};
 use crate::build::Manifest;
+use crate::language::rust;
 use crate::model::Obstacle;
 use crate::support::files;
 use crate::workspace::cases::FoundCase;
@@ -221,7 +222,8 @@ fn entries(
     {
         match settings
             .program(file)
-            .and_then(|it| Some((it.family().may_have_entry(file)?, it)))
+            .filter(|it| rust::is_rust(&it.language))
+            .map(|it| (rust::may_have_entry(file), it))
         {
             Some((has_entry, program))
                 if has_entry

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use crate::build::Manifest;
-use crate::language::Family;
-use crate::language::rust::Rust;
+use crate::language::rust;
 use crate::support::files;
 use crate::workspace::tree::Folder;
 
@@ -42,11 +41,7 @@ pub fn sources(folder: &Folder) -> Vec<PathBuf> {
     // With no program, the library may be a solution module.
     if sources.iter().all(|file| files::extension_of(file) != "rs") {
         let library = src.and_then(|src| src.file("lib.rs"));
-        sources.extend(
-            library
-                .filter(|file| Rust.may_have_entry(file) == Some(true))
-                .cloned(),
-        );
+        sources.extend(library.filter(|file| rust::may_have_entry(file)).cloned());
     }
     sources.sort();
     sources.dedup();

@@ -70,7 +70,7 @@ pub fn entries(
     entries.extend(flawed.into_iter().map(Entry::runnable));
     for program in programs {
         let is_whole = program.driver.is_some()
-            || (is_alone && program.family().runs_without_main())
+            || (is_alone && program.family().runs_without_main)
             || program.has_main()
             || Program {
                 entry: entry.cloned(),
@@ -119,5 +119,5 @@ fn is_imported(module: &Program, importer: &Program, code: &str) -> bool {
         .unwrap_or_default();
     module != importer
         && module.language == importer.language
-        && importer.family().imports(code, &top)
+        && importer.family().syntax.imports(code, &top)
 }

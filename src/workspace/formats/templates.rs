@@ -63,7 +63,7 @@ impl Downloads<'_> {
             .filter(|program| !self.folders.contains(program.folder()) || carries_id(program));
         let solved_elsewhere: Vec<_> = elsewhere.map(|program| program.language.clone()).collect();
         let is_template = |program: &mut Program| {
-            let (functions, code) = (program.family().functions(), || source::read(&program.main));
+            let (functions, code) = (program.family().functions, || source::read(&program.main));
             if mains.contains(program) {
                 return asked.iter().any(|name| {
                     functions.is_none_or(|functions| functions.leaves_open(&code(), name))
@@ -81,7 +81,7 @@ impl Downloads<'_> {
     fn functions_asked(mains: &[Program], sources: &[Program]) -> BTreeSet<String> {
         let sources = sources.iter().filter(|_| !mains.is_empty());
         let texts: Vec<_> = sources
-            .filter_map(|it| Some((it.family().functions()?, source::read(&it.main))))
+            .filter_map(|it| Some((it.family().functions?, source::read(&it.main))))
             .collect();
         let defined: BTreeSet<_> = texts
             .iter()
@@ -89,7 +89,7 @@ impl Downloads<'_> {
             .collect();
         let mut asked = BTreeSet::new();
         for main in mains {
-            let (functions, code) = (main.family().functions(), source::read(&main.main));
+            let (functions, code) = (main.family().functions, source::read(&main.main));
             let lacks = |name: &&&str| match functions {
                 Some(functions) => {
                     functions.leaves_open(&code, name) && !is_in_a_header(name, main)
@@ -138,7 +138,7 @@ impl Downloads<'_> {
 }
 
 fn is_in_a_header(name: &str, main: &Program) -> bool {
-    let Some(functions) = main.family().functions() else {
+    let Some(functions) = main.family().functions else {
         return false;
     };
     main.includes()
@@ -150,7 +150,7 @@ fn is_in_a_header(name: &str, main: &Program) -> bool {
 fn supplied(program: &Program, main: &Program) -> Vec<String> {
     let Some(functions) = main
         .family()
-        .functions()
+        .functions
         .filter(|_| program.language == main.language)
     else {
         return Vec::new();

@@ -102,7 +102,7 @@ impl Workspace {
         let is_blank = program.appended_main().is_some()
             && program
                 .family()
-                .functions()
+                .functions
                 .is_some_and(|it| it.is_blank(&code));
         program.others.is_empty()
             && (is_blank
