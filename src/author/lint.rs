@@ -7,14 +7,14 @@ use anyhow::Result;
 
 use super::cases::{CasePlace, input_digest, input_of};
 use crate::compare::{Expected, Kind};
-use crate::engine::{Engine, Validators};
+use crate::engine::{Session, Validators};
 use crate::model::{Case, ExpectedOutput, Problem, Rules};
 use crate::support::{clean, words};
 use crate::workspace::{CaseRecipe, Workspace};
 
 /// One line for each fault: first those of whole problems, then those of single cases.
-pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
-    let workspace = engine.workspace;
+pub fn findings(session: &mut Session<'_>) -> Result<Vec<String>> {
+    let workspace = session.workspace;
     let problems: Vec<_> = checked_problems(workspace).collect();
     let mut faults = workspace.warnings.clone();
     for problem in &problems {
@@ -22,7 +22,7 @@ pub fn findings(engine: &mut Engine<'_>) -> Result<Vec<String>> {
         faults.extend(recipe_faults(workspace, problem));
         faults.extend(duplicate_inputs(workspace, problem));
     }
-    faults.extend(case_faults(engine, &problems)?);
+    faults.extend(case_faults(session, &problems)?);
     Ok(faults)
 }
 
@@ -131,9 +131,9 @@ fn graded_group<'a>(problem: &Problem, case: &'a Case) -> Option<&'a str> {
 }
 
 /// Cases are read and validated in parallel.
-fn case_faults<'a>(engine: &mut Engine<'a>, problems: &[&'a Problem]) -> Result<Vec<String>> {
-    let workspace = engine.workspace;
-    let validators = Validators::build(engine, problems)?;
+fn case_faults<'a>(session: &mut Session<'a>, problems: &[&'a Problem]) -> Result<Vec<String>> {
+    let workspace = session.workspace;
+    let validators = Validators::build(session, problems)?;
     let mut cases = Vec::new();
     let mut grouped = HashSet::new();
     for &problem in problems {
@@ -143,7 +143,7 @@ fn case_faults<'a>(engine: &mut Engine<'a>, problems: &[&'a Problem]) -> Result<
         }
     }
 
-    let by_case = engine.scheduler.map(&cases, |worker, &(problem, case)| {
+    let by_case = session.scheduler.map(&cases, |worker, &(problem, case)| {
         if let Some(fault) = &case.fault {
             return Ok(vec![fault.clone()]);
         }

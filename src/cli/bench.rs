@@ -1,22 +1,24 @@
+//! `judge bench`: times the accepted solutions, and compares them with a baseline.
+
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::Context;
-use super::report::Reports;
-use super::run::Tuning;
+use super::context::{Context, note};
+use super::report_files::Reports;
+use super::tuning::Tuning;
 use crate::engine::bench::Bench;
-use crate::engine::{Engine, Event, Options};
+use crate::engine::{Event, Options, Reuse, Session};
 use crate::model::{BENCH_FORMAT, Exit, Run, SolutionResult, Timing, Timings, Verdict};
 use crate::report::bench::{Entry, Table};
-use crate::report::console::{Console, DIM, GREEN, Line, PLAIN, RED};
+use crate::report::console::{Console, GREEN, Line, PLAIN, RED};
 use crate::report::{self, Format, failures};
 use crate::support::words::{counted, some_of};
-use crate::workspace::{Pattern, Request, Workspace};
+use crate::workspace::{Pattern, Request, Selection, Workspace};
 
-/// A solution that seems slower gets this many more rounds, since a slow spell of the machine may pass.
+/// A solution that seems slower gets this many more rounds, since the machine may have been busy.
 const SECOND_CHANCES: usize = 10;
 
 #[derive(clap::Args)]
@@ -46,145 +48,66 @@ pub struct Args {
     tuning: Tuning,
 }
 
-fn percent(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim_end_matches('%').parse().ok();
-    number
-        .filter(|number| (0.0..1e9).contains(number))
-        .ok_or("a threshold is a number of 0 or more, such as 20")
+/// The times of an earlier run. It is empty without `--baseline`.
+struct Baseline {
+    by_path: HashMap<String, Timing>,
+    threshold_percent: f64,
+}
+
+/// What came of timing the accepted solutions.
+#[derive(Default)]
+struct Timed {
+    timings: Vec<Timing>,
+    /// Why each of the others has no timing.
+    failures: Vec<String>,
+    slower: usize,
 }
 
 pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
-    let reports = Reports::prepare(
-        context,
-        &[
-            (Format::Timings, &args.save),
-            (Format::Markdown, &args.markdown),
-        ],
-    )?;
-    let read =
-        |path: &PathBuf| report::read_timings(path).with_context(|| path.display().to_string());
-    let baseline = args
-        .baseline
-        .as_ref()
-        .map(read)
-        .transpose()?
-        .map(|baseline| baseline.solutions);
-    let before: HashMap<_, _> = baseline
-        .iter()
-        .flatten()
-        .map(|timing| (&timing.path, timing))
-        .collect();
-    let Args {
-        targets,
-        cases,
-        tuning,
-        threshold,
-        ..
-    } = args;
-    let request = Request {
-        folder: &context.folder,
-        targets,
-        cases,
-        solution: None,
-        compilers: &tuning.compilers,
-    };
-    let (console, workspace) = (reports.console, Workspace::open(request)?);
+    let wanted = [
+        (Format::Timings, &args.save),
+        (Format::Markdown, &args.markdown),
+    ];
+    let reports = Reports::prepare(context, &wanted)?;
+    let console = reports.console;
+    let baseline = Baseline::read(args.baseline.as_deref(), args.threshold)?;
+    let request = args.request(&context.folder);
+    let workspace = Workspace::open(request)?;
     let options = Options {
-        cached: false,
-        ..tuning.options(context, &workspace)
+        reuse: Reuse::Nothing,
+        ..args.tuning.options(context, &workspace)
     };
     ensure!(
         !options.debug,
         "`--debug` is not for `bench`: it would time the checks"
     );
 
-    // Judging builds them all, and warms the caches.
-    let mut engine = Engine::new(&workspace, &options, &cancel)?;
-    let run = judge(console, &engine, request)?;
+    // Judging builds the solutions, and warms the caches.
+    let mut session = Session::start(&workspace, options, &cancel)?;
+    let run = judge_with_a_bar(console, &session, workspace.select(request)?);
     console.print(failures::lines(console, &run, Some(&workspace.root)));
-    let is_right = |(_, solution): &(_, &SolutionResult)| {
-        !solution.is_red()
-            && solution.verdict == Some(Verdict::Accepted)
-            && solution.accepted_cases() == solution.cases.len()
-    };
-    let right: HashSet<_> = run
-        .solutions()
-        .filter(is_right)
-        .map(|(_, solution)| &solution.path)
-        .collect();
+    let accepted = accepted_paths(&run);
     let mut tasks = workspace.select(request)?.tasks;
-    tasks.retain(|task| right.contains(&workspace.shown(&task.solution.path)));
+    tasks.retain(|task| accepted.contains(&workspace.shown(&task.solution.path)));
+    let bench = Bench::new(&mut session, tasks)?;
+    let timed = time(console, &mut session, bench, args.runs.get(), &baseline)?;
 
-    let mut bench = Bench::new(&mut engine, tasks)?;
-    let bar = console.progress(args.runs.get().saturating_mul(bench.entrants.len()));
-    (0..args.runs.get()).try_for_each(|_| bench.round(&mut engine, |_| true, || bar.inc(1)))?;
-    let change = |timing: &Timing| timing.since(before.get(&timing.path)?);
-    let is_slower =
-        |timing: &Timing| change(timing).is_some_and(|change| change.is_slower(*threshold));
-    bar.set_message("making sure of the slower ones");
-    (0..SECOND_CHANCES).try_for_each(|_| bench.round(&mut engine, is_slower, || {}))?;
-    drop(bar);
-
-    let timings: Vec<_> = bench
-        .entrants
-        .iter()
-        .flat_map(|entrant| entrant.timing.clone())
-        .collect();
-    let entries = timings.iter().map(|timing| Entry {
-        timing,
-        change: change(timing),
-        is_slower: is_slower(timing),
-    });
-    let table = Table::new(entries.collect(), baseline.is_some());
-    let lapses: Vec<_> = bench
-        .entrants
-        .iter()
-        .filter_map(|entrant| entrant.timing.as_ref().err())
-        .collect();
-    let slower = timings.iter().filter(|timing| is_slower(timing)).count();
-    console.print(
-        (!run.ok)
-            .then(Line::default)
-            .into_iter()
-            .chain(table.lines().into_iter().filter(|_| !timings.is_empty())),
-    );
-    console.print(
-        lapses
-            .iter()
-            .map(|lapse| Line::new(RED, "failed while it was timed: ").add(PLAIN, lapse)),
-    );
-    conclude(console, &run, &right, timings.len(), slower);
-
-    let exit = run.exit().max(if slower + lapses.len() > 0 {
-        Exit::Failure
-    } else {
-        Exit::Success
-    });
-    if timings.is_empty() {
-        // Writing nothing over an earlier baseline would lose it.
-        return Ok(if exit == Exit::Success {
-            Exit::Error
-        } else {
-            exit
-        });
+    let entries = timed.timings.iter().map(|timing| baseline.entry(timing));
+    let table = Table::new(entries.collect(), args.baseline.is_some());
+    show(console, &run, &timed, &table);
+    let exit = timed.exit(&run);
+    // Writing nothing over an earlier baseline would lose it.
+    if timed.timings.is_empty() {
+        return Ok(exit);
     }
-    let was_compared = timings.iter().any(|timing| change(timing).is_some());
-    let saved = Timings {
-        bench: BENCH_FORMAT,
-        solutions: timings,
-    };
-    for destination in &reports.destinations {
-        let is_table = destination.format == Format::Markdown;
-        destination.write_text(if is_table {
-            table.markdown()
-        } else {
-            serde_json::to_string_pretty(&saved)? + "\n"
-        })?;
-    }
+    write(&reports, &table, &timed.timings)?;
     if let Some(path) = &args.baseline {
         ensure!(
-            was_compared,
+            timed
+                .timings
+                .iter()
+                .any(|timing| baseline.entry(timing).change.is_some()),
             "{} has none of these solutions on these cases, so nothing was compared",
             path.display()
         );
@@ -192,42 +115,171 @@ pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
     Ok(exit)
 }
 
-/// With only a progress bar, as the times will take the place of the usual table.
-fn judge(console: Console, engine: &Engine<'_>, request: Request<'_>) -> Result<Run> {
-    let bar = console.progress(0);
-    Ok(
-        engine.run(engine.workspace.select(request)?, &|event| match event {
-            Event::Planned(all) => {
-                bar.set_length(all.iter().map(|planned| planned.cases as u64).sum())
-            }
-            Event::Advanced(cases) => bar.inc(cases as u64),
-            _ => {}
-        }),
-    )
+impl Args {
+    fn request<'a>(&'a self, folder: &'a Path) -> Request<'a> {
+        Request {
+            folder,
+            targets: &self.targets,
+            cases: &self.cases,
+            solution: None,
+            compilers: &self.tuning.compilers,
+        }
+    }
 }
 
-fn conclude(console: Console, run: &Run, right: &HashSet<&String>, timed: usize, slower: usize) {
-    let untimed = some_of(
-        run.solutions()
-            .map(|(_, solution)| &solution.path)
-            .filter(|path| !right.contains(path)),
-    );
-    console.print([Line::default()]);
-    if !untimed.is_empty() {
-        console.print([Line::new(DIM, "note: ")
-            .add(PLAIN, format!("not accepted, and so not timed: {untimed}"))]);
+fn percent(text: &str) -> Result<f64, &'static str> {
+    match text.trim_end_matches('%').parse() {
+        Ok(number) if (0.0..1e9).contains(&number) => Ok(number),
+        _ => Err("a threshold is a number of 0 or more, such as 20"),
     }
-    run.warnings
+}
+
+impl Baseline {
+    fn read(path: Option<&Path>, threshold_percent: f64) -> Result<Self> {
+        let mut by_path = HashMap::new();
+        if let Some(path) = path {
+            let saved = report::read_timings(path).with_context(|| path.display().to_string())?;
+            for timing in saved.solutions {
+                by_path.insert(timing.path.clone(), timing);
+            }
+        }
+        Ok(Self {
+            by_path,
+            threshold_percent,
+        })
+    }
+
+    fn entry<'a>(&self, timing: &'a Timing) -> Entry<'a> {
+        let change = self
+            .by_path
+            .get(&timing.path)
+            .and_then(|before| timing.since(before));
+        let is_slower = change
+            .as_ref()
+            .is_some_and(|change| change.is_slower(self.threshold_percent));
+        Entry {
+            timing,
+            change,
+            is_slower,
+        }
+    }
+
+    fn is_slower(&self, timing: &Timing) -> bool {
+        self.entry(timing).is_slower
+    }
+}
+
+impl Timed {
+    fn exit(&self, run: &Run) -> Exit {
+        if self.slower > 0 || !self.failures.is_empty() {
+            run.exit().max(Exit::Failure)
+        } else if self.timings.is_empty() && run.exit() == Exit::Success {
+            Exit::Error
+        } else {
+            run.exit()
+        }
+    }
+}
+
+/// The times will take the place of the usual table.
+fn judge_with_a_bar<'a>(console: Console, session: &Session<'a>, selection: Selection<'a>) -> Run {
+    let bar = console.progress(0);
+    session.run(selection, &|event| match event {
+        Event::Planned(all) => bar.set_length(all.iter().map(|planned| planned.cases as u64).sum()),
+        Event::Advanced(cases) => bar.inc(cases as u64),
+        _ => {}
+    })
+}
+
+fn accepted_paths(run: &Run) -> HashSet<&String> {
+    let accepted = run
+        .solutions()
+        .filter(|(_, solution)| is_wholly_accepted(solution));
+    accepted.map(|(_, solution)| &solution.path).collect()
+}
+
+fn is_wholly_accepted(solution: &SolutionResult) -> bool {
+    !solution.is_red()
+        && solution.verdict == Some(Verdict::Accepted)
+        && solution.accepted_cases() == solution.cases.len()
+}
+
+fn time<'a>(
+    console: Console,
+    session: &mut Session<'a>,
+    mut bench: Bench<'a>,
+    rounds: usize,
+    baseline: &Baseline,
+) -> Result<Timed> {
+    let bar = console.progress(rounds.saturating_mul(bench.entrants.len()));
+    for _ in 0..rounds {
+        bench.round(session, |_| true, || bar.inc(1))?;
+    }
+    bar.set_message("making sure of the slower ones");
+    for _ in 0..SECOND_CHANCES {
+        bench.round(session, |timing| baseline.is_slower(timing), || {})?;
+    }
+
+    let mut timed = Timed::default();
+    for entrant in bench.entrants {
+        match entrant.timing {
+            Ok(timing) => timed.timings.push(timing),
+            Err(failure) => timed.failures.push(failure),
+        }
+    }
+    timed.slower = timed
+        .timings
         .iter()
-        .for_each(|warning| Console::warn(warning));
-    let is_well = run.ok && slower == 0 && timed == right.len() && timed > 0;
-    let slower = if slower > 0 {
-        format!(" · {slower} slower than the baseline")
+        .filter(|timing| baseline.is_slower(timing))
+        .count();
+    Ok(timed)
+}
+
+fn show(console: Console, run: &Run, timed: &Timed, table: &Table) {
+    if !run.ok {
+        console.print([Line::default()]);
+    }
+    if !timed.timings.is_empty() {
+        console.print(table.lines());
+    }
+    for failure in &timed.failures {
+        console.print([Line::new(RED, "failed while it was timed: ").add(PLAIN, failure)]);
+    }
+    console.print([Line::default()]);
+    let untimed = run
+        .solutions()
+        .filter(|(_, solution)| !is_wholly_accepted(solution));
+    let untimed = some_of(untimed.map(|(_, solution)| &solution.path));
+    if !untimed.is_empty() {
+        console.print([note(&format!("not accepted, and so not timed: {untimed}"))]);
+    }
+    for warning in &run.warnings {
+        Console::warn(warning);
+    }
+
+    let mut conclusion = format!("{} timed", counted(timed.timings.len(), "solution"));
+    if timed.slower > 0 {
+        conclusion += &format!(" · {} slower than the baseline", timed.slower);
+    }
+    let colour = if timed.exit(run) == Exit::Success {
+        GREEN
     } else {
-        String::new()
+        RED
     };
-    console.print([Line::new(
-        if is_well { GREEN } else { RED }.bold(),
-        format!("{} timed{slower}", counted(timed, "solution")),
-    )]);
+    console.print([Line::new(colour.bold(), conclusion)]);
+}
+
+fn write(reports: &Reports, table: &Table, timings: &[Timing]) -> Result<()> {
+    let saved = Timings {
+        bench: BENCH_FORMAT,
+        solutions: timings.to_vec(),
+    };
+    for destination in &reports.destinations {
+        let text = match destination.format {
+            Format::Markdown => table.markdown(),
+            _ => serde_json::to_string_pretty(&saved)? + "\n",
+        };
+        destination.write_text(text)?;
+    }
+    Ok(())
 }

@@ -1,51 +1,41 @@
+//! `judge check`: lints a workspace without judging.
+
 use anyhow::{Result, ensure};
 
-use super::Context;
+use super::context::{Context, note};
 use crate::author::lint;
-use crate::engine::Engine;
-use crate::model::Exit;
-use crate::report::console::{DIM, GREEN, Line, PLAIN, RED};
+use crate::model::{Exit, Problem};
+use crate::report::console::{GREEN, Line, PLAIN, RED};
 use crate::support::words::counted;
 
 pub fn check(context: &Context) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
     let workspace = context.workspace()?;
     workspace.check_settings()?;
+    let root = workspace.root.display();
     ensure!(
         !workspace.problems.is_empty(),
-        "there is nothing to check in {}",
-        workspace.root.display()
+        "there is nothing to check in {root}"
     );
-    let findings = lint::findings(&mut Engine::new(
-        &workspace,
-        &context.options(&workspace),
-        &cancel,
-    )?)?;
 
-    let cases: usize = workspace
-        .problems
-        .iter()
-        .map(|problem| problem.all_cases().count())
-        .sum();
-    let scope = format!(
-        " · {} · {}",
-        counted(workspace.problems.len(), "problem"),
-        counted(cases, "case")
-    );
-    let (verdict, exit) = match findings.len() {
-        0 => (Line::new(GREEN.bold(), "no findings"), Exit::Success),
-        count => (
-            Line::new(RED.bold(), counted(count, "finding")),
-            Exit::Failure,
-        ),
+    let findings = lint::findings(&mut context.session(&workspace, &cancel)?)?;
+    let console = context.console;
+    console.print(&findings);
+    console.print(lint::notes(&workspace).map(|text| note(&text)));
+    console.print([conclusion(findings.len(), &workspace.problems)]);
+    Ok(if findings.is_empty() {
+        Exit::Success
+    } else {
+        Exit::Failure
+    })
+}
+
+fn conclusion(findings: usize, problems: &[Problem]) -> Line {
+    let verdict = match findings {
+        0 => Line::new(GREEN.bold(), "no findings"),
+        _ => Line::new(RED.bold(), counted(findings, "finding")),
     };
-    let notes = lint::notes(&workspace).map(|note| Line::new(DIM, "note: ").add(PLAIN, note));
-    context.console.print(
-        findings
-            .iter()
-            .map(Line::from)
-            .chain(notes)
-            .chain([verdict.add(PLAIN, scope)]),
-    );
-    Ok(exit)
+    let cases = counted(problems.iter().flat_map(Problem::all_cases).count(), "case");
+    let problems = counted(problems.len(), "problem");
+    verdict.add(PLAIN, format!(" · {problems} · {cases}"))
 }

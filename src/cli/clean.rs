@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Context;
+use super::context::Context;
 use crate::model::Exit;
 use crate::store::{Entry, Store};
 use crate::support::files;

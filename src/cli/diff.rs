@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use tempfile::NamedTempFile;
 
-use super::Context;
+use super::context::Context;
 use crate::compare::{Content, Expected, Finding, Kind, image};
 use crate::model::{Checker, Exit, Picture, Rules};
 use crate::report::console::{Console, GREEN, Line, PLAIN, RED};

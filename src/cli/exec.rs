@@ -1,14 +1,17 @@
+//! `judge exec`: builds a solution, and runs it on the user's terminal.
+
 use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Context, choose};
+use super::choose;
+use super::context::Context;
 use crate::author::overlay::{DataFiles, Overlay};
-use crate::engine::{Engine, Options};
-use crate::model::{Exit, Time};
+use crate::build::Runnable;
+use crate::engine::{Options, Session};
+use crate::model::{Exit, Problem, Time};
 use crate::process;
-use crate::store::Store;
 use crate::support::cancel::Cancel;
 
 #[derive(clap::Args)]
@@ -35,12 +38,10 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
         .workspace_for(&args.target)?
         .with_compilers(&args.compilers)?;
     let subject = workspace.subject(&context.folder, &args.target)?;
-    let (problem, program) = (
-        subject.problem,
-        choose::solution(&workspace, subject, args.solution.as_deref())?,
-    );
-    // It runs with no time limit, so none is derived.
+    let problem = subject.problem;
+    let program = choose::solution(&workspace, subject, args.solution.as_deref())?;
     let options = Options {
+        // The solution runs with no time limit, so none is derived.
         time_limit: Some(Time::default()),
         debug: args.debug,
         ..context.options(&workspace)
@@ -50,64 +51,64 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
         "`exec` gives the solution your terminal and your folder, which no sandbox can guard; \
          pass `--no-sandbox` if you trust it"
     );
-    let mut engine = Engine::new(&workspace, &options, &Cancel::default())?;
-    let prepared = choose::prepare(&engine, problem);
-    let (limits, program) = (
-        &prepared.rules(&problem.rules).limits,
-        prepared.checked(&program).unwrap_or(program),
-    );
-    let runnable = engine.build(&[&program])?.remove(0);
-    let command = runnable.command(
-        limits,
-        problem
-            .rules
-            .interface
-            .args
-            .iter()
-            .map(OsString::from)
-            .chain(args.args),
-    );
-    let store = Store::open(&workspace.root)?;
-    let _in_use = store.mark_in_use()?;
-    drop(engine);
 
-    // Inside the data folder it could change the problem's own files.
-    let is_inside = |data: &Path| {
-        data.canonicalize()
-            .is_ok_and(|data| context.folder.starts_with(data))
+    let mut session = Session::start(&workspace, options, &Cancel::default())?;
+    let prepared = choose::prepare(&session, problem);
+    let limits = prepared.apply_to(&problem.rules).limits;
+    let program = prepared.checked(&program).unwrap_or(program);
+    let runnable = session.build_one(&program)?;
+    let usual_args = problem.rules.interface.args.iter().map(OsString::from);
+    let command = runnable.command(&limits, usual_args.chain(args.args));
+    // The supervisors end with the session, but the build must outlast it.
+    let store = session.store().clone();
+    let _in_use = store.mark_in_use()?;
+    drop(session);
+
+    let folder = working_folder(problem, &context.folder);
+    let overlay = match data_files(problem, &runnable, folder) {
+        Some(data) => Overlay::create(folder, data, store.folder())?,
+        None => None,
     };
-    let data = problem.data_files.as_deref();
-    let current = if data.is_some_and(is_inside) {
-        &problem.folder
-    } else {
-        &context.folder
+    let cannot_run = format!("cannot run {}", workspace.shown(&program.main));
+    let Some(overlay) = overlay else {
+        let error = process::replace_this_process(&command, limits.stack, folder);
+        return Err(error).context(cannot_run);
     };
-    let cannot_run = || format!("cannot run {}", workspace.shown(&program.main));
-    let own = data.map(|data| DataFiles {
-        folder: data,
-        takes_clutter: true,
-    });
-    let home = runnable
-        .data_folders
-        .first()
-        .filter(|home| *home != current);
-    let data = own.or(home.map(|folder| DataFiles {
+    let ending = process::run_in_the_foreground(&command, limits.stack, &overlay.path);
+    overlay.finish()?;
+    ending.context(cannot_run)?.repeat()
+}
+
+/// Inside its data folder, a solution could change the problem's own files.
+fn working_folder<'a>(problem: &'a Problem, current: &'a Path) -> &'a Path {
+    if let Some(data) = &problem.data_files
+        && data
+            .canonicalize()
+            .is_ok_and(|data| current.starts_with(data))
+    {
+        return &problem.folder;
+    }
+    current
+}
+
+/// The files that the solution expects in its working folder, if they lie elsewhere.
+fn data_files<'a>(
+    problem: &'a Problem,
+    runnable: &'a Runnable,
+    working: &Path,
+) -> Option<DataFiles<'a>> {
+    if let Some(folder) = &problem.data_files {
+        return Some(DataFiles {
+            folder,
+            takes_clutter: true,
+        });
+    }
+    let folder = runnable.data_folders.first()?;
+    if folder == working {
+        return None;
+    }
+    Some(DataFiles {
         folder,
         takes_clutter: false,
-    }));
-    let Some(overlay) = data
-        .map(|data| Overlay::create(current, data, store.folder()))
-        .transpose()?
-        .flatten()
-    else {
-        return Err(process::replace_this_process(
-            &command,
-            limits.stack,
-            current,
-        ))
-        .with_context(cannot_run);
-    };
-    let end = process::run_in_the_foreground(&command, limits.stack, &overlay.path);
-    overlay.finish()?;
-    end.with_context(cannot_run)?.repeat()
+    })
 }

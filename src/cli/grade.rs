@@ -1,13 +1,15 @@
+//! `judge grade`: judges a class's submissions, and hands out marks and feedback.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::Context;
-use super::report::{ReportArgs, Reports};
-use super::run::Tuning;
-use crate::engine::{Engine, Graded, Options};
-use crate::model::{Exit, Standing};
+use super::context::Context;
+use super::report_files::{ReportArgs, Reports};
+use super::tuning::Tuning;
+use crate::engine::{Graded, Options, Reuse, Session};
+use crate::model::{Exit, Problem, Run, Standing};
 use crate::report::console::Verbosity;
 use crate::report::handouts::Handouts;
 use crate::report::{self, Format, feedback, github};
@@ -40,121 +42,145 @@ pub struct Args {
 
 pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.interruption()?;
-    let mut reports = Reports::prepare(
-        context,
-        &[&args.reports.wanted()[..], &[(Format::Csv, &args.csv)]].concat(),
-    )?;
+    let mut wanted = args.reports.wanted().to_vec();
+    wanted.push((Format::Csv, &args.csv));
+    let mut reports = Reports::prepare(context, &wanted)?;
     let workspace = Workspace::for_class(&context.folder, &args.submissions)?
         .with_compilers(&args.tuning.compilers)?;
     workspace.check_settings()?;
-    // The sandbox is on unless it is refused, and the commands to paste must say so.
-    let context = &Context {
-        sandbox: context.sandbox.or(Some(true)),
-        ..context.clone()
-    };
-    let outputs = reports
-        .destinations
-        .iter()
-        .map(|report| &report.path)
-        .chain(&args.feedback);
-    let outputs = outputs
-        .map(|path| files::normalized(&context.folder.join(path)))
-        .collect();
-    let options = Options {
-        reports: outputs,
-        ..args.tuning.options(context, &workspace)
-    };
+    let options = args.options(context, &workspace, &reports);
 
     let handouts = Handouts::new(&workspace.root, args.force)?;
-    let table = reports
-        .destinations
-        .extract_if(.., |report| report.format == Format::Csv)
-        .next();
+    let table = reports.take(Format::Csv);
     if let Some(table) = &table {
         handouts.check(table)?;
     }
-
     let class = workspace.read_class(&args.submissions, args.problem.as_deref(), &cancel)?;
-    args.feedback
-        .iter()
-        .try_for_each(|folder| check_pages(folder, &class, &handouts))?;
-    let mut engine = Engine::new(&workspace, &options, &cancel)?;
-    let bar = reports.console.progress(class.submissions().count());
-    let needs_cases = reports.console.verbosity == Verbosity::Verbose
-        || github::is_active()
-        || !reports.destinations.is_empty();
-    let deliver = |graded: &mut Graded<'_>| {
-        if let Some(folder) = &args.feedback {
-            let page = feedback::page(graded, &workspace.root)?;
-            handouts.write(&feedback::destination(folder, &graded.summary.name), page)?;
-        }
-        for result in graded
-            .results
-            .iter_mut()
-            .flatten()
-            .filter(|it| !needs_cases && it.standing() != Standing::Error)
-        {
-            (result.cases, result.detail) = (Vec::new(), None);
-        }
-        Ok(())
-    };
-    let mut run = engine.grade(&class, &|| bar.inc(1), deliver)?;
-    drop(bar);
+    if let Some(folder) = &args.feedback {
+        check_pages(folder, &class, &handouts)?;
+    }
 
-    run.notes.extend(
-        args.feedback
-            .iter()
-            .flat_map(|folder| notes_on_pages(folder, &class)),
-    );
-    let is_empty = !run.interrupted
-        && run
-            .solutions()
-            .all(|(_, solution)| solution.verdict.is_none());
-    // A table that lacks students, or has only zeros, must not pass for the class's.
-    let table = table.filter(|_| !run.interrupted && !is_empty);
-    let written = table.map_or(Ok(()), |table| {
-        handouts.write(&table, report::class::csv(&run)?)
-    });
+    let session = Session::start(&workspace, options, &cancel)?;
+    let mut run = judge_class(
+        session,
+        &class,
+        &reports,
+        args.feedback.as_deref(),
+        &handouts,
+    )?;
+    let is_empty = !run.interrupted && run.solutions().all(|(_, result)| result.verdict.is_none());
+    let written = match table {
+        // A table that lacks students, or has only zeros, must not pass for the class's.
+        Some(table) if !run.interrupted && !is_empty => {
+            handouts.write(&table, report::class::csv(&run)?)
+        }
+        _ => Ok(()),
+    };
     run.notes.extend(handouts.note());
     let exit = reports.publish(run, Some(&workspace.root))?;
     written?;
     ensure!(
         !is_empty,
-        "no submission could be judged; if every file is for one problem, name it with `--problem ID`"
+        "no submission could be judged; \
+         if every file is for one problem, name it with `--problem ID`"
     );
     Ok(exit)
+}
+
+impl Args {
+    fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> Options {
+        // The sandbox is on unless it is refused, and the commands to paste must say so.
+        let context = Context {
+            sandbox: context.sandbox.or(Some(true)),
+            ..context.clone()
+        };
+        let mut outputs = reports.paths(&context.folder);
+        if let Some(folder) = &self.feedback {
+            outputs.push(files::normalized(&context.folder.join(folder)));
+        }
+        Options {
+            reports: outputs,
+            reuse: Reuse::PassesAndFailures,
+            ..self.tuning.options(&context, workspace)
+        }
+    }
 }
 
 /// Fails before any judging if a page could not be written.
 fn check_pages(folder: &Path, class: &Class<'_>, handouts: &Handouts<'_>) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    class
-        .students
-        .iter()
-        .try_for_each(|student| handouts.check(&feedback::destination(folder, &student.name)))
+    for student in &class.students {
+        handouts.check(&feedback::destination(folder, &student.name))?;
+    }
+    Ok(())
+}
+
+/// Writes each student's page as soon as their results are in.
+fn judge_class<'a>(
+    mut session: Session<'a>,
+    class: &'a Class<'a>,
+    reports: &Reports,
+    pages: Option<&Path>,
+    handouts: &Handouts<'_>,
+) -> Result<Run> {
+    let root = &session.workspace.root;
+    let bar = reports.console.progress(class.submissions().count());
+    let mut run = session.grade(class, &|| bar.inc(1), |graded| {
+        if let Some(folder) = pages {
+            let page = feedback::page(graded, root)?;
+            handouts.write(&feedback::destination(folder, &graded.summary.name), page)?;
+        }
+        if !show_cases(reports) {
+            forget_cases(graded);
+        }
+        Ok(())
+    })?;
+    if let Some(folder) = pages {
+        run.notes.extend(notes_on_pages(folder, class));
+    }
+    Ok(run)
+}
+
+fn show_cases(reports: &Reports) -> bool {
+    reports.console.verbosity == Verbosity::Verbose
+        || github::is_active()
+        || !reports.destinations.is_empty()
+}
+
+/// Keeps memory from growing with the class. The teacher is still told why each JE came about.
+fn forget_cases(graded: &mut Graded<'_>) {
+    for result in graded.results.iter_mut().flatten() {
+        if result.standing() != Standing::Error {
+            result.cases = Vec::new();
+            result.detail = None;
+        }
+    }
 }
 
 /// What to know before the pages are handed out.
-fn notes_on_pages(folder: &Path, class: &Class<'_>) -> impl Iterator<Item = String> + use<> {
+fn notes_on_pages(folder: &Path, class: &Class<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
     let open = class
         .problems
         .iter()
-        .filter(|problem| problem.cases.iter().all(|case| !case.is_hidden));
+        .filter(|problem| !hides_a_case(problem));
     let open = words::some_of(open.map(|problem| &problem.id));
-    let old = words::some_of(feedback::strays(
-        folder,
-        class.students.iter().map(|student| &*student.name),
-    ));
-    let notes = [
-        (!open.is_empty()).then(|| {
-            format!("feedback may show any case of {open}; `hidden` keeps cases from students")
-        }),
-        (!old.is_empty()).then(|| {
-            format!(
-                "{} also holds {old}, from an earlier run; do not hand that out",
-                folder.display()
-            )
-        }),
-    ];
-    notes.into_iter().flatten()
+    if !open.is_empty() {
+        notes.push(format!(
+            "feedback may show any case of {open}; `hidden` keeps cases from students"
+        ));
+    }
+    let students = class.students.iter().map(|student| &*student.name);
+    let old = words::some_of(feedback::strays(folder, students));
+    if !old.is_empty() {
+        let folder = folder.display();
+        notes.push(format!(
+            "{folder} also holds {old}, from an earlier run; do not hand that out"
+        ));
+    }
+    notes
+}
+
+fn hides_a_case(problem: &Problem) -> bool {
+    problem.cases.iter().any(|case| case.is_hidden)
 }

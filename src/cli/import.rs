@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Context;
+use super::context::Context;
 use crate::author::import;
 use crate::model::Exit;
 use crate::report::console::Console;

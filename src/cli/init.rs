@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Context;
+use super::context::Context;
 use crate::author::init::{self, WORKFLOW};
 use crate::model::Exit;
-use crate::report::console::{Console, DIM, Line, PLAIN};
+use crate::report::console::Console;
 use crate::support::files;
 use crate::support::words::{shell_word, some_of};
 use crate::workspace::{Layout, Workspace};
@@ -36,8 +36,8 @@ pub fn init(context: &Context, args: &Args) -> Result<Exit> {
         init::workspace(&root, args.git.as_deref())?
     };
 
-    announce(context, "wrote", &initialized.written);
-    announce(context, "kept", &initialized.kept);
+    context.announce("wrote", &initialized.written);
+    context.announce("kept", &initialized.kept);
     if !is_collection && let Some(before) = &searched {
         warn_of_problems_left_out(before);
     }
@@ -50,15 +50,6 @@ pub fn init(context: &Context, args: &Args) -> Result<Exit> {
     let command = next_command(&root, &context.shell_folder);
     context.console.say(format!("Next: {command}"));
     Ok(Exit::Success)
-}
-
-/// One line for each file that a command has touched.
-pub fn announce(context: &Context, verb: &str, paths: &[PathBuf]) {
-    for path in paths {
-        let path = files::shown(path, &context.folder);
-        let line = Line::new(DIM, format!("{verb} ")).add(PLAIN, path);
-        context.console.say(line);
-    }
 }
 
 fn warn_of_problems_left_out(before: &Workspace) {

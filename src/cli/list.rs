@@ -1,106 +1,111 @@
+//! `judge list`: shows the problems, their solutions and the last verdicts.
+
 use anyhow::{Result, ensure};
 
-use super::Context;
-use crate::engine::history::History;
-use crate::model::{Exit, Obstacle, Program};
+use super::context::{Context, note};
+use crate::engine::{Page, Past, Results};
+use crate::model::{Exit, Obstacle, Problem, Program, Solution};
 use crate::report::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, padded, width};
 use crate::report::summary;
 use crate::store::Store;
 use crate::support::words::counted;
+use crate::workspace::Workspace;
 
 pub fn list(context: &Context) -> Result<Exit> {
     let workspace = context.workspace()?;
     workspace.check_settings()?;
-    let history =
-        Store::existing(&workspace.root).map(|store| History::of_verdicts(store.folder()));
-    let problems = workspace
-        .problems
-        .iter()
-        .filter(|it| workspace.is_strict || it.gives_verdicts());
+    let mut problems: Vec<_> = workspace.problems.iter().collect();
     // A list of answers may run far ahead of the solutions.
-    let problems: Vec<_> = problems
-        .filter(|it| !it.policy.may_lack_cases() || !it.solutions.is_empty())
-        .collect();
-    let notes = if workspace.is_strict {
-        Vec::new()
-    } else {
-        workspace
-            .all_leftovers()
-            .into_iter()
-            .chain(workspace.how_to_add_answers())
-            .collect()
-    };
+    problems.retain(|problem| !problem.policy.may_lack_cases() || !problem.solutions.is_empty());
+    let mut notes = Vec::new();
+    if !workspace.is_strict {
+        problems.retain(|problem| problem.gives_verdicts());
+        notes.extend(workspace.all_leftovers());
+        notes.extend(workspace.how_to_add_answers());
+    }
+    let root = workspace.root.display();
     ensure!(
         !problems.is_empty() || !notes.is_empty(),
-        "there are no problems in {}",
-        workspace.root.display()
+        "there are no problems in {root}"
     );
 
-    let id_columns = problems
-        .iter()
-        .map(|problem| width(&problem.id))
-        .max()
-        .unwrap_or(0);
-    let name_columns = problems
-        .iter()
-        .flat_map(|problem| &problem.solutions)
-        .map(|solution| width(&solution.name))
-        .max()
-        .unwrap_or(0);
+    context.console.print(table(&workspace, &problems));
+    context.console.print(notes.iter().map(|text| note(text)));
+    for warning in &workspace.warnings {
+        Console::warn(warning);
+    }
+    Ok(Exit::Success)
+}
+
+/// A line for each solution.
+fn table(workspace: &Workspace, problems: &[&Problem]) -> Vec<Line> {
+    let results = match Store::existing(&workspace.root) {
+        Some(store) => Results::load(&store, Page::Verdicts),
+        None => Results::default(),
+    };
+    let solutions = problems.iter().flat_map(|problem| &problem.solutions);
+    let id_columns = widest(problems.iter().map(|problem| &problem.id));
+    let name_columns = widest(solutions.map(|solution| &solution.name)) + 2;
+
     let mut lines = Vec::new();
     for problem in problems {
-        let start = Line::new(BOLD, padded(&problem.id, id_columns)).add(
-            PLAIN,
-            format!("  {:>11}  ", counted(problem.cases.len(), "case")),
-        );
+        let cases = format!("  {:>11}  ", counted(problem.cases.len(), "case"));
+        let start = Line::new(BOLD, padded(&problem.id, id_columns)).add(PLAIN, cases);
         if problem.solutions.is_empty() {
             lines.push(start.clone().add(DIM, "no solution"));
         }
         for solution in &problem.solutions {
-            let past = history
-                .as_ref()
-                .and_then(|history| history.of(&workspace.shown(&solution.path)));
-            let (style, status) = match (&solution.program, past) {
-                _ if problem.skip => (DIM, "skipped".to_owned()),
-                (Err(Obstacle::Skipped(why)), _) => (DIM, format!("skipped: {why}")),
-                (Err(Obstacle::Broken(why)), _) => (RED, format!("JE: {why}")),
-                (Ok(_), _) if problem.policy.may_lack_cases() && problem.cases.is_empty() => {
-                    (DIM, "no answer yet".to_owned())
-                }
-                (Ok(_), Some(past)) if past.is_from_parts && !past.failed => {
-                    (PLAIN, format!("{} on the cases last run", past.verdict))
-                }
-                (Ok(_), Some(past)) if past.failed && past.verdict.is_accepted() => {
-                    (RED, "AC, not as expected".to_owned())
-                }
-                (Ok(_), Some(past)) => (
-                    if past.failed { RED } else { GREEN },
-                    past.verdict.to_string(),
-                ),
-                (Ok(_), None) => (DIM, "not judged yet".to_owned()),
-            };
-            let parts = summary::parts(solution.program.iter().flat_map(Program::parts))
-                .map(|parts| format!(", {parts}"));
-            let name = padded(&solution.name, name_columns + 2);
+            let past = results.of(&workspace.shown(&solution.path));
+            let line = start
+                .clone()
+                .add(PLAIN, padded(&solution.name, name_columns));
             lines.push(
-                start
-                    .clone()
-                    .add(PLAIN, name)
-                    .add(style, status)
-                    .add(DIM, parts.unwrap_or_default()),
+                line.then(status(problem, solution, past))
+                    .add(DIM, parts(solution)),
             );
         }
     }
-    context.console.print(
-        lines.into_iter().chain(
-            notes
-                .iter()
-                .map(|note| Line::new(DIM, "note: ").add(PLAIN, note)),
-        ),
-    );
-    workspace
-        .warnings
-        .iter()
-        .for_each(|warning| Console::warn(warning));
-    Ok(Exit::Success)
+    lines
+}
+
+fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
+    texts.map(|text| width(text)).max().unwrap_or(0)
+}
+
+fn status(problem: &Problem, solution: &Solution, past: Option<&Past>) -> Line {
+    if problem.skip {
+        return Line::new(DIM, "skipped");
+    }
+    match &solution.program {
+        Err(Obstacle::Skipped(why)) => return Line::new(DIM, format!("skipped: {why}")),
+        Err(Obstacle::Broken(why)) => return Line::new(RED, format!("JE: {why}")),
+        Ok(_) => {}
+    }
+    if problem.policy.may_lack_cases() && problem.cases.is_empty() {
+        return Line::new(DIM, "no answer yet");
+    }
+    match past {
+        Some(past) => last_verdict(past),
+        None => Line::new(DIM, "not judged yet"),
+    }
+}
+
+fn last_verdict(past: &Past) -> Line {
+    let verdict = past.verdict;
+    if past.failed && verdict.is_accepted() {
+        Line::new(RED, "AC, not as expected")
+    } else if past.failed {
+        Line::new(RED, verdict.to_string())
+    } else if past.is_from_parts {
+        Line::new(PLAIN, format!("{verdict} on the cases last run"))
+    } else {
+        Line::new(GREEN, verdict.to_string())
+    }
+}
+
+fn parts(solution: &Solution) -> String {
+    match summary::parts(solution.program.iter().flat_map(Program::parts)) {
+        Some(parts) => format!(", {parts}"),
+        None => String::new(),
+    }
 }

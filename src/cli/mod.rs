@@ -6,6 +6,7 @@ mod bench;
 mod check;
 mod choose;
 mod clean;
+mod context;
 mod diff;
 mod exec;
 mod generate;
@@ -16,24 +17,23 @@ mod list;
 mod listen;
 mod new;
 mod report;
+mod report_files;
 mod run;
 mod stress;
+mod tuning;
 mod watch;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::{env, panic};
 
 use anyhow::{Context as _, Result, anyhow};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::engine::Options;
+use self::context::{Context, GlobalArgs};
 use crate::model::Exit;
-use crate::process;
-use crate::report::console::{Console, Verbosity};
-use crate::support::cancel::Cancel;
+use crate::report::console::Console;
 use crate::support::debug_log;
-use crate::workspace::Workspace;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,46 +55,8 @@ Exit codes: 0 all as expected; 1 some solution failed; 2 the judge could not do 
 #[derive(Parser)]
 #[command(name = "judge", version, after_help = EXAMPLES)]
 struct Cli {
-    /// Act as if started in DIR
-    #[arg(
-        short = 'C',
-        global = true,
-        value_name = "DIR",
-        help_heading = "Global options"
-    )]
-    folder: Option<PathBuf>,
-    /// When to use colour
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        help_heading = "Global options"
-    )]
-    color: clap::ColorChoice,
-    /// Show only failures and the summary
-    #[arg(short, long, global = true, help_heading = "Global options")]
-    quiet: bool,
-    /// Show every case
-    #[arg(
-        short,
-        long,
-        global = true,
-        conflicts_with = "quiet",
-        help_heading = "Global options"
-    )]
-    verbose: bool,
-    /// Confine builds and runs, for code that you do not trust
-    #[arg(long, global = true, help_heading = "Global options")]
-    sandbox: bool,
-    /// Do not confine them, whatever the settings say
-    #[arg(
-        long,
-        global = true,
-        conflicts_with = "sandbox",
-        help_heading = "Global options"
-    )]
-    no_sandbox: bool,
+    #[command(flatten)]
+    global: GlobalArgs,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -141,127 +103,43 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// What every command is given.
-#[derive(Clone)]
-pub struct Context {
-    pub console: Console,
-    /// The current folder, after `-C`.
-    pub folder: PathBuf,
-    /// Where the user's shell is.
-    pub shell_folder: PathBuf,
-    /// `None` leaves it to the settings.
-    pub sandbox: Option<bool>,
-}
-
-impl Context {
-    /// What every command starts its options from.
-    fn options(&self, workspace: &Workspace) -> Options {
-        Options {
-            sandbox: self.sandbox.unwrap_or(workspace.settings.sandbox),
-            ..Options::default()
-        }
-    }
-
-    fn workspace(&self) -> Result<Workspace> {
-        Workspace::around(&self.folder)
-    }
-
-    fn workspace_for(&self, target: &str) -> Result<Workspace> {
-        Workspace::open_for(&self.folder, target)
-    }
-
-    /// Cancelled by Ctrl-C, for a command that then winds down. A second Ctrl-C ends it at once.
-    fn interruption(&self) -> Result<Cancel> {
-        let cancel = Cancel::default();
-        let (token, mut first) = (cancel.clone(), None);
-        process::on_interrupt(move || {
-            // Tools such as `timeout` signal the process and its group, which is one request and not two.
-            if first
-                .get_or_insert_with(std::time::Instant::now)
-                .elapsed()
-                .as_millis()
-                > 200
-            {
-                std::process::exit(Exit::Interrupted as i32);
-            }
-            token.cancel();
-        })?;
-        Ok(cancel)
-    }
-
-    /// For a command with nothing to report on Ctrl-C. Its supervisors clean up by themselves.
-    fn exit_on_interrupt(&self) -> Result<Cancel> {
-        process::on_interrupt(|| std::process::exit(Exit::Interrupted as i32))?;
-        Ok(Cancel::default())
-    }
-}
-
 pub fn main() -> Exit {
-    let result = std::panic::catch_unwind(|| dispatch(parse(std::env::args_os().collect())));
-    let result = result.unwrap_or_else(|_| {
-        Err(anyhow!(
-            "the judge met a bug of its own; please report the lines above"
-        ))
-    });
-    result.unwrap_or_else(|error| {
-        Console::error(&error);
-        Exit::Error
-    })
+    let outcome = panic::catch_unwind(|| start(parse(env::args_os().collect())));
+    let error = match outcome {
+        Ok(Ok(exit)) => return exit,
+        Ok(Err(error)) => error,
+        Err(_) => anyhow!("the judge met a bug of its own; please report the lines above"),
+    };
+    Console::error(&error);
+    Exit::Error
 }
 
 /// With no command, the arguments are `run`'s.
-fn parse(args: Vec<OsString>) -> Cli {
-    let names_a_command = || {
-        args.iter()
-            .skip(1)
-            .any(|word| word.to_str().is_some_and(Command::has_subcommand))
-    };
+fn parse(mut args: Vec<OsString>) -> Cli {
     match Cli::try_parse_from(&args) {
-        Ok(
-            cli @ Cli {
-                command: Some(_), ..
-            },
-        ) => cli,
-        Err(error) if error.kind() != ErrorKind::UnknownArgument || names_a_command() => {
+        Ok(cli) if cli.command.is_some() => return cli,
+        Err(error) if error.kind() != ErrorKind::UnknownArgument || names_a_command(&args) => {
             error.exit()
         }
-        _ => Cli::parse_from(
-            ["judge".into(), "run".into()]
-                .into_iter()
-                .chain(args.into_iter().skip(1)),
-        ),
+        _ => {}
     }
+    args.splice(..args.len().min(1), ["judge".into(), "run".into()]);
+    Cli::parse_from(args)
 }
 
-fn dispatch(cli: Cli) -> Result<Exit> {
+fn names_a_command(args: &[OsString]) -> bool {
+    let mut words = args.iter().skip(1).filter_map(|word| word.to_str());
+    words.any(Command::has_subcommand)
+}
+
+fn start(cli: Cli) -> Result<Exit> {
     debug_log::start()?;
-    match cli.color {
-        clap::ColorChoice::Auto => {}
-        clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
-        clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
-    }
-    let shell_folder = std::env::current_dir().unwrap_or_default();
-    if let Some(folder) = &cli.folder {
-        std::env::set_current_dir(folder)
-            .with_context(|| format!("cannot change to {}", folder.display()))?;
-    }
-    let verbosity = match (cli.quiet, cli.verbose) {
-        (true, _) => Verbosity::Quiet,
-        (_, true) => Verbosity::Verbose,
-        _ => Verbosity::Normal,
-    };
-    let folder = std::env::current_dir().context("cannot find the current folder")?;
-    let sandbox = (cli.sandbox || cli.no_sandbox).then_some(cli.sandbox);
-    let context = &Context {
-        console: Console {
-            verbosity,
-            on_stderr: false,
-        },
-        folder,
-        shell_folder,
-        sandbox,
-    };
-    match cli.command.context("no command was given")? {
+    let context = Context::enter(&cli.global)?;
+    dispatch(&context, cli.command.context("no command was given")?)
+}
+
+fn dispatch(context: &Context, command: Command) -> Result<Exit> {
+    match command {
         Command::Run(args) if args.watch => watch::watch(context, &args),
         Command::Run(args) => run::run(context, &args),
         Command::List => list::list(context),
@@ -280,13 +158,13 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Clean => clean::clean(context),
         Command::Import(args) => import::import(context, &args),
         Command::Report(args) => report::report(context, &args),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
-            context
-                .console
-                .write_trusted(&String::from_utf8_lossy(&script));
-            Ok(Exit::Success)
-        }
+        Command::Completions { shell } => print_completions(context, shell),
     }
+}
+
+fn print_completions(context: &Context, shell: clap_complete::Shell) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+    context.console.write_trusted(&String::from_utf8(script)?);
+    Ok(Exit::Success)
 }

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use super::Context;
-use super::init::announce;
+use super::context::Context;
 use crate::author::scaffold;
 use crate::model::Exit;
 use crate::support::words::shell_word;
@@ -31,7 +30,7 @@ pub fn new(context: &Context, args: &Args) -> Result<Exit> {
         StarterKind::Text
     };
     let written = scaffold::new_problem(&workspace, &args.id, args.lang.clone(), kind)?;
-    announce(context, "wrote", &written);
+    context.announce("wrote", &written);
     let command = next_command(&workspace, &args.id);
     context.console.say(format!("Next: {command}"));
     Ok(Exit::Success)

@@ -1,84 +1,115 @@
-//! A problem with the rules that hold for this command: its own, changed by the command line.
+//! Says which rules hold for a solution on a case: the problem's own, changed by the command line.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::case::checker;
-use crate::engine::options::Options;
-use crate::model::{Case, Checker, Problem, Program, Rules, Solution, Time};
+use super::case::checker;
+use super::options::Options;
+use crate::model::{Case, Checker, Problem, Program, Rules, Solution, Time, Verdict};
 use crate::process::Ceiling;
 
+/// A problem, with what this command has settled about it.
 pub struct Prepared<'a> {
     pub problem: &'a Problem,
-    pub options: &'a Options,
+    pub options: Arc<Options>,
     /// The time limit that follows from the problem's accepted solutions.
     pub derived_limit: Option<Time>,
     /// What the solutions that others' limits follow took, by their paths and by case.
     pub basis_times: HashMap<&'a Path, HashMap<String, Duration>>,
-    /// These say how the time limits were found.
+    /// Sentences on how the time limits were found.
     pub notes: Vec<String>,
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(problem: &'a Problem, options: &'a Options) -> Self {
+    /// No limit is derived yet.
+    pub fn new(problem: &'a Problem, options: &Arc<Options>) -> Self {
         Self {
             problem,
-            options,
+            options: options.clone(),
             derived_limit: None,
             basis_times: HashMap::new(),
             notes: Vec::new(),
         }
     }
 
-    /// `own` are the rules of the problem, or of one of its cases.
-    pub fn rules(&self, own: &Rules) -> Rules {
-        let (mut rules, scale) = (own.clone(), self.options.time_scale);
-        let limit = self.options.time_limit.or(self.derived_limit);
-        rules.limits.cpu = scale.of(limit.map_or(own.limits.cpu, |limit| limit.0));
-        rules.is_checker_set |= self.options.checker.is_some();
-        rules.checker = self.options.checker.clone().unwrap_or(rules.checker);
-        if let Checker::External(external) = &mut rules.checker {
-            external.time_limit = Some(Time(scale.of(checker::time_limit(Some(external)))));
-        }
-        rules
-    }
-
+    /// The rules by which this solution is judged on this case.
     pub fn rules_for(&self, solution: &Solution, case: &Case) -> Rules {
-        let mut rules = self.rules(case.rules_for(solution.program.as_ref().ok()));
-        if let Some(basis) = &solution.time_basis
-            && let Some(&time) = self
-                .basis_times
-                .get(&*basis.solution)
-                .and_then(|times| times.get(&case.name))
-        {
-            rules.limits.cpu = self.options.time_scale.of(basis.limit(time));
+        let own = case.rules_for(solution.program.as_ref().ok());
+        let mut rules = self.apply_to(own);
+        if let Some(limit) = self.limit_from_basis(solution, case) {
+            rules.limits.cpu = self.options.time_scale.of(limit);
         }
         rules
     }
 
-    /// For the limits that this system does not allow.
+    /// Lays the flags, and the limit that was derived, over rules that the settings give.
+    pub fn apply_to(&self, own: &Rules) -> Rules {
+        let scale = self.options.time_scale;
+        let mut rules = own.clone();
+        if let Some(Time(limit)) = self.options.time_limit.or(self.derived_limit) {
+            rules.limits.cpu = limit;
+        }
+        rules.limits.cpu = scale.of(rules.limits.cpu);
+        if let Some(checker) = &self.options.checker {
+            rules.checker = checker.clone();
+            rules.is_checker_set = true;
+        }
+        if let Checker::External(external) = &mut rules.checker {
+            let limit = checker::time_limit(Some(external));
+            external.time_limit = Some(Time(scale.of(limit)));
+        }
+        rules
+    }
+
+    fn limit_from_basis(&self, solution: &Solution, case: &Case) -> Option<Duration> {
+        let basis = solution.time_basis.as_ref()?;
+        let times = self.basis_times.get(&*basis.solution)?;
+        Some(basis.limit(*times.get(&case.name)?))
+    }
+
+    /// A warning for each limit that this system does not allow.
     pub fn warnings(&self) -> BTreeSet<String> {
-        let mut all: Vec<_> = [&self.problem.rules]
-            .into_iter()
-            .chain(self.problem.cases.iter().map(|case| &case.rules))
-            .collect();
-        all.dedup_by(|left, right| left.limits == right.limits);
-        let ceilings = all
-            .into_iter()
-            .flat_map(|own| Ceiling::all_below(&self.rules(own).limits));
-        ceilings
-            .map(|ceiling| format!("{ceiling}, so a run that needs more is JE"))
-            .collect()
+        let mut all_rules = vec![&self.problem.rules];
+        all_rules.extend(self.problem.cases.iter().map(|case| &case.rules));
+        all_rules.dedup_by(|left, right| left.limits == right.limits);
+
+        let mut warnings = BTreeSet::new();
+        for own in all_rules {
+            for ceiling in Ceiling::all_below(&self.apply_to(own).limits) {
+                warnings.insert(format!("{ceiling}, so a run that needs more is JE"));
+            }
+        }
+        warnings
     }
 
     /// What `--debug` runs in place of a solution.
     pub fn checked(&self, solution: &Program) -> Option<Program> {
-        self.options.debug.then(|| solution.with_checks())?
+        if !self.options.debug {
+            return None;
+        }
+        solution.with_checks()
     }
 
     /// The external checker, if the verdicts need one.
     pub fn checker(&self) -> Option<&'a Program> {
         self.problem.checker(self.options.checker.as_ref())
+    }
+}
+
+impl Solution {
+    /// Whether it is meant to be accepted, with all the points.
+    pub fn is_meant_to_pass(&self) -> bool {
+        self.expected == [Verdict::Accepted] && !self.is_partial
+    }
+}
+
+impl Problem {
+    /// The solutions whose times and outputs can be trusted.
+    pub fn trusted_solutions(&self) -> impl Iterator<Item = &Solution> {
+        let can_be_run = |solution: &&Solution| solution.program.is_ok() && !solution.on_request;
+        let solutions = self.solutions.iter().filter(can_be_run);
+        solutions.filter(|solution| solution.is_meant_to_pass())
     }
 }

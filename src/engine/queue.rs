@@ -43,9 +43,11 @@ impl Queue {
         }
     }
 
-    /// Runs come first, slowest first, so that verdicts arrive early. One of several workers keeps building meanwhile.
+    /// Runs come first, slowest first, so that verdicts arrive early.
+    /// One of several workers keeps building meanwhile.
     pub fn take(&mut self) -> Option<Job> {
-        if (self.runs.is_empty() || (self.building == 0 && self.workers > 1))
+        let needs_a_builder = self.building == 0 && self.workers > 1;
+        if (self.runs.is_empty() || needs_a_builder)
             && let Some(number) = self.builds.pop_front()
         {
             self.building += 1;

@@ -21,6 +21,13 @@ pub struct Scheduler {
     cancel: Cancel,
 }
 
+/// The queue, as the workers share it.
+struct SharedQueue<'a> {
+    queue: Mutex<Queue>,
+    has_changed: Condvar,
+    cancel: &'a Cancel,
+}
+
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
@@ -28,14 +35,14 @@ pub fn cores() -> usize {
 impl Scheduler {
     pub fn new(workers: usize, disk: &Disk, cancel: &Cancel) -> Self {
         let has_spare_core = 2 * workers <= cores();
-        let workers = (0..workers.max(1))
-            .map(|_| Worker::new(disk.supervisor(cancel), &disk.root, has_spare_core));
+        let new_worker = |_| Worker::new(disk.supervisor(cancel), &disk.root, has_spare_core);
         Self {
-            workers: workers.collect(),
+            workers: (0..workers.max(1)).map(new_worker).collect(),
             cancel: cancel.clone(),
         }
     }
 
+    /// For work that needs only one.
     pub fn worker(&mut self) -> &mut Worker {
         &mut self.workers[0]
     }
@@ -47,44 +54,20 @@ impl Scheduler {
         work: impl Fn(&mut Worker, Job) -> FollowUps + Sync,
     ) {
         let mut queue = Queue::new(self.workers.len());
-        jobs.for_each(|job| queue.add(job, Duration::ZERO));
-        let (queue, has_changed, cancel) = (Mutex::new(queue), Condvar::new(), &self.cancel);
-        let next_job = || {
-            let mut queue = queue.lock().unwrap();
-            while !cancel.is_cancelled() {
-                match queue.take() {
-                    None if queue.may_grow() => queue = has_changed.wait(queue).unwrap(),
-                    job => return job,
-                }
-            }
-            None
-        };
-        let serve = |worker: &mut Worker| {
-            while let Some(job) = next_job() {
-                let follow_ups = catch_unwind(AssertUnwindSafe(|| work(worker, job)))
-                    .unwrap_or_else(|panic| {
-                        // The other workers may be waiting for what this job would have queued.
-                        cancel.cancel();
-                        drop(queue.lock());
-                        has_changed.notify_all();
-                        resume_unwind(panic)
-                    });
-                if let Job::Build(_) = job {
-                    let mut queue = queue.lock().unwrap();
-                    follow_ups
-                        .into_iter()
-                        .for_each(|(job, took)| queue.add(job, took));
-                    queue.finish_build();
-                    has_changed.notify_all();
-                }
-            }
+        for job in jobs {
+            queue.add(job, Duration::ZERO);
+        }
+        let shared = SharedQueue {
+            queue: Mutex::new(queue),
+            has_changed: Condvar::new(),
+            cancel: &self.cancel,
         };
         let (first, others) = self.workers.split_at_mut(1);
         std::thread::scope(|scope| {
             for worker in others {
-                scope.spawn(|| serve(worker));
+                scope.spawn(|| shared.serve(worker, &work));
             }
-            serve(&mut first[0]);
+            shared.serve(&mut first[0], &work);
         });
     }
 
@@ -100,7 +83,7 @@ impl Scheduler {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    /// The lowest index below `count` for which `work` gives something, however many workers there are.
+    /// The lowest index below `count` for which `work` gives something, with any number of workers.
     pub fn find_first<T: Send>(
         &mut self,
         count: usize,
@@ -108,36 +91,82 @@ impl Scheduler {
     ) -> Option<(usize, T)> {
         let lowest = AtomicUsize::new(count);
         let attempt = |worker: &mut Worker, index: usize| {
-            let found = (index < lowest.load(Ordering::SeqCst)).then(|| work(worker, index))??;
+            if index >= lowest.load(Ordering::SeqCst) {
+                return None;
+            }
+            let found = work(worker, index)?;
             lowest.fetch_min(index, Ordering::SeqCst);
             Some(found)
         };
-        let mut blocks = (0..count)
-            .step_by(SEARCH_BLOCK)
-            .map(|start| start..count.min(start + SEARCH_BLOCK));
-        blocks.find_map(|block| self.collect(block, attempt).into_iter().next())
+        for start in (0..count).step_by(SEARCH_BLOCK) {
+            let block = start..count.min(start + SEARCH_BLOCK);
+            if let Some(first) = self.collect(block, attempt).into_iter().next() {
+                return Some(first);
+            }
+        }
+        None
     }
 
+    /// Each index for which `work` gives something, with what it gives, in order.
     fn collect<T: Send>(
         &mut self,
         indices: impl Iterator<Item = usize>,
         work: impl Fn(&mut Worker, usize) -> Option<T> + Sync,
     ) -> Vec<(usize, T)> {
         let results = Mutex::new(Vec::new());
-        self.run(
-            indices.map(Job::Run),
-            |worker, (Job::Build(index) | Job::Run(index))| {
-                let result = work(worker, index);
-                results
-                    .lock()
-                    .unwrap()
-                    .extend(result.map(|result| (index, result)));
-                FollowUps::new()
-            },
-        );
+        self.run(indices.map(Job::Run), |worker, job| {
+            let (Job::Build(index) | Job::Run(index)) = job;
+            if let Some(result) = work(worker, index) {
+                results.lock().unwrap().push((index, result));
+            }
+            FollowUps::new()
+        });
         let mut results = results.into_inner().unwrap();
         results.sort_by_key(|(index, _)| *index);
         results
+    }
+}
+
+impl SharedQueue<'_> {
+    fn serve(&self, worker: &mut Worker, work: &impl Fn(&mut Worker, Job) -> FollowUps) {
+        while let Some(job) = self.next_job() {
+            match catch_unwind(AssertUnwindSafe(|| work(worker, job))) {
+                Ok(follow_ups) if matches!(job, Job::Build(_)) => self.finish_build(follow_ups),
+                Ok(_) => {}
+                Err(panic) => {
+                    self.give_up();
+                    resume_unwind(panic)
+                }
+            }
+        }
+    }
+
+    /// Waits while a build may still queue something.
+    fn next_job(&self) -> Option<Job> {
+        let mut queue = self.queue.lock().unwrap();
+        while !self.cancel.is_cancelled() {
+            match queue.take() {
+                None if queue.may_grow() => queue = self.has_changed.wait(queue).unwrap(),
+                job => return job,
+            }
+        }
+        None
+    }
+
+    fn finish_build(&self, follow_ups: FollowUps) {
+        let mut queue = self.queue.lock().unwrap();
+        for (job, took) in follow_ups {
+            queue.add(job, took);
+        }
+        queue.finish_build();
+        self.has_changed.notify_all();
+    }
+
+    /// The other workers may be waiting for what a job that panicked would have queued.
+    fn give_up(&self) {
+        self.cancel.cancel();
+        drop(self.queue.lock());
+        self.has_changed.notify_all();
     }
 }
 

@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::contents::KnownContents;
 use super::lists::Lists;
-use super::{Aspect, Change, States};
+use super::state::{Aspect, Change, States};
 use crate::process::{Confinement, PathFilter, SCRATCH_PREFIX, Supervisor};
 use crate::sandbox::Sandbox;
 use crate::store::{Entry, Store};
@@ -53,7 +53,7 @@ pub struct Disk {
 }
 
 impl Disk {
-    /// `class` is the folder with the students' files, which is tracked though it lies in the state.
+    /// `class` is the folder with the students' files, which is tracked though it lies in the store.
     pub fn new(root: &Path, store: Store, class: &Path) -> Self {
         let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         Self {
@@ -82,15 +82,23 @@ impl Disk {
             None if self.counts_processes => Confinement::Counted,
             None => Confinement::None,
         };
-        Supervisor::new(is_wanted.then(|| self.filter.clone()), confinement, cancel)
+        let filter = if is_wanted {
+            Some(self.filter.clone())
+        } else {
+            None
+        };
+        Supervisor::new(filter, confinement, cancel)
     }
 
-    /// For a file that a build made. A crate's modules all have links to one executable, which is read once.
+    /// For a file that a build made. A crate's modules link to one executable, which is read once.
     pub fn product_digest(&self, path: &Path, about: &fs::Metadata) -> io::Result<Digest> {
         let key = (about.dev(), about.ino(), about.modified()?);
-        let shared =
-            (about.nlink() > 1).then(|| self.products.get(key, || Digest::of_file(path).ok()));
-        shared.flatten().map_or_else(|| Digest::of_file(path), Ok)
+        if about.nlink() > 1
+            && let Some(digest) = self.products.get(key, || Digest::of_file(path).ok())
+        {
+            return Ok(digest);
+        }
+        Digest::of_file(path)
     }
 
     pub fn holds(&self, path: &Path) -> bool {
@@ -179,31 +187,28 @@ impl Disk {
     }
 
     fn tree_state(&self, folder: &Path, aspect: Aspect) -> Option<Digest> {
-        let (mut hasher, mut bytes) = (Hasher::default(), 0);
-        let has_contents = matches!(aspect, Aspect::Tree | Aspect::Helpers);
+        let of_each_file = match aspect {
+            Aspect::Tree | Aspect::Helpers => Aspect::Content,
+            _ => Aspect::Presence,
+        };
+        // A new problem's folder is no new helper.
+        let counts_folders = matches!(aspect, Aspect::Listing | Aspect::Tree);
+        let mut hasher = Hasher::default();
+        let mut bytes = 0;
         for (count, entry) in self.walk(folder, aspect).enumerate() {
-            let path = entry
-                .as_ref()
-                .map_or_else(|error| error.path().unwrap_or(folder), DirEntry::path);
-            bytes += if has_contents {
-                path.metadata().map_or(0, |file| file.len())
-            } else {
-                0
+            let path = match &entry {
+                Ok(entry) => entry.path(),
+                Err(error) => error.path().unwrap_or(folder),
             };
+            if of_each_file == Aspect::Content {
+                bytes += path.metadata().map_or(0, |file| file.len());
+            }
             if count == MAX_ENTRIES || bytes > MAX_BYTES {
                 return None;
             }
-            // A new problem's folder is no new helper.
-            if matches!(aspect, Aspect::Listing | Aspect::Tree) || !path.is_dir() {
+            if counts_folders || !path.is_dir() {
                 hasher.part(files::relative(path, folder).as_os_str().as_encoded_bytes());
-                hasher.digest(self.file_state(
-                    path,
-                    if has_contents {
-                        Aspect::Content
-                    } else {
-                        Aspect::Presence
-                    },
-                ));
+                hasher.digest(self.file_state(path, of_each_file));
             }
         }
         Some(hasher.finish())
@@ -215,27 +220,30 @@ impl Disk {
         folder: &Path,
         aspect: Aspect,
     ) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
-        let is_left_out = move |path: &Path| match aspect {
-            _ if path == self.store.folder() || path.ends_with(".git") => true,
-            Aspect::Listing => false,
-            _ if self.not_in_trees.contains(path) || files::is_generated_folder(path) => true,
+        let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        if aspect == Aspect::Listing {
+            walk = walk.max_depth(1);
+        }
+        let entries = walk.into_iter();
+        entries
+            .filter_entry(move |entry| entry.depth() == 0 || !self.leaves_out(entry.path(), aspect))
+    }
+
+    fn leaves_out(&self, path: &Path, aspect: Aspect) -> bool {
+        if path == self.store.folder() || path.ends_with(".git") {
+            return true;
+        }
+        if aspect == Aspect::Listing {
+            return false;
+        }
+        if self.not_in_trees.contains(path) || files::is_generated_folder(path) {
+            return true;
+        }
+        match aspect {
             Aspect::Tree => false,
-            _ => {
-                self.solutions.contains(path)
-                    || (aspect == Aspect::HelperNames && files::is_clutter(path))
-            }
-        };
-        let depth = if aspect == Aspect::Listing {
-            1
-        } else {
-            usize::MAX
-        };
-        let entries = WalkDir::new(folder)
-            .follow_links(true)
-            .max_depth(depth)
-            .sort_by_file_name()
-            .into_iter();
-        entries.filter_entry(move |entry| entry.depth() == 0 || !is_left_out(entry.path()))
+            Aspect::HelperNames => self.solutions.contains(path) || files::is_clutter(path),
+            _ => self.solutions.contains(path),
+        }
     }
 
     /// The paths in the root's tree.
@@ -246,36 +254,41 @@ impl Disk {
             .map(DirEntry::into_path)
     }
 
+    /// Whether it has changed since this command started.
     pub(super) fn was_saved(&self, path: &Path, aspect: Aspect) -> bool {
-        let is_new = |path: &Path| files::changed_since(path, self.started);
         match aspect {
-            Aspect::Presence | Aspect::Content => !path.is_dir() && is_new(path),
-            Aspect::Listing => is_new(path),
-            _ => self
-                .walk(path, aspect)
-                .take(MAX_ENTRIES)
-                .flatten()
-                .any(|entry| is_new(entry.path())),
+            Aspect::Presence | Aspect::Content => !path.is_dir() && self.is_new(path),
+            Aspect::Listing => self.is_new(path),
+            _ => {
+                let mut entries = self.walk(path, aspect).take(MAX_ENTRIES).flatten();
+                entries.any(|entry| self.is_new(entry.path()))
+            }
         }
+    }
+
+    fn is_new(&self, path: &Path) -> bool {
+        files::changed_since(path, self.started)
     }
 }
 
-/// Notes every path but the judge's own and the kernel's.
-fn filter(roots: [&Path; 2], state: &Path, class: &Path) -> PathFilter {
+/// Notes every path but the judge's own and the kernel's. The first rule that fits decides.
+fn filter(roots: [&Path; 2], store: &Path, class: &Path) -> PathFilter {
+    let temporary = std::env::temp_dir();
+    let mut places = vec![
+        (class, "", true),
+        (&temporary, SCRATCH_PREFIX, false),
+        (store, "", false),
+    ];
+    places.extend(roots.map(|root| (root, "", true)));
+    places.push((Path::new("/dev/shm"), "", true));
+    places.extend(KERNEL_FOLDERS.map(|folder| (Path::new(folder), "", false)));
+
     let mut rules = Vec::new();
-    let mut add = |folder: &Path, start_of_name: &str, is_noted: bool| {
-        for spelling in folder.canonicalize().into_iter().chain([folder.to_owned()]) {
-            rules.push((spelling.join(start_of_name).into(), is_noted));
+    for (folder, start_of_name, is_noted) in places {
+        if let Ok(real) = folder.canonicalize() {
+            rules.push((real.join(start_of_name).into(), is_noted));
         }
-    };
-    add(class, "", true);
-    add(&std::env::temp_dir(), SCRATCH_PREFIX, false);
-    add(state, "", false);
-    for folder in roots.into_iter().chain([Path::new("/dev/shm")]) {
-        add(folder, "", true);
-    }
-    for folder in KERNEL_FOLDERS {
-        add(folder.as_ref(), "", false);
+        rules.push((folder.join(start_of_name).into(), is_noted));
     }
     rules.dedup();
     PathFilter(rules)

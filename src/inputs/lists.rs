@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use super::States;
+use super::state::States;
 use crate::store::{prune, record};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;

@@ -10,3 +10,4 @@ pub mod record;
 
 pub use self::layout::{Entry, Store};
 pub use self::lock::InUse;
+pub use self::place::users_cache;

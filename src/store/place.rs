@@ -60,7 +60,7 @@ fn make_usable(folder: &Path) -> io::Result<()> {
     }
 }
 
-fn users_cache() -> Option<PathBuf> {
+pub fn users_cache() -> Option<PathBuf> {
     match env::var_os("XDG_CACHE_HOME").map(PathBuf::from) {
         Some(chosen) if chosen.is_absolute() => Some(chosen),
         _ => Some(env::home_dir()?.join(".cache")),

@@ -114,9 +114,9 @@ fn the_cache_survives_a_fresh_clone_but_not_damage() {
     clone.copy_in(project.path("."), "");
     assert_eq!(ran(&clone, ""), "");
 
-    let mut history = std::fs::read(clone.path(".judge/history")).unwrap();
+    let mut history = std::fs::read(clone.path(".judge/results/verdicts")).unwrap();
     *history.last_mut().unwrap() ^= 1;
-    clone.write(".judge/history", history);
+    clone.write(".judge/results/verdicts", history);
     assert_eq!(ran(&clone, ""), "111");
 }
 

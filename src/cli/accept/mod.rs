@@ -1,25 +1,29 @@
+//! `judge accept`: takes a solution's outputs as the expected ones.
+
 mod review;
+mod sources;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, ensure};
 
 use self::review::{Change, Review};
-use super::add::announce_saved;
-use super::{Context, choose};
+use self::sources::Source;
+use super::choose;
+use super::context::Context;
 use crate::author::answers::ListEntry;
 use crate::author::case_writer::{CaseWriter, Saved};
 use crate::author::cases::CasePlace;
 use crate::author::changes::Changes;
-use crate::engine::{Engine, FailedOutputs, Options};
-use crate::model::{Case, Exit, Problem, Program, Time};
+use crate::build::Runnable;
+use crate::compare::Finding;
+use crate::engine::{Options, Prepared, Session};
+use crate::model::{Exit, Time};
 use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, failures};
-use crate::store::Store;
-use crate::support::cancel::Cancel;
 use crate::support::words::counted;
-use crate::workspace::{Layout, Pattern, Subject, Workspace, matching_cases};
+use crate::workspace::{Pattern, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,106 +50,181 @@ pub struct Args {
     yes: bool,
 }
 
-/// A program, and the cases to take its output for.
-struct Source<'a> {
-    problem: &'a Problem,
-    program: Program,
-    cases: Vec<&'a Case>,
-}
-
-#[derive(Default)]
-struct Reviewed<'a> {
-    /// Each with its program's path.
-    changes: Vec<(String, Change<'a>)>,
-    failures: Vec<String>,
+/// A source whose program has been built.
+struct Ready<'a> {
+    source: &'a Source<'a>,
+    runnable: Runnable,
+    prepared: Prepared<'a>,
 }
 
 pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.exit_on_interrupt()?;
-    let workspace = open(context, args)?;
+    let workspace = open(context, args.target.as_deref())?;
     let sources = match &args.target {
-        Some(target) => vec![named(
-            &workspace,
-            workspace.subject(&context.folder, target)?,
-            args,
-        )?],
-        None => unanswered(&workspace)?,
+        Some(target) => {
+            let subject = workspace.subject(&context.folder, target)?;
+            vec![sources::named(
+                &workspace,
+                subject,
+                &args.cases,
+                args.solution.as_deref(),
+            )?]
+        }
+        None => sources::unanswered(&workspace)?,
     };
     let options = Options {
         time_limit: args.time_limit,
         ..context.options(&workspace)
     };
-    let mut engine = Engine::new(&workspace, &options, &cancel)?;
-    let Reviewed {
-        mut changes,
-        failures,
-    } = review_all(context, &mut engine, &sources, args.all)?;
+    let mut session = Session::start(&workspace, options, &cancel)?;
+
+    let mut failures = Vec::new();
+    let mut ready = Vec::new();
+    let programs: Vec<_> = sources.iter().map(|source| &source.program).collect();
+    for (source, built) in sources.iter().zip(session.build_each(&programs)) {
+        match built {
+            Ok(runnable) => {
+                let prepared = choose::prepare(&session, source.problem);
+                ready.push(Ready {
+                    source,
+                    runnable,
+                    prepared,
+                });
+            }
+            Err(error) if args.all => {
+                failures.push(format!("{}: {}", source.problem.id, first_message(&error)));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+
+    let mut changes = Vec::new();
+    for (Ready { source, .. }, reviews) in
+        ready.iter().zip(review_all(context, &mut session, &ready)?)
+    {
+        for (case, review) in source.cases.iter().zip(reviews) {
+            match review {
+                Review::Agrees => {}
+                Review::Differs(change) => changes.push(change),
+                Review::Unusable(failure) => {
+                    let name = if args.all {
+                        &source.problem.id
+                    } else {
+                        &case.name
+                    };
+                    failures.push(format!("{name}: {}", with_hints(&failure)));
+                }
+            }
+        }
+    }
     ensure!(
         args.all || failures.is_empty(),
-        "a failed run gives no output to take, so nothing was written; name the other cases to take theirs\n  {}",
+        "a failed run gives no output to take, so nothing was written; \
+         name the other cases to take theirs\n  {}",
         failures.join("\n  ")
     );
+    conclude(context, args, &session, changes, &failures)
+}
 
-    let outputs = FailedOutputs::new(&workspace.root, &Store::open(&workspace.root)?);
-    for (
-        program,
-        Change {
-            problem,
-            case,
-            output,
-            finding,
-            ..
-        },
-    ) in &mut changes
-    {
-        let kept = Some(&*output).filter(|it| it.is_image || !case.is_trial());
-        outputs.save(Path::new(program), case, kept, Vec::new(), finding);
-        let (state, detail) = (
-            if case.expected.is_some() {
-                "change "
-            } else {
-                "new "
-            },
-            finding.detail.as_deref(),
-        );
-        let name = if case.is_trial() {
-            format!("answer to {}, from {program}", problem.id)
-        } else {
-            case.name.clone()
-        };
-        let heading = Line::new(YELLOW.bold(), state).add(BOLD, name);
-        let opening = failures::opening(
-            context.console,
-            finding.reason(),
-            detail,
-            Some(&workspace.root),
-        );
-        let opening = opening.filter(|_| output.is_image || !case.is_trial());
-        let body = opening
-            .chain(detail.into_iter().flat_map(explain::detail_lines))
-            .map(failures::indented);
-        context
-            .console
-            .print([heading].into_iter().chain(body).chain([Line::default()]));
+/// The first answer of some numbered sources makes them a collection.
+fn open(context: &Context, target: Option<&str>) -> Result<Workspace> {
+    let Some(target) = target else {
+        let workspace = context.workspace()?;
+        return Ok(workspace.as_collection()?.unwrap_or(workspace));
+    };
+    let workspace = context.workspace_for(target)?;
+    let subject = workspace.subject(&context.folder, target);
+    if subject.is_ok_and(|subject| subject.problem.trial.is_none()) {
+        return Ok(workspace);
     }
-    failures
-        .iter()
-        .for_each(|failure| Console::warn(&format!("no answer to {failure}")));
-    if changes.is_empty() && failures.is_empty() {
-        let state = if args.all {
-            "problem has an answer"
-        } else {
-            "expected file already agrees"
-        };
-        context
-            .console
-            .say(format!("Nothing to change: every {state}."));
-    } else if !changes.is_empty() {
-        let changes: Vec<_> = changes.into_iter().map(|(_, change)| change).collect();
+    match workspace.as_collection()? {
+        Some(collection) if collection.subject(&context.folder, target).is_ok() => Ok(collection),
+        _ => Ok(workspace),
+    }
+}
+
+/// A build's error, cut to one line.
+fn first_message(error: &Error) -> String {
+    let start: String = error.to_string().lines().take(2).collect();
+    start.replacen("  |", "", 1)
+}
+
+fn with_hints(failure: &Finding) -> String {
+    let mut text = failure.to_string();
+    for hint in failure.detail.iter().flat_map(|detail| &detail.hints) {
+        text += &format!("; {hint}");
+    }
+    text
+}
+
+/// For each source, a review of each of its cases.
+fn review_all<'a>(
+    context: &Context,
+    session: &mut Session<'a>,
+    all_ready: &[Ready<'a>],
+) -> Result<Vec<Vec<Review<'a>>>> {
+    let stash = session.scheduler.worker().temporary("outputs")?;
+    let mut runs = Vec::new();
+    for ready in all_ready {
+        for &case in &ready.source.cases {
+            runs.push((ready, case, stash.join(runs.len().to_string())));
+        }
+    }
+    let bar = context.console.progress(runs.len());
+    let reviews = session
+        .scheduler
+        .map(&runs, |worker, (ready, case, stash)| {
+            let source = ready.source;
+            let rules = ready
+                .prepared
+                .apply_to(case.rules_for(Some(&source.program)));
+            let input = case.input.as_deref();
+            let produced =
+                worker.produce(&ready.runnable, source.problem, &rules, input, Vec::new())?;
+            bar.inc(1);
+            review::review(source, case, produced, stash)
+        });
+
+    let mut reviews = reviews.into_iter();
+    let mut by_source = Vec::new();
+    for Ready { source, .. } in all_ready {
+        let mut own = reviews
+            .by_ref()
+            .take(source.cases.len())
+            .collect::<Result<Vec<_>>>()?;
+        review::refuse_the_undrawn(source.problem, &mut own);
+        by_source.push(own);
+    }
+    Ok(by_source)
+}
+
+/// Shows the changes, asks, and writes them.
+fn conclude(
+    context: &Context,
+    args: &Args,
+    session: &Session<'_>,
+    mut changes: Vec<Change<'_>>,
+    failures: &[String],
+) -> Result<Exit> {
+    for change in &mut changes {
+        show(context.console, session, change);
+    }
+    for failure in failures {
+        Console::warn(&format!("no answer to {failure}"));
+    }
+    if !changes.is_empty() {
         if !args.yes {
             confirm(&changes)?;
         }
-        announce_saved(context, &write(&workspace, &changes, args.hash, &cancel)?);
+        context.announce_saved(&write(session, &changes, args)?);
+    } else if failures.is_empty() && args.all {
+        context
+            .console
+            .say("Nothing to change: every problem has an answer.");
+    } else if failures.is_empty() {
+        context
+            .console
+            .say("Nothing to change: every expected file already agrees.");
     }
     Ok(if failures.is_empty() {
         Exit::Success
@@ -154,239 +233,84 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
     })
 }
 
-/// The first answer of some numbered sources makes them a collection.
-fn open(context: &Context, args: &Args) -> Result<Workspace> {
-    let workspace = args.target.as_ref().map_or_else(
-        || context.workspace(),
-        |target| context.workspace_for(target),
-    )?;
-    let is_named_in = |workspace: &Workspace, wanted: fn(&Problem) -> bool| {
-        args.target.as_ref().map(|it| {
-            workspace
-                .subject(&context.folder, it)
-                .is_ok_and(|it| wanted(it.problem))
-        })
+fn show(console: Console, session: &Session<'_>, change: &mut Change<'_>) {
+    let Change {
+        source,
+        case,
+        output,
+        finding,
+        ..
+    } = change;
+    let program = session.workspace.shown(&source.program.main);
+    // A first answer in text is short, and is shown whole.
+    let is_shown_whole = case.is_trial() && !output.is_image;
+    let to_save = if is_shown_whole { None } else { Some(&*output) };
+    session
+        .failed_outputs
+        .save(Path::new(&program), case, to_save, Vec::new(), finding);
+
+    let state = if case.expected.is_some() {
+        "change "
+    } else {
+        "new "
     };
-    if is_named_in(&workspace, |problem| problem.trial.is_none()) == Some(true) {
-        return Ok(workspace);
+    let name = if case.is_trial() {
+        format!("answer to {}, from {program}", source.problem.id)
+    } else {
+        case.name.clone()
+    };
+    let detail = finding.detail.as_deref();
+    let mut body = Vec::new();
+    if !is_shown_whole {
+        let root = Some(session.workspace.root.as_path());
+        body.extend(failures::opening(console, finding.reason(), detail, root));
     }
-    Ok(workspace
-        .as_collection()?
-        .filter(|it| is_named_in(it, |_| true) != Some(false))
-        .unwrap_or(workspace))
+    body.extend(detail.into_iter().flat_map(explain::detail_lines));
+    console.print([Line::new(YELLOW.bold(), state).add(BOLD, name)]);
+    console.print(body.into_iter().map(failures::indented));
+    console.print([Line::default()]);
 }
 
-fn named<'a>(workspace: &Workspace, subject: Subject<'a>, args: &Args) -> Result<Source<'a>> {
-    let problem = subject.problem;
-    choose::refuse_interactive(problem)?;
-    let is_named = matching_cases(
-        &args.cases,
-        &problem
-            .all_cases()
-            .chain(&problem.trial)
-            .collect::<Vec<_>>(),
-    )?;
-    let runnable = problem
-        .cases
+fn confirm(changes: &[Change<'_>]) -> Result<()> {
+    let are_listed = changes
         .iter()
-        .chain(problem.unpaired.iter().filter(|case| case.input.is_some()));
-    let cases: Vec<_> = runnable
-        .chain(&problem.trial)
-        .filter(|case| is_named(case))
-        .collect();
+        .any(|change| change.number_in_list().is_some());
+    let noun = if are_listed {
+        "answer"
+    } else {
+        "expected file"
+    };
+    let what = counted(changes.len(), noun);
     ensure!(
-        !cases.is_empty(),
-        "`{}` has no input to run on; `judge add` adds one",
-        problem.id
+        io::stdin().is_terminal(),
+        "there is no terminal to ask on, so nothing was written; pass `--yes` to write {what}"
     );
-    if let Some(fault) = cases.iter().find_map(|case| case.fault.as_ref()) {
-        bail!("{fault}");
-    }
-    Ok(Source {
-        problem,
-        program: choose::solution(workspace, subject, args.solution.as_deref())?,
-        cases,
-    })
+    Console::STDERR.write_trusted(&format!("Write {what}? [y/N] "));
+    let mut reply = String::new();
+    io::stdin().read_line(&mut reply)?;
+    let is_yes = matches!(reply.trim().to_lowercase().as_str(), "y" | "yes");
+    ensure!(is_yes, "declined, so nothing was written");
+    Ok(())
 }
 
-/// Of several solutions, the first gives the answer. The next run holds the others to it.
-fn unanswered(workspace: &Workspace) -> Result<Vec<Source<'_>>> {
-    let has_problems = matches!(workspace.layout, Layout::Workspace | Layout::Collection);
-    ensure!(
-        has_problems,
-        "`--all` is for a workspace or a numbered collection; here, name one problem"
-    );
-    let sources = workspace
-        .problems
-        .iter()
-        .filter(|problem| !problem.skip)
-        .filter_map(|problem| {
-            let cases = vec![problem.trial.as_ref()?];
-            let first = || {
-                problem
-                    .solutions
-                    .iter()
-                    .filter(|it| !it.on_request)
-                    .find_map(|it| it.program.clone().ok())
-            };
-            let program = choose::solution(
-                workspace,
-                Subject {
-                    problem,
-                    solution: None,
-                },
-                None,
-            )
-            .ok()
-            .or_else(first)?;
-            Some(Source {
-                problem,
-                program,
-                cases,
-            })
-        });
-    Ok(sources.collect())
-}
-
-/// With `goes_on`, a program that does not build is one more failure, and no error.
-fn review_all<'a>(
-    context: &Context,
-    engine: &mut Engine<'a>,
-    sources: &[Source<'a>],
-    goes_on: bool,
-) -> Result<Reviewed<'a>> {
-    let (mut reviewed, mut ready) = (Reviewed::default(), Vec::new());
-    for (source, built) in sources
-        .iter()
-        .zip(engine.build_each(&sources.iter().map(|it| &it.program).collect::<Vec<_>>()))
-    {
-        match built {
-            Ok(runnable) => ready.push((source, runnable, choose::prepare(engine, source.problem))),
-            Err(error) if goes_on => {
-                let start = error
-                    .to_string()
-                    .lines()
-                    .take(2)
-                    .collect::<String>()
-                    .replacen("  |", "", 1);
-                reviewed
-                    .failures
-                    .push(format!("{}: {start}", source.problem.id));
-            }
-            Err(error) => return Err(error),
-        }
-    }
-    let stash = engine.scheduler.worker().temporary("outputs")?;
-    let runs: Vec<_> = ready
-        .iter()
-        .flat_map(|job| job.0.cases.iter().map(move |&case| (job, case)))
-        .enumerate()
-        .collect();
-    let bar = context.console.progress(runs.len());
-    let reviews = engine.scheduler.map(
-        &runs,
-        |worker, &(number, ((source, runnable, prepared), case))| {
-            let produced = worker.produce(
-                runnable,
-                source.problem,
-                &prepared.rules(case.rules_for(Some(&source.program))),
-                case.input.as_deref(),
-                Vec::new(),
-            )?;
-            bar.inc(1);
-            review::review(
-                source.problem,
-                case,
-                produced,
-                &stash.join(number.to_string()),
-            )
-        },
-    );
-    drop(bar);
-
-    let mut reviews = reviews.into_iter();
-    for (
-        Source {
-            problem,
-            program,
-            cases,
-        },
-        ..,
-    ) in &ready
-    {
-        let mut own = reviews
-            .by_ref()
-            .take(cases.len())
-            .collect::<Result<Vec<_>>>()?;
-        review::refuse_the_undrawn(problem, &mut own);
-        for (case, review) in cases.iter().zip(own) {
-            match review {
-                Review::Agrees => {}
-                Review::Differs(change) => reviewed
-                    .changes
-                    .push((engine.workspace.shown(&program.main), change)),
-                Review::Unusable(failure) => {
-                    let hints = failure
-                        .detail
-                        .iter()
-                        .flat_map(|it| &it.hints)
-                        .map(|hint| format!("; {hint}"));
-                    let name = if goes_on { &problem.id } else { &case.name };
-                    reviewed
-                        .failures
-                        .push(format!("{name}: {failure}{}", hints.collect::<String>()));
-                }
-            }
-        }
-    }
-    Ok(reviewed)
-}
-
-fn write(
-    workspace: &Workspace,
-    accepted: &[Change<'_>],
-    is_hashed: bool,
-    cancel: &Cancel,
-) -> Result<Saved> {
-    let writer = CaseWriter::open(&workspace.root, cancel)?;
+fn write(session: &Session<'_>, accepted: &[Change<'_>], args: &Args) -> Result<Saved> {
+    let workspace = session.workspace;
+    let writer = CaseWriter::open(&workspace.root, &session.cancel)?;
     let mut changes = Changes::default();
     let mut entries = Vec::new();
-    for change @ Change { problem, case, .. } in accepted {
-        let answer = change.answer(is_hashed)?;
-        match change.number() {
-            Some(number) => entries.push(ListEntry::new(problem, number, &answer)?),
-            None => writer.set_answer(
-                &mut changes,
-                &CasePlace::of(workspace, problem, case),
-                &answer,
-            )?,
+    for change in accepted {
+        let problem = change.source.problem;
+        let mut answer = change.answer();
+        if args.hash || change.stays_hashed() {
+            answer = answer.hashed()?;
+        }
+        if let Some(number) = change.number_in_list() {
+            entries.push(ListEntry::new(problem, number, &answer)?);
+        } else {
+            let place = CasePlace::of(workspace, problem, change.case);
+            writer.set_answer(&mut changes, &place, &answer)?;
         }
     }
     writer.set_listed(&mut changes, workspace, &entries)?;
     writer.save(changes)
-}
-
-fn confirm(changes: &[Change<'_>]) -> Result<()> {
-    let are_listed = changes.iter().any(|change| change.number().is_some());
-    let files = counted(
-        changes.len(),
-        if are_listed {
-            "answer"
-        } else {
-            "expected file"
-        },
-    );
-    let why = "there is no terminal to ask on, so nothing was written";
-    ensure!(
-        io::stdin().is_terminal(),
-        "{why}; pass `--yes` to write {files}"
-    );
-    Console::STDERR.write_trusted(&format!("Write {files}? [y/N] "));
-    let mut reply = String::new();
-    io::stdin().read_line(&mut reply)?;
-    ensure!(
-        matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"),
-        "declined, so nothing was written"
-    );
-    Ok(())
 }

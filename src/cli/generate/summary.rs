@@ -5,16 +5,20 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::Plan;
-use crate::author::generated::Outcome;
-use crate::cli::Context;
-use crate::cli::init::announce;
+use super::plan::Plan;
+use crate::author::generated::{Outcome, Writing};
+use crate::cli::context::Context;
 use crate::engine::generate::Flaw;
 use crate::model::Exit;
 use crate::report::console::{BOLD, Console, DIM, Line, PLAIN, RED, Verbosity};
 use crate::support::digest::Digest;
 use crate::support::words::{counted, grouped, shell_word, some_of};
 use crate::workspace::Workspace;
+
+const NOT_REPEATABLE: &str = "the generator is not repeatable: one seed gave two inputs; \
+                              take all its choices from the seed";
+const IGNORES_ITS_SEED: &str =
+    "the generator ignores its seed: every seed that was tried gave the same input";
 
 pub struct Summary<'a> {
     pub plan: &'a Plan<'a>,
@@ -23,7 +27,7 @@ pub struct Summary<'a> {
 }
 
 pub struct Generated {
-    /// Its input's.
+    /// The digest of the case's input.
     pub digest: Digest,
     pub flaw: Option<Flaw>,
     pub outcome: Outcome,
@@ -38,71 +42,29 @@ struct Tally {
 }
 
 impl Summary<'_> {
-    pub fn tell(&self, context: &Context, workspace: &Workspace, is_a_check: bool) -> Exit {
-        let (
-            Plan {
-                problem,
-                recipe,
-                solver,
-                ..
-            },
-            console,
-        ) = (self.plan, context.console);
-        let Tally {
-            written,
-            unchanged,
-            missing,
-            differing,
-        } = self.tally(workspace);
-        let unmade = self.cases.len() - self.generated().count();
-        let counts = [
-            (written.len(), "written"),
-            (unchanged, "unchanged"),
-            (missing.len(), "missing"),
-            (differing.len(), "different"),
-            (unmade, "not made"),
-        ];
-        let counts = counts.iter().filter(|(count, _)| *count > 0);
-        let counts: Vec<_> = counts
-            .map(|(count, state)| format!("{} {state}", grouped(*count as u64)))
-            .collect();
-        let source = solver
-            .as_ref()
-            .map(|solver| format!(" · answers from {}", workspace.shown(&solver.main)));
-        let folder = written.iter().flatten().find_map(|file| file.parent());
-        let folder = folder
-            .map(|folder| format!(" · in {}", workspace.shown(folder)))
-            .unwrap_or_default();
-        let heading = Line::new(BOLD, format!("{} {}", problem.id, recipe.name));
-        console.say(
-            heading
-                .add(PLAIN, format!(": {}{folder}", counts.join(", ")))
-                .add(DIM, source.unwrap_or_default()),
-        );
+    pub fn tell(&self, context: &Context, workspace: &Workspace, writing: Writing) -> Exit {
+        let Plan {
+            problem, recipe, ..
+        } = self.plan;
+        let console = context.console;
+        let tally = self.tally(workspace);
+        console.say(self.heading(&tally, workspace));
         if console.verbosity == Verbosity::Verbose {
-            announce(context, "wrote", &written.concat());
+            context.announce("wrote", &tally.written.concat());
         }
 
         let command = format!("judge generate {}", shell_word(&problem.id));
-        for (files, state, advice) in [
-            (
-                &missing,
-                "missing",
-                format!("`{command}` makes what is missing"),
-            ),
-            (
-                &differing,
-                "differs",
-                format!("`{command} --force` replaces what differs"),
-            ),
-        ] {
-            let line = Line::new(RED.bold(), format!("  {state} "))
-                .add(PLAIN, format!("{}; {advice}", some_of(files)));
-            console.print((!files.is_empty()).then_some(line));
+        if !tally.missing.is_empty() {
+            let advice = format!("`{command}` makes what is missing");
+            console.print([complaint("missing", &tally.missing, &advice)]);
         }
-        if let Some(doubt) = self.doubt() {
+        if !tally.differing.is_empty() {
+            let advice = format!("`{command} --force` replaces what differs");
+            console.print([complaint("differs", &tally.differing, &advice)]);
+        }
+        if let Some(warning) = self.warning() {
             Console::warn(&format!(
-                "the recipe `{}` of `{}`: {doubt}",
+                "the recipe `{}` of `{}`: {warning}",
                 recipe.name, problem.id
             ));
         }
@@ -110,14 +72,54 @@ impl Summary<'_> {
             Console::error(&failure);
             return Exit::Error;
         }
-        match (missing.is_empty() && differing.is_empty(), is_a_check) {
-            (true, _) => Exit::Success,
-            (false, true) => Exit::Failure,
-            (false, false) => Exit::Error,
+        if tally.missing.is_empty() && tally.differing.is_empty() {
+            Exit::Success
+        } else if writing == Writing::Nothing {
+            Exit::Failure
+        } else {
+            Exit::Error
         }
     }
 
-    /// Each with its name.
+    fn heading(&self, tally: &Tally, workspace: &Workspace) -> Line {
+        let Plan {
+            problem,
+            recipe,
+            solver,
+            ..
+        } = self.plan;
+        let mut counts = Vec::new();
+        for (count, state) in [
+            (tally.written.len(), "written"),
+            (tally.unchanged, "unchanged"),
+            (tally.missing.len(), "missing"),
+            (tally.differing.len(), "different"),
+            (self.cases.len() - self.generated().count(), "not made"),
+        ] {
+            if count > 0 {
+                counts.push(format!("{} {state}", grouped(count as u64)));
+            }
+        }
+        let mut line = Line::new(BOLD, format!("{} {}", problem.id, recipe.name));
+        line = line.add(PLAIN, format!(": {}", counts.join(", ")));
+        if let Some(folder) = tally
+            .written
+            .iter()
+            .flatten()
+            .find_map(|file| file.parent())
+        {
+            line = line.add(PLAIN, format!(" · in {}", workspace.shown(folder)));
+        }
+        if let Some(solver) = solver {
+            line = line.add(
+                DIM,
+                format!(" · answers from {}", workspace.shown(&solver.main)),
+            );
+        }
+        line
+    }
+
+    /// The cases that were made, each with its name.
     fn generated(&self) -> impl Iterator<Item = (&String, &Generated)> {
         let cases = self.plan.places.iter().zip(&self.cases);
         cases.filter_map(|(place, case)| Some((&place.name, case.as_ref()?.as_ref().ok()?)))
@@ -137,53 +139,62 @@ impl Summary<'_> {
     }
 
     /// The worst that can be said of inputs that are valid.
-    fn doubt(&self) -> Option<String> {
-        let mut first_with = HashMap::new();
-        let mut repeats = self.generated().filter_map(|(name, case)| {
-            let first = *first_with.entry(case.digest).or_insert(name);
-            (first != name).then_some((name, first))
-        });
-        let (first_repeat, more) = (repeats.next(), repeats.count());
-        Some(match self.generated().filter_map(|(_, case)| case.flaw).max() {
-            Some(Flaw::IsNotRepeatable) => {
-                "the generator is not repeatable: one seed gave two inputs; take all its choices from the seed".into()
-            }
-            Some(Flaw::IgnoresItsSeed) if first_with.len() == 1 => {
-                "the generator ignores its seed: every seed that was tried gave the same input".into()
-            }
-            _ => {
-                let (name, first) = first_repeat?;
-                let others = (more > 0).then(|| format!(", with {}", counted(more, "more duplicate")));
-                let why = if self.plan.recipe.passes_a_seed() { "" } else { "; its `args` have no {seed}" };
-                format!("{name} is a duplicate of {first}{}{why}", others.unwrap_or_default())
-            }
-        })
+    fn warning(&self) -> Option<String> {
+        let duplicates = self.duplicates();
+        let are_all_alike = duplicates.len() + 1 == self.generated().count();
+        match self.generated().filter_map(|(_, case)| case.flaw).max() {
+            Some(Flaw::IsNotRepeatable) => return Some(NOT_REPEATABLE.into()),
+            Some(Flaw::IgnoresItsSeed) if are_all_alike => return Some(IGNORES_ITS_SEED.into()),
+            _ => {}
+        }
+        let ((name, original), others) = duplicates.split_first()?;
+        let mut warning = format!("{name} is a duplicate of {original}");
+        if !others.is_empty() {
+            warning += &format!(", with {}", counted(others.len(), "more duplicate"));
+        }
+        if !self.plan.recipe.passes_a_seed() {
+            warning += "; its `args` have no {seed}";
+        }
+        Some(warning)
     }
 
-    /// The first one, with how its generator was called.
-    fn failure(&self, workspace: &Workspace) -> Option<anyhow::Error> {
-        let Plan {
-            problem,
-            recipe,
-            generator,
-            ..
-        } = self.plan;
-        let mut cases = recipe.case_names().zip(&self.cases);
-        let (name, error) =
-            cases.find_map(|(name, case)| Some((name, case.as_ref()?.as_ref().err()?)))?;
-        let args = recipe
-            .args(&name)
-            .into_iter()
-            .map(|arg| arg.to_string_lossy().into_owned());
-        let call: Vec<_> = [workspace.shown(&generator.main)]
-            .into_iter()
-            .chain(args)
-            .map(|it| shell_word(&it))
-            .collect();
-        Some(anyhow!(
-            "{name} of `{}`: {error:#}\n  the generator's call was: {}",
-            problem.id,
-            call.join(" ")
-        ))
+    /// Each case whose input an earlier one has, with that earlier one.
+    fn duplicates(&self) -> Vec<(&String, &String)> {
+        let mut first_with = HashMap::new();
+        let mut duplicates = Vec::new();
+        for (name, case) in self.generated() {
+            let first = *first_with.entry(case.digest).or_insert(name);
+            if first != name {
+                duplicates.push((name, first));
+            }
+        }
+        duplicates
     }
+
+    /// The first failure, with how its generator was called.
+    fn failure(&self, workspace: &Workspace) -> Option<anyhow::Error> {
+        for (name, case) in self.plan.recipe.case_names().zip(&self.cases) {
+            if let Some(Err(error)) = case {
+                let id = &self.plan.problem.id;
+                let call = self.generator_call(&name, workspace);
+                return Some(anyhow!(
+                    "{name} of `{id}`: {error:#}\n  the generator's call was: {call}"
+                ));
+            }
+        }
+        None
+    }
+
+    fn generator_call(&self, case: &str, workspace: &Workspace) -> String {
+        let mut words = vec![shell_word(&workspace.shown(&self.plan.generator.main))];
+        for arg in self.plan.recipe.args(case) {
+            words.push(shell_word(&arg.to_string_lossy()));
+        }
+        words.join(" ")
+    }
+}
+
+fn complaint(state: &str, files: &[String], advice: &str) -> Line {
+    let line = Line::new(RED.bold(), format!("  {state} "));
+    line.add(PLAIN, format!("{}; {advice}", some_of(files)))
 }

@@ -10,8 +10,7 @@ use super::request::Status;
 use super::server::{Delivery, Server};
 use crate::author::received::{self, Stored};
 use crate::author::{init, scaffold};
-use crate::cli::Context;
-use crate::cli::init::announce;
+use crate::cli::context::Context;
 use crate::model::Exit;
 use crate::report::console::{BOLD, CYAN, Console, DIM, Line, PLAIN};
 use crate::support::cancel::Cancel;
@@ -85,7 +84,7 @@ fn prepare(context: &Context, args: &Args) -> Result<(PathBuf, Starter)> {
     // A language with no starter fails now, and not at the first click.
     starter.code(&workspace)?;
     if !workspace.is_strict && workspace.has_only_templates() {
-        announce(context, "wrote", &init::bare(&workspace)?);
+        context.announce("wrote", &init::bare(&workspace)?);
     } else {
         scaffold::require_workspace(&workspace)?;
     }

@@ -1,3 +1,5 @@
+//! `judge run --watch`: judges again whatever a save affects.
+
 mod changes;
 mod scope;
 mod watcher;
@@ -11,15 +13,16 @@ use anyhow::Result;
 
 use self::scope::Scope;
 use self::watcher::Watcher;
-use super::report::Reports;
-use super::{Context, run};
-use crate::engine::{Engine, Event};
+use super::context::Context;
+use super::report_files::Reports;
+use super::run;
+use crate::engine::{Event, Session};
 use crate::model::{Exit, ProblemResult, Run, SolutionResult};
 use crate::report::console::{Console, DIM, Line};
 use crate::report::terminal::{self, Table};
 use crate::support::cancel::Cancel;
 use crate::support::{files, words};
-use crate::workspace::{Request, Workspace};
+use crate::workspace::{Request, Selection, Workspace};
 
 const IDLE_CHECK: Duration = Duration::from_millis(20);
 
@@ -36,23 +39,20 @@ struct Rounds<'a> {
 pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
     let interrupt = context.interruption()?;
     let reports = args.reports.prepare(context)?;
+    let console = reports.console;
     let request = args.request(&context.folder);
-    let workspace =
-        Workspace::open(request).or_else(|error| awaiting_problems(request).ok_or(error))?;
-    let watcher = Watcher::start(Scope::new(
-        &workspace,
-        args.options(context, &workspace, &reports).reports,
-    ));
-    let (console, mut rounds) = (
-        reports.console,
-        Rounds {
-            context,
-            args,
-            reports,
-            watcher,
-            latest: HashMap::new(),
-        },
-    );
+    let workspace = match Workspace::open(request) {
+        Ok(workspace) => workspace,
+        Err(error) => awaiting_problems(request).ok_or(error)?,
+    };
+    let watcher = Watcher::start(Scope::new(&workspace, reports.paths(&context.folder)));
+    let mut rounds = Rounds {
+        context,
+        args,
+        reports,
+        watcher,
+        latest: HashMap::new(),
+    };
     // The root stands for everything.
     let mut changed = BTreeSet::from([workspace.root.clone()]);
 
@@ -60,12 +60,12 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
         let cancel = interrupt.child();
         let saves = rounds.watcher.start_round(&cancel);
         if !saves.is_empty() {
-            let names =
-                words::some_of(saves.iter().map(|path| files::shown(path, &workspace.root)));
-            console.print([Line::default(), Line::new(DIM, format!("changed: {names}"))]);
+            let names = saves.iter().map(|path| files::shown(path, &workspace.root));
+            let heading = format!("changed: {}", words::some_of(names));
+            console.print([Line::default(), Line::new(DIM, heading)]);
         }
         changed.extend(saves);
-        if let Err(error) = rounds.judge(&changed, &cancel) {
+        if let Err(error) = rounds.run_one(&changed, &cancel) {
             Console::error(&error);
         }
         rounds.watcher.end_round();
@@ -82,110 +82,139 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
 
 /// A workspace with nothing to judge yet is worth watching, since `judge listen` may fill it.
 fn awaiting_problems(request: Request<'_>) -> Option<Workspace> {
-    let is_for_all =
-        request.targets.is_empty() && request.cases.is_empty() && request.solution.is_none();
-    let workspace = Workspace::around(request.folder)
-        .ok()?
-        .with_compilers(request.compilers)
-        .ok()?;
-    let is_blank = workspace.is_strict
-        && workspace
-            .problems
-            .iter()
-            .all(|problem| problem.solutions.is_empty());
-    (is_for_all && is_blank && workspace.check_settings().is_ok()).then_some(workspace)
+    if !request.targets.is_empty() || !request.cases.is_empty() || request.solution.is_some() {
+        return None;
+    }
+    let workspace = Workspace::around(request.folder).ok()?;
+    let workspace = workspace.with_compilers(request.compilers).ok()?;
+    let has_solutions = workspace
+        .problems
+        .iter()
+        .any(|problem| !problem.solutions.is_empty());
+    if has_solutions || !workspace.is_strict {
+        return None;
+    }
+    workspace.check_settings().ok()?;
+    Some(workspace)
 }
 
 impl Rounds<'_> {
-    fn judge(&mut self, changed: &BTreeSet<PathBuf>, cancel: &Cancel) -> Result<()> {
-        let Self {
-            context,
-            args,
-            reports,
-            watcher: Watcher { scope, .. },
-            latest,
-        } = self;
-        let request = args.request(&context.folder);
+    fn run_one(&mut self, changed: &BTreeSet<PathBuf>, cancel: &Cancel) -> Result<()> {
+        let request = self.args.request(&self.context.folder);
         let workspace = match Workspace::open(request) {
-            Err(_) if latest.is_empty() && awaiting_problems(request).is_some() => return Ok(()),
+            Err(_) if self.latest.is_empty() && awaiting_problems(request).is_some() => {
+                return Ok(());
+            }
             opened => opened?,
         };
         let mut selection = workspace.select(request)?;
         let mut ids: Vec<_> = selection
             .tasks
             .iter()
-            .map(|task| &task.problem.id)
+            .map(|task| task.problem.id.as_str())
             .collect();
         ids.dedup();
+
         // A copy, so that no file is read while the watcher waits for the lock.
-        let mut next = scope.lock().unwrap().clone();
-        let affected = next.affected(
-            changed,
-            &workspace.problems,
-            &workspace.disk_without(&next.reports)?,
-        );
+        let mut scope = self.watcher.scope.lock().unwrap().clone();
+        let disk = workspace.disk_without(&scope.reports)?;
+        let affected = scope.affected(changed, &workspace.problems, &disk);
+        drop(disk);
         selection
             .tasks
             .retain(|task| affected.contains(task.problem.id.as_str()));
-        let has_lost_a_problem =
-            ids.iter().filter(|id| latest.contains_key(**id)).count() < latest.len();
-        if selection.tasks.is_empty() && !has_lost_a_problem {
+        if selection.tasks.is_empty() && !self.has_lost_a_problem(&ids) {
             return Ok(());
         }
-        let problems = selection
+        for tasks in selection
             .tasks
-            .chunk_by(|left, right| left.problem.id == right.problem.id);
-        problems.for_each(|tasks| next.start_judging(tasks[0].problem));
-        scope.lock().unwrap().clone_from(&next);
+            .chunk_by(|left, right| left.problem.id == right.problem.id)
+        {
+            scope.start_judging(tasks[0].problem);
+        }
+        self.watcher.scope.lock().unwrap().clone_from(&scope);
 
+        let mut options = self.args.options(self.context, &workspace, &self.reports);
         // `--failed` narrows only the first round: a later save may break what passed.
-        let mut options = args.options(context, &workspace, reports);
-        options.failed &= changed.contains(&workspace.root);
-        let (table, next) = (Table::new(reports.console), Mutex::new(next));
-        let mut run =
-            Engine::new(&workspace, &options, cancel)?.run(selection, &|event| match event {
-                Event::DependsOn(problem, inputs, disk) => {
-                    next.lock()
-                        .unwrap()
-                        .add_inputs(problem, inputs, disk, cancel.is_cancelled())
-                }
-                other => table.observe(other),
-            });
-        drop(table);
-        *scope.lock().unwrap() = next.into_inner().unwrap();
+        options.only_failed &= changed.contains(&workspace.root);
+        let run = self.judge(
+            Session::start(&workspace, options, cancel)?,
+            selection,
+            scope,
+        );
         if run.interrupted {
             return Ok(());
         }
+        self.report(run, &ids, &affected, &workspace)
+    }
 
-        latest.extend(
-            run.problems
-                .iter()
-                .map(|problem| (problem.id.clone(), problem.clone())),
-        );
-        let mut whole = Run {
-            problems: ids.iter().filter_map(|id| latest.remove(*id)).collect(),
-            ..run.clone()
-        };
-        *latest = whole
-            .problems
-            .iter()
-            .map(|problem| (problem.id.clone(), problem.clone()))
-            .collect();
-        whole.conclude();
-        let others = whole
-            .problems
-            .iter()
-            .filter(|problem| !affected.contains(problem.id.as_str()));
-        let failing = words::some_of(
-            others
-                .filter(|it| it.solutions.iter().any(SolutionResult::is_red))
-                .map(|it| &it.id),
-        );
-        run.notes
-            .extend((!failing.is_empty()).then(|| format!("still failing: {failing}")));
-        if !run.problems.is_empty() {
-            terminal::conclude(reports.console, &run, Some(&workspace.root));
+    fn has_lost_a_problem(&self, ids: &[&str]) -> bool {
+        let still_there = ids.iter().filter(|id| self.latest.contains_key(**id));
+        still_there.count() < self.latest.len()
+    }
+
+    /// The watcher learns what the results depend on.
+    fn judge<'a>(&self, session: Session<'a>, selection: Selection<'a>, scope: Scope) -> Run {
+        let table = Table::new(self.reports.console);
+        let scope = Mutex::new(scope);
+        let run = session.run(selection, &|event| match event {
+            Event::DependsOn(problem, inputs, disk) => {
+                let was_cut_short = session.cancel.is_cancelled();
+                scope
+                    .lock()
+                    .unwrap()
+                    .add_inputs(problem, inputs, disk, was_cut_short);
+            }
+            other => table.observe(other),
+        });
+        *self.watcher.scope.lock().unwrap() = scope.into_inner().unwrap();
+        run
+    }
+
+    /// The terminal tells of this round, and the files tell of every selected problem.
+    fn report(
+        &mut self,
+        mut run: Run,
+        ids: &[&str],
+        affected: &BTreeSet<&str>,
+        workspace: &Workspace,
+    ) -> Result<()> {
+        let whole = self.with_earlier_rounds(&run, ids);
+        let mut failing = Vec::new();
+        for problem in &whole.problems {
+            let is_red = problem.solutions.iter().any(SolutionResult::is_red);
+            if is_red && !affected.contains(problem.id.as_str()) {
+                failing.push(&problem.id);
+            }
         }
-        reports.write(whole, Some(&workspace.root)).map(drop)
+        if !failing.is_empty() {
+            run.notes
+                .push(format!("still failing: {}", words::some_of(failing)));
+        }
+        if !run.problems.is_empty() {
+            terminal::conclude(self.reports.console, &run, Some(&workspace.root));
+        }
+        self.reports.write(whole, Some(&workspace.root))?;
+        Ok(())
+    }
+
+    /// Remembers this round, and forgets the problems that are gone.
+    fn with_earlier_rounds(&mut self, run: &Run, ids: &[&str]) -> Run {
+        let mut whole = run.clone();
+        self.remember(whole.problems);
+        whole.problems = ids
+            .iter()
+            .filter_map(|id| self.latest.remove(*id))
+            .collect();
+        self.latest.clear();
+        self.remember(whole.problems.clone());
+        whole.conclude();
+        whole
+    }
+
+    fn remember(&mut self, problems: Vec<ProblemResult>) {
+        for problem in problems {
+            self.latest.insert(problem.id.clone(), problem);
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Grades a class, a few students at a time, so that memory does not grow with its size.
 
-mod kept;
 mod warnings;
 
 use std::collections::HashSet;
@@ -8,15 +7,15 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use self::kept::KeptResults;
 use self::warnings::ClassWarnings;
-use crate::engine::Engine;
-use crate::engine::FailedOutputs;
-use crate::engine::Prepared;
-use crate::engine::judging::history::{self, History};
-use crate::engine::judging::{Event, Judging};
-use crate::model::{Mark, Problem, ProblemResult, Run, SolutionResult, StudentResult};
-use crate::support::files;
+use super::judging::Judging;
+use super::judging::event::Event;
+use super::judging::progress::Work;
+use super::prepare::Prepared;
+use super::results::{Judged, Page, Results};
+use super::session::Session;
+use crate::model::{Mark, ProblemResult, Run, SolutionResult, StudentResult};
+use crate::store::prune;
 use crate::workspace::Task;
 use crate::workspace::class::{Class, Student};
 
@@ -31,19 +30,12 @@ pub struct Graded<'a> {
     pub results: Vec<Option<SolutionResult>>,
 }
 
-/// A result, and whether it comes from an earlier run.
-type Found = Option<(SolutionResult, bool)>;
+/// One student's fresh results, by problem. `None` where nothing was handed in.
+type Row<'a> = Vec<Option<Judged<'a>>>;
 
-struct Grader<'a, 'w> {
-    judging: Judging<'a>,
-    problems: &'a [Prepared<'w>],
-    kept: KeptResults<'a>,
-    saved: &'a FailedOutputs,
-}
-
-impl<'a> Engine<'a> {
-    /// `advance` is called for each submission. `deliver` gets each student, and may take what the run need not keep.
-    /// After a cancellation, the run has only the students who were finished.
+impl<'a> Session<'a> {
+    /// `advance` is called for each submission. `deliver` gets each student, and may take what the
+    /// run need not keep. After a cancellation, the run has only the students who were finished.
     pub fn grade(
         &mut self,
         class: &'a Class<'a>,
@@ -51,190 +43,181 @@ impl<'a> Engine<'a> {
         mut deliver: impl FnMut(&mut Graded<'_>) -> Result<()>,
     ) -> Result<Run> {
         let started = Instant::now();
-        self.builder
-            .disk
-            .solutions
-            .extend(class.submissions().map(|solution| solution.path.clone()));
-        let prepare = |(at, problem): (usize, &&'a Problem)| {
-            let solutions = class
-                .students
-                .iter()
-                .flat_map(|student| &student.submissions[at]);
-            self.prepare_aloud(
-                problem,
-                &Vec::from_iter(solutions.map(|it| Task::whole(problem, it))),
-                &|_| {},
-            )
-        };
-        let problems: Vec<_> = class.problems.iter().enumerate().map(prepare).collect();
-        let Self {
-            workspace,
-            builder,
-            options,
-            cancel,
-            ..
-        } = &*self;
-        let (saved, history) = (
-            &FailedOutputs::new(&workspace.root, &builder.disk.store),
-            &History::default(),
-        );
-        let observer = &|event: Event<'_>| {
+        let submissions = class.submissions().map(|solution| solution.path.clone());
+        self.builder.disk.solutions.extend(submissions);
+        let problems = self.prepare_class(class);
+        let mut run = self.empty_run(class, &problems);
+        let on_event = |event: Event<'_>| {
             if let Event::Judged(..) = event {
-                advance()
+                advance();
             }
         };
-        let judging = Judging {
-            workspace,
-            builder,
-            failed_outputs: Some(saved),
-            history,
-            options,
-            observer,
-            cancel,
-        };
-        let grader = Grader {
-            judging,
-            problems: &problems,
-            kept: KeptResults::new(builder),
-            saved,
-        };
+        let judging = self.judging(&on_event);
 
-        let mut run = Run {
-            debug: options.debug,
-            notes: class.notes.clone(),
-            ..Run::default()
-        };
-        run.notes
-            .extend(problems.iter().flat_map(|prepared| prepared.notes.clone()));
-        run.warnings = self.warnings(&problems);
-        run.problems
-            .extend(class.problems.iter().map(|it| ProblemResult {
-                id: it.id.clone(),
-                solutions: Vec::new(),
-            }));
         let mut warnings = ClassWarnings::default();
-        for students in class
-            .students
-            .chunks((SUBMISSIONS_PER_JOB * options.jobs).div_ceil(problems.len()))
-        {
-            let found = grader.judge(students, advance);
-            if cancel.is_cancelled() {
+        let batch_size = (SUBMISSIONS_PER_JOB * self.options.jobs).div_ceil(problems.len());
+        for students in class.students.chunks(batch_size) {
+            let rows = judge_students(students, &problems, &judging);
+            if self.cancel.is_cancelled() {
+                run.notes.push("the next run goes on from here".into());
                 break;
             }
-            for (student, found) in students.iter().zip(found) {
-                let mut graded = Graded::new(student, found, &class.problems);
-                let results = class.problems.iter().zip(&graded.results);
-                results.for_each(|(problem, result)| {
-                    result
-                        .iter()
-                        .for_each(|result| warnings.note(&problem.id, result))
-                });
+            for (student, row) in students.iter().zip(rows) {
+                for judged in row.iter().flatten() {
+                    warnings.note(&judged.problem.id, &judged.result);
+                }
+                let mut graded = Graded::new(student, row, &problems);
                 deliver(&mut graded)?;
-                run.problems
-                    .iter_mut()
-                    .zip(graded.results)
-                    .for_each(|(problem, result)| problem.solutions.extend(result));
-                run.students.push(graded.summary);
+                graded.add_to(&mut run);
             }
         }
         run.warnings.extend(warnings.warnings());
-        run.notes.extend(
-            cancel
-                .is_cancelled()
-                .then(|| "the next run goes on from here".into()),
-        );
-        self.in_use.when_alone(|| grader.prune(class));
-        (run.interrupted, run.elapsed) = (cancel.is_cancelled(), started.elapsed());
+        self.in_use.when_alone(|| self.prune_class(class));
+        run.interrupted = self.cancel.is_cancelled();
+        run.elapsed = started.elapsed();
         run.conclude();
         Ok(run)
     }
-}
 
-impl<'w> Grader<'_, 'w> {
-    /// By student, and then by problem.
-    fn judge(&self, students: &'w [Student], advance: &dyn Fn()) -> Vec<Vec<Found>> {
-        let mut supervisor = self.judging.builder.disk.supervisor(self.judging.cancel);
-        let (mut found, mut waiting) = (
-            vec![vec![None; self.problems.len()]; students.len()],
-            Vec::new(),
-        );
-        for (column, prepared) in self.problems.iter().enumerate() {
-            for (row, student) in students.iter().enumerate() {
-                let Some(solution) = &student.submissions[column] else {
-                    continue;
-                };
-                let task = Task::whole(prepared.problem, solution);
-                let key = self.kept.key(&task, prepared, &mut supervisor);
-                found[row][column] = key
-                    .and_then(|key| self.kept.get(solution, key))
-                    .map(|result| (result, true));
-                if found[row][column].is_some() {
-                    advance();
-                } else {
-                    files::discard(&self.saved.folder_for(&solution.path));
-                    waiting.push((row, column, task, key));
-                }
-            }
+    fn prepare_class(&self, class: &'a Class<'a>) -> Vec<Prepared<'a>> {
+        let mut problems = Vec::new();
+        for (column, &problem) in class.problems.iter().enumerate() {
+            let solutions = class
+                .students
+                .iter()
+                .flat_map(|student| &student.submissions[column]);
+            let tasks: Vec<_> = solutions
+                .map(|solution| Task::whole(problem, solution))
+                .collect();
+            problems.push(self.prepare_for(problem, &tasks, &|_| {}));
         }
-        let work: Vec<_> = waiting
-            .iter()
-            .map(|(_, column, task, _)| (task, &self.problems[*column]))
-            .collect();
-        for ((row, column, task, key), judged) in waiting.iter().zip(self.judging.judge(&work)) {
-            self.kept.keep(task.solution, *key, &judged);
-            found[*row][*column] = Some((judged.result, false));
+        problems
+    }
+
+    fn empty_run(&self, class: &Class<'_>, problems: &[Prepared<'_>]) -> Run {
+        let mut run = Run {
+            debug: self.options.debug,
+            notes: class.notes.clone(),
+            ..Run::default()
+        };
+        self.add_remarks(problems, &mut run);
+        for problem in &class.problems {
+            run.problems.push(ProblemResult {
+                id: problem.id.clone(),
+                solutions: Vec::new(),
+            });
         }
-        found
+        run
     }
 
     /// Drops what was kept for students and submissions that are gone.
-    fn prune(&self, class: &Class<'_>) {
-        let Judging {
-            workspace, builder, ..
-        } = self.judging;
-        self.kept.prune(class.submissions());
+    fn prune_class(&self, class: &Class<'_>) {
+        self.prune_results(class.students.iter().map(page_of));
         let programs = class.submissions().flat_map(|solution| &solution.program);
-        builder.prune(&Vec::from_iter(programs.chain(workspace.programs())));
+        self.builder
+            .prune(&Vec::from_iter(programs.chain(self.workspace.programs())));
+
+        let saved = &self.failed_outputs;
         let present: HashSet<_> = class
             .students
             .iter()
-            .map(|student| self.saved.folder_for(&student.folder))
+            .map(|student| saved.folder_for(&student.folder))
             .collect();
-        let folders = files::entries(self.saved.folder_for(&class.folder));
-        folders
-            .filter(|folder| !present.contains(folder))
-            .for_each(|folder| files::discard(&folder));
-        history::prune_timings(builder.disk.store.folder(), &workspace.problems);
+        prune::keep_only(&saved.folder_for(&class.folder), |folder| {
+            present.contains(folder)
+        });
     }
 }
 
+/// Gives a row for each student, and remembers it.
+fn judge_students<'a>(
+    students: &'a [Student],
+    problems: &[Prepared<'a>],
+    judging: &Judging<'_>,
+) -> Vec<Row<'a>> {
+    let store = &judging.builder.disk.store;
+    let pages: Vec<_> = students
+        .iter()
+        .map(|student| Results::load(store, page_of(student)))
+        .collect();
+
+    // A problem's tasks stay together, so that they share the build of its checker.
+    let mut tasks = Vec::new();
+    for (column, prepared) in problems.iter().enumerate() {
+        for (row, student) in students.iter().enumerate() {
+            if let Some(solution) = &student.submissions[column] {
+                tasks.push((row, column, Task::whole(prepared.problem, solution)));
+            }
+        }
+    }
+    let mut work = Vec::new();
+    for (row, column, task) in &tasks {
+        let past = pages[*row].of(&judging.workspace.shown(&task.solution.path));
+        work.push(Work {
+            task,
+            prepared: &problems[*column],
+            past,
+        });
+    }
+
+    let empty_row = || problems.iter().map(|_| None).collect();
+    let mut rows: Vec<Row<'a>> = students.iter().map(|_| empty_row()).collect();
+    for ((row, column, _), judged) in tasks.iter().zip(judging.judge(&work)) {
+        rows[*row][*column] = Some(judged);
+    }
+    for (student, row) in students.iter().zip(&rows) {
+        let judged = || row.iter().flatten();
+        if !judged().all(|judged| was_reused(&judged.result)) {
+            let present = judged().map(|judged| judged.result.path.clone()).collect();
+            // Failing to remember costs only time.
+            let _ = Results::save(store, page_of(student), judged(), &present);
+        }
+    }
+    rows
+}
+
+fn page_of(student: &Student) -> Page<'_> {
+    Page::Student {
+        name: &student.name,
+    }
+}
+
+fn was_reused(result: &SolutionResult) -> bool {
+    result.cases.iter().all(|case| case.cached)
+}
+
 impl<'a> Graded<'a> {
-    fn new(student: &'a Student, found: Vec<Found>, problems: &[&Problem]) -> Self {
-        let mark = |(problem, found): (&&Problem, &Found)| {
-            Mark::new(
-                &problem.id,
-                found.as_ref().map(|(result, _)| result),
-                matches!(found, Some((_, true))),
-            )
-        };
-        let marks = problems.iter().zip(&found).map(mark).collect();
-        let results: Vec<_> = found.into_iter().map(|found| Some(found?.0)).collect();
-        let unjudged = problems
-            .iter()
-            .zip(&results)
-            .filter_map(|(problem, result)| {
-                let why = result
-                    .as_ref()
-                    .filter(|result| result.verdict.is_none())?
-                    .message
-                    .as_ref()?;
-                Some(format!("{} was {why}", problem.id))
-            });
-        let remarks = unjudged.chain(student.remarks.iter().cloned()).collect();
+    fn new(student: &'a Student, row: Row<'_>, problems: &[Prepared<'_>]) -> Self {
+        let results: Vec<_> = row.into_iter().map(|judged| Some(judged?.result)).collect();
+        let mut marks = Vec::new();
+        let mut remarks = Vec::new();
+        for (prepared, result) in problems.iter().zip(&results) {
+            let id = &prepared.problem.id;
+            marks.push(Mark::new(
+                id,
+                result.as_ref(),
+                result.as_ref().is_some_and(was_reused),
+            ));
+            if let Some(result) = result
+                && result.verdict.is_none()
+                && let Some(why) = &result.message
+            {
+                remarks.push(format!("{id} was {why}"));
+            }
+        }
+        remarks.extend_from_slice(&student.remarks);
+        let summary = StudentResult::new(student.name.clone(), marks, remarks);
         Self {
             student,
-            summary: StudentResult::new(student.name.clone(), marks, remarks),
+            summary,
             results,
         }
+    }
+
+    fn add_to(self, run: &mut Run) {
+        for (problem, result) in run.problems.iter_mut().zip(self.results) {
+            problem.solutions.extend(result);
+        }
+        run.students.push(self.summary);
     }
 }

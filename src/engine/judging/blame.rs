@@ -4,7 +4,7 @@ use super::Shared;
 use crate::compare::Finding;
 use crate::engine::case::case_run::CaseRun;
 use crate::engine::case::worker::Worker;
-use crate::model::{Solution, Verdict};
+use crate::model::Verdict;
 
 const UNREADABLE: &str = "this output could not be read";
 
@@ -24,13 +24,9 @@ impl Shared<'_, '_> {
             ),
         );
         let _beside_others = self.machine.read().unwrap();
-        let is_meant_to_pass =
-            |solution: &&Solution| solution.expected == [Verdict::Accepted] && !solution.on_request;
         let mut own = run
             .problem
-            .solutions
-            .iter()
-            .filter(is_meant_to_pass)
+            .trusted_solutions()
             .flat_map(|solution| &solution.program);
         let is_sound = worker.accepts_the_expected_output(run)
             || own.any(|program| {

@@ -95,6 +95,7 @@ impl Shared<'_, '_> {
             let details = result
                 .cases
                 .iter_mut()
+                .filter(|case| !case.cached)
                 .map(|case| &mut case.detail)
                 .chain([&mut result.detail]);
             details

@@ -1,72 +1,50 @@
 //! Judges tasks: builds each solution, runs its cases, and concludes its result.
 
 mod blame;
+pub mod event;
 mod explaining;
-pub mod history;
 pub mod kattis_score;
-pub mod plan;
-mod progress;
+pub mod progress;
 pub mod score;
+pub mod shard;
 pub mod time_limit;
+pub mod unproven;
 
 use std::path::Path;
-use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
-use self::progress::{Build, Cast, Progress, SoFar};
+use self::event::{Event, OnEvent, Planned};
+use self::progress::{Build, Cast, Plan, Progress, SoFar, Work};
+use self::score::Ending;
+use super::case::case_run::{CaseOutcome, CaseRun};
+use super::case::failed_outputs::FailedOutputs;
+use super::case::unlocated_crash::UnlocatedCrash;
+use super::case::worker::Worker;
+use super::case::{debug, verdict};
+use super::options::{Options, Reuse};
+use super::queue::Job;
+use super::results::{CaseKeys, Judged};
+use super::scheduler::{FollowUps, Scheduler};
 use crate::build::{Builder, Runnable};
-use crate::engine::case::case_run::{CaseOutcome, CaseRun};
-use crate::engine::case::debug;
-use crate::engine::case::failed_outputs::FailedOutputs;
-use crate::engine::case::unlocated_crash::UnlocatedCrash;
-use crate::engine::case::verdict;
-use crate::engine::case::worker::Worker;
-use crate::engine::judging::history::{History, Judged};
-use crate::engine::judging::score::Ending;
-use crate::engine::options::Options;
-use crate::engine::prepare::Prepared;
-use crate::engine::queue::Job;
-use crate::engine::scheduler::{FollowUps, Scheduler};
-use crate::inputs::{Disk, Inputs};
-use crate::model::{CaseResult, Program, SolutionResult, Verdict};
-use crate::process::{Outcome, Reads, Stop};
+use crate::inputs::Inputs;
+use crate::model::{Case, CaseResult, Program, Rules, SolutionResult};
+use crate::process::{Reads, Stop};
 use crate::support::cancel::Cancel;
 use crate::support::digest::Digest;
 use crate::support::{files, visible};
-use crate::workspace::{Task, Workspace};
+use crate::workspace::Workspace;
 
-pub enum Event<'a> {
-    /// Every solution that will be reported, in order.
-    Planned(&'a [Planned<'a>]),
-    Building(&'a str),
-    /// No build is in progress any more.
-    Built,
-    /// This many cases need no more work.
-    Advanced(usize),
-    /// Comes once for each planned solution, by its place in the plan, in any order.
-    Judged(usize, &'a SolutionResult),
-    /// At the end, for each solution: its problem's id, and what its result depends on.
-    DependsOn(&'a str, &'a Inputs, &'a Disk),
-}
-
-pub struct Planned<'a> {
-    pub problem: &'a str,
-    pub solution: &'a str,
-    pub cases: usize,
-}
-
-/// Called from the workers' threads.
-pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
-
+#[derive(Clone, Copy)]
 pub struct Judging<'a> {
     pub workspace: &'a Workspace,
     pub builder: &'a Builder,
-    /// `None` saves none.
+    pub keys: &'a CaseKeys,
+    /// `None` saves no output.
     pub failed_outputs: Option<&'a FailedOutputs>,
-    pub history: &'a History,
-    pub options: &'a Options,
-    pub observer: Observer<'a>,
+    pub options: &'a Arc<Options>,
+    pub observer: OnEvent<'a>,
     pub cancel: &'a Cancel,
 }
 
@@ -75,6 +53,7 @@ struct Shared<'a, 'w> {
     judging: &'a Judging<'a>,
     tasks: Vec<Progress<'a, 'w>>,
     builds: Vec<Build<'a>>,
+    /// How many builds are in progress.
     building: AtomicUsize,
     /// Every job holds this for reading. A retry holds it for writing, and so runs alone.
     machine: RwLock<()>,
@@ -83,71 +62,83 @@ struct Shared<'a, 'w> {
     stop: Cancel,
 }
 
+/// A case that needs no more work.
+struct Finished {
+    result: CaseResult,
+    /// `None` if the result must not be reused.
+    key: Option<Digest>,
+    reads: Reads,
+}
+
 impl Judging<'_> {
-    pub fn judge<'a, 'w>(&'a self, work: &[(&'a Task<'w>, &'a Prepared<'w>)]) -> Vec<Judged<'w>> {
-        let (tasks, builds) = progress::plan(self.workspace, work);
-        let outline = tasks.iter().map(|Progress { task, .. }| Planned {
-            problem: &task.problem.id,
-            solution: &task.solution.name,
-            cases: task.cases.len(),
-        });
-        (self.observer)(Event::Planned(&outline.collect::<Vec<_>>()));
-        let batches = self.builder.batches(
-            &builds
-                .iter()
-                .map(|build| &*build.program)
-                .collect::<Vec<_>>(),
-        );
-        let workers = self
-            .options
-            .jobs
-            .min(tasks.iter().map(|it| it.task.cases.len()).sum());
-        let (building, machine, stop) = (AtomicUsize::new(0), RwLock::new(()), self.cancel.child());
+    /// Gives a result for each piece of work, in order.
+    pub fn judge<'a, 'w>(&'a self, all_work: &[Work<'a, 'w>]) -> Vec<Judged<'w>> {
+        let mut plan = Plan::default();
+        for &work in all_work {
+            plan.add(work, self.workspace);
+        }
+        self.announce(all_work);
+        let cases = all_work.iter().map(|work| work.task.cases.len()).sum();
         let shared = Shared {
             judging: self,
-            tasks,
-            builds,
-            building,
-            machine,
-            workers,
-            stop,
+            tasks: plan.tasks,
+            builds: plan.builds,
+            building: AtomicUsize::new(0),
+            machine: RwLock::new(()),
+            workers: self.options.jobs.min(cases),
+            stop: self.cancel.child(),
         };
-
-        for (index, task) in shared.tasks.iter().enumerate() {
-            task.builds
-                .as_ref()
-                .err()
-                .into_iter()
-                .for_each(|ending| shared.finish(index, ending.clone()));
-        }
-        let mut scheduler = Scheduler::new(workers, &self.builder.disk, &shared.stop);
-        scheduler.run(
-            (0..batches.len()).map(Job::Build),
-            |worker, job| match job {
-                Job::Build(number) => shared.build(&batches[number], worker),
-                Job::Run(number) => {
-                    shared.judge_case(number, worker);
-                    FollowUps::new()
-                }
-            },
-        );
-        self.builder.finish();
-        (0..shared.tasks.len()).for_each(|index| shared.finish(index, Ending::Cases));
+        shared.do_every_job();
 
         let mut judged: Vec<_> = shared
             .tasks
             .into_iter()
             .filter_map(|task| task.judged.into_inner())
             .collect();
-        Inputs::doubt_if_saved(
-            judged.iter_mut().map(|judged| &mut judged.inputs),
-            &self.builder.disk,
-        );
+        let inputs = judged.iter_mut().map(|judged| &mut judged.inputs);
+        Inputs::doubt_if_saved(inputs, &self.builder.disk);
         judged
+    }
+
+    fn announce(&self, all_work: &[Work<'_, '_>]) {
+        let outline = all_work.iter().map(|work| Planned {
+            problem: &work.task.problem.id,
+            solution: &work.task.solution.name,
+            cases: work.task.cases.len(),
+        });
+        (self.observer)(Event::Planned(&outline.collect::<Vec<_>>()));
     }
 }
 
 impl Shared<'_, '_> {
+    fn do_every_job(&self) {
+        let builder = self.judging.builder;
+        let programs: Vec<_> = self.builds.iter().map(|build| &*build.program).collect();
+        let batches = builder.batches(&programs);
+        for (index, task) in self.tasks.iter().enumerate() {
+            if let Err(ending) = &task.builds {
+                self.finish(index, ending.clone());
+            }
+        }
+        let mut scheduler = Scheduler::new(self.workers, &builder.disk, &self.stop);
+        scheduler.run(
+            (0..batches.len()).map(Job::Build),
+            |worker, job| match job {
+                Job::Build(number) => self.build(&batches[number], worker),
+                Job::Run(number) => {
+                    self.judge_case(number, worker);
+                    FollowUps::new()
+                }
+            },
+        );
+        builder.finish();
+        // A stop leaves some tasks unfinished.
+        for index in 0..self.tasks.len() {
+            self.finish(index, Ending::Cases);
+        }
+    }
+
+    /// Returns the cases that were waiting for these builds.
     fn build(&self, batch: &[usize], worker: &mut Worker) -> FollowUps {
         let Judging {
             workspace,
@@ -167,159 +158,164 @@ impl Shared<'_, '_> {
         if self.building.fetch_sub(1, Ordering::SeqCst) == 1 {
             observer(Event::Built);
         }
+
         let mut cases = FollowUps::new();
-        // Whatever ends after a stop may have been cut short by it.
-        for (&index, built) in batch
-            .iter()
-            .zip(results)
-            .take_while(|_| !self.stop.is_cancelled())
-        {
-            let _ = self.builds[index].built.set(built);
-            cases.extend(
-                self.builds[index]
-                    .dependents
-                    .iter()
-                    .flat_map(|&task| self.release(task)),
-            );
+        for (&index, built) in batch.iter().zip(results) {
+            // Whatever ends after a stop may have been cut short by it.
+            if self.stop.is_cancelled() {
+                break;
+            }
+            let build = &self.builds[index];
+            let _ = build.built.set(built);
+            for &task in &build.dependents {
+                cases.extend(self.release(task));
+            }
         }
         cases
     }
 
     /// Gives a task's cases, or ends it, once its builds are over.
     fn release(&self, index: usize) -> FollowUps {
-        let (
-            Judging {
-                workspace,
-                builder,
-                history,
-                options,
-                ..
-            },
-            progress,
-        ) = (self.judging, &self.tasks[index]);
-        // Under the lock, so that when two builds end together, exactly one of them releases the task.
-        let programs = progress
-            .so_far
-            .lock()
-            .unwrap()
-            .as_mut()
-            .filter(|it| !it.is_released)
-            .and_then(|so_far| {
-                let programs = progress.programs(&self.builds, workspace)?;
-                (so_far.is_released, so_far.cases) = (true, vec![None; progress.task.cases.len()]);
-                Some(programs)
-            });
-        let Some(programs) = programs else {
-            return FollowUps::new();
-        };
-        if let Err(ending) = programs {
-            self.finish(index, ending);
-            return FollowUps::new();
+        let progress = &self.tasks[index];
+        match self.claim(progress) {
+            None => FollowUps::new(),
+            Some(Err(ending)) => {
+                self.finish(index, ending);
+                FollowUps::new()
+            }
+            Some(Ok(_)) => {
+                self.check_the_past(progress);
+                let jobs = (progress.first_job..).map(Job::Run);
+                let times = progress
+                    .task
+                    .cases
+                    .iter()
+                    .map(|case| self.last_time(progress, case));
+                jobs.zip(times).collect()
+            }
         }
-        // A run of every case starts afresh, which also forgets the inputs that no case reads any more.
-        let builds_on_the_past = options.cached || !progress.task.is_whole();
-        let unchanged = builds_on_the_past
-            .then(|| progress.unchanged_inputs(history, &self.builds, &builder.disk));
-        let _ = progress.unchanged.set(unchanged.flatten());
+    }
 
-        // With one worker the order saves nothing, and `--fail-fast` should meet the cases in theirs.
-        let past = history
-            .of(&progress.path)
-            .filter(|_| self.workers > 1 && !options.fail_fast);
-        let took = |name: &str| {
-            past.and_then(|past| past.cases.get(name))
-                .map_or(Duration::ZERO, |case| case.wall)
+    /// When two builds end together, exactly one of them gets the task's programs.
+    fn claim(&self, progress: &Progress<'_, '_>) -> Option<Result<Cast<&Runnable>, Ending>> {
+        let mut so_far = progress.so_far.lock().unwrap();
+        let so_far = so_far.as_mut().filter(|so_far| !so_far.is_released)?;
+        let programs = progress.programs(&self.builds, self.judging.workspace)?;
+        so_far.is_released = true;
+        so_far.cases = vec![None; progress.task.cases.len()];
+        Some(programs)
+    }
+
+    /// Notes whether the solution's earlier results still hold.
+    fn check_the_past(&self, progress: &Progress<'_, '_>) {
+        // A run of every case starts afresh, which forgets the inputs that no case reads any more.
+        if self.judging.options.reuse == Reuse::Nothing && progress.task.is_whole() {
+            return;
+        }
+        let path = &progress.path;
+        let Some(past) = progress.past else {
+            return log::debug!("{path} has no earlier results");
         };
-        (progress.first_job..)
-            .zip(&progress.task.cases)
-            .map(|(job, case)| (Job::Run(job), took(&case.name)))
-            .collect()
+        if !past
+            .inputs
+            .covers(&self.inputs_of(progress, &Reads::default()))
+        {
+            log::debug!("{path} has another build or other settings than its earlier results");
+        } else if !past.inputs.is_current(&self.judging.builder.disk) {
+            log::debug!("{path} has earlier results, but what they depend on may have changed");
+        } else {
+            let _ = progress.current_past.set(past);
+        }
+    }
+
+    /// How long the case took last time, so that slow cases can start first.
+    fn last_time(&self, progress: &Progress<'_, '_>, case: &Case) -> Duration {
+        // With one worker the order saves nothing, and `--fail-fast` should meet cases in theirs.
+        if self.workers == 1 || self.judging.options.fail_fast {
+            return Duration::ZERO;
+        }
+        let past = progress.past.and_then(|past| past.cases.get(&case.name));
+        past.map_or(Duration::ZERO, |case| case.wall)
     }
 
     fn judge_case(&self, job: usize, worker: &mut Worker) {
         let Judging {
             workspace,
-            builder,
-            history,
+            keys,
             options,
             ..
         } = self.judging;
         let index = self.tasks.partition_point(|task| task.first_job <= job) - 1;
-        let (progress, number) = (&self.tasks[index], job - self.tasks[index].first_job);
-        let Some(Ok(cast)) = progress.programs(&self.builds, workspace) else {
-            return;
-        };
-        let Cast {
-            solution: program,
-            checked,
-            helpers: [checker, interactor],
-        } = cast;
-        let (problem, case) = (progress.task.problem, progress.task.cases[number]);
+        let progress = &self.tasks[index];
+        let number = job - progress.first_job;
+        let case = progress.task.cases[number];
         let rules = &progress.prepared.rules_for(progress.task.solution, case);
-        let key = history::case_key(progress.task, case, options);
-        if options.cached
-            && let Some(Some(_)) = progress.unchanged.get()
-            && let Some(result) = history.pass(&progress.path, case, rules, key)
-        {
-            return self.record(index, number, result, Some(key), Reads::default());
+        let key = keys.of(progress.task, case, options);
+        if let Some(result) = self.earlier_result(progress, case, rules, key) {
+            let finished = Finished {
+                result,
+                key: Some(key),
+                reads: Reads::default(),
+            };
+            return self.record(index, number, finished);
         }
 
+        let Some(Ok(programs)) = progress.programs(&self.builds, workspace) else {
+            return;
+        };
+        let [checker, interactor] = programs.helpers;
         let run = CaseRun {
             root: &workspace.root,
-            problem,
+            problem: progress.task.problem,
             case,
             rules,
-            program,
+            program: programs.solution,
             checker,
             interactor,
             is_observed: true,
             is_timed: false,
         };
-        let mut judged = self.run_fairly(progress, &run, checked, worker);
+        self.discard_earlier_output(progress, case);
+        let mut outcome = self.run_fairly(progress, &run, programs.checked, worker);
         if progress.task.solution.student.is_some() {
-            self.blame_the_output(&run, &mut judged.finding);
+            self.blame_the_output(&run, &mut outcome.finding);
         }
-        let unlocated_crash = UnlocatedCrash::of(&judged, &run)
-            .filter(|_| !progress.task.expected().contains(&judged.finding.verdict));
-        // A student is shown nothing of a hidden case.
-        let rank = |number: usize| (progress.task.cases[number].is_hidden, number);
-        if let Some(unlocated_crash) = unlocated_crash
-            && let Some(so_far) = progress.so_far.lock().unwrap().as_mut()
-            && so_far
-                .unlocated_crash
-                .as_ref()
-                .is_none_or(|&(first, _)| rank(number) < rank(first))
-        {
-            so_far.unlocated_crash = Some((number, unlocated_crash));
+        if !outcome.finding.verdict.is_accepted() {
+            note_an_unlocated_crash(progress, number, &outcome, &run);
+            self.save_output(progress, number, &mut outcome, worker);
         }
-        if !judged.finding.verdict.is_accepted() {
-            self.save_output(progress, number, &mut judged, worker);
-        }
-        let Outcome {
-            stderr_tail,
-            stderr_bytes,
-            ..
-        } = &judged.outcome;
-        let stderr = (options.stderr && *stderr_bytes > 0)
-            .then(|| visible::whole(stderr_tail, *stderr_bytes));
-        // The case's own files are in its key, and are no concern of the other cases.
-        let mut reads = std::mem::take(&mut judged.outcome.reads);
-        reads
-            .paths
-            .retain(|path, _| case.files().all(|file| file != path));
-        let was_saved = case
-            .files()
-            .any(|file| files::changed_since(file, builder.disk.started));
-        let may_be_reused = !was_saved
-            && verdict::is_repeatable(judged.finding.verdict, &judged.outcome, &rules.limits);
-        let result = CaseResult {
-            stderr,
-            ..judged.into_result(&run)
-        };
-        self.record(index, number, result, may_be_reused.then_some(key), reads);
+        self.record(index, number, self.sum_up(outcome, &run, key));
     }
 
-    /// A wall-clock timeout beside other jobs may be their doing, so it is tried again alone before it counts.
+    fn earlier_result(
+        &self,
+        progress: &Progress<'_, '_>,
+        case: &Case,
+        rules: &Rules,
+        key: Digest,
+    ) -> Option<CaseResult> {
+        let reuse = self.judging.options.reuse;
+        if reuse == Reuse::Nothing {
+            return None;
+        }
+        let result = progress.current_past.get()?.result(case, rules, key, reuse);
+        match result {
+            Ok(_) => log::debug!("{} on {} is cached", progress.path, case.name),
+            Err(why) => log::debug!("{} on {} must run: {why}", progress.path, case.name),
+        }
+        result.ok()
+    }
+
+    /// What a failure left must not outlast it.
+    fn discard_earlier_output(&self, progress: &Progress<'_, '_>, case: &Case) {
+        if let Some(saved) = self.judging.failed_outputs
+            && progress.past.is_some_and(|past| past.has_failed_on(case))
+        {
+            saved.discard(Path::new(&progress.path), &case.name);
+        }
+    }
+
+    /// A wall-clock timeout beside other jobs may be their doing, so it is tried again alone.
     fn run_fairly(
         &self,
         progress: &Progress<'_, '_>,
@@ -330,137 +326,173 @@ impl Shared<'_, '_> {
         let beside_others = self.machine.read().unwrap();
         let first = debug::judge(worker, run, checked);
         drop(beside_others);
-        let is_known = || {
-            progress.known_to_idle.load(Ordering::Relaxed)
-                && first.outcome.cpu < first.outcome.wall / 10
-        };
-        if first.outcome.stopped != Some(Stop::Wall) || self.workers == 1 || is_known() {
+        if first.outcome.stopped != Some(Stop::Wall) || self.workers == 1 {
+            return first;
+        }
+        let has_idled = first.outcome.cpu < first.outcome.wall / 10;
+        let idles_again = || has_idled && progress.known_to_idle.load(Ordering::Relaxed);
+        if idles_again() {
             return first;
         }
         let _alone = self.machine.write().unwrap();
-        if is_known() || self.stop.is_cancelled() {
+        if idles_again() || self.stop.is_cancelled() {
             return first;
         }
         let second = debug::judge(worker, run, checked);
-        progress.known_to_idle.fetch_or(
-            second.outcome.stopped == Some(Stop::Wall),
-            Ordering::Relaxed,
-        );
+        if second.outcome.stopped == Some(Stop::Wall) {
+            progress.known_to_idle.store(true, Ordering::Relaxed);
+        }
         second
     }
 
-    fn record(
-        &self,
-        index: usize,
-        number: usize,
-        result: CaseResult,
-        key: Option<Digest>,
-        reads: Reads,
-    ) {
-        let (progress, task) = (&self.tasks[index], self.tasks[index].task);
-        let is_fatal = result
-            .verdict
-            .is_some_and(|verdict| score::decides_failure(task, verdict));
-        let finished = progress
-            .so_far
-            .lock()
-            .unwrap()
-            .as_mut()
-            .filter(|_| !self.stop.is_cancelled())
-            .map(|so_far| {
-                so_far.cases[number] = Some((result, key));
-                so_far.reads.merge(reads);
-                so_far.finished += 1;
-                so_far.finished
-            });
-        let Some(finished) = finished else { return };
+    fn sum_up(&self, mut judged: CaseOutcome, run: &CaseRun<'_>, key: Digest) -> Finished {
+        // The case's own files are in its key, and are no concern of the other cases.
+        let mut reads = std::mem::take(&mut judged.outcome.reads);
+        reads
+            .paths
+            .retain(|path, _| run.case.files().all(|file| file != path));
+
+        let outcome = &judged.outcome;
+        let mut stderr = None;
+        if self.judging.options.stderr && outcome.stderr_bytes > 0 {
+            stderr = Some(visible::whole(&outcome.stderr_tail, outcome.stderr_bytes));
+        }
+        let started = self.judging.builder.disk.started;
+        let was_saved = run
+            .case
+            .files()
+            .any(|file| files::changed_since(file, started));
+        let is_repeatable =
+            verdict::is_repeatable(judged.finding.verdict, outcome, &run.rules.limits);
+        let key = if is_repeatable && !was_saved {
+            Some(key)
+        } else {
+            None
+        };
+        let result = CaseResult {
+            stderr,
+            ..judged.into_result(run)
+        };
+        Finished { result, key, reads }
+    }
+
+    fn record(&self, index: usize, number: usize, finished: Finished) {
+        let progress = &self.tasks[index];
+        let task = progress.task;
+        let verdict = finished.result.verdict;
+        let is_last = {
+            let mut so_far = progress.so_far.lock().unwrap();
+            let Some(so_far) = so_far.as_mut() else {
+                return;
+            };
+            if self.stop.is_cancelled() {
+                return;
+            }
+            so_far.cases[number] = Some((finished.result, finished.key));
+            so_far.reads.merge(finished.reads);
+            so_far.finished += 1;
+            so_far.finished == task.cases.len()
+        };
         (self.judging.observer)(Event::Advanced(1));
-        if finished == task.cases.len() || (is_fatal && self.judging.options.fail_fast) {
+        let is_fatal = verdict.is_some_and(|verdict| score::decides_failure(task, verdict));
+        if is_last || (is_fatal && self.judging.options.fail_fast) {
             self.finish(index, Ending::Cases);
         }
     }
 
     /// Concludes a task's result, the first time that it is called.
     fn finish(&self, index: usize, ending: Ending) {
-        let (
-            Judging {
-                workspace,
-                builder,
-                history,
-                options,
-                observer,
-                ..
-            },
-            progress,
-        ) = (self.judging, &self.tasks[index]);
-        let Some(SoFar {
+        let Judging {
+            options, observer, ..
+        } = self.judging;
+        let progress = &self.tasks[index];
+        let task = progress.task;
+        let Some(so_far) = progress.so_far.lock().unwrap().take() else {
+            return;
+        };
+        let SoFar {
             mut cases,
             finished,
             reads,
             unlocated_crash,
             ..
-        }) = progress.so_far.lock().unwrap().take()
-        else {
-            return;
-        };
-        let Progress {
-            task,
-            prepared,
-            path,
-            ..
-        } = progress;
+        } = so_far;
         cases.resize(task.cases.len(), None);
         // A case that ended after a stop does not count.
         let unlocated_crash = unlocated_crash.filter(|(number, _)| cases[*number].is_some());
         let keys = cases.iter().map(|case| case.as_ref()?.1).collect();
-        let cases = cases.into_iter().map(|case| Some(case?.0)).collect();
-        let rerun = score::rerun_command(workspace, task, &options.rerun);
-        let parts = task
-            .solution
-            .program
-            .iter()
-            .flat_map(Program::parts)
-            .map(|part| workspace.shown(part))
-            .collect();
-        let mut result = SolutionResult {
-            path: path.clone(),
-            parts,
-            rerun,
-            ..score::conclude(task, prepared, cases, ending)
-        };
+        let results = cases.into_iter().map(|case| Some(case?.0)).collect();
+
+        let mut result = self.conclude(progress, results, ending);
         if result.is_red() && options.fail_fast {
             self.stop.cancel();
         }
         self.explain(progress, unlocated_crash, &mut result);
-        if let Some(saved) = self.judging.failed_outputs
-            && let Some(past) = history
-                .of(path)
-                .filter(|past| past.failed && result.verdict == Some(Verdict::Accepted))
-        {
-            let had_failed = |name: &str| {
-                past.cases
-                    .get(name)
-                    .is_some_and(|past| !past.verdict.is_accepted())
-            };
-            let mended = result.cases.iter().filter(|case| had_failed(&case.name));
-            mended.for_each(|case| saved.discard(Path::new(path), &case.name));
-        }
         observer(Event::Advanced(task.cases.len() - finished));
         observer(Event::Judged(index, &result));
 
-        let mut inputs = progress.inputs(&reads, &self.builds, &builder.disk);
-        progress
-            .unchanged
-            .get()
-            .copied()
-            .flatten()
-            .into_iter()
-            .for_each(|past| inputs.extend(past));
+        let mut inputs = self.inputs_of(progress, &reads);
+        if let Some(past) = progress.current_past.get() {
+            inputs.extend(&past.inputs);
+        }
         let _ = progress.judged.set(Judged {
             problem: task.problem,
             result,
             keys,
             inputs,
         });
+    }
+
+    fn conclude(
+        &self,
+        progress: &Progress<'_, '_>,
+        cases: Vec<Option<CaseResult>>,
+        ending: Ending,
+    ) -> SolutionResult {
+        let Judging {
+            workspace, options, ..
+        } = self.judging;
+        let task = progress.task;
+        let parts = task.solution.program.iter().flat_map(Program::parts);
+        SolutionResult {
+            path: progress.path.clone(),
+            parts: parts.map(|part| workspace.shown(part)).collect(),
+            rerun: score::rerun_command(workspace, task, &options.rerun),
+            ..score::conclude(task, progress.prepared, cases, ending)
+        }
+    }
+
+    fn inputs_of(&self, progress: &Progress<'_, '_>, reads: &Reads) -> Inputs {
+        progress.inputs(
+            reads,
+            &self.builds,
+            self.judging.keys,
+            &self.judging.builder.disk,
+        )
+    }
+}
+
+/// Only the first such crash is run again. A visible case comes before a hidden one, of which a
+/// student is shown nothing.
+fn note_an_unlocated_crash(
+    progress: &Progress<'_, '_>,
+    number: usize,
+    outcome: &CaseOutcome,
+    run: &CaseRun<'_>,
+) {
+    if progress.task.expected().contains(&outcome.finding.verdict) {
+        return;
+    }
+    let Some(crash) = UnlocatedCrash::of(outcome, run) else {
+        return;
+    };
+    let rank = |number: usize| (progress.task.cases[number].is_hidden, number);
+    if let Some(so_far) = progress.so_far.lock().unwrap().as_mut()
+        && so_far
+            .unlocated_crash
+            .as_ref()
+            .is_none_or(|&(first, _)| rank(number) < rank(first))
+    {
+        so_far.unlocated_crash = Some((number, crash));
     }
 }

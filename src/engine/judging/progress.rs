@@ -4,21 +4,31 @@ use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock};
 
+use super::score::{self, Ending};
 use crate::build::{Built, Runnable};
 use crate::engine::case::unlocated_crash::UnlocatedCrash;
-use crate::engine::judging::history::{History, Judged};
-use crate::engine::judging::score::{self, Ending};
+use crate::engine::options::Reuse;
 use crate::engine::prepare::Prepared;
+use crate::engine::results::{CaseKeys, Judged, Past};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{CaseResult, DATA_FOLDER, Program};
 use crate::process::Reads;
 use crate::support::digest::{Digest, Hasher};
 use crate::workspace::{Task, Workspace};
 
+/// A task, with all that judging it takes.
+#[derive(Clone, Copy)]
+pub struct Work<'a, 'w> {
+    pub task: &'a Task<'w>,
+    pub prepared: &'a Prepared<'w>,
+    pub past: Option<&'a Past>,
+}
+
 pub struct Progress<'a, 'w> {
     pub task: &'a Task<'w>,
     pub prepared: &'a Prepared<'w>,
-    /// The solution's, from the root.
+    pub past: Option<&'a Past>,
+    /// The solution's path, from the root.
     pub path: String,
     /// The job number of its first case.
     pub first_job: usize,
@@ -26,8 +36,8 @@ pub struct Progress<'a, 'w> {
     pub builds: Result<Cast<usize>, Ending>,
     /// `None` once the task has ended.
     pub so_far: Mutex<Option<SoFar>>,
-    /// Set when its cases are queued: the inputs of its earlier passes, if those still hold.
-    pub unchanged: OnceLock<Option<&'a Inputs>>,
+    /// Set when its cases are queued, if nothing that its past depended on has changed.
+    pub current_past: OnceLock<&'a Past>,
     /// It ran out of wall time even with the machine to itself.
     pub known_to_idle: AtomicBool,
     pub judged: OnceLock<Judged<'w>>,
@@ -43,23 +53,15 @@ pub struct Cast<T> {
     pub helpers: [Option<T>; 2],
 }
 
-impl Cast<usize> {
-    fn all(&self) -> impl Iterator<Item = usize> {
-        [self.solution]
-            .into_iter()
-            .chain(self.checked)
-            .chain(self.helpers.into_iter().flatten())
-    }
-}
-
 #[derive(Default)]
 pub struct SoFar {
-    /// Each with its key for `--cached`.
+    /// Each result has its key for the cache, if it may be reused.
     pub cases: Vec<Option<(CaseResult, Option<Digest>)>>,
     pub finished: usize,
     pub reads: Reads,
-    /// That of the first case that has one, with the case's number.
+    /// The first crash that named no line, with its case's number.
     pub unlocated_crash: Option<(usize, UnlocatedCrash)>,
+    /// Its cases have been queued.
     pub is_released: bool,
 }
 
@@ -70,140 +72,179 @@ pub struct Build<'a> {
     pub built: OnceLock<Built>,
 }
 
-/// The solutions of a problem share one build of its checker, and one of its interactor.
-pub fn plan<'a, 'w>(
-    workspace: &Workspace,
-    work: &[(&'a Task<'w>, &'a Prepared<'w>)],
-) -> (Vec<Progress<'a, 'w>>, Vec<Build<'a>>) {
-    let (mut tasks, mut builds, mut jobs) = (Vec::<Progress<'_, '_>>::new(), Vec::new(), 0);
-    let mut helpers = None;
-    for &(task, prepared) in work {
-        let mut add = |program| {
-            builds.push(Build {
-                program,
-                dependents: Vec::new(),
-                built: OnceLock::new(),
-            });
-            builds.len() - 1
-        };
-        helpers.take_if(|_| {
-            tasks
-                .last()
-                .is_some_and(|last| last.task.problem.id != task.problem.id)
-        });
-        let needed = score::program_of(task).map(|program| {
-            let wanted = || [prepared.checker(), task.problem.helpers.interactor.as_ref()];
-            Cast {
-                helpers: *helpers
-                    .get_or_insert_with(|| wanted().map(|it| it.map(Cow::Borrowed).map(&mut add))),
-                solution: add(Cow::Borrowed(program)),
-                checked: prepared.checked(program).map(Cow::Owned).map(add),
-            }
-        });
-        for index in needed.iter().flat_map(Cast::all) {
-            builds[index].dependents.push(tasks.len());
-        }
-        tasks.push(Progress {
+/// The tasks, and the builds that they wait for.
+#[derive(Default)]
+pub struct Plan<'a, 'w> {
+    pub tasks: Vec<Progress<'a, 'w>>,
+    pub builds: Vec<Build<'a>>,
+    /// The solutions of a problem share one build of its checker, and one of its interactor.
+    last_helpers: Option<(&'a str, [Option<usize>; 2])>,
+    jobs: usize,
+}
+
+impl<'a, 'w> Plan<'a, 'w> {
+    pub fn add(&mut self, work: Work<'a, 'w>, workspace: &Workspace) {
+        let Work {
             task,
             prepared,
+            past,
+        } = work;
+        let builds = score::program_of(task).map(|program| self.add_builds(program, prepared));
+        for index in builds.iter().flat_map(Cast::all) {
+            self.builds[index].dependents.push(self.tasks.len());
+        }
+        self.tasks.push(Progress {
+            task,
+            prepared,
+            past,
             path: workspace.shown(&task.solution.path),
-            first_job: jobs,
-            builds: needed,
+            first_job: self.jobs,
+            builds,
             so_far: Mutex::new(Some(SoFar::default())),
-            unchanged: OnceLock::new(),
+            current_past: OnceLock::new(),
             known_to_idle: AtomicBool::new(false),
             judged: OnceLock::new(),
         });
-        jobs += task.cases.len();
+        self.jobs += task.cases.len();
     }
-    (tasks, builds)
+
+    fn add_builds(&mut self, solution: &'a Program, prepared: &'a Prepared<'w>) -> Cast<usize> {
+        Cast {
+            helpers: self.add_helpers(prepared),
+            solution: self.add_build(Cow::Borrowed(solution)),
+            checked: prepared
+                .checked(solution)
+                .map(|checked| self.add_build(Cow::Owned(checked))),
+        }
+    }
+
+    fn add_helpers(&mut self, prepared: &'a Prepared<'w>) -> [Option<usize>; 2] {
+        let problem = prepared.problem;
+        if let Some((id, helpers)) = self.last_helpers
+            && id == problem.id
+        {
+            return helpers;
+        }
+        let programs = [prepared.checker(), problem.helpers.interactor.as_ref()];
+        let helpers = programs.map(|program| Some(self.add_build(Cow::Borrowed(program?))));
+        self.last_helpers = Some((&problem.id, helpers));
+        helpers
+    }
+
+    fn add_build(&mut self, program: Cow<'a, Program>) -> usize {
+        self.builds.push(Build {
+            program,
+            dependents: Vec::new(),
+            built: OnceLock::new(),
+        });
+        self.builds.len() - 1
+    }
 }
 
-impl<'a> Progress<'a, '_> {
+impl Cast<usize> {
+    fn all(&self) -> impl Iterator<Item = usize> {
+        let [checker, interactor] = self.helpers;
+        [Some(self.solution), self.checked, checker, interactor]
+            .into_iter()
+            .flatten()
+    }
+}
+
+impl Progress<'_, '_> {
     /// Its programs, or why there is nothing to run. `None` while one is still to be built.
     pub fn programs<'b>(
         &self,
         builds: &'b [Build<'_>],
         workspace: &Workspace,
     ) -> Option<Result<Cast<&'b Runnable>, Ending>> {
-        let (indices, mut helpers) = (self.builds.as_ref().ok()?, [None; 2]);
-        for (helper, index) in helpers.iter_mut().zip(indices.helpers) {
-            let Some(build) = index.map(|index| &builds[index]) else {
-                continue;
-            };
-            match &build.built.get()?.result {
-                Ok(runnable) => *helper = Some(runnable),
-                Err(failure) => {
-                    return Some(Err(Ending::of_other_build(
-                        &workspace.shown(&build.program.main),
-                        failure,
-                    )));
-                }
-            }
+        let indices = self.builds.as_ref().ok()?;
+        if indices
+            .all()
+            .any(|index| builds[index].built.get().is_none())
+        {
+            return None;
         }
-        let result = |index: usize| builds[index].built.get().map(|built| built.result.as_ref());
-        let checked = indices
-            .checked
-            .map_or(Some(Ok(None)), |index| Some(result(index)?.map(Some)))?;
-        Some(match (result(indices.solution)?, checked) {
-            (Err(failure), _) => Err(Ending::of_build(self.task.solution, failure)),
-            (_, Err(failure)) => Err(Ending::of_other_build(
-                "with the checks of --debug, it",
-                failure,
-            )),
-            (Ok(solution), Ok(checked)) => Ok(Cast {
-                solution,
-                checked,
-                helpers,
-            }),
+        Some(self.built_programs(indices, builds, workspace))
+    }
+
+    /// A helper that does not build outranks a solution that does not.
+    fn built_programs<'b>(
+        &self,
+        indices: &Cast<usize>,
+        builds: &'b [Build<'_>],
+        workspace: &Workspace,
+    ) -> Result<Cast<&'b Runnable>, Ending> {
+        let result = |index: usize| builds[index].built.wait().result.as_ref();
+        let helper = |index: usize| {
+            result(index).map_err(|failure| {
+                Ending::of_other_build(&workspace.shown(&builds[index].program.main), failure)
+            })
+        };
+        let checker = indices.helpers[0].map(helper).transpose()?;
+        let interactor = indices.helpers[1].map(helper).transpose()?;
+        let solution = result(indices.solution)
+            .map_err(|failure| Ending::of_build(self.task.solution, failure))?;
+        let checked = indices.checked.map(result).transpose();
+        let checked = checked
+            .map_err(|failure| Ending::of_other_build("with the checks of --debug, it", failure))?;
+        Ok(Cast {
+            solution,
+            checked,
+            helpers: [checker, interactor],
         })
     }
 
     /// What its results depend on, given what its runs read.
-    pub fn inputs(&self, reads: &Reads, builds: &[Build<'_>], disk: &Disk) -> Inputs {
-        let problem = self.task.problem;
-        let way_of_calling = self
-            .task
-            .solution
-            .program
-            .as_ref()
-            .ok()
-            .map(Program::way_of_calling);
-        let interaction = problem
-            .is_interactive()
-            .then_some(problem.helpers.interaction);
-        let mut inputs = Inputs::new(
-            Hasher::default()
-                .value(&(interaction, way_of_calling))
-                .finish(),
-        );
-        let indices = self.builds.iter().flat_map(Cast::all);
-        for built in indices.filter_map(|index| builds[index].built.get()) {
-            inputs.command = Hasher::default()
-                .digest(inputs.command)
-                .digest(built.inputs.command)
-                .finish();
-            inputs.extend(&built.inputs);
-            built
-                .result
-                .iter()
-                .for_each(|runnable| runnable.add_unseen_inputs(&mut inputs, reads, disk));
+    pub fn inputs(
+        &self,
+        reads: &Reads,
+        builds: &[Build<'_>],
+        keys: &CaseKeys,
+        disk: &Disk,
+    ) -> Inputs {
+        let mut inputs = Inputs::new(self.terms(keys));
+        for index in self.builds.iter().flat_map(Cast::all) {
+            let Some(built) = builds[index].built.get() else {
+                continue;
+            };
+            inputs.add_with_command(&built.inputs);
+            if let Ok(runnable) = &built.result {
+                runnable.add_unseen_inputs(&mut inputs, reads, disk);
+            }
         }
         // The judge copies the data files, so nobody is seen to read them.
-        inputs.add(&problem.folder.join(DATA_FOLDER), Aspect::Tree, disk);
+        inputs.add(
+            &self.task.problem.folder.join(DATA_FOLDER),
+            Aspect::Tree,
+            disk,
+        );
         inputs.add_reads(reads, Aspect::Content, disk);
         inputs
     }
 
-    /// The inputs of its earlier results, if nothing in them has changed.
-    pub fn unchanged_inputs(
-        &self,
-        history: &'a History,
-        builds: &[Build<'_>],
-        disk: &Disk,
-    ) -> Option<&'a Inputs> {
-        let past = &history.of(&self.path)?.inputs;
-        (past.covers(&self.inputs(&Reads::default(), builds, disk)) && past.is_current(disk))
-            .then_some(past)
+    /// The settings that hold for all of its cases alike.
+    fn terms(&self, keys: &CaseKeys) -> Digest {
+        let Task {
+            problem,
+            solution,
+            cases,
+        } = self.task;
+        let options = &self.prepared.options;
+        let mut hasher = Hasher::default();
+        if let Ok(program) = &solution.program {
+            hasher.value(&program.way_of_calling());
+        }
+        if problem.is_interactive() {
+            hasher.value(&problem.helpers.interaction);
+        }
+        // Only the first few failures are explained, so a failure depends on the other cases too.
+        if options.reuse == Reuse::PassesAndFailures {
+            hasher.value(&problem.diagnose);
+            for case in cases {
+                hasher.value(&(&case.name, case.is_hidden));
+                hasher.digest(keys.of(self.task, case, options));
+            }
+        }
+        hasher.finish()
     }
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::validators::Validators;
 use crate::build::Runnable;
 use crate::compare::Content;
-use crate::engine::Produced;
-use crate::engine::Validators;
-use crate::engine::Worker;
 use crate::engine::case::case_run::Output;
 use crate::engine::case::checker::{helper_rules, tool_rules};
+use crate::engine::case::product::Produced;
+use crate::engine::case::worker::Worker;
 use crate::model::{IMAGE_FILE, MAX_CASE_FILE, Problem, Rules};
 use crate::support::digest::Digest;
 use crate::workspace::CaseRecipe;
@@ -62,19 +62,17 @@ impl Maker<'_> {
         self.generate(worker, order.name, order.rules)?
             .save(&input)?;
         let digest = Digest::of_file(&input)?;
-        if let Some(why) = self
-            .validators
-            .objections(worker, self.problem, order.full_name, Some(&input))?
-            .first()
-        {
+        let objections =
+            self.validators
+                .objections(worker, self.problem, order.full_name, Some(&input))?;
+        if let Some(why) = objections.first() {
             bail!("the input is not valid: {why}");
         }
         let flaw = self.flaw(worker, order, digest)?;
-        let expected = self
-            .solver
-            .as_ref()
-            .map(|solver| self.solve(worker, solver, order.rules, &input))
-            .transpose()?;
+        let expected = match &self.solver {
+            Some(solver) => Some(self.solve(worker, solver, order.rules, &input)?),
+            None => None,
+        };
         Ok(Made {
             input,
             digest,
@@ -83,34 +81,44 @@ impl Maker<'_> {
         })
     }
 
+    /// The input that the generator gives for a case of this name.
     fn generate(&self, worker: &mut Worker, case: &str, rules: &Rules) -> Result<Content> {
         let rules = with_room(tool_rules(rules));
-        match worker.produce(
-            &self.generator,
-            self.problem,
-            &rules,
-            None,
-            self.recipe.args(case),
-        )? {
+        let args = self.recipe.args(case);
+        match worker.produce(&self.generator, self.problem, &rules, None, args)? {
             Produced::Output(output) => Ok(output.content),
             Produced::Failure(failure) => bail!("the generator failed: {failure}"),
         }
     }
 
+    fn digest_of(&self, worker: &mut Worker, case: &str, rules: &Rules) -> Result<Digest> {
+        let input = self.generate(worker, case, rules)?;
+        Ok(Digest::of_reader(input.open()?)?)
+    }
+
     /// The other seeds come first. So a generator that goes by the clock shows one flaw or the other.
     fn flaw(&self, worker: &mut Worker, order: &Order<'_>, digest: Digest) -> Result<Option<Flaw>> {
-        let mut is_the_same = |case: &str| {
-            anyhow::Ok(
-                Digest::of_reader(self.generate(worker, case, order.rules)?.open()?)? == digest,
-            )
-        };
-        let ignores_its_seed = order.is_first
-            && self.recipe.passes_a_seed()
-            && (1..=OTHER_SEEDS)
-                .all(|number| is_the_same(&format!("{}-{number}", order.name)).unwrap_or(false));
-        Ok(match is_the_same(order.name).context("on a second run")? {
-            true => ignores_its_seed.then_some(Flaw::IgnoresItsSeed),
-            false => Some(Flaw::IsNotRepeatable),
+        let ignores_its_seed = order.is_first && self.ignores_its_seed(worker, order, digest);
+        let again = self
+            .digest_of(worker, order.name, order.rules)
+            .context("on a second run")?;
+        if again != digest {
+            Ok(Some(Flaw::IsNotRepeatable))
+        } else if ignores_its_seed {
+            Ok(Some(Flaw::IgnoresItsSeed))
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn ignores_its_seed(&self, worker: &mut Worker, order: &Order<'_>, digest: Digest) -> bool {
+        if !self.recipe.passes_a_seed() {
+            return false;
+        }
+        (1..=OTHER_SEEDS).all(|number| {
+            let other_case = format!("{}-{number}", order.name);
+            self.digest_of(worker, &other_case, order.rules)
+                .is_ok_and(|other| other == digest)
         })
     }
 
@@ -121,22 +129,16 @@ impl Maker<'_> {
         rules: &Rules,
         input: &Path,
     ) -> Result<Output> {
-        match worker.produce(
-            solver,
-            self.problem,
-            &with_room(helper_rules(rules)),
-            Some(input),
-            Vec::new(),
-        )? {
-            Produced::Output(output) => {
-                ensure!(
-                    output.is_image || !self.is_graphic,
-                    "there is no answer to take: no {IMAGE_FILE} was written"
-                );
-                Ok(output)
-            }
+        let rules = with_room(helper_rules(rules));
+        let output = match worker.produce(solver, self.problem, &rules, Some(input), Vec::new())? {
+            Produced::Output(output) => output,
             Produced::Failure(failure) => bail!("there is no answer to take: {failure}"),
-        }
+        };
+        ensure!(
+            output.is_image || !self.is_graphic,
+            "there is no answer to take: no {IMAGE_FILE} was written"
+        );
+        Ok(output)
     }
 }
 

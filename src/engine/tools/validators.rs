@@ -1,71 +1,71 @@
-//! Asks a problem's validators whether an input is valid.
+//! The one way to ask whether an input is valid.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
 
 use crate::build::Runnable;
-use crate::engine::Engine;
-use crate::engine::Worker;
-use crate::model::{Problem, Rules};
+use crate::engine::case::worker::Worker;
+use crate::engine::session::Session;
+use crate::model::{Problem, Program, Rules};
 use crate::workspace::Workspace;
 
+/// The validators of some problems, built.
 pub struct Validators<'a> {
     workspace: &'a Workspace,
-    by_id: HashMap<&'a String, Vec<Validator<'a>>>,
+    by_id: HashMap<&'a str, Vec<Validator<'a>>>,
 }
 
 struct Validator<'a> {
     /// Its name in `input-validators`, unless it is `validator.*`.
-    listed_as: Option<&'a String>,
+    listed_as: Option<&'a str>,
     program: Runnable,
     rules: Rules,
 }
 
+struct Unbuilt<'a> {
+    problem: &'a Problem,
+    listed_as: Option<&'a str>,
+    program: &'a Program,
+}
+
 impl<'a> Validators<'a> {
-    pub fn build(engine: &mut Engine<'a>, problems: &[&'a Problem]) -> Result<Self> {
-        let of_problem = |&problem: &&'a Problem| {
-            let listed = problem.helpers.input_validators.iter();
-            let listed = listed.filter_map(move |(name, program)| {
-                Some((problem, Some(name), program.as_ref().ok()?))
-            });
-            problem
-                .helpers
-                .validator
-                .iter()
-                .map(move |program| (problem, None, program))
-                .chain(listed)
-        };
-        let wanted: Vec<_> = problems.iter().flat_map(of_problem).collect();
-        let built = engine.build(
-            &wanted
-                .iter()
-                .map(|(.., program)| *program)
-                .collect::<Vec<_>>(),
-        )?;
+    pub fn build(session: &mut Session<'a>, problems: &[&'a Problem]) -> Result<Self> {
+        let wanted: Vec<_> = problems
+            .iter()
+            .flat_map(|problem| validators_of(problem))
+            .collect();
+        let programs: Vec<_> = wanted.iter().map(|validator| validator.program).collect();
         let mut by_id = HashMap::<_, Vec<_>>::new();
-        for ((problem, listed_as, _), program) in wanted.into_iter().zip(built) {
-            // A whole package's solutions are not worth timing for the sake of its validators.
-            let rules = if listed_as.is_some() {
-                Rules::clone(&problem.rules)
-            } else {
-                engine.prepare(problem).rules(&problem.rules)
+        for (unbuilt, program) in wanted.into_iter().zip(session.build(&programs)?) {
+            let Unbuilt {
+                problem, listed_as, ..
+            } = unbuilt;
+            let rules = match listed_as {
+                // A whole package's solutions are not worth timing for the sake of its validators.
+                Some(_) => Rules::clone(&problem.rules),
+                None => session.prepare(problem).apply_to(&problem.rules),
             };
-            by_id.entry(&problem.id).or_default().push(Validator {
+            let validator = Validator {
                 listed_as,
                 program,
                 rules,
-            });
+            };
+            by_id
+                .entry(problem.id.as_str())
+                .or_default()
+                .push(validator);
         }
         Ok(Self {
-            workspace: engine.workspace,
+            workspace: session.workspace,
             by_id,
         })
     }
 
     pub fn has_any_for(&self, problem: &Problem) -> bool {
-        self.by_id.contains_key(&problem.id)
+        self.by_id.contains_key(problem.id.as_str())
     }
 
     /// What each validator that rejects the input of this case says.
@@ -77,19 +77,43 @@ impl<'a> Validators<'a> {
         input: Option<&Path>,
     ) -> Result<Vec<String>> {
         let mut objections = Vec::new();
-        for Validator {
-            listed_as,
-            program,
-            rules,
-        } in self.by_id.get(&problem.id).into_iter().flatten()
-        {
-            let args = listed_as.map(|it| self.workspace.validator_args(problem, case, it));
-            let args = args.map(|args| Vec::from_iter(args.into_iter().map(Into::into)));
-            let why = worker.objection(program, problem, rules, input, args.as_deref())?;
-            objections.extend(
-                why.map(|why| format!("{} {why}", listed_as.map_or("the validator", |name| name))),
-            );
+        for validator in self.by_id.get(problem.id.as_str()).into_iter().flatten() {
+            let Validator {
+                listed_as,
+                program,
+                rules,
+            } = validator;
+            let args = listed_as.map(|name| self.args_of(name, problem, case));
+            if let Some(why) = worker.objection(program, problem, rules, input, args.as_deref())? {
+                objections.push(format!("{} {why}", listed_as.unwrap_or("the validator")));
+            }
         }
         Ok(objections)
     }
+
+    fn args_of(&self, validator: &str, problem: &Problem, case: &str) -> Vec<OsString> {
+        let args = self.workspace.validator_args(problem, case, validator);
+        args.into_iter().map(OsString::from).collect()
+    }
+}
+
+fn validators_of(problem: &Problem) -> Vec<Unbuilt<'_>> {
+    let mut all = Vec::new();
+    if let Some(program) = &problem.helpers.validator {
+        all.push(Unbuilt {
+            problem,
+            listed_as: None,
+            program,
+        });
+    }
+    for (name, program) in &problem.helpers.input_validators {
+        if let Ok(program) = program {
+            all.push(Unbuilt {
+                problem,
+                listed_as: Some(name),
+                program,
+            });
+        }
+    }
+    all
 }
