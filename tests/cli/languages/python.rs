@@ -53,7 +53,7 @@ fn python_with_pillow_on_the_mastermind_cases() {
         .copy_in(format!("{REPOSITORY}/cases/mastermind"), "cases/mastermind")
         .write(
             "problems/mastermind/s.py",
-            include_str!("../data/mastermind.py"),
+            include_str!("../../data/mastermind.py"),
         );
     project.run("--time-limit 10").is("AC");
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 use super::attempts::{attempt, is_refused, project};
+use crate::project::ADD_SH;
 use crate::project::Project;
 
 #[test]
