@@ -94,11 +94,6 @@ impl<'a> CacheEntry<'a> {
         (build.inputs.is_current(self.disk) && is_intact()).then_some(build)
     }
 
-    /// It differs for other sources, and for other settings.
-    pub fn name(&self) -> String {
-        files::name_of(&self.folder)
-    }
-
     pub fn has_been_built(&self) -> bool {
         self.folder.join("record").exists()
     }

@@ -33,7 +33,6 @@ use crate::process::{Outcome, Stop, Supervisor};
 use crate::sandbox::Permit;
 use crate::store::Entry;
 use crate::support::cancel::Cancel;
-use crate::support::digest::{Digest, Hasher};
 use crate::support::memo::Memo;
 use crate::support::{files, space};
 
@@ -238,27 +237,6 @@ impl Builder {
                 .sandbox
                 .as_ref()?
                 .for_program(program, toolchain.permit.clone()?),
-        )
-    }
-
-    /// Of all that building and running it depend on, but for files. `None` if it has no toolchain.
-    pub fn fingerprint(&self, program: &Program, supervisor: &mut Supervisor) -> Option<Digest> {
-        let toolchain = self
-            .toolchains
-            .of(program, &self.disk, supervisor)
-            .ok()?
-            .digest;
-        let (entry, mut hasher) = (
-            CacheEntry::of(program, &self.disk).name(),
-            Hasher::default(),
-        );
-        Some(
-            hasher
-                .digest(toolchain)
-                .part(entry)
-                .variables(&runnable::PASSED_ON)
-                .value(&self.time_limit)
-                .finish(),
         )
     }
 

@@ -53,6 +53,8 @@ fn failed_reruns_only_what_failed_until_it_is_mended() {
         .judge("run p/a.sh --case 2")
         .exits(0);
     project.run("--failed").gives_cases("3:AC 1:AC 2:AC 3:AC");
+    // The first case has not run since `a.sh` was mended.
+    project.run("--failed").gives_cases("1:AC");
     project
         .judge("run --failed")
         .exits(0)

@@ -34,7 +34,7 @@ fn a_package_that_is_installed_later_gives_the_true_marks() {
         ))
     };
     grade().says("0 of 2 submissions accepted");
-    grade().says("2 unchanged");
+    grade().says("1 unchanged");
     let install = "cd ../home/.venv; echo '#define N 5' > include/c/tools.h; \
                    cd lib/*/site-packages; echo N = 5 > tools.py";
     project.shell(install).exits(0);

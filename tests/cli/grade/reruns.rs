@@ -33,7 +33,10 @@ fn a_second_run_judges_only_what_changed() {
     // The teacher's own run between the two must cost nothing.
     project.judge("run sum").exits(0);
     project.write("class/dan/max.sh", MAX_SH);
-    assert_eq!(fresh(&run()), ["dan/max"]);
+    // The machine may have caused a CE, so it is never reused.
+    assert_eq!(fresh(&run()), ["cat/max", "dan/max"]);
+    project.write("class/cat/max.sh", MAX_SH);
+    assert_eq!(fresh(&run()), ["cat/max"]);
     assert!(page.contains("expected 5, got 7") && project.read("pages/bob.html") == page);
     project.write("class/ann/lib.sh", "echo 5");
     assert_eq!(fresh(&run()), ["ann/sum"]);
