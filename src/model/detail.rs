@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Excerpt;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Detail {
@@ -38,14 +40,6 @@ pub struct Detail {
     /// The same for standard error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr_path: Option<String>,
-}
-
-/// Some lines of a longer text.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Excerpt {
-    pub lines: Vec<String>,
-    pub bytes_before: u64,
-    pub bytes_after: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,7 +11,6 @@ mod problem;
 mod results;
 mod student;
 mod timings;
-mod units;
 mod verdict;
 
 pub use case::*;
@@ -25,5 +24,7 @@ pub use problem::*;
 pub use results::*;
 pub use student::*;
 pub use timings::*;
-pub use units::*;
 pub use verdict::*;
+
+pub use crate::support::units::{Factor, Size, Time};
+pub use crate::support::visible::Excerpt;

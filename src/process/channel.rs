@@ -13,7 +13,7 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::poll;
+use super::system::poll;
 
 /// Room for a program's folder, input and output, and for a sandbox's ruleset.
 const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(4));

@@ -19,7 +19,7 @@ use super::protocol::{Budget, Command, Greeting, Outcome, Reply, Request, Stop};
 use super::reads::PathFilter;
 use super::scratch::Scratch;
 use super::supplier::DataFolders;
-use super::{SUPERVISOR_ARGUMENT, channel, strays};
+use super::{SUPERVISOR_ARGUMENT, channel, command_log, strays};
 use crate::model::{IMAGE_FILE, Size};
 use crate::support::cancel::Cancel;
 use crate::support::files;
@@ -135,6 +135,19 @@ impl Supervisor {
 
     /// An error is the judge's; whatever the program does is an outcome.
     pub fn run(&mut self, job: Job<'_>) -> Result<Outcome> {
+        if !log::log_enabled!(log::Level::Debug) {
+            return self.run_unlogged(job);
+        }
+        let command = command_log::command_line(&job.command, job.folder);
+        let result = self.run_unlogged(job);
+        match &result {
+            Ok(outcome) => log::debug!("ran {command}: {}", command_log::ending(outcome)),
+            Err(error) => log::debug!("did not run {command}: {error:#}"),
+        }
+        result
+    }
+
+    fn run_unlogged(&mut self, job: Job<'_>) -> Result<Outcome> {
         let program = PathBuf::from(&job.command.args[0]);
         let has_spare_core = self.has_spare_core;
         let reply = self

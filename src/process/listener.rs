@@ -10,7 +10,7 @@ use std::sync::{Arc, mpsc};
 
 use libc::{c_long, seccomp_data, sock_filter};
 
-use super::checked;
+use super::system::checked;
 
 /// The kernel's `AUDIT_ARCH` number. A program for another architecture numbers its calls differently.
 const NATIVE: u32 = if cfg!(target_arch = "x86_64") {

@@ -10,6 +10,7 @@ mod capture;
 mod ceilings;
 mod channel;
 mod client;
+mod command_log;
 mod enclosure;
 #[cfg(target_os = "linux")]
 mod footprint;
@@ -46,11 +47,8 @@ mod spawn;
 mod strays;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 mod supplier;
+mod system;
 mod tree;
-
-use std::io;
-use std::os::fd::BorrowedFd;
-use std::time::Duration;
 
 pub use ceilings::Ceiling;
 pub use client::{CannotStart, Confinement, Job, Supervisor};
@@ -58,35 +56,6 @@ pub use foreground::{replace_this_process, run_in_the_foreground};
 pub use grants::{Grants, Right};
 pub use protocol::{Budget, Command, End, Outcome, Refusal, Stop};
 pub use reads::{PathFilter, Reads};
-use rustix::event::{PollFd, PollFlags};
 pub use scratch::SCRATCH_PREFIX;
 pub use server::{SUPERVISOR_ARGUMENT, serve};
 pub use signals::on_interrupt;
-
-/// Turns a C call's -1 into the error that it left.
-fn checked<T: PartialEq + From<i8>>(result: T) -> io::Result<T> {
-    if result == T::from(-1) {
-        Err(io::Error::last_os_error())
-    } else {
-        Ok(result)
-    }
-}
-
-/// Says which descriptors are readable or closed.
-fn poll<const N: usize>(
-    descriptors: [Option<BorrowedFd<'_>>; N],
-    timeout: Option<Duration>,
-) -> io::Result<[bool; N]> {
-    let mut entries: Vec<_> = descriptors
-        .iter()
-        .flatten()
-        .map(|file| PollFd::new(file, PollFlags::IN))
-        .collect();
-    let timeout = timeout.and_then(|timeout| timeout.try_into().ok());
-    match rustix::event::poll(&mut entries, timeout.as_ref()) {
-        Ok(_) | Err(rustix::io::Errno::INTR) => {}
-        Err(error) => return Err(error.into()),
-    }
-    let mut are_ready = entries.iter().map(|entry| !entry.revents().is_empty());
-    Ok(descriptors.map(|file| file.is_some() && are_ready.next() == Some(true)))
-}

@@ -12,7 +12,8 @@ use super::sandbox::Guard;
 use super::scratch::Scratch;
 use super::supplier::Supplier;
 use super::tree::{self, Tree};
-use super::{poll, spawn};
+use super::spawn;
+use super::system::poll;
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 /// Measuring a compiler's memory at the usual rate takes a tenth as long as the build.

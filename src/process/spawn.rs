@@ -8,7 +8,8 @@ use std::os::unix::ffi::OsStringExt;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::protocol::{Budget, Command};
-use super::{checked, sandbox};
+use super::sandbox;
+use super::system::checked;
 
 /// Everything that the child needs, made beforehand: until it executes, it may not allocate.
 struct Launch<'a> {
@@ -144,10 +145,11 @@ impl Launch<'_> {
     }
 
     fn connect_streams(&self) -> io::Result<()> {
-        // SAFETY: replaces descriptors 0 to 2, which nothing in the child owns.
-        (0..).zip(self.streams).try_for_each(|(number, stream)| {
-            checked(unsafe { libc::dup2(stream, number) }).map(drop)
-        })
+        for (number, stream) in (0..).zip(self.streams) {
+            // SAFETY: replaces descriptors 0 to 2, which nothing in the child owns.
+            checked(unsafe { libc::dup2(stream, number) })?;
+        }
+        Ok(())
     }
 
     /// `AT_EMPTY_PATH` has no effect on a path that is not empty, but the observer does not pause such a call.

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::model::Size;
+use super::units::Size;
 
 const SETTINGS_LIMIT: Size = Size::mib(4);
 pub const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";

@@ -9,6 +9,7 @@ pub mod links;
 pub mod memo;
 pub mod partial;
 pub mod space;
+pub mod units;
 pub mod unzip;
 pub mod visible;
 pub mod words;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use super::files;
-use crate::model::Size;
+use super::units::Size;
 
 pub const MAX_BYTES: Size = Size::mib(1024);
 const MAX_ENTRIES: usize = 100_000;

@@ -2,9 +2,17 @@
 
 use std::fmt::Write;
 
-use crate::model::Excerpt;
+use serde::{Deserialize, Serialize};
 
 const EXCERPT_COLUMNS: usize = 200;
+
+/// Some lines of a longer text.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub lines: Vec<String>,
+    pub bytes_before: u64,
+    pub bytes_after: u64,
+}
 
 /// Escapes controls, invisible characters and bytes that are not UTF-8. Escaping twice changes nothing.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {

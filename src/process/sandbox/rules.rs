@@ -9,7 +9,7 @@ use landlock::{
 };
 use rustix::fs::{CWD, Mode, OFlags, openat};
 
-use crate::process::checked;
+use crate::process::system::checked;
 use crate::process::grants::{Grants, Right};
 
 /// That of Linux 6.12, the first that can keep signals in.

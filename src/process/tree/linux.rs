@@ -8,7 +8,7 @@ use std::time::Duration;
 use libc::pid_t;
 use rustix::{param, process};
 
-use super::Sample;
+use super::usage::Usage;
 use crate::support::files;
 
 pub const MAXRSS_UNIT: u64 = 1024;
@@ -66,7 +66,7 @@ fn scan_all_processes() -> HashMap<pid_t, Vec<pid_t>> {
     by_parent
 }
 
-pub fn sample(_leader: pid_t, peak_so_far: u64) -> Sample {
+pub fn sample(_leader: pid_t, peak_so_far: u64) -> Usage {
     let (ticks_per_second, page) = (param::clock_ticks_per_second(), param::page_size() as u64);
     let processes: Vec<_> = descendants()
         .into_iter()
@@ -80,7 +80,7 @@ pub fn sample(_leader: pid_t, peak_so_far: u64) -> Sample {
     let resident = || owners.iter().map(|process| process.pages * page);
     // Reading shares walks page tables, so it is done only when the answer could matter.
     let may_be_a_peak = owners.len() > 1 && resident().sum::<u64>() > peak_so_far;
-    Sample {
+    Usage {
         cpu: Duration::from_millis(ticks * 1000 / ticks_per_second),
         is_busy: processes.iter().any(|process| process.is_busy),
         largest: resident().max().unwrap_or(0),

@@ -3,6 +3,7 @@
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
+mod usage;
 
 use std::os::fd::OwnedFd;
 use std::time::Duration;
@@ -14,18 +15,6 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 pub use self::platform::count_threads;
 pub use self::platform::{adopt_orphans, children, starved};
 use super::protocol::End;
-
-/// The usage of the live processes at one moment.
-#[derive(Debug, Default)]
-struct Sample {
-    cpu: Duration,
-    /// The resident memory of the largest process.
-    largest: u64,
-    /// Of all together with shared pages counted once, where there are several and it may be a new peak.
-    together: u64,
-    /// Some process is running, or waiting for a core.
-    is_busy: bool,
-}
 
 /// Dropping it kills whatever still runs.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use libc::pid_t;
 
-use super::Sample;
+use super::usage::Usage;
 
 pub const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
     1
@@ -34,11 +34,11 @@ pub fn starved() -> Duration {
 }
 
 /// Shared pages cannot be told apart here, so only the largest process counts.
-pub fn sample(leader: pid_t, _peak_so_far: u64) -> Sample {
+pub fn sample(leader: pid_t, _peak_so_far: u64) -> Usage {
     let table = Command::new("/bin/ps")
         .args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "time="])
         .output();
-    let mut sample = Sample::default();
+    let mut sample = Usage::default();
     for line in
         String::from_utf8_lossy(&table.map(|table| table.stdout).unwrap_or_default()).lines()
     {
