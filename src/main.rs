@@ -18,13 +18,14 @@ mod workspace;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    if std::env::args_os()
-        .nth(1)
-        .is_some_and(|argument| argument == process::SUPERVISOR_ARGUMENT)
-    {
-        // It ends when the judge hangs up, and there is nobody to tell.
+    let first_argument = std::env::args_os().nth(1).unwrap_or_default();
+    if first_argument == process::SUPERVISOR_ARGUMENT {
+        // A supervisor ends when the judge hangs up, so there is nobody to tell of an error.
         let _ = process::serve();
         return ExitCode::SUCCESS;
     }
-    build::stand_in_for_rustc().unwrap_or_else(|| ExitCode::from(cli::main() as u8))
+    if let Some(code) = build::stand_in_for_rustc() {
+        return code;
+    }
+    ExitCode::from(cli::main() as u8)
 }

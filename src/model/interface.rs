@@ -3,10 +3,10 @@
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-/// No file system takes more.
+/// No file system takes a longer name.
 const MAX_NAME_BYTES: usize = 255;
 
-/// By default it has no arguments, and uses the standard streams.
+/// By default a solution has no arguments, and uses the standard streams.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Interface {
     pub args: Vec<String>,
@@ -35,15 +35,13 @@ impl TryFrom<String> for FileName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        match matches!(name.as_str(), "" | "." | "..")
-            || name.contains(['/', '\0'])
-            || name.len() > MAX_NAME_BYTES
-        {
-            true => Err(format!(
+        let is_special = matches!(name.as_str(), "" | "." | "..");
+        if is_special || name.contains(['/', '\0']) || name.len() > MAX_NAME_BYTES {
+            return Err(format!(
                 "`{name}` is not the name of a file with no folder, such as \"input.txt\""
-            )),
-            false => Ok(Self(name)),
+            ));
         }
+        Ok(Self(name))
     }
 }
 
@@ -54,19 +52,11 @@ impl Extract {
 
     /// The first group of the last match, or all of that match.
     pub fn find<'a>(&self, output: &'a [u8]) -> Option<&'a [u8]> {
-        let last = self
-            .0
-            .find_iter(output)
-            .filter(|found| !found.is_empty())
-            .last()?;
-        let group = self
-            .0
-            .captures_at(output, last.start())?
-            .iter()
-            .skip(1)
-            .flatten()
-            .next();
-        Some(group.unwrap_or(last).as_bytes())
+        let matches = self.0.find_iter(output);
+        let last = matches.filter(|found| !found.is_empty()).last()?;
+        let groups = self.0.captures_at(output, last.start())?;
+        let first_group = groups.iter().skip(1).flatten().next();
+        Some(first_group.unwrap_or(last).as_bytes())
     }
 }
 
@@ -74,22 +64,20 @@ impl TryFrom<String> for Extract {
     type Error = String;
 
     fn try_from(pattern: String) -> Result<Self, String> {
-        RegexBuilder::new(&pattern)
+        let regex = RegexBuilder::new(&pattern)
             .multi_line(true)
             .crlf(true)
-            .build()
-            .map(Self)
-            .map_err(|error| {
-                let why = error
-                    .to_string()
-                    .lines()
-                    .last()
-                    .unwrap_or_default()
-                    .trim_start_matches("error: ")
-                    .to_owned();
-                format!("it is not a regular expression: {why}")
-            })
+            .build();
+        regex.map(Self).map_err(|error| in_one_line(&error))
     }
+}
+
+/// The library's message draws the pattern, and gives the reason in its last line.
+fn in_one_line(error: &regex::Error) -> String {
+    let message = error.to_string();
+    let last_line = message.lines().last().unwrap_or_default();
+    let reason = last_line.trim_start_matches("error: ");
+    format!("it is not a regular expression: {reason}")
 }
 
 impl From<Extract> for String {
@@ -113,6 +101,14 @@ mod tests {
         extract
             .find(output.as_bytes())
             .map(|found| String::from_utf8_lossy(found).into_owned())
+    }
+
+    #[test]
+    fn a_file_name_has_no_folder() {
+        assert!(FileName::try_from("input.txt".to_owned()).is_ok());
+        for name in ["", ".", "..", "a/b", "a\0", &"a".repeat(256)] {
+            assert!(FileName::try_from(name.to_owned()).is_err(), "{name}");
+        }
     }
 
     #[test]

@@ -1,3 +1,5 @@
+//! A language, as its table and the user's settings describe it.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -6,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Language {
     pub name: String,
-    /// Set in a named variant of the language.
+    /// The compiler's name, in a named variant of the language.
     pub compiler: Option<String>,
     /// Names the code in `language/` that goes with it.
     pub family: Option<String>,
@@ -25,7 +27,7 @@ pub struct Language {
     /// What the runtime prints when it is refused memory.
     pub out_of_memory: Vec<String>,
     pub debug: Checks,
-    /// The checks are in its commands.
+    /// The run-time checks of `debug` are already in the commands.
     pub is_checked: bool,
 }
 
@@ -55,31 +57,48 @@ pub enum Wrapper {
 }
 
 impl Language {
-    /// A language is its own compiler.
+    /// Without a named compiler, this is the language's own name.
     pub fn compiler_name(&self) -> &str {
         self.compiler.as_ref().unwrap_or(&self.name)
     }
 
-    /// `None` when it has no checks.
+    /// The language with its run-time checks turned on. `None` when it has none.
     pub fn with_checks(&self) -> Option<Self> {
-        let (
-            mut checked,
-            Checks {
-                flags,
-                run_flags,
-                env,
-            },
-        ) = (self.clone(), self.debug.clone());
-        checked.flags.extend(flags);
-        checked.run.splice(1..1, run_flags);
-        checked.env.extend(env);
-        (self.debug != Checks::default()).then_some(Self {
-            is_checked: true,
-            ..checked
-        })
+        if self.debug == Checks::default() {
+            return None;
+        }
+        let checks = self.debug.clone();
+        let mut checked = self.clone();
+        checked.flags.extend(checks.flags);
+        checked.run.splice(1..1, checks.run_flags);
+        checked.env.extend(checks.env);
+        checked.is_checked = true;
+        Some(checked)
     }
 
     pub fn build_command(&self) -> Vec<String> {
         [&self.build[..], &self.flags].concat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn checks_add_their_flags_before_the_source() {
+        let mut java = Language {
+            build: vec!["javac".into()],
+            run: vec!["java".into(), "Main".into()],
+            ..Language::default()
+        };
+        assert_eq!(java.with_checks(), None);
+
+        java.debug.flags = vec!["-g".into()];
+        java.debug.run_flags = vec!["-ea".into()];
+        let checked = java.with_checks().unwrap();
+        assert!(checked.is_checked);
+        assert_eq!(checked.build_command(), ["javac", "-g"]);
+        assert_eq!(checked.run, ["java", "-ea", "Main"]);
     }
 }

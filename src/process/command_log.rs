@@ -63,7 +63,11 @@ mod tests {
         for (end, stopped, words) in [
             (End::Exited(3), None, "exited with code 3"),
             (End::Signaled(9), None, "killed by SIGKILL"),
-            (End::Signaled(9), Some(Stop::Cpu), "stopped at its CPU limit"),
+            (
+                End::Signaled(9),
+                Some(Stop::Cpu),
+                "stopped at its CPU limit",
+            ),
         ] {
             let outcome = Outcome {
                 end,

@@ -10,10 +10,10 @@ use super::capture::{Capture, Keep};
 use super::protocol::{Outcome, Request, Stop};
 use super::sandbox::Guard;
 use super::scratch::Scratch;
-use super::supplier::Supplier;
-use super::tree::{self, Tree};
 use super::spawn;
+use super::supplier::Supplier;
 use super::system::poll;
+use super::tree::{self, Tree};
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 /// Measuring a compiler's memory at the usual rate takes a tenth as long as the build.

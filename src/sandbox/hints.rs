@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::process::Refusal;
 use crate::support::{files, visible};
 
-/// How the runtimes word a refused call.
+/// How the runtimes word a refused call, in lower case.
 const COMPLAINTS: [&str; 5] = [
     "permission denied",
     "permissiondenied",
@@ -17,49 +17,125 @@ const COMPLAINTS: [&str; 5] = [
 /// Runtimes try to use files here, and in the home's hidden folders, and do without them.
 const OPTIONAL_PLACES: [&str; 5] = ["/etc", "/var", "/run", "/usr", "/opt"];
 
-/// `said` is what a program in the sandbox printed. A refusal of a process may also come from outside one.
-pub fn hint(refusals: &[Refusal], said: Option<&[u8]>, root: &Path) -> Option<String> {
-    let said = String::from_utf8_lossy(said.unwrap_or_default()).to_lowercase();
-    let has_complained = COMPLAINTS.iter().any(|complaint| said.contains(complaint));
-    let is_named = |file: &Path| said.contains(&file.to_string_lossy().to_lowercase());
-    let is_telling = |refusal: &&Refusal| match refusal {
-        Refusal::Read(file) | Refusal::Write(file) => !is_optional(file, root) || is_named(file),
+const UNKNOWN_REFUSAL: &str = "the sandbox may have refused that: a program there reads only its \
+                               own files, and writes only in its working folder";
+
+/// `printed` is what the program printed, if it ran in the sandbox. Outside the sandbox, it may
+/// still have been refused a process.
+pub fn hint(refusals: &[Refusal], printed: Option<&[u8]>, root: &Path) -> Option<String> {
+    let printed = String::from_utf8_lossy(printed.unwrap_or_default()).to_lowercase();
+    for refusal in refusals {
+        if explains_a_failure(refusal, &printed, root) {
+            return Some(describe(refusal, root));
+        }
+    }
+    if !COMPLAINTS.iter().any(|words| printed.contains(words)) {
+        return None;
+    }
+    if refusals.contains(&Refusal::Network) {
+        return Some(describe(&Refusal::Network, root));
+    }
+    Some(UNKNOWN_REFUSAL.to_owned())
+}
+
+/// Whether the refusal is worth naming even if the program did not complain.
+fn explains_a_failure(refusal: &Refusal, printed: &str, root: &Path) -> bool {
+    match refusal {
+        Refusal::Read(file) | Refusal::Write(file) => {
+            !is_optional(file, root) || printed.contains(&file.to_string_lossy().to_lowercase())
+        }
         // Java asks for a socket only to see whether it can have one.
         Refusal::Network => false,
-        _ => true,
-    };
-    let telling = refusals.iter().find(is_telling);
-    let name = |file: &Path| visible::brief(files::shown(file, root), 200);
-    Some(match telling {
-        Some(Refusal::Process { limit }) => {
-            format!("it was refused a process or a thread, as it had reached the `process-limit` of {limit}")
-        }
-        Some(Refusal::Read(file)) => {
-            format!("the sandbox kept it from reading {}; `sandbox-read` lists what else programs may read", name(file))
-        }
-        Some(Refusal::Write(file)) => {
-            format!("the sandbox kept it from writing {}, which is outside its working folder", name(file))
-        }
-        Some(Refusal::Attributes) => {
-            "it tried to change a file outside its working folder, which the sandbox does not allow".into()
-        }
-        Some(Refusal::Temporary) => {
-            "the sandbox kept it from entering a folder, or starting a program, in /tmp; `TMPDIR` allows both".into()
-        }
-        _ if !has_complained => return None,
-        _ if refusals.contains(&Refusal::Network) => {
-            "the sandbox refused it a socket, as programs there have no network".into()
-        }
-        _ => "the sandbox may have refused that: a program there reads only its own files, and writes only in its \
-              working folder"
-            .into(),
-    })
+        Refusal::Process { .. } | Refusal::Attributes | Refusal::Temporary => true,
+    }
 }
 
 fn is_optional(file: &Path, root: &Path) -> bool {
-    let in_home =
-        std::env::home_dir().and_then(|home| Some(file.strip_prefix(home).ok()?.to_owned()));
-    let is_hidden = in_home.is_some_and(|way| way.as_os_str().as_encoded_bytes().starts_with(b"."));
-    !file.starts_with(root)
-        && (is_hidden || OPTIONAL_PLACES.iter().any(|place| file.starts_with(place)))
+    if file.starts_with(root) {
+        return false;
+    }
+    is_hidden_in_home(file) || OPTIONAL_PLACES.iter().any(|place| file.starts_with(place))
+}
+
+fn is_hidden_in_home(file: &Path) -> bool {
+    let Some(home) = std::env::home_dir() else {
+        return false;
+    };
+    file.strip_prefix(home)
+        .is_ok_and(|relative| relative.as_os_str().as_encoded_bytes().starts_with(b"."))
+}
+
+fn describe(refusal: &Refusal, root: &Path) -> String {
+    match refusal {
+        Refusal::Process { limit } => format!(
+            "it was refused a process or a thread, as it had reached the `process-limit` of {limit}"
+        ),
+        Refusal::Read(file) => format!(
+            "the sandbox kept it from reading {}; `sandbox-read` lists what else programs may read",
+            short_name(file, root)
+        ),
+        Refusal::Write(file) => format!(
+            "the sandbox kept it from writing {}, which is outside its working folder",
+            short_name(file, root)
+        ),
+        Refusal::Attributes => String::from(
+            "it tried to change a file outside its working folder, \
+             which the sandbox does not allow",
+        ),
+        Refusal::Temporary => String::from(
+            "the sandbox kept it from entering a folder, or starting a program, in /tmp; \
+             `TMPDIR` allows both",
+        ),
+        Refusal::Network => {
+            String::from("the sandbox refused it a socket, as programs there have no network")
+        }
+    }
+}
+
+fn short_name(file: &Path, root: &Path) -> String {
+    visible::brief(files::shown(file, root), 200)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(path: &str) -> Refusal {
+        Refusal::Read(path.into())
+    }
+
+    fn hint_for(refusals: &[Refusal], printed: &str) -> Option<String> {
+        hint(refusals, Some(printed.as_bytes()), Path::new("/course"))
+    }
+
+    #[test]
+    fn the_first_refusal_that_matters_is_named() {
+        for (refusals, printed, words) in [
+            (
+                vec![read("/etc/x"), read("/course/1.out")],
+                "",
+                "reading 1.out;",
+            ),
+            (
+                vec![read("/etc/X")],
+                "cannot open /etc/X",
+                "reading /etc/X;",
+            ),
+            (
+                vec![Refusal::Process { limit: 4 }],
+                "",
+                "`process-limit` of 4",
+            ),
+            (vec![Refusal::Network], "Permission denied", "no network"),
+            (vec![], "Operation not permitted", "may have refused"),
+        ] {
+            let hint = hint_for(&refusals, printed).unwrap();
+            assert!(hint.contains(words), "{hint}");
+        }
+    }
+
+    #[test]
+    fn what_runtimes_do_without_gives_no_hint() {
+        assert_eq!(hint_for(&[read("/etc/x"), Refusal::Network], "oops"), None);
+    }
 }

@@ -1,8 +1,9 @@
-//! Decides what each program may read in the sandbox. `process/sandbox/` has the kernel hold it to that.
+//! Decides what each program may read in the sandbox. `process/sandbox/` has the kernel enforce it.
 
 mod hints;
 mod proof;
 mod secrets;
+mod system;
 
 use std::env;
 use std::ffi::OsString;
@@ -19,46 +20,14 @@ use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 use crate::support::memo::Memo;
 
-const SYSTEM: &str = "\
-    /usr /bin /sbin /lib /lib32 /lib64 /sys /nix/store /var/lib/ghc /var/lib/gems /dev/zero /dev/random /dev/urandom \
-    /proc/cpuinfo /proc/meminfo /proc/stat /etc/passwd /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf";
-/// How the names in `/etc` that runtimes need begin. The rest may hold keys and tokens.
-const IN_ETC: [&str; 10] = [
-    "ld.so.cache",
-    "localtime",
-    "crypto-policies",
-    "fonts",
-    "java",
-    "mime.types",
-    "mono",
-    "pypy",
-    "python",
-    "ruby",
-];
-/// These hold tools, and keys or tokens too.
+/// These folders hold tools, and keys or tokens too.
 const MIXED_FOLDERS: [&str; 2] = [".local", ".cargo"];
-const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];
-
-/// What a workspace tells the sandbox.
-pub struct Plan<'a> {
-    pub root: &'a Path,
-    pub state: &'a Path,
-    /// The cases' files, and the reports that quote them.
-    pub answers: Secrets,
-    /// Each is for its own program alone.
-    pub sources: Secrets,
-    /// The main sources of the checkers and the like.
-    pub tools: Secrets,
-    /// `sandbox-read`.
-    pub chosen: &'a [PathBuf],
-    /// Where the user's variables send compilers and interpreters.
-    pub search_paths: Vec<PathBuf>,
-}
+const HEADER_EXTENSIONS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];
 
 pub struct Sandbox {
     /// What every program may use.
     pub shared: Arc<Grants>,
-    /// Of the settings.
+    /// The digest of the sandbox's settings.
     pub digest: Digest,
     root: PathBuf,
     real_root: PathBuf,
@@ -66,30 +35,45 @@ pub struct Sandbox {
     answers: Secrets,
     sources: Secrets,
     tools: Secrets,
-    /// The state, and the root's own hidden files, such as `.git` and `.env`.
+    /// `.judge/`, and the root's own hidden files, such as `.git` and `.env`.
     hidden: Secrets,
-    /// The root, the home and the like, any of which may lie among installed software.
+    /// The root, the home and the temporary folder, any of which may lie among installed software.
     private: Secrets,
-    /// By a tool's path.
-    installed: Memo<PathBuf, Grants>,
-    /// By folder and language.
-    helpers: Memo<(PathBuf, Vec<String>), Grants>,
+    /// The files that are installed with a compiler or an interpreter, by its path.
+    installations: Memo<PathBuf, Grants>,
+    /// The code that the programs of a folder share, by that folder and a language's extensions.
+    shared_code: Memo<(PathBuf, Vec<String>), Grants>,
 }
 
-/// What one build or run may use, besides what all may.
+/// What a workspace tells the sandbox about its files.
+pub struct Plan<'a> {
+    pub root: &'a Path,
+    /// The `.judge/` folder.
+    pub state: &'a Path,
+    /// The cases' files, and the reports that quote them.
+    pub answers: Secrets,
+    /// The programs' sources. Each may be read only by its own program.
+    pub sources: Secrets,
+    /// The main sources of checkers, interactors and the like.
+    pub tools: Secrets,
+    /// The places that `sandbox-read` lists.
+    pub chosen: &'a [PathBuf],
+    /// Where the user's variables send compilers and interpreters.
+    pub search_paths: Vec<PathBuf>,
+}
+
+/// What one build or run may use, besides what every program may.
 #[derive(Debug, Clone)]
 pub struct Permit {
     pub grants: Grants,
-    /// Its `PATH`: those of the user's folders from which it can start a program.
+    /// The program's `PATH`: those folders of the user's `PATH` that it may read.
     pub path: OsString,
 }
 
 impl Permit {
-    pub fn with(self, path: &Path, right: Right) -> Self {
-        Self {
-            grants: self.grants.with(path, right),
-            ..self
-        }
+    pub fn with(mut self, path: &Path, right: Right) -> Self {
+        self.grants.add(path, right);
+        self
     }
 
     pub fn may_read(&self, file: &Path) -> bool {
@@ -99,53 +83,29 @@ impl Permit {
 }
 
 impl Sandbox {
-    pub fn new(
-        Plan {
-            root,
-            state,
-            answers,
-            sources,
-            tools,
-            chosen,
-            search_paths,
-        }: Plan<'_>,
-    ) -> Self {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let dotted = files::entries(root).filter(|entry| files::name_of(entry).starts_with('.'));
-        let private = [root.to_owned(), env::temp_dir()]
-            .into_iter()
-            .chain(env::home_dir());
-        let names: Vec<_> = chosen.iter().map(|path| files::shown(path, root)).collect();
-        let sandbox = Self {
-            shared: Arc::default(),
-            digest: Hasher::default().value(&names).finish(),
-            root: root.to_owned(),
-            real_root: real(root),
-            real_state: real(state),
-            answers,
-            sources,
-            tools,
-            hidden: dotted.chain([state.to_owned()]).collect(),
-            private: private.collect(),
-            installed: Memo::default(),
-            helpers: Memo::default(),
-        };
-        let mut shared = Grants::default().with("/dev/null".as_ref(), Right::Write);
-        let in_etc = files::entries("/etc")
-            .filter(|path| IN_ETC.iter().any(|it| files::name_of(path).starts_with(it)));
-        let installed = SYSTEM
-            .split_whitespace()
-            .map(PathBuf::from)
-            .chain(in_etc)
-            .chain(search_paths);
-        installed.for_each(|place| sandbox.grant_installed(&place, &mut shared));
-        chosen
+    pub fn new(plan: Plan<'_>) -> Self {
+        let root = plan.root;
+        let chosen_names: Vec<_> = plan
+            .chosen
             .iter()
-            .for_each(|place| sandbox.grant(place, &[&sandbox.sources], &mut shared));
-        Self {
-            shared: Arc::new(shared.trimmed()),
-            ..sandbox
-        }
+            .map(|path| files::shown(path, root))
+            .collect();
+        let mut sandbox = Self {
+            shared: Arc::default(),
+            digest: Hasher::default().value(&chosen_names).finish(),
+            root: root.to_owned(),
+            real_root: files::real_or_same(root),
+            real_state: files::real_or_same(plan.state),
+            answers: plan.answers,
+            sources: plan.sources,
+            tools: plan.tools,
+            hidden: hidden_files(root, plan.state),
+            private: private_folders(root),
+            installations: Memo::default(),
+            shared_code: Memo::default(),
+        };
+        sandbox.shared = Arc::new(sandbox.for_all(&plan.search_paths, plan.chosen));
+        sandbox
     }
 
     /// For asking a tool its version. A version manager may look anywhere, and no answer is shown.
@@ -153,73 +113,63 @@ impl Sandbox {
         self.permit(Grants::default().with("/".as_ref(), Right::Read))
     }
 
-    /// For these compilers and interpreters. `belongings` are their settings and packages.
+    /// For these compilers and interpreters. `tool_files` are their settings and packages.
     pub fn for_tools<'a>(
         &self,
         tools: impl IntoIterator<Item = &'a Path>,
-        belongings: &[PathBuf],
+        tool_files: &[PathBuf],
     ) -> Permit {
         let mut grants = Grants::default();
         for tool in tools {
-            grants.extend(
-                &self
-                    .installed
-                    .get(tool.to_owned(), || self.installation_of(tool)),
-            );
+            let installation = self
+                .installations
+                .get(tool.to_owned(), || self.installation_of(tool));
+            grants.extend(&installation);
         }
-        let is_sound =
-            |path: &&PathBuf| !path.starts_with(&self.root) || self.check_link(path).is_ok();
-        belongings
-            .iter()
-            .filter(is_sound)
-            .for_each(|place| self.grant_installed(place, &mut grants));
+        for place in tool_files {
+            if !place.starts_with(&self.root) || self.check_link(place).is_ok() {
+                self.grant_installed(place, &mut grants);
+            }
+        }
         self.permit(grants)
     }
 
-    /// Adds the program's own files.
+    /// Adds the program's own files to `permit`.
     pub fn for_program(&self, program: &Program, mut permit: Permit) -> Permit {
-        let (grants, folder) = (&mut permit.grants, program.folder());
-        let of_driver = program
-            .driver
-            .iter()
-            .flat_map(|driver| program.family().syntax.includes(driver));
-        let own = program
-            .sources()
-            .chain(program.parts())
-            .cloned()
-            .chain(of_driver);
-        own.filter(|file| self.check_link(file).is_ok())
-            .for_each(|file| grants.add(&file, Right::Read));
-        let is_tool = program
-            .main
-            .canonicalize()
-            .is_ok_and(|main| self.tools.has(&main));
-        match program.own_folder.as_deref().or(is_tool.then_some(folder)) {
-            Some(own) if self.check_link(own).is_ok() => self.grant(own, &[], grants),
-            _ => grants.extend(&self.helpers_of(program)),
+        for file in own_files(program) {
+            if self.check_link(&file).is_ok() {
+                permit.grants.add(&file, Right::Read);
+            }
+        }
+        match self.own_folder(program) {
+            Some(own) if self.check_link(own).is_ok() => self.grant(own, &[], &mut permit.grants),
+            _ => permit.grants.extend(&self.shared_code_of(program)),
         }
         // Python and Java find a module by listing its folder.
-        permit.with(folder, Right::List)
+        permit.with(program.folder(), Right::List)
     }
 
-    /// For Cargo, whose libraries may lie anywhere in the root. The solutions in `crates` are built together.
+    /// For Cargo, whose libraries may lie anywhere in the root. The solutions in `crates` are
+    /// built together.
     pub fn for_package(&self, crates: &[PathBuf], mut permit: Permit) -> Permit {
         self.grant(&self.root, &[&self.sources], &mut permit.grants);
-        let crates = crates
-            .iter()
-            .filter(|folder| self.check_link(folder).is_ok());
-        crates.for_each(|folder| self.grant(folder, &[], &mut permit.grants));
+        for folder in crates {
+            if self.check_link(folder).is_ok() {
+                self.grant(folder, &[], &mut permit.grants);
+            }
+        }
         permit.with(&self.root, Right::List)
     }
 
-    /// The judge reads and copies a program's sources itself, so a link must not lead it to a secret.
+    /// The judge reads and copies a program's sources itself, so no link may lead it to a secret.
     pub fn check_link(&self, file: &Path) -> Result<(), String> {
         let Ok(real) = file.canonicalize() else {
             return Ok(());
         };
-        let is_link = file
-            .strip_prefix(&self.root)
-            .map_or(file.is_symlink(), |it| real != self.real_root.join(it));
+        let is_link = match file.strip_prefix(&self.root) {
+            Ok(relative) => real != self.real_root.join(relative),
+            Err(_) => file.is_symlink(),
+        };
         let is_secret = real
             .ancestors()
             .any(|path| self.answers.has(path) || self.hidden.has(path));
@@ -232,98 +182,146 @@ impl Sandbox {
         Ok(())
     }
 
+    fn for_all(&self, search_paths: &[PathBuf], chosen: &[PathBuf]) -> Grants {
+        let mut grants = Grants::default().with("/dev/null".as_ref(), Right::Write);
+        for place in system::places_and_settings().iter().chain(search_paths) {
+            self.grant_installed(place, &mut grants);
+        }
+        for place in chosen {
+            self.grant(place, &[&self.sources], &mut grants);
+        }
+        grants.trimmed()
+    }
+
     fn permit(&self, grants: Grants) -> Permit {
-        let is_usable = |folder: &PathBuf| {
+        let users_path = env::var_os("PATH").unwrap_or_default();
+        let readable = env::split_paths(&users_path).filter(|folder| {
             folder.canonicalize().is_ok_and(|real| {
-                [&grants, &self.shared]
-                    .iter()
-                    .any(|it| it.allow(&real, Right::Read))
+                grants.allow(&real, Right::Read) || self.shared.allow(&real, Right::Read)
             })
-        };
-        let path = env::join_paths(
-            env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(is_usable),
-        );
+        });
         Permit {
-            path: path.unwrap_or_default(),
+            path: env::join_paths(readable).unwrap_or_default(),
             grants: grants.trimmed(),
         }
     }
 
-    /// Never the answers or the hidden files below it, nor `more`.
-    fn grant(&self, top: &Path, more: &[&Secrets], grants: &mut Grants) {
-        let split = grant_around(
-            top,
-            &[&[&self.answers, &self.hidden], more].concat(),
-            grants,
-        );
-        // The names in the state are those of the students.
-        split
-            .iter()
-            .filter(|it| !self.real_state.starts_with(it))
-            .for_each(|folder| grants.add(folder, Right::List));
+    /// Lets a program read `top`, but not the answers, the hidden files or `more_secrets` below it.
+    fn grant(&self, top: &Path, more_secrets: &[&Secrets], grants: &mut Grants) {
+        let mut secrets = vec![&self.answers, &self.hidden];
+        secrets.extend(more_secrets);
+        for folder in grant_around(top, &secrets, grants) {
+            // A listing of `.judge/` would show the students' names.
+            if !self.real_state.starts_with(&folder) {
+                grants.add(&folder, Right::List);
+            }
+        }
     }
 
+    /// Lets a program read installed software, but none of the user's own folders that lie in it.
     fn grant_installed(&self, top: &Path, grants: &mut Grants) {
         if top.is_absolute()
-            && top
-                .canonicalize()
-                .is_ok_and(|real| !self.private.has(&real))
+            && let Ok(real) = top.canonicalize()
+            && !self.private.has(&real)
         {
             self.grant(top, &[&self.sources, &self.private], grants);
         }
     }
 
-    /// The folder that has the tool in its `bin`. A virtual environment's tool is a link into a second one.
+    /// A virtual environment's tool is a link into a second installation, so both are granted.
     fn installation_of(&self, tool: &Path) -> Grants {
         let mut grants = Grants::default().with(tool, Right::Read);
         for path in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
-            let folder = path
-                .parent()
-                .filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"));
-            let Some(top) = folder.and_then(|folder| folder.parent()?.canonicalize().ok()) else {
+            let Some(prefix) = installation_prefix(&path) else {
                 continue;
             };
-            let is_mixed = self.private.has(&top)
-                || self.private.lies_below(&top)
-                || MIXED_FOLDERS.iter().any(|name| top.ends_with(name));
-            let places = if is_mixed {
-                vec![top.join("bin"), top.join("lib")]
+            if self.holds_more_than_tools(&prefix) {
+                self.grant_installed(&prefix.join("bin"), &mut grants);
+                self.grant_installed(&prefix.join("lib"), &mut grants);
             } else {
-                vec![top]
-            };
-            places
-                .iter()
-                .for_each(|place| self.grant_installed(place, &mut grants));
+                self.grant_installed(&prefix, &mut grants);
+            }
         }
         grants
     }
 
-    /// The headers, and the sources that are no program's, in its folder and below.
-    fn helpers_of(&self, Program { main, language, .. }: &Program) -> Grants {
-        let Some(folder) = main.parent().and_then(|it| it.canonicalize().ok()) else {
+    fn holds_more_than_tools(&self, real_folder: &Path) -> bool {
+        self.private.has(real_folder)
+            || self.private.lies_below(real_folder)
+            || MIXED_FOLDERS.iter().any(|name| real_folder.ends_with(name))
+    }
+
+    /// The folder that a program may read whole. A checker or the like may read the one it is in.
+    fn own_folder<'a>(&self, program: &'a Program) -> Option<&'a Path> {
+        if let Some(folder) = &program.own_folder {
+            return Some(folder);
+        }
+        let main = program.main.canonicalize().ok()?;
+        if self.tools.has(&main) {
+            return Some(program.folder());
+        }
+        None
+    }
+
+    /// The headers, and the sources that are no program's, in a program's folder and below.
+    fn shared_code_of(&self, program: &Program) -> Grants {
+        let Some(Ok(folder)) = program.main.parent().map(Path::canonicalize) else {
             return Grants::default();
         };
-        self.helpers
-            .get((folder.clone(), language.extensions.clone()), || {
-                // Outside the root, it may lie in the home itself.
-                let is_left_out = |path: &Path| {
-                    let is_secret = self.sources.has(path) || self.answers.has(path);
-                    is_secret
-                        || path.is_symlink()
-                        || files::is_clutter(path)
-                        || (!path.starts_with(&self.real_root) && path.is_dir())
-                };
-                let is_code = |file: &PathBuf| {
-                    let extension = files::extension_of(file);
-                    HEADERS.contains(&extension.as_str())
-                        || language.extensions.contains(&extension)
-                };
-                let found = files::files_below(&folder, is_left_out)
-                    .flatten()
-                    .filter(is_code);
-                found.fold(Grants::default(), |grants, file| {
-                    grants.with(&file, Right::Read)
-                })
-            })
+        let extensions = &program.language.extensions;
+        let key = (folder.clone(), extensions.clone());
+        self.shared_code
+            .get(key, || self.find_shared_code(&folder, extensions))
     }
+
+    fn find_shared_code(&self, real_folder: &Path, extensions: &[String]) -> Grants {
+        let mut grants = Grants::default();
+        for file in files::files_below(real_folder, |path| self.is_never_shared(path)).flatten() {
+            let extension = files::extension_of(&file);
+            if HEADER_EXTENSIONS.contains(&extension.as_str()) || extensions.contains(&extension) {
+                grants.add(&file, Right::Read);
+            }
+        }
+        grants
+    }
+
+    fn is_never_shared(&self, path: &Path) -> bool {
+        self.sources.has(path)
+            || self.answers.has(path)
+            || path.is_symlink()
+            || files::is_clutter(path)
+            // A program outside the root may lie in the home itself, so no subfolder is searched.
+            || (!path.starts_with(&self.real_root) && path.is_dir())
+    }
+}
+
+fn hidden_files(root: &Path, state: &Path) -> Secrets {
+    files::entries(root)
+        .filter(|entry| files::name_of(entry).starts_with('.'))
+        .chain([state.to_owned()])
+        .collect()
+}
+
+fn private_folders(root: &Path) -> Secrets {
+    let mut folders = vec![root.to_owned(), env::temp_dir()];
+    folders.extend(env::home_dir());
+    folders.into_iter().collect()
+}
+
+/// The folder that has the tool in its `bin` or `shims`, with links resolved.
+fn installation_prefix(tool: &Path) -> Option<PathBuf> {
+    let folder = tool.parent()?;
+    if !folder.ends_with("bin") && !folder.ends_with("shims") {
+        return None;
+    }
+    folder.parent()?.canonicalize().ok()
+}
+
+/// A program's sources, and what its driver includes.
+fn own_files(program: &Program) -> Vec<PathBuf> {
+    let mut files: Vec<_> = program.sources().chain(program.parts()).cloned().collect();
+    if let Some(driver) = &program.driver {
+        files.extend(program.family().syntax.includes(driver));
+    }
+    files
 }

@@ -6,16 +6,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 #[derive(Clone, Default)]
-pub struct Cancel(Arc<Shared>);
+pub struct Cancel(Arc<CancelState>);
 
 #[derive(Default)]
-struct Shared {
+struct CancelState {
     cancelled: AtomicBool,
-    listeners: Mutex<Vec<Listener>>,
+    dependents: Mutex<Vec<Dependent>>,
 }
 
-enum Listener {
-    Child(Weak<Shared>),
+/// What is cancelled along with a [`Cancel`].
+enum Dependent {
+    Child(Weak<CancelState>),
     Socket(Weak<UnixStream>),
 }
 
@@ -26,34 +27,34 @@ impl Cancel {
 
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Ordering::SeqCst);
-        let listeners = std::mem::take(&mut *self.0.listeners.lock().unwrap());
-        listeners.iter().for_each(Listener::notify);
+        let dependents = std::mem::take(&mut *self.0.dependents.lock().unwrap());
+        dependents.iter().for_each(Dependent::notify);
     }
 
-    /// Cancelled along with this one, or alone.
+    /// A child is cancelled along with this one. Cancelling the child leaves this one as it is.
     pub fn child(&self) -> Self {
         let child = Self::default();
-        self.add(Listener::Child(Arc::downgrade(&child.0)));
+        self.add(Dependent::Child(Arc::downgrade(&child.0)));
         child
     }
 
     /// Closes the sending half of `socket` on cancellation, which the other end sees at once.
     pub fn hang_up(&self, socket: &Arc<UnixStream>) {
-        self.add(Listener::Socket(Arc::downgrade(socket)));
+        self.add(Dependent::Socket(Arc::downgrade(socket)));
     }
 
-    fn add(&self, listener: Listener) {
-        let mut listeners = self.0.listeners.lock().unwrap();
-        listeners.retain(Listener::is_alive);
+    fn add(&self, dependent: Dependent) {
+        let mut dependents = self.0.dependents.lock().unwrap();
+        dependents.retain(Dependent::is_alive);
         if self.is_cancelled() {
-            listener.notify()
+            dependent.notify()
         } else {
-            listeners.push(listener)
+            dependents.push(dependent)
         }
     }
 }
 
-impl Listener {
+impl Dependent {
     fn is_alive(&self) -> bool {
         match self {
             Self::Child(child) => child.strong_count() > 0,
@@ -63,15 +64,16 @@ impl Listener {
 
     fn notify(&self) {
         match self {
-            Self::Child(child) => child
-                .upgrade()
-                .into_iter()
-                .for_each(|child| Cancel(child).cancel()),
-            Self::Socket(socket) => drop(
-                socket
-                    .upgrade()
-                    .map(|socket| socket.shutdown(Shutdown::Write)),
-            ),
+            Self::Child(child) => {
+                if let Some(child) = child.upgrade() {
+                    Cancel(child).cancel();
+                }
+            }
+            Self::Socket(socket) => {
+                if let Some(socket) = socket.upgrade() {
+                    let _ = socket.shutdown(Shutdown::Write);
+                }
+            }
         }
     }
 }
@@ -83,7 +85,8 @@ mod tests {
     #[test]
     fn cancellation_flows_down_only() {
         let parent = Cancel::default();
-        let (first, second) = (parent.child(), parent.child());
+        let first = parent.child();
+        let second = parent.child();
         first.cancel();
         assert!(!parent.is_cancelled() && !second.is_cancelled());
         parent.cancel();

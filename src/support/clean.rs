@@ -39,23 +39,19 @@ pub fn cleaned<'a>(mut reader: impl Read + 'a) -> io::Result<FinalNewline<'a>> {
         .by_ref()
         .take(SAMPLE_BYTES as u64)
         .read_to_end(&mut start)?;
-    if is_binary(&start) {
-        return Ok(FinalNewline::unwanted(Box::new(
-            Cursor::new(start).chain(reader),
-        )));
-    }
+    let is_data = is_binary(&start);
     let whole = Cursor::new(start).chain(reader);
+    if is_data {
+        return Ok(FinalNewline::unwanted(Box::new(whole)));
+    }
     let text = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(whole);
-    Ok(FinalNewline {
-        wanted: true,
-        ..FinalNewline::unwanted(Box::new(LineFeeds::new(text)))
-    })
+    Ok(FinalNewline::wanted(Box::new(LineFeeds::new(text))))
 }
 
-/// What to tell the user of a text file that holds NUL bytes, as UTF-16 with no byte-order mark does.
+/// Advice on a text file that holds NUL bytes, as UTF-16 with no byte-order mark does.
 pub fn nul_advice(name: &str, text: impl Read) -> Option<String> {
     let mut start = Vec::new();
     decoded(text)
@@ -63,8 +59,12 @@ pub fn nul_advice(name: &str, text: impl Read) -> Option<String> {
         .take(4096)
         .read_to_end(&mut start)
         .ok()?;
-    (start.contains(&0) && !start.starts_with(PNG_SIGNATURE))
-        .then(|| format!("{name} holds NUL bytes; if it is text, save it as UTF-8"))
+    if !start.contains(&0) || start.starts_with(PNG_SIGNATURE) {
+        return None;
+    }
+    Some(format!(
+        "{name} holds NUL bytes; if it is text, save it as UTF-8"
+    ))
 }
 
 /// Reads a settings file of any format.
@@ -78,9 +78,8 @@ pub fn read_settings(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     decoded(file)?.read_to_end(&mut bytes)?;
     String::from_utf8(bytes).map_err(|error| {
-        let line =
-            1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()])
-                .count();
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + memchr::memchr_iter(b'\n', valid).count();
         anyhow!("line {line} is not UTF-8; save the file as UTF-8")
     })
 }
@@ -88,7 +87,7 @@ pub fn read_settings(path: &Path) -> Result<String> {
 /// Turns CRLF into LF.
 pub struct LineFeeds<R> {
     reader: R,
-    /// Read to see what followed a CR, and not yet handed on.
+    /// A byte that was read to see what followed a CR, and is not yet handed on.
     ahead: Option<u8>,
 }
 
@@ -107,20 +106,25 @@ impl<R: Read> Read for LineFeeds<R> {
         if let Some(first) = buffer.first_mut()
             && let Some(byte) = self.ahead.take()
         {
-            (*first, length) = (byte, 1);
+            *first = byte;
+            length = 1;
         }
         length += self.reader.read(&mut buffer[length..])?;
         let Some(first_return) = memchr::memchr(b'\r', &buffer[..length]) else {
             return Ok(length);
         };
 
+        // Each byte is copied down, and the next one overwrites it if it is the CR of a CRLF.
         let mut kept = first_return;
         for index in first_return..length - 1 {
-            let (byte, next) = (buffer[index], buffer[index + 1]);
+            let byte = buffer[index];
+            let next = buffer[index + 1];
             buffer[kept] = byte;
             kept += usize::from(byte != b'\r' || next != b'\n');
         }
         buffer[kept] = buffer[length - 1];
+
+        // A CR at the end may be half of a CRLF.
         let mut next = [0];
         if buffer[kept] == b'\r' && self.reader.read(&mut next)? == 1 {
             if next == *b"\n" {
@@ -133,11 +137,12 @@ impl<R: Read> Read for LineFeeds<R> {
     }
 }
 
+/// Adds a newline to a text that is not empty and lacks one at its end.
 pub struct FinalNewline<'a> {
     reader: Box<dyn Read + 'a>,
-    wanted: bool,
-    last: u8,
-    added: bool,
+    is_wanted: bool,
+    last_byte: u8,
+    was_added: bool,
 }
 
 impl<'a> FinalNewline<'a> {
@@ -145,24 +150,36 @@ impl<'a> FinalNewline<'a> {
     pub fn unwanted(reader: Box<dyn Read + 'a>) -> Self {
         Self {
             reader,
-            wanted: false,
-            last: b'\n',
-            added: false,
+            is_wanted: false,
+            last_byte: b'\n',
+            was_added: false,
+        }
+    }
+
+    fn wanted(reader: Box<dyn Read + 'a>) -> Self {
+        Self {
+            is_wanted: true,
+            ..Self::unwanted(reader)
         }
     }
 
     pub fn was_added(&self) -> bool {
-        self.added
+        self.was_added
     }
 }
 
 impl Read for FinalNewline<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut length = self.reader.read(buffer)?;
-        if length == 0 && self.wanted && self.last != b'\n' && !buffer.is_empty() {
-            (buffer[0], length, self.added) = (b'\n', 1, true);
+        let has_ended = length == 0 && !buffer.is_empty();
+        if has_ended && self.is_wanted && self.last_byte != b'\n' {
+            buffer[0] = b'\n';
+            length = 1;
+            self.was_added = true;
         }
-        self.last = buffer[..length].last().copied().unwrap_or(self.last);
+        if let Some(&last) = buffer[..length].last() {
+            self.last_byte = last;
+        }
         Ok(length)
     }
 }

@@ -46,17 +46,17 @@ impl Hasher {
         self
     }
 
-    /// A value, in the form in which it is serialised.
+    /// Adds a value, in the form in which it is serialised.
     pub fn value(&mut self, value: &impl Serialize) -> &mut Self {
         self.part(postcard::to_stdvec(value).expect("what is hashed has a known length"))
     }
 
-    /// A file's content. One that cannot be read counts as a state of its own.
+    /// Adds a file's content. A file that cannot be read counts as a state of its own.
     pub fn file(&mut self, path: &Path) -> &mut Self {
         self.digest(Digest::of_file(path).unwrap_or_default())
     }
 
-    /// The values of these environment variables.
+    /// Adds the values of these environment variables.
     pub fn variables(&mut self, names: &[&str]) -> &mut Self {
         self.value(&names.iter().map(std::env::var_os).collect::<Vec<_>>())
     }
@@ -70,5 +70,17 @@ impl Hasher {
 impl std::fmt::Display for Digest {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:032x}", u128::from_le_bytes(self.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_boundaries_between_parts_count() {
+        let early = Hasher::default().part("a").part("bc").finish();
+        let late = Hasher::default().part("ab").part("c").finish();
+        assert_ne!(early, late);
     }
 }

@@ -18,7 +18,7 @@ pub fn lock(path: &Path, cancel: &Cancel) -> io::Result<File> {
     wait_for_lock(path, File::try_lock, cancel)
 }
 
-/// The same, against those that would hold it alone.
+/// Holds `path` along with other judges, but against any that would hold it alone.
 pub fn lock_shared(path: &Path, cancel: &Cancel) -> io::Result<File> {
     wait_for_lock(path, File::try_lock_shared, cancel)
 }
@@ -46,26 +46,19 @@ pub fn discard(path: &Path) {
     let _ = remove(path);
 }
 
-/// A program may have locked its folders, or nested them too deep for a recursion. So each is moved to the top first.
+/// Removes a file or a whole folder. A program may have locked its folders, or nested them too deep
+/// for a recursion. So each folder is unlocked, and moved to the top before it is emptied.
 pub fn remove(top: &Path) -> io::Result<()> {
     match fs::symlink_metadata(top) {
         Err(_) => return Ok(()),
         Ok(entry) if !entry.is_dir() => return fs::remove_file(top),
         Ok(_) => {}
     }
-    let unlock = |folder: &Path| {
-        drop(fs::set_permissions(
-            folder,
-            fs::Permissions::from_mode(0o700),
-        ))
-    };
-    let (mut folders, mut free_names) = (
-        vec![top.to_owned()],
-        (0u64..)
-            .map(|number| top.join(number.to_string()))
-            .filter(|it| !it.is_symlink() && !it.exists()),
-    );
-    unlock(top);
+    let mut free_names = (0u64..)
+        .map(|number| top.join(number.to_string()))
+        .filter(|path| !path.is_symlink() && !path.exists());
+    let mut folders = vec![top.to_owned()];
+    give_owner_access(top);
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
             if !entry.file_type()?.is_dir() {
@@ -77,7 +70,7 @@ pub fn remove(top: &Path) -> io::Result<()> {
             } else {
                 free_names.next().unwrap_or_default()
             };
-            unlock(&entry.path());
+            give_owner_access(&entry.path());
             // A container cannot move a folder that came with its image.
             match fs::rename(entry.path(), &place) {
                 Ok(()) => folders.push(place),
@@ -89,6 +82,10 @@ pub fn remove(top: &Path) -> io::Result<()> {
         }
     }
     fs::remove_dir(top)
+}
+
+fn give_owner_access(folder: &Path) {
+    let _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
 }
 
 /// What lies directly in `folder`, if it can be read.
@@ -111,14 +108,10 @@ pub fn files_below(
         .into_iter()
         .filter_entry(move |entry| entry.depth() == 0 || !skip(entry.path()))
         .filter_map(|entry| match entry {
-            Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-            Err(error)
-                if error
-                    .path()
-                    .is_some_and(|path| is_litter(path.file_name().unwrap_or_default())) =>
-            {
-                None
-            }
+            Ok(entry) if entry.file_type().is_file() => Some(Ok(entry.into_path())),
+            Ok(_) => None,
+            // An editor's lock file is a link that leads nowhere.
+            Err(error) if error.path().is_some_and(has_litter_name) => None,
             Err(error) => Some(Err(io::Error::other(error))),
         })
 }
@@ -130,16 +123,17 @@ pub fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Hidden files, editors' backups and what archivers and interpreters leave behind.
 pub fn is_litter(name: &OsStr) -> bool {
+    const ENDINGS: [&[u8]; 5] = [b"~", b".bak", b".swp", b".orig", b":Zone.Identifier"];
+    const NAMES: [&[u8]; 4] = [b"__MACOSX", b"__pycache__", b"Thumbs.db", b"desktop.ini"];
     let name = name.as_encoded_bytes();
     name.starts_with(b".")
         || (name.starts_with(b"#") && name.ends_with(b"#"))
-        || [&b"~"[..], b".bak", b".swp", b".orig", b":Zone.Identifier"]
-            .iter()
-            .any(|ending| name.ends_with(ending))
-        || matches!(
-            name,
-            b"__MACOSX" | b"__pycache__" | b"Thumbs.db" | b"desktop.ini"
-        )
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || NAMES.contains(&name)
+}
+
+fn has_litter_name(path: &Path) -> bool {
+    is_litter(path.file_name().unwrap_or_default())
 }
 
 /// Installed packages and build output, which are never a user's sources or cases.
@@ -152,12 +146,12 @@ pub fn is_generated_folder(path: &Path) -> bool {
     }
 }
 
-/// Either of those.
+/// Litter, or a generated folder.
 pub fn is_clutter(path: &Path) -> bool {
-    is_litter(path.file_name().unwrap_or_default()) || is_generated_folder(path)
+    has_litter_name(path) || is_generated_folder(path)
 }
 
-/// In lower case; empty when there is none.
+/// The extension in lower case. It is empty when there is none.
 pub fn extension_of(path: &Path) -> String {
     path.extension()
         .unwrap_or_default()
@@ -189,31 +183,34 @@ pub fn relative<'a>(path: &'a Path, base: &Path) -> &'a Path {
     }
 }
 
+/// The path as messages name it: from `base` when it is inside.
 pub fn shown(path: &Path, base: &Path) -> String {
     relative(path, base).to_string_lossy().into_owned()
 }
 
-/// The way from the real place of one folder to another path, which need not exist.
-pub fn path_between(folder: &Path, path: &Path) -> PathBuf {
-    way_between(
-        &folder.canonicalize().unwrap_or_else(|_| folder.to_owned()),
-        path,
-    )
+/// The path with its links resolved, or as it is if it leads nowhere.
+pub fn real_or_same(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-/// The same by names alone.
+/// The relative path from the real place of `folder` to `path`, which need not exist.
+pub fn path_between(folder: &Path, path: &Path) -> PathBuf {
+    way_between(&real_or_same(folder), path)
+}
+
+/// The relative path from `folder` to `path`, by their names alone.
 pub fn way_between(folder: &Path, path: &Path) -> PathBuf {
     let shared = folder
         .components()
         .zip(path.components())
         .take_while(|(left, right)| left == right)
         .count();
-    folder
+    let up = folder
         .components()
         .skip(shared)
-        .map(|_| Component::ParentDir)
-        .chain(path.components().skip(shared))
-        .collect()
+        .map(|_| Component::ParentDir);
+    let down = path.components().skip(shared);
+    up.chain(down).collect()
 }
 
 /// Resolves `.` and `..` by name, so that a path through a link keeps the link's name.
@@ -221,7 +218,9 @@ pub fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for component in path.components() {
         match component {
-            Component::ParentDir => drop(result.pop()),
+            Component::ParentDir => {
+                result.pop();
+            }
             Component::CurDir => {}
             other => result.push(other),
         }
@@ -229,11 +228,11 @@ pub fn normalized(path: &Path) -> PathBuf {
     result
 }
 
-/// Opens the folder at a relative path from `top`. It follows no link, so a program cannot lead it out of `top`.
-pub fn open_folder_beneath(top: &Path, way: &Path) -> io::Result<OwnedFd> {
+/// Opens a folder below `top`. It follows no link, so a program cannot lead it out of `top`.
+pub fn open_folder_beneath(top: &Path, relative: &Path) -> io::Result<OwnedFd> {
     let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let mut folder = rustix::fs::open(top, flags, Mode::empty())?;
-    for part in way.components() {
+    for part in relative.components() {
         let Component::Normal(name) = part else {
             return Err(io::ErrorKind::InvalidInput.into());
         };
@@ -243,15 +242,16 @@ pub fn open_folder_beneath(top: &Path, way: &Path) -> io::Result<OwnedFd> {
 }
 
 /// Whether the file lies on a mount from which no program can be started.
+#[cfg(target_os = "linux")]
 pub fn forbids_executing(file: &Path) -> bool {
-    #[cfg(target_os = "linux")]
-    return rustix::fs::statvfs(file)
-        .is_ok_and(|mount| mount.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC));
-    #[cfg(not(target_os = "linux"))]
-    {
-        let _ = file;
-        false
-    }
+    use rustix::fs::{StatVfsMountFlags, statvfs};
+
+    statvfs(file).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn forbids_executing(_file: &Path) -> bool {
+    false
 }
 
 /// Up to `limit` bytes from the start of a file, and its whole length.
@@ -265,15 +265,65 @@ pub fn read_start(path: &Path, limit: u64) -> io::Result<(Vec<u8>, u64)> {
 
 /// Goes by the time of the last change to the inode, which no tool can set back.
 pub fn changed_since(path: &Path, moment: SystemTime) -> bool {
-    path.metadata().is_ok_and(|file| {
-        SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
-            >= moment
-    })
+    let Ok(file) = path.metadata() else {
+        return false;
+    };
+    let since_epoch = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
+    SystemTime::UNIX_EPOCH + since_epoch >= moment
 }
 
-/// Where a tool keeps its files: in the folder that this variable names, or else in `usual`, in the home.
+/// Where a tool keeps its files: the folder that `variable` names, or else `usual` in the home.
 pub fn tool_home(variable: &str, usual: &str) -> Option<PathBuf> {
-    std::env::var_os(variable)
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(usual)))
+    match std::env::var_os(variable) {
+        Some(folder) => Some(folder.into()),
+        None => Some(std::env::home_dir()?.join(usual)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn litter_is_known_by_its_name() {
+        for name in [
+            ".git",
+            "#a.c#",
+            "a.c~",
+            "a.bak",
+            "a.c:Zone.Identifier",
+            "__MACOSX",
+        ] {
+            assert!(is_litter(name.as_ref()), "{name}");
+        }
+        for name in ["a.c", "#1.in", "bak", "__init__.py"] {
+            assert!(!is_litter(name.as_ref()), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_path_is_shown_from_the_base_only_when_it_is_inside() {
+        for (path, name) in [("/a/b/c", "b/c"), ("/a", "."), ("/ab/c", "/ab/c")] {
+            assert_eq!(shown(path.as_ref(), "/a".as_ref()), name);
+        }
+    }
+
+    #[test]
+    fn the_way_between_two_paths_climbs_to_what_they_share() {
+        for (folder, path, way) in [
+            ("/a/b", "/a/b/c", "c"),
+            ("/a/b", "/a/c/d", "../c/d"),
+            ("/a/b", "/", "../.."),
+            ("/a", "/a", ""),
+        ] {
+            assert_eq!(way_between(folder.as_ref(), path.as_ref()), Path::new(way));
+        }
+    }
+
+    #[test]
+    fn dots_are_resolved_by_name() {
+        for (path, normal) in [("/a/./b", "/a/b"), ("/a/b/../c", "/a/c"), ("/../a", "/a")] {
+            assert_eq!(normalized(path.as_ref()), Path::new(normal));
+        }
+    }
 }

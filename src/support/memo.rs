@@ -1,3 +1,5 @@
+//! A cache in memory that threads share.
+
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock};

@@ -1,6 +1,7 @@
 //! Files and folders that wait under a hidden name until they are complete.
 //!
-//! The command that writes one holds a lock on it. So one with no lock was left by a command that was killed.
+//! The command that writes one holds a lock on it. So one with no lock was left by a command that
+//! was killed.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -14,13 +15,13 @@ use super::files;
 
 const PREFIX: &str = ".judge-partial-";
 
-/// A file's next content, beside it.
+/// A file's next content, which waits beside it until it is committed.
 pub struct Pending {
     temporary: NamedTempFile,
     path: PathBuf,
 }
 
-/// It is removed when dropped.
+/// A folder that is removed when dropped, unless it is kept.
 pub struct PartialFolder {
     folder: NamedTempFile,
     is_kept: bool,
@@ -30,9 +31,8 @@ impl Pending {
     /// Keeps an existing file's permissions. A link is replaced, not followed.
     pub fn create(path: &Path) -> io::Result<Self> {
         let path = std::path::absolute(path)?;
-        let temporary = claim(path.parent().ok_or(io::ErrorKind::IsADirectory)?, |path| {
-            File::create_new(path)
-        })?;
+        let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+        let temporary = create_locked(folder, |path| File::create_new(path))?;
         match fs::metadata(&path) {
             Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
             Ok(old) => temporary.as_file().set_permissions(old.permissions())?,
@@ -42,14 +42,16 @@ impl Pending {
     }
 
     /// The content is on the disk when this returns.
-    pub fn with_content(path: &Path, mut content: impl Read) -> Result<Self> {
-        let mut write = || {
-            let mut pending = Self::create(path)?;
-            io::copy(&mut content, pending.file())?;
-            pending.file().sync_all()?;
-            io::Result::Ok(pending)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
+    pub fn with_content(path: &Path, content: impl Read) -> Result<Self> {
+        Self::create(path)
+            .and_then(|pending| pending.filled_with(content))
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn filled_with(mut self, mut content: impl Read) -> io::Result<Self> {
+        io::copy(&mut content, self.file())?;
+        self.file().sync_all()?;
+        Ok(self)
     }
 
     pub fn file(&mut self) -> &mut File {
@@ -66,7 +68,7 @@ impl Pending {
 
 impl PartialFolder {
     pub fn create_in(parent: &Path) -> io::Result<Self> {
-        let folder = claim(parent, |path| {
+        let folder = create_locked(parent, |path| {
             fs::create_dir(path).and_then(|()| File::open(path))
         })?;
         Ok(Self {
@@ -93,14 +95,15 @@ impl Drop for PartialFolder {
     }
 }
 
-fn claim(folder: &Path, make: fn(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {
+fn create_locked(folder: &Path, make: fn(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
     tempfile::Builder::new()
         .prefix(PREFIX)
         .make_in(folder, |path| {
             let file = make(path)?;
             let _ = file.lock();
-            // Another command may have swept it away before the lock. This error asks for a new name.
+            // Another command may have swept it away before the lock.
+            // `AlreadyExists` makes `tempfile` try a new name.
             if path.exists() {
                 Ok(file)
             } else {
@@ -122,23 +125,28 @@ pub fn sweep(path: &Path) {
     }
 }
 
-/// The same, for those directly in `folder`.
+/// Sweeps the partial files and folders that lie directly in `folder`.
 pub fn sweep_in(folder: &Path) {
-    files::entries(folder)
-        .filter(|path| path.file_name().is_some_and(is_partial))
-        .for_each(|path| sweep(&path));
+    for path in files::entries(folder) {
+        if path.file_name().is_some_and(is_partial) {
+            sweep(&path);
+        }
+    }
 }
 
-/// Replaces a user's file, through any link to it: a reader, or a crash, sees the old content or the new.
+/// Replaces a user's file, through any link to it. A reader, or the next command after a crash,
+/// sees the old content or the new.
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    real.parent().into_iter().for_each(sweep_in);
+    if let Some(folder) = real.parent() {
+        sweep_in(folder);
+    }
     Pending::with_content(&real, content.as_ref())?
         .commit()
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Atomic for readers, but does not wait for the disk.
+/// Replaces a file atomically for readers, but does not wait for the disk.
 pub fn replace_cache_file(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut pending = Pending::create(path)?;
     pending.file().write_all(content)?;

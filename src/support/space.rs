@@ -3,10 +3,11 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-/// How the C library words it.
+/// How the C library words a full disk.
 const COMPLAINTS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 const PROBE_BYTES: usize = 16 << 10;
 
+/// Whether a program's message says that the disk is full.
 pub fn is_complaint(text: &str) -> bool {
     let text = text.to_lowercase();
     COMPLAINTS
@@ -28,6 +29,7 @@ pub fn is_full(folder: &Path) -> bool {
     written.is_err_and(|error| ran_out(&error))
 }
 
+/// A disk that does not say counts as endless.
 pub fn free_bytes(folder: &Path) -> u64 {
     rustix::fs::statvfs(folder).map_or(u64::MAX, |disk| disk.f_bavail.saturating_mul(disk.f_frsize))
 }

@@ -6,6 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+const KIB: f64 = 1024.0;
+const MIB: f64 = 1024.0 * KIB;
+const GIB: f64 = 1024.0 * MIB;
+
 /// A number of bytes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size(pub u64);
@@ -32,34 +36,35 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let scale = |unit: &str| match unit {
-            "b" => Some(0),
-            "k" | "kb" | "kib" => Some(10),
-            "" | "m" | "mb" | "mib" => Some(20),
-            "g" | "gb" | "gib" => Some(30),
-            _ => None,
-        };
-        amount(text, |unit| scale(unit).map(|bits| 2f64.powi(bits)))
-            .filter(|bytes| (1.0..=2f64.powi(40)).contains(bytes))
-            .map(|bytes| Self(bytes as u64))
-            .ok_or_else(|| {
-                format!("`{text}` is not a size above 0 and up to 1024GiB, such as 256MiB")
-            })
+        match amount(text, bytes_in) {
+            Some(bytes) if (1.0..=1024.0 * GIB).contains(&bytes) => Ok(Self(bytes as u64)),
+            _ => Err(format!(
+                "`{text}` is not a size above 0 and up to 1024GiB, such as 256MiB"
+            )),
+        }
+    }
+}
+
+fn bytes_in(unit: &str) -> Option<f64> {
+    match unit {
+        "b" => Some(1.0),
+        "k" | "kb" | "kib" => Some(KIB),
+        "" | "m" | "mb" | "mib" => Some(MIB),
+        "g" | "gb" | "gib" => Some(GIB),
+        _ => None,
     }
 }
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (bits, unit) = match self.0 {
-            0..0x400 => (0, "B"),
-            0x400..0x10_0000 => (10, "KiB"),
-            0x10_0000..0x4000_0000 => (20, "MiB"),
-            _ => (30, "GiB"),
+        let bytes = self.0 as f64;
+        let (scale, unit) = match bytes {
+            ..KIB => (1.0, "B"),
+            ..MIB => (KIB, "KiB"),
+            ..GIB => (MIB, "MiB"),
+            _ => (GIB, "GiB"),
         };
-        f.pad(&format!(
-            "{} {unit}",
-            rounded(self.0 as f64 / 2f64.powi(bits), 1)
-        ))
+        f.pad(&format!("{} {unit}", rounded(bytes / scale, 1)))
     }
 }
 
@@ -71,27 +76,35 @@ impl FromStr for Time {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let scale = |unit: &str| match unit {
-            "ms" => Some(0.001),
-            "" | "s" | "sec" | "second" | "seconds" => Some(1.0),
-            "m" | "min" | "minute" | "minutes" => Some(60.0),
-            "h" => Some(3600.0),
-            _ => None,
-        };
-        amount(text, scale)
-            .filter(|seconds| (0.001..=86_400.0).contains(seconds))
-            .map(|seconds| Self(Duration::from_micros((seconds * 1e6).round() as u64)))
-            .ok_or_else(|| format!("`{text}` is not a time from 1ms to 24h, such as 2s or 500ms"))
+        match amount(text, seconds_in) {
+            Some(seconds) if (0.001..=86_400.0).contains(&seconds) => {
+                Ok(Self(Duration::from_micros((seconds * 1e6).round() as u64)))
+            }
+            _ => Err(format!(
+                "`{text}` is not a time from 1ms to 24h, such as 2s or 500ms"
+            )),
+        }
+    }
+}
+
+fn seconds_in(unit: &str) -> Option<f64> {
+    match unit {
+        "ms" => Some(0.001),
+        "" | "s" | "sec" | "second" | "seconds" => Some(1.0),
+        "m" | "min" | "minute" | "minutes" => Some(60.0),
+        "h" => Some(3600.0),
+        _ => None,
     }
 }
 
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = self.0.as_secs_f64();
-        f.pad(&match seconds < 1.0 {
-            true => format!("{} ms", rounded(seconds * 1e3, 1)),
-            false => format!("{} s", rounded(seconds, 2)),
-        })
+        if seconds < 1.0 {
+            f.pad(&format!("{} ms", rounded(seconds * 1e3, 1)))
+        } else {
+            f.pad(&format!("{} s", rounded(seconds, 2)))
+        }
     }
 }
 
@@ -119,10 +132,10 @@ impl TryFrom<f64> for Factor {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Self, String> {
-        match (0.001..=1000.0).contains(&value) {
-            true => Ok(Self(value)),
-            false => Err(format!("`{value}` is not a factor from 0.001 to 1000")),
+        if !(0.001..=1000.0).contains(&value) {
+            return Err(format!("`{value}` is not a factor from 0.001 to 1000"));
         }
+        Ok(Self(value))
     }
 }
 
@@ -140,10 +153,12 @@ impl FromStr for Factor {
 fn amount(text: &str, scale: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let text = text.trim().to_ascii_lowercase();
     let number = text.trim_end_matches(char::is_alphabetic);
-    Some(number.trim().parse::<f64>().ok()? * scale(&text[number.len()..])?)
+    let unit = &text[number.len()..];
+    let count: f64 = number.trim().parse().ok()?;
+    Some(count * scale(unit)?)
 }
 
-/// Decimals matter for small amounts only.
+/// Rounds to this many decimals, or to one fewer from 10 upwards.
 fn rounded(value: f64, decimals: i32) -> f64 {
     let step = 10f64.powi(if value < 10.0 { decimals } else { decimals - 1 });
     (value * step).round() / step
@@ -180,7 +195,7 @@ impl<'de> Deserialize<'de> for Time {
 
 impl Serialize for Size {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        output.collect_str(&format_args!("{}MiB", self.0 as f64 / 2f64.powi(20)))
+        output.collect_str(&format_args!("{}MiB", self.0 as f64 / MIB))
     }
 }
 

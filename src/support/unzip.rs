@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
@@ -34,28 +34,28 @@ pub fn open(file: File) -> Result<Zip> {
     Ok(archive)
 }
 
-/// With `/` between folders, whichever system made the zip.
+/// An entry's name, with `/` between folders, whichever system made the zip.
 pub fn name_of(archive: &mut Zip, index: usize) -> Result<String> {
     Ok(archive.by_index_raw(index)?.name()?.replace('\\', "/"))
 }
 
 pub fn stays_inside(name: &str) -> bool {
-    let is_plain = |part: Component<'_>| matches!(part, Component::Normal(_) | Component::CurDir);
-    Path::new(name).components().all(is_plain) && name.get(1..3) != Some(":/")
+    let has_drive_letter = name.get(1..3) == Some(":/");
+    let mut parts = Path::new(name).components();
+    !has_drive_letter && parts.all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 pub fn copy(archive: &mut Zip, index: usize, to: &mut File) -> Result<()> {
     let entry = archive.by_index(index)?;
     let claimed = entry.size();
-    ensure!(
-        io::copy(&mut entry.take(claimed + 1), to)? <= claimed,
-        "it is larger than it claims"
-    );
+    let copied = io::copy(&mut entry.take(claimed + 1), to)?;
+    ensure!(copied <= claimed, "it is larger than it claims");
     Ok(())
 }
 
 pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
-    let (mut archive, mut paths) = (open(File::open(zip)?)?, Vec::new());
+    let mut archive = open(File::open(zip)?)?;
+    let mut paths = Vec::new();
     for index in 0..archive.len() {
         let name = name_of(&mut archive, index)?;
         ensure!(stays_inside(&name), "its entry `{name}` leaves the folder");
@@ -67,14 +67,20 @@ pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
         let name = files::shown(&path, target);
         let link =
             unpack(&mut archive, index, &path).with_context(|| format!("its entry `{name}`"))?;
-        links.extend(link.map(|destination| (path, destination)));
+        if let Some(destination) = link {
+            links.push((path, destination));
+        }
     }
     // Links are made last, so that nothing is written through one.
-    for (path, destination) in &links {
+    make_links(&links, target)
+}
+
+fn make_links(links: &[(PathBuf, String)], target: &Path) -> Result<()> {
+    for (path, destination) in links {
         std::os::unix::fs::symlink(destination, path)?;
     }
     let target = target.canonicalize()?;
-    for (path, destination) in &links {
+    for (path, destination) in links {
         let stays_inside = path
             .canonicalize()
             .is_ok_and(|real| real.starts_with(&target));
@@ -86,16 +92,37 @@ pub fn unzip(zip: &Path, target: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Of a link, it only returns the destination.
+/// Writes a file or a folder. For a link it writes nothing, and returns the destination.
 fn unpack(archive: &mut Zip, index: usize, path: &Path) -> Result<Option<String>> {
     let entry = archive.by_index(index)?;
     if entry.is_dir() {
-        return Ok(fs::create_dir_all(path).map(|()| None)?);
+        fs::create_dir_all(path)?;
+        return Ok(None);
     }
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     if entry.is_symlink() {
         return Ok(Some(io::read_to_string(entry.take(4096))?));
     }
     drop(entry);
-    copy(archive, index, &mut File::create_new(path)?).map(|()| None)
+    copy(archive, index, &mut File::create_new(path)?)?;
+    Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_may_not_name_a_place_outside_the_folder() {
+        for (name, expected) in [
+            ("a/b.py", true),
+            ("./a..b", true),
+            ("../a", false),
+            ("a/../b", false),
+            ("/a", false),
+            ("C:/a", false),
+        ] {
+            assert_eq!(stays_inside(name), expected, "{name}");
+        }
+    }
 }

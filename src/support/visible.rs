@@ -14,7 +14,8 @@ pub struct Excerpt {
     pub bytes_after: u64,
 }
 
-/// Escapes controls, invisible characters and bytes that are not UTF-8. Escaping twice changes nothing.
+/// Escapes controls, invisible characters and bytes that are not UTF-8. Escaping twice changes
+/// nothing.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
@@ -38,29 +39,42 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
 fn is_invisible(character: char) -> bool {
     character.is_control()
         || (character.is_whitespace() && character != ' ')
-        || matches!(character, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e007f}')
+        || matches!(
+            character,
+            '\u{ad}'
+                | '\u{61c}'
+                | '\u{180e}'
+                | '\u{200b}'..='\u{200f}'
+                | '\u{202a}'..='\u{202e}'
+                | '\u{2060}'..='\u{206f}'
+                | '\u{feff}'
+                | '\u{fff9}'..='\u{fffb}'
+                | '\u{fffe}'
+                | '\u{ffff}'
+                | '\u{e0000}'..='\u{e007f}'
+        )
 }
 
-/// Visible, and cut to `columns` characters.
+/// The text made [`visible`], and cut to `columns` characters.
 pub fn brief(bytes: impl AsRef<[u8]>, columns: usize) -> String {
     let bytes = bytes.as_ref();
     let kept = first_characters(bytes, columns);
     visible(kept) + if kept.len() < bytes.len() { "…" } else { "" }
 }
 
+/// Whether a byte of UTF-8 is inside a character, and not its first.
 pub fn is_continuation(byte: u8) -> bool {
     byte & 0xc0 == 0x80
 }
 
-/// At most `count` characters, never part of one.
+/// The first `count` characters at most, never part of one.
 pub fn first_characters(bytes: &[u8], count: usize) -> &[u8] {
     let bytes = &bytes[..bytes.len().min(4 * count + 1)];
     let mut starts = (0..bytes.len()).filter(|&index| !is_continuation(bytes[index]));
     &bytes[..starts.nth(count).unwrap_or(bytes.len())]
 }
 
-/// At most `count` characters, never part of one.
+/// The last `count` characters at most, never part of one.
 pub fn last_characters(bytes: &[u8], count: usize) -> &[u8] {
     let bytes = &bytes[bytes.len().saturating_sub(4 * count)..];
     let mut starts = (0..bytes.len())
@@ -69,48 +83,55 @@ pub fn last_characters(bytes: &[u8], count: usize) -> &[u8] {
     &bytes[starts.nth(count - 1).unwrap_or(0)..]
 }
 
+/// The first `count` lines of a text of `total` bytes that begins with `start`.
+pub fn head(start: &[u8], total: u64, count: usize) -> Excerpt {
+    let lines: Vec<_> = lines_of(start).take(count).collect();
+    Excerpt {
+        bytes_before: 0,
+        bytes_after: total.saturating_sub(total_length(&lines)),
+        lines: lines.into_iter().map(start_of_line).collect(),
+    }
+}
+
+/// The last `count` lines of a text of `total` bytes that finishes with `end`.
+pub fn tail(end: &[u8], total: u64, count: usize) -> Excerpt {
+    let lines: Vec<_> = lines_of(end).rev().take(count).collect();
+    Excerpt {
+        bytes_before: total.saturating_sub(total_length(&lines)),
+        bytes_after: 0,
+        lines: lines.into_iter().rev().map(end_of_line).collect(),
+    }
+}
+
+/// All the lines of `end`, uncut, which finish a text of `total` bytes.
+pub fn whole(end: &[u8], total: u64) -> Excerpt {
+    Excerpt {
+        bytes_before: total - end.len() as u64,
+        bytes_after: 0,
+        lines: lines_of(end).map(without_newline).map(visible).collect(),
+    }
+}
+
 fn lines_of(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
-fn excerpt_line(line: &[u8]) -> String {
-    brief(line.strip_suffix(b"\n").unwrap_or(line), EXCERPT_COLUMNS)
+fn total_length(lines: &[&[u8]]) -> u64 {
+    lines.iter().map(|line| line.len() as u64).sum()
 }
 
-/// The first lines of a text of `total` bytes that begins with `start`.
-pub fn head(start: &[u8], total: u64, count: usize) -> Excerpt {
-    let lines = || lines_of(start).take(count);
-    let bytes_after = total.saturating_sub(lines().map(|line| line.len() as u64).sum());
-    Excerpt {
-        lines: lines().map(excerpt_line).collect(),
-        bytes_before: 0,
-        bytes_after,
-    }
+fn without_newline(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\n").unwrap_or(line)
 }
 
-/// The last lines of a text of `total` bytes that finishes with `end`.
-pub fn tail(end: &[u8], total: u64, count: usize) -> Excerpt {
-    let lines: Vec<_> = lines_of(end).rev().take(count).collect();
-    let bytes_before = total.saturating_sub(lines.iter().map(|line| line.len() as u64).sum());
-    let end_of = |line: &[u8]| match last_characters(line, EXCERPT_COLUMNS) {
-        kept if kept.len() < line.len() => format!("…{}", excerpt_line(kept)),
-        kept => excerpt_line(kept),
-    };
-    Excerpt {
-        lines: lines.into_iter().rev().map(end_of).collect(),
-        bytes_before,
-        bytes_after: 0,
-    }
+fn start_of_line(line: &[u8]) -> String {
+    brief(without_newline(line), EXCERPT_COLUMNS)
 }
 
-/// The same with no line cut short, but for the first.
-pub fn whole(end: &[u8], total: u64) -> Excerpt {
-    let lines = lines_of(end).map(|line| visible(line.strip_suffix(b"\n").unwrap_or(line)));
-    Excerpt {
-        lines: lines.collect(),
-        bytes_before: total - end.len() as u64,
-        bytes_after: 0,
-    }
+fn end_of_line(line: &[u8]) -> String {
+    let kept = last_characters(line, EXCERPT_COLUMNS);
+    let ellipsis = if kept.len() < line.len() { "…" } else { "" };
+    format!("{ellipsis}{}", start_of_line(kept))
 }
 
 #[cfg(test)]

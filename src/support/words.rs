@@ -15,11 +15,8 @@ pub fn grouped(number: u64) -> String {
 /// `1 case`, `2 cases`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(count))
 }
 
 /// `a, b, c and 7 more`.
@@ -47,7 +44,8 @@ pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Str
 
 /// Whether `wrong` is `right` but for its letters' case and a typing slip or two.
 pub fn is_slip_for(wrong: &str, right: &str) -> bool {
-    strsim::damerau_levenshtein(&wrong.to_lowercase(), right) <= if right.len() > 6 { 2 } else { 1 }
+    let allowed_slips = if right.len() > 6 { 2 } else { 1 };
+    strsim::damerau_levenshtein(&wrong.to_lowercase(), right) <= allowed_slips
 }
 
 /// The names that come more than once, and so need a longer form.
@@ -60,7 +58,8 @@ pub fn repeated<'a>(names: impl IntoIterator<Item = &'a String>) -> HashSet<Stri
         .collect()
 }
 
-/// One argument of a command that people will paste into a shell. The judge takes a name as it shows it.
+/// One argument of a command that people will paste into a shell. Escaping it does no harm, since
+/// the judge takes a name in the form in which it shows it.
 pub fn shell_word(word: &str) -> String {
     shlex::try_quote(&visible(word))
         .unwrap_or_default()
@@ -69,11 +68,8 @@ pub fn shell_word(word: &str) -> String {
 
 /// The option that selects one case.
 pub fn case_option(name: &str) -> String {
-    format!(
-        "--case{}{}",
-        if name.starts_with('-') { '=' } else { ' ' },
-        shell_word(name)
-    )
+    let separator = if name.starts_with('-') { '=' } else { ' ' };
+    format!("--case{separator}{}", shell_word(name))
 }
 
 #[cfg(test)]
@@ -85,6 +81,24 @@ mod tests {
         assert_eq!(counted(1, "case"), "1 case");
         assert_eq!(counted(540_000, "pixel"), "540,000 pixels");
         assert_eq!(some_of(["a", "b", "c", "d", "e"]), "a, b, c and 2 more");
+    }
+
+    #[test]
+    fn a_longer_word_may_have_more_slips() {
+        for (wrong, right, expected) in [
+            ("Tests", "tests", true),
+            ("tsets", "tests", true),
+            ("toast", "tests", false),
+            ("solushons", "solutions", true),
+        ] {
+            assert_eq!(is_slip_for(wrong, right), expected, "{wrong}");
+        }
+    }
+
+    #[test]
+    fn the_nearest_name_is_offered() {
+        assert_eq!(nearest("VAS", ["sum", "vase"]), "; the nearest is `vase`");
+        assert_eq!(nearest("vas", []), "");
     }
 
     #[test]

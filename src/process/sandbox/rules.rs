@@ -9,8 +9,8 @@ use landlock::{
 };
 use rustix::fs::{CWD, Mode, OFlags, openat};
 
-use crate::process::system::checked;
 use crate::process::grants::{Grants, Right};
+use crate::process::system::checked;
 
 /// That of Linux 6.12, the first that can keep signals in.
 const NEEDED: ABI = ABI::V6;
