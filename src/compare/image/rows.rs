@@ -15,17 +15,19 @@ const MAX_INTERLACED_PIXELS: u64 = 1 << 25;
 
 /// Red, green, blue and alpha, at 16 bits.
 pub type Pixel = [u16; 4];
+/// The index of a pixel's alpha.
+pub const ALPHA: usize = 3;
 pub const OPAQUE: u16 = u16::MAX;
 
 /// From narrow to wide: each holds all that the ones before it do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Format {
+pub enum PixelFormat {
     Rgb8,
     Rgba8,
     Rgba16,
 }
 
-impl Format {
+impl PixelFormat {
     pub fn bytes(self) -> usize {
         match self {
             Self::Rgb8 => 3,
@@ -49,12 +51,11 @@ impl Format {
         match self {
             Self::Rgb8 => true,
             Self::Rgba8 => {
-                row.as_chunks::<4>()
-                    .0
-                    .iter()
-                    .fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel))
-                    >> 24
-                    == 255
+                // No early exit, so that it vectorises.
+                let pixels = row.as_chunks::<4>().0.iter();
+                let common_bits =
+                    pixels.fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel));
+                common_bits >> 24 == 255
             }
             Self::Rgba16 => row.chunks_exact(8).all(|pixel| pixel[6..] == [255, 255]),
         }
@@ -66,37 +67,36 @@ fn widen(sample: u8) -> u16 {
 }
 
 /// A PNG of which only the size has been read.
-pub struct Header<'a> {
-    decoder: png::Decoder<Forward<'a>>,
+pub struct PngHeader<'a> {
+    decoder: png::Decoder<ForwardReader<'a>>,
     pub size: (u32, u32),
     interlaced: bool,
 }
 
 pub struct Rows<'a> {
-    reader: png::Reader<Forward<'a>>,
+    reader: png::Reader<ForwardReader<'a>>,
     pub size: (u32, u32),
     /// The narrowest format that loses nothing of this image.
-    pub format: Format,
-    /// An interlaced image, and how much of it has been handed out.
-    whole: Option<(Vec<u8>, usize)>,
+    pub format: PixelFormat,
+    /// An interlaced image is decoded whole when its first row is asked for.
+    interlaced: Option<WholeImage>,
+    /// Holds a row in the file's own layout, until it is converted.
     row: Vec<u8>,
 }
 
-impl<'a> Header<'a> {
+struct WholeImage {
+    bytes: Vec<u8>,
+    /// How many of the bytes have been handed out.
+    taken: usize,
+}
+
+impl<'a> PngHeader<'a> {
     pub fn read(content: &'a Content) -> Result<Self> {
-        match content.start(PNG_SIGNATURE.len())? {
-            start if start == PNG_SIGNATURE => {}
-            start if start.is_empty() => bail!("it is empty"),
-            start if start.starts_with(&PNG_SIGNATURE[..4]) => {
-                bail!("its signature is damaged, as when a tool converts line ends")
-            }
-            start => match image::guess_format(&start) {
-                Ok(format) => bail!("it is {}, not a PNG", format!("{format:?}").to_uppercase()),
-                Err(_) => bail!("it is not a PNG"),
-            },
-        }
-        let mut decoder =
-            png::Decoder::new(Forward(BufReader::with_capacity(32 << 10, content.open()?)));
+        check_signature(&content.start(PNG_SIGNATURE.len())?)?;
+        let mut decoder = png::Decoder::new(ForwardReader(BufReader::with_capacity(
+            32 << 10,
+            content.open()?,
+        )));
         decoder.set_transformations(Transformations::EXPAND);
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
@@ -122,16 +122,16 @@ impl<'a> Header<'a> {
         );
         let reader = self.decoder.read_info().map_err(in_words)?;
         let format = match reader.output_color_type() {
-            (_, BitDepth::Sixteen) => Format::Rgba16,
-            (ColorType::Rgba | ColorType::GrayscaleAlpha, _) => Format::Rgba8,
-            _ => Format::Rgb8,
+            (_, BitDepth::Sixteen) => PixelFormat::Rgba16,
+            (ColorType::Rgba | ColorType::GrayscaleAlpha, _) => PixelFormat::Rgba8,
+            _ => PixelFormat::Rgb8,
         };
         let row = vec![0; reader.output_line_size(width).unwrap_or_default()];
         Ok(Rows {
             reader,
             size: self.size,
             format,
-            whole: None,
+            interlaced: None,
             row,
         })
     }
@@ -139,17 +139,17 @@ impl<'a> Header<'a> {
 
 impl<'a> Rows<'a> {
     pub fn open(content: &'a Content) -> Result<Self> {
-        Header::read(content)?.rows()
+        PngHeader::read(content)?.rows()
     }
 
-    /// Fills `target` with the next row in `format`, which is at least as wide as the image's own.
-    pub fn read(&mut self, format: Format, target: &mut [u8]) -> Result<()> {
+    /// Fills `target` with the next row in `format`, which is no narrower than the image's own.
+    pub fn read(&mut self, format: PixelFormat, target: &mut [u8]) -> Result<()> {
         let layout = self.reader.output_color_type();
         let is_native = matches!(
             (layout, format),
-            ((ColorType::Rgb, BitDepth::Eight), Format::Rgb8)
-                | ((ColorType::Rgba, BitDepth::Eight), Format::Rgba8)
-                | ((ColorType::Rgba, BitDepth::Sixteen), Format::Rgba16)
+            ((ColorType::Rgb, BitDepth::Eight), PixelFormat::Rgb8)
+                | ((ColorType::Rgba, BitDepth::Eight), PixelFormat::Rgba8)
+                | ((ColorType::Rgba, BitDepth::Sixteen), PixelFormat::Rgba16)
         );
         let row = if is_native {
             &mut *target
@@ -157,16 +157,16 @@ impl<'a> Rows<'a> {
             &mut self.row[..]
         };
         if self.reader.info().interlaced {
-            let (whole, taken) = match &mut self.whole {
+            let whole = match &mut self.interlaced {
                 Some(whole) => whole,
                 unread => {
-                    let mut whole = vec![0; row.len() * self.size.1 as usize];
-                    self.reader.next_frame(&mut whole).map_err(in_words)?;
-                    unread.insert((whole, 0))
+                    let mut bytes = vec![0; row.len() * self.size.1 as usize];
+                    self.reader.next_frame(&mut bytes).map_err(in_words)?;
+                    unread.insert(WholeImage { bytes, taken: 0 })
                 }
             };
-            row.copy_from_slice(&whole[*taken..][..row.len()]);
-            *taken += row.len();
+            row.copy_from_slice(&whole.bytes[whole.taken..][..row.len()]);
+            whole.taken += row.len();
         } else {
             self.reader
                 .read_row(row)
@@ -185,7 +185,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Shows `visit` each row with its number.
-    pub fn for_each(mut self, mut visit: impl FnMut(u32, Format, &[u8])) -> Result<()> {
+    pub fn for_each(mut self, mut visit: impl FnMut(u32, PixelFormat, &[u8])) -> Result<()> {
         let mut row = vec![0; self.size.0 as usize * self.format.bytes()];
         for y in 0..self.size.1 {
             self.read(self.format, &mut row)?;
@@ -195,8 +195,31 @@ impl<'a> Rows<'a> {
     }
 }
 
-fn convert(row: &[u8], (color, depth): (ColorType, BitDepth), format: Format, target: &mut [u8]) {
-    if (color, depth, format) == (ColorType::Rgb, BitDepth::Eight, Format::Rgba8) {
+fn check_signature(start: &[u8]) -> Result<()> {
+    if start == PNG_SIGNATURE {
+        return Ok(());
+    }
+    if start.is_empty() {
+        bail!("it is empty");
+    }
+    if start.starts_with(&PNG_SIGNATURE[..4]) {
+        bail!("its signature is damaged, as when a tool converts line ends");
+    }
+    match image::guess_format(start) {
+        Ok(format) => bail!("it is {}, not a PNG", format!("{format:?}").to_uppercase()),
+        Err(_) => bail!("it is not a PNG"),
+    }
+}
+
+/// Writes a row that has this colour type and depth into `target`, in `format`.
+fn convert(
+    row: &[u8],
+    (color, depth): (ColorType, BitDepth),
+    format: PixelFormat,
+    target: &mut [u8],
+) {
+    // The commonest conversion has a quick loop of its own.
+    if (color, depth, format) == (ColorType::Rgb, BitDepth::Eight, PixelFormat::Rgba8) {
         for (&[red, green, blue], target) in row.as_chunks().0.iter().zip(target.as_chunks_mut().0)
         {
             *target = [red, green, blue, 255];
@@ -204,30 +227,33 @@ fn convert(row: &[u8], (color, depth): (ColorType, BitDepth), format: Format, ta
         return;
     }
     let sample_bytes = if depth == BitDepth::Sixteen { 2 } else { 1 };
-    for (source, target) in row
-        .chunks_exact(color.samples() * sample_bytes)
-        .zip(target.chunks_exact_mut(format.bytes()))
-    {
-        // An 8-bit sample is both bytes of its 16-bit value.
-        let sample = |index: usize| {
-            [
-                source[index * sample_bytes],
-                source[(index + 1) * sample_bytes - 1],
-            ]
-        };
-        let pixel = match color {
-            ColorType::Grayscale => [sample(0), sample(0), sample(0), [255; 2]],
-            ColorType::GrayscaleAlpha => [sample(0), sample(0), sample(0), sample(1)],
-            ColorType::Rgba => [sample(0), sample(1), sample(2), sample(3)],
-            ColorType::Rgb | ColorType::Indexed => [sample(0), sample(1), sample(2), [255; 2]],
-        };
-        match format {
-            Format::Rgba16 => target.copy_from_slice(pixel.as_flattened()),
-            Format::Rgb8 | Format::Rgba8 => target
-                .iter_mut()
-                .zip(pixel)
-                .for_each(|(target, [high, _])| *target = high),
+    let sources = row.chunks_exact(color.samples() * sample_bytes);
+    for (source, target) in sources.zip(target.chunks_exact_mut(format.bytes())) {
+        let pixel = as_rgba16(source, color, sample_bytes);
+        if format == PixelFormat::Rgba16 {
+            target.copy_from_slice(pixel.as_flattened());
+        } else {
+            for (target, [high, _]) in target.iter_mut().zip(pixel) {
+                *target = high;
+            }
         }
+    }
+}
+
+/// One pixel's red, green, blue and alpha, each with its high byte first.
+#[inline]
+fn as_rgba16(source: &[u8], color: ColorType, sample_bytes: usize) -> [[u8; 2]; 4] {
+    // An 8-bit sample is both bytes of its 16-bit value.
+    let sample = |index: usize| {
+        let high = source[index * sample_bytes];
+        let low = source[(index + 1) * sample_bytes - 1];
+        [high, low]
+    };
+    match color {
+        ColorType::Grayscale => [sample(0), sample(0), sample(0), [255; 2]],
+        ColorType::GrayscaleAlpha => [sample(0), sample(0), sample(0), sample(1)],
+        ColorType::Rgba => [sample(0), sample(1), sample(2), sample(3)],
+        ColorType::Rgb | ColorType::Indexed => [sample(0), sample(1), sample(2), [255; 2]],
     }
 }
 
@@ -241,15 +267,15 @@ fn in_words(error: png::DecodingError) -> anyhow::Error {
 }
 
 /// The decoder asks for `Seek` but reads straight through.
-struct Forward<'a>(BufReader<Box<dyn Read + Send + 'a>>);
+struct ForwardReader<'a>(BufReader<Box<dyn Read + Send + 'a>>);
 
-impl Read for Forward<'_> {
+impl Read for ForwardReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer)
     }
 }
 
-impl BufRead for Forward<'_> {
+impl BufRead for ForwardReader<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         self.0.fill_buf()
     }
@@ -259,8 +285,42 @@ impl BufRead for Forward<'_> {
     }
 }
 
-impl Seek for Forward<'_> {
+impl Seek for ForwardReader<'_> {
     fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_widened_to_the_common_format() {
+        use BitDepth::{Eight, Sixteen};
+        use ColorType::{Grayscale, GrayscaleAlpha, Rgb};
+        use PixelFormat::{Rgb8, Rgba8, Rgba16};
+
+        for (row, layout, format, wanted) in [
+            (vec![7], (Grayscale, Eight), Rgb8, vec![7, 7, 7]),
+            (vec![7, 9], (GrayscaleAlpha, Eight), Rgba8, vec![7, 7, 7, 9]),
+            (vec![1, 2, 3], (Rgb, Eight), Rgba8, vec![1, 2, 3, 255]),
+            (
+                vec![1, 2, 3],
+                (Rgb, Eight),
+                Rgba16,
+                vec![1, 1, 2, 2, 3, 3, 255, 255],
+            ),
+            (
+                vec![1, 2],
+                (Grayscale, Sixteen),
+                Rgba16,
+                vec![1, 2, 1, 2, 1, 2, 255, 255],
+            ),
+        ] {
+            let mut target = vec![0; format.bytes()];
+            convert(&row, layout, format, &mut target);
+            assert_eq!(target, wanted);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! A short diff of the lines around a difference, with the changed words marked.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use similar::DiffTag;
@@ -10,10 +11,13 @@ use crate::support::visible::{first_characters, last_characters, visible};
 
 const LINES_BEFORE: usize = 2;
 const LINES_COMPARED: usize = 40;
+/// Each side shows this many, so that a long run of expected lines cannot crowd out the output.
 const LINES_SHOWN: usize = 7;
 const COLUMNS: usize = 100;
-const COLUMNS_BEFORE_DIFFERENCE: usize = 40;
-const PATIENCE: Duration = Duration::from_millis(200);
+/// A difference further right than this would hardly show, so its line loses its start.
+const FAR_COLUMN: u64 = 80;
+const COLUMNS_BEFORE_FAR_DIFFERENCE: usize = 40;
+const TIME_LIMIT: Duration = Duration::from_millis(200);
 
 /// A window, with the number of lines in its whole text.
 pub struct Side<'a> {
@@ -22,158 +26,201 @@ pub struct Side<'a> {
 }
 
 pub fn diff(expected: Side<'_>, actual: Side<'_>) -> TextDiff {
-    let far_in =
-        expected.window.place.column.max(actual.window.place.column) as usize > COLUMNS - 20;
-    let (ours, theirs) = (
-        Lines::around(expected.window, far_in),
-        Lines::around(actual.window, far_in),
+    let column = u64::max(
+        expected.window.position.column,
+        actual.window.position.column,
     );
-    let (our_lines, their_lines) = (ours.slices(), theirs.slices());
-    let deadline = Instant::now() + PATIENCE;
+    let old = NearbyLines::around(expected.window, column);
+    let new = NearbyLines::around(actual.window, column);
+    let lines = diff_lines(&old, &new);
+
+    let mut last_expected_line = old.first_number - 1;
+    let mut last_actual_line = new.first_number - 1;
+    for line in &lines {
+        last_expected_line = line.expected_line.unwrap_or(last_expected_line);
+        last_actual_line = line.actual_line.unwrap_or(last_actual_line);
+    }
+    TextDiff {
+        lines,
+        expected_hidden: expected.total_lines.saturating_sub(last_expected_line),
+        actual_hidden: actual.total_lines.saturating_sub(last_actual_line),
+    }
+}
+
+fn diff_lines(old: &NearbyLines, new: &NearbyLines) -> Vec<DiffLine> {
+    let old_lines = old.slices();
+    let new_lines = new.slices();
+    let deadline = Instant::now() + TIME_LIMIT;
     let changes = similar::TextDiff::configure()
         .deadline(deadline)
-        .diff_slices(&our_lines, &their_lines);
+        .diff_slices(&old_lines, &new_lines);
 
-    // Each side has its own allowance, so that a long run of expected lines cannot crowd out the output.
-    let mut shown = TextDiff::default();
-    let (mut ours_shown, mut theirs_shown) = (0, 0);
+    let mut lines = Vec::new();
     for (index, operation) in changes.ops().iter().enumerate() {
-        // The two windows may open a line apart, which is no difference between the texts.
         let is_context = operation.tag() == DiffTag::Equal;
-        let comes_before =
-            operation.old_range().end < ours.context && operation.new_range().end < theirs.context;
-        if index == 0 && !is_context && comes_before {
+        let is_early = operation.old_range().end < old.count_before
+            && operation.new_range().end < new.count_before;
+        // The two windows may open a line apart, which is no difference between the texts.
+        if index == 0 && !is_context && is_early {
             continue;
         }
         for change in changes.iter_inline_changes_deadline(operation, Some(deadline)) {
-            if change
-                .old_index()
-                .into_iter()
-                .chain(change.new_index())
-                .any(|index| index >= LINES_SHOWN)
-            {
+            if change.old_index().max(change.new_index()) >= Some(LINES_SHOWN) {
                 continue;
             }
-            ours_shown = change
-                .old_index()
-                .map_or(ours_shown, |index| index as u64 + 1);
-            theirs_shown = change
-                .new_index()
-                .map_or(theirs_shown, |index| index as u64 + 1);
-            shown.lines.push(DiffLine {
-                expected_line: change
-                    .old_index()
-                    .map(|index| ours.first_number + index as u64),
-                actual_line: change
-                    .new_index()
-                    .map(|index| theirs.first_number + index as u64),
+            lines.push(DiffLine {
+                expected_line: change.old_index().map(|index| old.number_of(index)),
+                actual_line: change.new_index().map(|index| new.number_of(index)),
                 spans: spans(change.values(), is_context),
             });
         }
     }
-    shown.expected_hidden =
-        (expected.total_lines + 1).saturating_sub(ours.first_number + ours_shown);
-    shown.actual_hidden =
-        (actual.total_lines + 1).saturating_sub(theirs.first_number + theirs_shown);
-    shown
+    lines
 }
 
-/// Lines cut to a width that can be read, each with its newline if it had one.
-struct Lines {
-    first_number: u64,
-    /// How many come before the line of the difference.
-    context: usize,
+/// One side's lines, cut to a width that can be read. Each has its newline if it had one.
+struct NearbyLines {
     lines: Vec<Vec<u8>>,
+    first_number: u64,
+    /// How many lines come before the line of the difference.
+    count_before: usize,
 }
 
-impl Lines {
-    fn around(window: &Window, far_in: bool) -> Self {
+impl NearbyLines {
+    /// `column` is that of the difference, on the side where it is further right.
+    fn around(window: &Window, column: u64) -> Self {
         let line_start = memchr::memrchr(b'\n', &window.before).map_or(0, |newline| newline + 1);
         let (earlier, line_so_far) = window.before.split_at(line_start);
-        let whole_earlier_lines = earlier
-            .split_inclusive(|&byte| byte == b'\n')
-            .skip(usize::from(!window.from_start));
-        let mut lines: Vec<_> = whole_earlier_lines.map(|line| cut(line, true)).collect();
+        // The window's first line may lack its start.
+        let whole_lines = lines_of(earlier).skip(usize::from(!window.from_start));
+        let mut lines: Vec<_> = whole_lines.map(|line| cut(line, window)).collect();
         lines.drain(..lines.len().saturating_sub(LINES_BEFORE));
-        let context = lines.len();
+        let count_before = lines.len();
 
-        let kept = if far_in {
-            last_characters(line_so_far, COLUMNS_BEFORE_DIFFERENCE)
-        } else {
-            line_so_far
-        };
+        let mut kept = line_so_far;
+        if column > FAR_COLUMN {
+            kept = last_characters(line_so_far, COLUMNS_BEFORE_FAR_DIFFERENCE);
+        }
         let ellipsis = if kept.len() < line_so_far.len() {
             "…"
         } else {
             ""
         };
         let rest = [ellipsis.as_bytes(), kept, &window.after].concat();
-        let later = rest
-            .split_inclusive(|&byte| byte == b'\n')
-            .take(LINES_COMPARED);
-        lines.extend(later.map(|line| cut(line, window.to_end)));
+        for line in lines_of(&rest).take(LINES_COMPARED) {
+            lines.push(cut(line, window));
+        }
+
+        let first_number = window.position.line + 1 - count_before as u64;
         Self {
-            first_number: window.place.line + 1 - context as u64,
-            context,
             lines,
+            first_number,
+            count_before,
         }
     }
 
     fn slices(&self) -> Vec<&[u8]> {
         self.lines.iter().map(Vec::as_slice).collect()
     }
+
+    fn number_of(&self, index: usize) -> u64 {
+        self.first_number + index as u64
+    }
 }
 
-/// A line with no newline is the text's last if `may_be_last`; otherwise the window cut it.
-fn cut(line: &[u8], may_be_last: bool) -> Vec<u8> {
+fn lines_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+}
+
+/// Ends a line with `…` if it is too wide, or if the window ends inside it.
+fn cut(line: &[u8], window: &Window) -> Vec<u8> {
     let body = line.strip_suffix(b"\n").unwrap_or(line);
     let kept = first_characters(body, COLUMNS);
-    let is_whole = kept.len() == body.len() && (may_be_last || body.len() < line.len());
-    if is_whole {
+    let has_its_end = line.ends_with(b"\n") || window.to_end;
+    if has_its_end && kept.len() == body.len() {
         line.to_vec()
     } else {
         [kept, "…\n".as_bytes()].concat()
     }
 }
 
+/// `pieces` make up one line, and each says whether it has changed.
 fn spans(pieces: &[(bool, &[u8])], is_context: bool) -> Vec<Span> {
-    let line: Vec<u8> = pieces
-        .iter()
-        .flat_map(|(_, piece)| piece.iter().copied())
-        .collect();
+    let mut line = Vec::new();
+    for (_, piece) in pieces {
+        line.extend_from_slice(piece);
+    }
     let body = line.strip_suffix(b"\n").unwrap_or(&line);
-    let words = match body.iter().position(|&byte| byte != b' ') {
-        Some(first) => first..body.iter().rposition(|&byte| byte != b' ').unwrap_or(first) + 1,
-        None => 0..0,
-    };
-    let mut spans: Vec<Span> = Vec::new();
-    let mut push = |text: String, changed: bool| match spans.last_mut() {
-        _ if text.is_empty() => {}
-        Some(last) if last.changed == changed => last.text += &text,
-        _ => spans.push(Span { text, changed }),
-    };
+    let inner = between_edge_spaces(body);
+
+    let mut spans = Vec::new();
     let mut offset = 0;
     for &(changed, piece) in pieces {
         let piece = &piece[..piece.len().min(body.len().saturating_sub(offset))];
         for run in piece.chunk_by(|left, right| (*left == b' ') == (*right == b' ')) {
-            // Spaces are drawn where they may be the fault: at a line's edges, or changed by themselves.
-            let is_suspect = run[0] == b' '
-                && !is_context
-                && (!words.contains(&offset)
-                    || (changed && (run.len() > 1 || run.len() == piece.len())));
-            push(
-                if is_suspect {
-                    "·".repeat(run.len())
-                } else {
-                    visible(run)
-                },
-                changed,
-            );
+            // Spaces are drawn where they may be the fault: at an edge, or changed by themselves.
+            let is_at_edge = !inner.contains(&offset);
+            let is_the_change = changed && (run.len() > 1 || run.len() == piece.len());
+            if run[0] == b' ' && !is_context && (is_at_edge || is_the_change) {
+                add_text(&mut spans, "·".repeat(run.len()), changed);
+            } else {
+                add_text(&mut spans, visible(run), changed);
+            }
             offset += run.len();
         }
     }
-    if body.len() == line.len() && !is_context {
-        push(" (no newline)".into(), true);
+    if !line.ends_with(b"\n") && !is_context {
+        add_text(&mut spans, " (no newline)".into(), true);
     }
     spans
+}
+
+/// The part of a line that is left without the spaces at its start and its end.
+fn between_edge_spaces(line: &[u8]) -> Range<usize> {
+    let first = line.iter().position(|&byte| byte != b' ');
+    let last = line.iter().rposition(|&byte| byte != b' ');
+    match (first, last) {
+        (Some(first), Some(last)) => first..last + 1,
+        _ => 0..0,
+    }
+}
+
+fn add_text(spans: &mut Vec<Span>, text: String, changed: bool) {
+    match spans.last_mut() {
+        Some(last) if last.changed == changed => last.text += &text,
+        _ => spans.push(Span { text, changed }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The line, with what has changed in brackets.
+    fn drawn(pieces: &[(bool, &str)]) -> String {
+        let pieces: Vec<_> = pieces
+            .iter()
+            .map(|(changed, text)| (*changed, text.as_bytes()))
+            .collect();
+        let mut line = String::new();
+        for span in spans(&pieces, false) {
+            if span.changed {
+                line += &format!("[{}]", span.text);
+            } else {
+                line += &span.text;
+            }
+        }
+        line
+    }
+
+    #[test]
+    fn spaces_are_drawn_only_where_they_may_be_the_fault() {
+        assert_eq!(
+            drawn(&[(false, "a "), (true, "b c"), (false, "\n")]),
+            "a [b c]"
+        );
+        assert_eq!(drawn(&[(false, "a"), (true, " "), (false, "b\n")]), "a[·]b");
+        assert_eq!(drawn(&[(false, " a b  \n")]), "·a b··");
+        assert_eq!(drawn(&[(false, "a")]), "a[ (no newline)]");
+    }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::scanner::{Scanner, is_space};
 
-pub struct Loose {
+pub struct LooseMatcher {
     pub case_sensitive: bool,
     /// The last bytes passed on both sides were whitespace, or nothing has been passed.
     pub between_words: bool,
@@ -12,35 +12,32 @@ pub struct Loose {
     pub skipped_odd_space: bool,
 }
 
-impl Loose {
-    /// Goes on from where the scanners are. On a difference it leaves them there.
+impl LooseMatcher {
+    /// Whether the rest of the texts match. If not, the scanners are left at the difference.
     pub fn matches(
         &mut self,
         expected: &mut Scanner<impl Read>,
         actual: &mut Scanner<impl Read>,
     ) -> io::Result<bool> {
         loop {
-            let (passed_expected, passed_actual) = self.sprint(expected.peek(1)?, actual.peek(1)?);
+            let (passed_expected, passed_actual) =
+                self.skip_quickly(expected.peek(1)?, actual.peek(1)?);
             expected.advance(passed_expected);
             actual.advance(passed_actual);
 
             // One careful step, which may cross the end of a buffer or of a text.
-            let (ours, theirs) = (
-                expected.peek(1)?.first().copied(),
-                actual.peek(1)?.first().copied(),
-            );
-            let (we_pause, they_pause) = (ours.is_none_or(is_space), theirs.is_none_or(is_space));
-            match (ours, theirs) {
+            let wanted = expected.peek(1)?.first().copied();
+            let got = actual.peek(1)?.first().copied();
+            let both_words_end = wanted.is_none_or(is_space) && got.is_none_or(is_space);
+            let either_is_space = wanted.is_some_and(is_space) || got.is_some_and(is_space);
+            match (wanted, got) {
                 (None, None) => return Ok(true),
-                _ if (we_pause && they_pause)
-                    || (self.between_words
-                        && (ours.is_some_and(is_space) || theirs.is_some_and(is_space))) =>
-                {
+                _ if both_words_end || (self.between_words && either_is_space) => {
                     skip_spaces(expected)?;
                     self.skipped_odd_space |= skip_spaces(actual)?;
                     self.between_words = true;
                 }
-                (Some(ours), Some(theirs)) if self.same_letter(ours, theirs) => {
+                (Some(wanted), Some(got)) if self.same_letter(wanted, got) => {
                     expected.advance(1);
                     actual.advance(1);
                     self.between_words = false;
@@ -51,54 +48,60 @@ impl Loose {
     }
 
     #[inline]
-    fn same_letter(&self, ours: u8, theirs: u8) -> bool {
-        ours == theirs || (!self.case_sensitive && ours.eq_ignore_ascii_case(&theirs))
+    fn same_letter(&self, wanted: u8, got: u8) -> bool {
+        wanted == got || (!self.case_sensitive && wanted.eq_ignore_ascii_case(&got))
     }
 
-    /// The same rules, eight bytes at a time, for as long as they are sure to hold. Returns how far each side got.
-    fn sprint(&mut self, expected: &[u8], actual: &[u8]) -> (usize, usize) {
-        let (mut here, mut there) = (0, 0);
-        let after_space = |here: usize| {
-            if here == 0 {
-                self.between_words
-            } else {
-                is_space(expected[here - 1])
-            }
-        };
-        while let (Some(ours), Some(theirs)) = (
-            expected[here..].first_chunk::<8>(),
-            actual[there..].first_chunk::<8>(),
-        ) {
-            let difference = u64::from_le_bytes(*ours) ^ u64::from_le_bytes(*theirs);
+    /// Applies the rules of `matches` eight bytes at a time, for as long as they are sure to hold.
+    /// Returns how many bytes of each side it has passed.
+    fn skip_quickly(&mut self, expected: &[u8], actual: &[u8]) -> (usize, usize) {
+        let mut in_expected = 0;
+        let mut in_actual = 0;
+        while let Some(wanted) = expected[in_expected..].first_chunk::<8>()
+            && let Some(got) = actual[in_actual..].first_chunk::<8>()
+        {
+            let difference = u64::from_le_bytes(*wanted) ^ u64::from_le_bytes(*got);
             if difference == 0 {
-                (here, there) = (here + 8, there + 8);
+                in_expected += 8;
+                in_actual += 8;
                 continue;
             }
             let common = difference.trailing_zeros() as usize / 8;
-            let (ours, theirs) = (ours[common], theirs[common]);
-            (here, there) = (here + common, there + common);
+            in_expected += common;
+            in_actual += common;
+
+            let wanted = wanted[common];
+            let got = got[common];
+            let wanted_space = is_space(wanted);
             // Odd whitespace is left to the careful step, which notes it.
-            let (we_pause, they_pause) = (
-                is_space(ours),
-                matches!(theirs, b' ' | b'\t' | b'\n' | b'\r'),
-            );
-            if (we_pause && they_pause) || ((we_pause || they_pause) && after_space(here)) {
-                (here, there) = (
-                    here + usize::from(we_pause),
-                    there + usize::from(they_pause),
-                );
-            } else if self.same_letter(ours, theirs) {
-                (here, there) = (here + 1, there + 1);
+            let got_space = matches!(got, b' ' | b'\t' | b'\n' | b'\r');
+            if (wanted_space && got_space)
+                || ((wanted_space || got_space) && self.follows_space(expected, in_expected))
+            {
+                in_expected += usize::from(wanted_space);
+                in_actual += usize::from(got_space);
+            } else if self.same_letter(wanted, got) {
+                in_expected += 1;
+                in_actual += 1;
             } else {
                 break;
             }
         }
-        self.between_words = after_space(here);
-        (here, there)
+        self.between_words = self.follows_space(expected, in_expected);
+        (in_expected, in_actual)
+    }
+
+    #[inline]
+    fn follows_space(&self, expected: &[u8], index: usize) -> bool {
+        if index == 0 {
+            self.between_words
+        } else {
+            is_space(expected[index - 1])
+        }
     }
 }
 
-/// Says whether there was a form feed or a vertical tab among them.
+/// Moves past whitespace. Says whether any of it was odd: a form feed or a vertical tab.
 pub fn skip_spaces(text: &mut Scanner<impl Read>) -> io::Result<bool> {
     let mut odd = false;
     loop {

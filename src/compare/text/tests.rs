@@ -1,10 +1,15 @@
 //! The streaming checkers against naive ones that hold both texts whole.
 
+use std::io::{self, Read};
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sha2::{Digest, Sha256};
 
+use super::pair::Rereadable;
+use super::scanner::is_space;
 use super::*;
+use crate::model::Verdict;
 use crate::workspace::settings::parse_checker;
 
 /// Gives at most `chunk` bytes for each read.
@@ -20,7 +25,7 @@ impl Read for Trickle<'_> {
     }
 }
 
-impl Source for Trickle<'_> {
+impl Rereadable for Trickle<'_> {
     fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(Trickle { ..*self }))
     }
@@ -56,6 +61,23 @@ fn units(text: &[u8]) -> Vec<Result<char, u8>> {
         .collect()
 }
 
+fn is_near((wanted, got): (&&[u8], &&[u8])) -> bool {
+    match (number(wanted), number(got)) {
+        (Some(wanted), Some(got)) if (wanted - got).abs() <= 0.4999 => true,
+        _ => wanted == got,
+    }
+}
+
+fn number(word: &[u8]) -> Option<f64> {
+    str::from_utf8(word).ok()?.parse().ok()
+}
+
+fn sorted_lines(text: &[u8]) -> Vec<&[u8]> {
+    let mut lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
+    lines.sort();
+    lines
+}
+
 fn naive(checker: &str, saved: &[u8], printed: &[u8]) -> Verdict {
     let mut expected = line_feeds(saved);
     let actual = if checker == "exact" {
@@ -73,22 +95,8 @@ fn naive(checker: &str, saved: &[u8], printed: &[u8]) -> Verdict {
         .any(|unit| !matches!(unit, Ok(' '..='~' | '\t' | '\r' | '\n')) && !known.contains(unit));
     let is_loosely_equal =
         words(&expected.to_ascii_lowercase()) == words(&actual.to_ascii_lowercase());
-    let is_near = |(ours, theirs): (&&[u8], &&[u8])| {
-        let number = |word: &[u8]| str::from_utf8(word).ok()?.parse::<f64>().ok();
-        ours == theirs
-            || number(ours)
-                .zip(number(theirs))
-                .is_some_and(|(ours, theirs)| (ours - theirs).abs() <= 0.4999)
-    };
-    let (ours, theirs) = (words(&expected), words(&actual));
-    let sorted_lines = |text: &[u8]| {
-        let mut lines: Vec<_> = text
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::to_vec)
-            .collect();
-        lines.sort();
-        lines
-    };
+    let wanted = words(&expected);
+    let got = words(&actual);
     let ended = if saved.last().is_some_and(|&last| last != b'\n') && !actual.ends_with(b"\n") {
         [&actual[..], b"\n"].concat()
     } else {
@@ -98,14 +106,14 @@ fn naive(checker: &str, saved: &[u8], printed: &[u8]) -> Verdict {
         _ if is_equal || expected == actual => Verdict::Accepted,
         "exact" => Verdict::WrongAnswer,
         "epsilon,absolute=0.4999"
-            if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(is_near) =>
+            if wanted.len() == got.len() && wanted.iter().zip(&got).all(is_near) =>
         {
             Verdict::Accepted
         }
         _ if is_foreign => Verdict::InvalidOutput,
         "std" if is_loosely_equal => Verdict::PresentationError,
         "loosy" if is_loosely_equal => Verdict::Accepted,
-        "loosy,case-sensitive=true" if ours == theirs => Verdict::Accepted,
+        "loosy,case-sensitive=true" if wanted == got => Verdict::Accepted,
         "elastic,presentation-error=false" if sorted_lines(&expected) == sorted_lines(&ended) => {
             Verdict::Accepted
         }
@@ -133,7 +141,9 @@ fn piece() -> impl Strategy<Value = Vec<u8>> {
         "è".as_bytes(),
         b"\xc3",
     ];
-    prop_oneof![20 => prop::sample::select(common).prop_map(<[u8]>::to_vec), 1 => any::<u8>().prop_map(|byte| vec![byte])]
+    let common = prop::sample::select(common).prop_map(<[u8]>::to_vec);
+    let any_byte = any::<u8>().prop_map(|byte| vec![byte]);
+    prop_oneof![20 => common, 1 => any_byte]
 }
 
 /// Two texts that are mostly alike, sometimes after more than a buffer of common text.
@@ -144,30 +154,48 @@ fn texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     );
     let start = prop_oneof![30 => Just(0), 10 => 0..400usize, 1 => 20_000..25_000usize];
     (start, prop::collection::vec(pair, 0..30)).prop_map(|(repeats, pairs)| {
-        let start = b"same 1\n".repeat(repeats);
-        let expected = pairs.iter().flat_map(|(ours, _)| ours.clone());
-        let actual = pairs.iter().flat_map(|(ours, theirs)| {
-            theirs
-                .as_ref()
-                .map_or_else(|| ours.clone(), |theirs| theirs.concat())
-        });
-        (
-            start.iter().copied().chain(expected).collect(),
-            start.iter().copied().chain(actual).collect(),
-        )
+        let mut expected = b"same 1\n".repeat(repeats);
+        let mut actual = expected.clone();
+        for (piece, replacement) in pairs {
+            expected.extend(&piece);
+            actual.extend(replacement.map_or(piece, |pieces| pieces.concat()));
+        }
+        (expected, actual)
     })
 }
 
+fn chunk_size() -> impl Strategy<Value = usize> {
+    prop_oneof![1..20usize, Just(usize::MAX)]
+}
+
+const CHECKERS: [&str; 6] = [
+    "std",
+    "exact",
+    "loosy",
+    "loosy,case-sensitive=true",
+    "epsilon,absolute=0.4999",
+    "elastic,presentation-error=false",
+];
+
 proptest! {
-    #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(306), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 600,
+        rng_seed: RngSeed::Fixed(306),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
-    fn checkers_agree_with_naive_ones((saved, printed) in texts(), chunks in prop::array::uniform2(prop_oneof![1..20usize, Just(usize::MAX)])) {
+    fn checkers_agree_with_naive_ones(
+        (saved, printed) in texts(),
+        chunks in prop::array::uniform2(chunk_size()),
+    ) {
         prop_assume!(clean::is_plain(&saved));
-        let (expected, actual) = (Trickle { bytes: &saved, chunk: chunks[0] }, Trickle { bytes: &printed, chunk: chunks[1] });
-        for checker in ["std", "exact", "loosy", "loosy,case-sensitive=true", "epsilon,absolute=0.4999", "elastic,presentation-error=false"] {
+        let expected = Trickle { bytes: &saved, chunk: chunks[0] };
+        let actual = Trickle { bytes: &printed, chunk: chunks[1] };
+        for checker in CHECKERS {
             let rules = Rules { checker: parse_checker(checker).unwrap(), ..Rules::default() };
-            let finding = Pair { expected: &expected, actual: &actual, rules: &rules }.judge().unwrap();
+            let finding = judge(&TextPair::new(&expected, &actual, &rules)).unwrap();
             prop_assert_eq!(finding.verdict, naive(checker, &saved, &printed), "{}", checker);
         }
     }
@@ -177,7 +205,8 @@ proptest! {
         let clean = line_feeds(&text);
         let start = clean.iter().position(|&byte| !is_space(byte)).unwrap_or(0);
         let end = clean.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1);
-        let wanted: String = Sha256::digest(&clean[start..end]).iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = Sha256::digest(&clean[start..end]);
+        let wanted: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
         prop_assert_eq!(answer_hash(Trickle { bytes: &text, chunk }).unwrap(), wanted);
     }
 }
