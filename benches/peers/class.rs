@@ -2,64 +2,58 @@
 
 use std::path::Path;
 
-use crate::cases::write_cases;
-use crate::race::{Contender, Race, run, write};
+use crate::contender::Contender;
+use crate::fixtures::{ADD_C, ADD_SH, append_line, shell, write, write_cases};
+use crate::race::Race;
 
-const PROBLEMS: [&str; 5] = ["add", "plus", "sum", "tally", "total"];
-const IN_C: &str = "#include <stdio.h>\nint main() { long a, b; scanf(\"%ld%ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
-const IN_SH: &str = "read a b; echo $((a + b))\n";
+/// Each problem's id, and the extension and code of a right solution.
+const PROBLEMS: [(&str, &str, &str); 5] = [
+    ("add", "c", ADD_C),
+    ("plus", "sh", ADD_SH),
+    ("sum", "sh", ADD_SH),
+    ("tally", "sh", ADD_SH),
+    ("total", "sh", ADD_SH),
+];
 
 pub fn measure(folder: &Path) {
-    for students in [30, 300] {
-        let root = folder.join(students.to_string());
-        PROBLEMS
-            .iter()
-            .for_each(|id| write_cases(&root.join("cases").join(id), 10, "out"));
-        for (student, (number, id)) in
-            (0..students).flat_map(|it| PROBLEMS.iter().enumerate().map(move |id| (it, id)))
-        {
-            // One in five is in C, and one in three is wrong.
-            let (extension, code) = if number == 0 {
-                ("c", IN_C)
-            } else {
-                ("sh", IN_SH)
-            };
-            let code = if (student + number) % 3 == 0 {
-                code.replace('+', "-")
-            } else {
-                code.to_owned()
-            };
-            write(
-                root.join(format!(
-                    "class/Student {student}_{student}_assignsubmission_file/{id}.{extension}"
-                )),
-                code,
-            );
+    write_course(&folder.join("30"), 30);
+    write_course(&folder.join("300"), 300);
+    let late_file = folder.join("300").join(submissions_of(7)).join("sum.sh");
+    let contenders = [
+        grade("30 students", 30).prepared_by(|| clean(folder, 30)),
+        grade("300 students", 300).prepared_by(|| clean(folder, 300)),
+        grade("one late", 300).prepared_by(|| append_line(&late_file, "#")),
+    ];
+    Race::run("A class with 5 problems of 10 cases", folder, 3, contenders)
+        .ratio_at_most("300 students", "30 students", 11.0)
+        .ratio("one late", "300 students")
+        .memory("30 students")
+        .memory("300 students");
+}
+
+fn write_course(root: &Path, students: usize) {
+    for (problem, (id, extension, right)) in PROBLEMS.into_iter().enumerate() {
+        write_cases(&root.join("cases").join(id), 10, "out");
+        let wrong = right.replace('+', "-");
+        for student in 0..students {
+            let is_wrong = (student + problem) % 3 == 0;
+            let code = if is_wrong { &wrong } else { right };
+            let submissions = root.join(submissions_of(student));
+            write(submissions.join(format!("{id}.{extension}")), code);
         }
     }
-    let grade = |name, students: usize| {
-        Contender::new(
-            name,
-            &format!("judge -C {students} grade class --csv marks.csv --feedback pages"),
-        )
-    };
-    let afresh = |name, students: usize| {
-        grade(name, students).after(move || run(folder, &format!("judge -C {students} clean")))
-    };
-    let late = grade("one late", 300).after(|| {
-        run(
-            folder,
-            "echo '#' >> '300/class/Student 7_7_assignsubmission_file/sum.sh'",
-        )
-    });
-    Race::run(
-        "A class with 5 problems of 10 cases",
-        folder,
-        3,
-        [afresh("30 students", 30), afresh("300 students", 300), late],
-    )
-    .ratio("300 students", "30 students", Some(11.0))
-    .ratio("one late", "300 students", None)
-    .memory("30 students")
-    .memory("300 students");
+}
+
+/// A student's folder, as Moodle names it.
+fn submissions_of(student: usize) -> String {
+    format!("class/Student {student}_{student}_assignsubmission_file")
+}
+
+fn grade<'a>(name: &'static str, students: usize) -> Contender<'a> {
+    let command = format!("judge -C {students} grade class --csv marks.csv --feedback pages");
+    Contender::new(name, &command)
+}
+
+fn clean(folder: &Path, students: usize) {
+    shell(folder, &format!("judge -C {students} clean"));
 }

@@ -1,50 +1,67 @@
-//! Runs the judge beside its peers and the physical floor, as whole processes, and prints the ratios.
+//! Runs the judge beside its peers, as whole processes, and prints the ratios of their times.
 //!
-//! `cargo bench` runs it all; `cargo bench -- text image` runs those parts.
+//! `cargo bench` runs every part, and `cargo bench -- text image` runs those two.
+//! `BENCH_JUDGE=/path/to/judge cargo bench` measures another build of the judge.
 
-mod cases;
 mod class;
+mod contender;
 mod cpp;
+mod fixtures;
 mod growth;
 mod images;
+mod large_input;
+mod programs;
 mod race;
 mod rust;
 mod text;
+mod tiny_cases;
+mod warm;
 
 use std::path::Path;
 
-/// Each part makes its own data in the empty folder that it is given.
+/// A part's name, and its function, which makes its own data in an empty folder.
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 11] = [
-    ("spawn", cases::spawn),
-    ("sandbox", cases::sandbox),
+const PARTS: [Part; 13] = [
+    ("spawn", tiny_cases::spawn),
+    ("sandbox", tiny_cases::sandbox),
     ("class", class::measure),
-    ("cached", cases::cached),
-    ("scale", cases::scale),
+    ("cached", tiny_cases::cached),
+    ("warm", warm::measure),
+    ("input", large_input::measure),
+    ("scale", growth::built_problems),
     ("growth", growth::measure),
-    ("text", text::compare),
-    ("image", images::compare),
+    ("text", text::measure),
+    ("image", images::measure),
     ("cpp", cpp::measure),
     ("edit", rust::edit),
     ("modules", rust::modules),
 ];
 
 fn main() {
-    let wanted: Vec<_> = std::env::args()
-        .skip(1)
-        .filter(|argument| !argument.starts_with('-'))
-        .collect();
-    for (name, part) in PARTS
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
-    {
-        part(
-            tempfile::Builder::new()
-                .prefix(&format!("bench-{name}-"))
-                .tempdir()
-                .unwrap()
-                .path(),
-        );
+    let parts = chosen_parts();
+    println!("Measuring {}", programs::judge().display());
+    for (name, measure) in parts {
+        let folder = tempfile::TempDir::with_prefix(format!("bench-{name}-")).unwrap();
+        measure(folder.path());
     }
+}
+
+fn chosen_parts() -> Vec<Part> {
+    let mut chosen = Vec::new();
+    for argument in std::env::args().skip(1) {
+        // Cargo passes `--bench`.
+        if argument.starts_with('-') {
+            continue;
+        }
+        let Some(part) = PARTS.into_iter().find(|(name, _)| *name == argument) else {
+            let names = PARTS.map(|(name, _)| name).join(", ");
+            panic!("there is no part `{argument}`; the parts are {names}");
+        };
+        chosen.push(part);
+    }
+    if chosen.is_empty() {
+        return PARTS.to_vec();
+    }
+    chosen
 }

@@ -1,225 +1,97 @@
 //! Times commands in turn, round after round, so that a slow spell of the machine hits all alike.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
 
-/// A contender that takes longer than this runs in the first rounds only.
+use crate::contender::{Contender, GNU_TIME};
+
+/// A contender that takes this long runs in the first rounds only.
 const SLOW: Duration = Duration::from_secs(8);
-const SLOW_ROUNDS: usize = 3;
+const ROUNDS_OF_A_SLOW_CONTENDER: usize = 3;
 
 pub struct Race<'a> {
-    folder: PathBuf,
+    folder: &'a Path,
     contenders: Vec<Contender<'a>>,
 }
 
-pub struct Contender<'a> {
-    name: &'static str,
-    args: Vec<String>,
-    /// A program that its shell starts.
-    needs: Option<&'static str>,
-    exit_code: i32,
-    stdin: Option<&'static str>,
-    before: Box<dyn Fn() + 'a>,
-    times: Vec<Duration>,
-}
-
-pub fn write(path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
-    fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
-    fs::write(path, content).unwrap();
-}
-
-/// The judge that was just built, then the peers, then the rest.
-fn search_path() -> String {
-    let judge = Path::new(env!("CARGO_BIN_EXE_judge")).parent().unwrap();
-    format!(
-        "{}:{}/target/peers/bin:{}",
-        judge.display(),
-        env!("CARGO_MANIFEST_DIR"),
-        std::env::var("PATH").unwrap()
-    )
-}
-
-/// Found here, so that no contender pays for a search.
-fn find(program: &str, folder: &Path) -> Option<PathBuf> {
-    std::env::split_paths(&search_path())
-        .chain([folder.to_owned()])
-        .map(|place| place.join(program))
-        .find(|path| path.is_file())
-}
-
-/// For preparing data.
-pub fn run(folder: &Path, command: &str) {
-    let output = Command::new("sh")
-        .args(["-c", command])
-        .current_dir(folder)
-        .env("PATH", search_path())
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{command}: {output:?}");
-}
-
-impl<'a> Contender<'a> {
-    pub fn new(name: &'static str, command: &str) -> Self {
-        Self {
-            name,
-            args: shlex::split(command).unwrap(),
-            needs: None,
-            exit_code: 0,
-            stdin: None,
-            before: Box::new(|| {}),
-            times: Vec::new(),
-        }
-    }
-
-    /// Any other exit code stops the benchmark: a tool that gives up is not fast.
-    pub fn exiting(self, exit_code: i32) -> Self {
-        Self { exit_code, ..self }
-    }
-
-    pub fn needing(self, program: &'static str) -> Self {
-        Self {
-            needs: Some(program),
-            ..self
-        }
-    }
-
-    pub fn reading(self, file: &'static str) -> Self {
-        Self {
-            stdin: Some(file),
-            ..self
-        }
-    }
-
-    /// Done before each run, and not timed.
-    pub fn after(self, before: impl Fn() + 'a) -> Self {
-        Self {
-            before: Box::new(before),
-            ..self
-        }
-    }
-
-    fn run(&self, folder: &Path, wrapper: &[&str]) -> Duration {
-        (self.before)();
-        let args: Vec<_> = wrapper
-            .iter()
-            .copied()
-            .chain(self.args.iter().map(String::as_str))
-            .collect();
-        let mut command = Command::new(find(args[0], folder).unwrap());
-        command
-            .args(&args[1..])
-            .current_dir(folder)
-            .env("PATH", search_path())
-            .env("XDG_CACHE_HOME", folder.join("cache"));
-        // Cargo's own would make every dynamic program search more folders.
-        command
-            .env_remove("LD_LIBRARY_PATH")
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        command.stdin(self.stdin.map_or_else(Stdio::null, |file| {
-            fs::File::open(folder.join(file)).unwrap().into()
-        }));
-        let started = Instant::now();
-        let status = command.status().unwrap();
-        let elapsed = started.elapsed();
-        assert_eq!(
-            status.code(),
-            Some(self.exit_code),
-            "{}",
-            self.args.join(" ")
-        );
-        elapsed
-    }
-
-    fn median(&self) -> Duration {
-        let mut times = self.times.clone();
-        times.sort();
-        times[times.len() / 2]
-    }
-}
-
 impl<'a> Race<'a> {
-    /// One untimed round first fills the caches.
+    /// Prints each contender's median time.
     pub fn run(
         title: &str,
-        folder: &Path,
+        folder: &'a Path,
         rounds: usize,
-        all: impl IntoIterator<Item = Contender<'a>>,
+        entrants: impl IntoIterator<Item = Contender<'a>>,
     ) -> Self {
         println!("\n{title}");
-        let (mut contenders, missing): (Vec<_>, Vec<_>) = all.into_iter().partition(|contender| {
-            find(contender.needs.unwrap_or(&contender.args[0]), folder).is_some()
-        });
-        missing.iter().for_each(|contender| {
-            println!("  {:<34}skipped: run benches/install-peers", contender.name)
-        });
-        for round in 0..=rounds {
-            for contender in contenders
-                .iter_mut()
-                .filter(|contender| round <= SLOW_ROUNDS || contender.median() < SLOW)
-            {
-                let time = contender.run(folder, &[]);
-                contender.times.extend((round > 0).then_some(time));
+        let mut contenders = Vec::new();
+        for entrant in entrants {
+            if entrant.is_installed(folder) {
+                contenders.push(entrant);
+            } else {
+                println!("  {:<34}skipped: run benches/install-peers", entrant.name);
             }
         }
-        contenders.iter().for_each(|contender| {
-            println!("  {:<34}{:>10.1?}", contender.name, contender.median())
-        });
-        Self {
-            folder: folder.to_owned(),
-            contenders,
+
+        // A first round fills the caches, and does not count.
+        for contender in &contenders {
+            contender.time(folder);
         }
+        for round in 1..=rounds {
+            for contender in &mut contenders {
+                if round <= ROUNDS_OF_A_SLOW_CONTENDER || contender.median_time() < SLOW {
+                    contender.times.push(contender.time(folder));
+                }
+            }
+        }
+
+        for contender in &contenders {
+            println!("  {:<34}{:>10.1?}", contender.name, contender.median_time());
+        }
+        Self { folder, contenders }
     }
 
-    fn get(&self, name: &str) -> Option<&Contender<'a>> {
+    pub fn ratio(&self, ours: &str, theirs: &str) -> &Self {
+        if let Some(ratio) = self.median_ratio(ours, theirs) {
+            println!("  = {ours} / {theirs}: {ratio:.3}");
+        }
+        self
+    }
+
+    /// Prints the ratio, and whether it is within the target.
+    pub fn ratio_at_most(&self, ours: &str, theirs: &str, target: f64) -> &Self {
+        if let Some(ratio) = self.median_ratio(ours, theirs) {
+            let outcome = if ratio <= target { "met" } else { "MISSED" };
+            println!("  = {ours} / {theirs}: {ratio:.3}  target {target:.3}: {outcome}");
+        }
+        self
+    }
+
+    /// Prints a contender's peak memory, from a run of its own.
+    pub fn memory(&self, name: &str) -> &Self {
+        if let Some(contender) = self.contender(name)
+            && Path::new(GNU_TIME).exists()
+        {
+            let mib = contender.peak_memory_mib(self.folder);
+            println!("  = {name}: {mib:.1} MiB");
+        }
+        self
+    }
+
+    /// The median of the rounds' ratios. There is none if either contender was skipped.
+    fn median_ratio(&self, ours: &str, theirs: &str) -> Option<f64> {
+        let our_times = &self.contender(ours)?.times;
+        let their_times = &self.contender(theirs)?.times;
+        let mut ratios = Vec::new();
+        for (our_time, their_time) in our_times.iter().zip(their_times) {
+            ratios.push(our_time.div_duration_f64(*their_time));
+        }
+        ratios.sort_by(f64::total_cmp);
+        Some(ratios[ratios.len() / 2])
+    }
+
+    fn contender(&self, name: &str) -> Option<&Contender<'a>> {
         self.contenders
             .iter()
             .find(|contender| contender.name == name)
-    }
-
-    /// The median of the rounds' ratios, against the most that it should be.
-    pub fn ratio(&self, ours: &str, theirs: &str, target: Option<f64>) -> &Self {
-        if let (Some(left), Some(right)) = (self.get(ours), self.get(theirs)) {
-            let mut ratios: Vec<_> = left
-                .times
-                .iter()
-                .zip(&right.times)
-                .map(|(left, right)| left.div_duration_f64(*right))
-                .collect();
-            ratios.sort_by(f64::total_cmp);
-            let ratio = ratios[ratios.len() / 2];
-            let standing = target.map(|target| {
-                format!(
-                    "target {target:.3}: {}",
-                    if ratio <= target { "met" } else { "MISSED" }
-                )
-            });
-            println!(
-                "  = {ours} / {theirs}: {ratio:.3}  {}",
-                standing.unwrap_or_default()
-            );
-        }
-        self
-    }
-
-    /// By GNU time, in a run of its own: a child of this process would inherit its peak.
-    pub fn memory(&self, name: &str) -> &Self {
-        if let Some(contender) = self
-            .get(name)
-            .filter(|_| Path::new("/usr/bin/time").exists())
-        {
-            contender.run(&self.folder, &["/usr/bin/time", "-f", "%M", "-o", "peak"]);
-            let kib: f64 = fs::read_to_string(self.folder.join("peak"))
-                .unwrap()
-                .lines()
-                .last()
-                .unwrap()
-                .parse()
-                .unwrap();
-            println!("  = {name}: {:.1} MiB", kib / 1024.0);
-        }
-        self
     }
 }

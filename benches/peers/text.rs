@@ -1,39 +1,29 @@
 //! Comparing long texts.
 
-use std::fmt::Write;
 use std::path::Path;
 
-use crate::race::{Contender, Race, write};
+use crate::contender::Contender;
+use crate::fixtures::{hundred_megabytes_of_numbers, write};
+use crate::race::Race;
 
-/// Lines of one to eight numbers of any length, which no branch predictor can learn.
-fn tokens(bytes: usize, space: &str, line_end: &str) -> String {
-    let mut state = 306u64;
-    let mut random = || {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        state >> 33
-    };
-    let (mut text, mut plain_bytes) = (String::new(), 0);
-    while plain_bytes < bytes {
-        let numbers: Vec<_> = (0..=random() % 8)
-            .map(|_| (random() >> (random() % 24)).to_string())
-            .collect();
-        plain_bytes += numbers.iter().map(|number| number.len() + 1).sum::<usize>();
-        text += &numbers.join(space);
-        text += line_end;
-    }
-    text
+pub fn measure(folder: &Path) {
+    let text = hundred_megabytes_of_numbers();
+    write(folder.join("expected"), &text);
+    against_cmp(folder, &text);
+
+    let title = "A trailing space on every line";
+    against_kattis_s_validator(title, folder, &text.replace('\n', " \n"));
+    let title = "Every space doubled, and CRLF";
+    let spaced = text.replace(' ', "  ").replace('\n', "\r\n");
+    against_kattis_s_validator(title, folder, &spaced);
+
+    a_million_wrong_lines(folder);
 }
 
-pub fn compare(folder: &Path) {
-    let text = tokens(100_000_000, " ", "\n");
-    write(folder.join("expected"), &text);
-    write(folder.join("equal"), &text);
-    write(
-        folder.join("last"),
-        format!("{}x\n", &text[..text.len() - 2]),
-    );
+fn against_cmp(folder: &Path, text: &str) {
+    let wrong_at_the_end = format!("{}x\n", &text[..text.len() - 2]);
+    write(folder.join("equal"), text);
+    write(folder.join("last"), wrong_at_the_end);
     let contenders = [
         Contender::new("judge diff, equal", "judge diff expected equal"),
         Contender::new("cmp, equal", "cmp expected equal"),
@@ -41,49 +31,43 @@ pub fn compare(folder: &Path) {
         Contender::new("cmp, wrong at the end", "cmp expected last").exiting(1),
     ];
     Race::run("100 MB of tokens", folder, 21, contenders)
-        .ratio("judge diff, equal", "cmp, equal", Some(1.5))
-        .ratio(
-            "judge diff, wrong at the end",
-            "cmp, wrong at the end",
-            Some(1.5),
-        )
+        .ratio_at_most("judge diff, equal", "cmp, equal", 1.5)
+        .ratio_at_most("judge diff, wrong at the end", "cmp, wrong at the end", 1.5)
         .memory("judge diff, wrong at the end");
+}
 
+fn against_kattis_s_validator(title: &str, folder: &Path, spaced: &str) {
+    write(folder.join("spaced"), spaced);
     write(folder.join("feedback/.keep"), "");
-    for (title, space, line_end) in [
-        ("A trailing space on every line", " ", " \n"),
-        ("Every space doubled, and CRLF", "  ", "\r\n"),
-    ] {
-        write(folder.join("spaced"), tokens(100_000_000, space, line_end));
-        let contenders = [
-            Contender::new(
-                "judge diff, loosy",
-                "judge diff --checker loosy expected spaced",
-            ),
-            Contender::new(
-                "default_validator",
-                "default_validator expected expected feedback",
-            )
+    let ours = "judge diff --checker loosy expected spaced";
+    let theirs = "default_validator expected expected feedback";
+    let contenders = [
+        Contender::new("judge diff, loosy", ours),
+        Contender::new("default_validator", theirs)
             .reading("spaced")
             .exiting(42),
-        ];
-        Race::run(title, folder, 5, contenders)
-            .ratio("judge diff, loosy", "default_validator", Some(0.1))
-            .memory("judge diff, loosy");
-    }
+    ];
+    Race::run(title, folder, 5, contenders)
+        .ratio_at_most("judge diff, loosy", "default_validator", 0.1)
+        .memory("judge diff, loosy");
+}
 
-    let lines = |offset: u64| {
-        (0..1_000_000).fold(String::new(), |mut text, number: u64| {
-            writeln!(text, "{}", number * number + offset).unwrap();
-            text
-        })
-    };
-    for (name, offset) in [("expected", 0), ("equal", 0), ("wrong", 1)] {
-        write(folder.join(name), lines(offset));
-    }
+fn a_million_wrong_lines(folder: &Path) {
+    write(folder.join("expected"), a_million_squares_plus(0));
+    write(folder.join("equal"), a_million_squares_plus(0));
+    write(folder.join("wrong"), a_million_squares_plus(1));
     let contenders = [
         Contender::new("all wrong", "judge diff expected wrong").exiting(1),
         Contender::new("all equal", "judge diff expected equal"),
     ];
-    Race::run("A million lines", folder, 21, contenders).ratio("all wrong", "all equal", Some(5.0));
+    let title = "A million lines";
+    Race::run(title, folder, 21, contenders).ratio_at_most("all wrong", "all equal", 5.0);
+}
+
+fn a_million_squares_plus(offset: u64) -> String {
+    let mut text = String::new();
+    for number in 0..1_000_000_u64 {
+        text += &format!("{}\n", number * number + offset);
+    }
+    text
 }
