@@ -302,7 +302,11 @@ impl<'a> Package<'a> {
             .paths
             .iter()
             .filter(|(path, access)| access.was_opened && !reads.written.contains(*path));
-        let files = opened.map(|(path, _)| Path::new(path));
+        // Cargo starts the judge as its wrapper. The store's seal already follows the judge.
+        let judge = std::env::current_exe().unwrap_or_default();
+        let files = opened
+            .map(|(path, _)| Path::new(path))
+            .filter(|file| *file != judge);
         let files =
             files.filter(|file| !disk.holds(file) && !is_followed_by_cargo(file) && file.is_file());
         let used = Inputs::of_installed(files, disk);
