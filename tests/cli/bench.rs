@@ -93,7 +93,9 @@ fn one_that_fails_while_it_is_timed_has_no_time() {
 
 #[test]
 fn a_baseline_fails_only_a_solution_that_is_slower_by_the_threshold() {
-    let project = Project::with("s.sh", &format!("sleep 0.01; {ADD_SH}"));
+    // A sleep would not do: on a loaded machine, the time spent waiting for a core is taken off it.
+    let count = "i=0; while [ $((i += 1)) -lt 20000 ]; do :; done";
+    let project = Project::with("s.sh", &format!("{count}; {ADD_SH}"));
     baseline(&project, "problems/p/s.sh", 1.0);
     project
         .judge("bench --runs 1 --baseline old.json")
