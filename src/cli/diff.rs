@@ -121,7 +121,7 @@ fn print_failure(context: &Context, args: &Args, mut finding: Finding, differenc
     let heading = Line::new(RED.bold(), format!("{:<5}", finding.verdict)).add(PLAIN, compared);
     let opening = failures::opening(
         context.console,
-        finding.reason(),
+        finding.cause.as_ref(),
         Some(&previewed),
         Some(&context.folder),
     );

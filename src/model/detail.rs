@@ -26,25 +26,25 @@ pub struct Detail {
     /// The start of the compiler's message.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler: Option<Excerpt>,
-    /// Where it crashed, or where the compiler's first error is.
+    /// Where the solution crashed, or where the compiler's first error is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
-    /// Why the failure may not be the solution's own fault. A teacher is told this, and a student is not.
+    /// Why the failure may not be the solution's own fault. Only a teacher is told this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
     /// Where the whole text output was saved, from the root.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_path: Option<String>,
-    /// The same for standard error.
+    /// Where the whole of standard error was saved, from the root.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr_path: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Location {
-    /// From the root.
+    /// The file, from the root.
     pub path: String,
     pub line: u32,
     pub column: Option<u32>,
@@ -83,7 +83,7 @@ pub struct ImageDiff {
     pub expected: Option<Picture>,
     pub actual: Option<Picture>,
     pub difference: Option<Picture>,
-    /// Only when the pictures are cropped.
+    /// `None` unless the pictures are cropped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overview: Option<Overview>,
 }
@@ -91,9 +91,9 @@ pub struct ImageDiff {
 /// The expected image, scaled down.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overview {
-    /// In base 64.
+    /// The small picture, in base 64.
     pub png: String,
-    /// Of the image itself.
+    /// The width of the image itself, not of the small picture.
     pub width: u32,
     pub height: u32,
 }
@@ -121,14 +121,14 @@ pub struct Region {
 pub struct WrongPixel {
     pub x: u32,
     pub y: u32,
-    /// In hex, with alpha and 16 bits only where they are needed.
+    /// The colours are in hex, with alpha and 16 bits only where they are needed.
     pub expected: String,
     pub actual: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Picture {
-    /// From the root.
+    /// The file, from the root.
     pub path: String,
     /// The PNG in base 64, so that a report stands without the file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -168,5 +168,10 @@ impl ImageDiff {
         ]
         .into_iter()
         .filter_map(|(label, picture)| Some((label, picture.as_ref()?)))
+    }
+
+    pub fn pictures_mut(&mut self) -> impl Iterator<Item = &mut Picture> {
+        let pictures = [&mut self.expected, &mut self.actual, &mut self.difference];
+        pictures.into_iter().flatten()
     }
 }

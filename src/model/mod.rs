@@ -9,7 +9,6 @@ mod language;
 mod policy;
 mod problem;
 mod results;
-mod student;
 mod timings;
 mod verdict;
 
@@ -22,7 +21,6 @@ pub use language::*;
 pub use policy::*;
 pub use problem::*;
 pub use results::*;
-pub use student::*;
 pub use timings::*;
 pub use verdict::*;
 

@@ -1,3 +1,5 @@
+//! The verdicts, and the exit codes of a command.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -86,6 +88,12 @@ impl Verdict {
             Self::CompileError => "Compile error",
             Self::JudgeError => "Judge error",
         }
+    }
+
+    /// `RE or MLE`.
+    pub fn any_of(verdicts: &[Self]) -> String {
+        let codes: Vec<_> = verdicts.iter().map(|verdict| verdict.code()).collect();
+        codes.join(" or ")
     }
 
     pub fn is_accepted(self) -> bool {

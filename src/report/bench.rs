@@ -169,3 +169,8 @@ impl Table {
             + &rows.collect::<String>()
     }
 }
+
+/// Someone may have written a page around an earlier table.
+pub fn is_own_markdown(text: &str) -> bool {
+    text.starts_with(MARKDOWN_START) && text.lines().all(|line| line.starts_with('|'))
+}

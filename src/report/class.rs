@@ -9,7 +9,7 @@ use super::console::{
     BOLD, Console, DIM, GREEN, Line, MAX_NAME_COLUMNS, PLAIN, RED, Verbosity, YELLOW, padded, width,
 };
 use super::failures;
-use crate::model::{Mark, Run, Standing, StudentResult, Time, Verdict};
+use crate::model::{Mark, Run, Standing, StudentResult, Verdict};
 use crate::support::visible::visible;
 use crate::support::words::{counted, grouped};
 
@@ -29,32 +29,27 @@ pub fn headline(run: &Run) -> String {
     }
 }
 
-pub fn particulars(run: &Run) -> String {
-    let count = |wanted: fn(&Mark) -> bool| {
-        run.students
-            .iter()
-            .flat_map(|it| &it.marks)
-            .filter(|it| wanted(it))
-            .count() as u64
-    };
-    let some =
-        |number: u64, what: &str| (number > 0).then(|| format!("{} {what}", grouped(number)));
-    let accepted = grouped(count(|mark| mark.verdict == Some(Verdict::Accepted)));
-    let parts = [
-        Some(format!(
-            "{accepted} of {} accepted",
-            counted(count(|mark| mark.submitted), "submission")
-        )),
-        some(
-            count(|mark| mark.submitted && mark.verdict.is_none()),
-            "not judged",
-        ),
-        some(count(|mark| !mark.submitted), "missing"),
-        some(count(|mark| mark.cached), "unchanged"),
-        run.interrupted.then(|| "interrupted".into()),
-        Some(Time(run.elapsed).to_string()),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+/// `30 of 34 submissions accepted`, and what became of the rest.
+pub fn counts(run: &Run) -> Vec<String> {
+    let accepted = count(run, |mark| mark.verdict == Some(Verdict::Accepted));
+    let submissions = counted(count(run, |mark| mark.submitted), "submission");
+    let mut parts = vec![format!("{} of {submissions} accepted", grouped(accepted))];
+    let not_judged = count(run, |mark| mark.submitted && mark.verdict.is_none());
+    for (number, state) in [
+        (not_judged, "not judged"),
+        (count(run, |mark| !mark.submitted), "missing"),
+        (count(run, |mark| mark.cached), "unchanged"),
+    ] {
+        if number > 0 {
+            parts.push(format!("{} {state}", grouped(number)));
+        }
+    }
+    parts
+}
+
+fn count(run: &Run, is_wanted: fn(&Mark) -> bool) -> u64 {
+    let marks = run.students.iter().flat_map(|student| &student.marks);
+    marks.filter(|mark| is_wanted(mark)).count() as u64
 }
 
 /// Empty for none.

@@ -1,7 +1,10 @@
 //! Lays out a failure as labelled lines, for the terminal, JUnit and GitHub alike.
 
 use super::console::{BOLD, CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW};
-use crate::model::{CaseResult, Detail, Excerpt, Size, SolutionResult, Span, TextDiff, Verdict};
+use crate::model::{
+    CaseResult, Cause, Detail, DiffLine, Excerpt, ImageDiff, Size, SolutionResult, TextDiff,
+    Verdict,
+};
 use crate::support::words::{case_option, counted};
 
 const LABEL_COLUMNS: usize = 8;
@@ -11,70 +14,68 @@ pub const BAR: &str = "│ ";
 /// One reason why a solution is red.
 pub struct Failure<'a> {
     pub verdict: Option<Verdict>,
-    /// `None` when it is the solution's as a whole.
+    /// `None` when the solution failed as a whole.
     pub case: Option<&'a CaseResult>,
-    pub message: String,
+    pub cause: Cause,
     pub detail: Option<&'a Detail>,
     pub rerun: String,
 }
 
-/// The case that decides the verdict comes first.
+/// The case that decides the verdict comes first. A red solution has at least one failure.
 pub fn failures(solution: &SolutionResult) -> Vec<Failure<'_>> {
-    let unexpected = solution
-        .cases
-        .iter()
-        .filter(|case| solution.is_unexpected(case));
-    let mut failures: Vec<_> = unexpected.map(|case| of_case(solution, case)).collect();
-    if let Some(deciding) = failures
-        .iter()
-        .position(|failure| failure.verdict == solution.verdict)
-    {
+    let mut failures = Vec::new();
+    for case in &solution.cases {
+        if solution.is_unexpected(case) {
+            failures.push(Failure::of_case(solution, case));
+        }
+    }
+    let mut verdicts = failures.iter().map(|failure| failure.verdict);
+    if let Some(deciding) = verdicts.position(|verdict| verdict == solution.verdict) {
         failures[..=deciding].rotate_right(1);
     }
     if solution.is_red() && failures.is_empty() {
-        let unmet = || format!("it is meant to get {}, and does not", expectation(solution));
-        failures.push(Failure {
-            verdict: solution.verdict,
-            case: None,
-            message: solution.message.clone().unwrap_or_else(unmet),
-            detail: solution.detail.as_deref(),
-            rerun: solution.rerun.clone(),
-        });
+        failures.push(Failure::of_whole(solution));
     }
     failures
-}
-
-pub fn of_case<'a>(solution: &SolutionResult, case: &'a CaseResult) -> Failure<'a> {
-    Failure {
-        verdict: case.verdict,
-        case: Some(case),
-        message: case.message.clone().unwrap_or_default(),
-        detail: case.detail.as_deref(),
-        rerun: format!("{} {}", solution.rerun, case_option(&case.name)),
-    }
-}
-
-/// `RE or MLE`.
-pub fn expectation(solution: &SolutionResult) -> String {
-    solution
-        .expected
-        .iter()
-        .map(|verdict| verdict.code())
-        .collect::<Vec<_>>()
-        .join(" or ")
 }
 
 pub fn code(verdict: Option<Verdict>) -> &'static str {
     verdict.map_or("--", Verdict::code)
 }
 
-impl Failure<'_> {
+impl<'a> Failure<'a> {
+    pub fn of_case(solution: &SolutionResult, case: &'a CaseResult) -> Self {
+        Self {
+            verdict: case.verdict,
+            case: Some(case),
+            cause: case.cause.clone().unwrap_or(Cause::text("")),
+            detail: case.detail.as_deref(),
+            rerun: format!("{} {}", solution.rerun, case_option(&case.name)),
+        }
+    }
+
+    fn of_whole(solution: &'a SolutionResult) -> Self {
+        let expected = solution.expected.clone();
+        let unmet = Cause::UnmetExpectation { expected };
+        Self {
+            verdict: solution.verdict,
+            case: None,
+            cause: solution.cause.clone().unwrap_or(unmet),
+            detail: solution.detail.as_deref(),
+            rerun: solution.rerun.clone(),
+        }
+    }
+
     /// `problems/vase/solution.rs on sample-1`.
     pub fn subject(&self, solution: &SolutionResult) -> String {
-        self.case.map_or_else(
-            || solution.path.clone(),
-            |case| format!("{} on {}", solution.path, case.name),
-        )
+        match self.case {
+            Some(case) => format!("{} on {}", solution.path, case.name),
+            None => solution.path.clone(),
+        }
+    }
+
+    pub fn message(&self) -> String {
+        self.cause.to_string()
     }
 
     /// Everything but the message.
@@ -86,84 +87,49 @@ impl Failure<'_> {
 }
 
 /// The label stands beside the first line, and the others start below that line.
-pub fn section(label: &str, body: impl IntoIterator<Item = Line>) -> impl Iterator<Item = Line> {
-    let labels = [label].into_iter().chain(std::iter::repeat(""));
-    labels
-        .zip(body)
-        .map(|(label, line)| Line::new(DIM, format!("{label:LABEL_COLUMNS$} ")).then(line))
+pub fn section(mut label: &str, body: impl IntoIterator<Item = Line>) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for line in body {
+        lines.push(Line::new(DIM, format!("{label:LABEL_COLUMNS$} ")).then(line));
+        label = "";
+    }
+    lines
 }
 
 pub fn detail_lines(detail: &Detail) -> Vec<Line> {
     let mut lines = Vec::new();
-    let mut section = |label: &str, body: Vec<Line>| lines.extend(section(label, body));
-    let source = detail
-        .location
-        .iter()
-        .filter_map(|place| Some((place.line, place.source.as_ref()?)));
-    section(
-        "source",
-        source
-            .map(|(line, code)| Line::new(DIM, format!("{line} {BAR}")).add(BOLD, code))
-            .collect(),
-    );
-    section(
-        "input",
-        detail
-            .input
-            .iter()
-            .flat_map(|input| excerpt_lines(input, BAR))
-            .collect(),
-    );
-    section("diff", detail.diff.iter().flat_map(diff_lines).collect());
+    if let Some(location) = &detail.location
+        && let Some(source) = &location.source
+    {
+        let line = Line::new(DIM, format!("{} {BAR}", location.line)).add(BOLD, source);
+        lines.extend(section("source", [line]));
+    }
+    if let Some(input) = &detail.input {
+        lines.extend(section("input", excerpt_lines(input, BAR)));
+    }
+    if let Some(diff) = &detail.diff {
+        lines.extend(section("diff", diff_lines(diff)));
+    }
     for (label, excerpt) in other_excerpts(detail) {
-        section(label, excerpt_lines(excerpt, BAR));
+        lines.extend(section(label, excerpt_lines(excerpt, BAR)));
     }
-    for (label, picture) in detail.image.iter().flat_map(|image| image.pictures()) {
-        section(
-            if label == "difference" { "diff" } else { label },
-            vec![picture.path.as_str().into()],
-        );
+    if let Some(image) = &detail.image {
+        lines.extend(image_lines(image));
     }
-    let rmse = detail
-        .image
-        .iter()
-        .flat_map(|image| &image.pixels)
-        .map(|pixels| format!("{:.2e}", pixels.rmse).into());
-    section("RMSE", rmse.collect());
-    section(
-        "saved",
-        detail
-            .output_path
-            .iter()
-            .chain(&detail.stderr_path)
-            .map(Line::from)
-            .collect(),
-    );
-    section(
-        "hint",
-        detail
-            .hints
-            .iter()
-            .map(|hint| Line::new(YELLOW, hint))
-            .collect(),
-    );
+    let saved = detail.output_path.iter().chain(&detail.stderr_path);
+    lines.extend(section("saved", saved.map(Line::from)));
+    let hints = detail.hints.iter().map(|hint| Line::new(YELLOW, hint));
+    lines.extend(section("hint", hints));
     lines
 }
 
-/// All but the input.
+/// Every excerpt but the input, with its label.
 pub fn other_excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, &Excerpt)> {
-    let Detail {
-        output,
-        transcript,
-        stderr,
-        compiler,
-        ..
-    } = detail;
     let all = [
-        ("output", output),
-        ("talk", transcript),
-        ("stderr", stderr),
-        ("compiler", compiler),
+        ("output", &detail.output),
+        ("talk", &detail.transcript),
+        ("stderr", &detail.stderr),
+        ("compiler", &detail.compiler),
     ];
     all.into_iter()
         .filter_map(|(label, excerpt)| Some((label, excerpt.as_ref()?)))
@@ -171,64 +137,84 @@ pub fn other_excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, &E
 
 /// `margin` starts each of the excerpt's own lines.
 pub fn excerpt_lines(excerpt: &Excerpt, margin: &str) -> Vec<Line> {
-    let hidden = |bytes: u64, side: &str| {
-        (bytes > 0).then(|| Line::new(DIM, format!("… {} {side}", Size(bytes))))
-    };
-    let body = excerpt
-        .lines
-        .iter()
-        .map(|line| Line::new(DIM, margin).add(PLAIN, line));
-    let empty = excerpt.lines.is_empty().then(|| Line::new(DIM, "(empty)"));
-    let (before, after) = (
-        hidden(excerpt.bytes_before, "before"),
-        hidden(excerpt.bytes_after, "more"),
-    );
-    before
-        .into_iter()
-        .chain(body)
-        .chain(empty)
-        .chain(after)
-        .collect()
+    let mut lines = Vec::new();
+    if excerpt.bytes_before > 0 {
+        lines.push(Line::new(
+            DIM,
+            format!("… {} before", Size(excerpt.bytes_before)),
+        ));
+    }
+    for line in &excerpt.lines {
+        lines.push(Line::new(DIM, margin).add(PLAIN, line));
+    }
+    if excerpt.lines.is_empty() {
+        lines.push(Line::new(DIM, "(empty)"));
+    }
+    if excerpt.bytes_after > 0 {
+        lines.push(Line::new(
+            DIM,
+            format!("… {} more", Size(excerpt.bytes_after)),
+        ));
+    }
+    lines
+}
+
+/// Says how many lines follow a diff, if any do.
+pub fn hidden_lines(diff: &TextDiff) -> Option<String> {
+    if diff.expected_hidden == 0 && diff.actual_hidden == 0 {
+        return None;
+    }
+    let expected = counted(diff.expected_hidden, "more line");
+    let actual = counted(diff.actual_hidden, "more line");
+    Some(format!(
+        "… not shown: {expected} expected, {actual} of output"
+    ))
+}
+
+fn image_lines(image: &ImageDiff) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (label, picture) in [
+        ("expected", &image.expected),
+        ("actual", &image.actual),
+        ("diff", &image.difference),
+    ] {
+        if let Some(picture) = picture {
+            lines.extend(section(label, [Line::from(&picture.path)]));
+        }
+    }
+    if let Some(pixels) = &image.pixels {
+        lines.extend(section("RMSE", [format!("{:.2e}", pixels.rmse).into()]));
+    }
+    lines
 }
 
 fn diff_lines(diff: &TextDiff) -> Vec<Line> {
-    let digits = diff
-        .lines
-        .iter()
-        .map(|line| line.number().to_string().len())
-        .max()
-        .unwrap_or(1);
+    let last_number = diff.lines.iter().map(DiffLine::number).max();
+    let digits = last_number.unwrap_or(0).to_string().len();
     let legend = Line::new(GREEN, "- expected")
         .add(PLAIN, "  ")
         .add(RED, "+ got");
-    let body = diff.lines.iter().map(|line| {
-        let color = match line.sign() {
-            '-' => GREEN,
-            '+' => RED,
-            _ => PLAIN,
-        };
-        let start = Line::new(DIM, format!("{:>digits$} ", line.number()))
-            .add(color, format!("{} ", line.sign()));
-        let style = |span: &Span| {
-            if span.changed {
-                color.bold().invert()
-            } else {
-                color
-            }
-        };
-        line.spans
-            .iter()
-            .fold(start, |shown, span| shown.add(style(span), &span.text))
-    });
-    [legend]
-        .into_iter()
-        .chain(body)
-        .chain(hidden_lines(diff).map(|text| Line::new(DIM, text)))
-        .collect()
+    let mut lines = vec![legend];
+    lines.extend(diff.lines.iter().map(|line| diff_line(line, digits)));
+    lines.extend(hidden_lines(diff).map(|text| Line::new(DIM, text)));
+    lines
 }
 
-pub fn hidden_lines(diff: &TextDiff) -> Option<String> {
-    let hidden = [diff.expected_hidden, diff.actual_hidden];
-    let [expected, actual] = hidden.map(|lines| counted(lines, "more line"));
-    (hidden != [0, 0]).then(|| format!("… not shown: {expected} expected, {actual} of output"))
+fn diff_line(line: &DiffLine, digits: usize) -> Line {
+    let color = match line.sign() {
+        '-' => GREEN,
+        '+' => RED,
+        _ => PLAIN,
+    };
+    let mut shown = Line::new(DIM, format!("{:>digits$} ", line.number()));
+    shown = shown.add(color, format!("{} ", line.sign()));
+    for span in &line.spans {
+        let style = if span.changed {
+            color.bold().invert()
+        } else {
+            color
+        };
+        shown = shown.add(style, &span.text);
+    }
+    shown
 }

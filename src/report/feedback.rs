@@ -1,13 +1,14 @@
 //! A page for one student. It is built only from what that student may see.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Destination, Format, html, pictures};
+use super::destination::{Destination, Format};
+use super::{html, pictures};
 use crate::engine::Graded;
-use crate::model::{CaseResult, Detail, ImageDiff, Run, SolutionResult, Verdict};
+use crate::model::{CaseResult, Cause, Detail, Run, SolutionResult, Verdict};
 use crate::support::files;
 use crate::support::visible::visible;
 use crate::workspace::class::file_name;
@@ -15,11 +16,26 @@ use crate::workspace::class::file_name;
 const HIDDEN: &str = "this case is hidden, so you are told only its verdict";
 const NOT_YOUR_FAULT: &str = "the judge could not do its job here; tell your teacher";
 
-pub fn destination(folder: &Path, student: &str) -> Destination {
-    Destination {
-        format: Format::Feedback,
-        path: folder.join(file_name(student) + ".html"),
+pub fn page(graded: &Graded<'_>, root: &Path) -> Result<String> {
+    let mut run = Run {
+        students: vec![graded.summary.clone()],
+        ..Run::default()
+    };
+    for (mark, result) in graded.summary.marks.iter().zip(&graded.results) {
+        if let Some(result) = result {
+            run.push(&mark.problem, solution_for_a_student(result));
+        }
     }
+    pictures::embed(&mut run, root);
+    let folders = TeachersFolders::new(&graded.student.folder, root);
+    for solution in run.solutions_mut() {
+        folders.remove_from_solution(solution);
+    }
+    html::feedback(&run)
+}
+
+pub fn destination(folder: &Path, student: &str) -> Destination {
+    page_at(folder.join(file_name(student) + ".html"))
 }
 
 /// The names of the pages in `folder` that an earlier run wrote for somebody else.
@@ -27,152 +43,130 @@ pub fn strays<'a>(folder: &Path, students: impl Iterator<Item = &'a str>) -> Vec
     let current: HashSet<_> = students
         .map(|name| destination(folder, name).path)
         .collect();
-    let others = files::entries(folder).filter(|path| path.is_file() && !current.contains(path));
-    let pages = others.filter(|path| {
-        Destination {
-            format: Format::Feedback,
-            path: path.clone(),
+    let mut names = Vec::new();
+    for path in files::entries(folder) {
+        if path.is_file() && !current.contains(&path) && page_at(path.clone()).may_replace() {
+            names.push(files::name_of(&path));
         }
-        .may_replace()
-    });
-    Vec::from_iter(BTreeSet::from_iter(pages.map(|path| files::name_of(&path))))
+    }
+    names.sort();
+    names
 }
 
-pub fn page(graded: &Graded<'_>, root: &Path) -> Result<String> {
-    let mut run = Run {
-        students: vec![graded.summary.clone()],
-        ..Run::default()
-    };
-    for (mark, result) in graded.summary.marks.iter().zip(&graded.results) {
-        result
-            .iter()
-            .for_each(|result| run.push(&mark.problem, for_its_author(result)));
+fn page_at(path: PathBuf) -> Destination {
+    Destination {
+        format: Format::Feedback,
+        path,
     }
-    pictures::embed(&mut run, root);
-    let own = &graded.student.folder;
-    let folders = [
-        own.clone(),
-        PathBuf::from(files::shown(own, root)),
-        root.to_owned(),
-    ];
-    let folders = Folders(folders.map(|folder| visible(format!("{}/", folder.display()))));
-    for solution in run
-        .problems
-        .iter_mut()
-        .flat_map(|problem| &mut problem.solutions)
-    {
-        folders.remove_from_solution(solution);
-    }
-    html::feedback(&run)
 }
 
 /// Each field is chosen, so that one that is added later stays out.
-fn for_its_author(result: &SolutionResult) -> SolutionResult {
-    let is_error = result.verdict == Some(Verdict::JudgeError);
-    SolutionResult {
+fn solution_for_a_student(result: &SolutionResult) -> SolutionResult {
+    let mut shown = SolutionResult {
         path: result.path.clone(),
         parts: result.parts.clone(),
         verdict: result.verdict,
         expected: result.expected.clone(),
-        message: if is_error {
-            Some(NOT_YOUR_FAULT.into())
-        } else {
-            result.message.clone()
-        },
-        detail: result
-            .detail
-            .as_deref()
-            .filter(|_| !is_error)
-            .map(detail_for_its_author),
         points: result.points,
         best_points: result.best_points,
         groups: result.groups.clone(),
-        cases: result.cases.iter().map(case_for_its_author).collect(),
+        cases: result.cases.iter().map(case_for_a_student).collect(),
         ..SolutionResult::default()
+    };
+    if result.verdict == Some(Verdict::JudgeError) {
+        shown.cause = Some(Cause::text(NOT_YOUR_FAULT));
+    } else {
+        shown.cause = result.cause.clone();
+        shown.detail = result.detail.as_deref().map(detail_for_a_student);
     }
+    shown
 }
 
-/// A program could spell out a hidden input in its time or its memory, so those go too.
-fn case_for_its_author(case: &CaseResult) -> CaseResult {
-    let bare = |message: &str| CaseResult {
-        name: case.name.clone(),
-        verdict: case.verdict,
-        hidden: true,
-        message: Some(message.into()),
-        ..CaseResult::default()
-    };
+fn case_for_a_student(case: &CaseResult) -> CaseResult {
     match case.verdict {
-        Some(Verdict::JudgeError) => bare(NOT_YOUR_FAULT),
-        Some(Verdict::Accepted) if case.hidden => CaseResult {
-            message: None,
-            ..bare(HIDDEN)
-        },
-        _ if case.hidden => bare(HIDDEN),
+        Some(Verdict::JudgeError) => only_the_verdict(case, Some(NOT_YOUR_FAULT)),
+        Some(Verdict::Accepted) if case.hidden => only_the_verdict(case, None),
+        _ if case.hidden => only_the_verdict(case, Some(HIDDEN)),
         _ => CaseResult {
             cached: false,
-            detail: case.detail.as_deref().map(detail_for_its_author),
+            detail: case.detail.as_deref().map(detail_for_a_student),
             ..case.clone()
         },
     }
 }
 
-fn detail_for_its_author(detail: &Detail) -> Box<Detail> {
+/// A program could spell out a hidden input in its time or its memory, so those go too.
+fn only_the_verdict(case: &CaseResult, message: Option<&str>) -> CaseResult {
+    CaseResult {
+        name: case.name.clone(),
+        verdict: case.verdict,
+        hidden: true,
+        cause: message.map(Cause::text),
+        ..CaseResult::default()
+    }
+}
+
+fn detail_for_a_student(detail: &Detail) -> Box<Detail> {
     Box::new(Detail {
         warning: None,
         ..detail.clone()
     })
 }
 
-/// The teacher's folders. Without them, files go by the names that the student gave them.
-struct Folders([String; 3]);
+/// Without the teacher's folders, files go by the names that the student gave them.
+struct TeachersFolders([String; 3]);
 
-impl Folders {
+impl TeachersFolders {
+    fn new(submission: &Path, root: &Path) -> Self {
+        let from_the_root = files::shown(submission, root);
+        let folders = [submission, Path::new(&from_the_root), root];
+        Self(folders.map(|folder| visible(format!("{}/", folder.display()))))
+    }
+
     /// Inputs and outputs stay as they are, whatever they hold.
     fn remove_from_solution(&self, solution: &mut SolutionResult) {
         self.remove_from([&mut solution.path]);
-        self.remove_from(solution.parts.iter_mut().chain(&mut solution.message));
-        if let Some(detail) = &mut solution.detail {
-            self.remove_from(&mut detail.hints);
-            self.remove_from_detail(detail);
-        }
+        self.remove_from(&mut solution.parts);
+        self.remove_from_words(&mut solution.cause, &mut solution.detail);
+        self.remove_from_files(&mut solution.detail);
         for case in &mut solution.cases {
             let quotes_the_output = matches!(
                 case.verdict,
                 Some(Verdict::WrongAnswer | Verdict::PresentationError | Verdict::InvalidOutput)
             );
             if !quotes_the_output {
-                self.remove_from(&mut case.message);
-                self.remove_from(case.detail.iter_mut().flat_map(|detail| &mut detail.hints));
+                self.remove_from_words(&mut case.cause, &mut case.detail);
             }
-            if let Some(detail) = &mut case.detail {
-                self.remove_from_detail(detail);
-            }
+            self.remove_from_files(&mut case.detail);
         }
     }
 
-    fn remove_from_detail(&self, detail: &mut Detail) {
-        let traces = detail.compiler.iter_mut().chain(&mut detail.stderr);
-        self.remove_from(traces.flat_map(|excerpt| &mut excerpt.lines));
-        self.remove_from(
-            detail
-                .location
-                .iter_mut()
-                .map(|location| &mut location.path),
-        );
-        self.remove_from(detail.output_path.iter_mut().chain(&mut detail.stderr_path));
-        if let Some(ImageDiff {
-            expected,
-            actual,
-            difference,
-            ..
-        }) = &mut detail.image
-        {
-            self.remove_from(
-                [expected, actual, difference]
-                    .into_iter()
-                    .flatten()
-                    .map(|picture| &mut picture.path),
-            );
+    fn remove_from_words(&self, cause: &mut Option<Cause>, detail: &mut Option<Box<Detail>>) {
+        if let Some(cause) = cause {
+            let mut words = cause.to_string();
+            self.remove_from([&mut words]);
+            *cause = Cause::text(words);
+        }
+        if let Some(detail) = detail {
+            self.remove_from(&mut detail.hints);
+        }
+    }
+
+    /// Traces and saved files name their paths.
+    fn remove_from_files(&self, detail: &mut Option<Box<Detail>>) {
+        let Some(detail) = detail.as_deref_mut() else {
+            return;
+        };
+        for trace in detail.compiler.iter_mut().chain(&mut detail.stderr) {
+            self.remove_from(&mut trace.lines);
+        }
+        if let Some(location) = &mut detail.location {
+            self.remove_from([&mut location.path]);
+        }
+        self.remove_from(&mut detail.output_path);
+        self.remove_from(&mut detail.stderr_path);
+        if let Some(image) = &mut detail.image {
+            self.remove_from(image.pictures_mut().map(|picture| &mut picture.path));
         }
     }
 
@@ -182,5 +176,42 @@ impl Folders {
                 *text = text.replace(folder, "");
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Verdict::*;
+
+    #[test]
+    fn a_student_is_told_the_cause_unless_the_case_is_hidden_or_the_judge_failed() {
+        for (verdict, hidden, words) in [
+            (WrongAnswer, false, Some("a secret")),
+            (WrongAnswer, true, Some(HIDDEN)),
+            (Accepted, true, None),
+            (JudgeError, false, Some(NOT_YOUR_FAULT)),
+            (JudgeError, true, Some(NOT_YOUR_FAULT)),
+        ] {
+            let case = CaseResult {
+                verdict: Some(verdict),
+                hidden,
+                cause: Some(Cause::text("a secret")),
+                ..CaseResult::default()
+            };
+            assert_eq!(case_for_a_student(&case).cause, words.map(Cause::text));
+        }
+    }
+
+    #[test]
+    fn a_cause_loses_the_teachers_folders() {
+        let error = "class/ann/a.c:3: see /course/class/ann/b.h and /course/c.h".to_owned();
+        let mut solution = SolutionResult {
+            cause: Some(Cause::DoesNotCompile { error }),
+            ..SolutionResult::default()
+        };
+        let folders = TeachersFolders::new(Path::new("/course/class/ann"), Path::new("/course"));
+        folders.remove_from_solution(&mut solution);
+        assert_eq!(solution.cause, Some(Cause::text("a.c:3: see b.h and c.h")));
     }
 }

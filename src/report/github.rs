@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::console::{Console, plain};
 use super::explain::{self, Failure, code};
-use super::{causes, golf, preview, summary};
+use super::{golf, grouping, preview, summary};
 use crate::model::{Run, SolutionResult, Standing, Time};
 use crate::support::files;
 use crate::support::visible::{brief, visible};
@@ -72,7 +72,11 @@ fn annotation(solution: &SolutionResult, failure: &Failure<'_>, prefix: &Path) -
     let column = location
         .and_then(|location| location.column)
         .map(|column| format!(",col={column}"));
-    let text = format!("{}\n{}", visible(&failure.message), plain(&failure.lines()));
+    let text = format!(
+        "{}\n{}",
+        visible(failure.message()),
+        plain(&failure.lines())
+    );
     let text: String = text.chars().take(ANNOTATION_CHARACTERS).collect();
     format!(
         "::error file={},line={}{},title={}::{}\n",
@@ -112,7 +116,7 @@ fn markdown(run: &Run, root: Option<&Path>, room: usize) -> String {
             counted(solutions.len() - rows, "solution")
         );
     }
-    let groups = causes::of_run(run);
+    let groups = grouping::of_run(run);
     let explained = add_while_it_fits(
         &mut text,
         room.saturating_sub(200),
@@ -185,7 +189,7 @@ fn explanation(group: &[&SolutionResult], root: Option<&Path>) -> String {
             .map(|image| preview::in_squares(image, root))
             .unwrap_or_default();
         let body = [
-            vec![visible(&failure.message), plain(&failure.lines())],
+            vec![visible(failure.message()), plain(&failure.lines())],
             squares,
         ]
         .concat()

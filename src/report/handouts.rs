@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::Destination;
+use super::destination::Destination;
 use crate::store::backup::Backup;
 use crate::store::{Entry, Store};
 use crate::support::digest::Digest;

@@ -1,17 +1,17 @@
 //! Puts shards' results back together as one run would have given them.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::read_json;
-use crate::model::{ProblemResult, Run, SCHEMA, Shard};
+use super::json;
+use crate::model::{ProblemResult, Run, Shard};
 use crate::support::words;
 
 pub fn merge(paths: &[PathBuf]) -> Result<Run> {
     let parts = paths.iter().map(|path| {
-        read(path)
+        json::read_run(path)
             .with_context(|| path.display().to_string())
             .map(|run| (path, run))
     });
@@ -22,16 +22,6 @@ pub fn merge(paths: &[PathBuf]) -> Result<Run> {
     };
     whole.conclude();
     Ok(whole)
-}
-
-pub(super) fn read(path: &Path) -> Result<Run> {
-    let run: Run = read_json(path, "it is not a report from `judge run --json`")?;
-    ensure!(
-        run.schema == SCHEMA,
-        "this judge reads schema {SCHEMA}, not {}",
-        run.schema
-    );
-    Ok(run)
 }
 
 fn interleave(mut parts: Vec<(&PathBuf, Run)>) -> Result<Run> {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::{class, explain};
-use crate::model::{CaseResult, Run, SolutionResult, Standing, Time, Verdict, points};
+use super::class;
+use crate::model::{Run, SolutionResult, Standing, Time, Verdict, points};
 use crate::support::files;
 use crate::support::words::{counted, grouped};
 
@@ -12,117 +12,63 @@ pub fn headline(run: &Run) -> String {
     if !run.students.is_empty() {
         return class::headline(run);
     }
-    let (passed, red) = (
-        run.count(Standing::Passed),
-        run.count(Standing::Failed) + run.count(Standing::Error),
-    );
-    match (passed, red) {
-        (0, 0) => "no solution was judged".into(),
-        (_, 0) => format!("{} passed", counted(passed, "solution")),
-        _ => format!(
-            "{} of {} failed",
-            grouped(red as u64),
-            counted(passed + red, "solution")
-        ),
+    let passed = run.count(Standing::Passed);
+    let red = run.count(Standing::Failed) + run.count(Standing::Error);
+    if red > 0 {
+        let judged = counted(passed + red, "solution");
+        format!("{} of {judged} failed", grouped(red as u64))
+    } else if passed > 0 {
+        format!("{} passed", counted(passed, "solution"))
+    } else {
+        "no solution was judged".into()
     }
 }
 
 /// What follows the headline.
 pub fn particulars(run: &Run) -> String {
-    if !run.students.is_empty() {
-        return class::particulars(run);
-    }
-    let cases = |wanted: fn(&CaseResult) -> bool| {
-        run.solutions()
-            .flat_map(|(_, solution)| &solution.cases)
-            .filter(|case| wanted(case))
-            .count() as u64
+    let mut parts = if run.students.is_empty() {
+        counts(run)
+    } else {
+        class::counts(run)
     };
-    let accepted = cases(|case| case.verdict == Some(Verdict::Accepted));
-    let (judged, cached) = (
-        cases(|case| case.verdict.is_some()),
-        cases(|case| case.cached),
-    );
-    let not_run = run.count(Standing::NotRun);
-    let parts = [
-        (judged > 0).then(|| {
-            format!(
-                "{} of {} passed",
-                grouped(accepted),
-                counted(judged, "case")
-            )
-        }),
-        (cached > 0).then(|| format!("{} cached", grouped(cached))),
-        (not_run > 0).then(|| format!("{} not judged", counted(not_run, "solution"))),
-        run.shard
-            .as_ref()
-            .map(|shard| format!("shard {}/{}", shard.index, shard.count)),
-        run.debug.then(|| "with --debug".into()),
-        run.interrupted.then(|| "interrupted".into()),
-        Some(Time(run.elapsed).to_string()),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    if run.interrupted {
+        parts.push("interrupted".into());
+    }
+    parts.push(Time(run.elapsed).to_string());
+    parts.join(" · ")
 }
 
 /// `9/10`, or nothing when no case ran.
 pub fn tally(solution: &SolutionResult) -> Option<String> {
-    let has_run = solution.cases.iter().any(|case| case.verdict.is_some());
-    has_run.then(|| format!("{}/{}", solution.accepted_cases(), solution.cases.len()))
+    if solution.cases.iter().all(|case| case.verdict.is_none()) {
+        return None;
+    }
+    Some(format!(
+        "{}/{}",
+        solution.accepted_cases(),
+        solution.cases.len()
+    ))
 }
 
 /// Points, size, expectations and the like, each in a few words.
 pub fn remarks(solution: &SolutionResult) -> Vec<String> {
+    let mut remarks = Vec::new();
+    remarks.extend(points(solution));
+    remarks.extend(on_expected_points(solution).map(String::from));
+    remarks.extend(solution.bytes.map(|bytes| counted(bytes, "byte")));
+    remarks.extend(solution.rank.map(|rank| format!("rank {rank}")));
+    remarks.extend(on_expected_verdicts(solution));
+    remarks.extend(parts(&solution.parts));
     let cached = solution.cases.iter().filter(|case| case.cached).count();
-    let is_meant_to_fail =
-        solution.expected != [Verdict::Accepted] && solution.verdict.is_some() && !solution.partial;
-    let remarks = [
-        points(solution),
-        match (solution.partial, solution.standing()) {
-            (true, Standing::Passed) => {
-                Some("partial, as expected".into()).filter(|_| solution.points.is_some())
-            }
-            (true, Standing::Failed) => Some("expected a part of the points".into()),
-            _ => solution
-                .unexpected_points
-                .then(|| "expected the best score".into()),
-        },
-        solution.bytes.map(|bytes| counted(bytes, "byte")),
-        solution.rank.map(|rank| format!("rank {rank}")),
-        is_meant_to_fail.then(|| match solution.standing() {
-            // It was judged on some of its cases, or may get several verdicts.
-            Standing::Passed if solution.verdict == Some(Verdict::Accepted) => {
-                let others = solution
-                    .expected
-                    .iter()
-                    .filter(|verdict| !verdict.is_accepted())
-                    .map(|verdict| verdict.code());
-                format!("did not get {}", others.collect::<Vec<_>>().join(" or "))
-            }
-            Standing::Passed => "as expected".into(),
-            _ => format!("expected {}", explain::expectation(solution)),
-        }),
-        parts(&solution.parts),
-        (cached > 0).then(|| format!("{cached} cached")),
-        solution
-            .message
-            .clone()
-            .filter(|_| solution.verdict.is_none()),
-    ];
-    remarks.into_iter().flatten().collect()
-}
-
-/// `45/100 points`, or `45 points` where no score is the best.
-fn points(solution: &SolutionResult) -> Option<String> {
-    let is_all_or_nothing =
-        solution.groups.iter().all(|group| group.earned.is_none()) && !solution.groups.is_empty();
-    let best = solution
-        .best_points
-        .or(is_all_or_nothing.then(|| solution.groups.iter().map(|group| group.points).sum()));
-    let points = points::rounded(solution.points?);
-    Some(match best.map(points::rounded) {
-        Some(best) if best >= points => format!("{points}/{best} points"),
-        _ => format!("{points} points"),
-    })
+    if cached > 0 {
+        remarks.push(format!("{cached} cached"));
+    }
+    if solution.verdict.is_none()
+        && let Some(cause) = &solution.cause
+    {
+        remarks.push(cause.to_string());
+    }
+    remarks
 }
 
 /// `with util.cc, io.cc`. All are named, since any of them might have been meant as a solution.
@@ -131,32 +77,136 @@ pub fn parts(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Option<String
         .into_iter()
         .map(|file| files::name_of(file.as_ref()))
         .collect();
-    (!names.is_empty()).then(|| format!("with {}", names.join(", ")))
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!("with {}", names.join(", ")))
 }
 
 /// What is worth knowing, though it fails nothing.
 pub fn asides(run: &Run) -> impl Iterator<Item = String> {
-    run.warnings
-        .iter()
-        .chain(&run.notes)
-        .cloned()
-        .chain(close_calls(run))
+    let said = run.warnings.iter().chain(&run.notes);
+    said.cloned().chain(close_calls(run))
 }
 
-/// Passes that came close to a limit: the first of each solution, and how many more it has.
+/// A line for each solution that came close to a limit on a case that it passed.
 pub fn close_calls(run: &Run) -> impl Iterator<Item = String> {
-    run.solutions().filter_map(|(_, solution)| {
-        let passed = solution
-            .cases
-            .iter()
-            .filter(|case| case.verdict == Some(Verdict::Accepted));
-        let mut close = passed.filter_map(|case| Some((&case.name, case.message.as_ref()?)));
-        let ((name, message), more) = (close.next()?, close.count());
-        let others = if more > 0 {
-            format!("; {} close too", counted(more, "more case"))
-        } else {
-            String::new()
-        };
-        Some(format!("{} on {name} {message}{others}", solution.path))
+    run.solutions()
+        .filter_map(|(_, solution)| close_call(solution))
+}
+
+fn close_call(solution: &SolutionResult) -> Option<String> {
+    let passed = solution.cases.iter().filter(|case| case.passed());
+    let mut close = passed.filter_map(|case| Some((&case.name, case.cause.as_ref()?)));
+    let (name, cause) = close.next()?;
+    let mut line = format!("{} on {name} {cause}", solution.path);
+    let more = close.count();
+    if more > 0 {
+        line += &format!("; {} close too", counted(more, "more case"));
+    }
+    Some(line)
+}
+
+fn counts(run: &Run) -> Vec<String> {
+    let mut accepted = 0;
+    let mut judged = 0;
+    let mut cached = 0;
+    for case in run.solutions().flat_map(|(_, solution)| &solution.cases) {
+        accepted += u64::from(case.passed());
+        judged += u64::from(case.verdict.is_some());
+        cached += u64::from(case.cached);
+    }
+    let mut parts = Vec::new();
+    if judged > 0 {
+        let judged = counted(judged, "case");
+        parts.push(format!("{} of {judged} passed", grouped(accepted)));
+    }
+    if cached > 0 {
+        parts.push(format!("{} cached", grouped(cached)));
+    }
+    let not_run = run.count(Standing::NotRun);
+    if not_run > 0 {
+        parts.push(format!("{} not judged", counted(not_run, "solution")));
+    }
+    if let Some(shard) = &run.shard {
+        parts.push(format!("shard {}/{}", shard.index, shard.count));
+    }
+    if run.debug {
+        parts.push("with --debug".into());
+    }
+    parts
+}
+
+/// `45/100 points`, or `45 points` where no score is the best.
+fn points(solution: &SolutionResult) -> Option<String> {
+    let points = points::rounded(solution.points?);
+    Some(match best_points(solution).map(points::rounded) {
+        Some(best) if best >= points => format!("{points}/{best} points"),
+        _ => format!("{points} points"),
     })
+}
+
+fn best_points(solution: &SolutionResult) -> Option<f64> {
+    let groups = &solution.groups;
+    let is_all_or_nothing = !groups.is_empty() && groups.iter().all(|group| group.earned.is_none());
+    if solution.best_points.is_none() && is_all_or_nothing {
+        return Some(groups.iter().map(|group| group.points).sum());
+    }
+    solution.best_points
+}
+
+fn on_expected_points(solution: &SolutionResult) -> Option<&'static str> {
+    match solution.standing() {
+        Standing::Passed if solution.partial && solution.points.is_some() => {
+            Some("partial, as expected")
+        }
+        Standing::Failed if solution.partial => Some("expected a part of the points"),
+        _ if solution.unexpected_points => Some("expected the best score"),
+        _ => None,
+    }
+}
+
+/// `None` unless the solution is meant to fail.
+fn on_expected_verdicts(solution: &SolutionResult) -> Option<String> {
+    let verdict = solution.verdict?;
+    if solution.expected == [Verdict::Accepted] || solution.partial {
+        return None;
+    }
+    if solution.standing() != Standing::Passed {
+        return Some(format!("expected {}", Verdict::any_of(&solution.expected)));
+    }
+    if !verdict.is_accepted() {
+        return Some("as expected".into());
+    }
+    // The solution was judged on some of its cases, or may get several verdicts.
+    let mut failures = solution.expected.clone();
+    failures.retain(|verdict| !verdict.is_accepted());
+    Some(format!("did not get {}", Verdict::any_of(&failures)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Verdict::*;
+
+    #[test]
+    fn a_remark_holds_the_verdict_against_what_was_expected() {
+        for (verdict, expected, remark) in [
+            (WrongAnswer, vec![Accepted], ""),
+            (WrongAnswer, vec![WrongAnswer], "as expected"),
+            (
+                Accepted,
+                vec![TimeLimit, MemoryLimit],
+                "expected TLE or MLE",
+            ),
+            (Accepted, vec![Accepted, TimeLimit], "did not get TLE"),
+        ] {
+            let solution = SolutionResult {
+                verdict: Some(verdict),
+                expected,
+                ..SolutionResult::default()
+            };
+            assert_eq!(remarks(&solution).join(", "), remark);
+        }
+    }
 }

@@ -219,9 +219,9 @@ pub fn conclude(console: Console, run: &Run, root: Option<&Path>) {
 fn trial_lines(solution: &SolutionResult, detail: &Detail) -> Vec<Line> {
     let heading = Line::new(YELLOW.bold(), format!("{:<5}", code(None))).add(BOLD, &solution.path);
     let body = solution
-        .message
+        .cause
         .iter()
-        .map(Line::from)
+        .map(|cause| Line::from(cause.to_string()))
         .chain(explain::detail_lines(detail));
     [Line::default(), heading]
         .into_iter()

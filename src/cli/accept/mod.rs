@@ -263,7 +263,12 @@ fn show(console: Console, session: &Session<'_>, change: &mut Change<'_>) {
     let mut body = Vec::new();
     if !is_shown_whole {
         let root = Some(session.workspace.root.as_path());
-        body.extend(failures::opening(console, finding.reason(), detail, root));
+        body.extend(failures::opening(
+            console,
+            finding.cause.as_ref(),
+            detail,
+            root,
+        ));
     }
     body.extend(detail.into_iter().flat_map(explain::detail_lines));
     console.print([Line::new(YELLOW.bold(), state).add(BOLD, name)]);

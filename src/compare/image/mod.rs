@@ -14,7 +14,7 @@ use self::rows::{PngHeader, Rows};
 use self::tally::PixelTally;
 pub use self::views::{crop, dimensions, thumbnail};
 use super::{Content, Finding};
-use crate::model::{Checker, ImageDiff, PixelDiff, Verdict};
+use crate::model::{Cause, Checker, ImageDiff, PixelDiff, Verdict};
 use crate::support::words::grouped;
 
 /// Images whose root-mean-square error is at most this are close: PE, and not WA.
@@ -26,7 +26,7 @@ pub fn verify(png: &Content) -> Result<()> {
 }
 
 /// The finding for an output that cannot be compared, once the reference is known to be sound.
-pub fn invalid(expected: &Content, message: String) -> Result<Finding> {
+fn invalid(expected: &Content, message: String) -> Result<Finding> {
     verify(expected)?;
     Ok(Finding::new(Verdict::InvalidOutput, message)
         .with(|detail| detail.image = Some(ImageDiff::default())))
@@ -75,7 +75,7 @@ fn finding(pixels: PixelDiff, checker: &Checker) -> Finding {
     if verdict == Verdict::Accepted {
         return Finding::ACCEPTED;
     }
-    let mut finding = Finding::new(verdict, describe(&pixels));
+    let mut finding = Finding::failed(verdict, describe(&pixels));
     finding.detail().image = Some(ImageDiff {
         pixels: Some(pixels),
         ..ImageDiff::default()
@@ -99,7 +99,7 @@ fn verdict(rmse: f64, checker: &Checker) -> Verdict {
     }
 }
 
-fn describe(pixels: &PixelDiff) -> String {
+fn describe(pixels: &PixelDiff) -> Cause {
     let count = grouped(pixels.count);
     let all = grouped(u64::from(pixels.width) * u64::from(pixels.height));
     let differ = if pixels.count == 1 {
@@ -116,8 +116,10 @@ fn describe(pixels: &PixelDiff) -> String {
     let first = &pixels.first;
     let wanted = named(&first.expected);
     let got = named(&first.actual);
-    let first = format!("({}, {}): expected {wanted}, got {got}", first.x, first.y);
-    format!("{count} of {all} pixels {differ}, within {within}; first at {first}")
+    Cause::WrongPixels {
+        extent: format!("{count} of {all} pixels {differ}, within {within}"),
+        first: format!("({}, {}): expected {wanted}, got {got}", first.x, first.y),
+    }
 }
 
 /// `white #ffffff`, for the colours that CSS has a name for.

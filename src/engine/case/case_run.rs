@@ -15,15 +15,23 @@ pub struct CaseRun<'a> {
     pub root: &'a Path,
     pub problem: &'a Problem,
     pub case: &'a Case,
-    /// These hold, and not the case's own.
+    /// These rules hold, and not the case's own.
     pub rules: &'a Rules,
     pub program: &'a Runnable,
     /// The problem's external checker.
     pub checker: Option<&'a Runnable>,
     pub interactor: Option<&'a Runnable>,
+    /// The files that the programs read are noted.
     pub is_observed: bool,
-    /// For a benchmark.
+    /// The run is for a benchmark.
     pub is_timed: bool,
+}
+
+pub struct CaseOutcome {
+    pub finding: Finding,
+    /// How the solution ran. Its reads include the checker's.
+    pub outcome: Outcome,
+    pub output: Option<Output>,
 }
 
 /// What a program made. A file in it lasts until the worker's next run.
@@ -33,24 +41,84 @@ pub struct Output {
     pub is_image: bool,
 }
 
-pub struct CaseOutcome {
-    pub finding: Finding,
-    /// The solution's. Its reads include the checker's.
-    pub outcome: Outcome,
-    pub output: Option<Output>,
+impl<'a> CaseRun<'a> {
+    /// The solution's job, with no input yet.
+    pub(super) fn solution_job(&self) -> Job<'a> {
+        Job {
+            is_observed: self.is_observed,
+            is_timed: self.is_timed,
+            ..job_for(self.program, self.problem, self.rules, &[])
+        }
+    }
+
+    /// A job for the checker or the interactor.
+    pub(super) fn checker_job(
+        &self,
+        command: Command,
+        budget: Budget,
+        grants: Option<&'a Grants>,
+    ) -> Job<'a> {
+        Job {
+            data_files: self.problem.data_files.as_deref(),
+            is_observed: self.is_observed,
+            grants,
+            ..Job::new(command, budget)
+        }
+    }
+
+    /// One of the case's files, as a message names it.
+    pub(super) fn name_of(&self, file: Option<&Path>) -> String {
+        match file {
+            Some(file) => files::shown(file, self.root),
+            None => self.case.name.clone(),
+        }
+    }
+
+    pub(super) fn input_name(&self) -> String {
+        self.name_of(self.case.input.as_deref())
+    }
+
+    pub(super) fn expected_name(&self) -> String {
+        match &self.case.expected {
+            Some(expected) => expected.place(self.root),
+            None => String::new(),
+        }
+    }
+}
+
+impl CaseOutcome {
+    pub fn into_result(self, run: &CaseRun<'_>) -> CaseResult {
+        CaseResult {
+            verdict: Some(self.finding.verdict),
+            cpu: self.outcome.cpu,
+            wall: self.outcome.wall,
+            memory: Size(self.outcome.memory_bytes),
+            score: self.finding.score,
+            cause: self.finding.cause,
+            detail: self.finding.detail,
+            ..CaseResult::blank(run.case, run.rules)
+        }
+    }
+}
+
+impl Output {
+    pub(super) fn text(content: Content) -> Self {
+        Self {
+            content,
+            is_image: false,
+        }
+    }
 }
 
 /// A run of a program under these rules, with no input yet.
-pub fn job_for<'a>(
+pub(super) fn job_for<'a>(
     program: &'a Runnable,
     problem: &'a Problem,
     rules: &'a Rules,
-    args: Vec<OsString>,
+    more_args: &[OsString],
 ) -> Job<'a> {
-    let command = program.command(
-        &rules.limits,
-        rules.interface.args.iter().map(OsString::from).chain(args),
-    );
+    let own_args = rules.interface.args.iter().map(OsString::from);
+    let command = program.command(&rules.limits, own_args.chain(more_args.iter().cloned()));
     Job {
         data_files: problem.data_files.as_deref(),
         data_folders: &program.data_folders,
@@ -60,67 +128,11 @@ pub fn job_for<'a>(
     }
 }
 
-pub fn with_input<'a>(job: Job<'a>, input: File, rules: &'a Rules) -> Job<'a> {
+/// Gives the input as a named file if the rules ask for that, and else on standard input.
+pub(super) fn with_input<'a>(mut job: Job<'a>, input: File, rules: &'a Rules) -> Job<'a> {
     match &rules.interface.input_file {
-        Some(name) => Job {
-            input_file: Some((name.as_str(), input)),
-            ..job
-        },
-        None => Job {
-            stdin: Some(input.into()),
-            ..job
-        },
+        Some(name) => job.input_file = Some((name.as_str(), input)),
+        None => job.stdin = Some(input.into()),
     }
-}
-
-impl<'a> CaseRun<'a> {
-    pub fn solution_job(&self) -> Job<'a> {
-        Job {
-            is_observed: self.is_observed,
-            is_timed: self.is_timed,
-            ..job_for(self.program, self.problem, self.rules, Vec::new())
-        }
-    }
-
-    /// For the checker or the interactor.
-    pub fn job(
-        &self,
-        command: Command,
-        budget: impl Into<Budget>,
-        grants: Option<&'a Grants>,
-    ) -> Job<'a> {
-        let (data_files, is_observed) = (self.problem.data_files.as_deref(), self.is_observed);
-        Job {
-            data_files,
-            is_observed,
-            grants,
-            ..Job::new(command, budget)
-        }
-    }
-
-    /// One of the case's files, as a message names it.
-    pub fn name_of(&self, file: Option<&Path>) -> String {
-        file.map_or_else(
-            || self.case.name.clone(),
-            |file| files::shown(file, self.root),
-        )
-    }
-}
-
-impl CaseOutcome {
-    pub fn into_result(self, run: &CaseRun<'_>) -> CaseResult {
-        let Self {
-            finding, outcome, ..
-        } = self;
-        CaseResult {
-            verdict: Some(finding.verdict),
-            cpu: outcome.cpu,
-            wall: outcome.wall,
-            memory: Size(outcome.memory_bytes),
-            score: finding.score,
-            message: finding.message,
-            detail: finding.detail,
-            ..CaseResult::blank(run.case, run.rules)
-        }
-    }
+    job
 }

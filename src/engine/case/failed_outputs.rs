@@ -1,12 +1,15 @@
 //! Keeps what a failure left, under `.judge/failed/`.
 
 use std::collections::HashSet;
+use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use anyhow::Result;
+
+use super::case_run::Output;
 use crate::compare::{self, Content, Finding};
-use crate::engine::case::case_run::Output;
-use crate::model::{Case, Excerpt, Picture, Problem};
+use crate::model::{Case, Detail, Excerpt, Picture, Problem};
 use crate::store::{Entry, Store};
 use crate::support::{clean, files, visible};
 
@@ -14,11 +17,19 @@ use crate::support::{clean, files, visible};
 pub const KEPT_PER_VERDICT: usize = 5;
 const INPUT_BYTES: u64 = 2048;
 const INPUT_LINES: usize = 8;
-const SUFFIXES: [&str; 4] = [".out", ".err", ".png", ".diff.png"];
+const LONE_CR: &str = "the input has a CR with no LF after it; save it with LF or CRLF line ends";
 
 pub struct FailedOutputs {
     root: PathBuf,
     folder: PathBuf,
+}
+
+/// Where the files of one failure go.
+struct Paths {
+    text: PathBuf,
+    stderr: PathBuf,
+    image: PathBuf,
+    difference: PathBuf,
 }
 
 impl FailedOutputs {
@@ -29,19 +40,13 @@ impl FailedOutputs {
         }
     }
 
-    fn paths(&self, solution: &Path, case: &str) -> [PathBuf; 4] {
-        SUFFIXES.map(|suffix| {
-            self.folder_for(solution)
-                .join(inside(Path::new(&format!("{case}{suffix}"))))
-        })
-    }
-
-    /// Holds what was saved for a solution, or for all those in a folder.
+    /// The folder that holds what was saved for a solution, or for all those in a folder.
     pub fn folder_for(&self, path: &Path) -> PathBuf {
         self.folder.join(inside(files::relative(path, &self.root)))
     }
 
-    /// Adds the input and the saved files to the finding. A file that cannot be saved becomes a hint: the verdict stands.
+    /// Adds the input and the saved files to the finding. A file that cannot be saved becomes a
+    /// hint: the verdict stands.
     pub fn save(
         &self,
         solution: &Path,
@@ -52,62 +57,25 @@ impl FailedOutputs {
     ) {
         // An earlier run's file must not pass for this one's.
         self.discard(solution, &case.name);
-        let [text_path, stderr_path, image_path, difference_path] =
-            self.paths(solution, &case.name);
-        let picture = |path: &Path| {
-            Some(Picture {
-                path: files::shown(path, &self.root),
-                ..Picture::default()
-            })
-        };
         let detail = finding.detail();
         detail.input = case.input.as_deref().and_then(input_excerpt);
-        if !case.rules.raw
-            && detail
-                .input
-                .iter()
-                .flat_map(|input| &input.lines)
-                .any(|line| line.contains("\\r"))
-        {
-            detail.hints.push(
-                "the input has a CR with no LF after it; save it with LF or CRLF line ends".into(),
-            );
+        if !case.rules.raw && detail.input.as_ref().is_some_and(shows_a_cr) {
+            detail.hints.push(LONE_CR.into());
         }
         if let Some(image) = &mut detail.image {
-            image.expected = case.expected_file().and_then(|path| picture(path));
+            image.expected = case.expected_file().map(|path| self.picture(path));
         }
-        let save = || {
-            if !stderr.is_empty() {
-                Content::Bytes(stderr).save(&stderr_path)?;
-                detail.stderr_path = Some(files::shown(&stderr_path, &self.root));
-            }
-            let Some(Output { content, is_image }) = output else {
-                return Ok(());
-            };
-            if !is_image {
-                content.save(&text_path)?;
-                detail.output_path = Some(files::shown(&text_path, &self.root));
-                return anyhow::Ok(());
-            }
-            content.save(&image_path)?;
-            let image = detail.image.get_or_insert_default();
-            image.actual = picture(&image_path);
-            if let (Some(pixels), Some(expected)) = (&image.pixels, case.expected_file()) {
-                compare::image::write_difference(
-                    &Content::File(expected.clone()),
-                    content,
-                    pixels,
-                    &difference_path,
-                )?;
-                image.difference = picture(&difference_path);
-            }
-            Ok(())
-        };
-        if let Err(error) = save() {
+        let paths = self.paths(solution, &case.name);
+        if let Err(error) = self.write(&paths, case, output, stderr, detail) {
             let folder = files::shown(&self.folder, &self.root);
-            detail.hints.push(format!(
-                "the output could not be saved in {folder}: {error}"
-            ));
+            let hint = format!("the output could not be saved in {folder}: {error}");
+            detail.hints.push(hint);
+        }
+    }
+
+    pub fn discard(&self, solution: &Path, case: &str) {
+        for path in self.paths(solution, case).all() {
+            let _ = fs::remove_file(path);
         }
     }
 
@@ -116,40 +84,92 @@ impl FailedOutputs {
         if !self.folder.exists() {
             return;
         }
-        let mut kept = HashSet::new();
-        for (problem, solution) in problems
-            .iter()
-            .flat_map(|problem| problem.solutions.iter().map(move |it| (problem, it)))
-        {
-            let solution = files::relative(&solution.path, &self.root);
-            if self.folder.join(solution).exists() {
-                kept.extend(
-                    problem
-                        .all_cases()
-                        .flat_map(|case| self.paths(solution, &case.name)),
-                );
-            }
-        }
-        for entry in walkdir::WalkDir::new(&self.folder)
-            .contents_first(true)
-            .into_iter()
-            .flatten()
-        {
-            if !kept.contains(entry.path()) {
+        let kept = self.paths_in_use(problems);
+        let entries = walkdir::WalkDir::new(&self.folder).contents_first(true);
+        for entry in entries.into_iter().flatten() {
+            if !kept.contains(entry.path()) && fs::remove_file(entry.path()).is_err() {
                 // A folder goes only if it is empty by now.
-                let _ = std::fs::remove_file(entry.path())
-                    .or_else(|_| std::fs::remove_dir(entry.path()));
+                let _ = fs::remove_dir(entry.path());
             }
         }
     }
 
-    pub fn discard(&self, solution: &Path, case: &str) {
-        for path in self.paths(solution, case) {
-            let _ = std::fs::remove_file(path);
+    fn paths_in_use(&self, problems: &[Problem]) -> HashSet<PathBuf> {
+        let mut paths = HashSet::new();
+        for problem in problems {
+            for solution in &problem.solutions {
+                let solution = files::relative(&solution.path, &self.root);
+                if !self.folder.join(solution).exists() {
+                    continue;
+                }
+                for case in problem.all_cases() {
+                    paths.extend(self.paths(solution, &case.name).all());
+                }
+            }
+        }
+        paths
+    }
+
+    fn write(
+        &self,
+        paths: &Paths,
+        case: &Case,
+        output: Option<&Output>,
+        stderr: Vec<u8>,
+        detail: &mut Detail,
+    ) -> Result<()> {
+        if !stderr.is_empty() {
+            Content::Bytes(stderr).save(&paths.stderr)?;
+            detail.stderr_path = Some(files::shown(&paths.stderr, &self.root));
+        }
+        let Some(Output { content, is_image }) = output else {
+            return Ok(());
+        };
+        if !is_image {
+            content.save(&paths.text)?;
+            detail.output_path = Some(files::shown(&paths.text, &self.root));
+            return Ok(());
+        }
+        content.save(&paths.image)?;
+        let image = detail.image.get_or_insert_default();
+        image.actual = Some(self.picture(&paths.image));
+        if let Some(pixels) = &image.pixels
+            && let Some(expected) = case.expected_file()
+        {
+            let expected = Content::File(expected.clone());
+            compare::image::write_difference(&expected, content, pixels, &paths.difference)?;
+            image.difference = Some(self.picture(&paths.difference));
+        }
+        Ok(())
+    }
+
+    fn paths(&self, solution: &Path, case: &str) -> Paths {
+        let folder = self.folder_for(solution);
+        let [text, stderr, image, difference] = [".out", ".err", ".png", ".diff.png"]
+            .map(|suffix| folder.join(inside(Path::new(&format!("{case}{suffix}")))));
+        Paths {
+            text,
+            stderr,
+            image,
+            difference,
+        }
+    }
+
+    fn picture(&self, path: &Path) -> Picture {
+        Picture {
+            path: files::shown(path, &self.root),
+            ..Picture::default()
         }
     }
 }
 
+impl Paths {
+    fn all(self) -> [PathBuf; 4] {
+        [self.text, self.stderr, self.image, self.difference]
+    }
+}
+
+/// The path without any part that could lead out of a folder.
 fn inside(path: &Path) -> PathBuf {
     path.components()
         .filter(|part| matches!(part, Component::Normal(_)))
@@ -157,18 +177,19 @@ fn inside(path: &Path) -> PathBuf {
 }
 
 fn input_excerpt(path: &Path) -> Option<Excerpt> {
-    let file = std::fs::File::open(path).ok()?;
-    let size = file.metadata().ok()?.len();
+    let file = fs::File::open(path).ok()?;
+    let file_size = file.metadata().ok()?.len();
     let mut start = Vec::new();
-    clean::decoded(file)
-        .ok()?
-        .take(INPUT_BYTES)
-        .read_to_end(&mut start)
-        .ok()?;
-    let total = if (start.len() as u64) < INPUT_BYTES {
-        start.len() as u64
+    let decoded = clean::decoded(file).ok()?;
+    let length = decoded.take(INPUT_BYTES).read_to_end(&mut start).ok()? as u64;
+    let total = if length < INPUT_BYTES {
+        length
     } else {
-        size
+        file_size
     };
     Some(visible::head(&start, total, INPUT_LINES))
+}
+
+fn shows_a_cr(excerpt: &Excerpt) -> bool {
+    excerpt.lines.iter().any(|line| line.contains("\\r"))
 }

@@ -32,7 +32,8 @@ fn write_copy(file: Option<&Path>, copy: &mut File, rules: &Rules) -> io::Result
     let mut original = File::open(file.unwrap_or(Path::new(EMPTY)))?;
     let mut start = [0; 512];
     let length = original.read_at(&mut start, 0)?;
-    // Most cases are this short and clean, and for them the decoder's set-up would be most of the work.
+    // Most cases are this short and clean. For them, the decoder's set-up would be most of the
+    // work.
     if length < start.len()
         && is_clean_text(&start[..length])
         && original.read_at(&mut [0], length as u64)? == 0
@@ -65,7 +66,8 @@ fn is_clean_text(whole: &[u8]) -> bool {
 /// Leaves the file's position at its start.
 fn is_clean(file: &File) -> io::Result<bool> {
     let mut buffer = vec![0; 128 << 10];
-    let (mut offset, mut last) = (0, b'\n');
+    let mut offset = 0;
+    let mut last = b'\n';
     loop {
         let length = file.read_at(&mut buffer, offset)?;
         let chunk = &buffer[..length];
@@ -78,6 +80,7 @@ fn is_clean(file: &File) -> io::Result<bool> {
         let Some(&end) = chunk.last() else {
             return Ok(last == b'\n');
         };
-        (offset, last) = (offset + length as u64, end);
+        offset += length as u64;
+        last = end;
     }
 }

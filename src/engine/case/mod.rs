@@ -1,15 +1,17 @@
 //! The path of one case: run the program, check what it made, and explain a failure.
 
-pub mod advice;
+mod batch;
 pub mod case_run;
 pub mod checker;
-pub mod crash;
+mod crash;
 pub mod debug;
+mod ending;
 pub mod failed_outputs;
-pub mod input;
-pub mod interact;
+mod helper_run;
+mod hints;
+mod input;
+mod interact;
 pub mod product;
-pub mod score_file;
 pub mod trial;
 pub mod unlocated_crash;
 pub mod verdict;

@@ -2,16 +2,19 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
+use super::case_run::Output;
 use crate::compare::{self, Content, Finding};
-use crate::engine::case::case_run::Output;
-use crate::model::{FileName, IMAGE_FILE, Interface, Verdict};
+use crate::model::{Cause, FileFault, FileName, IMAGE_FILE, Interface, Verdict};
 use crate::process::{Outcome, Supervisor};
 use crate::support::clean::PNG_SIGNATURE;
 use crate::support::files;
+
+/// How much is shown of an output that a diff would not explain.
+pub(super) const OUTPUT_LINES: usize = 8;
 
 /// What came of running a program for its output.
 pub enum Produced {
@@ -20,112 +23,121 @@ pub enum Produced {
 }
 
 /// The last run of a supervisor, which ended well.
-pub struct Finished<'a> {
+pub(super) struct Finished<'a> {
     pub supervisor: &'a mut Supervisor,
     pub outcome: &'a mut Outcome,
     pub interface: &'a Interface,
 }
 
 impl Finished<'_> {
-    fn image_name(&self) -> &str {
-        self.interface
-            .output_file
-            .as_ref()
-            .map_or(IMAGE_FILE, FileName::as_str)
+    /// The image if the program wrote one, else the part of its text that counts.
+    pub fn answer(&mut self) -> Result<Produced> {
+        if self.has_drawn()? {
+            return self.readable_image();
+        }
+        match self.text()? {
+            Produced::Output(whole) => extracted(&whole, self.interface),
+            failure => Ok(failure),
+        }
     }
 
-    /// The image, or why there is none.
-    pub fn image(&self, folder: &Path) -> Result<Output, String> {
-        self.file(folder, self.image_name()).map(|path| Output {
+    /// All of the text, before any `extract`.
+    pub fn text(&mut self) -> Result<Produced> {
+        let printed = self.outcome.stdout.take();
+        let content = if let Some(name) = &self.interface.output_file {
+            let path = self.supervisor.work_folder()?.join(name.as_str());
+            if let Some(fault) = self.fault_of(&path) {
+                return Ok(bad_file(Verdict::WrongAnswer, name.as_str(), fault));
+            }
+            Content::File(path)
+        } else if let Some(bytes) = printed {
+            Content::Bytes(bytes)
+        } else {
+            Content::File(self.supervisor.spill_file()?)
+        };
+        Ok(Produced::Output(Output::text(content)))
+    }
+
+    pub fn image(&mut self) -> Result<Produced> {
+        let name = image_name(self.interface);
+        let path = self.supervisor.work_folder()?.join(name);
+        if let Some(fault) = self.fault_of(&path) {
+            return Ok(bad_file(Verdict::InvalidOutput, name, fault));
+        }
+        Ok(Produced::Output(Output {
             content: Content::File(path),
             is_image: true,
-        })
-    }
-
-    /// All of it, before any `extract`.
-    pub fn text(&mut self) -> Result<Produced> {
-        let content = match (&self.interface.output_file, self.outcome.stdout.take()) {
-            (Some(name), _) => match self
-                .supervisor
-                .work_folder()
-                .map(|folder| self.file(&folder, name.as_str()))?
-            {
-                Ok(path) => Content::File(path),
-                Err(why) => return Ok(Produced::Failure(Finding::new(Verdict::WrongAnswer, why))),
-            },
-            (None, Some(bytes)) => Content::Bytes(bytes),
-            (None, None) => Content::File(self.supervisor.spill_file()?),
-        };
-        Ok(Produced::Output(Output {
-            content,
-            is_image: false,
         }))
     }
 
-    /// Its image if it wrote one, else the part of its text that counts.
-    pub fn answer(&mut self) -> Result<Produced> {
-        let (folder, name) = (self.supervisor.work_folder()?, self.image_name());
-        let is_png = |path: PathBuf| {
-            files::read_start(&path, 8).is_ok_and(|(start, _)| start == PNG_SIGNATURE)
-        };
-        let has_drawn = match self.interface.output_file {
-            Some(_) => self.file(&folder, name).is_ok_and(is_png),
-            None => folder.join(name).symlink_metadata().is_ok(),
-        };
-        if !has_drawn {
-            return match self.text()? {
-                Produced::Output(whole) => extracted(&whole, self.interface),
-                failure => Ok(failure),
-            };
+    fn readable_image(&mut self) -> Result<Produced> {
+        let produced = self.image()?;
+        if let Produced::Output(image) = &produced
+            && let Err(error) = compare::image::verify(&image.content)
+        {
+            let fault = FileFault::Unreadable(error.to_string());
+            return Ok(bad_file(
+                Verdict::InvalidOutput,
+                image_name(self.interface),
+                fault,
+            ));
         }
-        let image =
-            self.image(&folder)
-                .and_then(|image| match compare::image::verify(&image.content) {
-                    Ok(()) => Ok(image),
-                    Err(why) => Err(format!("{name} cannot be read: {why}")),
-                });
-        Ok(image.map_or_else(
-            |why| Produced::Failure(Finding::new(Verdict::InvalidOutput, why)),
-            Produced::Output,
-        ))
+        Ok(produced)
     }
 
-    fn file(&self, folder: &Path, name: &str) -> Result<PathBuf, String> {
-        let path = folder.join(name);
-        Err(match fs::symlink_metadata(&path) {
-            Ok(file) if file.is_file() && file.nlink() == 1 => match fs::File::open(&path) {
-                Ok(_) => return Ok(path),
-                Err(error) => format!("{name} cannot be read: {error}"),
-            },
-            Ok(file) if file.is_file() || file.is_symlink() => {
-                format!("{name} is a link, not a file of its own")
-            }
-            Ok(_) => format!("{name} is not a regular file"),
-            Err(_) if self.outcome.stdout_bytes == 0 => {
-                format!("it wrote no {name} in its working folder")
-            }
-            Err(_) => format!("it printed something, but wrote no {name} in its working folder"),
+    fn has_drawn(&mut self) -> Result<bool> {
+        let path = self
+            .supervisor
+            .work_folder()?
+            .join(image_name(self.interface));
+        Ok(match self.interface.output_file {
+            Some(_) => self.fault_of(&path).is_none() && is_png(&path),
+            None => path.symlink_metadata().is_ok(),
         })
+    }
+
+    fn fault_of(&self, path: &Path) -> Option<FileFault> {
+        match fs::symlink_metadata(path) {
+            Ok(file) if file.is_file() && file.nlink() == 1 => {
+                let error = fs::File::open(path).err()?;
+                Some(FileFault::Unreadable(error.to_string()))
+            }
+            Ok(file) if file.is_file() || file.is_symlink() => Some(FileFault::Link),
+            Ok(_) => Some(FileFault::NotRegular),
+            Err(_) if self.outcome.stdout_bytes == 0 => Some(FileFault::Missing),
+            Err(_) => Some(FileFault::PrintedInstead),
+        }
     }
 }
 
 /// The part of an output that is compared.
-pub fn extracted(whole: &Output, interface: &Interface) -> Result<Produced> {
-    let Some(extract) = interface.extract.as_ref().filter(|_| !whole.is_image) else {
-        return Ok(Produced::Output(whole.clone()));
+pub(super) fn extracted(whole: &Output, interface: &Interface) -> Result<Produced> {
+    let extract = match &interface.extract {
+        Some(extract) if !whole.is_image => extract,
+        _ => return Ok(Produced::Output(whole.clone())),
     };
     if let Some(content) = compare::extract::answer(extract, &whole.content)? {
-        return Ok(Produced::Output(Output {
-            content,
-            is_image: false,
-        }));
+        return Ok(Produced::Output(Output::text(content)));
     }
-    let message = format!(
-        "nothing in the output matches `extract`, which is '{}'",
-        extract.as_str()
-    );
-    let start = whole.content.first_lines(8)?;
-    Ok(Produced::Failure(
-        Finding::new(Verdict::WrongAnswer, message).with(|detail| detail.output = Some(start)),
+    let pattern = extract.as_str().to_owned();
+    let mut finding = Finding::failed(Verdict::WrongAnswer, Cause::NothingExtracted { pattern });
+    finding.detail().output = Some(whole.content.first_lines(OUTPUT_LINES)?);
+    Ok(Produced::Failure(finding))
+}
+
+fn image_name(interface: &Interface) -> &str {
+    let named = interface.output_file.as_ref();
+    named.map_or(IMAGE_FILE, FileName::as_str)
+}
+
+fn is_png(path: &Path) -> bool {
+    files::read_start(path, 8).is_ok_and(|(start, _)| start == PNG_SIGNATURE)
+}
+
+fn bad_file(verdict: Verdict, name: &str, fault: FileFault) -> Produced {
+    let name = name.to_owned();
+    Produced::Failure(Finding::failed(
+        verdict,
+        Cause::BadOutputFile { name, fault },
     ))
 }

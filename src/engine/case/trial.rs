@@ -2,76 +2,91 @@
 
 use anyhow::Result;
 
+use super::case_run::Output;
 use crate::compare::{Finding, image};
-use crate::engine::case::case_run::Output;
-use crate::model::{Detail, Problem, SolutionResult, Time, Verdict};
+use crate::model::{CaseResult, Cause, Excerpt, Problem, SolutionResult, Verdict};
 use crate::support::words::{counted, shell_word};
 
 const LINES_SHOWN: usize = 20;
 
-/// For a run that ended well. [`conclude`] takes its AC away again.
-pub fn finding(output: &Output) -> Result<Finding> {
-    let shown = match output.is_image {
-        true => image::dimensions(&output.content)
-            .map(|(x, y)| format!("an image of {x}×{y} pixels"))
-            .map(|line| crate::model::Excerpt {
-                lines: vec![line],
-                ..Default::default()
-            })?,
-        false => output.content.first_lines(LINES_SHOWN)?,
+/// The finding for a run that ended well. [`conclude`] takes its AC away again.
+pub(super) fn finding(output: &Output) -> Result<Finding> {
+    let shown = if output.is_image {
+        let (width, height) = image::dimensions(&output.content)?;
+        Excerpt {
+            lines: vec![format!("an image of {width}×{height} pixels")],
+            ..Excerpt::default()
+        }
+    } else {
+        output.content.first_lines(LINES_SHOWN)?
     };
     Ok(Finding::ACCEPTED.with(|detail| detail.output = Some(shown)))
 }
 
 pub fn conclude(result: &mut SolutionResult, problem: &Problem) {
-    let Some(case) = result.cases.first_mut() else {
+    let Some(case) = result.cases.first() else {
         return;
     };
-    if case.verdict == Some(Verdict::Accepted) {
-        let mut detail = case.detail.take().unwrap_or_default();
-        let printed = match detail
-            .output
-            .iter()
-            .flat_map(|output| &output.lines)
-            .collect::<Vec<_>>()[..]
-        {
-            [] => "nothing".to_owned(),
-            [only] => only.clone(),
-            ref lines => counted(lines.len(), "line"),
-        };
-        let story = format!(
-            "printed {printed} in {}, with {} of memory",
-            Time(case.cpu),
-            case.memory
-        );
-        detail.hints.push(format!(
-            "once you know that it is right, `judge accept {}` stores it",
-            shell_word(&problem.id)
-        ));
-        (case.verdict, case.message) = (None, Some(story.clone()));
-        (result.verdict, result.message, result.detail) =
-            (None, Some(format!("no answer yet; {story}")), Some(detail));
+    if case.passed() {
+        withdraw_the_pass(result, problem);
     }
-    if problem.policy.may_lack_cases() {
-        return;
+    if !problem.policy.may_lack_cases() {
+        blame_the_lack_of_cases(result, problem);
     }
-    // A workspace's problem with no cases is JE, whatever its solution does on an input that it may not expect.
+}
+
+fn withdraw_the_pass(result: &mut SolutionResult, problem: &Problem) {
+    let case = &mut result.cases[0];
+    let mut detail = case.detail.take().unwrap_or_default();
+    let trial = Cause::Trial {
+        printed: in_brief(detail.output.as_ref()),
+        cpu: case.cpu,
+        memory_bytes: case.memory.0,
+    };
+    detail.hints.push(format!(
+        "once you know that it is right, `judge accept {}` stores it",
+        shell_word(&problem.id)
+    ));
+    case.verdict = None;
+    case.cause = Some(trial.clone());
+    result.verdict = None;
+    result.cause = Some(Cause::NoAnswerYet {
+        trial: Box::new(trial),
+    });
+    result.detail = Some(detail);
+}
+
+fn in_brief(output: Option<&Excerpt>) -> String {
+    match output.map(|output| output.lines.as_slice()) {
+        None | Some([]) => "nothing".to_owned(),
+        Some([only]) => only.clone(),
+        Some(lines) => counted(lines.len(), "line"),
+    }
+}
+
+/// A workspace's problem with no cases is JE, whatever its solution does on an input that it may
+/// not expect.
+fn blame_the_lack_of_cases(result: &mut SolutionResult, problem: &Problem) {
     let case = result.cases.remove(0);
-    let verdict = case
-        .verdict
-        .map(|verdict| format!("gets {verdict}: "))
-        .unwrap_or_default();
-    let story = match result.verdict {
-        Some(Verdict::CompileError) => Some("it does not compile".to_owned()),
-        _ => case
-            .message
-            .filter(|_| !case.wall.is_zero())
-            .map(|story| format!("on empty input it {verdict}{story}")),
-    };
-    let mut detail: Option<Box<Detail>> = result.detail.take().or(case.detail);
-    story
-        .into_iter()
-        .for_each(|story| detail.get_or_insert_default().hints.insert(0, story));
-    (result.verdict, result.message, result.detail) =
-        (Some(Verdict::JudgeError), problem.gap.clone(), detail);
+    let hint = what_happened(result.verdict, &case);
+    result.verdict = Some(Verdict::JudgeError);
+    result.cause = problem.gap.as_ref().map(Cause::judge_failed);
+    result.detail = result.detail.take().or(case.detail);
+    if let Some(hint) = hint {
+        result.detail.get_or_insert_default().hints.insert(0, hint);
+    }
+}
+
+fn what_happened(verdict: Option<Verdict>, case: &CaseResult) -> Option<String> {
+    if verdict == Some(Verdict::CompileError) {
+        return Some("it does not compile".to_owned());
+    }
+    if case.wall.is_zero() {
+        return None;
+    }
+    let cause = case.cause.as_ref()?;
+    Some(match case.verdict {
+        Some(verdict) => format!("on empty input it gets {verdict}: {cause}"),
+        None => format!("on empty input it {cause}"),
+    })
 }

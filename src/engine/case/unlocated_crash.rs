@@ -1,85 +1,76 @@
 //! Runs a case again, to find the line of a crash or an MLE that named none.
 
+use super::case_run::{CaseOutcome, CaseRun};
+use super::crash::Crash;
+use super::worker::Worker;
+use super::{debug, ending};
 use crate::build::{Failure, Runnable};
-use crate::engine::case::case_run::{CaseOutcome, CaseRun};
-use crate::engine::case::crash::{self, Crash};
-use crate::engine::case::debug;
-use crate::engine::case::worker::Worker;
-use crate::model::{CaseResult, Size, Verdict};
+use crate::model::{CaseResult, Cause, Rules, Size, Verdict};
 use crate::process::End;
 
-/// Endless recursion fills the memory before it fills the stack, so it shows only with a smaller one. That is also
-/// quicker: a virtual machine takes several times the stack's size, and many seconds, to report its overflow.
+/// Endless recursion fills the memory before it fills the stack, so it shows only with a smaller
+/// stack. That is also quicker: a virtual machine takes several times the stack's size, and many
+/// seconds, to report its overflow.
 const STACK_DIVISOR: u64 = 4;
 const FOUND: &str =
     "a second run of this case, with checks, stopped at this fault; `--debug` checks every case";
 const NOT_FOUND: &str = "it was run again with checks, which did not find the line";
+const DOES_NOT_BUILD: &str = "checks might find the line, but it does not build with them";
 const TOO_DEEP: &str =
     "this recursion takes over a quarter of the memory limit; does it ever stop?";
 const FINITE: &str = "deep recursion, which ends if it is given more memory";
 const LESS_DEEP: &str = "make this recursion less deep or its variables smaller, or use a loop";
 
 pub struct UnlocatedCrash {
-    crash: Option<Crash>,
+    /// What the first run reported, if anything.
+    reported: Option<Crash>,
     verdict: Verdict,
     end: End,
-    ending: String,
+    ending: Cause,
 }
 
 impl UnlocatedCrash {
     /// `None` for any other result, and for a program that chose its own exit code.
-    pub fn of(
-        CaseOutcome {
-            finding, outcome, ..
-        }: &CaseOutcome,
-        run: &CaseRun<'_>,
-    ) -> Option<Self> {
-        let verdict = finding.verdict;
-        let is_located = finding
-            .detail
-            .as_ref()
-            .is_some_and(|detail| detail.location.is_some());
+    pub fn of(judged: &CaseOutcome, run: &CaseRun<'_>) -> Option<Self> {
+        let verdict = judged.finding.verdict;
+        let outcome = &judged.outcome;
+        let detail = judged.finding.detail.as_ref();
+        let is_located = detail.is_some_and(|detail| detail.location.is_some());
         if is_located || !matches!(verdict, Verdict::RuntimeError | Verdict::MemoryLimit) {
             return None;
         }
-        let (crash, end) = (Crash::behind(verdict, outcome, run.program), outcome.end);
-        let is_a_crash =
-            verdict == Verdict::MemoryLimit || crash.is_some() || matches!(end, End::Signaled(_));
-        is_a_crash.then(|| Self {
-            crash,
+        let reported = Crash::behind(verdict, outcome, run.program);
+        let has_exited = matches!(outcome.end, End::Exited(_));
+        if verdict == Verdict::RuntimeError && has_exited && reported.is_none() {
+            return None;
+        }
+        Some(Self {
+            reported,
             verdict,
-            end,
-            ending: crash::how_it_ended(verdict, outcome, &run.rules.limits),
+            end: outcome.end,
+            ending: ending::of_crash(verdict, outcome, &run.rules.limits),
         })
     }
 
-    /// Adds what it finds to the case's result. `build` gives the program with checks, if its language has any.
-    pub fn solve(
+    /// Adds what it finds to the case's result. `build` gives the program with checks, if its
+    /// language has any.
+    pub fn locate(
         &self,
         worker: &mut Worker,
-        run: &CaseRun<'_>,
+        usual: &CaseRun<'_>,
         build: impl FnOnce(&mut Worker) -> Option<Result<Runnable, Failure>>,
         result: &mut CaseResult,
     ) {
-        let (mut rules, hints) = (
-            debug::with_room(run.rules),
-            &mut result.detail.get_or_insert_default().hints,
+        log::debug!(
+            "case {} runs again, to find the line of its crash",
+            usual.case.name
         );
-        if self.may_be_an_overflow() {
-            rules.limits.stack = rules
-                .limits
-                .stack
-                .min(Size(run.rules.limits.memory.0 / STACK_DIVISOR));
-        }
-        let usual = run;
-        let run = &CaseRun {
-            rules: &rules,
-            ..*usual
-        };
+        let detail = result.detail.get_or_insert_default();
+        let rules = &self.rules_for_second_run(usual.rules);
+        let run = CaseRun { rules, ..*usual };
         // A compiled program's frames grow with checks, so its usual build must overflow too.
-        let needs_proof =
-            self.crash.is_none() && self.may_be_an_overflow() && run.program.interpreter.is_none();
-        if needs_proof && worker.judge(run).finding.verdict != Verdict::RuntimeError {
+        let needs_proof = self.is_silent_mle() && run.program.interpreter.is_none();
+        if needs_proof && worker.judge(&run).finding.verdict != Verdict::RuntimeError {
             return;
         }
         let program = &match build(worker) {
@@ -87,63 +78,78 @@ impl UnlocatedCrash {
             Some(Ok(checked)) => {
                 checked.with_variable("UBSAN_OPTIONS", "print_stacktrace=1".into())
             }
-            Some(Err(why)) => {
-                return hints.push(format!(
-                    "checks might find the line, but it does not build with them: {}",
-                    why.message()
-                ));
+            Some(Err(failure)) => {
+                let hint = format!("{DOES_NOT_BUILD}: {}", failure.message());
+                detail.hints.push(hint);
+                return;
             }
-            None if self.may_be_an_overflow() => run.program.clone(),
+            None if self.may_be_a_stack_overflow() => run.program.clone(),
             None => return,
         };
-        let outcome = worker.judge(&CaseRun { program, ..*run }).outcome;
-        let mut found = Crash::of(&outcome, program)
-            .filter(|found| outcome.stopped.is_none() && self.may_be(found));
-        let is_recursion = self.crash.is_none() && self.may_be_an_overflow() && found.is_some();
-        let is_finite = is_recursion && ends_with_more_room(worker, usual);
-        if let Some(crash) = found.as_mut().filter(|_| is_finite) {
-            crash.cause = FINITE.into();
-        }
-        let hint = match (&found, self.verdict) {
-            _ if is_finite => Some(LESS_DEEP),
-            (Some(crash), Verdict::MemoryLimit) if crash.is_overflow => Some(TOO_DEEP),
-            (Some(_), _) => Some(FOUND),
-            (None, verdict) => (verdict == Verdict::RuntimeError).then_some(NOT_FOUND),
+        let Some(mut crash) = self.reproduce(worker, &CaseRun { program, ..run }) else {
+            if self.verdict == Verdict::RuntimeError {
+                detail.hints.push(NOT_FOUND.into());
+            }
+            return;
         };
-        hints.extend(hint.map(str::to_owned));
-        if let Some(crash) = found {
-            result.message = Some(crash.message(&self.ending));
-            result.detail.get_or_insert_default().location = crash.location;
+        let hint = if self.is_silent_mle() && ends_with_more_room(worker, usual) {
+            crash.error = FINITE.into();
+            LESS_DEEP
+        } else if self.verdict == Verdict::MemoryLimit && crash.is_stack_overflow {
+            TOO_DEEP
+        } else {
+            FOUND
+        };
+        detail.hints.push(hint.into());
+        result.cause = Some(crash.cause(self.ending.clone()));
+        detail.location = crash.location;
+    }
+
+    fn rules_for_second_run(&self, usual: &Rules) -> Rules {
+        let mut rules = debug::with_room(usual);
+        if self.may_be_a_stack_overflow() {
+            let small_stack = Size(usual.limits.memory.0 / STACK_DIVISOR);
+            rules.limits.stack = rules.limits.stack.min(small_stack);
         }
+        rules
     }
 
-    fn may_be_an_overflow(&self) -> bool {
-        self.crash
-            .as_ref()
-            .map_or(self.verdict == Verdict::MemoryLimit, |crash| {
-                crash.is_overflow
-            })
+    fn reproduce(&self, worker: &mut Worker, run: &CaseRun<'_>) -> Option<Crash> {
+        let outcome = worker.judge(run).outcome;
+        if outcome.stopped.is_some() {
+            return None;
+        }
+        Crash::of(&outcome, run.program).filter(|found| self.may_be(found))
     }
 
-    /// Checks may stop a program at a fault that has nothing to do with the one that it was seen to have.
+    /// Checks may stop a program at a fault that has nothing to do with the one that was seen.
     fn may_be(&self, found: &Crash) -> bool {
-        match (&self.crash, self.end) {
-            _ if self.may_be_an_overflow() => found.is_overflow,
-            (Some(own), End::Exited(_)) => own.cause == found.cause,
+        if self.may_be_a_stack_overflow() {
+            return found.is_stack_overflow;
+        }
+        match (&self.reported, self.end) {
+            (Some(reported), End::Exited(_)) => reported.error == found.error,
             _ => true,
         }
     }
+
+    fn is_silent_mle(&self) -> bool {
+        self.verdict == Verdict::MemoryLimit && self.reported.is_none()
+    }
+
+    fn may_be_a_stack_overflow(&self) -> bool {
+        let reported = self.reported.as_ref();
+        self.is_silent_mle() || reported.is_some_and(|crash| crash.is_stack_overflow)
+    }
 }
 
-/// Whether the program comes to its end when both its memory and its stack are well over their limits.
+/// Whether the program comes to its end when its memory and its stack are well over their limits.
 fn ends_with_more_room(worker: &mut Worker, run: &CaseRun<'_>) -> bool {
     let mut rules = debug::with_room(run.rules);
     rules.limits.stack = rules.limits.memory;
-    worker
-        .judge(&CaseRun {
-            rules: &rules,
-            ..*run
-        })
-        .outcome
-        .succeeded()
+    let roomy = CaseRun {
+        rules: &rules,
+        ..*run
+    };
+    worker.judge(&roomy).outcome.succeeded()
 }

@@ -200,7 +200,7 @@ impl<'a> Graded<'a> {
             ));
             if let Some(result) = result
                 && result.verdict.is_none()
-                && let Some(why) = &result.message
+                && let Some(why) = &result.cause
             {
                 remarks.push(format!("{id} was {why}"));
             }

@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use super::progress::{Cast, Progress};
-use super::{Event, Judging, Shared};
+use super::Shared;
+use super::event::Event;
+use super::progress::Progress;
+use crate::build::{Failure, Runnable};
 use crate::engine::case::case_run::{CaseOutcome, CaseRun};
 use crate::engine::case::failed_outputs::KEPT_PER_VERDICT;
 use crate::engine::case::unlocated_crash::UnlocatedCrash;
 use crate::engine::case::worker::Worker;
-use crate::model::{SolutionResult, Verdict};
+use crate::model::{CaseResult, SolutionResult, Verdict};
 
 const UNSOLVED: &str = "this is an unsolved template: nothing has been written in it yet";
 
@@ -18,151 +20,127 @@ impl Shared<'_, '_> {
         &self,
         progress: &Progress<'_, '_>,
         number: usize,
-        CaseOutcome {
-            finding,
-            outcome,
-            output,
-        }: &mut CaseOutcome,
+        judged: &mut CaseOutcome,
         worker: &Worker,
     ) {
-        let alike = progress
-            .so_far
-            .lock()
-            .unwrap()
-            .as_ref()
-            .map_or(0, |so_far| {
-                let kind = (Some(finding.verdict), progress.task.cases[number].is_hidden);
-                so_far.cases[..number]
-                    .iter()
-                    .flatten()
-                    .filter(|(case, _)| (case.verdict, case.hidden) == kind)
-                    .count()
-            });
-        match self
-            .judging
-            .failed_outputs
-            .filter(|_| alike < KEPT_PER_VERDICT)
-        {
-            None => finding.detail = None,
-            Some(_) if finding.verdict == Verdict::JudgeError => {}
-            Some(saved) => {
-                let (case, stderr) = (
-                    progress.task.cases[number],
-                    worker.supervisor.stderr(outcome),
-                );
-                saved.save(
-                    Path::new(&progress.path),
-                    case,
-                    output.as_ref(),
-                    stderr,
-                    finding,
-                );
-            }
+        let finding = &mut judged.finding;
+        let Some(saved) = self.judging.failed_outputs else {
+            finding.detail = None;
+            return;
+        };
+        if earlier_cases_alike(progress, number, finding.verdict) >= KEPT_PER_VERDICT {
+            finding.detail = None;
+        } else if finding.verdict != Verdict::JudgeError {
+            let solution = Path::new(&progress.path);
+            let case = progress.task.cases[number];
+            let stderr = worker.supervisor.stderr(&judged.outcome);
+            saved.save(solution, case, judged.output.as_ref(), stderr, finding);
         }
     }
 
-    /// Adds what takes more than one run to see. A solution that does as it is meant to pays nothing.
+    /// Adds what takes more than one run to see. A solution that is not red pays nothing.
     pub(super) fn explain(
         &self,
         progress: &Progress<'_, '_>,
         unlocated_crash: Option<(usize, UnlocatedCrash)>,
         result: &mut SolutionResult,
     ) {
-        let (
-            Judging {
-                workspace,
-                failed_outputs,
-                cancel,
-                ..
-            },
-            task,
-        ) = (self.judging, progress.task);
-        if !result.is_red() || failed_outputs.is_none() || cancel.is_cancelled() {
+        let judging = self.judging;
+        if !result.is_red() || judging.failed_outputs.is_none() || judging.cancel.is_cancelled() {
             return;
         }
         // A trial's result may have dropped its case.
-        if let Some((number, unlocated_crash)) = unlocated_crash
-            .filter(|(number, _)| *number < result.cases.len() && task.problem.diagnose)
+        if progress.task.problem.diagnose
+            && let Some((number, crash)) = unlocated_crash
+            && let Some(case) = result.cases.get_mut(number)
         {
-            self.diagnose(progress, number, &unlocated_crash, result);
+            self.locate_crash(progress, number, &crash, case);
         }
-        if task
-            .solution
-            .program
-            .as_ref()
-            .is_ok_and(|program| workspace.is_unsolved(program))
+        if let Ok(program) = &progress.task.solution.program
+            && judging.workspace.is_unsolved(program)
         {
-            let details = result
-                .cases
-                .iter_mut()
-                .filter(|case| !case.cached)
-                .map(|case| &mut case.detail)
-                .chain([&mut result.detail]);
-            details
-                .flatten()
-                .for_each(|detail| detail.hints.insert(0, UNSOLVED.into()));
+            say_that_it_is_unsolved(result);
         }
     }
 
-    fn diagnose(
+    fn locate_crash(
         &self,
         progress: &Progress<'_, '_>,
         number: usize,
-        unlocated_crash: &UnlocatedCrash,
-        result: &mut SolutionResult,
+        crash: &UnlocatedCrash,
+        result: &mut CaseResult,
     ) {
-        let (
-            Judging {
-                workspace,
-                builder,
-                observer,
-                cancel,
-                ..
-            },
-            task,
-        ) = (self.judging, progress.task);
-        let (Some(Ok(cast)), Ok(source)) = (
-            progress.programs(&self.builds, workspace),
-            &task.solution.program,
-        ) else {
+        let judging = self.judging;
+        let Some(Ok(programs)) = progress.programs(&self.builds, judging.workspace) else {
             return;
         };
-        let build = |worker: &mut Worker| {
-            let checked = source.with_checks()?;
-            observer(Event::Building(&format!(
-                "{} with checks, to find out why it failed",
-                progress.path
-            )));
-            let built = builder
-                .build(&[&checked], &mut worker.supervisor)
-                .remove(0)
-                .result;
-            observer(Event::Built);
-            Some(built)
-        };
-        let Cast {
-            solution: program,
-            helpers: [checker, interactor],
-            ..
-        } = cast;
-        let (root, problem, case) = (&workspace.root, task.problem, task.cases[number]);
-        let rules = &progress.prepared.rules_for(task.solution, case);
-        // Being observed spares it a copy of every file that it might want.
-        let is_observed = !program.data_folders.is_empty();
+        let [checker, interactor] = programs.helpers;
+        let task = progress.task;
+        let case = task.cases[number];
         let run = CaseRun {
-            root,
-            problem,
+            root: &judging.workspace.root,
+            problem: task.problem,
             case,
-            rules,
-            program,
+            rules: &progress.prepared.rules_for(task.solution, case),
+            program: programs.solution,
             checker,
             interactor,
-            is_observed,
+            // Being observed spares the program a copy of every file that it might want.
+            is_observed: !programs.solution.data_folders.is_empty(),
             is_timed: false,
         };
-        // Its own worker, since `--fail-fast` has stopped the others by now.
-        let mut worker = Worker::new(builder.disk.supervisor(cancel), root, false);
+        // `--fail-fast` has stopped the usual workers by now.
+        let supervisor = judging.builder.disk.supervisor(judging.cancel);
+        let mut worker = Worker::new(supervisor, run.root, false);
         let _beside_others = self.machine.read().unwrap();
-        unlocated_crash.solve(&mut worker, &run, build, &mut result.cases[number]);
+        crash.locate(
+            &mut worker,
+            &run,
+            |worker| self.build_with_checks(progress, worker),
+            result,
+        );
+    }
+
+    /// `None` when the solution's language has no checks.
+    fn build_with_checks(
+        &self,
+        progress: &Progress<'_, '_>,
+        worker: &mut Worker,
+    ) -> Option<Result<Runnable, Failure>> {
+        let judging = self.judging;
+        let checked = progress
+            .task
+            .solution
+            .program
+            .as_ref()
+            .ok()?
+            .with_checks()?;
+        let subject = format!("{} with checks, to find out why it failed", progress.path);
+        (judging.observer)(Event::Building(&subject));
+        let mut built = judging.builder.build(&[&checked], &mut worker.supervisor);
+        (judging.observer)(Event::Built);
+        Some(built.remove(0).result)
+    }
+}
+
+/// How many cases before this one have its verdict, and are as hidden or as visible.
+fn earlier_cases_alike(progress: &Progress<'_, '_>, number: usize, verdict: Verdict) -> usize {
+    let is_hidden = progress.task.cases[number].is_hidden;
+    let so_far = progress.so_far.lock().unwrap();
+    let Some(so_far) = so_far.as_ref() else {
+        return 0;
+    };
+    let earlier = so_far.cases[..number].iter().flatten();
+    earlier
+        .filter(|(case, _)| case.verdict == Some(verdict) && case.hidden == is_hidden)
+        .count()
+}
+
+fn say_that_it_is_unsolved(result: &mut SolutionResult) {
+    // A cached case has the hint already.
+    let fresh = result.cases.iter_mut().filter(|case| !case.cached);
+    let of_cases = fresh.flat_map(|case| &mut case.detail);
+    for detail in of_cases.chain(&mut result.detail) {
+        detail.hints.insert(0, UNSOLVED.into());
     }
 }

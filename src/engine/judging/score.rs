@@ -9,92 +9,219 @@ use crate::engine::case::trial;
 use crate::engine::judging::kattis_score;
 use crate::engine::prepare::Prepared;
 use crate::model::{
-    Case, CaseResult, DecidingCase, Detail, Group, GroupResult, Obstacle, Program, Solution,
+    CaseResult, Cause, DecidingCase, Detail, Group, GroupResult, Obstacle, Program, Solution,
     SolutionResult, Verdict,
 };
 use crate::support::words::shell_word;
 use crate::workspace::{Task, Workspace};
 
-const STOPPED: &str = "not run: the run was stopped first";
 /// What a problem with no groups is worth to a student.
 const FULL_MARKS: f64 = 100.0;
 
 /// How a solution's judging ended.
 #[derive(Debug, Clone)]
 pub enum Ending {
-    /// Its cases decide.
+    /// The solution's cases decide.
     Cases,
-    /// Before any case. With no verdict, it was skipped.
+    /// Judging ended before any case. With no verdict, the solution was skipped.
     Early {
         verdict: Option<Verdict>,
-        message: String,
+        cause: Box<Cause>,
         detail: Option<Box<Detail>>,
     },
 }
 
 impl Ending {
-    fn early(verdict: Option<Verdict>, message: &str, detail: Option<&Detail>) -> Self {
-        Self::Early {
-            verdict,
-            message: message.to_owned(),
-            detail: detail.cloned().map(Box::new),
-        }
-    }
-
-    fn skipped(why: &str) -> Self {
-        Self::early(None, &format!("skipped: {why}"), None)
-    }
-
     pub fn of_build(solution: &Solution, failure: &Failure) -> Self {
         match failure {
             Failure::Compile { message, detail } => {
-                Self::early(Some(Verdict::CompileError), message, Some(detail))
+                Self::compile_error(message, Some(detail.clone()))
             }
-            Failure::Dialect(why) if solution.student.is_some() => {
-                Self::early(Some(Verdict::CompileError), why, None)
-            }
+            Failure::Dialect(why) if solution.student.is_some() => Self::compile_error(why, None),
             Failure::MissingTool(why) | Failure::Dialect(why) if solution.may_lack_tools => {
                 Self::skipped(why)
             }
             Failure::MissingTool(why) | Failure::Dialect(why) | Failure::Judge(why) => {
-                Self::early(Some(Verdict::JudgeError), why, None)
+                Self::judge_error(Cause::judge_failed(why), None)
             }
         }
     }
 
     /// For a build that is never the solution's fault, such as a checker's.
     pub fn of_other_build(subject: &str, failure: &Failure) -> Self {
-        let detail = if let Failure::Compile { detail, .. } = failure {
-            Some(&**detail)
-        } else {
-            None
+        let cause = Cause::OtherBuildFailed {
+            subject: subject.to_owned(),
+            error: failure.message().to_owned(),
         };
-        Self::early(
-            Some(Verdict::JudgeError),
-            &format!("{subject} does not build: {}", failure.message()),
+        match failure {
+            Failure::Compile { detail, .. } => Self::judge_error(cause, Some(detail.clone())),
+            _ => Self::judge_error(cause, None),
+        }
+    }
+
+    fn compile_error(error: &str, detail: Option<Box<Detail>>) -> Self {
+        let error = error.to_owned();
+        Self::Early {
+            verdict: Some(Verdict::CompileError),
+            cause: Box::new(Cause::DoesNotCompile { error }),
             detail,
-        )
+        }
+    }
+
+    fn judge_error(cause: Cause, detail: Option<Box<Detail>>) -> Self {
+        Self::Early {
+            verdict: Some(Verdict::JudgeError),
+            cause: Box::new(cause),
+            detail,
+        }
+    }
+
+    fn skipped(reason: &str) -> Self {
+        let reason = reason.to_owned();
+        Self::Early {
+            verdict: None,
+            cause: Box::new(Cause::Skipped { reason }),
+            detail: None,
+        }
+    }
+
+    /// Why a case has no result.
+    fn cause_of_not_running(&self) -> Cause {
+        match *self {
+            Self::Cases => Cause::RunStopped,
+            Self::Early { verdict, .. } => Cause::NotRun {
+                solution_verdict: verdict,
+            },
+        }
     }
 }
 
+/// The program to judge, or why there is none.
 pub fn program_of<'a>(task: &Task<'a>) -> Result<&'a Program, Ending> {
     if let Some(why) = task.reason_to_skip() {
         return Err(Ending::skipped(why));
     }
-    match (
-        &task.solution.program,
-        task.problem.gap.as_ref().filter(|_| !task.is_trial()),
-    ) {
-        (Err(Obstacle::Broken(why) | Obstacle::Skipped(why)), _) | (_, Some(why)) => {
-            Err(Ending::early(Some(Verdict::JudgeError), why, None))
-        }
-        (Ok(program), None) => Ok(program),
-    }
+    let why = match (&task.solution.program, &task.problem.gap) {
+        (Err(Obstacle::Broken(why) | Obstacle::Skipped(why)), _) => why,
+        (Ok(_), Some(why)) if !task.is_trial() => why,
+        (Ok(program), _) => return Ok(program),
+    };
+    Err(Ending::judge_error(Cause::judge_failed(why), None))
 }
 
 /// Whether one case with this verdict fails the solution, whatever the others get.
 pub fn decides_failure(task: &Task<'_>, verdict: Verdict) -> bool {
     verdict == Verdict::JudgeError || (!verdict.is_accepted() && task.needs_every_case())
+}
+
+/// Leaves `path`, `parts` and `rerun` for the caller.
+pub fn conclude(
+    task: &Task<'_>,
+    prepared: &Prepared<'_>,
+    cases: Vec<Option<CaseResult>>,
+    ending: Ending,
+) -> SolutionResult {
+    let problem = task.problem;
+    let solution = task.solution;
+    let mut cases = with_those_not_run(task, prepared, cases, &ending);
+    keep_the_first_details(&mut cases);
+    let groups = group_results(&problem.groups, &cases);
+    let mut result = SolutionResult {
+        name: solution.name.clone(),
+        student: solution.student.clone(),
+        expected: task.expected(),
+        partial: solution.is_partial,
+        points: points_of(&groups),
+        groups,
+        cases,
+        ..SolutionResult::default()
+    };
+    if let Ok(program) = &solution.program {
+        result.compiler = Some(program.language.compiler_name().to_owned());
+        if problem.golf {
+            result.bytes = size_of_sources(program);
+        }
+    }
+    give_verdict(&mut result, task, ending);
+    if let Some(grading) = &problem.grading {
+        kattis_score::conclude(&mut result, grading, task.is_whole());
+    }
+    if task.is_trial() {
+        trial::conclude(&mut result, problem);
+    }
+    if solution.student.is_some() {
+        give_marks(&mut result);
+    }
+    result
+}
+
+/// Names the solution in a way that works from any folder of the root.
+pub fn rerun_command(workspace: &Workspace, task: &Task<'_>, start: &str) -> String {
+    let id = &task.problem.id;
+    let solution = task.solution;
+    if workspace.guest.is_some() || solution.student.is_some() {
+        let file = shell_word(&solution.path.to_string_lossy());
+        return format!("{start} {} --solution {file}", shell_word(id));
+    }
+    let is_alone = matches!(&task.problem.solutions[..], [only] if !only.on_request);
+    let target = if id.starts_with('-') {
+        format!("./{}", workspace.shown(&solution.path))
+    } else if is_alone {
+        id.clone()
+    } else {
+        format!("{id}/{}", solution.name)
+    };
+    format!("{start} {}", shell_word(&target))
+}
+
+fn with_those_not_run(
+    task: &Task<'_>,
+    prepared: &Prepared<'_>,
+    results: Vec<Option<CaseResult>>,
+    ending: &Ending,
+) -> Vec<CaseResult> {
+    let mut all = Vec::with_capacity(results.len());
+    for (result, case) in results.into_iter().zip(&task.cases) {
+        all.push(result.unwrap_or_else(|| CaseResult {
+            cause: Some(ending.cause_of_not_running()),
+            ..CaseResult::blank(case, &prepared.rules_for(task.solution, case))
+        }));
+    }
+    all
+}
+
+/// Workers finish in any order, so which failures keep their explanation is settled here.
+fn keep_the_first_details(cases: &mut [CaseResult]) {
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for case in cases.iter_mut().filter(|case| case.failed()) {
+        // Hidden cases are counted apart, or a student might see no explanation at all.
+        let count = counts.entry((case.verdict, case.hidden)).or_default();
+        *count += 1;
+        if *count > KEPT_PER_VERDICT {
+            case.detail = None;
+        }
+    }
+}
+
+fn give_verdict(result: &mut SolutionResult, task: &Task<'_>, ending: Ending) {
+    if let Ending::Early {
+        verdict,
+        cause,
+        detail,
+    } = ending
+    {
+        result.verdict = verdict;
+        result.cause = Some(*cause);
+        result.detail = detail;
+        return;
+    }
+    let is_complete = result.cases.iter().all(|case| case.verdict.is_some());
+    match deciding_verdict(&result.cases, &result.expected, task.problem.deciding_case) {
+        Some(verdict) if is_complete || decides_failure(task, verdict) => {
+            result.verdict = Some(verdict);
+        }
+        _ => result.cause = Some(Cause::RunStopped),
+    }
 }
 
 fn deciding_verdict(
@@ -103,16 +230,17 @@ fn deciding_verdict(
     rule: DecidingCase,
 ) -> Option<Verdict> {
     let worst = Verdict::worst(cases.iter().filter_map(|case| case.verdict))?;
+    if worst == Verdict::JudgeError {
+        return Some(worst);
+    }
     let failed = cases.iter().filter(|case| case.failed());
     let deciding = match rule {
-        _ if worst == Verdict::JudgeError => None,
         DecidingCase::Worst => None,
-        DecidingCase::WorstUnexpected => Verdict::worst(
-            failed
-                .filter_map(|case| case.verdict)
-                .filter(|verdict| !expected.contains(verdict)),
-        ),
-        // In the order of the files' bytes, with 10 before 2.
+        DecidingCase::WorstUnexpected => {
+            let verdicts = failed.filter_map(|case| case.verdict);
+            Verdict::worst(verdicts.filter(|verdict| !expected.contains(verdict)))
+        }
+        // The order is that of the files' names as bytes, with 10 before 2.
         DecidingCase::FirstFailed => failed
             .min_by_key(|case| PathBuf::from(format!("{}.in", case.name)))
             .and_then(|case| case.verdict),
@@ -120,116 +248,21 @@ fn deciding_verdict(
     deciding.or(Some(worst))
 }
 
-/// Leaves `path` and `rerun` for the caller.
-pub fn conclude(
-    task: &Task<'_>,
-    prepared: &Prepared<'_>,
-    cases: Vec<Option<CaseResult>>,
-    ending: Ending,
-) -> SolutionResult {
-    let (
-        Task {
-            problem, solution, ..
-        },
-        expected,
-    ) = (task, task.expected());
-    let why_not_run = match &ending {
-        Ending::Cases => STOPPED.to_owned(),
-        Ending::Early { verdict, .. } => {
-            format!(
-                "not run: the solution is {}",
-                verdict.map_or("skipped", Verdict::code)
-            )
-        }
-    };
-    let not_run = |case: &Case| CaseResult {
-        message: Some(why_not_run.clone()),
-        ..CaseResult::blank(case, &prepared.rules_for(solution, case))
-    };
-    let mut cases: Vec<_> = cases
-        .into_iter()
-        .zip(&task.cases)
-        .map(|(result, case)| result.unwrap_or_else(|| not_run(case)))
-        .collect();
-    // Workers finish in any order, so which failures keep their explanation is settled here.
-    let mut seen: HashMap<_, usize> = HashMap::new();
-    // Hidden cases are counted apart, or a student might see no explanation at all.
-    for case in cases.iter_mut().filter(|case| case.failed()) {
-        let count = seen.entry((case.verdict, case.hidden)).or_default();
-        *count += 1;
-        case.detail.take_if(|_| *count > KEPT_PER_VERDICT);
+fn size_of_sources(program: &Program) -> Option<u64> {
+    let mut bytes = 0;
+    for source in program.sources() {
+        bytes += source.metadata().ok()?.len();
     }
-
-    let (verdict, message, detail) = match ending {
-        Ending::Early {
-            verdict,
-            message,
-            detail,
-        } => (verdict, Some(message), detail),
-        Ending::Cases => {
-            let is_complete = cases.iter().all(|case| case.verdict.is_some());
-            let deciding = deciding_verdict(&cases, &expected, problem.deciding_case);
-            let verdict = deciding.filter(|&verdict| is_complete || decides_failure(task, verdict));
-            (verdict, verdict.is_none().then(|| STOPPED.to_owned()), None)
-        }
-    };
-    let groups = group_results(&problem.groups, &cases);
-    let points = groups.iter().try_fold(0.0, |sum, group| {
-        Some(if group.passed? {
-            sum + group.points
-        } else {
-            sum
-        })
-    });
-    let size = |program: &Program| {
-        program
-            .sources()
-            .map(|source| Some(source.metadata().ok()?.len()))
-            .sum()
-    };
-    let mut result = SolutionResult {
-        name: solution.name.clone(),
-        student: solution.student.clone(),
-        compiler: solution
-            .program
-            .as_ref()
-            .ok()
-            .map(|program| program.language.compiler_name().to_owned()),
-        verdict,
-        expected,
-        partial: solution.is_partial,
-        message,
-        points: points.filter(|_| !groups.is_empty()),
-        groups,
-        bytes: solution
-            .program
-            .as_ref()
-            .ok()
-            .filter(|_| problem.golf)
-            .and_then(size),
-        detail,
-        cases,
-        ..SolutionResult::default()
-    };
-    if let Some(grading) = &problem.grading {
-        kattis_score::conclude(&mut result, grading, task.is_whole());
-    }
-    if task.is_trial() {
-        trial::conclude(&mut result, problem);
-    }
-    if solution.student.is_some() {
-        give_points(&mut result);
-    }
-    result
+    Some(bytes)
 }
 
 /// A submission with a true verdict always has points.
-fn give_points(result: &mut SolutionResult) {
+fn give_marks(result: &mut SolutionResult) {
     let is_all_or_nothing =
         result.groups.is_empty() && result.points.is_none() && result.best_points.is_none();
-    result.best_points = result
-        .best_points
-        .or(is_all_or_nothing.then_some(FULL_MARKS));
+    if is_all_or_nothing {
+        result.best_points = Some(FULL_MARKS);
+    }
     result.points = match result.verdict {
         None | Some(Verdict::JudgeError) => None,
         Some(Verdict::Accepted) if is_all_or_nothing => Some(FULL_MARKS),
@@ -237,49 +270,93 @@ fn give_points(result: &mut SolutionResult) {
     };
 }
 
-/// A group is undecided if one of its cases did not run, or is JE.
 fn group_results(groups: &[Group], cases: &[CaseResult]) -> Vec<GroupResult> {
-    let decided = cases
+    if groups.is_empty() {
+        return Vec::new();
+    }
+    let verdicts: HashMap<_, _> = cases
         .iter()
-        .filter(|case| !groups.is_empty() && case.verdict != Some(Verdict::JudgeError));
-    let verdicts: HashMap<_, _> = decided
-        .filter_map(|case| Some((&case.name, case.verdict?)))
+        .filter_map(|case| Some((case.name.as_str(), case.true_verdict()?)))
         .collect();
-    let result = |group: &Group| {
-        let passed = group.cases.iter().try_fold(true, |all, name| {
-            Some(all & verdicts.get(name)?.is_accepted())
-        });
-        GroupResult {
-            name: group.name.clone(),
-            points: group.points,
-            passed: passed.filter(|_| !group.cases.is_empty()),
-            earned: None,
-        }
-    };
-    groups.iter().map(result).collect()
+    let results = groups.iter().map(|group| GroupResult {
+        name: group.name.clone(),
+        points: group.points,
+        passed: has_passed(group, &verdicts),
+        earned: None,
+    });
+    results.collect()
 }
 
-/// Names the solution in a way that works from any folder of the root.
-pub fn rerun_command(
-    workspace: &Workspace,
-    Task {
-        problem, solution, ..
-    }: &Task<'_>,
-    start: &str,
-) -> String {
-    if workspace.guest.is_some() || solution.student.is_some() {
-        let file = solution.path.to_string_lossy();
-        return format!(
-            "{start} {} --solution {}",
-            shell_word(&problem.id),
-            shell_word(&file)
-        );
+/// `None` if the group is empty, or one of its cases has no true verdict.
+fn has_passed(group: &Group, verdicts: &HashMap<&str, Verdict>) -> Option<bool> {
+    if group.cases.is_empty() {
+        return None;
     }
-    let is_alone = matches!(&problem.solutions[..], [only] if !only.on_request);
-    let target = match is_alone {
-        _ if problem.id.starts_with('-') => format!("./{}", workspace.shown(&solution.path)),
-        true => problem.id.clone(),
-        false => format!("{}/{}", problem.id, solution.name),
-    };
-    format!("{start} {}", shell_word(&target))
+    let mut has_passed = true;
+    for name in &group.cases {
+        has_passed &= verdicts.get(name.as_str())?.is_accepted();
+    }
+    Some(has_passed)
+}
+
+/// `None` if there are no groups, or one of them is undecided.
+fn points_of(groups: &[GroupResult]) -> Option<f64> {
+    if groups.is_empty() {
+        return None;
+    }
+    let mut points = 0.0;
+    for group in groups {
+        if group.passed? {
+            points += group.points;
+        }
+    }
+    Some(points)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::DecidingCase::{FirstFailed, Worst, WorstUnexpected};
+    use crate::model::Verdict::*;
+
+    fn case(name: &str, verdict: Verdict) -> CaseResult {
+        CaseResult {
+            name: name.into(),
+            verdict: Some(verdict),
+            ..CaseResult::default()
+        }
+    }
+
+    #[test]
+    fn the_rule_chooses_the_deciding_case() {
+        for (rule, second, tenth, verdict) in [
+            (Worst, Accepted, Accepted, Accepted),
+            (Worst, WrongAnswer, TimeLimit, TimeLimit),
+            (WorstUnexpected, WrongAnswer, TimeLimit, WrongAnswer),
+            (WorstUnexpected, Accepted, TimeLimit, TimeLimit),
+            (FirstFailed, RuntimeError, WrongAnswer, WrongAnswer),
+            (FirstFailed, JudgeError, WrongAnswer, JudgeError),
+        ] {
+            let cases = [case("2", second), case("10", tenth)];
+            let found = deciding_verdict(&cases, &[TimeLimit], rule);
+            assert_eq!(found, Some(verdict), "{rule:?}: {second}, {tenth}");
+        }
+    }
+
+    #[test]
+    fn a_student_has_points_unless_the_judge_failed() {
+        for (verdict, points) in [
+            (Some(Accepted), Some(100.0)),
+            (Some(CompileError), Some(0.0)),
+            (Some(JudgeError), None),
+            (None, None),
+        ] {
+            let mut result = SolutionResult {
+                verdict,
+                ..SolutionResult::default()
+            };
+            give_marks(&mut result);
+            assert_eq!(result.points, points, "{verdict:?}");
+        }
+    }
 }

@@ -74,6 +74,17 @@ pub fn feedback(run: &Run) -> Result<String> {
     page(run, run.students.first())
 }
 
+/// Whether a file that starts so is one of the judge's pages.
+pub fn starts_own_page(start: &str) -> bool {
+    start.starts_with("<!doctype html>")
+        && start.contains("\"default-src 'none'; ")
+        && start.contains("<title>judge: ")
+}
+
+pub fn starts_own_feedback(start: &str) -> bool {
+    starts_own_page(start) && start.contains("<title>judge: feedback for ")
+}
+
 fn page(run: &Run, reader: Option<&StudentResult>) -> Result<String> {
     let (mut rows, mut cards, mut cells_left) = (Vec::new(), Vec::new(), MAX_CELLS);
     for (row, solution) in run.red_first().into_iter().enumerate() {
@@ -237,7 +248,11 @@ impl Cell<'_> {
         };
         let cached = if case.cached { " (cached)" } else { "" };
         let verdict = format!("{}: {}{cached}", name(case.verdict), code(case.verdict));
-        let message = case.message.as_ref().map(visible).unwrap_or_default();
+        let message = case
+            .cause
+            .as_ref()
+            .map(|cause| visible(cause.to_string()))
+            .unwrap_or_default();
         [
             visible(&case.name),
             verdict,

@@ -1,19 +1,21 @@
-//! A student's marks. These types are in the JSON report, field for field.
+//! A student's marks.
 
 use serde::{Deserialize, Serialize};
 
-use super::{SolutionResult, Verdict, points};
+use super::points;
+use super::solution_result::SolutionResult;
+use crate::model::Verdict;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StudentResult {
-    /// No other student of the class has it.
+    /// No other student of the class has this name.
     pub name: String,
     /// One for each problem, in their order.
     pub marks: Vec<Mark>,
     /// `None` if some mark has no points.
     #[serde(serialize_with = "points::optional")]
     pub total: Option<f64>,
-    /// On the files that were not judged.
+    /// Remarks on the files that were not judged.
     pub remarks: Vec<String>,
 }
 
@@ -26,7 +28,7 @@ pub struct Mark {
     /// `None` for JE, which is no fault of the student's.
     #[serde(serialize_with = "points::optional")]
     pub points: Option<f64>,
-    /// It comes from an earlier run.
+    /// The mark comes from an earlier run.
     pub cached: bool,
 }
 
@@ -45,31 +47,27 @@ impl StudentResult {
 }
 
 impl Mark {
+    /// `result` is `None` when nothing was handed in.
     pub fn new(problem: &str, result: Option<&SolutionResult>, cached: bool) -> Self {
-        let verdict = result.and_then(|result| result.verdict);
-        let points = if verdict.is_some() {
-            result.and_then(|it| it.points).map(points::rounded)
-        } else {
-            Some(0.0)
+        let points = match result {
+            Some(result) if result.verdict.is_some() => result.points.map(points::rounded),
+            _ => Some(0.0),
         };
         Self {
             problem: problem.to_owned(),
             submitted: result.is_some(),
-            verdict,
+            verdict: result.and_then(|result| result.verdict),
             points,
             cached,
         }
     }
 
-    /// Its verdict's code, or why it has none.
+    /// The verdict's code, or why there is no verdict.
     pub fn outcome(&self) -> &'static str {
-        self.verdict.map_or(
-            if self.submitted {
-                "not judged"
-            } else {
-                "missing"
-            },
-            Verdict::code,
-        )
+        match self.verdict {
+            Some(verdict) => verdict.code(),
+            None if self.submitted => "not judged",
+            None => "missing",
+        }
     }
 }

@@ -1,0 +1,132 @@
+//! Judges a case that has no interactor: the solution runs, and then its output is checked.
+
+use anyhow::{Context, Result, bail};
+
+use super::case_run::{self, CaseOutcome, CaseRun, Output};
+use super::product::{self, Finished, Produced};
+use super::{checker, input, trial, verdict};
+use crate::compare::{self, Expected, Finding, Kind};
+use crate::model::{ImageDiff, Verdict};
+use crate::process::{Outcome, Reads, Supervisor};
+use crate::support::words;
+
+pub fn judge(
+    supervisor: &mut Supervisor,
+    checker_supervisor: &mut Supervisor,
+    run: &CaseRun<'_>,
+) -> Result<CaseOutcome> {
+    let rules = run.rules;
+    let expected = open_expected(run)?;
+    let input = input::as_stream(run.case.input.as_deref(), rules);
+    let input = input.with_context(|| run.input_name())?;
+    let mut outcome = supervisor.run(case_run::with_input(run.solution_job(), input, rules))?;
+
+    let produced = take_output(supervisor, run, &mut outcome, expected.as_ref())?;
+    let (finding, output) = match (produced, &expected) {
+        (Produced::Failure(finding), expected) => {
+            // A broken case outranks whatever the solution did on it.
+            if let Some(expected) = expected
+                && rules.checker.external().is_none()
+            {
+                expected
+                    .verify(rules)
+                    .with_context(|| run.expected_name())?;
+            }
+            (finding, None)
+        }
+        (Produced::Output(output), None) => (trial::finding(&output)?, None),
+        (Produced::Output(output), Some(expected)) => {
+            let finding = check(
+                checker_supervisor,
+                run,
+                expected,
+                &output,
+                &mut outcome.reads,
+            )?;
+            (finding, Some(output))
+        }
+    };
+    Ok(CaseOutcome {
+        finding: finding.under(rules),
+        outcome,
+        output,
+    })
+}
+
+/// `None` for a trial, which has no answer yet.
+fn open_expected(run: &CaseRun<'_>) -> Result<Option<Expected>> {
+    let Some(expected) = &run.case.expected else {
+        if run.case.is_trial() {
+            return Ok(None);
+        }
+        bail!(
+            "{} has no expected output; add the file, or let `judge accept {}` make it",
+            run.input_name(),
+            words::shell_word(&run.problem.id)
+        );
+    };
+    let mut expected = Expected::of(expected).with_context(|| run.expected_name())?;
+    // `--checker` would hold for the list's answers too.
+    expected.is_exact |= run.problem.number.is_some() || run.case.input.is_none();
+    Ok(Some(expected))
+}
+
+/// The output of the kind that is expected, or why there is none.
+fn take_output(
+    supervisor: &mut Supervisor,
+    run: &CaseRun<'_>,
+    outcome: &mut Outcome,
+    expected: Option<&Expected>,
+) -> Result<Produced> {
+    if let Some(failure) = verdict::run_failure(outcome, &run.rules.limits, &run.program.language) {
+        return Ok(Produced::Failure(failure));
+    }
+    let mut finished = Finished {
+        supervisor,
+        outcome,
+        interface: &run.rules.interface,
+    };
+    let Some(expected) = expected else {
+        return finished.answer();
+    };
+    if expected.kind != Kind::Image {
+        return finished.text();
+    }
+    let mut produced = finished.image()?;
+    if let Produced::Failure(finding) = &mut produced {
+        compare::image::verify(&expected.content)
+            .with_context(|| format!("{}: it is not a usable PNG", run.expected_name()))?;
+        finding.detail().image = Some(ImageDiff::default());
+    }
+    Ok(produced)
+}
+
+/// Adds what a checker reads to `reads`.
+fn check(
+    checker_supervisor: &mut Supervisor,
+    run: &CaseRun<'_>,
+    expected: &Expected,
+    whole: &Output,
+    reads: &mut Reads,
+) -> Result<Finding> {
+    let rules = run.rules;
+    let output = match product::extracted(whole, &rules.interface)? {
+        Produced::Output(output) => output,
+        Produced::Failure(finding) => return Ok(finding),
+    };
+    if let Some(external) = rules.checker.external() {
+        return checker::check(checker_supervisor, run, external, &output, reads);
+    }
+    let mut finding = expected
+        .compare(&output.content, rules)
+        .with_context(|| run.expected_name())?;
+    // Where there is input, a label is simply wrong: the statement says what to print.
+    if finding.verdict != Verdict::Accepted
+        && run.case.input.is_none()
+        && !whole.is_image
+        && let Some(hint) = compare::extract::hint(expected, &whole.content, rules)
+    {
+        finding.detail().hints = vec![hint];
+    }
+    Ok(finding)
+}

@@ -1,0 +1,156 @@
+//! Adds to a failure what its run shows: standard error, the crash, and hints.
+
+use std::path::Path;
+
+use super::crash::Crash;
+use super::ending;
+use crate::build::Runnable;
+use crate::compare::Finding;
+use crate::model::{DATA_FOLDER, DataPlace, Limits, Problem, Rules, Size, Verdict};
+use crate::process::{End, Outcome, Stop};
+use crate::sandbox;
+use crate::support::files;
+
+/// How each runtime says that a file is not there.
+const NOT_FOUND: [&str; 3] = ["No such file", "NotFound", "NoSuchFile"];
+const UNSOLVED: &str = "it reaches a part that is not written yet, as in an unsolved template";
+const DEFAULT_LIMIT: &str = "that is the default limit; to raise it, pass `--time-limit 60s`, \
+    or write time-limit = \"60s\" under [defaults] in judge.toml";
+
+pub struct FailedRun<'a> {
+    pub root: &'a Path,
+    pub problem: &'a Problem,
+    pub program: &'a Runnable,
+    pub rules: &'a Rules,
+    pub outcome: &'a Outcome,
+}
+
+impl FailedRun<'_> {
+    pub fn explain(&self, finding: &mut Finding) {
+        let verdict = finding.verdict;
+        if let Some(stderr) = ending::stderr_excerpt(self.outcome) {
+            finding.detail().stderr = Some(stderr);
+        }
+        let mut hints = Vec::new();
+        hints.extend(self.on_the_language());
+        hints.extend(self.on_large_globals(verdict));
+        if let Some(crash) = Crash::behind(verdict, self.outcome, self.program) {
+            let ending = ending::of_crash(verdict, self.outcome, &self.rules.limits);
+            finding.cause = Some(crash.cause(ending));
+            finding.detail().location = crash.location;
+            if crash.is_placeholder {
+                hints.push(UNSOLVED.into());
+            }
+        }
+        if self.has_passed_the_default_time_limit(verdict) {
+            hints.push(DEFAULT_LIMIT.into());
+        }
+        if let Some(refusal) = self.on_a_refusal() {
+            if self.program.is_a_submission {
+                finding.detail().warning = Some(refusal.clone());
+            }
+            hints.push(refusal);
+        } else {
+            hints.extend(self.on_a_missing_file());
+        }
+        if !hints.is_empty() {
+            finding.detail().hints.extend(hints);
+        }
+    }
+
+    fn on_the_language(&self) -> Option<String> {
+        let interpreter = self.program.interpreter.as_ref()?;
+        let stderr = String::from_utf8_lossy(&self.outcome.stderr_tail);
+        self.program
+            .language
+            .family()
+            .runtime
+            .run_hint(&stderr, interpreter)
+    }
+
+    /// The kernel kills a program whose arrays it cannot make room for, before its first line.
+    fn on_large_globals(&self, verdict: Verdict) -> Option<String> {
+        if verdict != Verdict::RuntimeError || self.outcome.end != End::SEGMENTATION_FAULT {
+            return None;
+        }
+        let limit = self.rules.limits.memory;
+        let size = largest_segment(&self.program.executable()).filter(|&size| size > limit)?;
+        Some(format!(
+            "its global arrays take {size}, and the memory limit is {limit}"
+        ))
+    }
+
+    fn has_passed_the_default_time_limit(&self, verdict: Verdict) -> bool {
+        // A student cannot change the limit.
+        !self.program.is_a_submission
+            && verdict == Verdict::TimeLimit
+            && self.outcome.stopped != Some(Stop::Wall)
+            && self.problem.has_usual_time_limit
+            && self.rules.limits.cpu == Limits::default().cpu
+    }
+
+    fn on_a_refusal(&self) -> Option<String> {
+        let permit = self.program.permit.as_ref();
+        let stderr_in_sandbox = permit.map(|_| &*self.outcome.stderr_tail);
+        sandbox::hint(&self.outcome.refusals, stderr_in_sandbox, self.root)
+    }
+
+    fn on_a_missing_file(&self) -> Option<String> {
+        let usual_folder = self.problem.folder.join(DATA_FOLDER);
+        let data_folder = self.program.data_folders.first().unwrap_or(&usual_folder);
+        if let Some(name) = &self.outcome.reads.missing {
+            return Some(self.where_to_put(Path::new(name), data_folder));
+        }
+        if !self.outcome.reads.is_partial || !self.has_complained_of_a_missing_file() {
+            return None;
+        }
+        let folder = files::shown(data_folder, self.root);
+        Some(format!(
+            "if it needs a data file, its path starts from {folder}/"
+        ))
+    }
+
+    fn has_complained_of_a_missing_file(&self) -> bool {
+        let stderr = String::from_utf8_lossy(&self.outcome.stderr_tail);
+        NOT_FOUND.iter().any(|words| stderr.contains(words))
+    }
+
+    fn where_to_put(&self, name: &Path, data_folder: &Path) -> String {
+        let data_place = self.problem.policy.data_place;
+        let path = files::normalized(&data_folder.join(name));
+        let mut hint = format!("it tried to open {}, which is not there; ", name.display());
+        if data_place == DataPlace::BesideSource || path.starts_with(data_folder) {
+            let path = files::shown(&path, self.root);
+            hint += &format!("if it is a data file, put it at {path}");
+        } else {
+            let folder = files::shown(data_folder, self.root);
+            hint += &format!("a data file goes in {folder}/, and is opened by its name there");
+        }
+        if data_place == DataPlace::ProblemFolder && self.rules.interface.input_file.is_none() {
+            hint += "; if it is the case's input, set `input-file`";
+        }
+        hint
+    }
+}
+
+/// The size in memory of the largest segment of a 64-bit, little-endian ELF program.
+fn largest_segment(program: &Path) -> Option<Size> {
+    const TABLE_OFFSET: usize = 32;
+    const COUNT_OFFSET: usize = 56;
+    const ENTRY_BYTES: usize = 56;
+    const SIZE_OFFSET: usize = 40;
+
+    let (elf, _) = files::read_start(program, 4096).ok()?;
+    if !elf.starts_with(b"\x7fELF\x02\x01") {
+        return None;
+    }
+    let table = elf.get(number_at(&elf, TABLE_OFFSET)? as usize..)?;
+    let count = number_at(&elf, COUNT_OFFSET)? as u16;
+    let entries = table.chunks(ENTRY_BYTES).take(count.into());
+    let sizes = entries.filter_map(|entry| number_at(entry, SIZE_OFFSET));
+    sizes.max().map(Size)
+}
+
+fn number_at(bytes: &[u8], offset: usize) -> Option<u64> {
+    Some(u64::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
+}
