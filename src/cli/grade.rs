@@ -72,7 +72,7 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
     let written = match table {
         // A table that lacks students, or has only zeros, must not pass for the class's.
         Some(table) if !run.interrupted && !is_empty => {
-            handouts.write(&table, report::class::csv(&run)?)
+            handouts.write(&table, report::spreadsheet::csv(&run)?)
         }
         _ => Ok(()),
     };

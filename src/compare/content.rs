@@ -1,3 +1,5 @@
+//! The bytes of an output or an expected output, wherever they are.
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
@@ -43,22 +45,20 @@ impl Content {
     /// Reads `stream` to its end, which is likely to come after `length` bytes.
     pub fn read(mut stream: impl Read, length: usize) -> io::Result<Self> {
         let mut start = Vec::with_capacity(length + 1);
-        if stream
+        stream
             .by_ref()
             .take(SMALL_BYTES + 1)
-            .read_to_end(&mut start)? as u64
-            <= SMALL_BYTES
-        {
+            .read_to_end(&mut start)?;
+        if start.len() as u64 <= SMALL_BYTES {
             return Ok(Self::Bytes(start));
         }
         let mut spool = tempfile::tempfile()?;
-        match io::copy(&mut start.chain(stream).take(MAX_STREAM.0 + 1), &mut spool)? <= MAX_STREAM.0
-        {
-            true => Ok(Self::Spooled(Arc::new(spool))),
-            false => Err(io::Error::other(format!(
-                "it is over the limit of {MAX_STREAM} for a pipe"
-            ))),
+        let length = io::copy(&mut start.chain(stream).take(MAX_STREAM.0 + 1), &mut spool)?;
+        if length > MAX_STREAM.0 {
+            let complaint = format!("it is over the limit of {MAX_STREAM} for a pipe");
+            return Err(io::Error::other(complaint));
         }
+        Ok(Self::Spooled(Arc::new(spool)))
     }
 
     pub fn open(&self) -> io::Result<Box<dyn Read + Send + '_>> {
@@ -101,8 +101,8 @@ impl Content {
 
 impl Read for ReaderAt<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file
-            .read_at(buffer, self.offset)
-            .inspect(|&length| self.offset += length as u64)
+        let length = self.file.read_at(buffer, self.offset)?;
+        self.offset += length as u64;
+        Ok(length)
     }
 }

@@ -4,62 +4,78 @@ use std::io;
 
 use regex::Regex;
 
-use super::{Content, Expected};
+use super::content::Content;
+use super::expected::Expected;
 use crate::model::{Extract, Rules};
 
 /// How much of an output is searched for a pattern to suggest.
 const MAX_BYTES: usize = 16 << 10;
 const MAX_WORDS: usize = 200;
+/// A colour code comes first, so that its last letter does not join the answer.
+const WORD: &str = r"\x1b\[[0-9;]*m|(-?[0-9A-Za-z]+(?:[.,/-][0-9A-Za-z]+)*)";
 
 /// The answer as a line of its own. `None` when nothing matches.
 pub fn answer(extract: &Extract, output: &Content) -> io::Result<Option<Content>> {
-    let line = |found: &[u8]| [found, if found.ends_with(b"\n") { b"" } else { b"\n" }].concat();
-    Ok(extract
-        .find(&output.start(usize::MAX)?)
-        .map(|found| Content::Bytes(line(found))))
+    let output = output.start(usize::MAX)?;
+    let Some(found) = extract.find(&output) else {
+        return Ok(None);
+    };
+    let mut line = found.to_vec();
+    if !line.ends_with(b"\n") {
+        line.push(b'\n');
+    }
+    Ok(Some(Content::Bytes(line)))
 }
 
 /// If the right answer is in the output: advice with a pattern that has been tried on it.
 pub fn hint(expected: &Expected, output: &Content, rules: &Rules) -> Option<String> {
-    let text = String::from_utf8(output.start(MAX_BYTES).ok()?)
-        .ok()
-        .filter(|text| text.len() < MAX_BYTES)?;
-    let is_right = |answer: &Content| {
-        expected
-            .compare(answer, rules)
-            .is_ok_and(|it| it.verdict.is_accepted())
-    };
-    // A colour code comes first, so that its last letter does not join the answer.
-    let words = Regex::new(r"\x1b\[[0-9;]*m|(-?[0-9A-Za-z]+(?:[.,/-][0-9A-Za-z]+)*)").ok()?;
-    let words: Vec<_> = words
-        .captures_iter(&text)
-        .filter_map(|found| found.get(1))
-        .collect();
-    let right = words
-        .iter()
-        .rev()
-        .take(MAX_WORDS)
-        .filter(|word| is_right(&Content::Bytes(format!("{}\n", word.as_str()).into())));
-    let pattern = right
-        .flat_map(|word| patterns(&text[..word.start()], &text[word.end()..]))
-        .find(|pattern| {
-            let extract = Extract::try_from(pattern.clone()).ok();
-            extract
-                .and_then(|extract| answer(&extract, output).ok()?)
-                .is_some_and(|answer| is_right(&answer))
-        })?;
+    let pattern = working_pattern(expected, output, rules)?;
     Some(format!(
-        "the answer is there, among other text; in judge.toml, under [defaults], write: extract = '{pattern}'"
+        "the answer is there, among other text; \
+         in judge.toml, under [defaults], write: extract = '{pattern}'"
     ))
 }
 
-/// For an answer between these texts. The shortest label comes first, as it is the likeliest to suit other problems.
+fn working_pattern(expected: &Expected, output: &Content, rules: &Rules) -> Option<String> {
+    let text = String::from_utf8(output.start(MAX_BYTES).ok()?).ok()?;
+    if text.len() >= MAX_BYTES {
+        return None;
+    }
+    let word = Regex::new(WORD).ok()?;
+    let words: Vec<_> = word
+        .captures_iter(&text)
+        .filter_map(|found| found.get(1))
+        .collect();
+    for word in words.iter().rev().take(MAX_WORDS) {
+        let line = Content::Bytes(format!("{}\n", word.as_str()).into());
+        if !is_right(&line, expected, rules) {
+            continue;
+        }
+        for pattern in patterns(&text[..word.start()], &text[word.end()..]) {
+            if let Ok(extract) = Extract::try_from(pattern.clone())
+                && let Ok(Some(answer)) = answer(&extract, output)
+                && is_right(&answer, expected, rules)
+            {
+                return Some(pattern);
+            }
+        }
+    }
+    None
+}
+
+fn is_right(answer: &Content, expected: &Expected, rules: &Rules) -> bool {
+    let finding = expected.compare(answer, rules);
+    finding.is_ok_and(|finding| finding.verdict.is_accepted())
+}
+
+/// Patterns for an answer between these texts. The shortest label comes first, as it is the
+/// likeliest to suit other problems.
 fn patterns(before: &str, after: &str) -> [String; 4] {
     let label = before.rsplit('\n').next().unwrap_or_default();
-    let last_word = label
-        .trim_end()
-        .rfind(' ')
-        .map_or(label, |space| &label[space + 1..]);
+    let last_word = match label.trim_end().rfind(' ') {
+        Some(space) => &label[space + 1..],
+        None => label,
+    };
     let group = match after.chars().next().filter(|next| !next.is_whitespace()) {
         None => r"(\S+)".to_owned(),
         Some('.') => r"(\S+)\.".to_owned(),

@@ -23,7 +23,7 @@ impl Finding {
     };
 
     /// An output that differs from the expected one, as `description` says.
-    pub fn new(verdict: Verdict, description: impl Into<String>) -> Self {
+    pub fn difference(verdict: Verdict, description: impl Into<String>) -> Self {
         let description = description.into();
         Self::failed(verdict, Cause::Difference { description })
     }
@@ -52,7 +52,7 @@ impl Finding {
     }
 
     /// Adds advice to the cause, so that even a report of one line has it.
-    pub fn add_to_message(&mut self, advice: Option<String>) {
+    pub fn add_advice(&mut self, advice: Option<String>) {
         if let Some(advice) = advice
             && let Some(cause) = self.cause.take()
         {

@@ -1,9 +1,10 @@
 //! The table of `judge bench`, for the terminal and in Markdown.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use super::console::{BOLD, DIM, Line, PLAIN, RED, padded, width};
-use super::github::cell;
+use super::markdown::cell;
 use crate::model::{Change, Time, Timing};
 
 /// A table in Markdown starts with this.
@@ -12,7 +13,13 @@ const HEADINGS: [&str; 7] = [
     "Problem", "Solution", "Time", "±", "Memory", "Rank", "Baseline",
 ];
 /// These columns hold amounts, which line up on the right.
-const AMOUNTS: std::ops::Range<usize> = 2..5;
+const AMOUNTS: Range<usize> = 2..5;
+
+pub struct Table {
+    /// A column that is empty throughout is left out.
+    headings: Vec<&'static str>,
+    rows: Vec<Row>,
+}
 
 pub struct Entry<'a> {
     pub timing: &'a Timing,
@@ -20,89 +27,34 @@ pub struct Entry<'a> {
     pub is_slower: bool,
 }
 
-pub struct Table {
-    /// Each with whether it is slower. A column that is empty throughout is left out.
-    rows: Vec<(Vec<String>, bool)>,
-    headings: Vec<&'static str>,
+struct Row {
+    cells: Vec<String>,
+    is_slower: bool,
 }
 
 impl Table {
     /// The entries of a problem are together.
     pub fn new(mut entries: Vec<Entry<'_>>, has_baseline: bool) -> Self {
-        let (mut rows, mut fastest) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut best_times = Vec::new();
         for rivals in
             entries.chunk_by_mut(|left, right| left.timing.problem == right.timing.problem)
         {
-            rivals.sort_by_cached_key(|entry| entry.timing.figures().median);
-            let best = rivals[0].timing.figures().median;
-            fastest.push(best);
-            for (
-                rank,
-                Entry {
-                    timing,
-                    change,
-                    is_slower,
-                },
-            ) in (1..).zip(&*rivals)
-            {
-                let figures = timing.figures();
-                let rank = match rank {
-                    _ if rivals.len() == 1 => String::new(),
-                    1 => "1".into(),
-                    _ => {
-                        format!(
-                            "{rank} ({:.2}×)",
-                            figures
-                                .median
-                                .div_duration_f64(best.max(Duration::from_micros(1)))
-                        )
-                    }
-                };
-                let since = change.map(|change| {
-                    let verdict = if *is_slower { ", slower" } else { "" };
-                    format!(
-                        "{:.2}× of {}{verdict}",
-                        change.ratio(),
-                        Time(change.before.median)
-                    )
-                });
-                let since = since.unwrap_or_else(|| if has_baseline { "new" } else { "" }.into());
-                let [median, spread] =
-                    [figures.median, figures.spread].map(|time| Time(time).to_string());
-                let names = [timing.problem.clone(), timing.name.clone()];
-                rows.push((
-                    [
-                        &names[..],
-                        &[median, spread, timing.memory.to_string(), rank, since],
-                    ]
-                    .concat(),
-                    *is_slower,
-                ));
+            rivals.sort_by_cached_key(Entry::median);
+            best_times.push(rivals[0].median());
+            for (index, entry) in rivals.iter().enumerate() {
+                rows.push(entry.row(rank(rivals, index), has_baseline));
             }
         }
-        if fastest.len() > 1 {
-            let which = if fastest.len() < entries.len() {
-                "the fastest of each"
-            } else {
-                ""
-            };
-            let mut total = vec![
-                "total".into(),
-                which.into(),
-                Time(fastest.iter().sum()).to_string(),
-            ];
-            total.resize(HEADINGS.len(), String::new());
-            rows.push((total, false));
+        if best_times.len() > 1 {
+            rows.push(total(&best_times, entries.len()));
         }
-        let mut headings = HEADINGS.to_vec();
-        for column in (AMOUNTS.end..HEADINGS.len()).rev() {
-            if rows.iter().all(|(cells, _)| cells[column].is_empty()) {
-                headings.remove(column);
-                rows.iter_mut()
-                    .for_each(|(cells, _)| drop(cells.remove(column)));
-            }
-        }
-        Self { rows, headings }
+        let mut table = Self {
+            headings: HEADINGS.to_vec(),
+            rows,
+        };
+        table.drop_empty_columns();
+        table
     }
 
     pub fn lines(&self) -> Vec<Line> {
@@ -111,66 +63,125 @@ impl Table {
             .iter()
             .map(|heading| heading.to_lowercase())
             .collect();
-        let all = || self.rows.iter().map(|(cells, _)| cells).chain([&headings]);
-        let widths: Vec<_> = (0..headings.len())
-            .map(|at| all().map(|cells| width(&cells[at])).max().unwrap_or(0))
-            .collect();
-        let laid_out = |cells: &[String]| {
-            let placed = cells
-                .iter()
-                .zip(&widths)
-                .enumerate()
-                .map(|(column, (text, &columns))| {
-                    if AMOUNTS.contains(&column) {
-                        format!("  {text:>columns$}")
-                    } else {
-                        format!("  {}", padded(text, columns))
-                    }
-                });
-            placed.collect::<Vec<_>>()
-        };
-        let rows = self.rows.iter().map(|(cells, is_slower)| {
-            let cells = laid_out(cells);
-            Line::new(BOLD, &cells[0])
-                .add(if *is_slower { RED } else { PLAIN }, cells[1..].concat())
-        });
-        [Line::new(DIM, laid_out(&headings).concat())]
-            .into_iter()
-            .chain(rows)
-            .collect()
+        let widths = self.widths();
+        let mut lines = vec![Line::new(DIM, aligned(&headings, &widths).concat())];
+        for row in &self.rows {
+            let cells = aligned(&row.cells, &widths);
+            let color = if row.is_slower { RED } else { PLAIN };
+            lines.push(Line::new(BOLD, &cells[0]).add(color, cells[1..].concat()));
+        }
+        lines
     }
 
     pub fn markdown(&self) -> String {
-        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let rules = (0..self.headings.len()).map(|column| {
-            if AMOUNTS.contains(&column) {
-                "--:"
-            } else {
-                "---"
+        let mut rules = vec!["---"; self.headings.len()];
+        rules[AMOUNTS].fill("--:");
+        let mut text = format!("| {} |\n", self.headings.join(" | "));
+        text += &format!("| {} |\n", rules.join(" | "));
+        for row in &self.rows {
+            let mut cells = row.cells.clone();
+            for name in &mut cells[..AMOUNTS.start] {
+                *name = cell(name);
             }
-            .into()
-        });
-        let rows = self.rows.iter().map(|(cells, _)| {
-            let (names, figures) = cells.split_at(AMOUNTS.start);
-            line(
-                names
-                    .iter()
-                    .map(|name| cell(name))
-                    .chain(figures.iter().cloned())
-                    .collect(),
-            )
-        });
-        line(
-            self.headings
-                .iter()
-                .map(|&heading| heading.into())
-                .collect(),
-        ) + &line(rules.collect())
-            + &rows.collect::<String>()
+            text += &format!("| {} |\n", cells.join(" | "));
+        }
+        text
+    }
+
+    fn drop_empty_columns(&mut self) {
+        for column in (AMOUNTS.end..HEADINGS.len()).rev() {
+            if self.rows.iter().all(|row| row.cells[column].is_empty()) {
+                self.headings.remove(column);
+                for row in &mut self.rows {
+                    row.cells.remove(column);
+                }
+            }
+        }
+    }
+
+    fn widths(&self) -> Vec<usize> {
+        let mut widths: Vec<_> = self.headings.iter().copied().map(width).collect();
+        for row in &self.rows {
+            for (widest, text) in widths.iter_mut().zip(&row.cells) {
+                *widest = width(text).max(*widest);
+            }
+        }
+        widths
     }
 }
 
 /// Someone may have written a page around an earlier table.
 pub fn is_own_markdown(text: &str) -> bool {
     text.starts_with(MARKDOWN_START) && text.lines().all(|line| line.starts_with('|'))
+}
+
+impl Entry<'_> {
+    fn median(&self) -> Duration {
+        self.timing.figures().median
+    }
+
+    fn row(&self, rank: String, has_baseline: bool) -> Row {
+        let figures = self.timing.figures();
+        let baseline = match self.change {
+            Some(change) => self.describe(change),
+            None if has_baseline => "new".into(),
+            None => String::new(),
+        };
+        Row {
+            cells: vec![
+                self.timing.problem.clone(),
+                self.timing.name.clone(),
+                Time(figures.median).to_string(),
+                Time(figures.spread).to_string(),
+                self.timing.memory.to_string(),
+                rank,
+                baseline,
+            ],
+            is_slower: self.is_slower,
+        }
+    }
+
+    fn describe(&self, change: Change) -> String {
+        let verdict = if self.is_slower { ", slower" } else { "" };
+        let before = Time(change.before.median);
+        format!("{:.2}× of {before}{verdict}", change.ratio())
+    }
+}
+
+/// `2 (1.50×)`. The rivals are in order, the fastest first.
+fn rank(rivals: &[Entry<'_>], index: usize) -> String {
+    if rivals.len() == 1 {
+        return String::new();
+    }
+    if index == 0 {
+        return "1".into();
+    }
+    let best = rivals[0].median().max(Duration::from_micros(1));
+    let ratio = rivals[index].median().div_duration_f64(best);
+    format!("{} ({ratio:.2}×)", index + 1)
+}
+
+fn total(best_times: &[Duration], solutions: usize) -> Row {
+    let mut cells = vec![String::new(); HEADINGS.len()];
+    cells[0] = "total".into();
+    if best_times.len() < solutions {
+        cells[1] = "the fastest of each".into();
+    }
+    cells[2] = Time(best_times.iter().sum()).to_string();
+    Row {
+        cells,
+        is_slower: false,
+    }
+}
+
+fn aligned(cells: &[String], widths: &[usize]) -> Vec<String> {
+    let mut aligned = Vec::new();
+    for (column, (text, &width)) in cells.iter().zip(widths).enumerate() {
+        if AMOUNTS.contains(&column) {
+            aligned.push(format!("  {text:>width$}"));
+        } else {
+            aligned.push(format!("  {}", padded(text, width)));
+        }
+    }
+    aligned
 }

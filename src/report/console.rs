@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, WeakProgressBar};
 
 use crate::support::visible::visible;
 
@@ -92,11 +92,12 @@ impl Console {
     };
 
     pub fn in_color(&self) -> bool {
-        (if self.on_stderr {
+        let choice = if self.on_stderr {
             AutoStream::choice(&io::stderr())
         } else {
             AutoStream::choice(&io::stdout())
-        }) != ColorChoice::Never
+        };
+        choice != ColorChoice::Never
     }
 
     pub fn columns(&self) -> usize {
@@ -111,10 +112,11 @@ impl Console {
     }
 
     pub fn print(&self, lines: impl IntoIterator<Item = impl Into<Line>>) {
-        let (mut text, in_color) = (String::new(), self.in_color());
-        lines
-            .into_iter()
-            .for_each(|line| line.into().render(in_color, &mut text));
+        let in_color = self.in_color();
+        let mut text = String::new();
+        for line in lines {
+            line.into().render(in_color, &mut text);
+        }
         self.write_trusted(&text);
     }
 
@@ -125,7 +127,7 @@ impl Console {
         }
     }
 
-    /// For text that holds nothing unescaped of the user's. A reader that has gone away is no error.
+    /// For text with nothing unescaped of the user's. A reader that has gone away is no error.
     pub fn write_trusted(&self, text: &str) {
         let stream: &mut dyn Write = if self.on_stderr {
             &mut io::stderr()
@@ -156,15 +158,19 @@ impl Console {
             bar.set_style(style.progress_chars("=> "));
             bar.set_length(total as u64);
             let later = bar.downgrade();
-            std::thread::spawn(move || {
-                std::thread::sleep(LONG_WORK);
-                if let Some(bar) = later.upgrade().filter(|bar| !bar.is_finished()) {
-                    bar.set_draw_target(ProgressDrawTarget::stderr());
-                    bar.enable_steady_tick(Duration::from_millis(200));
-                }
-            });
+            std::thread::spawn(move || show_if_long(&later));
         }
         bar.with_finish(indicatif::ProgressFinish::AndClear)
+    }
+}
+
+fn show_if_long(bar: &WeakProgressBar) {
+    std::thread::sleep(LONG_WORK);
+    if let Some(bar) = bar.upgrade()
+        && !bar.is_finished()
+    {
+        bar.set_draw_target(ProgressDrawTarget::stderr());
+        bar.enable_steady_tick(Duration::from_millis(200));
     }
 }
 

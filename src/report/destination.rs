@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{bench, class, html, json, junit};
+use super::{bench, html, json, junit, spreadsheet};
 use crate::model::Run;
 use crate::support::files;
 use crate::support::partial::{self, Pending};
@@ -104,7 +104,7 @@ impl Destination {
             Format::Markdown => {
                 start.starts_with(bench::MARKDOWN_START) && self.holds(bench::is_own_markdown)
             }
-            Format::Csv => start.contains("student,") && self.holds(class::is_own_csv),
+            Format::Csv => start.contains("student,") && self.holds(spreadsheet::is_own_csv),
             Format::Feedback => html::starts_own_feedback(&start),
             Format::Json | Format::Junit | Format::Html => {
                 junit::starts_own_report(&start)

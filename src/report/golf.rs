@@ -1,6 +1,6 @@
 //! Golf standings: each problem's, and the total over several.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::model::{ProblemResult, Run};
@@ -12,71 +12,95 @@ pub struct Standings {
     pub entries: Vec<(String, u64)>,
 }
 
-impl Standings {
-    /// Equal scores share a rank.
-    pub fn ranked(&self) -> impl Iterator<Item = (usize, &str, u64)> {
-        let rank = |bytes: u64| 1 + self.entries.partition_point(|(_, other)| *other < bytes);
-        self.entries
-            .iter()
-            .map(move |(name, bytes)| (rank(*bytes), name.as_str(), *bytes))
-    }
-}
-
-/// None for a shard, which sees only a part of the field. Nor for a class, whose table is its marks.
+/// A shard has none, as it sees only a part of the field. Nor has a class, which has its marks.
 pub fn standings(run: &Run) -> Vec<Standings> {
     if run.shard.is_some() || !run.students.is_empty() {
         return Vec::new();
     }
-    let accepted = |problem: &ProblemResult| {
-        let ranked = problem
-            .solutions
-            .iter()
-            .filter(|solution| solution.rank.is_some());
-        sorted(
-            &problem.id,
-            ranked
-                .filter_map(|solution| Some((solution.name.clone(), solution.bytes?)))
-                .collect(),
-        )
-    };
-    let mut all: Vec<_> = run
-        .problems
-        .iter()
-        .map(accepted)
-        .filter(|standings| !standings.entries.is_empty())
-        .collect();
+    let mut all: Vec<_> = run.problems.iter().map(Standings::of_problem).collect();
+    all.retain(|standings| !standings.entries.is_empty());
     if all.len() > 1 {
-        all.push(total(&all));
+        all.push(Standings::total(&all));
     }
     all
 }
 
-/// A player is a file stem. A problem that they skip costs its worst score plus one.
-fn total(problems: &[Standings]) -> Standings {
-    let player = |name: &str| files::stem_of(Path::new(name));
-    let players: BTreeSet<_> = problems
-        .iter()
-        .flat_map(|problem| &problem.entries)
-        .map(|(name, _)| player(name))
-        .collect();
-    let mut totals = BTreeMap::new();
-    for problem in problems {
-        let penalty = problem.entries.last().map_or(0, |(_, worst)| worst + 1);
-        for wanted in &players {
-            let best = problem
-                .entries
-                .iter()
-                .find(|(name, _)| player(name) == *wanted);
-            *totals.entry(wanted.clone()).or_insert(0) += best.map_or(penalty, |(_, bytes)| *bytes);
+impl Standings {
+    /// Each entry's rank, name and bytes. Equal scores share a rank.
+    pub fn ranked(&self) -> impl Iterator<Item = (usize, &str, u64)> {
+        self.entries.iter().map(|(name, bytes)| {
+            let better = self.entries.partition_point(|(_, other)| other < bytes);
+            (better + 1, name.as_str(), *bytes)
+        })
+    }
+
+    fn new(title: &str, mut entries: Vec<(String, u64)>) -> Self {
+        entries.sort_by_key(|(_, bytes)| *bytes);
+        Self {
+            title: title.to_owned(),
+            entries,
         }
     }
-    sorted("total", totals.into_iter().collect())
+
+    fn of_problem(problem: &ProblemResult) -> Self {
+        let mut entries = Vec::new();
+        for solution in &problem.solutions {
+            if solution.rank.is_some()
+                && let Some(bytes) = solution.bytes
+            {
+                entries.push((solution.name.clone(), bytes));
+            }
+        }
+        Self::new(&problem.id, entries)
+    }
+
+    fn total(problems: &[Self]) -> Self {
+        let entries = problems.iter().flat_map(|problem| &problem.entries);
+        let players: BTreeSet<_> = entries.map(|(name, _)| player_of(name)).collect();
+        let mut totals = Vec::new();
+        for player in players {
+            let total = problems
+                .iter()
+                .map(|problem| problem.score_of(&player))
+                .sum();
+            totals.push((player, total));
+        }
+        Self::new("total", totals)
+    }
+
+    /// A problem that a player skips costs its worst score plus one.
+    fn score_of(&self, player: &str) -> u64 {
+        match self
+            .entries
+            .iter()
+            .find(|(name, _)| player_of(name) == player)
+        {
+            Some((_, bytes)) => *bytes,
+            None => self.entries.last().map_or(0, |(_, worst)| worst + 1),
+        }
+    }
 }
 
-fn sorted(title: &str, mut entries: Vec<(String, u64)>) -> Standings {
-    entries.sort_by_key(|(_, bytes)| *bytes);
-    Standings {
-        title: title.to_owned(),
-        entries,
+fn player_of(solution: &str) -> String {
+    files::stem_of(Path::new(solution))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_total_takes_each_players_best_and_punishes_a_skip() {
+        let first = vec![
+            ("ann.py".into(), 10),
+            ("ann.c".into(), 30),
+            ("bo.py".into(), 11),
+        ];
+        let second = vec![("bo.py".into(), 5)];
+        let total = Standings::total(&[Standings::new("a", first), Standings::new("b", second)]);
+        assert_eq!(
+            Vec::from_iter(total.ranked()),
+            [(1, "ann", 16), (1, "bo", 16)]
+        );
     }
 }

@@ -19,9 +19,9 @@ pub struct Handouts<'a> {
     backup: Backup,
 }
 
-/// What a file holds now.
+/// Who wrote what a file holds now.
 #[derive(PartialEq, Eq)]
-enum Content {
+enum Origin {
     /// Nothing, or just what the judge wrote.
     Ours,
     Edited,
@@ -45,7 +45,7 @@ impl<'a> Handouts<'a> {
     pub fn check(&self, destination: &Destination) -> Result<()> {
         destination.check_place()?;
         if destination.is_a_file() {
-            self.content_to_replace(destination)?;
+            self.origin_if_replaceable(destination)?;
         }
         Ok(())
     }
@@ -54,14 +54,15 @@ impl<'a> Handouts<'a> {
         if !destination.is_a_file() {
             return destination.write_text(text);
         }
-        let content = self.content_to_replace(destination)?;
+        let origin = self.origin_if_replaceable(destination)?;
         let path = real(&destination.path);
         let old = Digest::of_file(&path).ok();
         let new = Digest::of_reader(text.as_bytes())?;
-        if content != Content::Ours && old != Some(new) {
+        if origin != Origin::Ours && old != Some(new) {
             self.backup.keep(self.root, std::slice::from_ref(&path))?;
         }
-        // Until the file is replaced, both contents are safe to lose. So a kill leaves none that looks edited.
+        // Both contents are on record until the file is replaced, so that after a kill neither
+        // looks edited.
         self.record(&path, old.into_iter().chain([new]))?;
         partial::write_atomically(&destination.path, text)?;
         self.record(&path, [new])
@@ -75,40 +76,41 @@ impl<'a> Handouts<'a> {
         ))
     }
 
-    fn content_to_replace(&self, destination: &Destination) -> Result<Content> {
+    fn origin_if_replaceable(&self, destination: &Destination) -> Result<Origin> {
         let name = destination.path.display();
-        match self.content_of(destination) {
-            Content::Edited if !self.replaces_edits => bail!(
+        match self.origin_of(destination) {
+            Origin::Edited if !self.replaces_edits => bail!(
                 "{name} has been edited since the judge wrote it; name another file, \
                  or pass `--force` to replace it and keep the old one in .judge/{}/",
                 Entry::Replaced.name()
             ),
-            Content::Foreign if !self.replaces_edits => {
+            Origin::Foreign if !self.replaces_edits => {
                 bail!(
-                    "cannot write {name}: it holds something that the judge did not write, which would be lost"
+                    "cannot write {name}: it holds something that the judge did not write, \
+                     which would be lost"
                 )
             }
-            content => Ok(content),
+            origin => Ok(origin),
         }
     }
 
-    fn content_of(&self, destination: &Destination) -> Content {
+    fn origin_of(&self, destination: &Destination) -> Origin {
         let path = real(&destination.path);
         if path.metadata().map_or(true, |about| about.len() == 0) {
-            return Content::Ours;
+            return Origin::Ours;
         }
         let Ok(record) = fs::read_to_string(self.record_of(&path)) else {
             return if destination.may_replace() {
-                Content::Unknown
+                Origin::Unknown
             } else {
-                Content::Foreign
+                Origin::Foreign
             };
         };
         let digest = Digest::of_file(&path).unwrap_or_default().to_string();
         if record.lines().any(|line| line == digest) {
-            Content::Ours
+            Origin::Ours
         } else {
-            Content::Edited
+            Origin::Edited
         }
     }
 
@@ -131,9 +133,13 @@ impl<'a> Handouts<'a> {
 /// The same for every spelling of the path, whether or not the file exists.
 fn real(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize()
-        .ok()
-        .or_else(in_real_folder)
-        .unwrap_or_else(|| path.clone())
+    if let Ok(real) = path.canonicalize() {
+        return real;
+    }
+    in_real_folder(&path).unwrap_or(path)
+}
+
+fn in_real_folder(path: &Path) -> Option<PathBuf> {
+    let folder = path.parent()?.canonicalize().ok()?;
+    Some(folder.join(path.file_name()?))
 }

@@ -14,10 +14,13 @@ pub mod handouts;
 mod html;
 mod json;
 mod junit;
+mod markdown;
 pub mod merge;
 pub mod pictures;
 mod preview;
+pub mod spreadsheet;
 pub mod summary;
+mod table;
 pub mod terminal;
 
 pub use self::destination::{Destination, Format};

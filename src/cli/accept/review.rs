@@ -67,7 +67,7 @@ pub fn review<'a>(
     };
     Ok(match change.check() {
         Ok(()) => Review::Differs(change),
-        Err(why) => Review::Unusable(Finding::new(Verdict::InvalidOutput, why.to_string())),
+        Err(why) => Review::Unusable(Finding::difference(Verdict::InvalidOutput, why.to_string())),
     })
 }
 
@@ -149,7 +149,7 @@ fn compare(old: Option<&Expected>, output: &Output, case: &Case) -> Option<Findi
 fn describe(output: &Output) -> Result<Finding> {
     if output.is_image {
         let (width, height) = image::dimensions(&output.content)?;
-        let finding = Finding::new(
+        let finding = Finding::difference(
             Verdict::WrongAnswer,
             format!("an image of {width}×{height} pixels"),
         );
@@ -157,7 +157,7 @@ fn describe(output: &Output) -> Result<Finding> {
     }
     let size = counted(output.content.size()?, "byte");
     let excerpt = output.content.first_lines(SHOWN_LINES)?;
-    let finding = Finding::new(Verdict::WrongAnswer, format!("a text of {size}"));
+    let finding = Finding::difference(Verdict::WrongAnswer, format!("a text of {size}"));
     Ok(finding.with(|detail| detail.output = Some(excerpt)))
 }
 
@@ -175,5 +175,5 @@ fn is_hash(expected: &Expected) -> bool {
 }
 
 fn no_image() -> Finding {
-    Finding::new(Verdict::InvalidOutput, format!("it wrote no {IMAGE_FILE}"))
+    Finding::difference(Verdict::InvalidOutput, format!("it wrote no {IMAGE_FILE}"))
 }

@@ -28,7 +28,7 @@ pub fn verify(png: &Content) -> Result<()> {
 /// The finding for an output that cannot be compared, once the reference is known to be sound.
 fn invalid(expected: &Content, message: String) -> Result<Finding> {
     verify(expected)?;
-    Ok(Finding::new(Verdict::InvalidOutput, message)
+    Ok(Finding::difference(Verdict::InvalidOutput, message)
         .with(|detail| detail.image = Some(ImageDiff::default())))
 }
 

@@ -87,7 +87,7 @@ fn exact(pair: &TextPair<'_>) -> Result<Finding> {
         return Ok(Finding::ACCEPTED);
     }
     let windows = reading.windows()?;
-    let mut finding = Finding::new(Verdict::WrongAnswer, describe::bytes(&windows));
+    let mut finding = Finding::difference(Verdict::WrongAnswer, describe::bytes(&windows));
     finding.detail().diff = Some(reading.finish(&windows)?.diff);
     Ok(finding)
 }
@@ -165,7 +165,7 @@ fn in_any_order(
     let limit = 4 * pair.expected.size()? + (1 << 20);
     let texts = pair.whole_texts(limit + 1)?;
     let mut finding = if texts.actual.len() as u64 > limit {
-        Finding::new(
+        Finding::difference(
             Verdict::WrongAnswer,
             "the output is many times longer than expected",
         )
@@ -201,7 +201,7 @@ fn wrong_words(
 /// so the texts are read again only if the rest may have one.
 fn conclude(pair: &TextPair<'_>, reading: Reading<'_>, mismatch: Mismatch) -> Result<Finding> {
     let remainder = reading.finish(&mismatch.windows)?;
-    let mut finding = Finding::new(mismatch.verdict, mismatch.message);
+    let mut finding = Finding::difference(mismatch.verdict, mismatch.message);
     finding.detail().diff = Some(remainder.diff);
 
     let last_matched = mismatch.windows.actual.before.last();
@@ -221,7 +221,7 @@ fn unless_invalid(pair: &TextPair<'_>, finding: Finding) -> Result<Finding> {
     else {
         return Ok(finding);
     };
-    let mut invalid = Finding::new(Verdict::InvalidOutput, message);
+    let mut invalid = Finding::difference(Verdict::InvalidOutput, message);
     invalid.detail = finding.detail;
     Ok(invalid)
 }

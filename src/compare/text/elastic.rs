@@ -20,10 +20,10 @@ pub fn one_level(texts: &WholeTexts, separator: &Separator) -> Finding {
         return Finding::ACCEPTED;
     };
     if normalized_and_sorted(expected) != normalized_and_sorted(actual) {
-        return Finding::new(Verdict::WrongAnswer, difference);
+        return Finding::difference(Verdict::WrongAnswer, difference);
     }
     let message = format!("only whitespace or letter case differs: {difference}");
-    Finding::new(Verdict::PresentationError, message)
+    Finding::difference(Verdict::PresentationError, message)
 }
 
 /// As on Jutge, whitespace and letter case inside a group are free, and stray whitespace around a
@@ -40,10 +40,10 @@ pub fn two_levels(texts: &WholeTexts, nesting: &Nesting) -> Result<Finding> {
     };
     let mut actual = match groups(&tidy_actual, nesting, most_pieces_read(expected.len())) {
         Ok(groups) => groups,
-        Err(why) => return Ok(Finding::new(Verdict::WrongAnswer, why)),
+        Err(why) => return Ok(Finding::difference(Verdict::WrongAnswer, why)),
     };
     if let Some(difference) = unmatched(&mut expected, &mut actual, |group| quoted(group.text)) {
-        return Ok(Finding::new(Verdict::WrongAnswer, difference));
+        return Ok(Finding::difference(Verdict::WrongAnswer, difference));
     }
 
     let fault = if margins(&texts.expected) != margins(&texts.actual) {
@@ -54,7 +54,7 @@ pub fn two_levels(texts: &WholeTexts, nesting: &Nesting) -> Result<Finding> {
         return Ok(Finding::ACCEPTED);
     };
     let message = format!("the groups are right, but {fault}");
-    Ok(Finding::new(Verdict::PresentationError, message))
+    Ok(Finding::difference(Verdict::PresentationError, message))
 }
 
 /// One piece more than expected is enough to be wrong, and a few more to explain it.

@@ -85,5 +85,6 @@ pub fn wrong_hash(actual: &Content) -> Result<Finding> {
         ),
         _ => "the output does not have the stored hash".to_owned(),
     };
-    Ok(Finding::new(Verdict::WrongAnswer, message).with(|detail| detail.output = Some(output)))
+    Ok(Finding::difference(Verdict::WrongAnswer, message)
+        .with(|detail| detail.output = Some(output)))
 }

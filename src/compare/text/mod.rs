@@ -41,7 +41,7 @@ fn judge(pair: &TextPair<'_>) -> Result<Finding> {
     }
     if !pair.rules.raw {
         let advice = clean::nul_advice("the expected file", pair.expected.open()?);
-        finding.add_to_message(advice);
+        finding.add_advice(advice);
     }
     finding.detail().hints = hints::hints(pair, finding.verdict)?;
     Ok(finding)

@@ -117,7 +117,7 @@ impl Worker {
             && let Ok(input) = File::open(path)
         {
             let advice = clean::nul_advice(&run.input_name(), input);
-            judged.finding.add_to_message(advice);
+            judged.finding.add_advice(advice);
         }
     }
 }

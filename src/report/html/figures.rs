@@ -24,36 +24,35 @@ pub struct Png {
 
 impl<'a> Figures<'a> {
     pub fn of(diff: &'a ImageDiff) -> Self {
-        Self(
-            diff.pictures()
-                .map(|(label, picture)| Figure {
-                    label,
-                    picture,
-                    png: Png::of(label, picture),
-                })
-                .collect(),
-        )
+        let figures = diff.pictures().map(|(label, picture)| Figure {
+            label,
+            picture,
+            png: Png::of(label, picture),
+        });
+        Self(figures.collect())
     }
 
     /// The greatest width and height. All are drawn to the scale that fits these.
     pub fn frame(&self) -> (u32, u32) {
-        let regions = self
-            .0
-            .iter()
-            .filter_map(|figure| Some(figure.png.as_ref()?.region));
-        regions.fold((1, 1), |(width, height), region| {
-            (width.max(region.width), height.max(region.height))
-        })
+        let mut width = 1;
+        let mut height = 1;
+        for png in self.0.iter().flat_map(|figure| &figure.png) {
+            width = png.region.width.max(width);
+            height = png.region.height.max(height);
+        }
+        (width, height)
     }
 }
 
 impl Png {
-    /// A browser would change the values of the user's own file, so that is encoded anew for the script to read.
+    /// A browser would change the values of the user's own file, so that is encoded anew for the
+    /// script to read.
     fn of(label: &str, picture: &Picture) -> Option<Self> {
         let content = pictures::content(picture, None)?;
-        let (width, height) = image::dimensions(&content)
-            .ok()
-            .filter(|&(x, y)| u64::from(x) * u64::from(y) <= WHOLE_PIXELS)?;
+        let (width, height) = image::dimensions(&content).ok()?;
+        if u64::from(width) * u64::from(height) > WHOLE_PIXELS {
+            return None;
+        }
         let whole = Region {
             x: 0,
             y: 0,

@@ -1,20 +1,23 @@
 //! One self-contained page. The template escapes every value.
 
+mod card;
 mod figures;
+mod grid;
+
+use std::collections::HashSet;
 
 use anyhow::Result;
 use askama::Template;
 
+use self::card::{Card, side_by_side};
 use self::figures::Figures;
+use self::grid::{Row, name};
 use super::class::points_text;
 use super::console::plain;
-use super::explain::{self, Failure, code};
+use super::explain::{self, code};
 use super::golf::{self, Standings};
 use super::summary;
-use crate::model::{
-    CaseResult, Detail, DiffLine, Excerpt, Mark, Run, SolutionResult, Standing, StudentResult,
-    TextDiff, Time, Verdict,
-};
+use crate::model::{Excerpt, Mark, Run, StudentResult, Verdict};
 use crate::support::visible::visible;
 use crate::support::words::{case_option, counted};
 
@@ -42,29 +45,6 @@ struct Page<'a> {
     left_out: Vec<String>,
 }
 
-struct Row<'a> {
-    solution: &'a SolutionResult,
-    class: &'static str,
-    cells: Vec<Cell<'a>>,
-    /// The id of its first card.
-    card: Option<String>,
-}
-
-struct Cell<'a> {
-    case: &'a CaseResult,
-}
-
-/// The script makes a card for any other failed case, from its cell.
-struct Card<'a> {
-    /// `f3-7` for the case 7 of the row 3, and `f3` for its solution as a whole.
-    id: String,
-    /// Among the failures of its solution.
-    place: usize,
-    solution: &'a SolutionResult,
-    failure: Failure<'a>,
-    detail: Option<&'a Detail>,
-}
-
 pub fn render(run: &Run) -> Result<String> {
     page(run, None)
 }
@@ -86,202 +66,68 @@ pub fn starts_own_feedback(start: &str) -> bool {
 }
 
 fn page(run: &Run, reader: Option<&StudentResult>) -> Result<String> {
-    let (mut rows, mut cards, mut cells_left) = (Vec::new(), Vec::new(), MAX_CELLS);
-    for (row, solution) in run.red_first().into_iter().enumerate() {
-        let own = Card::all_of(solution, row);
-        let cells: Vec<_> = solution
-            .cases
-            .iter()
-            .take(cells_left)
-            .map(|case| Cell { case })
-            .collect();
-        cells_left -= cells.len();
-        let class = match solution.standing() {
-            Standing::Passed => "good",
-            Standing::NotRun => "none",
-            Standing::Failed | Standing::Error => "bad",
-        };
-        rows.push(Row {
-            solution,
-            class,
-            cells,
-            card: own.first().map(|card| card.id.clone()),
-        });
-        cards.extend(own);
+    let mut rows = Vec::new();
+    let mut cards = Vec::new();
+    let mut cells_left = MAX_CELLS;
+    let mut hidden_cases = 0;
+    for (number, solution) in run.red_first().into_iter().enumerate() {
+        let own_cards = Card::all_of(solution, number);
+        let first_card = own_cards.first().map(|card| card.id.clone());
+        let row = Row::new(solution, first_card, cells_left);
+        cells_left -= row.cells.len();
+        hidden_cases += solution.cases.len() - row.cells.len();
+        rows.push(row);
+        cards.extend(own_cards);
     }
-    // Every failing solution gets its first details before any gets its second.
-    let mut detailed: Vec<_> = cards
-        .iter_mut()
-        .filter(|card| card.detail.is_some())
-        .collect();
-    detailed.sort_by_key(|card| card.place);
-    let undetailed = detailed
-        .into_iter()
-        .skip(MAX_DETAILS)
-        .map(|card| card.detail = None)
-        .count();
-
-    let hidden = rows
-        .iter()
-        .map(|row| row.solution.cases.len() - row.cells.len())
-        .sum::<usize>();
-    let left_out = [
-        (undetailed > 0).then(|| {
-            format!(
-                "Only the cause and the command are given for {}.",
-                counted(undetailed, "failure")
-            )
-        }),
-        (hidden > 0).then(|| {
-            format!(
-                "The grid leaves out {}; the totals count them.",
-                counted(hidden, "case")
-            )
-        }),
-    ];
-    let is_given = |verdict: &Verdict| {
-        run.solutions().any(|(_, it)| {
-            it.verdict == Some(*verdict) || it.cases.iter().any(|it| it.verdict == Some(*verdict))
-        })
-    };
+    let undetailed = card::drop_surplus_details(&mut cards, MAX_DETAILS);
     let page = Page {
         run,
         reader,
         rows,
         cards,
-        verdicts: Verdict::ALL.into_iter().filter(is_given).collect(),
+        verdicts: verdicts_in(run),
         golf: golf::standings(run),
         asides: summary::asides(run).collect(),
-        left_out: left_out.into_iter().flatten().collect(),
+        left_out: what_is_left_out(undetailed, hidden_cases),
     };
     Ok(page.render()?)
 }
 
-impl<'a> Card<'a> {
-    /// For its first failure, and each other that has details.
-    fn all_of(solution: &'a SolutionResult, row: usize) -> Vec<Self> {
-        let failures = explain::failures(solution).into_iter().enumerate();
-        let card = |(place, failure): (usize, Failure<'a>)| {
-            let number = failure
-                .case
-                .and_then(|case| solution.cases.element_offset(case));
-            let id = number.map_or_else(|| format!("f{row}"), |number| format!("f{row}-{number}"));
-            Self {
-                id,
-                place,
-                solution,
-                detail: failure.detail,
-                failure,
-            }
-        };
-        failures
-            .filter(|(place, failure)| *place == 0 || failure.detail.is_some())
-            .map(card)
-            .collect()
+fn verdicts_in(run: &Run) -> Vec<Verdict> {
+    let mut given = HashSet::new();
+    for (_, solution) in run.solutions() {
+        given.extend(solution.verdict);
+        given.extend(solution.cases.iter().filter_map(|case| case.verdict));
     }
+    Verdict::ALL
+        .into_iter()
+        .filter(|verdict| given.contains(verdict))
+        .collect()
 }
 
-fn name(verdict: Option<Verdict>) -> &'static str {
-    verdict.map_or("Not judged", Verdict::name)
+fn what_is_left_out(undetailed: usize, hidden_cases: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    if undetailed > 0 {
+        let failures = counted(undetailed, "failure");
+        lines.push(format!(
+            "Only the cause and the command are given for {failures}."
+        ));
+    }
+    if hidden_cases > 0 {
+        let cases = counted(hidden_cases, "case");
+        lines.push(format!(
+            "The grid leaves out {cases}; the totals count them."
+        ));
+    }
+    lines
 }
 
 fn class_of(mark: &Mark) -> &'static str {
-    mark.verdict.map_or(
-        "none",
-        |verdict| if verdict.is_accepted() { "good" } else { "bad" },
-    )
-}
-
-/// A use against its limit.
-struct Gauge {
-    text: String,
-    percent: u128,
-}
-
-fn time_gauge(case: &CaseResult) -> Gauge {
-    Gauge {
-        text: format!("{} of {}", Time(case.cpu), Time(case.time_limit)),
-        percent: 100 * case.cpu.as_micros() / case.time_limit.as_micros().max(1),
+    match mark.verdict {
+        None => "none",
+        Some(Verdict::Accepted) => "good",
+        Some(_) => "bad",
     }
-}
-
-fn memory_gauge(case: &CaseResult) -> Gauge {
-    Gauge {
-        text: format!("{} of {}", case.memory, case.memory_limit),
-        percent: 100 * u128::from(case.memory.0) / u128::from(case.memory_limit.0.max(1)),
-    }
-}
-
-impl Row<'_> {
-    /// Time and memory, each with the case that used most.
-    fn gauges(&self) -> Vec<(&'static str, &CaseResult, Gauge)> {
-        let ran = || self.solution.cases.iter().filter(|case| case.has_figures());
-        let time = ran()
-            .max_by_key(|case| case.cpu)
-            .map(|case| ("slowest", case, time_gauge(case)));
-        let memory = ran()
-            .max_by_key(|case| case.memory)
-            .map(|case| ("most memory", case, memory_gauge(case)));
-        time.into_iter().chain(memory).collect()
-    }
-}
-
-impl Cell<'_> {
-    fn class(&self) -> &'static str {
-        match self.case.verdict {
-            None => "none",
-            Some(_) if self.case.failed() => "bad",
-            Some(_) if self.case.cached => "good cached",
-            Some(_) => "good",
-        }
-    }
-
-    /// One field to a line: the tooltip, from which the script also makes the list of cases.
-    fn title(&self) -> String {
-        let case = self.case;
-        let usage = |gauge: fn(&CaseResult) -> Gauge| {
-            if case.has_figures() {
-                gauge(case).text
-            } else {
-                String::new()
-            }
-        };
-        let cached = if case.cached { " (cached)" } else { "" };
-        let verdict = format!("{}: {}{cached}", name(case.verdict), code(case.verdict));
-        let message = case
-            .cause
-            .as_ref()
-            .map(|cause| visible(cause.to_string()))
-            .unwrap_or_default();
-        [
-            visible(&case.name),
-            verdict,
-            usage(time_gauge),
-            usage(memory_gauge),
-            message,
-        ]
-        .join("\n")
-    }
-}
-
-/// Expected on the left and output on the right, with a changed line facing the one that replaced it.
-fn side_by_side(diff: &TextDiff) -> Vec<[Option<(u64, &DiffLine)>; 2]> {
-    let mut rows = Vec::new();
-    for run in diff
-        .lines
-        .chunk_by(|left, right| left.sign() != ' ' && right.sign() != ' ')
-    {
-        let mut left = run
-            .iter()
-            .filter_map(|line| Some((line.expected_line?, line)));
-        let mut right = run
-            .iter()
-            .filter_map(|line| Some((line.actual_line?, line)));
-        rows.extend(std::iter::from_fn(|| {
-            Some([left.next(), right.next()]).filter(|row| row.iter().any(Option::is_some))
-        }));
-    }
-    rows
 }
 
 fn excerpt_text(excerpt: &Excerpt) -> String {
