@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -222,6 +223,21 @@ impl Helpers {
             .iter()
             .chain(&self.generators)
             .flat_map(|(_, program)| program)
+    }
+}
+
+impl Solution {
+    pub fn program_or_error(&self) -> anyhow::Result<Program> {
+        let program = self.program.clone();
+        program.map_err(|obstacle| obstacle.into_error(&self.name))
+    }
+}
+
+impl Obstacle {
+    /// `name` is that of what cannot be run.
+    pub fn into_error(self, name: &str) -> anyhow::Error {
+        let (Self::Skipped(why) | Self::Broken(why)) = self;
+        anyhow!("{name}: {why}")
     }
 }
 

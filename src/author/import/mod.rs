@@ -22,9 +22,6 @@ use crate::workspace::{
     EXPECTED_EXTENSIONS, Options, Pattern, RUN_PYTHON, Workspace, starts_with_a_call,
 };
 
-/// These settings change no verdict.
-const HARMLESS_DEFAULTS: [&str; 5] = ["title", "url", "golf", "diagnose", "hidden"];
-
 pub struct Imported {
     pub id: String,
     pub cases: usize,
@@ -332,7 +329,7 @@ impl Plan {
                 .then(|| vec![Pattern::new("solution.*")]);
         }
         options.ignore_defaults =
-            Some(unwanted_defaults(&options, &home.defaults)?).filter(|keys| !keys.is_empty());
+            Some(options.defaults_to_ignore(&home.defaults)?).filter(|keys| !keys.is_empty());
         Ok(Self {
             summary: Imported {
                 id,
@@ -363,12 +360,4 @@ fn with_a_driver<'a>(wanted: &'a str, problem: &Problem) -> &'a str {
         (_, true, _) => "cc",
         _ => "py",
     }
-}
-
-/// The keys of the workspace's defaults that would change the verdicts of a problem with these options.
-fn unwanted_defaults(options: &Options, defaults: &Options) -> Result<Vec<String>> {
-    let own = options.keys()?;
-    let mut keys = defaults.keys()?;
-    keys.retain(|key| !own.contains(key) && !HARMLESS_DEFAULTS.contains(&key.as_str()));
-    Ok(keys)
 }

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::model::Size;
 use crate::support::files;
@@ -16,31 +16,31 @@ const MAX_DEPTH: usize = 32;
 /// What tools put beside a project's sources.
 const GENERATED: [&str; 3] = ["CMakeFiles", "node_modules", "target"];
 
-pub enum Download {
+pub enum ClassDownload {
     Folder(PathBuf),
     Zip(Zip),
 }
 
-pub struct Item {
-    /// From the top. In a zip it may be any text.
+pub struct DownloadItem {
+    /// The path from the top. In a zip it may be any text.
     pub path: String,
-    pub kind: Kind,
-    place: Place,
+    pub kind: ItemKind,
+    place: ItemPlace,
 }
 
-pub enum Kind {
+pub enum ItemKind {
     File(Size),
     Folder,
-    /// With the reason.
+    /// Holds the reason.
     Unusable(String),
 }
 
-enum Place {
+enum ItemPlace {
     Disk(PathBuf),
     Entry(usize),
 }
 
-impl Download {
+impl ClassDownload {
     pub fn open(path: &Path) -> Result<Self> {
         match fs::metadata(path)? {
             about if about.is_dir() => Ok(Self::Folder(path.to_owned())),
@@ -54,105 +54,101 @@ impl Download {
     }
 
     /// In the order of their paths, with no litter.
-    pub fn items(&mut self) -> Result<Vec<Item>> {
+    pub fn items(&mut self) -> Result<Vec<DownloadItem>> {
         let mut items = match self {
             Self::Folder(top) => items_below(top)?,
             Self::Zip(zip) => (0..zip.len())
                 .map(|index| item_at(zip, index))
                 .collect::<Result<_>>()?,
         };
-        let of_python = items
-            .iter()
-            .filter_map(|item| item.path.strip_suffix("/pyvenv.cfg"));
-        let environments: HashSet<_> = of_python
-            .filter(|folder| folder.ends_with("env"))
-            .map(PathBuf::from)
-            .collect();
+        let environments: HashSet<_> = items.iter().filter_map(python_environment).collect();
         items.retain(|item| {
-            !is_litter(&item.path)
-                && !Path::new(&item.path)
-                    .ancestors()
-                    .any(|it| environments.contains(it))
+            let mut folders = Path::new(&item.path).ancestors();
+            !is_litter(&item.path) && !folders.any(|folder| environments.contains(folder))
         });
         items.sort_by(|left, right| left.path.cmp(&right.path));
         Ok(items)
     }
 
-    pub fn copy(&mut self, item: &Item, to: &mut File) -> Result<()> {
+    pub fn copy(&mut self, item: &DownloadItem, to: &mut File) -> Result<()> {
         match (self, &item.place) {
-            (Self::Zip(zip), Place::Entry(index)) => unzip::copy(zip, *index, to),
-            (_, Place::Disk(path)) => Ok(io::copy(&mut File::open(path)?, to).map(drop)?),
+            (Self::Zip(zip), ItemPlace::Entry(index)) => unzip::copy(zip, *index, to),
+            (_, ItemPlace::Disk(path)) => Ok(io::copy(&mut File::open(path)?, to).map(drop)?),
             _ => bail!("it is not from this download"),
         }
     }
 }
 
-fn is_litter(path: &str) -> bool {
-    let is_generated = path
-        .rsplit('/')
-        .skip(1)
-        .any(|folder| GENERATED.contains(&folder));
-    is_generated
-        || path
-            .split('/')
-            .any(|name| name != ".." && files::is_litter(name.as_ref()))
+/// The folder that this item marks as a virtual environment.
+fn python_environment(item: &DownloadItem) -> Option<PathBuf> {
+    let folder = item.path.strip_suffix("/pyvenv.cfg");
+    folder
+        .filter(|name| name.ends_with("env"))
+        .map(PathBuf::from)
 }
 
-fn items_below(top: &Path) -> Result<Vec<Item>> {
+fn is_litter(path: &str) -> bool {
+    let mut folders = path.rsplit('/').skip(1);
+    let mut names = path.split('/').filter(|name| *name != "..");
+    folders.any(|folder| GENERATED.contains(&folder))
+        || names.any(|name| files::is_litter(name.as_ref()))
+}
+
+fn items_below(top: &Path) -> Result<Vec<DownloadItem>> {
     // The top itself must be readable, or a whole class would go missing in silence.
     fs::read_dir(top)?;
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !is_litter(&files::shown(entry.path(), top))
-    };
-    let entries = WalkDir::new(top)
-        .min_depth(1)
-        .max_depth(MAX_DEPTH)
+    let walk = WalkDir::new(top).min_depth(1).max_depth(MAX_DEPTH);
+    let entries = walk
         .into_iter()
-        .filter_entry(is_wanted);
-    let item = |entry: Result<walkdir::DirEntry, walkdir::Error>| {
-        let path = entry
-            .as_ref()
-            .map_or_else(|error| error.path().unwrap_or(top), walkdir::DirEntry::path)
-            .to_owned();
-        let kind = match entry.and_then(|entry| entry.metadata()) {
-            Ok(about) if about.is_file() => Kind::File(Size(about.len())),
-            Ok(about) if about.is_dir() => Kind::Folder,
-            Ok(_) if path.is_symlink() => Kind::Unusable("it is a link".into()),
-            Ok(_) => Kind::Unusable("it is not a regular file".into()),
-            Err(error) => Kind::Unusable(
-                error
-                    .io_error()
-                    .map_or("it cannot be read".into(), ToString::to_string),
-            ),
+        .filter_entry(|entry| entry.depth() == 0 || !is_litter(&files::shown(entry.path(), top)));
+    let mut items = Vec::new();
+    for entry in entries {
+        let path = match &entry {
+            Ok(entry) => entry.path().to_owned(),
+            Err(error) => error.path().unwrap_or(top).to_owned(),
         };
-        Item {
+        items.push(DownloadItem {
             path: files::shown(&path, top),
-            kind,
-            place: Place::Disk(path),
-        }
-    };
-    Ok(entries.map(item).collect())
+            kind: kind_of(entry),
+            place: ItemPlace::Disk(path),
+        });
+    }
+    Ok(items)
 }
 
-fn item_at(zip: &mut Zip, index: usize) -> Result<Item> {
+fn kind_of(entry: Result<DirEntry, walkdir::Error>) -> ItemKind {
+    let why = match entry.and_then(|entry| entry.metadata()) {
+        Ok(about) if about.is_file() => return ItemKind::File(Size(about.len())),
+        Ok(about) if about.is_dir() => return ItemKind::Folder,
+        Ok(about) if about.is_symlink() => "it is a link".into(),
+        Ok(_) => "it is not a regular file".into(),
+        Err(error) => match error.io_error() {
+            Some(cause) => cause.to_string(),
+            None => "it cannot be read".into(),
+        },
+    };
+    ItemKind::Unusable(why)
+}
+
+fn item_at(zip: &mut Zip, index: usize) -> Result<DownloadItem> {
     let name = unzip::name_of(zip, index)?;
     let entry = zip.by_index_raw(index)?;
-    let kind = match () {
-        () if !unzip::stays_inside(&name) => Kind::Unusable("its path leaves the folder".into()),
-        () if name.matches('/').count() > MAX_DEPTH => Kind::Unusable("it lies too deep".into()),
-        () if entry.is_symlink() => Kind::Unusable("it is a link".into()),
-        () if name.ends_with('/') => Kind::Folder,
-        () => Kind::File(Size(entry.size())),
+    let kind = if !unzip::stays_inside(&name) {
+        ItemKind::Unusable("its path leaves the folder".into())
+    } else if name.matches('/').count() > MAX_DEPTH {
+        ItemKind::Unusable("it lies too deep".into())
+    } else if entry.is_symlink() {
+        ItemKind::Unusable("it is a link".into())
+    } else if name.ends_with('/') {
+        ItemKind::Folder
+    } else {
+        ItemKind::File(Size(entry.size()))
     };
-    let path = Vec::from_iter(
-        name.trim_end_matches('/')
-            .split('/')
-            .filter(|part| *part != "."),
-    )
-    .join("/");
-    Ok(Item {
-        path,
+    let mut parts: Vec<_> = name.trim_end_matches('/').split('/').collect();
+    parts.retain(|part| *part != ".");
+    Ok(DownloadItem {
+        path: parts.join("/"),
         kind,
-        place: Place::Entry(index),
+        place: ItemPlace::Entry(index),
     })
 }

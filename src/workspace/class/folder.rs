@@ -1,4 +1,4 @@
-//! Copies one student's files into a folder of their own. Whatever is wrong with a file costs only that file.
+//! Copies one student's files into a folder of their own. A faulty file costs only that file.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use super::download::{Download, Item, Kind};
+use super::download::{ClassDownload, DownloadItem, ItemKind};
 use crate::model::Size;
 use crate::support::visible::brief;
 use crate::support::{files, space, unzip, words};
@@ -23,7 +23,7 @@ const MAX_PATH_BYTES: usize = 1000;
 pub struct StudentFolder {
     pub path: PathBuf,
     pub files: Vec<PathBuf>,
-    /// By the reason.
+    /// The names of the files that are not judged, by the reason.
     unjudged: BTreeMap<String, Vec<String>>,
     bytes: u64,
     zips: usize,
@@ -34,21 +34,23 @@ pub struct DiskIsFull;
 
 impl StudentFolder {
     pub fn create(path: PathBuf) -> io::Result<Self> {
-        fs::create_dir_all(&path).map(|()| Self {
+        fs::create_dir_all(&path)?;
+        Ok(Self {
             path,
             ..Self::default()
         })
     }
 
-    /// A zip becomes a folder of the same name. Only a full disk is an error, as that is no fault of the student's.
+    /// A zip becomes a folder of the same name.
+    /// Only a full disk is an error, as that is no fault of the student's.
     pub fn take(
         &mut self,
-        download: &mut Download,
-        item: &Item,
+        download: &mut ClassDownload,
+        item: &DownloadItem,
         name: &str,
     ) -> Result<(), DiskIsFull> {
         let taken = match item.kind {
-            Kind::File(size) if files::extension_of(name.as_ref()) == "zip" => {
+            ItemKind::File(size) if files::extension_of(name.as_ref()) == "zip" => {
                 self.unpack(download, item, size, name)
             }
             _ => self.copy(download, item, name),
@@ -61,7 +63,7 @@ impl StudentFolder {
         Ok(())
     }
 
-    /// On a file that is not judged.
+    /// Notes why a file is not judged.
     pub fn remark(&mut self, name: &str, why: &str) {
         self.unjudged
             .entry(brief(why, 300))
@@ -69,31 +71,27 @@ impl StudentFolder {
             .push(brief(name, 120));
     }
 
-    /// One for each reason, since a project's folder holds dozens of files that are no programs.
+    /// One remark for each reason, since a project holds dozens of files that are no programs.
     pub fn remarks(&self) -> Vec<String> {
-        let remark = |(why, names): (&String, &Vec<String>)| match &names[1..] {
-            [] => format!("{} was not judged: {why}", names[0]),
-            others => format!(
-                "{} was not judged: {why}; the same goes for {}",
-                names[0],
-                words::some_of(others)
-            ),
-        };
-        let more = self.unjudged.values().skip(MAX_REMARKS).flatten();
-        let more = (self.unjudged.len() > MAX_REMARKS)
-            .then(|| format!("also not judged: {}", words::some_of(more)));
-        self.unjudged
-            .iter()
-            .take(MAX_REMARKS)
-            .map(remark)
-            .chain(more)
-            .collect()
+        let mut remarks = Vec::new();
+        for (why, names) in self.unjudged.iter().take(MAX_REMARKS) {
+            let mut remark = format!("{} was not judged: {why}", names[0]);
+            if names.len() > 1 {
+                remark += &format!("; the same goes for {}", words::some_of(&names[1..]));
+            }
+            remarks.push(remark);
+        }
+        if self.unjudged.len() > MAX_REMARKS {
+            let others = self.unjudged.values().skip(MAX_REMARKS).flatten();
+            remarks.push(format!("also not judged: {}", words::some_of(others)));
+        }
+        remarks
     }
 
     fn unpack(
         &mut self,
-        download: &mut Download,
-        item: &Item,
+        download: &mut ClassDownload,
+        item: &DownloadItem,
         size: Size,
         name: &str,
     ) -> Result<()> {
@@ -103,12 +101,13 @@ impl StudentFolder {
             "it is past the limit of {MAX_ZIPS} zips, or {}, for a student",
             unzip::MAX_BYTES
         );
-        (self.zips, self.zipped_bytes) = (self.zips + 1, self.zipped_bytes + size.0);
+        self.zips += 1;
+        self.zipped_bytes += size.0;
         let mut file = tempfile::tempfile_in(&self.path)?;
         download.copy(item, &mut file)?;
-        let mut inner = Download::of_zip(file)?;
+        let mut inner = ClassDownload::of_zip(file)?;
         let mut items = inner.items()?;
-        items.retain(|item| !matches!(item.kind, Kind::Folder));
+        items.retain(|item| !matches!(item.kind, ItemKind::Folder));
         for item in items.iter().take(MAX_FILES) {
             let taken = self.take(&mut inner, item, &format!("{name}/{}", item.path));
             taken.map_err(|DiskIsFull| io::Error::from(io::ErrorKind::StorageFull))?;
@@ -119,11 +118,16 @@ impl StudentFolder {
         Ok(())
     }
 
-    fn copy(&mut self, download: &mut Download, item: &Item, name: &str) -> Result<()> {
+    fn copy(
+        &mut self,
+        download: &mut ClassDownload,
+        item: &DownloadItem,
+        name: &str,
+    ) -> Result<()> {
         let size = match &item.kind {
-            Kind::File(size) => *size,
-            Kind::Folder => return Ok(()),
-            Kind::Unusable(why) => bail!("{why}"),
+            ItemKind::File(size) => *size,
+            ItemKind::Folder => return Ok(()),
+            ItemKind::Unusable(why) => bail!("{why}"),
         };
         // What follows a flat name's prefix is any text that the student chose.
         ensure!(

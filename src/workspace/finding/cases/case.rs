@@ -1,0 +1,99 @@
+//! A case as it lies on disk.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::model::{ANSWER, CaseNames, ListedAnswer};
+use crate::support::{files, words};
+
+#[derive(Debug, Clone, Default)]
+pub struct FoundCase {
+    pub name: String,
+    /// The path that its files share, without their extensions.
+    pub stem: PathBuf,
+    pub input: Option<PathBuf>,
+    pub expected: Option<PathBuf>,
+    pub fault: Option<String>,
+    /// The paths from the folder of `stem`, if the files differ in more than their extensions.
+    pub names: Option<CaseNames>,
+    /// A listed answer takes the place of an expected file.
+    pub listed: Option<ListedAnswer>,
+}
+
+impl FoundCase {
+    pub fn lacks_input(&self) -> bool {
+        self.input.is_none() && self.expected.is_some() && !self.stem.ends_with(ANSWER)
+    }
+
+    pub fn is_complete(&self) -> bool {
+        (self.expected.is_some() || self.listed.is_some()) && !self.lacks_input()
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.stem.parent().unwrap_or(&self.stem)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.input.iter().chain(&self.expected)
+    }
+
+    pub fn uses_any_of(&self, files: &HashSet<PathBuf>) -> bool {
+        self.files().any(|file| files.contains(file))
+    }
+
+    /// The text that may tie the case to a source of a similar name.
+    pub fn label(&self) -> String {
+        if self.names.is_some() {
+            files::name_of(&self.stem)
+        } else {
+            self.name.clone()
+        }
+    }
+
+    fn is_sample(&self) -> bool {
+        let start = self.name.as_bytes().get(..6);
+        start.is_some_and(|start| start.eq_ignore_ascii_case(b"sample"))
+    }
+}
+
+/// Puts samples first, and the rest in natural order.
+/// Cases of one name in several folders are named from the root.
+pub fn arrange(cases: &mut [FoundCase], root: &Path) {
+    cases.sort_by(|left, right| {
+        let samples_first = right.is_sample().cmp(&left.is_sample());
+        samples_first.then_with(|| alphanumeric_sort::compare_str(&left.name, &right.name))
+    });
+    let repeated = words::repeated(cases.iter().map(|case| &case.name));
+    for case in cases {
+        if repeated.contains(&case.name) {
+            case.name = files::shown(&case.stem, root);
+        }
+    }
+}
+
+pub fn files_of(cases: &[FoundCase]) -> HashSet<PathBuf> {
+    cases.iter().flat_map(FoundCase::files).cloned().collect()
+}
+
+/// The fault of a case with two files in one role.
+pub fn both_are(role: &str, first: &Path, second: &Path, root: &Path) -> String {
+    let first = files::shown(first, root);
+    let second = files::shown(second, root);
+    format!("{first} and {second} are both {role} of one case; remove one")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn samples_come_first_and_namesakes_get_their_paths() {
+        let mut cases = ["a/10", "a/2", "a/Sample", "b/2"].map(|stem| FoundCase {
+            name: stem[2..].into(),
+            stem: Path::new("/root").join(stem),
+            ..FoundCase::default()
+        });
+        arrange(&mut cases, Path::new("/root"));
+        assert_eq!(cases.map(|case| case.name), ["Sample", "a/2", "b/2", "10"]);
+    }
+}

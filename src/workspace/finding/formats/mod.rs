@@ -1,0 +1,5 @@
+//! Reads other judges' files, and translates their settings into ours.
+
+pub mod jutge;
+pub mod kattis;
+mod yaml;

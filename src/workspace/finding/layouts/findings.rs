@@ -1,0 +1,28 @@
+//! What a loader makes of a whole root.
+
+use std::path::PathBuf;
+
+use crate::workspace::finding::answers::AnswerList;
+use crate::workspace::finding::draft::Draft;
+
+pub struct Findings<'a> {
+    pub drafts: Vec<Draft<'a>>,
+    pub layout: Layout,
+    pub list: Option<AnswerList>,
+    pub warnings: Vec<String>,
+}
+
+/// What kind of root it is.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// It has a folder of problems and a folder of cases.
+    Workspace,
+    /// It has numbered sources and a list of answers.
+    Collection,
+    /// Any other root.
+    Searched,
+    /// A searched root. With this list it would be a collection, but it has other cases.
+    UnusedList(PathBuf),
+    /// A searched root. With these numbered sources it would be a collection, but it has no list.
+    Unanswered(Vec<PathBuf>),
+}

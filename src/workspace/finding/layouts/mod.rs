@@ -1,0 +1,15 @@
+//! Divides a root into problems. There is a loader for each kind of root.
+
+mod bundle;
+mod collection;
+mod findings;
+mod numbered_source;
+mod search;
+mod searched;
+mod stems;
+mod trees;
+mod workspace;
+
+pub use self::findings::{Findings, Layout};
+pub use self::trees::Trees;
+pub use self::workspace::RESERVED_IDS;

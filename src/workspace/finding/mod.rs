@@ -1,0 +1,19 @@
+//! Finds problems on disk. Each loader yields [`Draft`]s, so nothing above knows of formats.
+//!
+//! `cases` and `programs` sort the files of one problem. `formats` reads other judges' folders, and
+//! `layouts` divides a whole root into problems.
+
+pub mod answers;
+pub mod cases;
+mod draft;
+mod formats;
+mod jutge_id;
+mod layouts;
+pub mod programs;
+pub mod root;
+pub mod tree;
+
+pub use self::draft::{Draft, HalfCases};
+pub use self::jutge_id::jutge_id;
+pub use self::layouts::{Findings, Layout, RESERVED_IDS, Trees};
+pub use self::programs::MissingLanguage;

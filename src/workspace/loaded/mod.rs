@@ -1,0 +1,9 @@
+//! A root, loaded, and the questions that it answers.
+
+mod advice;
+mod disk;
+mod programs;
+pub mod starter;
+mod workspace;
+
+pub use self::workspace::Workspace;
