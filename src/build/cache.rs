@@ -3,183 +3,182 @@
 //! A build's folder never changes once recorded, so two judges can share an entry without a lock.
 
 use std::ffi::OsString;
-use std::fs;
-use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
+use super::failure::Failure;
 use super::included;
 use crate::inputs::{Disk, Inputs};
 use crate::model::{Included, Program};
-use crate::store::{Entry, record};
+use crate::store::{Entry, prune, record};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 
-/// Another judge may still be running a build that is recent, or among the newest.
+/// Another judge may still be running a build that is among the newest, or is recent.
 const BUILDS_KEPT: usize = 2;
-const GRACE: Duration = Duration::from_secs(600);
+const RECENT: Duration = Duration::from_secs(600);
 
 pub struct CacheEntry<'a> {
+    pub program: &'a Program,
     folder: PathBuf,
     disk: &'a Disk,
 }
 
-/// Builds that depend on whole folders, each with its record's path. One walk checks them all for saves.
-#[derive(Default)]
-pub struct Unrecorded(Mutex<Vec<(PathBuf, Build)>>);
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Build {
+/// What a compiler has made of a program.
+pub struct Product {
+    /// From [`CacheEntry::new_folder`].
+    pub folder: Result<TempDir, Failure>,
     pub inputs: Inputs,
-    folder: OsString,
-    products_digest: Digest,
 }
 
-/// The stem of the names of a program's entries.
-pub fn source_name(program: &Program, disk: &Disk) -> String {
-    Digest::of(
-        files::relative(&program.main, &disk.root)
-            .as_os_str()
-            .as_encoded_bytes(),
-    )
-    .to_string()
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BuildRecord {
+    pub inputs: Inputs,
+    folder_name: OsString,
+    folder_digest: Digest,
+}
+
+/// The records of builds that depend on whole folders, each with its path. They wait until the
+/// end, when one walk can check them all for files that were saved meanwhile.
+#[derive(Default)]
+pub struct PendingRecords(Mutex<Vec<(PathBuf, BuildRecord)>>);
+
+/// The stem of the names of all the entries of a program's main source.
+pub fn entry_stem(program: &Program, disk: &Disk) -> String {
+    Digest::of(path_from_root(&program.main, disk)).to_string()
 }
 
 impl<'a> CacheEntry<'a> {
-    /// Each variant of a language has its own entry, so that going back to one builds nothing.
-    pub fn of(program: &Program, disk: &'a Disk) -> Self {
-        let mut name = Hasher::default();
-        for source in program.sources().chain(&program.driver) {
-            name.part(
-                files::relative(source, &disk.root)
-                    .as_os_str()
-                    .as_encoded_bytes(),
-            );
+    /// Each variant of a program has its own entry, so that going back to one builds nothing.
+    pub fn of(program: &'a Program, disk: &'a Disk) -> Self {
+        let mut variant = Hasher::default();
+        let layers = program.included.iter().flat_map(Included::layers);
+        for path in program.sources().chain(&program.driver).chain(layers) {
+            variant.part(path_from_root(path, disk));
         }
-        for layer in program.included.iter().flat_map(Included::layers) {
-            name.part(
-                files::relative(layer, &disk.root)
-                    .as_os_str()
-                    .as_encoded_bytes(),
-            );
-        }
-        name.value(&(
-            program.driver.is_some(),
-            &*program.language,
-            program.way_of_calling(),
-            included::name(program),
-        ));
-        name.value(&disk.sandbox.is_some());
+        variant
+            .value(&program.driver.is_some())
+            .value(&*program.language)
+            .value(&program.way_of_calling())
+            .value(&included::required_name(program))
+            .value(&disk.sandbox.is_some());
+        let name = format!("{}.{}", entry_stem(program, disk), variant.finish());
         Self {
-            folder: disk.store.plain_path(Entry::Builds).join(format!(
-                "{}.{}",
-                source_name(program, disk),
-                name.finish()
-            )),
+            program,
+            folder: disk.store.plain_path(Entry::Builds).join(name),
             disk,
         }
     }
 
-    /// The last build, if its inputs are unchanged and its products are intact.
-    pub fn current(&self) -> Option<Build> {
-        let build: Build = record::load(&self.folder.join("record"))?;
-        let is_intact =
-            || self.products_digest(&self.folder_of(&build)).ok() == Some(build.products_digest);
-        (build.inputs.is_current(self.disk) && is_intact()).then_some(build)
+    /// The last build, if the same command would make the same again.
+    pub fn reusable(&self, command: Digest) -> Option<BuildRecord> {
+        let source = files::relative(&self.program.main, &self.disk.root).display();
+        match self.check_last_build(command) {
+            Ok(record) => {
+                log::debug!("{source}: reusing its build, as nothing that it used has changed");
+                Some(record)
+            }
+            Err(reason) => {
+                log::debug!("{source}: building it, as {reason}");
+                None
+            }
+        }
     }
 
-    pub fn has_been_built(&self) -> bool {
-        self.folder.join("record").exists()
+    fn check_last_build(&self, command: Digest) -> Result<BuildRecord, &'static str> {
+        let record: BuildRecord =
+            record::load(&self.record_path()).ok_or("it has no build with these settings")?;
+        if record.inputs.command != command {
+            return Err("its tools or their variables have changed");
+        }
+        if !record.inputs.is_current(self.disk) {
+            return Err("what its last build used has changed, or is not known");
+        }
+        if self.digest_of(&self.folder_of(&record)).ok() != Some(record.folder_digest) {
+            return Err("its last build is damaged");
+        }
+        Ok(record)
     }
 
-    pub fn folder_of(&self, build: &Build) -> PathBuf {
-        self.folder.join(&build.folder)
+    pub fn folder_of(&self, record: &BuildRecord) -> PathBuf {
+        self.folder.join(&record.folder_name)
     }
 
-    /// Removed again unless it is kept.
+    /// A folder for a new build, which is removed again unless it is kept.
     pub fn new_folder(&self) -> Result<TempDir> {
         fs::create_dir_all(&self.folder)
-            .and_then(|()| {
-                tempfile::Builder::new()
-                    .prefix("b")
-                    .tempdir_in(&self.folder)
-            })
+            .and_then(|()| TempDir::with_prefix_in("b", &self.folder))
             .with_context(|| format!("cannot write in {}", self.disk.store.folder().display()))
     }
 
-    pub fn keep(&self, folder: TempDir, inputs: Inputs, later: &Unrecorded) -> Result<Build> {
-        let mut build = Build {
+    pub fn keep(
+        &self,
+        folder: TempDir,
+        inputs: Inputs,
+        pending: &PendingRecords,
+    ) -> Result<BuildRecord> {
+        let mut record = BuildRecord {
             inputs,
-            products_digest: self.products_digest(folder.path())?,
-            folder: folder.keep().file_name().unwrap_or_default().to_owned(),
+            folder_digest: self.digest_of(folder.path())?,
+            folder_name: folder.keep().file_name().unwrap_or_default().to_owned(),
         };
-        let record = self.folder.join("record");
-        if build.inputs.has_trees() {
-            later.0.lock().unwrap().push((record, build.clone()));
+        if record.inputs.has_trees() {
+            let mut pending = pending.0.lock().unwrap();
+            pending.push((self.record_path(), record.clone()));
         } else {
-            Inputs::doubt_if_saved([&mut build.inputs], self.disk);
-            record::save(&record, &build)?;
+            Inputs::doubt_if_saved([&mut record.inputs], self.disk);
+            record::save(&self.record_path(), &record)?;
         }
-        self.prune();
-        Ok(build)
+        let builds = files::entries(&self.folder).filter(|path| path.is_dir());
+        prune::keep_newest_and_recent(builds.collect(), BUILDS_KEPT, RECENT);
+        Ok(record)
     }
 
-    fn products_digest(&self, folder: &Path) -> io::Result<Digest> {
+    fn record_path(&self) -> PathBuf {
+        self.folder.join("record")
+    }
+
+    fn digest_of(&self, build_folder: &Path) -> io::Result<Digest> {
         let mut hasher = Hasher::default();
-        for entry in walkdir::WalkDir::new(folder)
-            .min_depth(1)
-            .sort_by_file_name()
-        {
+        for entry in WalkDir::new(build_folder).min_depth(1).sort_by_file_name() {
             let path = entry.map_err(io::Error::other)?.into_path();
-            let about = fs::symlink_metadata(&path)?;
-            hasher.part(files::shown(&path, folder));
-            if about.is_symlink() {
+            let metadata = fs::symlink_metadata(&path)?;
+            hasher.part(files::shown(&path, build_folder));
+            if metadata.is_symlink() {
                 // A link that leads into another copy of the workspace is as bad as a damaged file.
                 hasher.part(files::shown(&fs::read_link(&path)?, &self.disk.root));
-            } else if about.is_file() {
-                hasher
-                    .part([u8::from(about.permissions().mode() & 0o100 != 0)])
-                    .digest(self.disk.product_digest(&path, &about)?);
+            } else if metadata.is_file() {
+                let is_executable = metadata.permissions().mode() & 0o100 != 0;
+                hasher.value(&is_executable);
+                hasher.digest(self.disk.product_digest(&path, &metadata)?);
             }
         }
         Ok(hasher.finish())
     }
+}
 
-    fn prune(&self) {
-        let aged = |folder: PathBuf| {
-            Some((
-                folder.metadata().ok()?.modified().ok()?.elapsed().ok()?,
-                folder,
-            ))
-        };
-        let mut builds: Vec<_> = files::entries(&self.folder)
-            .filter(|path| path.is_dir())
-            .filter_map(aged)
-            .collect();
-        builds.sort();
-        for (_, folder) in builds
-            .iter()
-            .skip(BUILDS_KEPT)
-            .filter(|(age, _)| *age > GRACE)
-        {
-            files::discard(folder);
+impl PendingRecords {
+    pub fn save(&self, disk: &Disk) {
+        let mut records = std::mem::take(&mut *self.0.lock().unwrap());
+        let inputs = records.iter_mut().map(|(_, record)| &mut record.inputs);
+        Inputs::doubt_if_saved(inputs, disk);
+        for (path, record) in &records {
+            // Failing to remember costs only time.
+            let _ = record::save(path, record);
         }
     }
 }
 
-impl Unrecorded {
-    pub fn record(&self, disk: &Disk) {
-        let mut builds = std::mem::take(&mut *self.0.lock().unwrap());
-        Inputs::doubt_if_saved(builds.iter_mut().map(|(_, build)| &mut build.inputs), disk);
-        // Failing to remember costs only time.
-        builds
-            .iter()
-            .for_each(|(record, build)| drop(record::save(record, build)));
-    }
+fn path_from_root<'a>(path: &'a Path, disk: &Disk) -> &'a [u8] {
+    files::relative(path, &disk.root)
+        .as_os_str()
+        .as_encoded_bytes()
 }

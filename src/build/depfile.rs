@@ -43,21 +43,18 @@ impl Depfile {
         self.add_variables_to(inputs, disk);
     }
 
-    /// Its files, less the judge's own. `folder` is where the compiler ran.
+    /// The files, less the judge's own. `folder` is where the compiler ran.
     pub fn paths(&self, folder: &Path, disk: &Disk) -> Vec<(PathBuf, Aspect)> {
         let mut used = Vec::new();
-        for path in self
-            .files
-            .iter()
-            .map(|file| links::resolved(folder.join(file)))
-        {
-            if disk.tracks(&path) {
-                let aspect = if path.is_dir() {
-                    Aspect::Tree
-                } else {
-                    Aspect::Content
-                };
-                used.push((path, aspect));
+        for file in &self.files {
+            let path = links::resolved(folder.join(file));
+            if !disk.tracks(&path) {
+                continue;
+            }
+            if path.is_dir() {
+                used.push((path, Aspect::Tree));
+            } else {
+                used.push((path, Aspect::Content));
             }
         }
         used
@@ -67,34 +64,45 @@ impl Depfile {
         for name in &self.variables {
             match name.as_str() {
                 "CARGO_MANIFEST_DIR" | "CARGO_MANIFEST_PATH" => inputs.pin_root(disk),
-                // Cargo sets these from the manifest. The judge has its own when `cargo run` starts it.
-                name if name.starts_with("CARGO_PKG_") || name == "CARGO" || name == "OUT_DIR" => {}
+                // Cargo sets these itself. The judge has its own when `cargo run` starts it.
+                "CARGO" | "CARGO_BIN_NAME" | "CARGO_CRATE_NAME" | "OUT_DIR" => {}
+                name if name.starts_with("CARGO_PKG_") => {}
                 name => inputs.add_variable(name),
             }
         }
     }
 }
 
+/// The paths after the colon of each rule.
 fn prerequisites(text: &[u8]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    let (mut word, mut past_colon) = (Vec::new(), false);
+    let mut word = Vec::new();
+    let mut is_past_colon = false;
     let mut bytes = text.iter().copied().chain([b'\n']).peekable();
     while let Some(byte) = bytes.next() {
         match (byte, bytes.peek()) {
-            (b'#', _) if word.is_empty() && !past_colon => {
+            // A comment.
+            (b'#', _) if word.is_empty() && !is_past_colon => {
                 while bytes.next_if(|&next| next != b'\n').is_some() {}
             }
+            // An escaped character.
             (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => word.extend(bytes.next()),
+            // A line that goes on.
             (b'\\', Some(b'\n')) => {
                 bytes.next();
             }
-            (b':', Some(b' ' | b'\n')) if !past_colon => (word, past_colon) = (Vec::new(), true),
+            (b':', Some(b' ' | b'\n')) if !is_past_colon => {
+                word.clear();
+                is_past_colon = true;
+            }
             (b' ' | b'\n', _) => {
                 let word = std::mem::take(&mut word);
-                if past_colon && !word.is_empty() {
+                if is_past_colon && !word.is_empty() {
                     paths.push(OsString::from_vec(word).into());
                 }
-                past_colon &= byte != b'\n';
+                if byte == b'\n' {
+                    is_past_colon = false;
+                }
             }
             _ => word.push(byte),
         }

@@ -1,6 +1,7 @@
 //! Shows a compiler the user's files with a few of them replaced, and changes none of them.
 //!
-//! A mirror is a tree of links in a supervisor's scratch folder. Only the folders above a replaced file are real.
+//! A mirror is a tree of links in a supervisor's scratch folder. Only the folders above a replaced
+//! file are real.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -17,7 +18,7 @@ use crate::process::{Right, Supervisor};
 use crate::sandbox::Permit;
 use crate::support::files;
 
-/// When it is dropped, it shows the user's own files again.
+/// A mirror that is dropped shows the user's own files again.
 pub struct Mirror {
     /// Stands for `/`.
     top: PathBuf,
@@ -40,11 +41,12 @@ impl Mirror {
         self.top.join(file.strip_prefix("/").unwrap_or(file))
     }
 
-    /// Call it after the files are replaced. Its links lead only to what the permit has already.
-    pub fn open_to(&self, permit: Permit) -> Permit {
-        self.replaced.iter().fold(permit, |permit, file| {
-            permit.with(&self.path_of(file), Right::Read)
-        })
+    /// Call this after the files are replaced. The links lead only to what the permit has already.
+    pub fn add_to_permit(&self, mut permit: Permit) -> Permit {
+        for file in &self.replaced {
+            permit = permit.with(&self.path_of(file), Right::Read);
+        }
+        permit
     }
 
     /// The file need not exist.
@@ -61,10 +63,10 @@ impl Mirror {
     /// Returns the file's place in the mirror, which is then free.
     fn make_room_for(&mut self, file: &Path) -> io::Result<PathBuf> {
         let file = files::normalized(file);
-        Vec::from_iter(file.ancestors().skip(1))
-            .into_iter()
-            .rev()
-            .try_for_each(|folder| self.open(folder))?;
+        let folders: Vec<_> = file.ancestors().skip(1).collect();
+        for folder in folders.into_iter().rev() {
+            self.open(folder)?;
+        }
         let copy = self.path_of(&file);
         let _ = fs::remove_file(&copy);
         self.replaced.push(file);
@@ -75,31 +77,27 @@ impl Mirror {
     pub fn add_main(&mut self, module: &Path, entry: &EntryPoint) -> io::Result<()> {
         let generated = entry::file_of(module);
         self.replace(&generated, &entry.as_main())?;
-        self.replace(
-            module,
-            &(source::read(module) + &entry::inclusion(&generated)),
-        )
+        let code = source::read(module) + &entry::inclusion(&generated);
+        self.replace(module, &code)
     }
 
-    /// Make rustc's messages, and a program's panics, name files as they would from `folder` with no mirror.
-    pub fn renaming_flags(&self, folder: &Path) -> [OsString; 2] {
-        [(self.top.clone(), "=/"), (self.path_of(folder), "=")].map(|(from, to)| {
-            OsString::from_iter([
-                "--remap-path-prefix=".as_ref(),
-                from.as_os_str(),
-                to.as_ref(),
-            ])
-        })
+    /// With these flags, rustc's messages and a program's panics name files as they would from
+    /// `working_folder` with no mirror.
+    pub fn remapping_flags(&self, working_folder: &Path) -> [OsString; 2] {
+        [
+            remapping_flag(&self.top, "/"),
+            remapping_flag(&self.path_of(working_folder), ""),
+        ]
     }
 
-    /// Makes a compiler's report name the user's files.
-    pub fn translate(&self, mut reported: Depfile) -> Depfile {
-        for file in &mut reported.files {
-            *file = file
-                .strip_prefix(&self.top)
-                .map_or_else(|_| file.clone(), |real| Path::new("/").join(real));
+    /// Makes a compiler's depfile name the user's files.
+    pub fn translate(&self, mut depfile: Depfile) -> Depfile {
+        for file in &mut depfile.files {
+            if let Ok(real) = file.strip_prefix(&self.top) {
+                *file = Path::new("/").join(real);
+            }
         }
-        reported
+        depfile
     }
 
     /// Turns the link to a folder into a folder of links.
@@ -110,15 +108,28 @@ impl Mirror {
         }
         let _ = fs::remove_file(&place);
         fs::create_dir(&place)?;
-        files::entries(folder).try_for_each(|entry| symlink(&entry, self.path_of(&entry)))
+        for entry in files::entries(folder) {
+            symlink(&entry, self.path_of(&entry))?;
+        }
+        Ok(())
     }
 }
 
 impl Drop for Mirror {
     fn drop(&mut self) {
         for file in &self.replaced {
-            let _ = fs::remove_file(self.path_of(file))
-                .and_then(|()| symlink(file, self.path_of(file)));
+            let place = self.path_of(file);
+            if fs::remove_file(&place).is_ok() {
+                let _ = symlink(file, place);
+            }
         }
     }
+}
+
+fn remapping_flag(from: &Path, to: &str) -> OsString {
+    let mut flag = OsString::from("--remap-path-prefix=");
+    flag.push(from);
+    flag.push("=");
+    flag.push(to);
+    flag
 }

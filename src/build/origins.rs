@@ -3,96 +3,114 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::included;
+use crate::language::SourceCopy;
 use crate::store::record;
 use crate::support::{files, links};
 
 /// In a build's folder.
-const COPIES: &str = "copies";
+const COPIES_RECORD: &str = "copies";
 
 #[derive(Debug, Clone)]
 pub struct Origins {
     pub root: PathBuf,
-    /// Of the user's main source, which may lie outside the root.
-    pub folder: PathBuf,
-    pub build_folder: PathBuf,
+    /// The folder of the user's main source, which may lie outside the root.
+    pub(super) source_folder: PathBuf,
+    pub(super) build_folder: PathBuf,
     /// Where the compiler ran, if not in the root.
-    pub package: Option<PathBuf>,
+    pub(super) package: Option<PathBuf>,
 }
 
-/// Notes each copy in a build's folder with its original, so that a cached build knows them too.
-pub fn note_copies(copies: &[(PathBuf, PathBuf)], folder: &Path, root: &Path) -> io::Result<()> {
-    let copies = copies.iter().map(|(copy, original)| {
-        let base = if original.starts_with(folder) {
-            folder
-        } else {
-            root
-        };
-        (
-            files::shown(copy, folder),
-            files::shown(original, base),
-            base == folder,
-        )
-    });
-    if copies.len() == 0 {
-        Ok(())
-    } else {
-        record::save(&folder.join(COPIES), &Vec::from_iter(copies))
+/// The paths are relative, so that they still hold when the root moves.
+#[derive(Serialize, Deserialize)]
+struct SavedCopy {
+    /// From the build's folder.
+    path: String,
+    original: Original,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Original {
+    InRoot(String),
+    InBuildFolder(String),
+}
+
+/// Records the copies in a build's folder, so that a cached build knows their originals too.
+pub fn save_copies(copies: &[SourceCopy], build_folder: &Path, root: &Path) -> io::Result<()> {
+    if copies.is_empty() {
+        return Ok(());
     }
+    let mut saved = Vec::new();
+    for copy in copies {
+        let original = if copy.original.starts_with(build_folder) {
+            Original::InBuildFolder(files::shown(&copy.original, build_folder))
+        } else {
+            Original::InRoot(files::shown(&copy.original, root))
+        };
+        let path = files::shown(&copy.path, build_folder);
+        saved.push(SavedCopy { path, original });
+    }
+    record::save(&build_folder.join(COPIES_RECORD), &saved)
 }
 
 impl Origins {
-    /// Gives `None` for a file of a library, or of the judge.
+    /// A function from a name to the user's file. It gives `None` for a library's or the judge's.
     pub fn finder(&self) -> impl Fn(&str) -> Option<PathBuf> {
-        let Self {
-            root,
-            folder,
-            build_folder,
-            package,
-        } = self;
-        let copies: Vec<(String, String, bool)> =
-            record::load(&build_folder.join(COPIES)).unwrap_or_default();
-        // Cargo names files from its own workspace, which is the package's folder or one above it.
-        let packages = package
-            .iter()
-            .flat_map(|package| package.ancestors())
-            .take_while(|it| it.starts_with(root));
-        let mut bases = vec![build_folder.clone(), build_folder.join(included::FOLDER)];
-        bases.extend(packages.chain([root.as_path(), folder]).map(Path::to_owned));
-
-        let original = move |file: PathBuf| {
-            // A later copy may have been made from an earlier one.
-            copies
-                .iter()
-                .rev()
-                .fold(file, |file, (copy, original, is_a_copy_too)| match file {
-                    _ if file != build_folder.join(copy) => file,
-                    _ => if *is_a_copy_too { build_folder } else { root }.join(original),
-                })
-        };
-        let is_the_users = move |file: &PathBuf| {
-            let is_installed = |top: &Path| {
-                file.ancestors()
-                    .take_while(|above| *above != top)
-                    .any(files::is_clutter)
-            };
-            !file.starts_with(build_folder)
-                && [root, folder]
-                    .iter()
-                    .any(|top| file.starts_with(top) && !is_installed(top))
-        };
+        let record = self.build_folder.join(COPIES_RECORD);
+        let copies: Vec<SavedCopy> = record::load(&record).unwrap_or_default();
+        let folders = self.folders_to_search();
         move |name| {
-            let file = bases
+            let found = folders
                 .iter()
-                .map(|base| files::normalized(&base.join(name)))
+                .map(|folder| files::normalized(&folder.join(name)))
                 .find(|file| file.is_file())?;
-            let is_built = file.starts_with(build_folder);
-            Some(if is_built {
-                original(file)
-            } else {
-                links::resolved(file)
-            })
-            .filter(is_the_users)
+            Some(self.original_of(found, &copies)).filter(|file| self.is_the_users(file))
         }
     }
+
+    fn folders_to_search(&self) -> Vec<PathBuf> {
+        let mut folders = vec![
+            self.build_folder.clone(),
+            self.build_folder.join(included::FOLDER),
+        ];
+        // Cargo names files from its own workspace, which is the package's folder or one above it.
+        if let Some(package) = &self.package {
+            let above = package
+                .ancestors()
+                .take_while(|it| it.starts_with(&self.root));
+            folders.extend(above.map(Path::to_owned));
+        }
+        folders.push(self.root.clone());
+        folders.push(self.source_folder.clone());
+        folders
+    }
+
+    fn original_of(&self, mut file: PathBuf, copies: &[SavedCopy]) -> PathBuf {
+        if !file.starts_with(&self.build_folder) {
+            return links::resolved(file);
+        }
+        // A later copy may have been made from an earlier one.
+        for copy in copies.iter().rev() {
+            if file == self.build_folder.join(&copy.path) {
+                file = match &copy.original {
+                    Original::InRoot(path) => self.root.join(path),
+                    Original::InBuildFolder(path) => self.build_folder.join(path),
+                };
+            }
+        }
+        file
+    }
+
+    fn is_the_users(&self, file: &Path) -> bool {
+        !file.starts_with(&self.build_folder)
+            && (is_own_file(file, &self.root) || is_own_file(file, &self.source_folder))
+    }
+}
+
+/// Whether the file is in `top`, and not among installed packages or build output.
+fn is_own_file(file: &Path, top: &Path) -> bool {
+    let mut steps = file.ancestors().take_while(|step| *step != top);
+    file.starts_with(top) && !steps.any(files::is_clutter)
 }

@@ -1,47 +1,53 @@
-//! Drops the builds that nothing uses.
+//! Says which builds are still wanted. The store removes the others.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{Builder, cache, cargo};
+use super::{cache, cargo};
+use crate::inputs::Disk;
 use crate::language::rust;
 use crate::model::Program;
 use crate::store::{Entry, prune};
 use crate::support::files;
 
-/// How many builds of one source are kept, each with other settings or other parts.
+/// How many entries of one source are kept, each with other settings or other parts.
 const VARIANTS_KEPT: usize = 4;
 
-impl Builder {
-    /// `programs` are all those of the root. No other judge may be at work in it.
-    pub fn prune(&self, programs: &[&Program]) {
-        self.precompiled.prune();
-        self.disk.lists.prune(programs.len());
-        let mut variants: HashMap<_, Vec<PathBuf>> = programs
-            .iter()
-            .map(|program| (cache::source_name(program, &self.disk), Vec::new()))
-            .collect();
-        for entry in files::entries(self.disk.store.path(Entry::Builds)) {
-            match variants.get_mut(&files::stem_of(&entry)) {
-                Some(entries) => entries.push(entry),
-                None => files::discard(&entry),
-            }
-        }
-        for entries in variants.into_values() {
-            prune::keep_newest(entries, VARIANTS_KEPT);
-        }
+pub fn builds(programs: &[&Program], disk: &Disk) {
+    let folder = disk.store.path(Entry::Builds);
+    let stems: HashSet<_> = programs
+        .iter()
+        .map(|program| cache::entry_stem(program, disk))
+        .collect();
+    prune::keep_only(&folder, |entry| stems.contains(&files::stem_of(entry)));
 
-        let mut homes: HashSet<_> =
-            files::entries(self.disk.store.plain_path(Entry::Cargo)).collect();
-        for program in programs {
-            if !homes.is_empty()
-                && let Some(manifest) = rust::cargo_manifest(program, &self.disk.root)
-            {
-                for program in [*program].into_iter().chain(&program.with_checks()) {
-                    homes.remove(&cargo::home_of(&manifest, program, &self.disk));
-                }
-            }
-        }
-        homes.iter().for_each(|home| files::discard(home));
+    let mut variants: HashMap<String, Vec<PathBuf>> = HashMap::new();
+    for entry in files::entries(&folder) {
+        variants
+            .entry(files::stem_of(&entry))
+            .or_default()
+            .push(entry);
     }
+    for entries in variants.into_values() {
+        prune::keep_newest(entries, VARIANTS_KEPT);
+    }
+}
+
+pub fn cargo_folders(programs: &[&Program], disk: &Disk) {
+    let folder = disk.store.plain_path(Entry::Cargo);
+    // Finding every program's manifest takes time.
+    if files::entries(&folder).next().is_none() {
+        return;
+    }
+    let mut wanted = HashSet::new();
+    for program in programs {
+        let Some(manifest) = rust::cargo_manifest(program, &disk.root) else {
+            continue;
+        };
+        wanted.insert(cargo::store_folder(&manifest, program, disk));
+        if let Some(checked) = program.with_checks() {
+            wanted.insert(cargo::store_folder(&manifest, &checked, disk));
+        }
+    }
+    prune::keep_only(&folder, |entry| wanted.contains(entry));
 }

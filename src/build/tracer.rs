@@ -2,60 +2,69 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Builder, toolchain};
+use super::context::BuildContext;
+use super::failure::Failure;
+use super::tool::ToolCall;
+use super::toolchain;
 use crate::language::rust;
 use crate::model::Program;
-use crate::process::{Command, Right, Supervisor};
+use crate::process::{Right, Supervisor};
 use crate::store::Entry;
 use crate::support::digest::Digest;
 
-const FLAGS: [&str; 4] = [
-    "--crate-type=cdylib",
-    "-Cpanic=abort",
-    "-Cstrip=debuginfo",
-    "tracer.rs",
-];
+const FLAGS: [&str; 3] = ["--crate-type=cdylib", "-Cpanic=abort", "-Cstrip=debuginfo"];
 
-impl Builder {
-    /// `None` if the program needs none, or it cannot be built. That costs only the line of a stack overflow.
-    pub(super) fn tracer(&self, program: &Program, supervisor: &mut Supervisor) -> Option<PathBuf> {
-        if !cfg!(target_os = "linux")
-            || !rust::is_rust(&program.language)
-            || !program.language.is_checked
-        {
-            return None;
-        }
-        let code = rust::TRACER;
-        let home = self.disk.store.plain_path(Entry::Tracer);
-        let library = home.join(format!("{}.so", Digest::of(code)));
-        let mut build = || {
-            fs::create_dir_all(&home).ok()?;
-            let folder = tempfile::tempdir_in(&home).ok()?;
-            fs::write(folder.path().join("tracer.rs"), code).ok()?;
-            let compiler = toolchain::find("rustc", program, &self.disk.root).ok()?;
-            let args = [compiler.into()]
-                .into_iter()
-                .chain(FLAGS.map(OsString::from))
-                .collect();
-            let permit = self
-                .toolchains
-                .of(program, &self.disk, supervisor)
-                .ok()?
-                .permit;
-            let permit = permit.map(|permit| permit.with(folder.path(), Right::Write));
-            let command = Command {
-                args,
-                env: toolchain::environment(permit.as_ref(), []),
-            };
-            let job = toolchain::job(command, self.time_limit, folder.path(), permit.as_ref());
-            supervisor
-                .run(job)
-                .ok()
-                .filter(|outcome| outcome.succeeded())?;
-            fs::rename(folder.path().join("libtracer.so"), &library).ok()
-        };
-        (library.is_file() || build().is_some()).then_some(library)
+/// `None` if the program needs no tracer, or none can be built. That costs only the line of a
+/// stack overflow.
+pub fn library_for(
+    program: &Program,
+    context: BuildContext<'_>,
+    supervisor: &mut Supervisor,
+) -> Option<PathBuf> {
+    let language = &program.language;
+    if !cfg!(target_os = "linux") || !rust::is_rust(language) || !language.is_checked {
+        return None;
     }
+    let folder = context.disk.store.plain_path(Entry::Tracer);
+    let library = folder.join(format!("{}.so", Digest::of(rust::TRACER)));
+    if !library.is_file()
+        && let Err(failure) = build(&library, &folder, program, context, supervisor)
+    {
+        log::debug!("cannot build the tracer: {}", failure.message());
+        return None;
+    }
+    Some(library)
+}
+
+fn build(
+    library: &Path,
+    folder: &Path,
+    program: &Program,
+    context: BuildContext<'_>,
+    supervisor: &mut Supervisor,
+) -> Result<(), Failure> {
+    fs::create_dir_all(folder)?;
+    let scratch = tempfile::tempdir_in(folder)?;
+    fs::write(scratch.path().join("tracer.rs"), rust::TRACER)?;
+
+    let rustc = toolchain::find("rustc", program, &context.disk.root)?;
+    let mut args = vec![rustc.into(), "tracer.rs".into()];
+    args.extend(FLAGS.map(OsString::from));
+    let permit = context.toolchain(program, supervisor)?.permit;
+    let permit = permit.map(|permit| permit.with(scratch.path(), Right::Write));
+    let call = ToolCall {
+        args,
+        env: Vec::new(),
+        folder: scratch.path(),
+        time_limit: context.time_limit,
+        permit: permit.as_ref(),
+    };
+    let outcome = supervisor.run(call.job())?;
+    if !outcome.succeeded() {
+        return Err(Failure::Judge(format!("the compiler {}", outcome.end)));
+    }
+    fs::rename(scratch.path().join("libtracer.so"), library)?;
+    Ok(())
 }

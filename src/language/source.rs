@@ -74,6 +74,12 @@ fn after_literal(code: &str, quote: char) -> &str {
     end.map_or("", |end| &code[end + 1..])
 }
 
+/// The names and numbers in any text, with those in its comments and literals.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
+}
+
 /// Of several sources, a program starts in the one with such a name.
 pub fn is_named_main(file: &Path) -> bool {
     matches!(
@@ -97,17 +103,14 @@ pub(super) fn is_name(token: &str) -> bool {
 }
 
 /// `names` are separated by spaces.
-pub(super) fn is_among(name: &str, names: &str) -> bool {
+pub fn is_among(name: &str, names: &str) -> bool {
     names.split(' ').any(|known| known == name)
 }
 
 /// Whether `code` brings in a module of this name, in Python, Haskell, JavaScript or Ruby.
 pub(super) fn imports(code: &str, module: &str) -> bool {
     code.lines().any(|line| {
-        let words: Vec<_> = line
-            .split(|next: char| !next.is_alphanumeric() && next != '_')
-            .filter(|word| !word.is_empty())
-            .collect();
+        let words: Vec<_> = words(line).collect();
         match words[..] {
             ["from", source, "import", ..] => source == module,
             ["import" | "from", ref rest @ ..] => rest.contains(&module),

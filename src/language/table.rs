@@ -113,6 +113,10 @@ impl Languages {
 }
 
 impl Language {
+    pub fn has_extension_of(&self, file: &Path) -> bool {
+        self.extensions.contains(&files::extension_of(file))
+    }
+
     /// The heading of its settings.
     pub fn table(&self) -> String {
         let kind = if self.compiler.is_some() {

@@ -29,6 +29,8 @@ pub enum Entry {
     Cargo,
     /// What many builds share, such as compiled headers.
     Precompiled,
+    /// The headers that the latest C++ builds began with.
+    HeaderCounts,
     /// The library that makes a checked Rust program print its backtrace.
     Tracer,
     /// The lists of the paths that programs used outside the root.
@@ -60,6 +62,7 @@ impl Entry {
             Self::Builds => "build",
             Self::Cargo => "cargo",
             Self::Precompiled => "precompiled",
+            Self::HeaderCounts => "header-counts",
             Self::Tracer => "tracer",
             Self::PathLists => "outside",
             Self::Contents => "contents",

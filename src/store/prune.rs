@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::support::files;
 
@@ -22,11 +22,42 @@ pub fn keep_newest(mut entries: Vec<PathBuf>, count: usize) {
     if entries.len() <= count {
         return;
     }
-    entries.sort_by_cached_key(|entry| Reverse(last_use(entry)));
+    sort_newest_first(&mut entries);
     for entry in &entries[count..] {
-        log::debug!("pruned {}: it was used longest ago", entry.display());
-        files::discard(entry);
+        discard_as_old(entry);
     }
+}
+
+/// The same, but an entry that was used within the last `period` stays too.
+pub fn keep_newest_and_recent(mut entries: Vec<PathBuf>, count: usize, period: Duration) {
+    sort_newest_first(&mut entries);
+    for entry in entries.iter().skip(count) {
+        let age = last_use(entry).and_then(|time| time.elapsed().ok());
+        if age.is_some_and(|age| age > period) {
+            discard_as_old(entry);
+        }
+    }
+}
+
+/// Keeps the entries that were used last, for as long as they take less than `bytes` together.
+pub fn keep_newest_within(mut entries: Vec<PathBuf>, bytes: u64, size_of: fn(&Path) -> u64) {
+    sort_newest_first(&mut entries);
+    let mut total = 0;
+    for entry in &entries {
+        total += size_of(entry);
+        if total >= bytes {
+            discard_as_old(entry);
+        }
+    }
+}
+
+fn sort_newest_first(entries: &mut [PathBuf]) {
+    entries.sort_by_cached_key(|entry| Reverse(last_use(entry)));
+}
+
+fn discard_as_old(entry: &Path) {
+    log::debug!("pruned {}: it was used longest ago", entry.display());
+    files::discard(entry);
 }
 
 /// Makes this entry the newest.
@@ -40,8 +71,6 @@ pub fn last_use(entry: &Path) -> Option<SystemTime> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]

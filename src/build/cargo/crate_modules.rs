@@ -1,19 +1,22 @@
-//! Builds many modules of one crate into one executable, which a variable tells which of them to run.
+//! Builds many modules of one crate into one executable. A variable tells it which of them to run.
 //!
-//! When the crate does not compile, what is broken is cut out and the compiler runs again.
+//! When the crate does not compile, what is broken is cut out, and the compiler runs again.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
+
+use super::capture::NoCommand;
 use super::module_tree::{self, Adoptions};
-use super::package::{Package, TIME_LIMIT_FACTOR, Target};
-use super::recipe::{Attempt, Order, Unbuilt};
-use super::repairs::{self, Cause, Repairs};
-use super::{Product, Products};
-use crate::build::Failure;
-use crate::build::cache::CacheEntry;
+use super::products::{self, Member, Products};
+use super::repairs::{self, Culprit, Repairs};
+use super::rustc::{Rustc, RustcJob, RustcRun};
+use crate::build::cache::{CacheEntry, Product};
+use crate::build::failure::Failure;
 use crate::build::mirror::Mirror;
-use crate::build::runnable::EXECUTABLE;
+use crate::build::placeholders::EXECUTABLE;
 use crate::language::rust::entry::{self, EntryPoint};
 use crate::language::rust::items;
 use crate::language::source;
@@ -22,298 +25,317 @@ use crate::process::Supervisor;
 use crate::support::files;
 
 pub struct CrateBuild<'a> {
-    pub package: &'a Package<'a>,
-    pub targets: &'a [Target],
+    pub rustc: Rustc<'a>,
     /// The crate's `lib.rs` or `main.rs`.
     pub root: &'a Path,
-    pub is_library: bool,
-    /// It takes in the modules that no `mod` line reaches.
-    pub adopts: bool,
+    /// The crate takes in the modules that no `mod` line reaches.
+    pub adopts_strays: bool,
 }
 
-struct Module<'a> {
-    /// Its place in the batch.
+struct SolutionModule<'a> {
+    /// In the batch.
     index: usize,
     program: &'a Program,
-    /// The error says what it lacks.
-    entry: Result<EntryPoint, String>,
+    /// The error says what the module lacks.
+    entry_point: Result<EntryPoint, String>,
 }
 
 /// What lasts from one run of the compiler to the next.
 #[derive(Default)]
-struct Progress {
+struct CrateState {
     repairs: Repairs,
     adoptions: Adoptions,
     products: Products,
 }
 
 impl CrateBuild<'_> {
-    /// Gives no product for a job that is not in this crate.
-    pub fn make<'a>(
+    /// Gives no product for a program that is not in this crate.
+    pub fn compile(
         &self,
-        jobs: &[super::Job<'a>],
+        members: &[Member<'_>],
         supervisor: &mut Supervisor,
     ) -> Result<Products, Failure> {
-        let module = |&(index, program): &super::Job<'a>| Module {
-            index,
-            program,
-            entry: EntryPoint::of(program, &source::read(&program.main)),
-        };
-        let modules: Vec<_> = jobs.iter().map(module).collect();
-        let mut progress = Progress::default();
-        self.settle(modules.iter().collect(), &mut progress, supervisor)?;
-        Ok(progress.products)
+        let mut modules = Vec::new();
+        for &(index, program) in members {
+            modules.push(SolutionModule {
+                index,
+                program,
+                entry_point: EntryPoint::of(program, &source::read(&program.main)),
+            });
+        }
+        let mut state = CrateState::default();
+        self.compile_until_done(modules.iter().collect(), &mut state, supervisor)?;
+        Ok(state.products)
     }
 
-    fn settle(
+    fn compile_until_done(
         &self,
-        mut waiting: Vec<&Module<'_>>,
-        progress: &mut Progress,
+        mut waiting: Vec<&SolutionModule<'_>>,
+        state: &mut CrateState,
         supervisor: &mut Supervisor,
     ) -> Result<(), Failure> {
+        let package = self.rustc.package;
         while let Some(first) = waiting.first() {
-            let folder = CacheEntry::of(first.program, &self.package.builder.disk).new_folder()?;
-            let executable = &folder.path().join(EXECUTABLE);
-            let attempt = match self.compile(&waiting, progress, executable, supervisor) {
-                Ok(attempt) => attempt,
+            let folder = CacheEntry::of(first.program, package.context.disk).new_folder()?;
+            let run = match self.run_rustc(&waiting, state, folder.path(), supervisor) {
+                Ok(run) => run,
                 Err(why) => {
-                    progress.products.extend(
-                        waiting
-                            .iter()
-                            .map(|it| (it.index, self.package.unbuilt(it.program, &why))),
-                    );
+                    for module in waiting {
+                        let product = products::not_compiled(package, module.program, &why);
+                        state.products.insert(module.index, product);
+                    }
                     break;
                 }
             };
-            let goes_on = match attempt.succeeded {
-                true => self.collect(&attempt, executable, &waiting, progress),
-                false => self.repair(&attempt, &waiting, progress),
+            let has_changed = if run.succeeded {
+                self.hand_out(&run, folder.path(), &waiting, state);
+                self.adopt_strays(&run, &waiting, state)
+            } else {
+                self.repair(&run, &waiting, state)
             };
-            waiting.retain(|module| !progress.products.contains_key(&module.index));
-            match &waiting[..] {
-                _ if goes_on => {}
-                _ if attempt.succeeded => break,
-                [only] => {
-                    let failure = self.package.compile_error(&attempt.output, only.program);
-                    progress
-                        .products
-                        .insert(only.index, self.failed(only, failure, &attempt, self.root));
-                    break;
-                }
-                // An error with no place, such as the linker's, is found by halving.
-                _ => {
-                    let second_half = waiting.split_off(waiting.len() / 2);
-                    self.settle(second_half, progress, supervisor)?;
-                }
+            waiting.retain(|module| !state.products.contains_key(&module.index));
+            if has_changed {
+                continue;
             }
+            if run.succeeded {
+                break;
+            }
+            if let [only] = waiting[..] {
+                let failure = products::compile_error(package, only.program, &run.output);
+                let product = self.failed(only, failure, &run, self.root);
+                state.products.insert(only.index, product);
+                break;
+            }
+            // An error with no place, such as the linker's, is found by halving.
+            let second_half = waiting.split_off(waiting.len() / 2);
+            self.compile_until_done(second_half, state, supervisor)?;
         }
         Ok(())
+    }
+
+    fn run_rustc(
+        &self,
+        modules: &[&SolutionModule<'_>],
+        state: &CrateState,
+        build_folder: &Path,
+        supervisor: &mut Supervisor,
+    ) -> Result<RustcRun, NoCommand> {
+        let command = self.rustc.command_for(self.root, supervisor)?;
+        let mut mirror = Mirror::of(supervisor)?;
+        for (file, text) in self.replaced_files(modules, state, command.marks_unsafe_attributes()) {
+            mirror.replace(&file, &text)?;
+        }
+        let package = self.rustc.package;
+        let job = RustcJob {
+            source: self.root,
+            mirror: &mirror,
+            build_folder,
+            time_limit: package.long_time_limit(),
+            permit: package.permit(),
+        };
+        self.rustc.compile(&job, supervisor)
+    }
+
+    /// The text of each generated file, and of each of the user's files that the judge changes.
+    fn replaced_files(
+        &self,
+        modules: &[&SolutionModule<'_>],
+        state: &CrateState,
+        marks_unsafe_attributes: bool,
+    ) -> BTreeMap<PathBuf, String> {
+        let mut texts = BTreeMap::from([(self.main_file(), self.main_text(state))]);
+        // The lines that are appended to each of the user's files.
+        let mut endings = state.adoptions.lines.clone();
+        *endings.entry(self.root.to_owned()).or_default() += &entry::inclusion(&self.main_file());
+        for module in modules {
+            let Ok(entry_point) = &module.entry_point else {
+                continue;
+            };
+            let source = &module.program.main;
+            let generated = entry::file_of(source);
+            if !texts.contains_key(&generated) {
+                *endings.entry(source.clone()).or_default() += &entry::inclusion(&generated);
+            }
+            let key = self.rustc.package.module_key(module.program);
+            let code = entry_point.as_choice(&key, marks_unsafe_attributes);
+            *texts.entry(generated).or_default() += &code;
+        }
+        for file in state.repairs.texts.keys().chain(endings.keys()) {
+            let mut text = state.repairs.text_of(file);
+            if file == self.root {
+                text = items::without_main(&text);
+            }
+            // An ending would join an unfinished item, and so show in the error about it.
+            if let Some(ending) = endings.get(file)
+                && items::is_finished(&text)
+            {
+                text += ending;
+            }
+            texts.insert(file.clone(), text);
+        }
+        texts
     }
 
     fn main_file(&self) -> PathBuf {
         self.root.with_file_name("main of the judge.rs")
     }
 
-    fn compile(
-        &self,
-        modules: &[&Module<'_>],
-        Progress {
-            repairs, adoptions, ..
-        }: &Progress,
-        executable: &Path,
-        supervisor: &mut Supervisor,
-    ) -> Result<Attempt, Unbuilt> {
-        let (package, links_library) = (self.package, !self.is_library);
-        let marks_unsafe = package
-            .recipe(self.targets, links_library, false, supervisor)?
-            .marks_unsafe_attributes();
-        let mut endings = adoptions.lines.clone();
-        let mut texts = BTreeMap::from([(self.main_file(), entry::crate_main())]);
-        *endings.entry(self.root.to_owned()).or_default() += &entry::inclusion(&self.main_file());
+    fn main_text(&self, state: &CrateState) -> String {
+        let mut text = entry::crate_main();
         // A file that is adopted may name the library as a binary would.
-        let library = self
-            .targets
-            .iter()
-            .find(|it| it.is_library && self.is_library && !adoptions.lines.is_empty());
-        texts.values_mut().for_each(|main| {
-            main.extend(library.map(|it| format!("extern crate self as {};", it.name)))
-        });
-        for Module { program, entry, .. } in modules {
-            let (Ok(entry), generated) = (entry, entry::file_of(&program.main)) else {
-                continue;
-            };
-            if !texts.contains_key(&generated) {
-                *endings.entry(program.main.clone()).or_default() += &entry::inclusion(&generated);
-            }
-            *texts.entry(generated).or_default() +=
-                &entry.as_choice(&package.key_of(program), marks_unsafe);
+        if let Some(target) = self.rustc.package.target_of(self.root)
+            && target.is_library
+            && !state.adoptions.lines.is_empty()
+        {
+            text += &format!("extern crate self as {};", target.name);
         }
-        for file in repairs.texts.keys().chain(endings.keys()) {
-            let text = repairs.text_of(file);
-            let text = if file == self.root {
-                items::without_main(&text)
-            } else {
-                text
-            };
-            // An ending would join an unfinished item, and so show in the error about it.
-            let ending = endings.get(file).filter(|_| items::is_finished(&text));
-            texts.insert(file.clone(), text + ending.map_or("", String::as_str));
-        }
-
-        let mut mirror = Mirror::of(supervisor)?;
-        texts
-            .iter()
-            .try_for_each(|(file, text)| mirror.replace(file, text))?;
-        let time_limit = package.builder.time_limit * TIME_LIMIT_FACTOR;
-        let permit = package.permit();
-        let order = Order {
-            source: self.root,
-            mirror: &mirror,
-            executable,
-            time_limit,
-            links_library,
-            permit,
-        };
-        package.compile(&order, self.targets, supervisor)
+        text
     }
 
-    /// Gives the executable to the modules that are in it. Says whether another run may take in more.
-    fn collect(
+    /// Gives a product to each module that a successful run has compiled.
+    fn hand_out(
         &self,
-        attempt: &Attempt,
-        executable: &Path,
-        waiting: &[&Module<'_>],
-        progress: &mut Progress,
-    ) -> bool {
-        let reached: HashSet<_> = attempt
-            .read
-            .files
-            .iter()
-            .map(|file| files::normalized(file))
-            .collect();
-        let mut own = attempt.read.clone();
-        let generated: HashSet<_> = waiting
-            .iter()
-            .map(|module| entry::file_of(&module.program.main))
-            .collect();
-        own.files.retain(|file| !generated.contains(file));
-        let (inputs, mut has_adopted) = (self.package.inputs(&own), false);
-        for &module @ Module {
-            index,
-            program,
-            entry,
-        } in waiting
-        {
-            // The library's own sources are listed too, so only the generated file shows that the entry is in.
-            let is_in = reached.contains(&if entry.is_ok() {
-                entry::file_of(&program.main)
-            } else {
-                program.main.clone()
-            });
-            let has_lost_its_line = || {
-                module_tree::parent_of(&program.main, self.root)
-                    .is_some_and(|it| progress.repairs.texts.contains_key(&it))
-            };
-            let product = match entry {
-                Ok(_) if is_in => Product {
-                    result: self.package.keep_executable(program, executable),
+        run: &RustcRun,
+        build_folder: &Path,
+        waiting: &[&SolutionModule<'_>],
+        state: &mut CrateState,
+    ) {
+        let generated: HashSet<_> = waiting.iter().map(|it| it.generated_file()).collect();
+        let mut depfile = run.depfile.clone();
+        depfile.files.retain(|file| !generated.contains(file));
+        let inputs = self.rustc.package.inputs(&depfile);
+        let reached = files_reached(run);
+        for module in waiting {
+            let product = match &module.entry_point {
+                // The library's sources are listed too, so only the generated file proves anything.
+                Ok(_) if reached.contains(&module.generated_file()) => Product {
+                    folder: self.copy_executable(build_folder, module.program),
                     inputs: inputs.clone(),
                 },
-                Err(why) if is_in => self.failed(
-                    module,
-                    Failure::of_source(format!("it has no entry: {why}")),
-                    attempt,
-                    self.root,
-                ),
-                _ => {
-                    let is_wanted = self.adopts && (!program.has_main() || has_lost_its_line());
-                    has_adopted |=
-                        is_wanted && progress.adoptions.add(&program.main, self.root, &reached);
-                    continue;
+                Err(why) if reached.contains(&module.program.main) => {
+                    let failure = Failure::of_source(format!("it has no entry: {why}"));
+                    self.failed(module, failure, run, self.root)
                 }
+                _ => continue,
             };
-            progress.products.insert(*index, product);
+            state.products.insert(module.index, product);
+        }
+    }
+
+    /// Into a new folder of the program's cache entry.
+    fn copy_executable(&self, build_folder: &Path, program: &Program) -> Result<TempDir, Failure> {
+        let folder = CacheEntry::of(program, self.rustc.package.context.disk).new_folder()?;
+        let executable = build_folder.join(EXECUTABLE);
+        let copy = folder.path().join(EXECUTABLE);
+        if fs::hard_link(&executable, &copy).is_err() {
+            fs::copy(&executable, &copy)?;
+        }
+        Ok(folder)
+    }
+
+    /// Adds `mod` lines for the modules that the run did not reach. Says whether any is new.
+    fn adopt_strays(
+        &self,
+        run: &RustcRun,
+        waiting: &[&SolutionModule<'_>],
+        state: &mut CrateState,
+    ) -> bool {
+        if !self.adopts_strays {
+            return false;
+        }
+        let reached = files_reached(run);
+        let mut has_adopted = false;
+        for module in waiting {
+            if state.products.contains_key(&module.index) {
+                continue;
+            }
+            let source = &module.program.main;
+            let may_have_lost_its_line = module_tree::parent_of(source, self.root)
+                .is_some_and(|parent| state.repairs.texts.contains_key(&parent));
+            if may_have_lost_its_line || !module.program.has_main() {
+                has_adopted |= state.adoptions.add(source, self.root, &reached);
+            }
         }
         has_adopted
     }
 
-    /// Fails the modules that have errors, and cuts out what is broken. Says whether that changed anything.
-    fn repair(&self, attempt: &Attempt, waiting: &[&Module<'_>], progress: &mut Progress) -> bool {
-        let Progress {
-            repairs, products, ..
-        } = progress;
-        let faults = repairs::faults(&attempt.errors, &attempt.recipe.folder, &self.main_file());
-        let causes: BTreeMap<_, _> = faults
+    /// Fails the modules that have errors, and cuts out what is broken. Says whether it did either.
+    fn repair(
+        &self,
+        run: &RustcRun,
+        waiting: &[&SolutionModule<'_>],
+        state: &mut CrateState,
+    ) -> bool {
+        let errors = repairs::by_file(&run.errors, &run.command.working_folder, &self.main_file());
+        let culprits: BTreeMap<_, _> = errors
             .iter()
-            .map(|(file, fault)| (file, repairs.cause(file, fault)))
+            .map(|(file, errors)| (file, state.repairs.culprit(file, errors)))
             .collect();
         let mut has_changed = false;
-        for module @ Module {
-            index,
-            program,
-            entry,
-        } in waiting.iter().copied()
-        {
-            let generated = entry::file_of(&program.main);
-            let cause = match (causes.get(&program.main), faults.get(&generated), entry) {
-                (Some(cause), ..) => cause.clone(),
-                (None, Some(fault), Ok(entry)) => Cause {
-                    file: program.main.clone(),
-                    output: entry.explain(&fault.output),
-                },
-                _ => continue,
+        for module in waiting {
+            let source = &module.program.main;
+            let culprit = if let Some(culprit) = culprits.get(source) {
+                culprit.clone()
+            } else if let Some(errors) = errors.get(&module.generated_file())
+                && let Ok(entry_point) = &module.entry_point
+            {
+                Culprit {
+                    file: source.clone(),
+                    output: entry_point.explain(&errors.output),
+                }
+            } else {
+                continue;
             };
-            products.insert(
-                *index,
-                self.failed(
-                    module,
-                    self.failure(program, &cause, attempt),
-                    attempt,
-                    &cause.file,
-                ),
-            );
+            let failure = self.compile_error(module.program, &culprit, run);
+            let product = self.failed(module, failure, run, &culprit.file);
+            state.products.insert(module.index, product);
             has_changed = true;
         }
-        for (file, cause) in causes.into_iter().filter(|(file, _)| file.is_file()) {
-            has_changed |= repairs.cut(file, &faults[file], cause, self.root);
+        for (file, culprit) in culprits {
+            if file.is_file() {
+                has_changed |= state.repairs.cut(file, &errors[file], culprit, self.root);
+            }
         }
         has_changed
     }
 
-    fn failure(
-        &self,
-        program: &Program,
-        Cause { file, output }: &Cause,
-        attempt: &Attempt,
-    ) -> Failure {
-        let mut failure = self
-            .package
-            .compile_error(attempt.recipe.cause(file, output), program);
+    fn compile_error(&self, program: &Program, culprit: &Culprit, run: &RustcRun) -> Failure {
+        let package = self.rustc.package;
+        let errors = run.command.errors_to_show(&culprit.file, &culprit.output);
+        let mut failure = products::compile_error(package, program, errors);
         if let Failure::Compile { detail, .. } = &mut failure
-            && *file != program.main
+            && culprit.file != program.main
         {
-            detail.hints.insert(
-                0,
-                format!(
-                    "it uses {}, which does not compile",
-                    files::shown(file, &self.package.builder.disk.root)
-                ),
-            );
+            let name = files::shown(&culprit.file, &package.context.disk.root);
+            detail
+                .hints
+                .insert(0, format!("it uses {name}, which does not compile"));
         }
         failure
     }
 
-    /// `culprit` is the file most likely to mend it.
+    /// `culprit` is the file in which an edit is likeliest to mend the module.
     fn failed(
         &self,
-        module: &Module<'_>,
+        module: &SolutionModule<'_>,
         failure: Failure,
-        attempt: &Attempt,
+        run: &RustcRun,
         culprit: &Path,
     ) -> Product {
-        let mut read = attempt.read.clone();
-        read.files
-            .extend([module.program.main.clone(), culprit.to_owned()]);
-        self.package.failed(failure, self.package.inputs(&read))
+        let mut depfile = run.depfile.clone();
+        depfile.files.push(module.program.main.clone());
+        depfile.files.push(culprit.to_owned());
+        products::failed(self.rustc.package, failure, &depfile)
     }
+}
+
+impl SolutionModule<'_> {
+    fn generated_file(&self) -> PathBuf {
+        entry::file_of(&self.program.main)
+    }
+}
+
+fn files_reached(run: &RustcRun) -> HashSet<PathBuf> {
+    let files = run.depfile.files.iter();
+    files.map(|file| files::normalized(file)).collect()
 }

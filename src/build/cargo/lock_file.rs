@@ -1,7 +1,8 @@
 //! Keeps Cargo from writing the user's `Cargo.lock`.
 //!
-//! Cargo always keeps that file beside the workspace's manifest. So it is shown a mirror of the user's files, in which
-//! the file is the judge's own copy. The compiler still gets the real paths, from `wrapper.rs`.
+//! Cargo always keeps that file beside the workspace's manifest. So it is shown a mirror of the
+//! user's files, in which that file is the judge's own copy. The compiler still gets the real
+//! paths, from `wrapper.rs`.
 
 use std::fs;
 use std::io;
@@ -17,60 +18,60 @@ use crate::process::Supervisor;
 use crate::support::{files, partial};
 
 const NAME: &str = "Cargo.lock";
-/// Cargo looks for a workspace in each folder above a manifest, but not above a folder of this name.
+/// Cargo looks for a workspace in each folder above a manifest, but not above one of this name.
 const MIRROR: &str = "mirror/target/package";
 
-/// It is removed when dropped.
+/// The mirror that Cargo sees. It is removed when it is dropped.
 pub struct CargoMirror {
-    /// Its real place, in the supervisor's scratch folder.
+    /// Stands for `/` in Cargo's paths. It is always the same link, or Cargo would build anew.
     pub top: PathBuf,
-    link: PathBuf,
+    /// Where that link leads, in the supervisor's scratch folder.
+    pub real_top: PathBuf,
     _mirror: Mirror,
 }
 
-impl Package<'_> {
-    /// What stands for `/` in the paths that Cargo sees. It is always the same, or Cargo would build everything again.
-    pub(super) fn mirror_path(&self) -> PathBuf {
-        self.home.join(MIRROR)
-    }
+impl CargoMirror {
+    /// Call this under the lock of the package's target folder.
+    pub fn new(package: &Package<'_>, supervisor: &mut Supervisor) -> Result<Self> {
+        let workspace = files::normalized(&package.folder().join(&package.metadata.workspace));
+        let theirs = workspace.join(NAME);
+        let ours = package.store_folder.join(NAME);
+        update_copy(&theirs, &ours)?;
 
-    /// Call it under the package's lock.
-    pub(super) fn make_mirror(&self, supervisor: &mut Supervisor) -> Result<CargoMirror> {
-        let theirs = self.workspace_folder().join(NAME);
-        let ours = self.home.join(NAME);
-        follow(&theirs, &ours)?;
-
-        let top = supervisor.temporary("cargo")?;
-        let mut mirror = Mirror::at(top.clone());
+        let real_top = supervisor.temporary("cargo")?;
+        let mut mirror = Mirror::at(real_top.clone());
         mirror.redirect(&theirs, &ours)?;
-        let link = self.mirror_path();
-        files::remove(&link)?;
-        fs::create_dir_all(link.parent().unwrap_or(&link))?;
-        symlink(&top, &link)?;
-        Ok(CargoMirror {
+        let top = package.store_folder.join(MIRROR);
+        files::remove(&top)?;
+        fs::create_dir_all(top.parent().unwrap_or(&top))?;
+        symlink(&real_top, &top)?;
+        Ok(Self {
             top,
-            link,
+            real_top,
             _mirror: mirror,
         })
     }
 
-    /// Reads one of Cargo's own lists of sources.
-    pub(super) fn read_depfile(&self, path: &Path) -> Depfile {
-        let mirror = Mirror::at(self.mirror_path());
-        let mut reported = Depfile::default();
-        reported.merge(&depfile::read(path), &self.builder.disk.root);
-        mirror.translate(reported)
+    pub fn path_of(&self, file: &Path) -> PathBuf {
+        self.top.join(files::relative(file, Path::new("/")))
     }
 }
 
 impl Drop for CargoMirror {
     fn drop(&mut self) {
-        files::discard(&self.link);
+        files::discard(&self.top);
     }
 }
 
-/// Starts our copy afresh whenever the user's file has changed. Otherwise it keeps what Cargo has added.
-fn follow(theirs: &Path, ours: &Path) -> io::Result<()> {
+/// Reads one of Cargo's own lists of sources, whose paths lead through the mirror.
+pub fn read_depfile(package: &Package<'_>, path: &Path) -> Depfile {
+    let mut listed = Depfile::default();
+    listed.merge(&depfile::read(path), &package.context.disk.root);
+    Mirror::at(package.store_folder.join(MIRROR)).translate(listed)
+}
+
+/// Starts our copy afresh if the user's file has changed. Otherwise it keeps what Cargo has added.
+fn update_copy(theirs: &Path, ours: &Path) -> io::Result<()> {
     let content = match fs::read(theirs) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         other => other?,

@@ -1,4 +1,6 @@
-//! Where a manifest says that its crates are. With this, a Rust file that cannot be a target needs no call of Cargo.
+//! Where a manifest says that its crates are.
+//!
+//! With this, a Rust file that cannot be in one of them needs no call of Cargo.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -6,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Deserialize;
 
+use crate::model::{Profile, Program};
 use crate::support::{clean, files};
 
 #[derive(Debug, Deserialize)]
@@ -17,8 +20,9 @@ pub struct Manifest {
     #[serde(default)]
     bin: Vec<Bin>,
     #[serde(skip)]
-    sources: HashSet<PathBuf>,
-    /// The folders of its library and of each `main.rs`, where their modules are.
+    /// Of each `[[bin]]` that gives its path.
+    binary_sources: HashSet<PathBuf>,
+    /// The folders of the library and of each `main.rs`, where their modules are.
     #[serde(skip)]
     crate_folders: Vec<PathBuf>,
 }
@@ -37,34 +41,23 @@ struct Bin {
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
-        let manifest = Self {
-            path: path.to_owned(),
-            ..toml::from_str(&clean::read_settings(path)?)?
-        };
-        let sources: HashSet<_> = manifest.declared().map(|(_, source)| source).collect();
-        let library = manifest
-            .lib
-            .iter()
-            .flat_map(|lib| &lib.path)
-            .map(|source| manifest.resolve(source));
-        let roots = library.chain(
-            sources
-                .iter()
-                .filter(|source| source.ends_with("main.rs"))
-                .cloned(),
-        );
-        Ok(Self {
-            crate_folders: roots.map(|root| root.with_file_name("")).collect(),
-            sources,
-            ..manifest
-        })
+        let mut manifest: Self = toml::from_str(&clean::read_settings(path)?)?;
+        manifest.path = path.to_owned();
+        manifest.binary_sources = manifest.declared().map(|(_, source)| source).collect();
+        let mut roots: Vec<_> = manifest.binary_sources.iter().cloned().collect();
+        roots.retain(|source| source.ends_with("main.rs"));
+        if let Some(library) = manifest.lib.as_ref().and_then(|lib| lib.path.as_ref()) {
+            roots.push(manifest.resolve(library));
+        }
+        manifest.crate_folders = roots.iter().map(|root| root.with_file_name("")).collect();
+        Ok(manifest)
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {
         files::normalized(&self.path.with_file_name("").join(path))
     }
 
-    /// Otherwise it only lists the members of a workspace.
+    /// Otherwise the manifest only lists the members of a workspace.
     pub fn has_package(&self) -> bool {
         self.package.is_some()
     }
@@ -82,24 +75,35 @@ impl Manifest {
 
     /// Cargo looks for targets in `src/` only.
     pub fn may_build(&self, source: &Path) -> bool {
-        source.starts_with(self.path.with_file_name("src")) || self.sources.contains(source)
+        source.starts_with(self.path.with_file_name("src")) || self.binary_sources.contains(source)
     }
 
-    /// Where the modules of its crates may be.
+    /// Where the modules of the package's crates may be.
     pub fn crate_folders(&self) -> Vec<PathBuf> {
-        self.crate_folders
-            .iter()
-            .cloned()
-            .chain([self.path.with_file_name("src")])
-            .collect()
+        let mut folders = self.crate_folders.clone();
+        folders.push(self.path.with_file_name("src"));
+        folders
     }
 
     /// Whether the source may be a target, or a module of one.
     pub fn may_hold(&self, source: &Path) -> bool {
-        self.may_build(source)
-            || self
-                .crate_folders
-                .iter()
-                .any(|folder| source.starts_with(folder))
+        let mut folders = self.crate_folders.iter();
+        self.may_build(source) || folders.any(|folder| source.starts_with(folder))
+    }
+
+    /// Whether the source may be in a crate with others, and is not plainly a binary of its own.
+    pub fn may_be_a_module(&self, source: &Path) -> bool {
+        let is_a_binary = self.binary_sources.contains(source)
+            || source.parent() == Some(&self.path.with_file_name("src/bin"));
+        !is_a_binary && self.may_hold(source)
+    }
+
+    /// Whether the program may use the package. One with a `main` that is no target stays a lone
+    /// file, as it was when it was written, unless it is built as its author would build it.
+    pub fn may_serve(&self, program: &Program) -> bool {
+        if self.may_hold(&program.main) {
+            return true;
+        }
+        self.has_package() && (program.profile == Profile::Author || program.is_module())
     }
 }

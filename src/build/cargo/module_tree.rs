@@ -16,20 +16,11 @@ pub struct Adoptions {
     adopted: HashSet<PathBuf>,
 }
 
-/// The file's path without `.rs` or `/mod.rs`. Its own modules are in the folder of that name.
-fn base_of(file: &Path) -> PathBuf {
-    if file.ends_with("mod.rs") {
-        file.with_file_name("").components().collect()
-    } else {
-        file.with_extension("")
-    }
-}
-
 pub fn name_of(file: &Path) -> String {
     files::name_of(&base_of(file))
 }
 
-/// The file in which its `mod` line belongs.
+/// The file in which this file's `mod` line belongs.
 pub fn parent_of(file: &Path, root: &Path) -> Option<PathBuf> {
     let base = base_of(file);
     let folder = base.parent()?;
@@ -41,7 +32,7 @@ pub fn parent_of(file: &Path, root: &Path) -> Option<PathBuf> {
         .find(|parent| parent.is_file())
 }
 
-/// Whether other modules may be declared in it.
+/// Whether other modules may be declared in the file.
 pub fn has_children(file: &Path, root: &Path) -> bool {
     file == root || base_of(file).is_dir()
 }
@@ -51,41 +42,77 @@ pub fn declares(file: &Path, module: &str) -> bool {
     code.contains(module) && items::declares_module(&code, module)
 }
 
+/// The file's path without `.rs` or `/mod.rs`. Its own modules are in the folder of that name.
+fn base_of(file: &Path) -> PathBuf {
+    if file.ends_with("mod.rs") {
+        file.with_file_name("").components().collect()
+    } else {
+        file.with_extension("")
+    }
+}
+
 impl Adoptions {
-    /// Also adopts its parents, and the files beside it that it names. Says whether anything is new.
+    /// Also adopts the file's parents, and the neighbours that it names. Says whether any is new.
     pub fn add(&mut self, file: &Path, root: &Path, reached: &HashSet<PathBuf>) -> bool {
         if reached.contains(file) {
             return false;
         }
         let name = name_of(file);
-        let parent = parent_of(file, root).filter(|_| syn::parse_str::<syn::Ident>(&name).is_ok());
-        let has_new_parent = parent.iter().any(|parent| self.add(parent, root, reached));
+        let mut parent = None;
+        if syn::parse_str::<syn::Ident>(&name).is_ok() {
+            parent = parent_of(file, root);
+        }
+        let has_new_parent = parent
+            .as_ref()
+            .is_some_and(|it| self.add(it, root, reached));
         if !self.adopted.insert(file.to_owned()) {
             return has_new_parent;
         }
-        let line = match parent {
-            Some(_) => format!("\npub mod {name};"),
+        match parent {
+            Some(parent) => self.add_line(parent, &format!("pub mod {name};")),
             None => {
                 let path = files::shown(file, root.parent().unwrap_or(root));
-                format!("\n#[path = {path:?}] mod __judge_{};", Digest::of(&path))
+                let line = format!("#[path = {path:?}] mod __judge_{};", Digest::of(&path));
+                self.add_line(root.to_owned(), &line);
             }
-        };
-        *self
-            .lines
-            .entry(parent.unwrap_or_else(|| root.to_owned()))
-            .or_default() += &line;
-        let code = source::read(file);
-        let words: HashSet<_> = code
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .collect();
-        let siblings = words
-            .into_iter()
-            .map(|word| base_of(file).with_file_name(format!("{word}.rs")));
-        for sibling in
-            siblings.filter(|it| it.is_file() && code.contains(&format!("{}::", name_of(it))))
-        {
-            self.add(&sibling, root, reached);
+        }
+        for neighbour in neighbours_named_in(file) {
+            self.add(&neighbour, root, reached);
         }
         true
+    }
+
+    fn add_line(&mut self, file: PathBuf, line: &str) {
+        *self.lines.entry(file).or_default() += &format!("\n{line}");
+    }
+}
+
+/// The modules beside the file that it names in a path, as in `primes::sieve`.
+fn neighbours_named_in(file: &Path) -> Vec<PathBuf> {
+    let code = source::read(file);
+    let words: HashSet<_> = source::words(&code).collect();
+    let mut neighbours = Vec::new();
+    for word in words {
+        let neighbour = base_of(file).with_file_name(format!("{word}.rs"));
+        if neighbour.is_file() && code.contains(&format!("{}::", name_of(&neighbour))) {
+            neighbours.push(neighbour);
+        }
+    }
+    neighbours
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_module_is_named_after_its_file_or_its_folder() {
+        for (file, name) in [
+            ("src/a.rs", "a"),
+            ("src/a/b.rs", "b"),
+            ("src/a/mod.rs", "a"),
+        ] {
+            assert_eq!(name_of(file.as_ref()), name);
+        }
     }
 }

@@ -1,26 +1,29 @@
-//! Runs Cargo on one package, and asks it for the package's targets.
+//! A Cargo package as the judge builds it: its folders, its profile, and what it may use.
 
-use std::ffi::OsString;
-use std::io::Read;
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use cargo_metadata::MetadataCommand;
-use serde::{Deserialize, Serialize};
-
-use super::report::{self, Report};
-use super::{Manifest, wrapper};
-use crate::build::{Builder, Failure, check_finished, toolchain};
+use super::manifest::Manifest;
+use super::metadata::{CargoTarget, Metadata};
+use crate::build::context::BuildContext;
+use crate::build::depfile::Depfile;
+use crate::build::failure::Failure;
+use crate::build::toolchain::{self, Toolchain};
 use crate::inputs::{Aspect, Disk, Inputs};
-use crate::model::{Profile, Program};
-use crate::process::{Command, Outcome, Reads, Right, Supervisor};
+use crate::language::rust::entry::CHOICE_VARIABLE;
+use crate::model::{DataPlace, Profile, Program};
+use crate::process::{Reads, Right, Supervisor};
 use crate::sandbox::Permit;
-use crate::store::{Entry, record};
-use crate::support::digest::Hasher;
-use crate::support::files;
+use crate::store::Entry;
+use crate::support::digest::{Digest, Hasher};
+use crate::support::{files, links};
 
-/// Solutions have a profile of their own, so that tuning `release` cannot slow their builds or change their verdicts.
-const PROFILE: &[&str] = &[
+/// Solutions have a profile of their own. So tuning `release` cannot slow their builds, or change
+/// their verdicts.
+const JUDGE_PROFILE: &[&str] = &[
     "inherits='dev'",
     "opt-level=3",
     "debug=false",
@@ -30,24 +33,20 @@ const PROFILE: &[&str] = &[
     "codegen-units=16",
     "panic='unwind'",
 ];
-/// A collection is built as by `cargo run --release`, since its code may rely on that. Linking stays quick.
-const COLLECTION_PROFILE: &[&str] = &[
+/// A collection's code may rely on being built as by `cargo run --release`. Linking stays quick.
+const AUTHOR_PROFILE: &[&str] = &[
     "inherits='release'",
     "debug=false",
     "lto=false",
     "incremental=false",
 ];
-/// Added to either, for a build with checks.
+/// Added to either profile, for a build with checks.
 const CHECKS: &[&str] = &[
     "debug-assertions=true",
     "overflow-checks=true",
     "debug='line-tables-only'",
     "strip=false",
 ];
-/// One call may download and build every dependency.
-pub const TIME_LIMIT_FACTOR: u32 = 10;
-/// Tells the build script of `problems/` that no test is being built.
-const JUDGING: &str = "JUDGE_BUILD";
 /// Files that change what Cargo does with the sources in their folder and below it.
 pub const SETTINGS_FILES: [&str; 7] = [
     "Cargo.toml",
@@ -60,298 +59,219 @@ pub const SETTINGS_FILES: [&str; 7] = [
 ];
 
 pub struct Package<'a> {
-    pub builder: &'a Builder,
-    pub manifest: &'a Path,
-    pub crate_folders: Vec<PathBuf>,
-    /// Its toolchain and its profile serve all the programs that are built with it.
-    pub first_program: &'a Program,
-    cargo: PathBuf,
+    pub context: BuildContext<'a>,
+    pub manifest: &'a Manifest,
+    /// Empty until Cargo has been asked.
+    pub metadata: Arc<Metadata>,
+    pub cargo: PathBuf,
+    pub toolchain: Toolchain,
     pub profile: Vec<&'static str>,
-    /// The judge's folder for this package. It holds Cargo's target folder.
-    pub home: PathBuf,
-    /// Where its `Cargo.lock` belongs. It is known once the targets are.
-    workspace: OnceLock<PathBuf>,
-    /// The installed files that its builds have used so far, which Cargo does not follow.
-    pub installed: Mutex<Inputs>,
+    /// The package's folder in the store, which holds Cargo's target folder.
+    pub store_folder: PathBuf,
+    /// The toolchain and the profile of this program serve all that are built with it.
+    first_program: &'a Program,
+    /// The installed files that the builds have used so far, which Cargo does not follow.
+    installed: Mutex<Inputs>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Target {
-    pub package: String,
-    pub name: String,
-    /// Otherwise it is a binary.
-    pub is_library: bool,
-    /// From the package's folder.
-    pub source: OsString,
-    /// Those that it cannot be built without.
-    pub features: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Outline {
-    targets: Vec<Target>,
-    /// The workspace's folder, from the package's.
-    workspace: OsString,
-}
-
-pub fn cargo_home() -> Option<PathBuf> {
-    files::tool_home("CARGO_HOME", ".cargo")
-}
-
-pub fn home_of(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
-    let profile = (
-        program.profile,
-        program.language.is_checked,
-        disk.sandbox.is_some(),
-    );
+/// Where the store keeps a package, as it is built for this program.
+pub fn store_folder(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
     let name = Hasher::default()
-        .value(&(files::shown(manifest, &disk.root), profile))
+        .value(&files::shown(manifest, &disk.root))
+        .value(&program.profile)
+        .value(&program.language.is_checked)
+        .value(&disk.sandbox.is_some())
         .finish();
     disk.store.plain_path(Entry::Cargo).join(name.to_string())
 }
 
 impl<'a> Package<'a> {
-    /// As it is built for `program`.
     pub fn new(
-        builder: &'a Builder,
         manifest: &'a Manifest,
         program: &'a Program,
+        context: BuildContext<'a>,
+        supervisor: &mut Supervisor,
     ) -> Result<Self, Failure> {
-        let profile = if program.profile == Profile::Author {
-            COLLECTION_PROFILE
-        } else {
-            PROFILE
-        };
+        let cargo = toolchain::find("cargo", program, &context.disk.root)?;
+        let mut toolchain = context.toolchain(program, supervisor)?;
+        // The executables need no interpreter, whatever the language's own `run` is.
+        toolchain.interpreter = None;
         Ok(Self {
-            builder,
-            manifest: &manifest.path,
-            crate_folders: manifest.crate_folders(),
+            context,
+            manifest,
+            metadata: Arc::default(),
+            cargo,
+            toolchain,
+            profile: profile_of(program),
+            store_folder: store_folder(&manifest.path, program, context.disk),
             first_program: program,
-            cargo: toolchain::find("cargo", program, &builder.disk.root)?,
-            profile: [
-                profile,
-                if program.language.is_checked {
-                    CHECKS
-                } else {
-                    &[]
-                },
-            ]
-            .concat(),
-            home: home_of(&manifest.path, program, &builder.disk),
-            workspace: OnceLock::new(),
             installed: Mutex::default(),
         })
     }
 
-    pub fn source_of(&self, target: &Target) -> PathBuf {
+    pub fn folder(&self) -> &'a Path {
+        self.manifest.path.parent().unwrap_or(&self.manifest.path)
+    }
+
+    pub fn source_of(&self, target: &CargoTarget) -> PathBuf {
         self.folder().join(&target.source)
     }
 
-    pub fn folder(&self) -> &'a Path {
-        self.manifest.parent().unwrap_or(self.manifest)
-    }
-
-    pub fn workspace_folder(&self) -> &Path {
-        self.workspace.get().map_or(self.folder(), PathBuf::as_path)
-    }
-
-    /// Each place where one of the `SETTINGS_FILES` would count, and the user's own settings for Cargo.
-    pub fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
-        let above = self
-            .folder()
-            .ancestors()
-            .flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)));
-        above.chain(
-            cargo_home()
-                .into_iter()
-                .flat_map(|home| ["config.toml", "config"].map(|name| home.join(name))),
-        )
-    }
-
-    /// Whoever changes the target folder holds this alone.
-    pub fn lock_file(&self) -> PathBuf {
-        self.home.join("lock")
+    /// The target whose root is this source.
+    pub fn target_of(&self, source: &Path) -> Option<&CargoTarget> {
+        let mut targets = self.metadata.targets.iter();
+        targets.find(|target| self.source_of(target) == source)
     }
 
     pub fn target_folder(&self) -> PathBuf {
-        self.home.join("target")
+        self.store_folder.join("target")
     }
 
-    pub fn targets(&self, supervisor: &mut Supervisor) -> Result<Vec<Target>, Failure> {
-        let Outline { targets, workspace } = self.outline(supervisor)?;
-        let _ = self
-            .workspace
-            .set(files::normalized(&self.folder().join(workspace)));
-        Ok(targets)
+    /// Whoever changes the target folder holds this lock alone.
+    pub fn target_folder_lock(&self) -> PathBuf {
+        self.store_folder.join("lock")
     }
 
-    /// Cargo's answer is kept for as long as the manifests and `src/` are the same.
-    fn outline(&self, supervisor: &mut Supervisor) -> Result<Outline, Failure> {
-        let (disk, file) = (&self.builder.disk, self.home.join("targets"));
-        if let Some((_, outline)) =
-            record::load::<(Inputs, _)>(&file).filter(|(inputs, _)| inputs.is_current(disk))
-        {
-            return Ok(outline);
+    /// For a whole crate, or for one call of Cargo, which may download and build every dependency.
+    pub fn long_time_limit(&self) -> Duration {
+        self.context.time_limit * 10
+    }
+
+    /// Of all that a build depends on, besides files.
+    pub fn command_digest(&self) -> Digest {
+        Hasher::default()
+            .digest(self.toolchain.digest)
+            .value(&self.profile)
+            .value(&cargo_home())
+            .finish()
+    }
+
+    /// Tells a module from the others that are built into one executable with it.
+    pub fn module_key(&self, program: &Program) -> String {
+        let path = files::shown(&program.main, self.folder());
+        let digest = Hasher::default()
+            .value(&path)
+            .value(&program.entry)
+            .finish();
+        digest.to_string()
+    }
+
+    /// The variables that a program of this package runs with.
+    pub fn run_variables(&self, program: &Program) -> Vec<(&'static str, String)> {
+        let mut variables = vec![(CHOICE_VARIABLE, self.module_key(program))];
+        if program.data_place == DataPlace::BesideSource {
+            // `cargo run` sets this too. The program's working folder stands for the package's.
+            variables.push(("CARGO_MANIFEST_DIR", ".".into()));
         }
-        let question = ["metadata", "--no-deps", "--format-version=1"].map(OsString::from);
-        let outcome = self.run(
-            question,
-            self.manifest,
-            Vec::new(),
-            self.permit(),
-            supervisor,
-        )?;
-        if !outcome.succeeded() {
-            return Err(Failure::Judge(format!(
-                "Cargo failed: {}",
-                report::complaint(&outcome.stderr_tail)
-            )));
+        variables
+    }
+
+    /// What Cargo may use in a sandbox, where it writes only in the store's folder for the package.
+    pub fn permit(&self) -> Option<Permit> {
+        let disk = self.context.disk;
+        let sandbox = disk.sandbox.as_ref()?;
+        let program = self.first_program;
+        let installation = program.family().installation;
+        let mut readable = installation.settings_and_packages(program, &disk.root);
+        readable.extend(self.settings_files());
+        // The whole of Cargo's home would take in `credentials.toml`.
+        if let Some(home) = cargo_home() {
+            readable.extend([home.join("registry"), home.join("git")]);
         }
-        let metadata =
-            MetadataCommand::parse(std::io::read_to_string(supervisor.printed(&outcome)?)?)?;
-        let mut targets = Vec::new();
-        for package in metadata
-            .packages
-            .iter()
-            .filter(|package| package.manifest_path == self.manifest)
-        {
-            let is_library = |it: &cargo_metadata::Target| {
-                it.is_lib() || it.is_rlib() || it.is_cdylib() || it.is_staticlib()
-            };
-            targets.extend(
-                package
-                    .targets
-                    .iter()
-                    .filter(|it| it.is_bin() || is_library(it))
-                    .map(|target| Target {
-                        is_library: is_library(target),
-                        package: package.name.to_string(),
-                        name: target.name.clone(),
-                        source: files::relative(
-                            &files::normalized(target.src_path.as_ref()),
-                            self.folder(),
-                        )
-                        .into(),
-                        features: target.required_features.clone(),
-                    }),
-            );
-        }
+        // The judge stands in for the compiler.
+        readable.extend(std::env::current_exe());
+
+        let rustc = toolchain::find("rustc", program, &disk.root).unwrap_or_default();
+        let tools = [self.cargo.as_path(), &rustc];
+        let _ = fs::create_dir_all(&self.store_folder);
+        let permit = sandbox.for_tools(tools.into_iter(), &readable);
+        let permit = permit.with(&self.store_folder, Right::Write);
+        Some(sandbox.for_package(&self.manifest.crate_folders(), permit))
+    }
+
+    /// The files that a depfile lists, and the settings that govern them.
+    pub fn inputs(&self, depfile: &Depfile) -> Inputs {
+        let disk = self.context.disk;
         let mut inputs = Inputs::default();
-        for folder in self.folder().ancestors() {
-            inputs.add(&folder.join("Cargo.toml"), Aspect::Content, disk);
+        for (path, aspect) in depfile.paths(&disk.root, disk) {
+            inputs.add(&path, aspect, disk);
         }
-        inputs.add(&self.folder().join("src"), Aspect::Tree, disk);
-        Inputs::doubt_if_saved([&mut inputs], disk);
-        let workspace = files::way_between(self.folder(), metadata.workspace_root.as_ref()).into();
-        let outline = Outline { targets, workspace };
-        record::save(&file, &(inputs, &outline))?;
-        Ok(outline)
+        depfile.add_variables_to(&mut inputs, disk);
+
+        let mut folders = BTreeSet::new();
+        for file in &depfile.files {
+            folders.extend(disk.root.join(file).ancestors().skip(1).map(Path::to_owned));
+        }
+        let above_sources = folders.iter().flat_map(|folder| settings_files_in(folder));
+        for file in above_sources.chain(self.settings_files()) {
+            if disk.tracks(&links::resolved(file.clone())) {
+                inputs.add(&file, Aspect::Content, disk);
+            }
+        }
+        inputs
     }
 
-    /// For the commands that act on the target folder, under the package's lock. They get the variables of `env` too.
-    pub fn run_in_profile<'s>(
-        &self,
-        arguments: impl IntoIterator<Item = &'s str>,
-        env: &[(OsString, OsString)],
-        supervisor: &mut Supervisor,
-    ) -> Result<Report, Failure> {
-        let mut arguments: Vec<_> = arguments.into_iter().map(OsString::from).collect();
-        let profile = self
-            .profile
-            .iter()
-            .map(|setting| format!("--config=profile.judge.{setting}").into());
-        let place = [
-            "--profile=judge".into(),
-            "--target-dir".into(),
-            self.target_folder().into(),
-        ];
-        arguments.splice(1..1, profile.chain(place));
-
-        let mirror = self.make_mirror(supervisor)?;
-        let top = self.mirror_path();
-        let manifest = top.join(files::relative(self.manifest, "/".as_ref()));
-        let env = [env, &wrapper::environment(&top)?].concat();
-        let permit = self
-            .permit()
-            .map(|permit| permit.with(&mirror.top, Right::List));
-        let outcome = self.run(arguments, &manifest, env, permit, supervisor)?;
-        self.note_installed(&outcome.reads);
-
-        let mut messages = Vec::new();
-        supervisor.printed(&outcome)?.read_to_end(&mut messages)?;
-        let messages = wrapper::without_mirror(&messages, &top);
-        let report = Report::new(
-            &*messages,
-            &wrapper::without_mirror(&outcome.stderr_tail, &top),
-        );
-        Ok(Report {
-            succeeded: outcome.succeeded(),
-            ..report
-        })
+    pub fn installed(&self) -> Inputs {
+        self.installed.lock().unwrap().clone()
     }
 
-    /// Notes the files outside the root that a build opened, but for those that Cargo follows by itself.
-    pub(super) fn note_installed(&self, reads: &Reads) {
-        let (disk, cargo_home) = (&self.builder.disk, cargo_home().unwrap_or_default());
-        let is_followed_by_cargo = |file: &Path| match file.strip_prefix(&cargo_home) {
-            // `Cargo.lock` settles which versions are used.
-            Ok(way) => way.starts_with("registry/index") || way.starts_with("git/db"),
-            Err(_) => matches!(&*files::extension_of(file), "rs" | "toml" | "lock"),
-        };
-        let opened = reads
-            .paths
-            .iter()
-            .filter(|(path, access)| access.was_opened && !reads.written.contains(*path));
+    pub fn add_installed(&self, inputs: &Inputs) {
+        self.installed.lock().unwrap().extend(inputs);
+    }
+
+    /// Notes the files outside the root that a build opened, but for those that Cargo follows.
+    pub fn note_reads(&self, reads: &Reads) {
+        let disk = self.context.disk;
+        let cargo_home = cargo_home().unwrap_or_default();
         // Cargo starts the judge as its wrapper. The store's seal already follows the judge.
         let judge = std::env::current_exe().unwrap_or_default();
-        let files = opened
+        let files = reads
+            .paths
+            .iter()
+            .filter(|(path, access)| access.was_opened && !reads.written.contains(*path))
             .map(|(path, _)| Path::new(path))
-            .filter(|file| *file != judge);
-        let files =
-            files.filter(|file| !disk.holds(file) && !is_followed_by_cargo(file) && file.is_file());
-        let used = Inputs::of_installed(files, disk);
-        self.installed.lock().unwrap().extend(&used);
+            .filter(|path| !disk.holds(path) && !is_followed_by_cargo(path, &cargo_home))
+            .filter(|path| *path != judge && path.is_file());
+        self.add_installed(&Inputs::of_installed(files, disk));
     }
 
-    /// The first argument is Cargo's command. The judge's own options follow it, so that they come before any `--`.
-    fn run(
-        &self,
-        arguments: impl IntoIterator<Item = OsString>,
-        manifest: &Path,
-        mut env: Vec<(OsString, OsString)>,
-        permit: Option<Permit>,
-        supervisor: &mut Supervisor,
-    ) -> Result<Outcome, Failure> {
-        let permit = permit.as_ref();
-        let common = [
-            "--quiet".into(),
-            "--color=never".into(),
-            "--manifest-path".into(),
-            manifest.into(),
-        ];
-        let mut args: Vec<_> = [self.cargo.clone().into()]
-            .into_iter()
-            .chain(arguments)
+    /// Each place where one of the `SETTINGS_FILES` would count, and the user's settings for Cargo.
+    fn settings_files(&self) -> Vec<PathBuf> {
+        let mut files: Vec<_> = self
+            .folder()
+            .ancestors()
+            .flat_map(settings_files_in)
             .collect();
-        args.splice(
-            2..2,
-            common.into_iter().chain(permit.map(|_| "--offline".into())),
-        );
-        // The user's settings must not move the files that tell the judge what a build read.
-        env.push(("CARGO_BUILD_BUILD_DIR".into(), self.target_folder().into()));
-        env.push((
-            "CARGO_BUILD_DEP_INFO_BASEDIR".into(),
-            self.builder.disk.root.clone().into(),
-        ));
-        env.push((JUDGING.into(), "1".into()));
-        let command = Command {
-            args,
-            env: toolchain::environment(permit, env),
-        };
-        let time_limit = self.builder.time_limit * TIME_LIMIT_FACTOR;
-        // Cargo looks for its settings from its working folder upwards.
-        let job = || toolchain::job(command.clone(), time_limit, self.folder(), permit);
-        let outcome = toolchain::run_observed(supervisor, job)?;
-        check_finished(&outcome, time_limit).map(|()| outcome)
+        if let Some(home) = cargo_home() {
+            files.extend([home.join("config.toml"), home.join("config")]);
+        }
+        files
+    }
+}
+
+fn profile_of(program: &Program) -> Vec<&'static str> {
+    let mut settings = match program.profile {
+        Profile::Judge => JUDGE_PROFILE.to_vec(),
+        Profile::Author => AUTHOR_PROFILE.to_vec(),
+    };
+    if program.language.is_checked {
+        settings.extend(CHECKS);
+    }
+    settings
+}
+
+fn cargo_home() -> Option<PathBuf> {
+    files::tool_home("CARGO_HOME", ".cargo")
+}
+
+fn settings_files_in(folder: &Path) -> [PathBuf; SETTINGS_FILES.len()] {
+    SETTINGS_FILES.map(|name| folder.join(name))
+}
+
+fn is_followed_by_cargo(file: &Path, cargo_home: &Path) -> bool {
+    match file.strip_prefix(cargo_home) {
+        // `Cargo.lock` settles which versions are used.
+        Ok(inside) => inside.starts_with("registry/index") || inside.starts_with("git/db"),
+        Err(_) => matches!(&*files::extension_of(file), "rs" | "toml" | "lock"),
     }
 }

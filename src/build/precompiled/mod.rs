@@ -1,184 +1,168 @@
-//! Shortens a build by GCC with a quicker linker, and with pieces that were compiled beforehand.
+//! Shortens a build by GCC with a quicker linker, and with units that were compiled beforehand.
 //!
-//! A build that fails with these is run again without them, so they never cause a CE or change its message.
+//! Once three builds have begun with the same `#include` lines, those lines are precompiled.
+//!
+//! A build that fails with these shortcuts runs again without them. So they never cause a CE, or
+//! change its message.
 
-mod demand;
-mod store;
+mod cache;
+mod counts;
+mod unit;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use self::demand::Demand;
-use self::store::{Piece, State, Store};
-use super::Builder;
-use super::cache::CacheEntry;
+use self::cache::{CompiledUnit, UnitCache};
+use self::counts::HeaderCounts;
+use self::unit::{Unit, UnitCompiler};
+use super::context::BuildContext;
 use super::toolchain::{self, Toolchain};
 use crate::inputs::Inputs;
 use crate::language::gcc;
-use crate::model::Program;
+use crate::model::{Language, Program};
 use crate::process::{Right, Supervisor};
 use crate::sandbox::Permit;
-
-const QUICK_LINKER: [&str; 2] = ["ld.gold", "-fuse-ld=gold"];
+use crate::store::{Entry, Store};
 
 pub struct Precompiled {
-    demand: Demand,
-    store: Store,
+    counts: HeaderCounts,
+    cache: UnitCache,
 }
 
 /// Changes to a build's command.
+#[derive(Default)]
 pub struct Shortcuts {
-    /// They go first, so that the user's own flags win.
     pub flags: Vec<OsString>,
-    /// In place of the judge's own sources.
+    /// To build with in place of the judge's own sources.
     pub extras: Vec<PathBuf>,
-    /// The compiled one.
-    header: Option<PathBuf>,
-    /// What the pieces were compiled from.
+    /// What the units were compiled from.
     pub inputs: Inputs,
+    compiled_header: Option<PathBuf>,
 }
 
 impl Precompiled {
-    pub fn new(folder: PathBuf) -> Self {
+    pub fn new(store: &Store) -> Self {
         Self {
-            demand: Demand::new(folder.with_extension("demand")),
-            store: Store::new(folder),
+            counts: HeaderCounts::new(store.path(Entry::HeaderCounts)),
+            cache: UnitCache::new(store.plain_path(Entry::Precompiled)),
         }
     }
 
-    pub fn finish(&self) {
-        self.demand.save();
-    }
-
-    pub fn prune(&self) {
-        self.store.prune();
-    }
-}
-
-impl Shortcuts {
-    /// Adds the pieces that they use.
-    pub fn open_to(&self, permit: Permit) -> Permit {
-        let folders = self
-            .extras
-            .iter()
-            .chain(&self.header)
-            .filter_map(|piece| piece.parent());
-        folders.fold(permit, |permit, folder| permit.with(folder, Right::Read))
-    }
-
-    /// Whether they may have caused a failure with this output, or changed its words.
-    pub fn may_matter_to(&self, output: &[u8]) -> bool {
-        let has = |mark: &str| memchr::memmem::find(output, mark.as_bytes()).is_some();
-        // With no header, they play no part in an error that quotes a line of source and never reached the linker.
-        self.header.is_some() || !has(" | ") || has("collect2")
-    }
-}
-
-impl Builder {
-    /// Call it for each program that is about to be built, so that the first of many can compile their headers.
-    pub(super) fn foresee(&self, program: &Program) {
-        if program.is_linkable() && !CacheEntry::of(program, &self.disk).has_been_built() {
-            let headers = gcc::precompilable_headers(program).unwrap_or_default();
-            self.precompiled.demand.foresee(&program.language, &headers);
-        }
-    }
-
-    /// `None` for a build that must be run as it is. `is_edit` says that the program has been built before.
-    pub(super) fn shortcuts(
+    /// `None` for a build that must run as it is. `extras` are the judge's own sources.
+    pub fn shortcuts(
         &self,
         program: &Program,
         toolchain: &Toolchain,
         extras: &[PathBuf],
-        is_edit: bool,
+        context: BuildContext<'_>,
         supervisor: &mut Supervisor,
     ) -> Option<Shortcuts> {
-        let compiler = &toolchain.compiler.as_ref().filter(|tool| tool.is_gnu)?.path;
-        let mut headers = gcc::precompilable_headers(program)?;
-        // One of the user's own files might then stand in for a system's header.
-        let is_set = |name: &str| {
-            program.language.env.contains_key(name) || std::env::var_os(name).is_some()
-        };
-        if ["CPATH", "CPLUS_INCLUDE_PATH"].into_iter().any(is_set) {
-            headers.clear();
-        }
-        let Precompiled { demand, store } = &self.precompiled;
-        let piece = |is_header: bool, text: String| Piece {
+        let compiler = UnitCompiler {
+            path: &toolchain.gnu_compiler()?.path,
             program,
-            compiler,
             toolchain,
-            is_header,
-            text,
+            context,
         };
-        let header = |count: usize| {
-            piece(
-                true,
-                headers[..count]
-                    .iter()
-                    .map(|name| format!("#include <{name}>\n"))
-                    .collect(),
-            )
-        };
+        let headers = gcc::precompilable_headers(program)?;
+        let mut shortcuts = Shortcuts::default();
+        shortcuts.flags.push("-pipe".into());
+        // With a precompiled header, this linker saves a fifth of a small build.
+        if toolchain::find("ld.gold", program, &context.disk.root).is_ok() {
+            shortcuts.flags.push("-fuse-ld=gold".into());
+        }
+        if !has_an_include_path(&program.language)
+            && let Some(header) = self.longest_header(&headers, &compiler, supervisor)
+        {
+            shortcuts.add_header(&header);
+        }
+        for source in extras {
+            match self.object_of(source, &compiler, supervisor) {
+                Some(object) => shortcuts.add_object(&object),
+                None => shortcuts.extras.push(source.clone()),
+            }
+        }
+        Some(shortcuts)
+    }
 
-        // The longest run of its first headers that has been compiled, or one that is worth compiling now.
-        let keys: Vec<_> = (1..=headers.len())
-            .map(|count| header(count).key())
-            .collect();
-        let is_there = |count: &usize| {
-            matches!(
-                store.state(keys[count - 1], &self.disk),
-                State::Ready(_) | State::Making
-            )
-        };
-        let longest = (1..=headers.len()).rfind(is_there);
-        let ready = keys
-            .iter()
-            .rev()
-            .find_map(|&key| store.state(key, &self.disk).ready());
-        let adds_some = |count: usize| {
-            !ready
-                .as_ref()
-                .is_some_and(|it| headers[..count].iter().all(|name| it.holds(name)))
-        };
-        let wanted = demand
-            .note(&program.language, &headers, is_edit, longest.is_some())
-            .filter(|&it| Some(it) > longest && adds_some(it));
-        let header = wanted
-            .and_then(|count| store.get_or_make(&header(count), self, supervisor))
-            .or(ready);
+    pub fn finish(&self) {
+        self.counts.save();
+    }
 
-        let mut inputs = header
-            .as_ref()
-            .map(|compiled| compiled.inputs.clone())
-            .unwrap_or_default();
-        let mut object = |source: &PathBuf| {
-            let compiled = store.get_or_make(
-                &piece(false, std::fs::read_to_string(source).ok()?),
-                self,
-                supervisor,
-            )?;
-            inputs.extend(&compiled.inputs);
-            Some(compiled)
-        };
-        let extras = extras
-            .iter()
-            .map(|source| object(source).map_or(source.clone(), |it| it.path.clone()))
+    pub fn prune(&self) {
+        self.cache.prune();
+    }
+
+    /// The longest run of these first headers that has been compiled, or is now due.
+    fn longest_header(
+        &self,
+        headers: &[String],
+        compiler: &UnitCompiler<'_>,
+        supervisor: &mut Supervisor,
+    ) -> Option<Arc<CompiledUnit>> {
+        let units: Vec<_> = (1..=headers.len())
+            .map(|count| Unit::of_headers(&headers[..count]))
             .collect();
-        let mut flags = vec!["-pipe".into()];
-        flags.extend(
-            toolchain::find(QUICK_LINKER[0], program, &self.disk.root)
-                .map(|_| QUICK_LINKER[1].into()),
-        );
+        let keys: Vec<_> = units.iter().map(|unit| compiler.key_of(unit)).collect();
+        let due = self.counts.add_build(&keys);
+        for (unit, &key) in units.iter().zip(&keys).rev() {
+            let compiled = if Some(key) == due {
+                self.cache.get_or_compile(unit, compiler, supervisor)
+            } else {
+                self.cache.get(key, compiler.context.disk)
+            };
+            if compiled.is_some() {
+                return compiled;
+            }
+        }
+        None
+    }
+
+    fn object_of(
+        &self,
+        source: &Path,
+        compiler: &UnitCompiler<'_>,
+        supervisor: &mut Supervisor,
+    ) -> Option<Arc<CompiledUnit>> {
+        let unit = Unit::Object(fs::read_to_string(source).ok()?);
+        self.cache.get_or_compile(&unit, compiler, supervisor)
+    }
+}
+
+/// With such a path, one of the user's own files might stand in for a system's header.
+fn has_an_include_path(language: &Language) -> bool {
+    ["CPATH", "CPLUS_INCLUDE_PATH"]
+        .into_iter()
+        .any(|name| language.env.contains_key(name) || std::env::var_os(name).is_some())
+}
+
+impl Shortcuts {
+    pub fn add_to_permit(&self, mut permit: Permit) -> Permit {
+        let files = self.extras.iter().chain(&self.compiled_header);
+        for folder in files.filter_map(|file| file.parent()) {
+            permit = permit.with(folder, Right::Read);
+        }
+        permit
+    }
+
+    /// Whether the shortcuts may have caused a failure with this output, or changed its words.
+    pub fn may_have_affected(&self, output: &str) -> bool {
+        let quotes_a_source = output.contains(" | ");
+        let reached_the_linker = output.contains("collect2");
+        self.compiled_header.is_some() || !quotes_a_source || reached_the_linker
+    }
+
+    fn add_header(&mut self, header: &CompiledUnit) {
         // The compiler is given the header's text, and takes the compiled one that lies beside it.
-        flags.extend(
-            header
-                .iter()
-                .flat_map(|compiled| ["-include".into(), compiled.path.with_extension("").into()]),
-        );
-        Some(Shortcuts {
-            flags,
-            extras,
-            inputs,
-            header: header.map(|compiled| compiled.path.clone()),
-        })
+        self.flags.push("-include".into());
+        self.flags.push(header.path.with_extension("").into());
+        self.inputs.extend(&header.inputs);
+        self.compiled_header = Some(header.path.clone());
+    }
+
+    fn add_object(&mut self, object: &CompiledUnit) {
+        self.extras.push(object.path.clone());
+        self.inputs.extend(&object.inputs);
     }
 }

@@ -20,7 +20,7 @@ pub const FAMILY: Family = Family {
 };
 
 /// The compiler's code for a program with no `main`.
-pub const NO_MAIN: &str = "E0601";
+const NO_MAIN: &str = "E0601";
 /// The source of a library that makes a program print a backtrace when it aborts.
 pub const TRACER: &str = include_str!("tracer.rs.txt");
 
