@@ -89,6 +89,11 @@ impl Runnable {
         }
     }
 
+    pub fn with_variable(mut self, name: &str, value: String) -> Self {
+        self.set_variable(name, value);
+        self
+    }
+
     pub(super) fn set_variable(&mut self, name: &str, value: impl Into<OsString>) {
         self.env.insert(name.into(), value.into());
     }

@@ -1,91 +1,61 @@
 //! Named compilers. Each is a variant of a language, and each language is also its own compiler.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::{Languages, Variant};
+use super::table::Languages;
+use super::variant::{self, Variant};
 use crate::model::Language;
 use crate::support::words;
 
-/// The user's come first.
+/// The user's compilers come first.
 #[derive(Debug)]
 pub struct Compilers(pub Vec<Arc<Language>>);
 
 impl Compilers {
-    /// They inherit from the languages as the user has set those.
+    /// The built-in compilers inherit from the languages as the user has set those.
     pub fn built_in(languages: &Languages) -> Self {
-        let table: BTreeMap<String, Variant> =
-            toml::from_str(include_str!("compilers.toml")).expect("the built-in table is valid");
-        let compiler = |(name, variant): (String, Variant)| {
-            let base = languages.named(variant.language.as_deref()?)?;
-            Some(Arc::new(Language {
-                compiler: Some(name),
-                ..variant.of(Language::clone(base))
-            }))
-        };
-        Self(
-            table
-                .into_iter()
-                .filter_map(compiler)
-                .chain(languages.0.iter().cloned())
-                .collect(),
-        )
+        let mut compilers = Vec::new();
+        for (name, variant) in variant::built_in(include_str!("compilers.toml")) {
+            if let Ok(base) = new_compiler(&name, &variant, languages) {
+                compilers.push(Arc::new(variant.apply_to(base)));
+            }
+        }
+        compilers.extend(languages.0.iter().cloned());
+        Self(compilers)
     }
 
+    /// Applies the user's table `[compilers.NAME]`.
     pub fn configure(&mut self, name: &str, variant: Variant, languages: &Languages) -> Result<()> {
         ensure!(
             languages.named(name).is_none(),
             "`{name}` is a language; change it in [languages.{name}]"
         );
-        let known = self
-            .named(name)
-            .ok()
-            .filter(|known| variant.language.as_ref().is_none_or(|it| *it == known.name));
-        let base = match (known, variant.language.as_deref()) {
-            (Some(known), _) => Language::clone(known),
-            (None, language) => {
-                let language = language.with_context(|| {
-                    format!("compiler `{name}` needs a `language`, such as \"cpp\"")
-                })?;
-                let names = languages.0.iter().map(|known| known.name.as_str());
-                let unknown = || {
-                    format!(
-                        "unknown language `{language}`{}",
-                        words::nearest(language, names)
-                    )
-                };
-                Language {
-                    compiler: Some(name.into()),
-                    ..Language::clone(languages.named(language).with_context(unknown)?)
-                }
-            }
+        let base = match (self.named(name), &variant.language) {
+            (Ok(known), None) => Language::clone(known),
+            (Ok(known), Some(language)) if *language == known.name => Language::clone(known),
+            _ => new_compiler(name, &variant, languages)?,
         };
         ensure!(
             !variant.has_extensions(),
             "a compiler has no `extensions`; set them in [languages.{}]",
             base.name
         );
-        self.0.insert(
-            0,
-            Arc::new(variant.checked(base, &format!("compiler `{name}`"))?),
-        );
+        let compiler = variant.try_apply_to(base, &format!("compiler `{name}`"))?;
+        self.0.insert(0, Arc::new(compiler));
         Ok(())
     }
 
     /// `XX` may stand for `++`, as it does in Jutge.org's ids.
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
-        let find = |name: &str| {
-            self.0
-                .iter()
-                .find(|compiler| compiler.compiler_name() == name)
-        };
-        let names = || self.0.iter().map(|compiler| compiler.compiler_name());
-        let unknown = || format!("unknown compiler `{name}`{}", words::nearest(name, names()));
-        find(name)
-            .or_else(|| find(&name.replace("XX", "++")))
-            .with_context(unknown)
+        for spelling in [name, &name.replace("XX", "++")] {
+            if let Some(compiler) = self.0.iter().find(|it| it.compiler_name() == spelling) {
+                return Ok(compiler);
+            }
+        }
+        let names = self.0.iter().map(|compiler| compiler.compiler_name());
+        bail!("unknown compiler `{name}`{}", words::nearest(name, names))
     }
 
     /// The first of these that is for the language.
@@ -99,6 +69,23 @@ impl Compilers {
             .filter_map(|name| self.named(name).ok())
             .find(|compiler| compiler.name == language)
     }
+}
+
+/// A copy of the table's language, under the compiler's name.
+fn new_compiler(name: &str, variant: &Variant, languages: &Languages) -> Result<Language> {
+    let Some(language) = &variant.language else {
+        bail!("compiler `{name}` needs a `language`, such as \"cpp\"");
+    };
+    let Some(base) = languages.named(language) else {
+        bail!(
+            "unknown language `{language}`{}",
+            languages.nearest_to(language)
+        );
+    };
+    Ok(Language {
+        compiler: Some(name.into()),
+        ..Language::clone(base)
+    })
 }
 
 #[cfg(test)]

@@ -51,17 +51,16 @@ pub fn precompilable_headers(program: &Program) -> Option<Vec<String>> {
 /// Whether the command compiles its sources and nothing else, in the same way wherever they lie.
 fn is_plain(language: &Language) -> bool {
     let command = language.build_command();
-    let is_plain_option = |word: &str| {
-        PLAIN_OPTIONS.iter().any(|start| word.starts_with(start))
-            && !word.contains('{')
-            && !word.starts_with("-Wp,")
-    };
-    ["{sources}", "{exe}"]
-        .iter()
-        .all(|needed| command.iter().any(|word| word == needed))
-        && command[1..]
-            .iter()
-            .all(|word| PLAIN_WORDS.contains(&word.as_str()) || is_plain_option(word))
+    command.contains(&"{sources}".into())
+        && command.contains(&"{exe}".into())
+        && command[1..].iter().all(|word| is_plain_word(word))
+}
+
+fn is_plain_word(word: &str) -> bool {
+    let is_plain_option = PLAIN_OPTIONS.iter().any(|start| word.starts_with(start))
+        && !word.contains('{')
+        && !word.starts_with("-Wp,");
+    is_plain_option || PLAIN_WORDS.contains(&word)
 }
 
 /// The headers in angle brackets that the code includes before it does anything else.
@@ -75,25 +74,25 @@ fn leading_headers(mut code: &str) -> Vec<String> {
 }
 
 /// `None` for a comment that may end elsewhere than it seems to.
-fn after_comments(code: &str) -> Option<&str> {
-    let mut code = code.trim_ascii_start();
-    while let Some(end) = [("//", "\n"), ("/*", "*/")]
-        .iter()
-        .find(|it| code.starts_with(it.0))
-        .map(|it| it.1)
-    {
-        let (comment, rest) = code[2..].split_once(end)?;
-        let is_sound = |line: &str| {
-            !line.trim_end().ends_with('\\')
-                && !line.contains("??/")
-                && !line.trim_end().contains('\r')
+fn after_comments(mut code: &str) -> Option<&str> {
+    loop {
+        code = code.trim_ascii_start();
+        let (comment, rest) = match code.get(..2) {
+            Some("//") => code[2..].split_once('\n')?,
+            Some("/*") => code[2..].split_once("*/")?,
+            _ => return Some(code),
         };
-        code = comment
-            .lines()
-            .all(is_sound)
-            .then(|| rest.trim_ascii_start())?;
+        if comment.lines().any(may_end_elsewhere) {
+            return None;
+        }
+        code = rest;
     }
-    Some(code)
+}
+
+/// A backslash or its trigraph joins the next line to this one. A lone carriage return splits it.
+fn may_end_elsewhere(line: &str) -> bool {
+    let line = line.trim_end();
+    line.ends_with('\\') || line.contains("??/") || line.contains('\r')
 }
 
 /// The name in an `#include <name>` that has its line to itself, and the code after that name.
@@ -114,7 +113,10 @@ fn include(code: &str) -> Option<(&str, &str)> {
     let is_alone = ["\n", "\r\n", "//"]
         .iter()
         .any(|end| rest.trim_start_matches(blank).starts_with(end));
-    (is_installed && is_alone).then_some((name, rest))
+    if !is_installed || !is_alone {
+        return None;
+    }
+    Some((name, rest))
 }
 
 #[cfg(test)]
@@ -139,6 +141,16 @@ mod tests {
             ("#include </a>\n", ""),
         ] {
             assert_eq!(leading_headers(code).join(" "), names, "{code}");
+        }
+    }
+
+    #[test]
+    fn a_flag_that_names_a_file_or_a_folder_is_not_plain() {
+        for word in ["-O2", "-DN=5", "-std=c++17", "-Wall", "-lm", "{depfile}"] {
+            assert!(is_plain_word(word), "{word}");
+        }
+        for word in ["-Ilib", "-include", "-Wp,-Ilib", "-DROOT={root}", "lib.cc"] {
+            assert!(!is_plain_word(word), "{word}");
         }
     }
 }

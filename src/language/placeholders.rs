@@ -26,26 +26,58 @@ pub fn check(argument: &str) -> Result<()> {
 
 /// Braces may also be code for an interpreter, so only a near miss is refused.
 pub fn check_among(names: &[&str], argument: &str) -> Result<()> {
-    let braced = argument
-        .match_indices('{')
-        .filter(|(at, _)| !argument[..*at].ends_with('$'));
-    for name in braced.filter_map(|(at, _)| Some(argument[at + 1..].split_once('}')?.0)) {
-        let is_near = name.len() > 2
-            && names
-                .iter()
-                .any(|known| strsim::damerau_levenshtein(name, known) <= 2);
-        let is_whole = argument.len() == name.len() + 2
+    for name in names_in_braces(argument) {
+        let is_the_argument = argument.len() == name.len() + 2
             && !name.is_empty()
             && name.chars().all(|letter| letter.is_ascii_lowercase());
-        if name == "sources" && !is_whole {
+        if name == "sources" && !is_the_argument {
             bail!("{{sources}} must be an argument by itself");
         }
-        if !names.contains(&name) && (is_near || is_whole) {
-            bail!(
-                "unknown placeholder {{{name}}}{}",
-                words::nearest(name, names.iter().copied())
-            );
+        if !names.contains(&name) && (is_the_argument || is_near_any(name, names)) {
+            let nearest = words::nearest(name, names.iter().copied());
+            bail!("unknown placeholder {{{name}}}{nearest}");
         }
     }
     Ok(())
+}
+
+/// Leaves out a shell's `${NAME}`.
+fn names_in_braces(argument: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for (index, _) in argument.match_indices('{') {
+        if !argument[..index].ends_with('$')
+            && let Some((name, _)) = argument[index + 1..].split_once('}')
+        {
+            names.push(name);
+        }
+    }
+    names
+}
+
+fn is_near_any(name: &str, known: &[&str]) -> bool {
+    name.len() > 2
+        && known
+            .iter()
+            .any(|it| strsim::damerau_levenshtein(name, it) <= 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_surely_a_mistake_is_refused() {
+        for (argument, is_accepted) in [
+            ("{source}", true),
+            ("-o{exe}", true),
+            ("BEGIN { print }", true),
+            ("${sorce}", true),
+            ("{}", true),
+            ("{unknown}", false),
+            ("-o{exee}", false),
+            ("x{sources}", false),
+        ] {
+            assert_eq!(check(argument).is_ok(), is_accepted, "{argument}");
+        }
+    }
 }

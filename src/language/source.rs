@@ -1,6 +1,7 @@
 //! What several families need in order to read a source.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::support::{clean, files};
@@ -8,10 +9,13 @@ use crate::support::{clean, files};
 /// Sources longer than this are data, and their end is not searched.
 const READ_LIMIT: u64 = 16 << 20;
 
-/// Empty when it cannot be read; the compiler will say why. What is not UTF-8 is taken for Latin-1.
+/// Empty when the file cannot be read; the compiler will say why. Text that is not UTF-8 is taken
+/// for Latin-1.
 pub fn read(path: &Path) -> String {
-    String::from_utf8(read_bytes(path))
-        .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
+    match String::from_utf8(read_bytes(path)) {
+        Ok(text) => text,
+        Err(error) => error.into_bytes().into_iter().map(char::from).collect(),
+    }
 }
 
 pub fn first_line_not_in_utf_8(path: &Path) -> Option<usize> {
@@ -23,55 +27,63 @@ pub fn first_line_not_in_utf_8(path: &Path) -> Option<usize> {
 
 fn read_bytes(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
-    // A source may include a file of `/proc` that never ends. Such a file gives its size as 0.
-    let text = std::fs::File::open(path).and_then(|file| {
-        file.metadata()
-            .and_then(|about| clean::decoded(file.take(about.len())))
-    });
-    let _ = text.and_then(|text| text.take(READ_LIMIT).read_to_end(&mut bytes));
+    let _ = read_into(&mut bytes, path);
     bytes
+}
+
+fn read_into(bytes: &mut Vec<u8>, path: &Path) -> io::Result<usize> {
+    let file = File::open(path)?;
+    // A source may include a file of `/proc` that never ends. Such a file gives its size as 0.
+    let size = file.metadata()?.len();
+    let text = clean::decoded(file.take(size))?;
+    text.take(READ_LIMIT).read_to_end(bytes)
 }
 
 /// The words and punctuation of code in C's syntax, without comments and literals.
 pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
-    let is_word =
-        |character: char| character.is_alphanumeric() || character == '_' || character == '$';
     std::iter::from_fn(move || {
-        loop {
-            code = code.trim_start();
-            let after =
-                |skip: usize, end: &str| code[skip..].split_once(end).map_or("", |(_, rest)| rest);
-            code = match code.chars().next()? {
-                _ if code.starts_with("//") => after(2, "\n"),
-                _ if code.starts_with("/*") => after(2, "*/"),
-                _ if code.starts_with("\"\"\"") => after(3, "\"\"\""),
-                quote @ ('"' | '\'') => after_literal(&code[1..], quote),
-                first => {
-                    // A quote inside a number is C++'s digit separator.
-                    let goes_on =
-                        |next: char| is_word(next) || (next == '\'' && first.is_ascii_digit());
-                    let word_end = || code.find(|next| !goes_on(next)).unwrap_or(code.len());
-                    let token;
-                    (token, code) = code.split_at(if is_word(first) {
-                        word_end()
-                    } else {
-                        first.len_utf8()
-                    });
-                    return Some(token);
-                }
-            };
+        code = code.trim_start();
+        while let Some(rest) = after_comment_or_literal(code) {
+            code = rest.trim_start();
         }
+        let (token, rest) = code.split_at(token_length(code)?);
+        code = rest;
+        Some(token)
     })
 }
 
-fn after_literal(code: &str, quote: char) -> &str {
-    let mut escaped = false;
-    let end = code.find(|character| {
-        let ends = !escaped && (character == quote || character == '\n');
-        escaped = !escaped && character == '\\';
-        ends
-    });
-    end.map_or("", |end| &code[end + 1..])
+/// `None` unless the code starts with a comment or a literal.
+fn after_comment_or_literal(code: &str) -> Option<&str> {
+    for (start, end) in [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\"")] {
+        if let Some(inside) = code.strip_prefix(start) {
+            return Some(inside.split_once(end).map_or("", |(_, rest)| rest));
+        }
+    }
+    let quote = code.chars().next().filter(|it| matches!(it, '"' | '\''))?;
+    let mut is_escaped = false;
+    for (index, letter) in code.char_indices().skip(1) {
+        if !is_escaped && (letter == quote || letter == '\n') {
+            return Some(&code[index + 1..]);
+        }
+        is_escaped = !is_escaped && letter == '\\';
+    }
+    Some("")
+}
+
+/// `None` at the end of the code.
+fn token_length(code: &str) -> Option<usize> {
+    let first = code.chars().next()?;
+    if !is_word_letter(first) {
+        return Some(first.len_utf8());
+    }
+    // A quote inside a number is C++'s digit separator.
+    let is_number = first.is_ascii_digit();
+    let end = code.find(|letter| !(is_word_letter(letter) || (is_number && letter == '\'')));
+    Some(end.unwrap_or(code.len()))
+}
+
+fn is_word_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_' || letter == '$'
 }
 
 /// The names and numbers in any text, with those in its comments and literals.
@@ -138,5 +150,18 @@ mod tests {
     fn an_imported_name_is_not_a_module() {
         assert!(imports("import sys, helper", "helper"));
         assert!(!imports("from math import gcd", "gcd"));
+    }
+
+    #[test]
+    fn tokens_leave_out_comments_and_literals() {
+        for (code, expected) in [
+            ("a+=b_1; // c\né", "a + = b_1 ; é"),
+            ("a /* b */ c /* d", "a c"),
+            (r#"f("a\"b", 'c', """d"e""")"#, "f ( , , )"),
+            ("1'000 'x", "1'000"),
+            ("\"unclosed\nnext", "next"),
+        ] {
+            assert_eq!(Vec::from_iter(tokens(code)).join(" "), expected, "{code}");
+        }
     }
 }

@@ -48,29 +48,35 @@ const MEANINGS: [(&str, &str); 12] = [
     ("std::length_error", "is a size negative?"),
 ];
 
-struct Form {
+/// One way in which a runtime reports a crash.
+struct ReportForm {
     /// Every such report holds this, so most patterns need not even be compiled.
     mark: &'static str,
     pattern: &'static str,
     /// Made of the pattern's groups.
     cause: &'static str,
-    kind: Kind,
+    kind: ReportKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum ReportKind {
     /// The deepest frame comes first. Of several reports, the last is the fatal one.
     Exception,
     /// The frames come before the cause, with the deepest last.
     Traceback,
     /// Of several reports, the first is the cause of the others.
     Panic,
-    /// Laid out as an exception. A checker may print one of these and still mean its exit code.
+    /// Laid out as an exception. A checker may print one, and still mean its exit code.
     Complaint,
 }
 
-const fn form(kind: Kind, mark: &'static str, pattern: &'static str, cause: &'static str) -> Form {
-    Form {
+const fn form(
+    kind: ReportKind,
+    mark: &'static str,
+    pattern: &'static str,
+    cause: &'static str,
+) -> ReportForm {
+    ReportForm {
         mark,
         pattern,
         cause,
@@ -78,10 +84,11 @@ const fn form(kind: Kind, mark: &'static str, pattern: &'static str, cause: &'st
     }
 }
 
-/// The first that matches is taken. A sanitizer also reports an abort, so it follows the forms that explain one.
+/// The first that matches is taken. A sanitizer also reports an abort, so it follows the forms that
+/// explain one.
 #[rustfmt::skip]
-const FORMS: [Form; 22] = {
-    use Kind::*;
+const FORMS: [ReportForm; 22] = {
+    use ReportKind::*;
     [
         // Python.
         form(Complaint, "Fatal Python error: ", r"Fatal Python error: (.*)", "$1"),
@@ -131,7 +138,7 @@ pub struct Trace<'a> {
     name: &'a str,
     /// An exception or a panic that nothing caught.
     pub is_uncaught: bool,
-    /// From the line where the report starts. `None` when it ends in its cause.
+    /// From the line where the report starts. `None` when the report ends in its cause.
     pub report: Option<&'a str>,
     /// The deepest first.
     frames: Vec<&'a str>,
@@ -156,52 +163,45 @@ impl<'a> Trace<'a> {
             .find_map(|form| Self::in_form(stderr, form))
     }
 
-    fn in_form(
-        stderr: &'a str,
-        &Form {
-            pattern,
-            cause: template,
-            kind,
-            ..
-        }: &Form,
-    ) -> Option<Self> {
-        let pattern = regex(pattern);
-        let found = if kind == Kind::Panic {
-            pattern.find(stderr)
-        } else {
-            pattern.find_iter(stderr).last()
-        }?;
-        let (groups, mut cause) = (pattern.captures_at(stderr, found.start())?, String::new());
-        groups.expand(template, &mut cause);
-        let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-        // A message may quote any place, so it is no frame.
-        let message = groups
-            .get(1)
-            .map_or(found.end()..found.end(), |message| message.range());
-        let report = &stderr[stderr[..found.start()]
-            .rfind('\n')
-            .map_or(0, |newline| newline + 1)..];
-        let frames = match kind {
-            Kind::Traceback => stderr[..message.start]
-                .lines()
-                .rev()
-                .filter(|it| it.starts_with("  File "))
-                .collect(),
-            _ => stderr[found.start()..message.start]
-                .lines()
-                .chain(stderr[message.end..].lines())
-                .collect(),
+    fn in_form(stderr: &'a str, form: &ReportForm) -> Option<Self> {
+        let pattern = regex(form.pattern);
+        let found = match form.kind {
+            ReportKind::Panic => pattern.find(stderr)?,
+            _ => pattern.find_iter(stderr).last()?,
         };
-        Some(Self {
-            name: &stderr[message],
-            cause,
-            is_uncaught: kind != Kind::Complaint,
-            report: (kind != Kind::Traceback).then_some(report),
-            frames,
-        })
+        let groups = pattern.captures_at(stderr, found.start())?;
+        let mut cause = String::new();
+        groups.expand(form.cause, &mut cause);
+        let message = match groups.get(1) {
+            Some(message) => message.range(),
+            None => found.end()..found.end(),
+        };
+
+        let mut trace = Self {
+            cause: cause.split_whitespace().collect::<Vec<_>>().join(" "),
+            name: &stderr[message.clone()],
+            is_uncaught: form.kind != ReportKind::Complaint,
+            report: None,
+            frames: Vec::new(),
+        };
+        // The message may quote any place, so it is no frame.
+        if form.kind == ReportKind::Traceback {
+            let lines = stderr[..message.start].lines().rev();
+            trace
+                .frames
+                .extend(lines.filter(|line| line.starts_with("  File ")));
+        } else {
+            trace
+                .frames
+                .extend(stderr[found.start()..message.start].lines());
+            trace.frames.extend(stderr[message.end..].lines());
+            let line_start = stderr[..found.start()].rfind('\n').map_or(0, |it| it + 1);
+            trace.report = Some(&stderr[line_start..]);
+        }
+        Some(trace)
     }
 
-    /// Whether its cause starts with one of these.
+    /// Whether the cause starts with one of these.
     pub fn is_any(&self, starts: &[&str]) -> bool {
         starts.iter().any(|start| self.name.starts_with(start))
     }
@@ -220,42 +220,46 @@ impl<'a> Trace<'a> {
         }
     }
 
-    /// Each file name and line that a frame may mean, the deepest first. A name may hold spaces, so there are several.
+    /// Each file name and line that a frame may mean, with those of the deepest frame first.
     pub fn places(&self) -> impl Iterator<Item = (&'a str, u32)> {
-        let (line_number, mut places) = (regex(LINE_NUMBER), Vec::new());
-        let frames = self
-            .frames
+        let line_number = regex(LINE_NUMBER);
+        self.frames
             .iter()
-            .filter(|frame| !LIBRARY_FRAMES.iter().any(|start| frame.starts_with(start)));
-        frames.flat_map(move |&frame| {
-            for found in line_number.find_iter(frame) {
-                let (before, digits) = (&frame[..found.start()], found.as_str());
-                let Ok(line) = digits
-                    .trim_start_matches(|it: char| !it.is_ascii_digit())
-                    .parse()
-                else {
-                    continue;
-                };
-                let starts = before
-                    .rmatch_indices([' ', '\t', '(', '"'])
-                    .map(|(at, _)| at + 1)
-                    .chain([0]);
-                // A whole path has the root's name in it, which may be of any number of words.
-                let whole_path = [" /", "\"/", "(/"]
-                    .iter()
-                    .filter_map(|lead| before.rfind(lead))
-                    .max()
-                    .map(|at| at + 1);
-                let starts = Vec::from_iter(starts.take(MAX_NAME_WORDS).chain(whole_path))
-                    .into_iter()
-                    .rev();
-                places.extend(
-                    starts.map(|start| (before[start..].trim_start_matches("file://"), line)),
-                );
-            }
-            std::mem::take(&mut places)
-        })
+            .filter(|frame| !LIBRARY_FRAMES.iter().any(|start| frame.starts_with(start)))
+            .flat_map(move |frame| places_in(frame, &line_number))
     }
+}
+
+fn places_in<'a>(frame: &'a str, line_number: &Regex) -> Vec<(&'a str, u32)> {
+    let mut places = Vec::new();
+    for found in line_number.find_iter(frame) {
+        let digits = found
+            .as_str()
+            .trim_start_matches(|it: char| !it.is_ascii_digit());
+        let Ok(line) = digits.parse() else {
+            continue;
+        };
+        for name in names_at_the_end_of(&frame[..found.start()]) {
+            places.push((name.trim_start_matches("file://"), line));
+        }
+    }
+    places
+}
+
+/// A file's name may hold spaces, so there are several candidates. The longest come first.
+fn names_at_the_end_of(text: &str) -> Vec<&str> {
+    let mut starts: Vec<_> = text
+        .rmatch_indices([' ', '\t', '(', '"'])
+        .map(|(index, _)| index + 1)
+        .chain([0])
+        .take(MAX_NAME_WORDS)
+        .collect();
+    // A whole path has the root's name in it, which may be of any number of words.
+    let before_paths = [" /", "\"/", "(/"]
+        .iter()
+        .filter_map(|lead| text.rfind(lead));
+    starts.extend(before_paths.max().map(|index| index + 1));
+    starts.iter().rev().map(|&start| &text[start..]).collect()
 }
 
 #[cfg(test)]
@@ -295,5 +299,24 @@ mod tests {
         let end = "f()\n  File \"my a.py\", line 7, in g\n    f()\n  File \"my a.py\", line 2, in f\nKeyError: 'x'\n";
         assert_eq!(first_place(end, "my a.py"), Some(2));
         assert_eq!(Trace::find(end).unwrap().cause, "KeyError: 'x'");
+    }
+
+    #[test]
+    fn each_runtime_has_its_way_to_give_the_cause() {
+        for (stderr, cause) in [
+            ("thread 'main' panicked at a.rs:1:1:\noops\n", "oops"),
+            ("panic: oops\n\ngoroutine 1 [running]:\n", "panic: oops"),
+            (
+                "a: a.c:3: main: Assertion `x' failed.\n",
+                "Assertion `x' failed",
+            ),
+            (
+                "terminate called after throwing an instance of 'int'\n",
+                "uncaught int",
+            ),
+            ("thread 'main' has overflowed its stack\n", "stack overflow"),
+        ] {
+            assert_eq!(Trace::find(stderr).unwrap().cause, cause);
+        }
     }
 }

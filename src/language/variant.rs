@@ -14,7 +14,7 @@ use crate::support::words;
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Variant {
-    /// What a compiler is for.
+    /// The language that a compiler is for.
     pub(super) language: Option<String>,
     family: Option<String>,
     wrapper: Option<Wrapper>,
@@ -30,25 +30,20 @@ pub struct Variant {
 
 impl Variant {
     /// The language that these changes make of `base`.
-    pub fn of(self, mut base: Language) -> Language {
+    pub fn apply_to(self, mut base: Language) -> Language {
         base.env.extend(self.env);
-        let without_dot = |extension: &String| extension.trim_start_matches('.').to_owned();
+        if base.run.is_empty() {
+            base.run.push("{exe}".into());
+        }
+        let extensions = self.extensions.unwrap_or(base.extensions);
+        let extensions = extensions.iter().map(|it| it.trim_start_matches('.'));
         Language {
             family: self.family.or(base.family),
             wrapper: self.wrapper.or(base.wrapper),
-            extensions: self
-                .extensions
-                .unwrap_or(base.extensions)
-                .iter()
-                .map(without_dot)
-                .collect(),
+            extensions: extensions.map(str::to_owned).collect(),
             build: self.build.unwrap_or(base.build),
             flags: self.flags.unwrap_or(base.flags),
-            run: self.run.unwrap_or(if base.run.is_empty() {
-                vec!["{exe}".into()]
-            } else {
-                base.run
-            }),
+            run: self.run.unwrap_or(base.run),
             version: self.version.unwrap_or(base.version),
             out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
             debug: self.debug.unwrap_or(base.debug),
@@ -56,18 +51,12 @@ impl Variant {
         }
     }
 
-    /// The same for a user's table, which may hold mistakes. `subject` names the table in a message.
-    pub(super) fn checked(self, base: Language, subject: &str) -> Result<Language> {
+    /// The same for a user's table, which may hold mistakes. Messages call the table `subject`.
+    pub(super) fn try_apply_to(self, mut base: Language, subject: &str) -> Result<Language> {
         let has_flags = self.flags.as_ref().is_some_and(|flags| !flags.is_empty());
-        let has_debug_flags = self
-            .debug
-            .as_ref()
-            .is_some_and(|checks| !checks.flags.is_empty());
-        let has_custom_build = base.has_custom_build || self.build.is_some() || has_flags;
-        let language = Language {
-            has_custom_build,
-            ..self.of(base)
-        };
+        let has_debug_flags = self.debug.as_ref().is_some_and(|it| !it.flags.is_empty());
+        base.has_custom_build |= self.build.is_some() || has_flags;
+        let language = self.apply_to(base);
         if (has_flags || has_debug_flags) && language.build.is_empty() {
             bail!("{subject} has `flags`, but no `build` command to add them to");
         }
@@ -80,17 +69,14 @@ impl Variant {
         if language.run.is_empty() || (language.build.is_empty() && language.run[0] == "{exe}") {
             bail!("{subject} needs a `run` command, or a `build` command that writes {{exe}}");
         }
-        let Language {
-            build,
-            flags,
-            run,
-            debug,
-            ..
-        } = &language;
-        for argument in [build, flags, run, &debug.flags, &debug.run_flags]
-            .into_iter()
-            .flatten()
-        {
+        let commands = [
+            &language.build,
+            &language.flags,
+            &language.run,
+            &language.debug.flags,
+            &language.debug.run_flags,
+        ];
+        for argument in commands.into_iter().flatten() {
             placeholders::check(argument)?;
         }
         Ok(language)
@@ -101,4 +87,9 @@ impl Variant {
             .as_ref()
             .is_some_and(|extensions| !extensions.is_empty())
     }
+}
+
+/// Reads one of the judge's own files of tables.
+pub fn built_in(toml: &str) -> BTreeMap<String, Variant> {
+    toml::from_str(toml).expect("the built-in tables are valid")
 }

@@ -1,7 +1,8 @@
 //! Precompiled headers and the quicker linker never change a result.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use crate::project::{Project, Report};
 
@@ -244,7 +245,7 @@ fn the_fast_input_is_compiled_once() {
     let (report, calls) = run_noting(&project, "-j 1 --compiler P1++", true);
     report.is("AC");
     assert_eq!(
-        calls.iter().filter(|call| call.contains("piece.o")).count(),
+        calls.iter().filter(|call| call.contains("unit.o")).count(),
         2,
         "{calls:#?}"
     );
@@ -255,14 +256,13 @@ fn the_fast_input_is_compiled_once() {
 fn the_headers_that_were_used_longest_ago_go_when_they_take_too_much() {
     let project = Project::with("s.sh", "echo 5");
     for (age, name) in [(1, "new"), (2, "middle"), (3, "old")] {
-        let file = |part: &str| {
-            fs::File::create(project.path(&format!(".judge/precompiled/{name}/{part}"))).unwrap()
-        };
-        project.write(&format!(".judge/precompiled/{name}/record"), "");
-        file("headers.h.gch").set_len(120 << 20).unwrap();
-        file("record")
-            .set_modified(std::time::SystemTime::now() - std::time::Duration::from_secs(age))
-            .unwrap();
+        let folder = format!(".judge/precompiled/{name}");
+        project.write(&format!("{folder}/record"), "");
+        let header = File::create(project.path(&format!("{folder}/headers.h.gch"))).unwrap();
+        header.set_len(120 << 20).unwrap();
+        let last_use = SystemTime::now() - Duration::from_secs(age);
+        let folder = File::open(project.path(&folder)).unwrap();
+        folder.set_modified(last_use).unwrap();
     }
     project.judge("").exits(0);
     assert!(headers(&project).len() == 2 && !project.path(".judge/precompiled/old").exists());

@@ -5,11 +5,12 @@ use crate::language::source::{is_among, is_name, tokens};
 
 /// A call to one of these needs no other source, unless a prototype says so.
 const LIBRARY: &str = "\
-    abs accumulate all_of any_of binary_search ceil copy cos count count_if equal exp fabs fill find find_if floor \
-    free gcd getchar getline hypot iota is_sorted isalpha isdigit islower isupper lcm list log log10 log2 \
-    lower_bound make_pair malloc map max max_element merge min min_element move next_permutation pair partition pow \
-    printf putchar puts queue remove reverse rotate round scanf search set sin size sort sqrt stable_sort stack stoi \
-    strcmp string strlen swap to_string tolower toupper unique upper_bound vector";
+    abs accumulate all_of any_of binary_search ceil copy cos count count_if equal exp fabs fill \
+    find find_if floor free gcd getchar getline hypot iota is_sorted isalpha isdigit islower \
+    isupper lcm list log log10 log2 lower_bound make_pair malloc map max max_element merge min \
+    min_element move next_permutation pair partition pow printf putchar puts queue remove \
+    reverse rotate round scanf search set sin size sort sqrt stable_sort stack stoi strcmp \
+    string strlen swap to_string tolower toupper unique upper_bound vector";
 /// Words that come before a use of a name, where any other word would declare it.
 const BEFORE_A_USE: [&str; 9] = [
     "return", "else", "do", "const", "struct", "new", "not", "and", "or",

@@ -6,7 +6,8 @@ use crate::language::source::is_among;
 use crate::support::visible;
 use crate::support::words::shell_word;
 
-/// Modules that courses use, each with its package. Any other name may be a slip, and a stranger's package.
+/// Modules that courses use, each with its package. Any other name may be a slip, under which a
+/// stranger has a package.
 const PACKAGES: [(&str, &str); 5] = [
     ("PIL", "pillow"),
     ("easyinput", "easyinput"),
@@ -15,6 +16,8 @@ const PACKAGES: [(&str, &str); 5] = [
     ("yogi", "yogi"),
 ];
 const PYTHON_2_NAMES: &str = "raw_input unichr unicode xrange";
+const LONG_INTEGERS: &str = "Python limits the digits of an integer; \
+    to lift that, start with `import sys; sys.set_int_max_str_digits(0)`";
 
 pub fn on_error(error: &str, python: &Path) -> Option<String> {
     let quoted = error.split('\'').nth(1).unwrap_or_default();
@@ -25,7 +28,7 @@ pub fn on_error(error: &str, python: &Path) -> Option<String> {
             "`{quoted}` is Python 2, which is not supported; rewrite the file in Python 3"
         ))
     } else if error.starts_with("ValueError: Exceeds the limit") {
-        Some("Python limits the digits of an integer; to lift that, start with `import sys; sys.set_int_max_str_digits(0)`".into())
+        Some(LONG_INTEGERS.into())
     } else {
         None
     }
@@ -33,17 +36,41 @@ pub fn on_error(error: &str, python: &Path) -> Option<String> {
 
 fn on_missing_module(module: &str, python: &Path) -> String {
     let command = shell_word(&python.to_string_lossy());
+    // A system's own Python lets pip install nothing.
+    let is_the_systems = python.starts_with("/usr/bin") || python.starts_with("/opt/homebrew");
     let advice = match PACKAGES.iter().find(|(known, _)| *known == module) {
-        // A system's own Python lets pip install nothing.
-        Some((_, package))
-            if python.starts_with("/usr/bin") || python.starts_with("/opt/homebrew") =>
-        {
-            format!(
-                "in the root, run `{command} -m venv --system-site-packages .venv && .venv/bin/pip install {package}`"
-            )
-        }
+        Some((_, package)) if is_the_systems => format!(
+            "in the root, run `{command} -m venv --system-site-packages .venv \
+             && .venv/bin/pip install {package}`"
+        ),
         Some((_, package)) => format!("run `{command} -m pip install {package}`"),
         None => "install its package with that interpreter's pip, or in a .venv in the root".into(),
     };
     format!("{} has no module `{module}`; {advice}", python.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_known_module_is_given_a_package_to_install() {
+        for (module, python, advice) in [
+            (
+                "PIL",
+                "/v/bin/python3",
+                "run `/v/bin/python3 -m pip install pillow`",
+            ),
+            (
+                "PIL",
+                "/usr/bin/python3",
+                "&& .venv/bin/pip install pillow`",
+            ),
+            ("nunpy", "/v/bin/python3", "or in a .venv in the root"),
+        ] {
+            let error = format!("ModuleNotFoundError: No module named '{module}'");
+            let hint = on_error(&error, python.as_ref()).unwrap();
+            assert!(hint.ends_with(advice), "{hint}");
+        }
+    }
 }

@@ -1,13 +1,14 @@
 //! Finds the function that a solution module starts from, and writes the code that calls it.
 //!
-//! The module's text gains one line at its end, which includes that code. So the module keeps its line numbers, and
-//! the call is made in its own scope.
+//! The module's text gains one line at its end, which includes that code. So the module keeps its
+//! line numbers, and the call is made in its own scope.
 
 use std::path::{Path, PathBuf};
 
 use syn::{Attribute, FnArg, Item, ItemFn, Meta, Type, Visibility};
 
 use super::items;
+use crate::language::source;
 use crate::model::{IMAGE_FILE, Program};
 use crate::support::files;
 
@@ -27,19 +28,18 @@ const CONSTRUCTORS: &str = if cfg!(target_os = "macos") {
 pub struct EntryPoint {
     /// A Rust expression.
     call: String,
-    /// Where its function is, if the module has it.
+    /// The line of the function that is called, if the module has it.
     line: usize,
 }
 
 impl EntryPoint {
     /// The error says what the module lacks.
     pub fn of(program: &Program, code: &str) -> Result<Self, String> {
-        let functions: Vec<_> = items::parse(code)
+        let items = items::parse(code).unwrap_or_default();
+        let functions: Vec<_> = items
             .into_iter()
-            .flatten()
-            .filter_map(function)
+            .filter_map(function_outside_tests)
             .collect();
-        let line_of = |function: &ItemFn| function.sig.ident.span().start().line;
         if let Some(call) = &program.entry {
             let called = functions
                 .iter()
@@ -49,90 +49,89 @@ impl EntryPoint {
                 line: called.map_or(1, line_of),
             });
         }
-        let named = || {
-            NAMES
-                .iter()
-                .filter_map(|name| functions.iter().find(|function| function.sig.ident == name))
-        };
-        let is_public =
-            |it: &&ItemFn| !matches!(it.vis, Visibility::Inherited) || it.sig.ident == "main";
-        let entry = |function: &ItemFn| {
-            Some(Self {
-                call: call_of(function)?,
-                line: line_of(function),
-            })
-        };
-        named().filter(is_public).find_map(entry).ok_or_else(|| match named().next() {
-            Some(function) if call_of(function).is_some() => format!("make `{}` a `pub fn`", function.sig.ident),
-            Some(ItemFn { sig, .. }) => format!(
-                "`{0}` takes more than the input as `&str`; say how to call it in judge.toml, as in entry = \"{0}(1000)\"",
-                sig.ident
-            ),
-            None => "a solution needs `fn main` or `pub fn solve`; the setting `entry` names any other call".into(),
-        })
+        let candidates: Vec<_> = NAMES
+            .iter()
+            .filter_map(|name| functions.iter().find(|it| it.sig.ident == name))
+            .collect();
+        for function in &candidates {
+            let is_private = matches!(function.vis, Visibility::Inherited);
+            if let Some(call) = call_of(function)
+                && (!is_private || function.sig.ident == "main")
+            {
+                let line = line_of(function);
+                return Ok(Self { call, line });
+            }
+        }
+        Err(advice(candidates.first().copied()))
     }
 
-    /// The generated file of a module that is a program by itself. A `main` that a macro makes wins over this one.
+    /// The generated file of a module that is a program by itself. Its `main` comes through a glob,
+    /// so that one which a macro makes wins.
     pub fn as_main(&self) -> String {
-        let main = "mod __judge_main { pub fn main() { super::__judge_entry() } }\nuse self::__judge_main::*;";
-        format!("{}\n{main}\n{RUNTIME}", self.function())
-    }
-
-    /// Code for a module of a crate. It offers itself to [`crate_main`], which could not name a private module.
-    pub fn as_choice(&self, key: &str, marks_unsafe_attributes: bool) -> String {
-        let section = format!("link_section = \"{CONSTRUCTORS}\"");
-        let section = if marks_unsafe_attributes {
-            format!("unsafe({section})")
-        } else {
-            section
-        };
+        let function = self.function();
         format!(
-            "const _: () = {{\n{}\n\
-             extern \"C\" fn __judge_offer() {{ crate::__judge::offer({CHOICE_VARIABLE:?}, {key:?}, __judge_entry) }}\n\
-             #[used] #[{section}] static __JUDGE_OFFER: extern \"C\" fn() = __judge_offer;\n}};\n",
-            self.function()
+            "{function}\n\
+             mod __judge_main {{ pub fn main() {{ super::__judge_entry() }} }}\n\
+             use self::__judge_main::*;\n\
+             {RUNTIME}"
         )
     }
 
-    fn function(&self) -> String {
-        // A module that takes no input may read standard input for itself.
-        let takes_input = self
-            .call
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .any(|it| it == "input");
-        let input = if takes_input {
-            "let input: &str = &crate::__judge::input();"
-        } else {
-            ""
-        };
-        let unwrap = ".judge_result().judge_debug_result().judge_option()".repeat(2);
+    /// The generated code of a module in a crate. The module offers itself to [`crate_main`], which
+    /// could not name a private module.
+    pub fn as_choice(&self, key: &str, marks_unsafe_attributes: bool) -> String {
+        let function = self.function();
+        let mut section = format!("link_section = \"{CONSTRUCTORS}\"");
+        if marks_unsafe_attributes {
+            section = format!("unsafe({section})");
+        }
+        let offer = format!("crate::__judge::offer({CHOICE_VARIABLE:?}, {key:?}, __judge_entry)");
         format!(
-            "fn __judge_entry() {{ use crate::__judge::{{Otherwise, Unsaved}}; {input} \
-             crate::__judge::saved(crate::__judge::Value({}\n){unwrap}.judge_code().judge_unit().judge_text().0.save({IMAGE_FILE:?})); }}",
-            self.call
+            "const _: () = {{\n\
+             {function}\n\
+             extern \"C\" fn __judge_offer() {{ {offer} }}\n\
+             #[used] #[{section}] static __JUDGE_OFFER: extern \"C\" fn() = __judge_offer;\n\
+             }};\n"
         )
     }
 
     /// Rewrites the compiler's errors in the generated file, so that they name the module.
     pub fn explain(&self, output: &str) -> String {
-        let explain = |message: &str| {
-            let (header, rest) = message.split_once('\n')?;
-            let (folder, name) = rest
-                .lines()
-                .next()?
-                .trim_start()
-                .strip_prefix("--> ")?
-                .rsplit_once(FILE_PREFIX)?;
-            let (name, Self { call, line }) = (name.rsplitn(3, ':').last()?, self);
-            Some(format!(
-                "{header}\n --> {folder}{name}:{line}\n  = note: the judge calls `{call}`; the setting `entry` changes that\n  \
-                 = note: it may return `()`, a value that is `Display`, a `Canvas`, or a `Result` or `Option` of these\n\n"
-            ))
-        };
         output
             .split_inclusive("\n\n")
-            .map(|message| explain(message).unwrap_or_else(|| message.to_owned()))
+            .map(|error| self.explain_error(error).unwrap_or(error.to_owned()))
             .collect()
+    }
+
+    /// `None` for an error in another file.
+    fn explain_error(&self, error: &str) -> Option<String> {
+        let (headline, rest) = error.split_once('\n')?;
+        let place = rest.lines().next()?.trim_start().strip_prefix("--> ")?;
+        let (folder, name_and_position) = place.rsplit_once(FILE_PREFIX)?;
+        let name = name_and_position.rsplitn(3, ':').last()?;
+        let Self { call, line } = self;
+        Some(format!(
+            "{headline}\n --> {folder}{name}:{line}\n  \
+             = note: the judge calls `{call}`; the setting `entry` changes that\n  \
+             = note: it may return `()`, a value that is `Display`, a `Canvas`, \
+             or a `Result` or `Option` of these\n\n"
+        ))
+    }
+
+    /// Makes the call, and hands its value through the steps of `runtime.rs.txt`.
+    fn function(&self) -> String {
+        let call = &self.call;
+        // A module that takes no input may read standard input for itself.
+        let mut read_input = "";
+        if source::words(call).any(|word| word == "input") {
+            read_input = "let input: &str = &crate::__judge::input();";
+        }
+        let unwrap = ".judge_result().judge_debug_result().judge_option()".repeat(2);
+        let finish = format!(".judge_code().judge_unit().judge_text().0.save({IMAGE_FILE:?})");
+        format!(
+            "fn __judge_entry() {{ use crate::__judge::{{Otherwise, Unsaved}}; {read_input} \
+             crate::__judge::saved(crate::__judge::Value({call}\n){unwrap}{finish}); }}"
+        )
     }
 }
 
@@ -151,27 +150,56 @@ pub fn crate_main() -> String {
     format!("fn main() {{ __judge::run_the_choice() }}\n{RUNTIME}")
 }
 
-fn function(item: Item) -> Option<ItemFn> {
-    let is_for_tests = |attribute: &Attribute| match &attribute.meta {
-        Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "test",
-        other => other.path().is_ident("test"),
+/// For a module with no entry point. `candidate` is its first function with one of the `NAMES`.
+fn advice(candidate: Option<&ItemFn>) -> String {
+    let Some(function) = candidate else {
+        return "a solution needs `fn main` or `pub fn solve`; \
+                the setting `entry` names any other call"
+            .into();
     };
+    let name = &function.sig.ident;
+    if call_of(function).is_some() {
+        return format!("make `{name}` a `pub fn`");
+    }
+    format!(
+        "`{name}` takes more than the input as `&str`; \
+         say how to call it in judge.toml, as in entry = \"{name}(1000)\""
+    )
+}
+
+fn function_outside_tests(item: Item) -> Option<ItemFn> {
     match item {
         Item::Fn(function) if !function.attrs.iter().any(is_for_tests) => Some(function),
         _ => None,
     }
 }
 
-/// `None` when it takes anything but the input.
-fn call_of(ItemFn { sig, .. }: &ItemFn) -> Option<String> {
-    let is_text = |kind: &Type| matches!(kind, Type::Path(name) if name.path.is_ident("str"));
-    match Vec::from_iter(&sig.inputs)[..] {
-        [] => Some(format!("{}()", sig.ident)),
-        [FnArg::Typed(only)] if matches!(&*only.ty, Type::Reference(to) if is_text(&to.elem)) => {
-            Some(format!("{}(input)", sig.ident))
-        }
+fn is_for_tests(attribute: &Attribute) -> bool {
+    match &attribute.meta {
+        Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "test",
+        other => other.path().is_ident("test"),
+    }
+}
+
+fn line_of(function: &ItemFn) -> usize {
+    function.sig.ident.span().start().line
+}
+
+/// `None` when the function takes anything but the input.
+fn call_of(function: &ItemFn) -> Option<String> {
+    let name = &function.sig.ident;
+    match Vec::from_iter(&function.sig.inputs)[..] {
+        [] => Some(format!("{name}()")),
+        [FnArg::Typed(only)] if is_str_reference(&only.ty) => Some(format!("{name}(input)")),
         _ => None,
     }
+}
+
+fn is_str_reference(parameter: &Type) -> bool {
+    let Type::Reference(reference) = parameter else {
+        return false;
+    };
+    matches!(&*reference.elem, Type::Path(name) if name.path.is_ident("str"))
 }
 
 #[cfg(test)]

@@ -4,27 +4,28 @@ use proc_macro2::{Delimiter, Group, LineColumn, Span, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Item};
 
-/// Where each part of a file starts. A part with no item is an attribute of the file itself.
-type Outline = Vec<(Span, Option<Item>)>;
-
 /// The parser recurses, so a deeper item would overflow the judge's own stack.
 const MAX_DEPTH: usize = 64;
 
+/// An item, or an attribute of the file itself.
+struct FilePart {
+    start: Span,
+    item: Option<Item>,
+}
+
 /// `None` when the code does not parse.
 pub fn parse(code: &str) -> Option<Vec<Item>> {
-    Some(
-        outline(code)?
-            .into_iter()
-            .filter_map(|(_, item)| item)
-            .collect(),
-    )
+    let parts = parts_of(code)?;
+    Some(parts.into_iter().filter_map(|part| part.item).collect())
 }
 
 /// Code that does not parse counts as a program, so that the compiler says what is wrong with it.
 pub fn defines_main(code: &str) -> bool {
+    let Some(items) = parse(code) else {
+        return true;
+    };
     // Only the compiler knows what a macro makes.
-    let may_make_it = |item: &Item| matches!(item, Item::Macro(call) if call.ident.is_none() && code.contains("fn main"));
-    parse(code).is_none_or(|items| items.iter().any(|item| is_main(item) || may_make_it(item)))
+    items.iter().any(is_main) || (items.iter().any(is_macro_call) && code.contains("fn main"))
 }
 
 /// Whether the code has the line `mod NAME;`, which brings in a file.
@@ -35,7 +36,7 @@ pub fn declares_module(code: &str, name: &str) -> bool {
     })
 }
 
-/// Whether its brackets, strings and comments are closed, and its last item ends.
+/// Whether the code's brackets, strings and comments are closed, and its last item ends.
 pub fn is_finished(code: &str) -> bool {
     let Ok(tokens) = code.parse::<TokenStream>() else {
         return code.starts_with("#!/");
@@ -43,82 +44,87 @@ pub fn is_finished(code: &str) -> bool {
     match tokens.into_iter().last() {
         Some(TokenTree::Punct(last)) => last.as_char() == ';',
         Some(TokenTree::Group(last)) => {
-            last.delimiter() == Delimiter::Brace || outline(code).is_some()
+            last.delimiter() == Delimiter::Brace || parts_of(code).is_some()
         }
         other => other.is_none(),
     }
 }
 
 pub fn without_main(code: &str) -> String {
-    let blanked = outline(code).map(|parts| {
-        blank(code, &parts, |index| {
-            parts[index].1.as_ref().is_some_and(is_main)
-        })
-    });
-    blanked.unwrap_or_else(|| code.to_owned())
+    let parts = parts_of(code).unwrap_or_default();
+    let mains: Vec<_> = (0..parts.len())
+        .filter(|&index| parts[index].item.as_ref().is_some_and(is_main))
+        .collect();
+    with_parts_blanked(code, &parts, &mains)
 }
 
 /// Takes out the parts that hold these places. `None` when the code does not parse.
 pub fn without_items_at(code: &str, places: &[LineColumn]) -> Option<String> {
-    let parts = outline(code)?;
-    let ends: Vec<_> = places
+    let parts = parts_of(code)?;
+    let unwanted: Vec<_> = places
         .iter()
-        .map(|place| parts.partition_point(|(start, _)| start.start() <= *place))
+        .filter_map(|place| parts.iter().rposition(|it| it.start.start() <= *place))
         .collect();
-    Some(blank(code, &parts, |index| ends.contains(&(index + 1))))
+    Some(with_parts_blanked(code, &parts, &unwanted))
 }
 
 fn is_main(item: &Item) -> bool {
     matches!(item, Item::Fn(function) if function.sig.ident == "main")
 }
 
-/// Spaces take the place of what goes, so that the rest keeps its lines and columns.
-fn blank(code: &str, parts: &Outline, is_unwanted: impl Fn(usize) -> bool) -> String {
-    let kept = |(at, letter): (usize, char)| {
-        let part = parts
-            .partition_point(|(start, _)| start.byte_range().start <= at)
-            .checked_sub(1);
-        if letter != '\n' && part.is_some_and(&is_unwanted) {
-            ' '
-        } else {
-            letter
-        }
-    };
-    code.char_indices().map(kept).collect()
+fn is_macro_call(item: &Item) -> bool {
+    matches!(item, Item::Macro(call) if call.ident.is_none())
 }
 
-/// Bodies are emptied first, so that they cost nothing and an error in one hides nothing.
-fn outline(code: &str) -> Option<Outline> {
-    let tokens = code
-        .parse::<TokenStream>()
-        .ok()?
-        .into_iter()
-        .map(|token| match token {
-            TokenTree::Group(body) if body.delimiter() == Delimiter::Brace => {
-                Group::new(Delimiter::Brace, TokenStream::new()).into()
-            }
-            other => other,
-        });
-    let read = |input: ParseStream<'_>| {
-        let mut parts: Outline = Attribute::parse_inner(input)?
-            .iter()
-            .map(|attribute| (attribute.pound_token.spans[0], None))
-            .collect();
-        while !input.is_empty() {
-            parts.push((input.span(), Some(input.parse()?)));
+/// Spaces take the place of the parts with these indices. So the rest keeps its lines and columns.
+fn with_parts_blanked(code: &str, parts: &[FilePart], unwanted: &[usize]) -> String {
+    let starts: Vec<_> = parts.iter().map(|it| it.start.byte_range().start).collect();
+    let mut text = String::new();
+    for (offset, letter) in code.char_indices() {
+        let part = starts.partition_point(|&it| it <= offset).checked_sub(1);
+        if letter != '\n' && part.is_some_and(|part| unwanted.contains(&part)) {
+            text.push(' ');
+        } else {
+            text.push(letter);
         }
-        Ok(parts)
-    };
-    let tokens: Vec<_> = tokens.collect();
-    let items = tokens.chunk_by(|last, next| !ends_an_item(last, next));
-    read.parse2(
-        items
-            .filter(|item| is_shallow(item.iter().cloned(), 0))
-            .flatten()
-            .cloned()
-            .collect(),
-    )
-    .ok()
+    }
+    text
+}
+
+/// Bodies are emptied first, so that they cost nothing, and an error in one hides nothing.
+fn parts_of(code: &str) -> Option<Vec<FilePart>> {
+    let tokens: TokenStream = code.parse().ok()?;
+    let tokens: Vec<_> = tokens.into_iter().map(with_body_emptied).collect();
+    let mut shallow_items = TokenStream::new();
+    for item in tokens.chunk_by(|last, next| !ends_an_item(last, next)) {
+        if is_shallow(item.iter().cloned(), 0) {
+            shallow_items.extend(item.iter().cloned());
+        }
+    }
+    parse_parts.parse2(shallow_items).ok()
+}
+
+fn parse_parts(input: ParseStream<'_>) -> syn::Result<Vec<FilePart>> {
+    let mut parts = Vec::new();
+    for attribute in Attribute::parse_inner(input)? {
+        let start = attribute.pound_token.spans[0];
+        parts.push(FilePart { start, item: None });
+    }
+    while !input.is_empty() {
+        let start = input.span();
+        let item = Some(input.parse()?);
+        parts.push(FilePart { start, item });
+    }
+    Ok(parts)
+}
+
+fn with_body_emptied(token: TokenTree) -> TokenTree {
+    match token {
+        TokenTree::Group(body) if body.delimiter() == Delimiter::Brace => {
+            Group::new(Delimiter::Brace, TokenStream::new()).into()
+        }
+        other => other,
+    }
 }
 
 fn ends_an_item(last: &TokenTree, next: &TokenTree) -> bool {
@@ -133,30 +139,38 @@ fn ends_an_item(last: &TokenTree, next: &TokenTree) -> bool {
     }
 }
 
-/// Any token may take the parser a level deeper. A comma brings it back, but not out of a `<` or a closure.
-fn is_shallow(tokens: impl IntoIterator<Item = TokenTree>, start: usize) -> bool {
-    let (mut depth, mut floor, mut is_attribute) = (start, start, false);
-    tokens.into_iter().all(|token| {
-        let mark = if let TokenTree::Punct(mark) = &token {
-            mark.as_char()
-        } else {
-            ' '
+/// Any token may take the parser a level deeper. A comma brings it back, but not out of a `<` or a
+/// closure.
+fn is_shallow(tokens: impl IntoIterator<Item = TokenTree>, start_depth: usize) -> bool {
+    let mut depth = start_depth;
+    let mut depth_after_comma = start_depth;
+    // The tokens so far end in the `#` or `#!` of an attribute, which adds no depth.
+    let mut starts_attribute = false;
+    for token in tokens {
+        let mark = match &token {
+            TokenTree::Punct(mark) => mark.as_char(),
+            _ => ' ',
         };
-        floor += usize::from(matches!(mark, '<' | '|'));
-        is_attribute |= mark == '#';
-        depth = if mark == ',' {
-            floor
-        } else {
-            depth + usize::from(!is_attribute && mark != ':')
-        };
-        is_attribute &= matches!(mark, '#' | '!');
-        depth < MAX_DEPTH
-            && if let TokenTree::Group(inside) = token {
-                is_shallow(inside.stream(), depth + 1)
-            } else {
-                true
-            }
-    })
+        if matches!(mark, '<' | '|') {
+            depth_after_comma += 1;
+        }
+        match mark {
+            ',' => depth = depth_after_comma,
+            '#' | ':' => {}
+            _ if starts_attribute => {}
+            _ => depth += 1,
+        }
+        starts_attribute = mark == '#' || (starts_attribute && mark == '!');
+        if depth >= MAX_DEPTH {
+            return false;
+        }
+        if let TokenTree::Group(inside) = token
+            && !is_shallow(inside.stream(), depth + 1)
+        {
+            return false;
+        }
+    }
+    true
 }
 
 #[cfg(test)]
