@@ -380,6 +380,19 @@ fn a_library_outside_the_root_is_tracked_from_the_first_failed_build() {
 }
 
 #[test]
+fn each_target_knows_its_own_name() {
+    let code = r#"fn main() { println!("{} {}", env!("CARGO_BIN_NAME"), module_path!()) }"#;
+    let manifest = "[package]\nname = 'problems'\nedition = '2021'\n[workspace]\n\
+                    [[bin]]\nname = 'my-name'\npath = 'p/s.rs'";
+    Project::with("s.rs", code)
+        .write("problems/Cargo.toml", manifest)
+        .write("problems/src/lib.rs", "")
+        .case("p/1", "", "my-name my_name\n")
+        .run("")
+        .is("AC");
+}
+
+#[test]
 fn only_a_target_that_requires_a_feature_gets_it() {
     let code = "fn main() { println!(\"{}\", if cfg!(feature = \"x\") { 5 } else { 6 }) }";
     let project = Project::with("a.rs", code);

@@ -66,6 +66,7 @@ fn only_the_latest_settings_keep_their_builds_and_an_unselected_solution_keeps_i
 #[test]
 fn what_cargo_built_for_targets_that_are_gone_is_dropped() {
     let project = Project::with("s.sh", ADD_SH);
+    project.write("problems/src/lib.rs", "");
     let mut sizes = Vec::new();
     for name in ["p/a.rs", "p/b.rs", "p/c.rs"] {
         project
