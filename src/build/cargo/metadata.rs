@@ -48,19 +48,24 @@ impl Metadata {
         Ok(metadata)
     }
 
-    pub fn library(&self) -> Option<&CargoTarget> {
+    fn library(&self) -> Option<&CargoTarget> {
         self.targets.iter().find(|target| target.is_library)
     }
 
     /// The target whose `rustc` command is captured, in order to compile this binary or a module.
     ///
     /// One command serves them all, but for a binary with features or an edition of its own.
-    pub fn model_for<'a>(&'a self, binary: Option<&'a CargoTarget>) -> Option<&'a CargoTarget> {
-        let plainest = self
-            .targets
-            .iter()
-            .min_by_key(|it| it.required_features.len());
-        let usual = self.library().or(plainest)?;
+    pub fn model_for<'a>(
+        &'a self,
+        binary: Option<&'a CargoTarget>,
+        has_its_source: impl Fn(&CargoTarget) -> bool,
+    ) -> Option<&'a CargoTarget> {
+        // Cargo refuses a target whose source is gone.
+        let usable = self.targets.iter().filter(|target| has_its_source(target));
+        let usual = match self.library() {
+            Some(library) => library,
+            None => usable.min_by_key(|target| target.required_features.len())?,
+        };
         match binary {
             Some(it) if it.required_features != usual.required_features => Some(it),
             Some(it) if it.edition != usual.edition => Some(it),
@@ -120,7 +125,7 @@ mod tests {
             (Some(2), "old"),
         ] {
             let binary = index.map(|index| &metadata.targets[index]);
-            assert_eq!(metadata.model_for(binary).unwrap().name, model);
+            assert_eq!(metadata.model_for(binary, |_| true).unwrap().name, model);
         }
     }
 }

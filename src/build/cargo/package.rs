@@ -184,7 +184,7 @@ impl<'a> Package<'a> {
         let rustc = toolchain::find("rustc", program, &disk.root).unwrap_or_default();
         let tools = [self.cargo.as_path(), &rustc];
         let _ = fs::create_dir_all(&self.store_folder);
-        let permit = sandbox.for_tools(tools.into_iter(), &readable);
+        let permit = sandbox.for_tools(tools, &readable);
         let permit = permit.with(&self.store_folder, Right::Write);
         Some(sandbox.for_package(&self.manifest.crate_folders(), permit))
     }

@@ -95,7 +95,10 @@ impl Rustc<'_> {
     fn capture_for(&self, source: &Path) -> Result<Capture<'_>, Failure> {
         let package = self.package;
         let target = package.target_of(source);
-        let Some(model) = package.metadata.model_for(target) else {
+        let model = package
+            .metadata
+            .model_for(target, |it| package.source_of(it).is_file());
+        let Some(model) = model else {
             return Err(Failure::Judge(
                 "the package has no library and no binary".into(),
             ));
