@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit};
 
-use super::protocol::{End, Outcome};
+use super::outcome::{End, Outcome};
 use crate::model::{Limits, Size, Time};
 
 /// One of the system's hard limits, which is below the limit that a problem asks for.
 pub struct Ceiling {
     resource: Resource,
-    /// Both are in the resource's own unit: bytes, or seconds.
+    /// `hard` and `wanted` are in the resource's own unit: bytes, or seconds.
     hard: u64,
     wanted: u64,
 }
@@ -26,7 +26,10 @@ impl Ceiling {
         ];
         wanted.into_iter().filter_map(|(resource, wanted)| {
             let hard = getrlimit(resource).maximum?;
-            (hard < wanted).then_some(Self {
+            if hard >= wanted {
+                return None;
+            }
+            Some(Self {
                 resource,
                 hard,
                 wanted,
@@ -34,7 +37,7 @@ impl Ceiling {
         })
     }
 
-    /// Whether this is what ended a run that failed by itself.
+    /// Whether this limit is what ended a run that failed by itself.
     pub fn has_stopped(&self, outcome: &Outcome, was_refused_memory: bool) -> bool {
         match self.resource {
             Resource::Stack => {
@@ -68,7 +71,8 @@ impl fmt::Display for Ceiling {
         let hard = self.amount(self.hard);
         write!(
             f,
-            "the {name} limit is {wanted}, but this system's hard limit is {hard} (`ulimit -H{flag}`)"
+            "the {name} limit is {wanted}, but this system's hard limit is {hard} \
+             (`ulimit -H{flag}`)"
         )
     }
 }

@@ -1,4 +1,4 @@
-//! Runs a program for the user, with their own streams and environment, and no limit but the stack's.
+//! Runs a program with the user's own streams and environment, and no limit but the stack's.
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -7,20 +7,23 @@ use std::path::Path;
 use rustix::process::{Pid, Resource, Signal, kill_process};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-use super::protocol::{Command, End};
-use super::spawn::set_soft_limit;
+use super::command::Command;
+use super::outcome::End;
+use super::system::set_soft_limit;
 use crate::model::Size;
 
 /// Returns only on failure.
 pub fn replace_this_process(command: &Command, stack: Size, folder: &Path) -> io::Error {
+    log::debug!("handing over to `{}`", command.for_the_log());
     prepare(command, stack, folder).exec()
 }
 
-/// For a caller with work left to do. A signal that would end this process ends the program instead.
+/// Waits for the program. A signal that would end this process ends the program instead.
 pub fn run_in_the_foreground(command: &Command, stack: Size, folder: &Path) -> io::Result<End> {
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     let mut child = prepare(command, stack, folder).spawn()?;
-    let (pid, listener) = (Pid::from_child(&child), signals.handle());
+    let pid = Pid::from_child(&child);
+    let forwarding = signals.handle();
     std::thread::spawn(move || {
         signals
             .forever()
@@ -28,11 +31,13 @@ pub fn run_in_the_foreground(command: &Command, stack: Size, folder: &Path) -> i
             .try_for_each(|signal| kill_process(pid, signal))
     });
     let status = child.wait()?;
-    listener.close();
-    Ok(status.signal().map_or(
-        End::Exited(status.code().unwrap_or_default()),
-        End::Signaled,
-    ))
+    forwarding.close();
+    let end = match status.signal() {
+        Some(signal) => End::Signaled(signal),
+        None => End::Exited(status.code().unwrap_or_default()),
+    };
+    log::debug!("ran `{}`: {}", command.for_the_log(), end.in_brief());
+    Ok(end)
 }
 
 fn prepare(command: &Command, stack: Size, folder: &Path) -> std::process::Command {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// Each holds for all that is below a folder, and takes in the ones before it.
+/// A right holds for all that is below a folder, and includes the rights listed before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Right {
     /// To see the names in a folder.
@@ -10,11 +10,11 @@ pub enum Right {
     /// To read and to execute.
     Read,
     Write,
-    /// Also to make links, pipes and sockets. The judge takes care when it reads from such a folder.
+    /// Also to make links, pipes and sockets. The judge takes care when it reads such a folder.
     Own,
 }
 
-/// Every path in it has its links resolved.
+/// Paths, with their links resolved, and a program's right to each.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Grants(pub(super) Vec<(PathBuf, Right)>);
 
@@ -26,12 +26,15 @@ impl Grants {
         self.0.extend(path.canonicalize().map(|real| (real, right)));
     }
 
-    /// Drops those that another takes in. Each costs time at every start of a program.
+    /// Drops each grant that the one before it includes. Each costs time at every program's start.
     pub fn trimmed(mut self) -> Self {
-        self.0
-            .sort_by(|left, right| left.0.cmp(&right.0).then(right.1.cmp(&left.1)));
-        self.0
-            .dedup_by(|inner, outer| inner.0.starts_with(&outer.0) && inner.1 <= outer.1);
+        // A folder comes just before what is in it, and a path's widest right comes first.
+        self.0.sort_by(|(path, right), (other_path, other_right)| {
+            path.cmp(other_path).then(other_right.cmp(right))
+        });
+        self.0.dedup_by(|(path, right), (kept_path, kept_right)| {
+            path.starts_with(kept_path) && right <= kept_right
+        });
         self
     }
 
@@ -49,11 +52,53 @@ impl Grants {
         self.places(right).any(|place| real.starts_with(place))
     }
 
-    /// Those that have at least this right.
+    /// The paths that have at least this right.
     pub(super) fn places(&self, right: Right) -> impl Iterator<Item = &Path> {
         self.0
             .iter()
             .filter(move |(_, own)| *own >= right)
             .map(|(path, _)| path.as_path())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grants(entries: &[(&str, Right)]) -> Grants {
+        Grants(
+            entries
+                .iter()
+                .map(|&(path, right)| (path.into(), right))
+                .collect(),
+        )
+    }
+
+    #[test]
+    fn a_right_holds_below_its_folder_and_includes_the_lesser_ones() {
+        let grants = grants(&[("/a", Right::Read)]);
+        for (path, right, is_allowed) in [
+            ("/a/b/c", Right::Read, true),
+            ("/a", Right::List, true),
+            ("/a/b", Right::Write, false),
+            ("/ab", Right::Read, false),
+            ("/", Right::List, false),
+        ] {
+            assert_eq!(grants.allow(path.as_ref(), right), is_allowed, "{path}");
+        }
+    }
+
+    #[test]
+    fn trimming_keeps_a_wider_right_inside_a_folder() {
+        let all = grants(&[
+            ("/a/c", Right::Write),
+            ("/a/b", Right::Read),
+            ("/a", Right::List),
+            ("/a", Right::Read),
+        ]);
+        assert_eq!(
+            all.trimmed(),
+            grants(&[("/a", Right::Read), ("/a/c", Right::Write)])
+        );
     }
 }

@@ -9,28 +9,29 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Reads {
-    /// Absolute, and spelled as the program spelled them.
+    /// The paths are absolute, and spelled as the program spelled them.
     pub paths: BTreeMap<OsString, Access>,
-    /// The files that it opened for writing.
+    /// The files that the program opened for writing.
     pub written: BTreeSet<OsString>,
-    /// It may have read more than this.
+    /// The program may have read more than this.
     pub is_partial: bool,
-    /// It started other programs, so `PATH` may have mattered.
+    /// The program started other programs, so `PATH` may have mattered.
     pub started_others: bool,
-    /// Being observed may have slowed it or made a call fail, so a failure may not be its own.
+    /// Being observed may have slowed the program or failed a call. A failure may not be its own.
     pub was_hindered: bool,
-    /// The last file that it tried in vain to open in its scratch folder.
+    /// The last file that the program tried in vain to open in its scratch folder.
     pub missing: Option<OsString>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Access {
-    /// Otherwise it was only looked up, as by `stat`.
+    /// If not, the path was only looked up, as by `stat`.
     pub was_opened: bool,
     pub existed: bool,
 }
 
-/// Which paths are worth noting. The first prefix that matches decides, and with none a path is noted.
+/// Prefixes, each with whether the paths that begin with it are noted. The first that matches
+/// decides. A path that matches none is noted.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct PathFilter(pub Vec<(OsString, bool)>);
 
@@ -59,11 +60,31 @@ impl PathFilter {
     /// A prefix that ends in `/` also matches that folder itself.
     pub fn notes(&self, path: &Path) -> bool {
         let path = path.as_os_str().as_bytes();
-        let matches =
-            |prefix: &[u8]| path.starts_with(prefix) || prefix.strip_suffix(b"/") == Some(path);
-        self.0
-            .iter()
-            .find(|(prefix, _)| matches(prefix.as_bytes()))
-            .is_none_or(|(_, is_noted)| *is_noted)
+        for (prefix, is_noted) in &self.0 {
+            let prefix = prefix.as_bytes();
+            if path.starts_with(prefix) || prefix.strip_suffix(b"/") == Some(path) {
+                return *is_noted;
+            }
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_prefix_that_matches_decides() {
+        let filter = PathFilter(vec![("/tmp/course/".into(), true), ("/tmp/".into(), false)]);
+        for (path, is_noted) in [
+            ("/tmp/course/a.h", true),
+            ("/tmp/course", true),
+            ("/tmp/courses", false),
+            ("/tmp", false),
+            ("/usr/include", true),
+        ] {
+            assert_eq!(filter.notes(path.as_ref()), is_noted, "{path}");
+        }
     }
 }

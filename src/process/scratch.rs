@@ -14,12 +14,14 @@ const PRIVATE: u32 = 0o700;
 /// Folders that a program has nested deeper are not measured.
 const MAX_DEPTH: usize = 256;
 
-/// Both sides hold one and remove the folder when dropped, since either may be killed.
+/// The judge and the supervisor both remove the folder when they drop this, as either may be
+/// killed.
 pub struct Scratch {
     pub root: PathBuf,
+    /// Where programs run.
     pub work: PathBuf,
     /// In a sandbox, this stands for `/tmp` and `/dev/shm`.
-    pub temporary: Option<PathBuf>,
+    pub private_tmp: Option<PathBuf>,
 }
 
 impl Scratch {
@@ -34,16 +36,20 @@ impl Scratch {
     }
 
     pub fn at(root: PathBuf, is_sandboxed: bool) -> Self {
+        let mut private_tmp = None;
+        if is_sandboxed {
+            private_tmp = Some(root.join("tmp"));
+        }
         Self {
             work: root.join("work"),
-            temporary: is_sandboxed.then(|| root.join("tmp")),
+            private_tmp,
             root,
         }
     }
 
-    /// Those that a program may write in.
+    /// The folders that a program may write in.
     pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.work).chain(&self.temporary)
+        std::iter::once(&self.work).chain(&self.private_tmp)
     }
 
     /// What a program reads below this folder counts as the same path from `/`.
@@ -51,7 +57,7 @@ impl Scratch {
         self.root.join("mirror")
     }
 
-    pub fn spill_file(&self) -> PathBuf {
+    pub fn stdout_file(&self) -> PathBuf {
         self.root.join("stdout")
     }
 
@@ -71,34 +77,39 @@ impl Scratch {
         Ok(())
     }
 
-    /// How much the files in the program's folders have grown; `None` when those are empty and as they were made.
-    pub fn added_bytes(&self, preloaded_bytes: u64) -> Option<u64> {
+    /// How much the files in the program's folders have grown beyond `given_bytes`. `None` when the
+    /// folders are empty, and as they were made.
+    pub fn added_bytes(&self, given_bytes: u64) -> Option<u64> {
         if self.folders().all(|folder| is_as_made(folder)) {
             return None;
         }
-        let walks = self.folders().flat_map(|folder| {
-            WalkDir::new(folder)
-                .max_depth(MAX_DEPTH)
-                .follow_root_links(false)
-        });
-        let files = walks
-            .flatten()
-            .flat_map(|entry| entry.metadata())
-            .filter(|about| about.is_file());
-        Some(
-            files
-                .map(|file| file.len())
-                .sum::<u64>()
-                .saturating_sub(preloaded_bytes),
-        )
+        let total: u64 = self.folders().map(|folder| size_of_files(folder)).sum();
+        Some(total.saturating_sub(given_bytes))
     }
 }
 
 fn is_as_made(folder: &Path) -> bool {
-    let is_usable =
-        |about: fs::Metadata| about.is_dir() && about.permissions().mode() & PRIVATE == PRIVATE;
-    fs::symlink_metadata(folder).is_ok_and(is_usable)
+    let Ok(about) = fs::symlink_metadata(folder) else {
+        return false;
+    };
+    about.is_dir()
+        && about.permissions().mode() & PRIVATE == PRIVATE
         && fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
+}
+
+fn size_of_files(folder: &Path) -> u64 {
+    let walk = WalkDir::new(folder)
+        .max_depth(MAX_DEPTH)
+        .follow_root_links(false);
+    let mut total = 0;
+    for entry in walk.into_iter().flatten() {
+        if let Ok(about) = entry.metadata()
+            && about.is_file()
+        {
+            total += about.len();
+        }
+    }
+    total
 }
 
 impl Drop for Scratch {

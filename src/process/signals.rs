@@ -1,3 +1,5 @@
+//! Signals: those that interrupt the judge, and the names of those that end a program.
+
 use std::io;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -15,7 +17,7 @@ pub fn name(signal: i32) -> String {
         .map_or_else(|| format!("signal {signal}"), str::to_owned)
 }
 
-/// What it usually means in a solution.
+/// What the signal usually means in a solution.
 pub fn meaning(signal: i32) -> Option<&'static str> {
     match signal {
         libc::SIGSEGV | libc::SIGBUS => Some("a bad memory access, or a stack overflow"),

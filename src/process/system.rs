@@ -1,10 +1,12 @@
 //! Small wrappers of system calls, which both the judge and a supervisor use.
 
+use std::ffi::c_int;
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// Turns a C call's -1 into the error that it left.
 pub fn checked<T: PartialEq + From<i8>>(result: T) -> io::Result<T> {
@@ -32,4 +34,24 @@ pub fn poll<const N: usize>(
     }
     let mut are_ready = entries.iter().map(|entry| !entry.revents().is_empty());
     Ok(descriptors.map(|file| file.is_some() && are_ready.next() == Some(true)))
+}
+
+/// Sets a soft limit as near to `value` as the hard limit allows. It does not allocate.
+pub fn set_soft_limit(resource: Resource, value: u64) {
+    let maximum = getrlimit(resource).maximum;
+    let current = Some(value.min(maximum.unwrap_or(u64::MAX)));
+    let _ = setrlimit(resource, Rlimit { current, maximum });
+}
+
+/// Replaces the set of blocked signals.
+pub fn block_signals(signals: &[c_int]) {
+    // SAFETY: `sigemptyset` initialises the set before the other calls read it.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::sigemptyset(&mut set);
+        for &signal in signals {
+            libc::sigaddset(&mut set, signal);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, &set, std::ptr::null_mut());
+    }
 }

@@ -1,4 +1,5 @@
-//! The system calls that a program in the sandbox may make. A call that a later kernel adds is refused too.
+//! The system calls that a program in the sandbox may make. Any other is refused, even one that a
+//! later kernel adds.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -12,31 +13,35 @@ use seccompiler::{
 /// Landlock rules on what these may reach.
 #[rustfmt::skip]
 const FILES: &[c_long] = &[
-    SYS_openat, SYS_openat2, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_flock, SYS_lseek, SYS_read,
-    SYS_readv, SYS_pread64, SYS_preadv, SYS_preadv2, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_pwritev2,
-    SYS_splice, SYS_tee, SYS_copy_file_range, SYS_fsync, SYS_fdatasync, SYS_truncate, SYS_ftruncate, SYS_fstat,
-    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64,
-    SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
+    SYS_openat, SYS_openat2, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_flock, SYS_lseek,
+    SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_preadv2, SYS_write, SYS_writev, SYS_pwrite64,
+    SYS_pwritev, SYS_pwritev2, SYS_splice, SYS_tee, SYS_copy_file_range, SYS_fsync, SYS_fdatasync,
+    SYS_truncate, SYS_ftruncate, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs,
+    SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir,
+    SYS_fchdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
     SYS_umask, SYS_sendfile, SYS_fadvise64, SYS_bind,
 ];
-/// These reach only its own memory and processes, or what it has open.
+/// These reach only the program's own memory and processes, or what it has open.
 #[rustfmt::skip]
 const OWN: &[c_long] = &[
-    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_membarrier,
-    SYS_get_mempolicy, SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_set_tid_address,
-    SYS_set_robust_list, SYS_rseq, SYS_futex, SYS_prctl, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_setpgid,
-    SYS_getsid, SYS_setsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getgroups, SYS_getresuid,
-    SYS_getresgid, SYS_getrusage, SYS_getpriority, SYS_times, SYS_sched_yield, SYS_sched_getaffinity,
-    SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_min, SYS_sched_get_priority_max, SYS_getcpu,
-    SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_kill, SYS_tkill, SYS_tgkill, SYS_pidfd_open, SYS_pidfd_send_signal,
-    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending, SYS_rt_sigtimedwait,
-    SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall, SYS_clock_gettime,
-    SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_getitimer, SYS_setitimer,
-    SYS_timer_create, SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create,
-    SYS_timerfd_settime, SYS_timerfd_gettime, SYS_pipe2, SYS_eventfd2, SYS_ppoll, SYS_pselect6, SYS_epoll_create1,
-    SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown,
-    SYS_listen, SYS_accept, SYS_accept4, SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_landlock_add_rule,
-    SYS_landlock_restrict_self,
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_membarrier, SYS_get_mempolicy, SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group,
+    SYS_wait4, SYS_waitid, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_futex, SYS_prctl,
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_setpgid, SYS_getsid, SYS_setsid,
+    SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getgroups, SYS_getresuid, SYS_getresgid,
+    SYS_getrusage, SYS_getpriority, SYS_times, SYS_sched_yield, SYS_sched_getaffinity,
+    SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_min,
+    SYS_sched_get_priority_max, SYS_getcpu, SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_kill,
+    SYS_tkill, SYS_tgkill, SYS_pidfd_open, SYS_pidfd_send_signal, SYS_rt_sigaction,
+    SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending, SYS_rt_sigtimedwait,
+    SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall,
+    SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
+    SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
+    SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime,
+    SYS_timerfd_gettime, SYS_pipe2, SYS_eventfd2, SYS_ppoll, SYS_pselect6, SYS_epoll_create1,
+    SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_sendto, SYS_recvfrom, SYS_sendmsg,
+    SYS_recvmsg, SYS_shutdown, SYS_listen, SYS_accept, SYS_accept4, SYS_getsockname,
+    SYS_getpeername, SYS_getsockopt, SYS_landlock_add_rule, SYS_landlock_restrict_self,
 ];
 /// The guard rules on these.
 const GUARDED: &[c_long] = &[
@@ -46,26 +51,29 @@ const GUARDED: &[c_long] = &[
     SYS_fchmodat,
     SYS_utimensat,
 ];
-/// These do nothing, and succeed. Mono aborts if it cannot set a priority, and copying a file lists its attributes.
+/// These do nothing, and succeed. Mono aborts if it cannot set a priority, and copying a file lists
+/// its attributes.
 const PRETENDED: &[c_long] = &[
     SYS_sched_setscheduler,
     SYS_listxattr,
     SYS_llistxattr,
     SYS_flistxattr,
 ];
-/// It could fill a disk between two looks at the scratch folder. Go's linker does without only on this error.
+/// These fail with EOPNOTSUPP. `fallocate` could fill a disk between two looks at the scratch
+/// folder, and Go's linker does without it only on that error.
 const UNSUPPORTED: &[c_long] = &[SYS_fallocate];
 /// Older forms of the above.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const OLDER: &[c_long] = &[
-    SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_unlink,
-    SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_mknod, SYS_chmod, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
-    SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_fork, SYS_vfork, SYS_getpgrp,
-    SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_time, SYS_alarm, SYS_pause,
+    SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir,
+    SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_mknod, SYS_chmod,
+    SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd,
+    SYS_fork, SYS_vfork, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_time,
+    SYS_alarm, SYS_pause,
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER: &[c_long] = &[super::temporary::RENAMEAT];
+const OLDER: &[c_long] = &[super::tmp_calls::RENAMEAT];
 
 const NAMESPACES: c_int = CLONE_NEWUSER
     | CLONE_NEWNS
@@ -76,7 +84,8 @@ const NAMESPACES: c_int = CLONE_NEWUSER
     | CLONE_NEWCGROUP;
 /// Leaves out the flags that go with a socket's type.
 const SOCKET_TYPE: SeccompCmpOp = MaskedEq(0xf);
-/// Each is allowed when the argument at this place passes the test. `clone3` is not here, as it hides its flags.
+/// Each call is allowed when the argument with this index passes the test. `clone3` is not here, as
+/// it hides its flags.
 const WITH_ARGUMENT: &[(c_long, u8, SeccompCmpOp, u64)] = &[
     (SYS_clone, 0, MaskedEq(NAMESPACES as u64), 0),
     // Landlock does not keep these two from other processes. 0 is the caller.
@@ -90,57 +99,55 @@ const WITH_ARGUMENT: &[(c_long, u8, SeccompCmpOp, u64)] = &[
     (SYS_socketpair, 1, SOCKET_TYPE, SOCK_STREAM as u64),
     (SYS_socketpair, 1, SOCKET_TYPE, SOCK_SEQPACKET as u64),
 ];
-/// Other requests change a file's attributes, even through a descriptor for reading.
+/// The `ioctl` requests that are allowed. Others change a file's attributes, even through a
+/// descriptor for reading.
 const IOCTLS: [Ioctl; 8] = [
     TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
 ];
 
-type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
+/// By call, the rules of which its arguments must meet one. With no rule, any arguments match.
+type CallRules = BTreeMap<c_long, Vec<SeccompRule>>;
 
-/// The others fail with ENOSYS, which libraries take as a sign to do without.
+/// Any other call fails with ENOSYS, which libraries take as a sign to do without.
 pub fn refuse_the_rest() -> io::Result<()> {
-    let always = |lists: &[&[c_long]]| {
-        Rules::from_iter(lists.concat().into_iter().map(|call| (call, Vec::new())))
-    };
-    let install_all = || {
-        install(
-            always(&[PRETENDED]),
-            SeccompAction::Errno(0),
-            SeccompAction::Allow,
-        )?;
-        install(
-            always(&[UNSUPPORTED]),
-            SeccompAction::Errno(EOPNOTSUPP as u32),
-            SeccompAction::Allow,
-        )?;
-        let mut rules = always(&[FILES, OWN, GUARDED, PRETENDED, UNSUPPORTED, OLDER]);
-        let ioctls = IOCTLS.map(|request| (SYS_ioctl, 1, Eq, u64::from(request as u32)));
-        for (call, place, test, value) in WITH_ARGUMENT.iter().cloned().chain(ioctls) {
-            let condition = SeccompCondition::new(place, SeccompCmpArgLen::Dword, test, value)?;
-            rules
-                .entry(call)
-                .or_default()
-                .push(SeccompRule::new(vec![condition])?);
-        }
-        install(
-            rules,
-            SeccompAction::Allow,
-            SeccompAction::Errno(ENOSYS as u32),
-        )
-    };
-    install_all().map_err(io::Error::other)
+    install_filters().map_err(io::Error::other)
+}
+
+/// The kernel asks every filter, and an error from one wins over the others' allowing.
+fn install_filters() -> seccompiler::Result<()> {
+    use SeccompAction::{Allow, Errno};
+
+    install(with_any_arguments(PRETENDED), Errno(0), Allow)?;
+    install(
+        with_any_arguments(UNSUPPORTED),
+        Errno(EOPNOTSUPP as u32),
+        Allow,
+    )?;
+    install(known_calls()?, Allow, Errno(ENOSYS as u32))
+}
+
+fn known_calls() -> seccompiler::Result<CallRules> {
+    let mut rules =
+        with_any_arguments(&[FILES, OWN, GUARDED, PRETENDED, UNSUPPORTED, OLDER].concat());
+    let ioctls = IOCTLS.map(|request| (SYS_ioctl, 1, Eq, u64::from(request as u32)));
+    for (call, index, test, value) in WITH_ARGUMENT.iter().cloned().chain(ioctls) {
+        let condition = SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value)?;
+        let rule = SeccompRule::new(vec![condition])?;
+        rules.entry(call).or_default().push(rule);
+    }
+    Ok(rules)
+}
+
+fn with_any_arguments(calls: &[c_long]) -> CallRules {
+    calls.iter().map(|&call| (call, Vec::new())).collect()
 }
 
 fn install(
-    rules: Rules,
+    rules: CallRules,
     if_listed: SeccompAction,
     otherwise: SeccompAction,
 ) -> seccompiler::Result<()> {
-    let filter = SeccompFilter::new(
-        rules,
-        otherwise,
-        if_listed,
-        std::env::consts::ARCH.try_into()?,
-    )?;
+    let architecture = std::env::consts::ARCH.try_into()?;
+    let filter = SeccompFilter::new(rules, otherwise, if_listed, architecture)?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }

@@ -1,6 +1,7 @@
 //! Rules on the calls that a filter cannot judge alone, and remembers what it refused.
 //!
-//! It counts processes itself. `RLIMIT_NPROC` does not bind root, and would count those of other runs too.
+//! The guard counts processes itself. `RLIMIT_NPROC` does not bind root, and would count the
+//! processes of other runs too.
 
 use std::io;
 use std::path::PathBuf;
@@ -8,12 +9,12 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use libc::c_long;
 
-use super::temporary::{self, Handling, Temporary};
-use super::{attributes, sockets};
-use crate::process::listener::{self, Answer, Handler, Pause, Paused};
-use crate::process::protocol::{Refusal, Request};
+use super::private_tmp::{PrivateTmp, Redirection};
+use super::{attributes, sockets, tmp_calls};
+use crate::process::intercept::{self, CallAnswer, CallHandler, Pause, PausedCall};
+use crate::process::protocol::RunRequest;
 use crate::process::scratch::Scratch;
-use crate::process::tree;
+use crate::process::{Refusal, tree};
 
 const FORKS: &[c_long] = &[
     libc::SYS_clone,
@@ -26,142 +27,149 @@ const FORKS: &[c_long] = &[
 /// Where the flags are in the kernel's `sigaction`.
 const FLAGS_OFFSET: u64 = 8;
 
-pub struct Guard {
-    /// `None` outside a sandbox, where it only counts processes.
-    temporary: Option<Temporary>,
-    run: Mutex<Run>,
+pub struct CallGuard {
+    /// `None` outside a sandbox, where the guard only counts processes.
+    tmp: Option<PrivateTmp>,
+    run: Mutex<GuardedRun>,
 }
 
+/// The default is the state between runs, in which no process may start.
 #[derive(Default)]
-struct Run {
-    limit: u32,
-    /// At least as many as there are: those that have ended are still in it.
+struct GuardedRun {
+    process_limit: u32,
+    /// At least the number of processes and threads. Those that have ended may still be counted.
     started: u32,
     writable: Vec<PathBuf>,
     refusals: Vec<Refusal>,
 }
 
-impl Guard {
+impl CallGuard {
     pub fn new(scratch: &Scratch) -> Self {
-        let temporary = scratch
-            .temporary
-            .as_ref()
-            .map(|private| Temporary::new(private, &scratch.work));
+        let folder = scratch.private_tmp.as_ref();
         Self {
-            temporary,
+            tmp: folder.map(|folder| PrivateTmp::new(folder, &scratch.work)),
             run: Mutex::default(),
         }
     }
 
-    /// For a thread that has no observer.
-    pub fn watch_alone(self: &Arc<Self>) -> io::Result<()> {
+    /// Guards the programs of a thread that has no observer.
+    pub fn start_alone(self: &Arc<Self>) -> io::Result<()> {
         let advice = "this kernel or container does not let a supervisor rule on system calls";
-        listener::listen(vec![self.clone()])
+        intercept::start(vec![self.clone()])
             .map_err(|error| io::Error::other(format!("{advice}: {error}")))
     }
 
-    pub fn begin(&self, request: &Request) {
-        let (limit, writable) = (
-            request.budget.processes.unwrap_or(u32::MAX),
-            request.writable.iter().map(Into::into),
-        );
-        *self.run.lock().unwrap() = Run {
-            limit,
+    pub fn begin_run(&self, request: &RunRequest) {
+        *self.run() = GuardedRun {
+            process_limit: request.budget.processes.unwrap_or(u32::MAX),
             started: 1,
-            writable: writable.collect(),
+            writable: request.writable.iter().map(PathBuf::from).collect(),
             refusals: Vec::new(),
         };
     }
 
     /// From now on no process starts, so none can outrun the killing.
-    pub fn end(&self) -> Vec<Refusal> {
-        std::mem::take(&mut *self.run.lock().unwrap()).refusals
+    pub fn end_run(&self) -> Vec<Refusal> {
+        std::mem::take(&mut *self.run()).refusals
     }
 
-    fn run(&self) -> MutexGuard<'_, Run> {
+    fn run(&self) -> MutexGuard<'_, GuardedRun> {
         self.run.lock().unwrap()
     }
 
-    /// Never under the lock, since a `connect` may wait until the run is ended.
-    fn answer_in_sandbox(&self, call: &Paused, temporary: &Temporary) -> Answer {
-        let writable = || self.run().writable.clone();
-        match call.number.unwrap_or(-1) {
-            number if attributes::CALLS.contains(&number) => {
-                match attributes::change(call, &writable(), temporary) {
+    /// A copy, so that no call is made under the lock. A `connect` may wait until the run is ended.
+    fn writable(&self) -> Vec<PathBuf> {
+        self.run().writable.clone()
+    }
+
+    fn answer_in_sandbox(&self, number: c_long, call: &PausedCall, tmp: &PrivateTmp) -> CallAnswer {
+        match number {
+            _ if attributes::CALLS.contains(&number) => {
+                match attributes::change(call, &self.writable(), tmp) {
+                    Ok(true) => CallAnswer::Return(Ok(())),
                     Ok(false) => self.run().refuse(Refusal::Attributes, libc::EPERM),
-                    result => Answer::Return(result.map(drop)),
+                    Err(error) => CallAnswer::Return(Err(error)),
                 }
             }
-            libc::SYS_socket if sockets::is_local(call) => Answer::Proceed,
+            libc::SYS_socket if sockets::is_local(call) => CallAnswer::Proceed,
             libc::SYS_socket => self.run().refuse(Refusal::Network, libc::EACCES),
-            // The C library looks for a local service whenever it looks up a user, so a failure tells nothing.
-            libc::SYS_connect => Answer::Return(sockets::connect(call, &writable())),
-            _ => match temporary.handle(call) {
-                Handling::Other => Answer::Proceed,
-                Handling::Made(answer) => answer,
-                Handling::Impossible => self.run().refuse(Refusal::Temporary, libc::EACCES),
+            // No refusal is noted: the C library tries a local service to look up any user.
+            libc::SYS_connect => CallAnswer::Return(sockets::connect(call, &self.writable())),
+            _ => match tmp.redirect(call) {
+                Redirection::NotNeeded => CallAnswer::Proceed,
+                Redirection::Done(answer) => answer,
+                Redirection::Impossible => self.run().refuse(Refusal::Temporary, libc::EACCES),
             },
         }
     }
 }
 
-impl Run {
-    fn refuse(&mut self, refusal: Refusal, error: i32) -> Answer {
+impl GuardedRun {
+    fn refuse(&mut self, refusal: Refusal, error: i32) -> CallAnswer {
         if !self.refusals.contains(&refusal) {
             self.refusals.push(refusal);
         }
-        Answer::Return(Err(io::Error::from_raw_os_error(error)))
+        CallAnswer::Return(Err(io::Error::from_raw_os_error(error)))
     }
 
-    fn fork(&mut self) -> Answer {
-        if self.started >= self.limit {
+    fn answer_fork(&mut self) -> CallAnswer {
+        let limit = self.process_limit;
+        // A true count is slow, so it is made only when the limit seems to be reached.
+        if self.started >= limit {
             self.started = tree::count_threads();
         }
-        if self.started >= self.limit {
-            return self.refuse(Refusal::Process { limit: self.limit }, libc::EAGAIN);
+        if self.started >= limit {
+            return self.refuse(Refusal::Process { limit }, libc::EAGAIN);
         }
         self.started += 1;
-        Answer::Proceed
+        CallAnswer::Proceed
     }
 }
 
-impl Handler for Guard {
+impl CallHandler for CallGuard {
     fn calls(&self) -> Vec<(c_long, Pause)> {
-        let always = |number: &c_long| (*number, Pause::Always);
-        let mut calls: Vec<_> = FORKS.iter().map(always).collect();
+        let mut calls = always_paused(FORKS);
         calls.push((libc::SYS_rt_sigaction, Pause::IfEqual(0, libc::SIGCHLD)));
-        if self.temporary.is_some() {
-            calls.extend([libc::SYS_socket, libc::SYS_connect].iter().map(always));
-            calls.extend(
-                attributes::CALLS
-                    .iter()
-                    .chain(temporary::OLDER_CALLS)
-                    .map(always),
-            );
-            calls.extend(temporary::CALLS);
+        if self.tmp.is_some() {
+            calls.extend(always_paused(&[libc::SYS_socket, libc::SYS_connect]));
+            calls.extend(always_paused(attributes::CALLS));
+            calls.extend(always_paused(tmp_calls::OLDER_CALLS));
+            calls.extend(tmp_calls::CALLS);
         }
         calls
     }
 
-    fn answer(&self, call: &Paused) -> Answer {
-        match (call.number.unwrap_or(-1), &self.temporary) {
-            (number, _) if FORKS.contains(&number) => self.run().fork(),
-            (libc::SYS_rt_sigaction, _) => {
-                let _ = restart_after_this_signal(call);
-                Answer::Proceed
-            }
-            (_, Some(temporary)) => self.answer_in_sandbox(call, temporary),
-            (_, None) => Answer::Proceed,
+    fn answer(&self, call: &PausedCall) -> CallAnswer {
+        let Some(number) = call.number else {
+            return CallAnswer::Proceed;
+        };
+        if FORKS.contains(&number) {
+            return self.run().answer_fork();
+        }
+        if number == libc::SYS_rt_sigaction {
+            let _ = restart_after_this_signal(call);
+            return CallAnswer::Proceed;
+        }
+        match &self.tmp {
+            Some(tmp) => self.answer_in_sandbox(number, call, tmp),
+            None => CallAnswer::Proceed,
         }
     }
 }
 
+fn always_paused(numbers: &[c_long]) -> Vec<(c_long, Pause)> {
+    numbers
+        .iter()
+        .map(|&number| (number, Pause::Always))
+        .collect()
+}
+
+/// Adds `SA_RESTART` to a handler of SIGCHLD.
+///
 /// A paused `fork` would fail with EINTR if a child ended just then, and `sh` does not try again.
-fn restart_after_this_signal(sigaction: &Paused) -> io::Result<()> {
-    let (address, mut flags) = (
-        sigaction.arguments[1].wrapping_add(FLAGS_OFFSET),
-        [0; size_of::<i32>()],
-    );
+fn restart_after_this_signal(sigaction: &PausedCall) -> io::Result<()> {
+    let address = sigaction.arguments[1].wrapping_add(FLAGS_OFFSET);
+    let mut flags = [0; size_of::<i32>()];
     sigaction.read(address, &mut flags)?;
     sigaction.write_value(address, &(i32::from_ne_bytes(flags) | libc::SA_RESTART))
 }

@@ -1,30 +1,35 @@
 //! Confines programs, with no privileges. Three parts of the kernel share the work:
 //!
-//! - Landlock keeps a program to the files that it is granted, and away from other processes (`rules.rs`).
+//! - Landlock keeps a program to the files that it is granted, and away from other processes
+//!   (`ruleset.rs`).
 //! - A seccomp filter refuses every call that programs are not known to need (`allowed.rs`).
-//! - The supervisor rules on the few calls that neither can judge (`guard.rs`), and makes some of them for the
-//!   program: those on a file's attributes, on Unix sockets, and on `/tmp`.
+//! - The supervisor rules on the few calls that neither can judge (`guard.rs`). It makes some of
+//!   them for the program: those on a file's attributes, on Unix sockets, and on `/tmp`.
 
 mod allowed;
 mod attributes;
 mod guard;
-mod rules;
+mod opened_path;
+mod private_tmp;
+mod ruleset;
 mod sockets;
-mod temporary;
+mod tmp_calls;
 
 use std::io;
 
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
 
-pub use self::guard::Guard;
-pub use self::rules::{enter, ruleset};
+pub use self::guard::CallGuard;
+pub use self::ruleset::{enter, ruleset};
 
 /// Restricts this thread, and so all that it starts. Doing that once costs the programs nothing.
 pub fn restrict_this_thread() -> io::Result<()> {
-    // Root keeps its way past permissions, which Landlock does not go by: the workspace may be another user's.
+    // Root keeps its way past permissions, since the workspace may be another user's. Landlock does
+    // not go by permissions.
     let mut sets = capabilities(None)?;
     sets.permitted &= CapabilitySet::DAC_OVERRIDE | CapabilitySet::DAC_READ_SEARCH;
-    (sets.effective, sets.inheritable) = (sets.permitted, CapabilitySet::empty());
+    sets.effective = sets.permitted;
+    sets.inheritable = CapabilitySet::empty();
     set_capabilities(None, sets)?;
     allowed::refuse_the_rest()
 }

@@ -4,24 +4,24 @@ use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::sync::Arc;
 
-use super::grants::Grants;
-use super::protocol::{Refusal, Request};
-use super::scratch::Scratch;
+use crate::process::protocol::RunRequest;
+use crate::process::scratch::Scratch;
+use crate::process::{Grants, Refusal};
 
-pub struct Guard;
+pub struct CallGuard;
 
-impl Guard {
+impl CallGuard {
     pub fn new(_scratch: &Scratch) -> Self {
         Self
     }
 
-    pub fn watch_alone(self: &Arc<Self>) -> io::Result<()> {
+    pub fn start_alone(self: &Arc<Self>) -> io::Result<()> {
         Err(unsupported())
     }
 
-    pub fn begin(&self, _request: &Request) {}
+    pub fn begin_run(&self, _request: &RunRequest) {}
 
-    pub fn end(&self) -> Vec<Refusal> {
+    pub fn end_run(&self) -> Vec<Refusal> {
         Vec::new()
     }
 }

@@ -14,28 +14,33 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 #[cfg(target_os = "linux")]
 pub use self::platform::count_threads;
 pub use self::platform::{adopt_orphans, children, starved};
-use super::protocol::End;
+use super::outcome::End;
 
-/// Dropping it kills whatever still runs.
+/// Dropping the tree kills whatever still runs.
 #[derive(Default)]
-pub struct Tree {
+pub struct ProcessTree {
+    /// The first process, which leads the process group.
     leader: pid_t,
     /// Readable once the leader has ended, where the system can tell.
     pub exit_notice: Option<OwnedFd>,
+    /// How the leader ended, once it is reaped.
     pub end: Option<End>,
     pub peak_memory: u64,
     /// At the last sample, some process was running or waiting for a core.
     pub is_busy: bool,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
+    /// The last sample's `together`.
     last_together: u64,
-    childless: bool,
+    /// Every process has been reaped.
+    is_empty: bool,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn new(leader: pid_t) -> Self {
         let mut tree = Self::default();
-        (tree.leader, tree.exit_notice) = (leader, platform::exit_notice(leader));
+        tree.leader = leader;
+        tree.exit_notice = platform::exit_notice(leader);
         tree
     }
 
@@ -47,11 +52,9 @@ impl Tree {
     pub fn sample(&mut self) {
         let sample = platform::sample(self.leader, self.peak_memory);
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + sample.cpu);
-        // Shares of memory shift while processes fork and exit, so a sum counts once two samples agree.
-        self.peak_memory = self
-            .peak_memory
-            .max(sample.largest)
-            .max(sample.together.min(self.last_together));
+        // Shares of memory shift while processes fork and exit, so a sum needs two samples.
+        let confirmed_sum = sample.together.min(self.last_together);
+        self.peak_memory = self.peak_memory.max(sample.largest).max(confirmed_sum);
         self.last_together = sample.together;
         self.is_busy = sample.is_busy;
     }
@@ -63,46 +66,36 @@ impl Tree {
 
     fn reap_one(&mut self) -> bool {
         let mut status = 0;
-        // SAFETY: all zeroes is a valid `rusage`, and both pointers are valid for the call.
-        let (pid, usage) = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            (
-                libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
-                usage,
-            )
-        };
+        // SAFETY: all zeroes is a valid `rusage`.
+        let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+        // SAFETY: both pointers are valid for the call.
+        let pid = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) };
         if pid <= 0 {
-            self.childless =
+            self.is_empty =
                 pid < 0 && std::io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
             return false;
         }
-        let duration =
-            |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         self.reaped_cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
-        self.peak_memory = self
-            .peak_memory
-            .max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
+        let peak_memory = usage.ru_maxrss as u64 * platform::MAXRSS_UNIT;
+        self.peak_memory = self.peak_memory.max(peak_memory);
         if pid == self.leader {
-            self.end = Some(match libc::WIFSIGNALED(status) {
-                true => End::Signaled(libc::WTERMSIG(status)),
-                false => End::Exited(libc::WEXITSTATUS(status)),
-            });
+            self.end = Some(end_of(status));
         }
         true
     }
 
     /// Returns when no process of the tree is left.
     pub fn kill(&mut self) {
-        if !platform::ADOPTS_ORPHANS || !self.childless {
-            kill(-self.leader);
+        if !platform::ADOPTS_ORPHANS || !self.is_empty {
+            kill_group(self.leader);
         }
-        while !self.childless {
+        while !self.is_empty {
             if self.end.is_none() {
                 kill(self.leader);
             }
             platform::descendants().into_iter().for_each(kill);
             self.reap();
-            if !self.childless {
+            if !self.is_empty {
                 // Never a blocking wait: a process may have forked after it was listed.
                 std::thread::sleep(Duration::from_micros(200));
             }
@@ -110,20 +103,34 @@ impl Tree {
     }
 }
 
-impl Drop for Tree {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
-        if !self.childless {
+        if !self.is_empty {
             self.kill();
         }
     }
 }
 
-/// A negative target is a process group.
-fn kill(target: pid_t) {
-    let send = if target < 0 {
-        kill_process_group
+fn duration(time: libc::timeval) -> Duration {
+    Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000)
+}
+
+fn end_of(status: libc::c_int) -> End {
+    if libc::WIFSIGNALED(status) {
+        End::Signaled(libc::WTERMSIG(status))
     } else {
-        kill_process
-    };
-    let _ = Pid::from_raw(target.abs()).map(|pid| send(pid, Signal::KILL));
+        End::Exited(libc::WEXITSTATUS(status))
+    }
+}
+
+fn kill(pid: pid_t) {
+    if let Some(pid) = Pid::from_raw(pid) {
+        let _ = kill_process(pid, Signal::KILL);
+    }
+}
+
+fn kill_group(leader: pid_t) {
+    if let Some(leader) = Pid::from_raw(leader) {
+        let _ = kill_process_group(leader, Signal::KILL);
+    }
 }

@@ -38,21 +38,25 @@ pub fn sample(leader: pid_t, _peak_so_far: u64) -> Usage {
     let table = Command::new("/bin/ps")
         .args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "time="])
         .output();
-    let mut sample = Usage::default();
-    for line in
-        String::from_utf8_lossy(&table.map(|table| table.stdout).unwrap_or_default()).lines()
-    {
-        let [group, kib, time] = line.split_whitespace().collect::<Vec<_>>()[..] else {
-            continue;
-        };
-        if group.parse() == Ok(leader) {
-            let seconds = time
-                .split(':')
-                .filter_map(|part| part.parse::<f64>().ok())
-                .fold(0.0, |sum, part| sum * 60.0 + part);
-            sample.cpu += Duration::try_from_secs_f64(seconds).unwrap_or_default();
-            sample.largest = sample.largest.max(kib.parse::<u64>().unwrap_or(0) * 1024);
+    let table = table.map(|table| table.stdout).unwrap_or_default();
+    let mut usage = Usage::default();
+    for line in String::from_utf8_lossy(&table).lines() {
+        let fields: Vec<_> = line.split_whitespace().collect();
+        if let [group, kib, time] = fields[..]
+            && group.parse() == Ok(leader)
+        {
+            usage.cpu += parse_time(time);
+            usage.largest = usage.largest.max(kib.parse::<u64>().unwrap_or(0) * 1024);
         }
     }
-    sample
+    usage
+}
+
+/// Reads a time such as `1:02.50`.
+fn parse_time(time: &str) -> Duration {
+    let mut seconds = 0.0;
+    for part in time.split(':').flat_map(str::parse::<f64>) {
+        seconds = seconds * 60.0 + part;
+    }
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }

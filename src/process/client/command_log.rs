@@ -1,16 +1,12 @@
 //! How the debug log shows a command, and the way that it ended.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
-use super::protocol::{Command, Outcome, Stop};
 use crate::model::{Size, Time};
-use crate::support::words::shell_word;
+use crate::process::{Command, Outcome, Stop};
 
-/// The command as a shell would take it. Its variables are left out, since they may hold secrets.
 pub fn command_line(command: &Command, folder: Option<&Path>) -> String {
-    let words: Vec<_> = command.args.iter().map(|word| quoted(word)).collect();
-    let line = words.join(" ");
+    let line = command.for_the_log();
     match folder {
         Some(folder) => format!("`{line}` in {}", folder.display()),
         None => format!("`{line}`"),
@@ -31,10 +27,6 @@ pub fn ending(outcome: &Outcome) -> String {
     let cpu = Time(outcome.cpu);
     let memory = Size(outcome.memory_bytes);
     format!("{end} after {wall} ({cpu} of CPU, {memory})")
-}
-
-fn quoted(word: &OsStr) -> String {
-    shell_word(&word.to_string_lossy())
 }
 
 #[cfg(test)]

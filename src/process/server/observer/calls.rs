@@ -2,10 +2,11 @@
 
 use libc::c_long;
 
-use crate::process::listener::Pause::{self, Always, UnlessFlag};
+use crate::process::intercept::Pause::{self, Always, UnlessFlag};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
+    /// To open a file for reading.
     Open,
     /// To open a file whose old content cannot be read.
     Write,
@@ -15,17 +16,18 @@ pub enum Purpose {
     Execute,
 }
 
-pub struct Call {
+pub struct PathCall {
     pub number: c_long,
     purpose: Purpose,
     /// 0, or 1 when the first argument is the folder that the path starts from.
     pub path_argument: usize,
-    /// With `AT_EMPTY_PATH` a call reads no path. `O_ASYNC` does nothing in an `open`, and marks the supervisor's own.
+    /// With `AT_EMPTY_PATH` a call reads no path. `O_ASYNC` does nothing in an `open`, and marks
+    /// the supervisor's own.
     pub pause: Pause,
 }
 
-const fn call(number: c_long, purpose: Purpose, path_argument: usize, pause: Pause) -> Call {
-    Call {
+const fn call(number: c_long, purpose: Purpose, path_argument: usize, pause: Pause) -> PathCall {
+    PathCall {
         number,
         purpose,
         path_argument,
@@ -33,17 +35,17 @@ const fn call(number: c_long, purpose: Purpose, path_argument: usize, pause: Pau
     }
 }
 
-impl Call {
+impl PathCall {
+    /// The purpose of an `open` depends on its flags.
     pub fn purpose_with(&self, arguments: &[u64; 6]) -> Purpose {
         #[cfg(target_arch = "x86_64")]
         let has_flags = [libc::SYS_openat, libc::SYS_open].contains(&self.number);
         #[cfg(not(target_arch = "x86_64"))]
         let has_flags = self.number == libc::SYS_openat;
-        let flags = if has_flags {
-            arguments[self.path_argument + 1] as i32
-        } else {
-            0
-        };
+        if !has_flags {
+            return self.purpose;
+        }
+        let flags = arguments[self.path_argument + 1] as i32;
         if flags & (libc::O_WRONLY | libc::O_TRUNC | libc::O_EXCL) != 0 {
             Purpose::Write
         } else if flags & libc::O_RDWR != 0 {
@@ -54,7 +56,7 @@ impl Call {
     }
 }
 
-pub const CALLS: &[Call] = &[
+pub const CALLS: &[PathCall] = &[
     call(
         libc::SYS_openat,
         Purpose::Open,
@@ -99,3 +101,25 @@ pub const CALLS: &[Call] = &[
     #[cfg(target_arch = "x86_64")]
     call(libc::SYS_readlink, Purpose::LookUp, 0, Always),
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_no_input_if_its_old_content_cannot_be_read() {
+        let openat = CALLS
+            .iter()
+            .find(|call| call.number == libc::SYS_openat)
+            .unwrap();
+        for (flags, purpose) in [
+            (libc::O_RDONLY, Purpose::Open),
+            (libc::O_RDWR | libc::O_CREAT, Purpose::Update),
+            (libc::O_WRONLY | libc::O_APPEND, Purpose::Write),
+            (libc::O_RDWR | libc::O_TRUNC, Purpose::Write),
+            (libc::O_RDWR | libc::O_CREAT | libc::O_EXCL, Purpose::Write),
+        ] {
+            assert_eq!(openat.purpose_with(&[0, 0, flags as u64, 0, 0, 0]), purpose);
+        }
+    }
+}
