@@ -33,3 +33,16 @@ fn it_can_be_off_and_any_other_level_is_refused() {
     judge_with_log(&project, "trace", "run")
         .refuses("JUDGE_LOG is `trace`, but it may only be `debug` or `off`");
 }
+
+#[test]
+fn each_command_is_shown_with_the_way_that_it_ended() {
+    let project = Project::with("s.sh", "exit 3");
+    let output = judge_with_log(&project, "debug", "run");
+    let log = &output.exits(1).stderr;
+    let commands: Vec<_> = log
+        .lines()
+        .filter(|line| line.contains("] ran `"))
+        .collect();
+    let is_the_run = |line: &&str| line.contains("s.sh") && line.contains("exited with code 3");
+    assert!(commands.iter().any(is_the_run), "{log}");
+}
