@@ -46,7 +46,7 @@ pub struct Sandbox {
 }
 
 /// What a workspace tells the sandbox about its files.
-pub struct Plan<'a> {
+pub struct WorkspaceFiles<'a> {
     pub root: &'a Path,
     /// The `.judge/` folder.
     pub state: &'a Path,
@@ -83,9 +83,9 @@ impl Permit {
 }
 
 impl Sandbox {
-    pub fn new(plan: Plan<'_>) -> Self {
-        let root = plan.root;
-        let chosen_names: Vec<_> = plan
+    pub fn new(workspace: WorkspaceFiles<'_>) -> Self {
+        let root = workspace.root;
+        let chosen_names: Vec<_> = workspace
             .chosen
             .iter()
             .map(|path| files::shown(path, root))
@@ -95,16 +95,16 @@ impl Sandbox {
             digest: Hasher::default().value(&chosen_names).finish(),
             root: root.to_owned(),
             real_root: files::real_or_same(root),
-            real_state: files::real_or_same(plan.state),
-            answers: plan.answers,
-            sources: plan.sources,
-            tools: plan.tools,
-            hidden: hidden_files(root, plan.state),
+            real_state: files::real_or_same(workspace.state),
+            answers: workspace.answers,
+            sources: workspace.sources,
+            tools: workspace.tools,
+            hidden: hidden_files(root, workspace.state),
             private: private_folders(root),
             installations: Memo::default(),
             shared_code: Memo::default(),
         };
-        sandbox.shared = Arc::new(sandbox.for_all(&plan.search_paths, plan.chosen));
+        sandbox.shared = Arc::new(sandbox.for_all(&workspace.search_paths, workspace.chosen));
         sandbox
     }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Workspace;
 use crate::inputs::{Disk, SEARCH_PATHS};
 use crate::model::{Case, Problem, Program};
-use crate::sandbox::{Plan, Sandbox};
+use crate::sandbox::{Sandbox, WorkspaceFiles};
 use crate::store::{Entry, Store};
 use crate::support::files;
 
@@ -59,7 +59,7 @@ impl Workspace {
                 sources.extend(solution.program.iter().flat_map(Program::sources));
             }
         }
-        Ok(Sandbox::new(Plan {
+        Ok(Sandbox::new(WorkspaceFiles {
             root: &self.root,
             state: Store::open(&self.root)?.folder(),
             answers: answers.into_iter().collect(),
