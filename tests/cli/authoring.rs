@@ -76,6 +76,9 @@ fn a_new_rust_image_problem_draws_as_pillow_does() {
     project
         .shell("judge init && judge new text && judge new disc --image")
         .exits(0);
+    // Optimising the image crates would take most of this test's time.
+    let unoptimised = "[profile.dev.package.'*']\nopt-level = 0";
+    project.write(".cargo/config.toml", unoptimised);
     project
         .judge_with_input(
             &format!("add disc --expected {REPOSITORY}/tests/data/disc-100.png"),

@@ -5,14 +5,18 @@ use serde_json::Value;
 use crate::project::{Project, Report};
 use crate::schema;
 
-/// Its `main` goes on at line 6.
+/// A program that adds `a` and `b`. The body starts at line 6, and `f` recurses at line 3.
 pub fn cpp(body: &str) -> String {
-    let start = "#include <iostream>\n#include <vector>\n\
-                 int f(int n) { volatile int k = n; return f(n + 1) + k; }";
-    format!(
-        "{start}\nint main() {{\n  int a, b; std::cin >> a >> b; std::vector<int> v(a);\n\
-         {body}\n  std::cout << a + b << '\\n';\n}}\n"
-    )
+    let template = r#"#include <cstdio>
+#include <vector>
+int f(int n) { volatile int k = n; return f(n + 1) + k; }
+int main() {
+  int a, b; std::scanf("%d%d", &a, &b); std::vector<int> v(a);
+BODY
+  std::printf("%d\n", a + b);
+}
+"#;
+    template.replace("BODY", body)
 }
 
 /// The first case's message starts with the place, and then has the cause.
@@ -34,25 +38,33 @@ pub fn assert_crash(report: &Report, name: &str, verdict: &str, place: &str, cau
     );
 }
 
-/// Each is a file's name, its code, its verdict, the line and the cause.
-#[track_caller]
-pub fn assert_crashes(args: &str, crashes: &[(&str, &str, &str, u32, &str)]) -> Report {
-    let project = Project::with(crashes[0].0, "");
-    project.defaults("memory-limit = 128\ntime-limit = 20");
+/// A file's name, its code, its verdict, the line and the cause.
+type Crash<'a> = (&'a str, &'a str, &'a str, u32, &'a str);
+
+pub fn project_of(crashes: &[Crash<'_>]) -> Project {
+    let project = Project::empty();
+    project
+        .case("p/1", "2 3\n", "5\n")
+        .defaults("memory-limit = 128\ntime-limit = 20");
     for (name, code, ..) in crashes {
         project.write(&format!("problems/p/{name}"), code);
     }
-    let report = project.run(args);
+    project
+}
+
+#[track_caller]
+pub fn assert_crashes(report: &Report, crashes: &[Crash<'_>]) {
     for (name, _, verdict, line, cause) in crashes {
-        assert_crash(
-            &report,
-            name,
-            verdict,
-            &format!("problems/p/{name}:{line}"),
-            cause,
-        );
+        let place = format!("problems/p/{name}:{line}");
+        assert_crash(report, name, verdict, &place, cause);
     }
     assert_eq!(schema::errors(&report.json), [""; 0]);
+}
+
+#[track_caller]
+fn names_each_line(crashes: &[Crash<'_>]) -> Report {
+    let report = project_of(crashes).run("");
+    assert_crashes(&report, crashes);
     report
 }
 
@@ -61,81 +73,75 @@ fn c_and_cpp_are_run_again_to_find_the_line() {
     needs!("g++ --version");
     let hashes_first =
         "volatile int h = 2147483647; h = h * a;\nint* volatile p = nullptr; a += *p;";
-    let report = assert_crashes(
-        "",
-        &[
-            (
-                "far.cc",
-                &cpp("a += v[b * 300000000];"),
-                "RE",
-                6,
-                "index 900000000, but container only holds 2 elements",
-            ),
-            ("at.cc", &cpp("a += v.at(b);"), "RE", 6, "std::out_of_range"),
-            (
-                "hash.cc",
-                &cpp(hashes_first),
-                "RE",
-                7,
-                "killed by SIGSEGV: load of null pointer",
-            ),
-            (
-                "empty.cc",
-                &cpp("int none[a - 2]; std::cerr << none;\na /= sizeof none;"),
-                "RE",
-                7,
-                "division by zero",
-            ),
-            (
-                "deep.cc",
-                &cpp("a += f(a);"),
-                "MLE",
-                3,
-                "limit of 128 MiB: stack overflow",
-            ),
-            (
-                "a b.c",
-                "#include <stdlib.h>\nint main() {\nint* volatile p = malloc(4); free(p);\n\
+    let report = names_each_line(&[
+        (
+            "far.cc",
+            &cpp("a += v[b * 300000000];"),
+            "RE",
+            6,
+            "index 900000000, but container only holds 2 elements",
+        ),
+        ("at.cc", &cpp("a += v.at(b);"), "RE", 6, "std::out_of_range"),
+        (
+            "hash.cc",
+            &cpp(hashes_first),
+            "RE",
+            7,
+            "killed by SIGSEGV: load of null pointer",
+        ),
+        (
+            "empty.cc",
+            &cpp("int none[a - 2]; void* volatile used = none;\na /= sizeof none;"),
+            "RE",
+            7,
+            "division by zero",
+        ),
+        (
+            "deep.cc",
+            &cpp("a += f(a);"),
+            "MLE",
+            3,
+            "limit of 128 MiB: stack overflow",
+        ),
+        (
+            "a b.c",
+            "#include <stdlib.h>\nint main() {\nint* volatile p = malloc(4); free(p);\n\
                  free(p); }",
-                "RE",
-                4,
-                "double-free",
-            ),
-        ],
-    );
+            "RE",
+            4,
+            "double-free",
+        ),
+    ]);
     report.output.says("6 │ a += v.at(b);");
 }
 
 #[test]
 fn rust_names_the_deepest_line_of_its_own() {
     let deep = "fn f(n: u64) -> u64 { std::hint::black_box(f(n + 1)) + 1 }\nfn main() { f(0); }";
-    assert_crashes(
-        "",
-        &[
-            (
-                "index.rs",
-                "fn main() {\ndbg!(1);\nprint!(\"{}\", Vec::<u8>::new()[1]); }",
-                "RE",
-                3,
-                "index out of bounds",
-            ),
-            (
-                "sum.rs",
-                "pub fn solve(text: &str) -> u8 {\ntext.bytes().map(|_| 255).sum() }",
-                "RE",
-                2,
-                "add with overflow",
-            ),
-            (
-                "thread.rs",
-                "fn main() { std::thread::spawn(|| {\npanic!(\"inner\") })\n.join().unwrap() }",
-                "RE",
-                2,
-                "inner",
-            ),
-            ("deep.rs", deep, "MLE", 1, "stack overflow"),
-        ],
-    );
+    names_each_line(&[
+        (
+            "index.rs",
+            "fn main() {\ndbg!(1);\nprint!(\"{}\", Vec::<u8>::new()[1]); }",
+            "RE",
+            3,
+            "index out of bounds",
+        ),
+        (
+            "sum.rs",
+            "pub fn solve(text: &str) -> u8 {\ntext.bytes().map(|_| 255).sum() }",
+            "RE",
+            2,
+            "add with overflow",
+        ),
+        (
+            "thread.rs",
+            "fn main() { std::thread::spawn(|| {\npanic!(\"inner\") })\n.join().unwrap() }",
+            "RE",
+            2,
+            "inner",
+        ),
+        ("deep.rs", deep, "MLE", 1, "stack overflow"),
+    ]);
 }
 
 #[test]
@@ -176,46 +182,43 @@ fn a_cargo_package_s_programs_name_their_lines() {
 #[test]
 fn python_names_the_deepest_line_of_its_own() {
     needs!("python3 --version");
-    assert_crashes(
-        "",
-        &[
-            (
-                "in library.py",
-                "import json\ndef f():\n  json.loads('x')\nf()",
-                "RE",
-                3,
-                "JSONDecodeError",
-            ),
-            (
-                "chain.py",
-                "try: int('x')\nexcept ValueError:\n  1 // 0",
-                "RE",
-                3,
-                "ZeroDivisionError",
-            ),
-            (
-                "deep.py",
-                "def f():\n  f()\nf()",
-                "RE",
-                2,
-                "stack overflow: RecursionError",
-            ),
-            (
-                "deeper.py",
-                "import sys; sys.setrecursionlimit(10**8)\ndef f(): f()\nf()",
-                "MLE",
-                2,
-                "stack overflow",
-            ),
-            (
-                "saved.py",
-                "\u{feff}# é\r\n{}[1]\r\n",
-                "RE",
-                2,
-                "KeyError: 1",
-            ),
-        ],
-    );
+    names_each_line(&[
+        (
+            "in library.py",
+            "import json\ndef f():\n  json.loads('x')\nf()",
+            "RE",
+            3,
+            "JSONDecodeError",
+        ),
+        (
+            "chain.py",
+            "try: int('x')\nexcept ValueError:\n  1 // 0",
+            "RE",
+            3,
+            "ZeroDivisionError",
+        ),
+        (
+            "deep.py",
+            "def f():\n  f()\nf()",
+            "RE",
+            2,
+            "stack overflow: RecursionError",
+        ),
+        (
+            "deeper.py",
+            "import sys; sys.setrecursionlimit(10**8)\ndef f(): f()\nf()",
+            "MLE",
+            2,
+            "stack overflow",
+        ),
+        (
+            "saved.py",
+            "\u{feff}# é\r\n{}[1]\r\n",
+            "RE",
+            2,
+            "KeyError: 1",
+        ),
+    ]);
 }
 
 #[test]
@@ -234,51 +237,48 @@ fn the_other_languages_name_their_lines() {
              public static void main(String[] x) {{ {body}; }} }}"
         )
     };
-    let report = assert_crashes(
-        "",
-        &[
-            // The library's frames name a file like this one.
-            (
-                "ArrayList.java",
-                &class("new java.util.ArrayList<A>().get(3)"),
-                "RE",
-                2,
-                "IndexOutOfBounds",
-            ),
-            ("deep.java", &class("f(0)"), "MLE", 1, "stack overflow"),
-            ("a.js", "\nJSON.parse('x');", "RE", 2, "SyntaxError"),
-            (
-                "deep.mjs",
-                "\nfunction f() { return f() + 1; }\nf();",
-                "MLE",
-                2,
-                "stack overflow",
-            ),
-            ("a.rb", "\nInteger('x')", "RE", 2, "ArgumentError"),
-            (
-                "a.go",
-                "package main\nfunc main() { var v []int\nprintln(v[3]) }",
-                "RE",
-                3,
-                "index out of range",
-            ),
-            (
-                "a.hs",
-                "main :: IO ()\nmain = error \"boom\"",
-                "RE",
-                2,
-                "boom",
-            ),
-            (
-                "a.cs",
-                "class P { static void Main() {\nint.Parse(\"x\");\n} }",
-                "RE",
-                2,
-                "FormatException",
-            ),
-            ("a.sh", "\nno-such-command", "RE", 2, "not found"),
-        ],
-    );
+    let report = names_each_line(&[
+        // The library's frames name a file like this one.
+        (
+            "ArrayList.java",
+            &class("new java.util.ArrayList<A>().get(3)"),
+            "RE",
+            2,
+            "IndexOutOfBounds",
+        ),
+        ("deep.java", &class("f(0)"), "MLE", 1, "stack overflow"),
+        ("a.js", "\nJSON.parse('x');", "RE", 2, "SyntaxError"),
+        (
+            "deep.mjs",
+            "\nfunction f() { return f() + 1; }\nf();",
+            "MLE",
+            2,
+            "stack overflow",
+        ),
+        ("a.rb", "\nInteger('x')", "RE", 2, "ArgumentError"),
+        (
+            "a.go",
+            "package main\nfunc main() { var v []int\nprintln(v[3]) }",
+            "RE",
+            3,
+            "index out of range",
+        ),
+        (
+            "a.hs",
+            "main :: IO ()\nmain = error \"boom\"",
+            "RE",
+            2,
+            "boom",
+        ),
+        (
+            "a.cs",
+            "class P { static void Main() {\nint.Parse(\"x\");\n} }",
+            "RE",
+            2,
+            "FormatException",
+        ),
+        ("a.sh", "\nno-such-command", "RE", 2, "not found"),
+    ]);
     report.output.never_says("package.json");
 }
 

@@ -1,6 +1,6 @@
 //! `--debug`.
 
-use crate::crashes::{assert_crashes, cpp};
+use crate::crashes::{assert_crashes, cpp, project_of};
 use crate::project::Project;
 
 /// Passes only when debug assertions are on.
@@ -38,13 +38,10 @@ fn it_finds_faults_in_programs_that_pass() {
             "LookupError",
         ),
     ];
-    assert_crashes("--debug", &faults)
-        .output
-        .says("judge run --debug p/index.cc --case 1");
-    let project = Project::with("a.py", "");
-    for (name, code, ..) in &faults {
-        project.write(&format!("problems/p/{name}"), code);
-    }
+    let project = project_of(&faults);
+    let report = project.run("--debug");
+    assert_crashes(&report, &faults);
+    report.output.says("judge run --debug p/index.cc --case 1");
     project.run("").is("AC");
 }
 

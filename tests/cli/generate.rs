@@ -162,7 +162,7 @@ fn a_failure_names_its_case_and_leaves_the_old_one() {
 
 #[test]
 fn a_kill_leaves_whole_cases_and_the_next_run_goes_on() {
-    for name in ["INT", "KILL"] {
+    for (name, exit_code) in [("INT", Some(130)), ("KILL", None)] {
         let project = project("{ name = 'random', count = 2 }");
         let stall = format!(
             "read a b; [ $a = {} ] && echo $$ >> {} && exec sleep 99",
@@ -184,7 +184,7 @@ fn a_kill_leaves_whole_cases_and_the_next_run_goes_on() {
             !project.noted_processes().is_empty()
         });
         signal(&judge.id().to_string(), name);
-        assert_eq!(judge.wait().unwrap().code(), (name == "INT").then_some(130));
+        assert_eq!(judge.wait().unwrap().code(), exit_code);
         wait_until("it has tidied up", || project.scratch_folders() == 0);
         assert_eq!(
             case_files(&project),

@@ -204,20 +204,38 @@ fn images() -> impl Strategy<Value = Image> {
     )
 }
 
+fn in_any_encoding(image: &Image, choice: Index) -> Vec<u8> {
+    image.png(*choice.get(&image.encodings()))
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(306), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(306),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
-    fn any_re_encoding_is_ac_and_any_visible_change_is_not(image in images(), [ours, theirs, place] in any::<[Index; 3]>(), channel in 0..4usize, change in prop::sample::select(vec![1u16, 0x100, 0x101])) {
-        let encoded = |image: &Image, choice: Index| image.png(*choice.get(&image.encodings()));
-        diff("std", encoded(&image, ours), encoded(&image, theirs)).finds("AC");
+    fn any_re_encoding_is_ac_and_any_visible_change_is_not(
+        image in images(),
+        [ours, theirs, place] in any::<[Index; 3]>(),
+        channel in 0..4usize,
+        flipped_bits in prop::sample::select(vec![1u16, 0x100, 0x101]),
+    ) {
+        const ALPHA: usize = 3;
+        let expected = in_any_encoding(&image, ours);
+        diff("std", &expected, in_any_encoding(&image, theirs)).finds("AC");
 
-        let (mut changed, index) = (image.clone(), place.index(image.pixels.len()));
-        changed.pixels[index][channel] ^= change;
-        let is_visible = channel == 3 || changed.pixels[index][3] != 0;
-        let output = diff("std", encoded(&image, ours), encoded(&changed, theirs));
+        let index = place.index(image.pixels.len());
+        let mut changed = image.clone();
+        changed.pixels[index][channel] ^= flipped_bits;
+        let output = diff("std", &expected, in_any_encoding(&changed, theirs));
+        let is_visible = channel == ALPHA || changed.pixels[index][ALPHA] != 0;
         if is_visible {
-            output.exits(1).says(&format!("first at ({}, {})", index % image.width, index / image.width));
+            let x = index % image.width;
+            let y = index / image.width;
+            output.exits(1).says(&format!("first at ({x}, {y})"));
         } else {
             output.finds("AC");
         }

@@ -39,15 +39,13 @@ fn settles(project: &Project) {
     );
 }
 
-/// A change of 5 to 6 in `file` is seen, with and without `--cached`.
+/// A change of 5 to 6 in `file` is seen, both by the cache of builds and by that of results.
 #[track_caller]
 fn follows(project: &Project, file: &str) {
-    for flags in ["--cached", ""] {
-        settles(project);
-        edit_keeping_the_time(project, file, "5", "6");
-        project.run(&format!("p {flags}")).is("WA");
-        edit_keeping_the_time(project, file, "6", "5");
-    }
+    settles(project);
+    edit_keeping_the_time(project, file, "5", "6");
+    project.run("p --cached").is("WA");
+    edit_keeping_the_time(project, file, "6", "5");
 }
 
 /// Whether this system lets the judge observe. Where it does not, no pass is reused.

@@ -2,14 +2,15 @@
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
 use crate::project::{ADD_SH, JUDGE, Project, wait_until};
 
 /// The calls by which a file comes or goes.
 const CALLS: [&str; 5] = ["rename", "renameat", "renameat2", "unlink", "unlinkat"];
+const WRITERS_LOCK: &str = ".judge/journal.lock";
 
 fn workspace() -> Project {
     let project = Project::with("solution.sh", "echo 7");
@@ -26,16 +27,22 @@ fn workspace() -> Project {
     project
 }
 
+/// Every file, by its path from the root.
 fn cases(project: &Project) -> BTreeMap<PathBuf, Vec<u8>> {
-    let files = project.snapshot().into_iter();
+    let mut files = BTreeMap::new();
+    for (path, content) in project.snapshot() {
+        let name = path.strip_prefix(&project.root).unwrap();
+        files.insert(name.to_owned(), content);
+    }
     files
-        .map(|(path, content)| {
-            (
-                path.strip_prefix(&project.root).unwrap().to_owned(),
-                content,
-            )
-        })
-        .collect()
+}
+
+fn has_opened(process: &Child, name: &str) -> bool {
+    let descriptors = fs::read_dir(format!("/proc/{}/fd", process.id())).unwrap();
+    descriptors
+        .flatten()
+        .flat_map(|descriptor| descriptor.path().read_link())
+        .any(|file| file.ends_with(name))
 }
 
 /// Returns `None` if the command ended before that call.
@@ -53,7 +60,10 @@ fn killed_at(command: &str, call: &str, count: usize) -> Option<Project> {
     wait_until("its supervisors have gone", || {
         project.scratch_folders() == 0
     });
-    output.status.code().is_none().then_some(project)
+    if output.status.code().is_some() {
+        return None;
+    }
+    Some(project)
 }
 
 fn is_all_or_nothing(command: &str) {
@@ -65,7 +75,10 @@ fn is_all_or_nothing(command: &str) {
     let mut halves = 0;
     for call in CALLS {
         for project in (1..).map_while(|count| killed_at(command, call, count)) {
-            halves += usize::from(![&old, &new].contains(&&cases(&project)));
+            let left = cases(&project);
+            if left != old && left != new {
+                halves += 1;
+            }
             // Neither does cleaning lose the rest of the change.
             project.judge("clean").exits(0);
             project.judge("list").exits(0);
@@ -133,27 +146,17 @@ fn a_plan_that_came_with_a_repository_changes_nothing_outside_it() {
 #[test]
 fn stress_waits_for_another_writer_and_then_takes_a_free_name() {
     let project = workspace();
-    let lock = File::create(
-        project
-            .write(".judge/cases.lock", "")
-            .path(".judge/cases.lock"),
-    )
-    .unwrap();
+    project.write(WRITERS_LOCK, "");
+    let lock = File::create(project.path(WRITERS_LOCK)).unwrap();
     lock.lock().unwrap();
     let mut stress = project
         .command("stress p --seed 1 --runs 1")
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
-    let has_opened_the_lock = || {
-        let files = std::fs::read_dir(format!("/proc/{}/fd", stress.id()))
-            .unwrap()
-            .flatten();
-        files
-            .flat_map(|file| file.path().read_link())
-            .any(|file| file.ends_with("cases.lock"))
-    };
-    wait_until("stress waits for the lock", has_opened_the_lock);
+    wait_until("stress waits for the lock", || {
+        has_opened(&stress, WRITERS_LOCK)
+    });
     project.case("p/stress-1", "3 4\n", "7\n");
     drop(lock);
     assert_eq!(stress.wait().unwrap().code(), Some(1));

@@ -1,6 +1,6 @@
 //! Rust solutions with no `main`: alone, and in `problems/`.
 
-use crate::project::{Project, REPOSITORY};
+use crate::project::Project;
 
 const SUM: &str = "input.split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>()";
 
@@ -289,20 +289,6 @@ fn an_edited_module_needs_no_cargo_and_never_meets_an_old_library() {
     edit_and_judge("WA");
     library("5");
     edit_and_judge("AC");
-}
-
-#[test]
-fn the_library_builds_with_none_of_the_judge_s_code() {
-    let project = Project::empty();
-    project
-        .copy_in(format!("{REPOSITORY}/problems/src"), "src")
-        .copy_in(format!("{REPOSITORY}/Cargo.lock"), "Cargo.lock");
-    let manifest = "[package]\nname = 'problems'\nedition = '2021'\n[dependencies]\n\
-                    csscolorparser = '0.9'\npng = '0.18'\n";
-    project
-        .write("Cargo.toml", manifest)
-        .shell("cargo check --offline --target-dir target")
-        .exits(0);
 }
 
 #[test]

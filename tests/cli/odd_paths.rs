@@ -79,6 +79,7 @@ fn a_helper_in_an_odd_folder_is_found_followed_and_named() {
         project.run("--cached --time-limit 20 'a: b/Main.java'")
     };
     project
+        .write("judge.toml", "")
         .write("a: b/Main.java", main)
         .write("a: b/1.in", "")
         .write("a: b/1.out", "5\n");

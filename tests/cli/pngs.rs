@@ -58,37 +58,50 @@ impl Image {
 
     /// All those that lose nothing of this image.
     pub fn encodings(&self) -> Vec<Encoding> {
-        let all = |test: fn(&Pixel) -> bool| self.pixels.iter().all(test);
-        let grey = all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]);
-        let opaque = all(|pixel| pixel[3] == 0xffff);
-        let shallow = all(|pixel| pixel.iter().all(|sample| sample % 257 == 0));
-        let colors = [
-            (ColorType::Rgba, true),
-            (ColorType::Rgb, opaque),
-            (ColorType::GrayscaleAlpha, grey),
-            (ColorType::Grayscale, grey && opaque),
-            (ColorType::Indexed, true),
-        ];
-        let variants = colors
-            .into_iter()
-            .filter(|(_, fits)| *fits)
-            .flat_map(|(color, _)| {
-                (0..8).map(move |bits| Encoding {
+        let mut encodings = Vec::new();
+        for color in self.color_types() {
+            for bits in 0..8 {
+                let encoding = Encoding {
                     color,
                     deep: bits & 1 != 0,
                     interlaced: bits & 2 != 0,
                     gamma: bits & 4 != 0,
-                })
-            });
-        variants
-            .filter(|encoding| {
-                if encoding.deep {
-                    encoding.color != ColorType::Indexed
+                };
+                let has_the_depth = if encoding.deep {
+                    color != ColorType::Indexed
                 } else {
-                    shallow
+                    self.fits_in_eight_bits()
+                };
+                if has_the_depth {
+                    encodings.push(encoding);
                 }
-            })
-            .collect()
+            }
+        }
+        encodings
+    }
+
+    fn color_types(&self) -> Vec<ColorType> {
+        let is_opaque = self.pixels.iter().all(|&[.., alpha]| alpha == 0xffff);
+        let is_grey = self
+            .pixels
+            .iter()
+            .all(|[red, green, blue, _]| red == green && green == blue);
+        let mut types = vec![ColorType::Rgba];
+        if is_opaque {
+            types.push(ColorType::Rgb);
+        }
+        if is_grey {
+            types.push(ColorType::GrayscaleAlpha);
+        }
+        if is_grey && is_opaque {
+            types.push(ColorType::Grayscale);
+        }
+        types.push(ColorType::Indexed);
+        types
+    }
+
+    fn fits_in_eight_bits(&self) -> bool {
+        self.pixels.iter().flatten().all(|sample| sample % 257 == 0)
     }
 
     pub fn png(&self, encoding: Encoding) -> Vec<u8> {
@@ -119,7 +132,9 @@ impl Image {
         } else {
             BitDepth::Eight
         };
-        info.source_gamma = encoding.gamma.then(|| png::ScaledFloat::new(0.7));
+        if encoding.gamma {
+            info.source_gamma = Some(png::ScaledFloat::new(0.7));
+        }
         if encoding.color == ColorType::Indexed {
             info.palette = Some(
                 palette
@@ -146,12 +161,16 @@ impl Encoding {
                     .iter()
                     .position(|known| known == pixel)
                     .unwrap_or(palette.len());
-                palette.extend((index == palette.len()).then_some(*pixel));
-                return data.push(index.try_into().unwrap());
+                if index == palette.len() {
+                    palette.push(*pixel);
+                }
+                data.push(index.try_into().unwrap());
+                return;
             }
         };
+        let sample_bytes = if self.deep { 2 } else { 1 };
         for &channel in channels {
-            data.extend(&pixel[channel].to_be_bytes()[..1 + usize::from(self.deep)]);
+            data.extend(&pixel[channel].to_be_bytes()[..sample_bytes]);
         }
     }
 }

@@ -147,7 +147,7 @@ fn touching_too_much_memory_is_mle_wherever_it_is() {
         format!("{start}int main() {{ fork(); fork(); touch(malloc(40 << 20), 40); pause(); }}"),
     );
     project
-        .defaults("memory-limit = 64\ntime-limit = 10")
+        .defaults("memory-limit = 64\ntime-limit = 10\ndiagnose = false")
         .run("")
         .is("MLE");
 }
@@ -437,13 +437,12 @@ fn nothing_survives_the_judge() {
             project.scratch_folders() == 0
         });
         // An orphaned supervisor may linger as a zombie, where nothing reaps those.
-        let supervisor = project.noted_processes().pop().filter(|_| name == "KILL");
-        assert!(
-            project
-                .survivors()
-                .iter()
-                .all(|pid| Some(pid) == supervisor.as_ref())
-        );
+        let mut survivors = project.survivors();
+        if name == "KILL" {
+            let supervisor = project.noted_processes().pop().unwrap();
+            survivors.retain(|pid| *pid != supervisor);
+        }
+        assert_eq!(survivors, [""; 0]);
         if name != "KILL" {
             let summary = String::from_utf8(output.stdout).unwrap();
             assert_eq!(output.status.code(), Some(130));

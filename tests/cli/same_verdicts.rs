@@ -8,7 +8,7 @@ use crate::project::{ADD_SH, Project, Report};
 const SETTINGS: &str = "[problems.sum]
 time-limit = 20
 output-limit = 1
-checker = { kind = 'epsilon', epsilon = 0.1 }
+checker = { kind = 'epsilon', absolute = 0.1 }
 [problems.spin]
 time-limit = 0.1";
 

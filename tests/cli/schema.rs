@@ -61,17 +61,10 @@ impl Schema {
 
     fn check(&self, rules: &Value, value: &Value, path: &str, errors: &mut Vec<String>) {
         for (keyword, rule) in rules.as_object().unwrap() {
-            let mut require = |holds: bool| {
-                errors.extend((!holds).then(|| format!("{path}: breaks {keyword} {rule}")))
-            };
+            if !holds(keyword, rule, value) {
+                errors.push(format!("{path}: breaks {keyword} {rule}"));
+            }
             match (keyword.as_str(), value) {
-                ("type", _) => require(names(rule).any(|name| has_type(value, name))),
-                ("const", _) => require(value == rule),
-                ("enum", _) => require(rule.as_array().unwrap().contains(value)),
-                ("minimum", Value::Number(number)) => require(number.as_f64() >= rule.as_f64()),
-                ("required", Value::Object(fields)) => {
-                    require(names(rule).all(|name| fields.contains_key(name)))
-                }
                 ("$ref", _) => self.check(self.referred(rule), value, path, errors),
                 ("items", Value::Array(items)) => {
                     for (index, item) in items.iter().enumerate() {
@@ -91,6 +84,18 @@ impl Schema {
                 _ => {}
             }
         }
+    }
+}
+
+/// Whether the value itself keeps the rule. Its items and fields are checked apart.
+fn holds(keyword: &str, rule: &Value, value: &Value) -> bool {
+    match (keyword, value) {
+        ("type", _) => names(rule).any(|name| has_type(value, name)),
+        ("const", _) => value == rule,
+        ("enum", _) => rule.as_array().unwrap().contains(value),
+        ("minimum", Value::Number(number)) => number.as_f64() >= rule.as_f64(),
+        ("required", Value::Object(fields)) => names(rule).all(|name| fields.contains_key(name)),
+        _ => true,
     }
 }
 

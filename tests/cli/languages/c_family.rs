@@ -42,7 +42,7 @@ fn cpp() {
         "s.cc",
         "#include <cstdio>\n\
          int down(int n) { volatile int five = 5; if (n) down(n - 1); return five; }\n\
-         int main() { std::printf(\"%d\\n\", down(DEPTH)); }",
+         int main() { int n; std::scanf(\"%d\", &n); std::printf(\"%d\\n\", down(n)); }",
     );
 }
 

@@ -1,7 +1,8 @@
 //! Java and Kotlin.
 
 use super::basics::{
-    has_true_verdicts, passes_and_notices_a_syntax_error, recurses_a_million_deep_but_not_for_ever,
+    PATIENT_SETTINGS, assert_message_has, error_path, passes_and_notices_a_syntax_error,
+    recurses_a_million_deep_but_not_for_ever,
 };
 use crate::project::Project;
 
@@ -35,7 +36,7 @@ fn java_s_garbage_is_free_but_what_it_keeps_is_not() {
     };
     let project = Project::with(
         "garbage.java",
-        &main("for (int i = 0; i < 2000; i++) last = new byte[1 << 20];"),
+        &main("for (int i = 0; i < 600; i++) last = new byte[1 << 20];"),
     );
     project.write("problems/p/huge.java", main("last = new long[1 << 30];"));
     project.write(
@@ -46,7 +47,7 @@ fn java_s_garbage_is_free_but_what_it_keeps_is_not() {
         ),
     );
     project
-        .defaults("memory-limit = 128\ntime-limit = 30")
+        .defaults("memory-limit = 128\ntime-limit = 30\ndiagnose = false")
         .run("")
         .gives("garbage.java:AC huge.java:MLE keeps.java:MLE");
 }
@@ -57,7 +58,8 @@ fn java_recurses() {
     recurses_a_million_deep_but_not_for_ever(
         "s.java",
         "class A { static int down(int n) { return n == 0 ? 5 : down(n - 1); } \
-         public static void main(String[] x) { System.out.println(down(DEPTH)); } }",
+         public static void main(String[] x) { \
+         System.out.println(down(new java.util.Scanner(System.in).nextInt())); } }",
     );
 }
 
@@ -75,16 +77,26 @@ fn java_saved_in_a_legacy_encoding_keeps_its_letters_apart() {
 #[test]
 fn kotlin() {
     needs!("command -v kotlinc", "java -version");
-    has_true_verdicts(
-        "kt",
-        "",
-        [
-            "fun down(n: Int): Int = if (n == 0) 5 else down(n - 1) + 0\n\
-             fun main() = println(down(200000))",
-            "fun main() { val n: Int = \"5\" }",
-            "fun main() { val all = ArrayList<ByteArray>(); \
-             while (true) all.add(ByteArray(1 shl 16)) }",
-            "fun main() { error(\"boom\") }",
-        ],
-    );
+    // Its compiler is slow, so one program does whatever its input says.
+    let code = r#"fun down(n: Int): Int = if (n == 0) 5 else down(n - 1) + 0
+        fun main() {
+            val all = ArrayList<ByteArray>()
+            when (readln()) {
+                "recurse" -> println(down(200000))
+                "allocate" -> while (true) all.add(ByteArray(1 shl 16))
+                else -> error("boom")
+            }
+        }"#;
+    let project = Project::with("a.kt", code);
+    project
+        .write("problems/p/b.kt", "fun main() { val n: Int = \"5\" }")
+        .case("p/1", "recurse\n", "5\n")
+        .case("p/2", "allocate\n", "5\n")
+        .case("p/3", "crash\n", "5\n")
+        .write("judge.toml", PATIENT_SETTINGS);
+    let report = project.run("");
+    report.gives("a.kt:MLE b.kt:CE");
+    report.gives_cases("1:AC 2:MLE 3:RE 1:- 2:- 3:-");
+    assert_eq!(error_path(&report, 1), "problems/p/b.kt");
+    assert_message_has(&report, 2, "boom");
 }

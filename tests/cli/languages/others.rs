@@ -28,7 +28,8 @@ fn javascript() {
         .is("AC");
     recurses_a_million_deep_but_not_for_ever(
         "s.js",
-        "const down = (n) => (n ? down(n - 1) : 5); console.log(down(DEPTH));",
+        "const down = (n) => (n ? down(n - 1) : 5); \
+         console.log(down(+require('fs').readFileSync(0, 'utf8')));",
     );
 }
 
