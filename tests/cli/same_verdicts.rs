@@ -32,10 +32,10 @@ const SOLUTIONS: [Solution; 11] = [
         &[
             (
                 "imports.py",
-                "from tools import numbers\nprint(sum(numbers()))",
+                "from lib.tools import numbers\nprint(sum(numbers()))",
             ),
             (
-                "tools.py",
+                "lib/tools.py",
                 "def numbers(): return map(int, input().split())",
             ),
         ],

@@ -2,8 +2,12 @@
 
 use crate::project::{Project, Report};
 
-pub const PATIENT_SETTINGS: &str =
-    "build-time-limit = 300\n[defaults]\nmemory-limit = 400\ntime-limit = 30";
+/// The search for a crash's line has its own tests.
+pub const PATIENT_SETTINGS: &str = "build-time-limit = 300
+[defaults]
+memory-limit = 400
+time-limit = 30
+diagnose = false";
 
 pub fn passes_and_notices_a_syntax_error(name: &str, code: &str) {
     let path = format!("problems/p/{name}");

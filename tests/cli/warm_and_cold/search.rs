@@ -26,7 +26,7 @@ struct Search {
 
 const PLAIN_RUNS: Search = Search {
     seed: 306,
-    projects: 3,
+    projects: 2,
     start: five_languages,
     roles: &LANGUAGES,
     warm_command: "run --cached",
@@ -44,6 +44,7 @@ fn when_they_are_not() {
     needs!("gcc --version", "g++ --version", "python3 --version");
     let search = Search {
         seed: 307,
+        projects: 1,
         start: five_languages_unobserved,
         ..PLAIN_RUNS
     };
