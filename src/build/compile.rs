@@ -38,14 +38,14 @@ pub fn compile(
     for source in program.sources().chain(&program.driver) {
         inputs.add(source, Aspect::Content, disk);
     }
-    let permit = context.permit(program, toolchain);
+    let access = context.access(program, toolchain);
     let mut copies = included::stage(program, build_folder, inputs, context)?;
     // A module's text is decoded when it gets its `main`.
     if program.included.is_none() && !program.is_module() {
         copies.extend(decoded::stage(
             program,
             build_folder,
-            permit.as_ref(),
+            access.as_ref(),
             inputs,
             disk,
         )?);
@@ -78,7 +78,7 @@ pub fn compile(
         staged,
         is_module: entry_point.is_some(),
         mirror,
-        permit,
+        access,
     };
     let run = compilation.run(inputs, supervisor)?;
     check_finished(&run.outcome, context.time_limit)?;

@@ -17,7 +17,7 @@ use crate::inputs::{Aspect, Inputs};
 use crate::language::Staged;
 use crate::model::Program;
 use crate::process::{Outcome, Refusal, Right, Supervisor};
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::support::files;
 
 const MAX_OUTPUT_BYTES: u64 = 16 << 20;
@@ -40,7 +40,7 @@ pub struct Compilation<'a> {
     /// A Rust module is compiled in the mirror, where it has a `main`.
     pub is_module: bool,
     pub mirror: Mirror,
-    pub permit: Option<Permit>,
+    pub access: Option<SandboxAccess>,
 }
 
 pub struct CompilerRun {
@@ -55,7 +55,7 @@ struct Invocation {
     placeholders: Placeholders,
     /// These flags go first, so that the user's own win.
     flags: Vec<OsString>,
-    permit: Option<Permit>,
+    access: Option<SandboxAccess>,
 }
 
 impl Compilation<'_> {
@@ -95,14 +95,14 @@ impl Compilation<'_> {
             placeholders.main = main.clone();
         }
         placeholders.extras = self.staged.extras.clone();
-        let permit = self.permit.clone().map(|permit| {
-            let permit = permit.with(self.build_folder, Right::Write);
-            self.mirror.add_to_permit(permit)
+        let access = self.access.clone().map(|access| {
+            let access = access.with(self.build_folder, Right::Write);
+            self.mirror.add_to_access(access)
         });
         Invocation {
             placeholders: placeholders.with_sources_relative_to(self.working_folder),
             flags: Vec::new(),
-            permit,
+            access,
         }
     }
 
@@ -130,7 +130,7 @@ impl Compilation<'_> {
         let mut shortened = plain.clone();
         shortened.placeholders.extras = shortcuts.extras.clone();
         shortened.flags = shortcuts.flags.clone();
-        shortened.permit = shortened.permit.map(|it| shortcuts.add_to_permit(it));
+        shortened.access = shortened.access.map(|it| shortcuts.add_to_access(it));
         let run = self.attempt(&shortened, supervisor)?;
         if run.has_errors() && shortcuts.may_have_affected(&run.output) {
             return Ok(None);
@@ -191,7 +191,7 @@ impl Compilation<'_> {
             env: placeholders.environment(),
             folder: self.working_folder,
             time_limit: self.context.time_limit,
-            permit: invocation.permit.as_ref(),
+            access: invocation.access.as_ref(),
         }
     }
 

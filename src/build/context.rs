@@ -8,7 +8,7 @@ use super::toolchain::{Toolchain, Toolchains};
 use crate::inputs::Disk;
 use crate::model::Program;
 use crate::process::Supervisor;
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::support::cancel::Cancel;
 
 #[derive(Clone, Copy)]
@@ -30,9 +30,9 @@ impl BuildContext<'_> {
     }
 
     /// What a sandbox lets the program use: its tools and its own files. `None` outside one.
-    pub fn permit(&self, program: &Program, toolchain: &Toolchain) -> Option<Permit> {
+    pub fn access(&self, program: &Program, toolchain: &Toolchain) -> Option<SandboxAccess> {
         let sandbox = self.disk.sandbox.as_ref()?;
-        Some(sandbox.for_program(program, toolchain.permit.clone()?))
+        Some(sandbox.for_program(program, toolchain.access.clone()?))
     }
 
     /// Fails with CE if the source is a link that the sandbox refuses.

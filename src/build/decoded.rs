@@ -15,7 +15,7 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::language::SourceCopy;
 use crate::model::Program;
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::support::{clean, files};
 
 const FOLDER: &str = "decoded";
@@ -24,12 +24,12 @@ const FOLDER: &str = "decoded";
 pub fn stage(
     program: &Program,
     build_folder: &Path,
-    permit: Option<&Permit>,
+    access: Option<&SandboxAccess>,
     inputs: &mut Inputs,
     disk: &Disk,
 ) -> io::Result<Vec<SourceCopy>> {
     let base = base_of(program, &disk.root);
-    let originals = files_to_decode(program, base, permit);
+    let originals = files_to_decode(program, base, access);
     if originals.is_empty() {
         return Ok(Vec::new());
     }
@@ -53,24 +53,28 @@ pub fn stage(
     Ok(copies)
 }
 
-fn files_to_decode(program: &Program, base: &Path, permit: Option<&Permit>) -> BTreeSet<PathBuf> {
+fn files_to_decode(
+    program: &Program,
+    base: &Path,
+    access: Option<&SandboxAccess>,
+) -> BTreeSet<PathBuf> {
     let mut files: BTreeSet<_> = program.sources().chain(program.parts()).cloned().collect();
     files.extend(program.headers());
-    files.retain(|file| needs_decoding(file, base, permit));
+    files.retain(|file| needs_decoding(file, base, access));
     if files.is_empty() {
         return files;
     }
     // The program may import other sources that were saved in the same way.
     for file in files::own_files(program.folder()) {
-        if program.language.has_extension_of(&file) && needs_decoding(&file, base, permit) {
+        if program.language.has_extension_of(&file) && needs_decoding(&file, base, access) {
             files.insert(file);
         }
     }
     files
 }
 
-fn needs_decoding(file: &Path, base: &Path, permit: Option<&Permit>) -> bool {
-    file.starts_with(base) && permit.is_none_or(|permit| permit.may_read(file)) && is_utf_16(file)
+fn needs_decoding(file: &Path, base: &Path, access: Option<&SandboxAccess>) -> bool {
+    file.starts_with(base) && access.is_none_or(|access| access.may_read(file)) && is_utf_16(file)
 }
 
 /// The program that [`stage`] has made, if it made one.

@@ -14,7 +14,7 @@ use crate::inputs::Disk;
 use crate::language::rust;
 use crate::model::{DataPlace, Included, Language, Program};
 use crate::process::Right;
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::support::memo::Memo;
 
 /// Remembers the answers that many programs share.
@@ -35,8 +35,8 @@ impl Launcher {
         context: BuildContext<'_>,
     ) -> Runnable {
         let disk = context.disk;
-        let permit = context.permit(program, toolchain);
-        let permit = permit.map(|permit| permit.with(build_folder, Right::Read));
+        let access = context.access(program, toolchain);
+        let access = access.map(|access| access.with(build_folder, Right::Read));
         let hidden = match &toolchain.interpreter {
             Some(interpreter) => self.hidden_files(program.folder(), interpreter, disk),
             None => Vec::new(),
@@ -55,8 +55,8 @@ impl Launcher {
             },
             is_a_submission: program.host.is_some(),
             placeholders: placeholders(program, build_folder, &hidden, &disk.root),
-            env: inherited_variables(&program.language, permit.as_ref()),
-            permit,
+            env: inherited_variables(&program.language, access.as_ref()),
+            access,
         };
 
         if !hidden.is_empty() {
@@ -114,7 +114,7 @@ fn placeholders(
 /// Leaves out the variables that the language sets.
 fn inherited_variables(
     language: &Language,
-    permit: Option<&Permit>,
+    access: Option<&SandboxAccess>,
 ) -> BTreeMap<OsString, OsString> {
     let mut env = BTreeMap::from([("LANG".into(), "C.UTF-8".into())]);
     for name in PASSED_ON.into_iter().chain(["PATH"]) {
@@ -122,8 +122,8 @@ fn inherited_variables(
             env.insert(name.into(), value);
         }
     }
-    if let Some(permit) = permit {
-        env.insert("PATH".into(), permit.path.clone());
+    if let Some(access) = access {
+        env.insert("PATH".into(), access.path.clone());
     }
     for name in language.env.keys() {
         env.remove(&OsString::from(name));

@@ -15,7 +15,7 @@ use super::depfile::Depfile;
 use crate::language::rust::entry::{self, EntryPoint};
 use crate::language::source;
 use crate::process::{Right, Supervisor};
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::support::files;
 
 /// A mirror that is dropped shows the user's own files again.
@@ -41,12 +41,12 @@ impl Mirror {
         self.top.join(file.strip_prefix("/").unwrap_or(file))
     }
 
-    /// Call this after the files are replaced. The links lead only to what the permit has already.
-    pub fn add_to_permit(&self, mut permit: Permit) -> Permit {
+    /// Call this after the files are replaced. The links lead only to what is granted already.
+    pub fn add_to_access(&self, mut access: SandboxAccess) -> SandboxAccess {
         for file in &self.replaced {
-            permit = permit.with(&self.path_of(file), Right::Read);
+            access = access.with(&self.path_of(file), Right::Read);
         }
-        permit
+        access
     }
 
     /// The file need not exist.

@@ -10,7 +10,7 @@ use super::placeholders::Placeholders;
 use crate::inputs::{Aspect, Disk, Inputs};
 use crate::model::{Language, Limits};
 use crate::process::{Command, Reads, Right};
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::support::digest::Hasher;
 use crate::support::files;
 
@@ -36,7 +36,7 @@ pub struct Runnable {
     pub origins: Origins,
     pub is_a_submission: bool,
     /// In a sandbox, what the program may use.
-    pub permit: Option<Permit>,
+    pub access: Option<SandboxAccess>,
     pub(super) placeholders: Placeholders,
     /// These variables win over the language's own.
     pub(super) env: BTreeMap<OsString, OsString>,
@@ -61,9 +61,9 @@ impl Runnable {
 
     /// Whether the program could have read the file itself.
     pub fn may_read(&self, file: &Path) -> bool {
-        self.permit
+        self.access
             .as_ref()
-            .is_none_or(|permit| permit.may_read(file))
+            .is_none_or(|access| access.may_read(file))
     }
 
     /// What the build wrote, in a language that writes an executable.
@@ -109,8 +109,8 @@ impl Runnable {
     }
 
     pub(super) fn preload(&mut self, library: &Path) {
-        if let Some(permit) = self.permit.take() {
-            self.permit = Some(permit.with(library, Right::Read));
+        if let Some(access) = self.access.take() {
+            self.access = Some(access.with(library, Right::Read));
         }
         // The folder is given apart, because `LD_PRELOAD` cannot hold a space.
         self.search_first(LIBRARY_PATH, &library.with_file_name(""));

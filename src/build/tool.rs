@@ -11,7 +11,7 @@ use anyhow::Result;
 use crate::inputs::SEARCH_PATHS;
 use crate::model::Size;
 use crate::process::{Budget, Command, Job, Outcome, Supervisor};
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::support::digest::{Digest, Hasher};
 
 /// Variables that change what a compiler makes, besides the search paths.
@@ -57,12 +57,12 @@ pub struct ToolCall<'a> {
     pub folder: &'a Path,
     pub time_limit: Duration,
     /// In a sandbox, what the tool is held to.
-    pub permit: Option<&'a Permit>,
+    pub access: Option<&'a SandboxAccess>,
 }
 
 impl<'a> ToolCall<'a> {
     pub fn command(&self) -> Command {
-        let mut env = environment(self.permit);
+        let mut env = environment(self.access);
         env.extend(self.env.iter().cloned());
         Command {
             args: self.args.clone(),
@@ -72,13 +72,13 @@ impl<'a> ToolCall<'a> {
 
     pub fn job(&self) -> Job<'a> {
         let mut budget = Budget::for_tool(self.time_limit);
-        if self.permit.is_some() {
+        if self.access.is_some() {
             budget.memory_bytes = SANDBOX_MEMORY.0;
             budget.output_bytes = SANDBOX_OUTPUT.0;
         }
         Job {
             folder: Some(self.folder),
-            grants: self.permit.map(|permit| &permit.grants),
+            grants: self.access.map(|access| &access.grants),
             ..Job::new(self.command(), budget)
         }
     }
@@ -107,13 +107,13 @@ pub fn run_observed<'a>(supervisor: &mut Supervisor, job: impl Fn() -> Job<'a>) 
 /// The variables that every tool gets, which are nearly all of the judge's.
 ///
 /// In a sandbox a tool gets only those that it needs, as a source can have its compiler print one.
-pub fn environment(permit: Option<&Permit>) -> BTreeMap<OsString, OsString> {
+pub fn environment(access: Option<&SandboxAccess>) -> BTreeMap<OsString, OsString> {
     let mut env: BTreeMap<_, _> = std::env::vars_os()
         .filter(|(name, _)| name != "TMPDIR")
         .collect();
-    if let Some(permit) = permit {
+    if let Some(access) = access {
         env.retain(|name, _| is_needed_in_a_sandbox(name));
-        env.insert("PATH".into(), permit.path.clone());
+        env.insert("PATH".into(), access.path.clone());
     }
     // In this locale a compiler can open any name, and always says the same words.
     env.insert("LC_ALL".into(), "C.UTF-8".into());

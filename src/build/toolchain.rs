@@ -11,7 +11,7 @@ use super::tool::{self, ToolCall, VARIABLES_DIGEST};
 use crate::inputs::Disk;
 use crate::model::{Language, Program};
 use crate::process::Supervisor;
-use crate::sandbox::{Permit, Sandbox};
+use crate::sandbox::{Sandbox, SandboxAccess};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files;
 use crate::support::memo::Memo;
@@ -28,7 +28,7 @@ pub struct Toolchain {
     /// Of both tools, and of the commands and variables that they are given.
     pub digest: Digest,
     /// In a sandbox, what both tools need.
-    pub permit: Option<Permit>,
+    pub access: Option<SandboxAccess>,
 }
 
 #[derive(Clone)]
@@ -64,19 +64,19 @@ impl Toolchains {
         for tool in &tools {
             hasher.digest(tool.digest);
         }
-        let mut permit = None;
+        let mut access = None;
         if let Some(sandbox) = &disk.sandbox {
             hasher.digest(sandbox.digest);
             let installation = program.family().installation;
             let readable = installation.settings_and_packages(program, &disk.root);
             let paths = tools.iter().map(|tool| tool.path.as_path());
-            permit = Some(sandbox.for_tools(paths, &readable));
+            access = Some(sandbox.for_tools(paths, &readable));
         }
         Ok(Toolchain {
             compiler,
             interpreter,
             digest: hasher.finish(),
-            permit,
+            access,
         })
     }
 
@@ -179,7 +179,7 @@ fn ask(
     disk: &Disk,
     supervisor: &mut Supervisor,
 ) -> String {
-    let permit = disk.sandbox.as_ref().map(Sandbox::for_probe);
+    let access = disk.sandbox.as_ref().map(Sandbox::for_probe);
     let mut args = vec![OsString::from(path)];
     args.extend(arguments.iter().map(|argument| argument.as_ref().into()));
     let call = ToolCall {
@@ -188,7 +188,7 @@ fn ask(
         env: tool::environment(None).into_iter().collect(),
         folder: &disk.root,
         time_limit: PROBE_TIME,
-        permit: permit.as_ref(),
+        access: access.as_ref(),
     };
     let outcome = supervisor.run(call.job_with_one_output()).ok();
     let printed = outcome.and_then(|it| it.stdout).unwrap_or_default();

@@ -52,14 +52,14 @@ fn build(
     let rustc = toolchain::find("rustc", program, &context.disk.root)?;
     let mut args = vec![rustc.into(), "tracer.rs".into()];
     args.extend(FLAGS.map(OsString::from));
-    let permit = context.toolchain(program, supervisor)?.permit;
-    let permit = permit.map(|permit| permit.with(scratch.path(), Right::Write));
+    let access = context.toolchain(program, supervisor)?.access;
+    let access = access.map(|access| access.with(scratch.path(), Right::Write));
     let call = ToolCall {
         args,
         env: Vec::new(),
         folder: scratch.path(),
         time_limit: context.time_limit,
-        permit: permit.as_ref(),
+        access: access.as_ref(),
     };
     let outcome = supervisor.run(call.job())?;
     if !outcome.succeeded() {

@@ -64,13 +64,13 @@ pub struct WorkspaceFiles<'a> {
 
 /// What one build or run may use, besides what every program may.
 #[derive(Debug, Clone)]
-pub struct Permit {
+pub struct SandboxAccess {
     pub grants: Grants,
     /// The program's `PATH`: those folders of the user's `PATH` that it may read.
     pub path: OsString,
 }
 
-impl Permit {
+impl SandboxAccess {
     pub fn with(mut self, path: &Path, right: Right) -> Self {
         self.grants.add(path, right);
         self
@@ -109,8 +109,8 @@ impl Sandbox {
     }
 
     /// For asking a tool its version. A version manager may look anywhere, and no answer is shown.
-    pub fn for_probe(&self) -> Permit {
-        self.permit(Grants::default().with("/".as_ref(), Right::Read))
+    pub fn for_probe(&self) -> SandboxAccess {
+        self.access(Grants::default().with("/".as_ref(), Right::Read))
     }
 
     /// For these compilers and interpreters. `tool_files` are their settings and packages.
@@ -118,7 +118,7 @@ impl Sandbox {
         &self,
         tools: impl IntoIterator<Item = &'a Path>,
         tool_files: &[PathBuf],
-    ) -> Permit {
+    ) -> SandboxAccess {
         let mut grants = Grants::default();
         for tool in tools {
             let installation = self
@@ -131,34 +131,34 @@ impl Sandbox {
                 self.grant_installed(place, &mut grants);
             }
         }
-        self.permit(grants)
+        self.access(grants)
     }
 
-    /// Adds the program's own files to `permit`.
-    pub fn for_program(&self, program: &Program, mut permit: Permit) -> Permit {
+    /// Adds the program's own files to `access`.
+    pub fn for_program(&self, program: &Program, mut access: SandboxAccess) -> SandboxAccess {
         for file in own_files(program) {
             if self.check_link(&file).is_ok() {
-                permit.grants.add(&file, Right::Read);
+                access.grants.add(&file, Right::Read);
             }
         }
         match self.own_folder(program) {
-            Some(own) if self.check_link(own).is_ok() => self.grant(own, &[], &mut permit.grants),
-            _ => permit.grants.extend(&self.shared_code_of(program)),
+            Some(own) if self.check_link(own).is_ok() => self.grant(own, &[], &mut access.grants),
+            _ => access.grants.extend(&self.shared_code_of(program)),
         }
         // Python and Java find a module by listing its folder.
-        permit.with(program.folder(), Right::List)
+        access.with(program.folder(), Right::List)
     }
 
     /// For Cargo, whose libraries may lie anywhere in the root. The solutions in `crates` are
     /// built together.
-    pub fn for_package(&self, crates: &[PathBuf], mut permit: Permit) -> Permit {
-        self.grant(&self.root, &[&self.sources], &mut permit.grants);
+    pub fn for_package(&self, crates: &[PathBuf], mut access: SandboxAccess) -> SandboxAccess {
+        self.grant(&self.root, &[&self.sources], &mut access.grants);
         for folder in crates {
             if self.check_link(folder).is_ok() {
-                self.grant(folder, &[], &mut permit.grants);
+                self.grant(folder, &[], &mut access.grants);
             }
         }
-        permit.with(&self.root, Right::List)
+        access.with(&self.root, Right::List)
     }
 
     /// The judge reads and copies a program's sources itself, so no link may lead it to a secret.
@@ -193,14 +193,14 @@ impl Sandbox {
         grants.trimmed()
     }
 
-    fn permit(&self, grants: Grants) -> Permit {
+    fn access(&self, grants: Grants) -> SandboxAccess {
         let users_path = env::var_os("PATH").unwrap_or_default();
         let readable = env::split_paths(&users_path).filter(|folder| {
             folder.canonicalize().is_ok_and(|real| {
                 grants.allow(&real, Right::Read) || self.shared.allow(&real, Right::Read)
             })
         });
-        Permit {
+        SandboxAccess {
             path: env::join_paths(readable).unwrap_or_default(),
             grants: grants.trimmed(),
         }

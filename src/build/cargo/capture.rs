@@ -97,7 +97,7 @@ impl Capture<'_> {
             .part(files::name_of(&package.store_folder))
             .value(self.model)
             .value(&self.links_library)
-            .value(&tool::environment(package.toolchain.permit.as_ref()))
+            .value(&tool::environment(package.toolchain.access.as_ref()))
             .finish()
     }
 
@@ -212,7 +212,7 @@ impl Capture<'_> {
             library.push(archive);
             args.extend(["--extern".into(), library]);
         }
-        let inherited = tool::environment(self.package.permit().as_ref());
+        let inherited = tool::environment(self.package.access().as_ref());
         let mut env = call.env;
         env.retain(|(name, value)| inherited.get(name) != Some(value));
         RustcCommand {

@@ -12,15 +12,15 @@ use super::wrapper;
 use crate::build::failure::{Failure, check_finished};
 use crate::build::tool::{self, ToolCall};
 use crate::process::{Outcome, Right, Supervisor};
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 
 /// Tells the build script of `problems/` that no test is being built.
 const JUDGING_VARIABLE: &str = "JUDGE_BUILD";
 
 pub fn metadata(package: &Package<'_>, supervisor: &mut Supervisor) -> Result<Metadata, Failure> {
     let manifest = &package.manifest.path;
-    let permit = package.permit();
-    let mut call = cargo_call(package, "metadata", manifest, permit.as_ref());
+    let access = package.access();
+    let mut call = cargo_call(package, "metadata", manifest, access.as_ref());
     call.args
         .extend(["--no-deps", "--format-version=1"].map(OsString::from));
     let outcome = run(&call, supervisor)?;
@@ -40,11 +40,11 @@ pub fn in_target_folder(
     supervisor: &mut Supervisor,
 ) -> Result<CargoMessages, Failure> {
     let mirror = CargoMirror::new(package, supervisor)?;
-    let permit = package
-        .permit()
+    let access = package
+        .access()
         .map(|it| it.with(&mirror.real_top, Right::List));
     let manifest = mirror.path_of(&package.manifest.path);
-    let mut call = cargo_call(package, subcommand, &manifest, permit.as_ref());
+    let mut call = cargo_call(package, subcommand, &manifest, access.as_ref());
     for setting in &package.profile {
         call.args
             .push(format!("--config=profile.judge.{setting}").into());
@@ -73,12 +73,12 @@ fn cargo_call<'a>(
     package: &Package<'a>,
     subcommand: &str,
     manifest: &Path,
-    permit: Option<&'a Permit>,
+    access: Option<&'a SandboxAccess>,
 ) -> ToolCall<'a> {
     let mut args = vec![package.cargo.clone().into()];
     args.extend([subcommand, "--quiet", "--color=never"].map(OsString::from));
     args.extend(["--manifest-path".into(), manifest.into()]);
-    if permit.is_some() {
+    if access.is_some() {
         args.push("--offline".into());
     }
     let root = &package.context.disk.root;
@@ -97,7 +97,7 @@ fn cargo_call<'a>(
         // Cargo looks for its settings from its working folder upwards.
         folder: package.folder(),
         time_limit: package.long_time_limit(),
-        permit,
+        access,
     }
 }
 

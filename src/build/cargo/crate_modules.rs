@@ -131,7 +131,7 @@ impl CrateBuild<'_> {
             mirror: &mirror,
             build_folder,
             time_limit: package.long_time_limit(),
-            permit: package.permit(),
+            access: package.access(),
         };
         self.rustc.compile(&job, supervisor)
     }

@@ -16,7 +16,7 @@ use crate::inputs::{Aspect, Disk, Inputs};
 use crate::language::rust::entry::CHOICE_VARIABLE;
 use crate::model::{DataPlace, Profile, Program};
 use crate::process::{Reads, Right, Supervisor};
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::store::Entry;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::{files, links};
@@ -167,7 +167,7 @@ impl<'a> Package<'a> {
     }
 
     /// What Cargo may use in a sandbox, where it writes only in the store's folder for the package.
-    pub fn permit(&self) -> Option<Permit> {
+    pub fn access(&self) -> Option<SandboxAccess> {
         let disk = self.context.disk;
         let sandbox = disk.sandbox.as_ref()?;
         let program = self.first_program;
@@ -184,9 +184,9 @@ impl<'a> Package<'a> {
         let rustc = toolchain::find("rustc", program, &disk.root).unwrap_or_default();
         let tools = [self.cargo.as_path(), &rustc];
         let _ = fs::create_dir_all(&self.store_folder);
-        let permit = sandbox.for_tools(tools, &readable);
-        let permit = permit.with(&self.store_folder, Right::Write);
-        Some(sandbox.for_package(&self.manifest.crate_folders(), permit))
+        let access = sandbox.for_tools(tools, &readable);
+        let access = access.with(&self.store_folder, Right::Write);
+        Some(sandbox.for_package(&self.manifest.crate_folders(), access))
     }
 
     /// The files that a depfile lists, and the settings that govern them.

@@ -118,7 +118,7 @@ fn compile_as_binary(
     }
     let folder = CacheEntry::of(program, context.disk).new_folder()?;
     // Of the package, a sandbox shows only the manifest, which a macro may read.
-    let permit = context.permit(program, &context.toolchain(program, supervisor)?);
+    let access = context.access(program, &context.toolchain(program, supervisor)?);
     let job = RustcJob {
         source: &program.main,
         mirror: &mirror,
@@ -127,7 +127,7 @@ fn compile_as_binary(
             Some(_) => package.long_time_limit(),
             None => context.time_limit,
         },
-        permit: permit.map(|permit| permit.with(&package.manifest.path, Right::Read)),
+        access: access.map(|access| access.with(&package.manifest.path, Right::Read)),
     };
     let mut run = match rustc.compile(&job, supervisor) {
         Ok(run) => run,

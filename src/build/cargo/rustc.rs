@@ -19,7 +19,7 @@ use crate::build::mirror::Mirror;
 use crate::build::placeholders::{DEPFILE, EXECUTABLE};
 use crate::build::tool::{self, ToolCall};
 use crate::process::{Right, Supervisor};
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::support::files;
 
 /// A crate that denies these lints must not fail for the generated code, or for its lost `main`.
@@ -47,7 +47,7 @@ pub struct RustcJob<'a> {
     pub build_folder: &'a Path,
     pub time_limit: Duration,
     /// In a sandbox, the tools and the sources that the compiler may read.
-    pub permit: Option<Permit>,
+    pub access: Option<SandboxAccess>,
 }
 
 pub struct RustcRun {
@@ -117,18 +117,18 @@ impl Rustc<'_> {
         supervisor: &mut Supervisor,
     ) -> Result<RustcRun, Failure> {
         let package = self.package;
-        let permit = job.permit.clone().map(|permit| {
-            let permit = permit
+        let access = job.access.clone().map(|access| {
+            let access = access
                 .with(&package.target_folder(), Right::Read)
                 .with(job.build_folder, Right::Write);
-            job.mirror.add_to_permit(permit)
+            job.mirror.add_to_access(access)
         });
         let mut call = ToolCall {
             args: job.arguments(&command),
             env: command.env.clone(),
             folder: &command.working_folder,
             time_limit: job.time_limit,
-            permit: permit.as_ref(),
+            access: access.as_ref(),
         };
         if let Some(binary) = package.target_of(job.source).filter(|it| !it.is_library) {
             name_after(binary, &mut call);

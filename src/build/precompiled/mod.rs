@@ -23,7 +23,7 @@ use crate::inputs::Inputs;
 use crate::language::gcc;
 use crate::model::{Language, Program};
 use crate::process::{Right, Supervisor};
-use crate::sandbox::Permit;
+use crate::sandbox::SandboxAccess;
 use crate::store::{Entry, Store};
 
 pub struct Precompiled {
@@ -138,12 +138,12 @@ fn has_an_include_path(language: &Language) -> bool {
 }
 
 impl Shortcuts {
-    pub fn add_to_permit(&self, mut permit: Permit) -> Permit {
+    pub fn add_to_access(&self, mut access: SandboxAccess) -> SandboxAccess {
         let files = self.extras.iter().chain(&self.compiled_header);
         for folder in files.filter_map(|file| file.parent()) {
-            permit = permit.with(folder, Right::Read);
+            access = access.with(folder, Right::Read);
         }
-        permit
+        access
     }
 
     /// Whether the shortcuts may have caused a failure with this output, or changed its words.

@@ -67,14 +67,14 @@ impl UnitCompiler<'_> {
         fs::write(folder.join(source), text).ok()?;
         let placeholders = Placeholders::new(self.program, folder, folder);
         // Other programs will use the unit, so it may read nothing of this one's.
-        let permit = self.toolchain.permit.clone();
-        let permit = permit.map(|permit| permit.with(folder, Right::Write));
+        let access = self.toolchain.access.clone();
+        let access = access.map(|access| access.with(folder, Right::Write));
         let call = ToolCall {
             args: self.arguments(language_flag, source, &placeholders),
             env: placeholders.environment(),
             folder,
             time_limit: self.context.time_limit,
-            permit: permit.as_ref(),
+            access: access.as_ref(),
         };
         let job = Job {
             is_observed: true,

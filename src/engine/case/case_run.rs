@@ -122,7 +122,7 @@ pub(super) fn job_for<'a>(
     Job {
         data_files: problem.data_files.as_deref(),
         data_folders: &program.data_folders,
-        grants: program.permit.as_ref().map(|permit| &permit.grants),
+        grants: program.access.as_ref().map(|access| &access.grants),
         output_file: rules.interface.output_file.as_ref().map(FileName::as_str),
         ..Job::new(command, rules.limits)
     }

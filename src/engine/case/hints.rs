@@ -90,8 +90,8 @@ impl FailedRun<'_> {
     }
 
     fn on_a_refusal(&self) -> Option<String> {
-        let permit = self.program.permit.as_ref();
-        let stderr_in_sandbox = permit.map(|_| &*self.outcome.stderr_tail);
+        let access = self.program.access.as_ref();
+        let stderr_in_sandbox = access.map(|_| &*self.outcome.stderr_tail);
         sandbox::hint(&self.outcome.refusals, stderr_in_sandbox, self.root)
     }
 

@@ -126,7 +126,7 @@ impl Worker {
 /// is the judge's.
 fn finding_of(error: &anyhow::Error, solution: &Runnable) -> Finding {
     if let Some(failure) = error.downcast_ref::<CannotStart>()
-        && solution.permit.is_some()
+        && solution.access.is_some()
         && failure.program == solution.executable()
         && !files::forbids_executing(&failure.program)
     {

@@ -46,7 +46,7 @@ impl CheckerFiles {
 
     /// In a sandbox, what `program` may use. `output` is the one more file that it is given.
     pub fn grants(&self, program: &Runnable, output: &Path, right: Right) -> Option<Grants> {
-        let mut grants = program.permit.as_ref()?.grants.clone().with(output, right);
+        let mut grants = program.access.as_ref()?.grants.clone().with(output, right);
         for path in [&self.input, &self.answer, &self.feedback] {
             grants = grants.with(path, Right::Write);
         }
