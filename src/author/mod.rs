@@ -15,5 +15,3 @@ mod package;
 pub mod received;
 pub mod scaffold;
 mod tables;
-
-pub use self::names::check_id;
