@@ -127,7 +127,7 @@ fn duplicate_inputs(workspace: &Workspace, problem: &Problem) -> Vec<String> {
 /// The case's group under Kattis's scoring.
 fn graded_group<'a>(problem: &Problem, case: &'a Case) -> Option<&'a str> {
     let (group, _) = case.name.rsplit_once('/')?;
-    problem.grading.as_ref().and(Some(group))
+    problem.scoring.kattis().and(Some(group))
 }
 
 /// Cases are read and validated in parallel.
@@ -138,7 +138,7 @@ fn case_faults<'a>(session: &mut Session<'a>, problems: &[&'a Problem]) -> Resul
     let mut grouped = HashSet::new();
     for &problem in problems {
         cases.extend(problem.all_cases().map(|case| (problem, case)));
-        for group in &problem.groups {
+        for group in problem.scoring.groups() {
             grouped.extend(group.cases.iter().map(|name| (&problem.id, name)));
         }
     }
@@ -148,7 +148,7 @@ fn case_faults<'a>(session: &mut Session<'a>, problems: &[&'a Problem]) -> Resul
             return Ok(vec![fault.clone()]);
         }
         let mut faults = Vec::new();
-        if !problem.groups.is_empty() && !grouped.contains(&(&problem.id, &case.name)) {
+        if !problem.scoring.groups().is_empty() && !grouped.contains(&(&problem.id, &case.name)) {
             faults.push(format!("{} is in no group", shown(workspace, case)));
         }
         faults.extend(answer_fault(workspace, problem, case));

@@ -71,7 +71,7 @@ pub fn stress(context: &Context, args: &Args) -> Result<Exit> {
     let validators = Validators::build(&mut session, &[problem])?;
     let search = Search {
         prepared: &prepared,
-        rules: &prepared.apply_to(&workspace.rules_for(problem, &new_case, Some(&solution))),
+        rules: &prepared.apply_to(&workspace.rules_as_set(problem, &new_case, Some(&solution))),
         validators: &validators,
         new_case: &new_case,
         solution: &solution,

@@ -36,7 +36,7 @@ impl<'a> Prepared<'a> {
 
     /// The rules by which this solution is judged on this case.
     pub fn rules_for(&self, solution: &Solution, case: &Case) -> Rules {
-        let own = case.rules_for(solution.program.as_ref().ok());
+        let own = case.rules_as_set(solution.program.as_ref().ok());
         let mut rules = self.apply_to(own);
         if let Some(limit) = self.limit_from_basis(solution, case) {
             rules.limits.cpu = self.options.time_scale.of(limit);

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Program, Rules, Size};
+use crate::support::files;
 
 /// The case that needs no input.
 pub const ANSWER: &str = "answer";
-/// The largest that a command writes.
+/// The largest case file that a command writes.
 pub const MAX_CASE_FILE: Size = Size::mib(1024);
 /// Stands for a case's name in [`CaseNames`].
 pub const NAME: &str = "{name}";
@@ -53,11 +54,11 @@ pub struct CaseNaming {
     pub hash: Option<&'static str>,
     /// Extensions that are a case's elsewhere, and mean something else here.
     pub foreign: &'static [&'static str],
-    /// If there are any, a case's name starts with one of these. They are the case folder and those beside it.
+    /// The case folder and those beside it. If there are any, a case's name starts with one.
     pub groups: &'static [&'static str],
 }
 
-/// The paths of a case's files, where they differ in more than their extensions. Each holds [`NAME`].
+/// The paths of a case's files, if they differ in more than their extensions. Each has [`NAME`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CaseNames {
@@ -69,7 +70,7 @@ pub struct CaseNames {
 }
 
 impl Case {
-    /// With no files yet.
+    /// A case with no files yet.
     pub fn new(name: &str, rules: Arc<Rules>) -> Self {
         Self {
             name: name.into(),
@@ -82,39 +83,38 @@ impl Case {
         }
     }
 
-    pub fn rules_for(&self, program: Option<&Program>) -> &Rules {
+    /// The rules that the settings give for this program. A command's flags may yet change them.
+    pub fn rules_as_set(&self, program: Option<&Program>) -> &Rules {
         let compiler = program.map(|program| program.language.compiler_name());
-        self.compiler_rules
-            .iter()
-            .find(|(name, _)| Some(&**name) == compiler)
-            .map_or(&self.rules, |(_, rules)| rules)
+        for (name, rules) in &self.compiler_rules {
+            if compiler == Some(name) {
+                return rules;
+            }
+        }
+        &self.rules
     }
 
-    /// Under any compiler.
+    /// The rules for each compiler that has its own, and those for the rest.
     pub fn all_rules(&self) -> impl Iterator<Item = &Rules> {
-        self.compiler_rules
-            .iter()
-            .map(|(_, rules)| rules)
-            .chain([&*self.rules])
+        let of_compilers = self.compiler_rules.iter().map(|(_, rules)| rules);
+        of_compilers.chain([&*self.rules])
     }
 
     pub fn expected_file(&self) -> Option<&PathBuf> {
-        if let Some(ExpectedOutput::File(path)) = &self.expected {
-            Some(path)
-        } else {
-            None
+        match &self.expected {
+            Some(ExpectedOutput::File(path)) => Some(path),
+            _ => None,
         }
     }
 
     pub fn listed(&self) -> Option<&ListedAnswer> {
-        if let Some(ExpectedOutput::Listed(answer)) = &self.expected {
-            Some(answer)
-        } else {
-            None
+        match &self.expected {
+            Some(ExpectedOutput::Listed(answer)) => Some(answer),
+            _ => None,
         }
     }
 
-    /// Those that are its alone, which a list is not.
+    /// The files that are this case's alone, which a list of answers is not.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.input.iter().chain(self.expected_file())
     }
@@ -126,15 +126,11 @@ impl Case {
 }
 
 impl ExpectedOutput {
-    /// As a message names it.
+    /// Where it is written, as a message names it.
     pub fn place(&self, root: &Path) -> String {
         match self {
-            Self::File(path) => crate::support::files::shown(path, root),
-            Self::Listed(answer) => format!(
-                "{}:{}",
-                crate::support::files::shown(&answer.list, root),
-                answer.line
-            ),
+            Self::File(path) => files::shown(path, root),
+            Self::Listed(answer) => format!("{}:{}", files::shown(&answer.list, root), answer.line),
         }
     }
 }

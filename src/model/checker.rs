@@ -85,7 +85,7 @@ fn yes() -> bool {
 }
 
 impl Checker {
-    /// For a tolerance so wide that it is more likely a slip, such as `1e9` for `1e-9`.
+    /// Warns of a tolerance so wide that it is likely a slip, such as `1e9` for `1e-9`.
     pub fn warning(&self) -> Option<String> {
         let tolerances = match *self {
             Self::Std { tolerance, .. } => [Some(tolerance), None],
@@ -124,10 +124,9 @@ impl Default for Checker {
 
 impl Default for Nesting {
     fn default() -> Self {
-        let (separator1, separator2) = (Separator::newline(), Separator(",".into()));
         Self {
-            separator1,
-            separator2,
+            separator1: Separator::newline(),
+            separator2: Separator(",".into()),
             starting: "{".into(),
             ending: "}".into(),
             presentation_error: true,
@@ -145,12 +144,12 @@ impl TryFrom<f64> for Tolerance {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Self, String> {
-        match value.is_finite() && value >= 0.0 {
-            true => Ok(Self(value)),
-            false => Err(format!(
+        if !value.is_finite() || value < 0.0 {
+            return Err(format!(
                 "a tolerance is a number of 0 or more, not `{value}`"
-            )),
+            ));
         }
+        Ok(Self(value))
     }
 }
 

@@ -1,16 +1,32 @@
-//! How the cases of a Kattis problem add up to a verdict and a score, folder by folder.
+//! How a problem's cases add up to points.
 
 use serde::{Deserialize, Serialize};
 
 use crate::support::digest::Digest;
 
+#[derive(Debug, Serialize)]
+pub enum Scoring {
+    /// With no groups, a solution gets only a verdict.
+    Groups(Vec<Group>),
+    Kattis(Grading),
+}
+
+/// Cases that earn their points only when all of them pass.
+#[derive(Debug, Clone, Serialize)]
+pub struct Group {
+    pub name: String,
+    pub points: f64,
+    pub cases: Vec<String>,
+}
+
+/// Kattis's scoring, in which cases add up to a verdict and a score, folder by folder.
 #[derive(Debug, Clone, Serialize)]
 pub struct Grading {
     pub form: ScoringForm,
     pub objective: Objective,
-    /// Of the settings that it follows from.
+    /// The digest of the settings that it follows from.
     pub digest: Digest,
-    /// All the cases.
+    /// The group of all the cases.
     pub top: GradedGroup,
 }
 
@@ -61,7 +77,7 @@ pub struct GradedGroup {
     /// Only its last item counts.
     pub ignores_sample: bool,
     pub aggregation: Aggregation,
-    /// For its own cases, where the checker gives none.
+    /// The scores of its own cases, where the checker gives none.
     pub accept_score: f64,
     pub reject_score: f64,
     pub score_rule: ScoreRule,
@@ -95,32 +111,44 @@ pub enum Aggregation {
     AllOrNothing(f64),
 }
 
+impl Scoring {
+    /// Kattis's scoring has no groups of this kind.
+    pub fn groups(&self) -> &[Group] {
+        match self {
+            Self::Groups(groups) => groups,
+            Self::Kattis(_) => &[],
+        }
+    }
+
+    pub fn kattis(&self) -> Option<&Grading> {
+        match self {
+            Self::Groups(_) => None,
+            Self::Kattis(grading) => Some(grading),
+        }
+    }
+}
+
 impl GradedGroup {
+    /// The groups directly in this one.
     pub fn groups(&self) -> impl Iterator<Item = &Self> {
-        self.items.iter().filter_map(|item| {
-            if let GradedItem::Group(group) = item {
-                Some(group)
-            } else {
-                None
-            }
+        self.items.iter().filter_map(|item| match item {
+            GradedItem::Group(group) => Some(group),
+            GradedItem::Case(_) => None,
         })
     }
 
-    /// Those directly in it.
+    /// The cases directly in this group.
     pub fn cases(&self) -> impl Iterator<Item = &String> {
-        self.items.iter().filter_map(|item| {
-            if let GradedItem::Case(name) = item {
-                Some(name)
-            } else {
-                None
-            }
+        self.items.iter().filter_map(|item| match item {
+            GradedItem::Case(name) => Some(name),
+            GradedItem::Group(_) => None,
         })
     }
 
     /// This group and all below it.
     pub fn walk(&self) -> Vec<&Self> {
-        std::iter::once(self)
-            .chain(self.groups().flat_map(Self::walk))
-            .collect()
+        let mut all = vec![self];
+        all.extend(self.groups().flat_map(Self::walk));
+        all
     }
 }

@@ -8,7 +8,10 @@ mod interface;
 mod language;
 mod policy;
 mod problem;
+mod program;
 mod results;
+mod rules;
+mod solution;
 mod timings;
 mod verdict;
 
@@ -20,7 +23,10 @@ pub use interface::*;
 pub use language::*;
 pub use policy::*;
 pub use problem::*;
+pub use program::*;
 pub use results::*;
+pub use rules::*;
+pub use solution::*;
 pub use timings::*;
 pub use verdict::*;
 

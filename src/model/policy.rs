@@ -1,4 +1,4 @@
-//! The choices that a loader makes for a problem, so that nothing above it asks where the problem came from.
+//! The choices that a loader makes for a problem, so that nothing above asks where it came from.
 
 use serde::Serialize;
 
@@ -9,12 +9,15 @@ pub struct Policy {
     pub lack_of_cases: LackOfCases,
     /// Other problems lie in the same folders, so a folder stands for none of them.
     pub shares_its_folders: bool,
+    /// An input may be code that calls the solution's functions, as some of Jutge.org's are.
+    pub inputs_may_be_calls: bool,
 }
 
 /// How a program is built.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub enum Profile {
-    /// With the judge's own settings: an overflow panics, and a program uses a Cargo package only as its target.
+    /// With the judge's own settings: an overflow panics, and a program uses a Cargo package only
+    /// if it is one of its targets.
     #[default]
     Judge,
     /// As its author builds it, with `cargo run --release`.
@@ -47,6 +50,7 @@ impl Policy {
         data_place: DataPlace::BesideSource,
         lack_of_cases: LackOfCases::NoAnswerYet,
         shares_its_folders: true,
+        inputs_may_be_calls: false,
     };
 
     pub fn may_lack_cases(self) -> bool {

@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 pub fn full_name(problem: &Problem, given: &str) -> String {
     // A case outside the groups would change what the problem is worth. The last group is
     // usually the widest.
-    let grading = problem.grading.as_ref();
+    let grading = problem.scoring.kattis();
     let last_group = grading.and_then(|grading| grading.top.walk().into_iter().last());
     let group = last_group.map_or("", |group| &group.name);
     join_name(group, shared_prefix(problem), given)
@@ -94,7 +94,7 @@ fn join_name(group: &str, prefix: &str, given: &str) -> String {
 /// If the folder of `name` holds only groups and no cases: the last of those groups.
 fn better_group<'a>(problem: &'a Problem, name: &str) -> Option<&'a str> {
     let folder = Path::new(name).parent()?;
-    let mut groups = problem.grading.as_ref()?.top.walk().into_iter();
+    let mut groups = problem.scoring.kattis()?.top.walk().into_iter();
     let home = groups.find(|group| Path::new(&group.name) == folder)?;
     if home.cases().next().is_some() {
         return None;

@@ -18,7 +18,9 @@ pub fn choose(
     options: &mut Options,
 ) -> Starter {
     let first_input = cases.kept.iter().find_map(|case| case.input.as_deref());
-    if problem.is_from_jutge && !sources.appends_main && first_input.is_some_and(starts_with_a_call)
+    if problem.policy.inputs_may_be_calls
+        && !sources.appends_main
+        && first_input.is_some_and(starts_with_a_call)
     {
         let compilers = options.compilers.get_or_insert_default();
         compilers.push(RUN_PYTHON.into());

@@ -177,7 +177,7 @@ fn review_all<'a>(
             let source = ready.source;
             let rules = ready
                 .prepared
-                .apply_to(case.rules_for(Some(&source.program)));
+                .apply_to(case.rules_as_set(Some(&source.program)));
             let input = case.input.as_deref();
             let produced =
                 worker.produce(&ready.runnable, source.problem, &rules, input, Vec::new())?;

@@ -220,7 +220,7 @@ impl<'a> NewCase<'a> {
         } = *self;
         choose::refuse_interactive(problem)?;
         let runnable = session.build_one(&workspace.program_named(problem, program)?)?;
-        let own_rules = workspace.rules_for(problem, case, None);
+        let own_rules = workspace.rules_as_set(problem, case, None);
         let rules = choose::prepare(session, problem).apply_to(&own_rules);
         let worker = session.scheduler.worker();
         let output = match worker.produce(&runnable, problem, &rules, input, Vec::new())? {

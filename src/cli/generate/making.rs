@@ -120,7 +120,7 @@ impl Batch<'_> {
     ) -> Result<Generated> {
         let plan = self.plan;
         let place = &plan.places[index];
-        let own_rules = workspace.rules_for(plan.problem, &place.name, plan.solver.as_ref());
+        let own_rules = workspace.rules_as_set(plan.problem, &place.name, plan.solver.as_ref());
         let rules = &self.prepared.apply_to(&own_rules);
         let order = Order {
             name,

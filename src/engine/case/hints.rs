@@ -85,7 +85,7 @@ impl FailedRun<'_> {
         !self.program.is_a_submission
             && verdict == Verdict::TimeLimit
             && self.outcome.stopped != Some(Stop::Wall)
-            && self.problem.has_usual_time_limit
+            && self.problem.has_usual_time_limit()
             && self.rules.limits.cpu == Limits::default().cpu
     }
 

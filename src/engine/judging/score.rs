@@ -125,7 +125,7 @@ pub fn conclude(
     let solution = task.solution;
     let mut cases = with_those_not_run(task, prepared, cases, &ending);
     keep_the_first_details(&mut cases);
-    let groups = group_results(&problem.groups, &cases);
+    let groups = group_results(problem.scoring.groups(), &cases);
     let mut result = SolutionResult {
         name: solution.name.clone(),
         student: solution.student.clone(),
@@ -143,7 +143,7 @@ pub fn conclude(
         }
     }
     give_verdict(&mut result, task, ending);
-    if let Some(grading) = &problem.grading {
+    if let Some(grading) = problem.scoring.kattis() {
         kattis_score::conclude(&mut result, grading, task.is_whole());
     }
     if task.is_trial() {

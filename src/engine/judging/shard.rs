@@ -37,12 +37,7 @@ fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> 
 /// found for them.
 fn hash_problem(workspace: &Workspace, tasks: &[Task<'_>], options: &Options, hasher: &mut Hasher) {
     let Task { problem, cases, .. } = &tasks[0];
-    hasher.value(&(
-        &problem.id,
-        &problem.groups,
-        &problem.grading,
-        problem.deciding_case,
-    ));
+    hasher.value(&(&problem.id, &problem.scoring, problem.deciding_case));
     hasher.value(&(problem.golf, problem.skip, problem.helpers.interaction));
 
     let mut programs = Vec::new();

@@ -10,7 +10,9 @@ use super::progress::Work;
 use crate::engine::options::Options;
 use crate::engine::prepare::Prepared;
 use crate::engine::results::{Page, Results};
-use crate::model::{Case, Factor, Problem, Solution, SolutionResult, Time, Verdict};
+use crate::model::{
+    Case, Factor, Problem, Solution, SolutionResult, Time, TimeLimitSource, Verdict,
+};
 use crate::workspace::Task;
 
 /// The limit while solutions are timed.
@@ -22,12 +24,16 @@ pub fn derive<'a>(prepared: &mut Prepared<'a>, tasks: &[Task<'a>], judging: &Jud
     if judging.options.time_limit.is_some() || problem.skip {
         return;
     }
-    if let Some(multiplier) = problem.time_multiplier {
+    if let TimeLimitSource::Derived {
+        multiplier,
+        resolution,
+    } = problem.time_limit_source
+    {
         (judging.observer)(Event::Building(&format!(
             "the time limit of {}",
             problem.id
         )));
-        derive_for_the_problem(prepared, multiplier, judging);
+        derive_for_the_problem(prepared, multiplier, resolution, judging);
     }
     if tasks.iter().any(|task| task.solution.time_basis.is_some()) {
         (judging.observer)(Event::Building(&format!(
@@ -39,7 +45,12 @@ pub fn derive<'a>(prepared: &mut Prepared<'a>, tasks: &[Task<'a>], judging: &Jud
 }
 
 /// Times all the trusted solutions on all the cases, whatever is selected.
-fn derive_for_the_problem(prepared: &mut Prepared<'_>, multiplier: Factor, judging: &Judging<'_>) {
+fn derive_for_the_problem(
+    prepared: &mut Prepared<'_>,
+    multiplier: Factor,
+    resolution: Duration,
+    judging: &Judging<'_>,
+) {
     let problem = prepared.problem;
     let cases: Vec<_> = answered_cases(problem).collect();
     let mut slowest = None;
@@ -56,7 +67,7 @@ fn derive_for_the_problem(prepared: &mut Prepared<'_>, multiplier: Factor, judgi
         let note = format!("{id}: no accepted solution gives a time limit, so it is {usual}");
         return prepared.notes.push(note);
     };
-    let limit = Time(rounded_up(multiplier.of(slowest), problem.time_resolution));
+    let limit = Time(rounded_up(multiplier.of(slowest), resolution));
     prepared.derived_limit = Some(limit);
     let note = format!("{id}: the time limit is {limit}, derived from its accepted solutions");
     prepared.notes.push(note);

@@ -48,7 +48,7 @@ fn hash_the_solutions_terms(task: &Task<'_>, hasher: &mut Hasher) {
     }
     let basis = solution.time_basis.as_ref();
     hasher.value(&basis.map(|basis| (basis.factor, basis.constant)));
-    let scoring = task.problem.grading.as_ref();
+    let scoring = task.problem.scoring.kattis();
     hasher.value(&scoring.map(|scoring| (scoring.digest, solution.is_partial)));
 }
 

@@ -136,7 +136,7 @@ impl Past {
         }
         // A part has passed. The solution stays failed while any other case is failed or untried.
         let knows_every_case = self.cases.len() == problem.cases.len();
-        let adds_cases_up = problem.grading.is_some();
+        let adds_cases_up = problem.scoring.kattis().is_some();
         if self.failed && result.verdict.is_some() && knows_every_case && !adds_cases_up {
             let cases = problem
                 .cases

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::program_settings::ProgramSettings;
 use super::{cases, grading, helpers, solutions};
-use crate::model::{ANSWER, Case, DATA_FOLDER, Group, Helpers, Problem};
+use crate::model::{ANSWER, Case, DATA_FOLDER, Group, Helpers, Problem, Scoring, TimeLimitSource};
 use crate::workspace::finding::Draft;
 use crate::workspace::finding::answers::AnswerList;
 use crate::workspace::settings::{Options, RuleBook, Settings};
@@ -32,7 +32,7 @@ pub fn assemble(
         cases::add_listed_answer(&mut draft, list, root);
     }
     let mut problem = without_solutions(&mut draft, &options, helpers, root, settings);
-    if let Err(why) = add_grading(&mut problem, &options) {
+    if let Err(why) = use_kattis_scoring(&mut problem, &options) {
         fault.get_or_insert(why);
     }
     if let Some(why) = fault {
@@ -78,7 +78,7 @@ fn without_solutions(
         folder: draft.folder.clone(),
         solutions: Vec::new(),
         main_solution: options.main_solution.clone(),
-        groups: groups(options, &cases, &unpaired),
+        scoring: Scoring::Groups(groups(options, &cases, &unpaired)),
         cases,
         unpaired,
         gap,
@@ -90,29 +90,30 @@ fn without_solutions(
         case_names: draft.case_names.take(),
         case_prefix: draft.case_prefix.take(),
         is_graphic: draft.is_graphic,
-        is_from_jutge: draft.inputs_may_be_calls,
         rules: rule_book.usual,
         deciding_case: options.deciding_case(),
-        grading: None,
         golf: options.golf.unwrap_or(false),
         diagnose: options.diagnose.unwrap_or(true),
         helpers,
         data_files: data_folder.map(|folder| folder.path.clone()),
-        time_multiplier: options.time_multiplier,
-        time_resolution: options
-            .time_resolution
-            .map_or(USUAL_TIME_RESOLUTION, |time| time.0),
-        has_usual_time_limit: has_usual_time_limit(draft, options, settings),
+        time_limit_source: time_limit_source(draft, options, settings),
         skip: options.skip.unwrap_or(false),
     }
 }
 
-/// A limit from `[defaults]` still counts as the usual one.
-fn has_usual_time_limit(draft: &Draft<'_>, options: &Options, settings: &Settings) -> bool {
+fn time_limit_source(draft: &Draft<'_>, options: &Options, settings: &Settings) -> TimeLimitSource {
+    if let Some(multiplier) = options.time_multiplier {
+        let resolution = options.time_resolution;
+        return TimeLimitSource::Derived {
+            multiplier,
+            resolution: resolution.map_or(USUAL_TIME_RESOLUTION, |time| time.0),
+        };
+    }
     let own = settings.problems.get(&*draft.id);
-    own.is_none_or(|own| own.time_limit.is_none())
-        && draft.options.time_limit.is_none()
-        && options.time_multiplier.is_none()
+    if own.is_some_and(|own| own.time_limit.is_some()) || draft.options.time_limit.is_some() {
+        return TimeLimitSource::Given;
+    }
+    TimeLimitSource::Usual
 }
 
 /// A case that awaits its expected file cannot run, and so keeps its group from scoring.
@@ -130,13 +131,13 @@ fn groups(options: &Options, cases: &[Case], unpaired: &[Case]) -> Vec<Group> {
     groups
 }
 
-fn add_grading(problem: &mut Problem, options: &Options) -> Result<(), String> {
+fn use_kattis_scoring(problem: &mut Problem, options: &Options) -> Result<(), String> {
     if let Some(scoring) = &options.scoring
         && !problem.cases.is_empty()
     {
         let grading = grading::of(scoring, &mut problem.cases)
             .map_err(|error| format!("the scoring of `{}`: {error}", problem.id))?;
-        problem.grading = Some(grading);
+        problem.scoring = Scoring::Kattis(grading);
     }
     Ok(())
 }

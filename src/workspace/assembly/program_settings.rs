@@ -82,7 +82,9 @@ impl<'a> ProgramSettings<'a> {
     /// Takes the cases for calls if the first input calls into one of these programs.
     pub fn guess_calls<'p>(&mut self, candidates: impl IntoIterator<Item = &'p Program>) {
         // A problem's own `compilers` leave nothing to guess.
-        if !self.problem.is_from_jutge || self.settings.names_compilers_of(&self.problem.id) {
+        if !self.problem.policy.inputs_may_be_calls
+            || self.settings.names_compilers_of(&self.problem.id)
+        {
             return;
         }
         let Some(input) = self.first_input() else {

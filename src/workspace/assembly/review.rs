@@ -122,7 +122,7 @@ impl<'a> Review<'a> {
                 "`partial` is for a problem with `scoring`; with `groups`, expect a verdict",
             );
         }
-        if has_scoring && !problem.groups.is_empty() {
+        if has_scoring && options.groups.as_ref().is_some_and(|all| !all.is_empty()) {
             let message = "`groups` and `scoring` both give points; keep one";
             self.mismatch(&problem.id, message);
         }

@@ -133,7 +133,7 @@ fn with_settings(
             .ok_or(Obstacle::Skipped(why))?,
         other => other?,
     };
-    if program_settings.problem.is_from_jutge
+    if program_settings.problem.policy.inputs_may_be_calls
         && program_settings.has_calls("python")
         && program.language.name != "python"
     {

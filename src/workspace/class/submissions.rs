@@ -149,7 +149,7 @@ impl Sorter<'_> {
         for source in sources {
             self.pass_over(&source.main, why.clone());
         }
-        let program = program.of_student(self.folder.to_owned(), problem);
+        let program = program.of_student(self.folder.to_owned(), &problem.folder);
         FoundSolution::new(&main.main, self.workspace.fitted(problem, program))
     }
 

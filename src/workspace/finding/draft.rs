@@ -31,7 +31,6 @@ pub struct Draft<'a> {
     pub half_cases: HalfCases,
     pub missing_language: MissingLanguage,
     pub is_graphic: bool,
-    pub inputs_may_be_calls: bool,
     /// Files among which every source is a solution, or a part of one.
     pub sources: Vec<PathBuf>,
     /// Solutions that the loader has sorted out itself.

@@ -37,7 +37,7 @@ impl Workspace {
         let mut program = program.with_context(|| format!("no language is known for {name}"))?;
         // A student's file is judged again as it was graded.
         if let Some(folder) = self.student_folder(path) {
-            program = program.of_student(folder, problem);
+            program = program.of_student(folder, &problem.folder);
         }
         self.fitted(problem, program)
             .map_err(|obstacle| obstacle.into_error(&name))

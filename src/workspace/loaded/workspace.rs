@@ -89,10 +89,10 @@ impl Workspace {
         Some(&self.problems[index]).filter(|problem| problem.id == id)
     }
 
-    /// The rules that a new case of this name would have.
-    pub fn rules_for(&self, problem: &Problem, case: &str, program: Option<&Program>) -> Rules {
+    /// The rules that the settings would give a new case of this name.
+    pub fn rules_as_set(&self, problem: &Problem, case: &str, program: Option<&Program>) -> Rules {
         let case = self.rule_book(problem).case(case.to_owned());
-        case.rules_for(program).clone()
+        case.rules_as_set(program).clone()
     }
 
     /// What one of the problem's `input-validators` is given for this case.

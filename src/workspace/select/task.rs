@@ -51,7 +51,7 @@ impl<'a> Task<'a> {
     /// Whether one failed case fails the task.
     /// That is not so if the solution is meant to fail, or if the cases are added up.
     pub fn needs_every_case(&self) -> bool {
-        self.solution.expected == [Verdict::Accepted] && self.problem.grading.is_none()
+        self.solution.expected == [Verdict::Accepted] && self.problem.scoring.kattis().is_none()
     }
 
     /// The verdicts that the solution may get on these cases.

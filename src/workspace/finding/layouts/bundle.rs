@@ -68,7 +68,7 @@ impl<'a> Bundle<'a> {
         draft.follow_its_cases(settings.case_names([draft.id.as_str()]));
         draft.case_prefix = case_prefix(&draft, tie, root);
         if matches!(tie, Tie::JutgeId(_)) || self.home.file("handler.yml").is_some() {
-            draft.inputs_may_be_calls = true;
+            draft.policy.inputs_may_be_calls = true;
             draft.configure(jutge::options(
                 self.home,
                 &draft.cases,

@@ -38,7 +38,7 @@ pub fn load<'a>(
     }
     draft.follow_its_cases(None);
     draft.half_cases = HalfCases::Fault;
-    draft.inputs_may_be_calls = true;
+    draft.policy.inputs_may_be_calls = true;
     draft.is_graphic = handler::is_graphic(folder, root);
     draft.configure(options(folder, &draft.cases, root, settings, warnings));
     draft.options.solutions = Some(vec![Pattern::new("solution.*")]);
