@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use super::leftovers;
-use super::origin::{Copies, Origin};
+use super::origin::{Copies, ImportOrigin};
 use super::plan::{ImportPlan, Imported};
 use crate::author::changes::Changes;
 use crate::author::names::check_id;
@@ -51,7 +51,13 @@ pub fn import(
         "`--id` names one problem, but {name} holds {}",
         problems.len()
     );
-    let plans = plan(&problems, &Origin::of(&origin), id, workspace, language)?;
+    let plans = plan(
+        &problems,
+        &ImportOrigin::of(&origin),
+        id,
+        workspace,
+        language,
+    )?;
     let copied = plans.iter().flat_map(ImportPlan::originals).collect();
     leftovers::check_for_lost_answers(&origin, &all_files, &copied)
         .with_context(|| format!("cannot import {name}"))?;
@@ -99,7 +105,7 @@ fn first_fault(problem: &Problem) -> Option<&String> {
 
 fn plan(
     problems: &[&Problem],
-    origin: &Origin<'_>,
+    origin: &ImportOrigin<'_>,
     chosen_id: Option<&str>,
     workspace: &Workspace,
     language: &str,

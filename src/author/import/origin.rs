@@ -18,14 +18,14 @@ pub type Copies = BTreeMap<PathBuf, PathBuf>;
 /// A folder's entries, by the first word of their stems.
 type EntriesByWord = HashMap<String, Vec<PathBuf>>;
 
-pub struct Origin<'a> {
+pub struct ImportOrigin<'a> {
     pub workspace: &'a Workspace,
     problems_by_folder: HashMap<&'a Path, Vec<&'a Problem>>,
     /// Thousands of programs may share a folder, so each folder is listed once.
     listings: Memo<PathBuf, Arc<EntriesByWord>>,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> ImportOrigin<'a> {
     pub fn of(workspace: &'a Workspace) -> Self {
         let mut problems_by_folder = HashMap::<_, Vec<_>>::new();
         for problem in &workspace.problems {

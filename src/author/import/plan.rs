@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::cases::ImportedCases;
-use super::origin::{Copies, Origin};
+use super::origin::{Copies, ImportOrigin};
 use super::sources::ImportedSources;
 use super::starter;
 use crate::model::{Problem, Program};
@@ -37,7 +37,7 @@ impl ImportPlan {
     /// `home` are the settings of the workspace that takes the problem.
     pub fn new(
         problem: &Problem,
-        origin: &Origin<'_>,
+        origin: &ImportOrigin<'_>,
         id: String,
         home: &Settings,
         language: &str,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::origin::{Copies, Origin};
+use super::origin::{Copies, ImportOrigin};
 use crate::model::{Problem, Program};
 use crate::support::files;
 use crate::workspace::settings::Settings;
@@ -20,7 +20,7 @@ pub struct ImportedSources {
 }
 
 impl ImportedSources {
-    pub fn of(problem: &Problem, origin: &Origin<'_>) -> Result<Self> {
+    pub fn of(problem: &Problem, origin: &ImportOrigin<'_>) -> Result<Self> {
         let solutions = judged_solutions(problem);
         let programs = solutions.iter().map(|(_, program)| program);
         let mut drivers: Vec<_> = programs.clone().flat_map(|own| &own.driver).collect();

@@ -10,7 +10,7 @@ use crate::workspace::finding::{Draft, programs};
 use crate::workspace::settings::{Options, Settings};
 
 /// Looks through one problem's files.
-struct Search<'a> {
+struct HelperSearch<'a> {
     tree: &'a Folder,
     /// The draft's sources, which include a Cargo package's targets.
     sources: &'a [PathBuf],
@@ -28,7 +28,7 @@ pub fn find(
     let Some(tree) = draft.tree else {
         return Ok(Helpers::default());
     };
-    let search = Search {
+    let search = HelperSearch {
         tree,
         sources: &draft.sources,
         root,
@@ -72,7 +72,7 @@ pub fn imply_checker(helpers: &Helpers, own: Option<&Options>, options: &mut Opt
     }
 }
 
-impl Search<'_> {
+impl HelperSearch<'_> {
     fn checker(&self, options: &Options) -> Result<Option<Program>, String> {
         let mut checkers = options.checkers();
         match checkers.find_map(|checker| checker.external()?.program.as_ref()) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::review::Review;
+use super::review::SettingsReview;
 use super::{incomplete, problem};
 use crate::model::{Obstacle, Problem};
 use crate::support::files;
@@ -30,7 +30,7 @@ pub fn assemble(
 ) -> Assembled {
     let mut problems = Vec::new();
     let mut all_options = HashMap::new();
-    let mut review = Review::new(root, settings);
+    let mut review = SettingsReview::new(root, settings);
     for draft in drafts {
         let is_readable = draft.fault.is_none();
         let (problem, options) = problem::assemble(draft, list, root, settings);

@@ -8,7 +8,7 @@ use crate::model::{Checker, Problem};
 use crate::support::{files, words};
 use crate::workspace::settings::{Options, Pattern, Settings};
 
-pub struct Review<'a> {
+pub struct SettingsReview<'a> {
     root: &'a Path,
     settings: &'a Settings,
     pub warnings: Vec<String>,
@@ -16,7 +16,7 @@ pub struct Review<'a> {
     pub mismatches: Vec<String>,
 }
 
-impl<'a> Review<'a> {
+impl<'a> SettingsReview<'a> {
     pub fn new(root: &'a Path, settings: &'a Settings) -> Self {
         Self {
             root,

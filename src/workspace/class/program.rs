@@ -41,7 +41,7 @@ pub fn function_among<'a>(
     only(&left)
 }
 
-/// The program with the sources that its compiler must be given, and all files that it seems to use.
+/// The program with the sources that its compiler needs, and all the files that it seems to use.
 ///
 /// A draft or a unit test beside it must not break its build.
 /// So a source joins only if there is a sign of its use.

@@ -50,7 +50,7 @@ pub struct Settings {
 /// The file as it is written.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct File {
+struct SettingsFile {
     format: Option<u32>,
     problems_dir: Option<Spanned<PathBuf>>,
     cases_dir: Option<Spanned<PathBuf>>,
@@ -186,8 +186,8 @@ fn read_text(root: &Path) -> Result<Text> {
     Ok(Text(clean::read_settings(&path).context(FILE_NAME)?))
 }
 
-fn parse(text: &Text) -> Result<File> {
-    match toml::from_str::<File>(&text.0) {
+fn parse(text: &Text) -> Result<SettingsFile> {
+    match toml::from_str::<SettingsFile>(&text.0) {
         Ok(file) => {
             if file.format.is_some_and(|format| format != FORMAT) {
                 check_format(text)?;

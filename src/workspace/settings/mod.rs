@@ -10,7 +10,7 @@ pub mod numbers;
 mod options;
 mod pattern;
 mod recipes;
-mod rules;
+mod rule_book;
 pub mod scoring;
 
 pub use self::checker_flag::parse_checker;
@@ -21,4 +21,4 @@ pub use self::helpers::{Interactor, ValidatorArgs, is_reserved_name};
 pub use self::options::{GroupOptions, Options, Override, TimeFromSolution, VerdictSet};
 pub use self::pattern::{Pattern, Patterns};
 pub use self::recipes::CaseRecipe;
-pub use self::rules::RuleBook;
+pub use self::rule_book::RuleBook;

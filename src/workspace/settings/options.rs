@@ -3,8 +3,8 @@
 //! To add a setting, add a field to [`Options`]. Reading it, merging it with `[defaults]`,
 //! `ignore-defaults` and `judge import` follow from that. Then give it to the engine:
 //!
-//! - If it can change a case's verdict, put it in `Rules`, in `rules.rs`. The cache of results
-//!   hashes all of `Rules`.
+//! - If it can change a case's verdict, add it to [`Rules`] and to [`Options::rules`]. The cache
+//!   of results hashes all of `Rules`.
 //! - If it changes how a solution is built, use it in `assembly/program_settings.rs`.
 //! - Otherwise put it in `Problem`, in `assembly/problem.rs`.
 
@@ -22,7 +22,8 @@ use super::pattern::Pattern;
 use super::recipes::{self, CaseRecipe};
 use super::scoring::ScoringOptions;
 use crate::model::{
-    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, NAME, Size, Time, points,
+    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, Interface, Limits, NAME, Rules,
+    ScoreRule, Size, Time, points,
 };
 use crate::support::words;
 
@@ -126,6 +127,41 @@ pub enum VerdictSet {
 }
 
 impl Options {
+    /// The rules of a case that these overrides match.
+    pub(super) fn rules(&self, overrides: &[&Override]) -> Rules {
+        let checker = last_set(overrides, |entry| entry.checker.as_ref()).or(self.checker.as_ref());
+        Rules {
+            limits: self.limits(overrides),
+            checker: checker.cloned().unwrap_or_default(),
+            is_checker_set: checker.is_some(),
+            interface: Interface {
+                args: self.args.clone().unwrap_or_default(),
+                input_file: self.input_file.clone(),
+                output_file: self.output_file.clone(),
+                extract: self.extract.clone(),
+            },
+            raw: self.raw.unwrap_or(false),
+            wrong_is_always_wa: self.follows_kattis(),
+            score: ScoreRule::Ignored,
+        }
+    }
+
+    fn limits(&self, overrides: &[&Override]) -> Limits {
+        let time = last_set(overrides, |entry| entry.time_limit).or(self.time_limit);
+        let memory = last_set(overrides, |entry| entry.memory_limit).or(self.memory_limit);
+        let stack = last_set(overrides, |entry| entry.stack_limit).or(self.stack_limit);
+        let output = last_set(overrides, |entry| entry.output_limit).or(self.output_limit);
+        let usual = Limits::default();
+        let memory = memory.unwrap_or(usual.memory);
+        Limits {
+            cpu: time.map_or(usual.cpu, |time| time.0),
+            memory,
+            stack: stack.unwrap_or(memory),
+            output: output.unwrap_or(usual.output),
+            processes: self.process_limit.map(u32::from),
+        }
+    }
+
     /// These options, with `base` for whatever they leave unset.
     pub fn over(self, base: &Self) -> Self {
         let mut base = base.clone();
@@ -221,6 +257,14 @@ impl Default for TimeFromSolution {
             constant: [Time(Duration::from_millis(100)); 3],
         }
     }
+}
+
+/// A key's value in the last of the overrides that sets it.
+pub(super) fn last_set<'a, T>(
+    overrides: &[&'a Override],
+    key: impl Fn(&'a Override) -> Option<T>,
+) -> Option<T> {
+    overrides.iter().copied().rev().find_map(key)
 }
 
 fn usable_names<'de, D: Deserializer<'de>>(input: D) -> Result<Option<CaseNames>, D::Error> {

@@ -32,7 +32,7 @@ impl Stems {
         Some(stems)
     }
 
-    /// The problem whose name starts a case's or a source's, as `A` starts `A_1`, `A2` and `A-slow`.
+    /// The problem whose name starts a case's or a source's, as `A` starts `A_1` and `A2`.
     pub fn owner(&self, name: &str) -> Option<&str> {
         let name = name.to_lowercase();
         let ends = (0..=name.len()).rev();

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail};
 
-use super::package::Package;
+use super::package::KattisPackage;
 use crate::model::{Checker, External, Protocol, Time, Tolerance};
 use crate::workspace::finding::formats::yaml;
 
 const USUAL_TIME_LIMIT: Time = Time(Duration::from_secs(60));
 
 /// `extra_args` are those of a group or a case.
-pub fn of(package: &Package<'_>, extra_args: &[String]) -> Result<Checker> {
+pub fn of(package: &KattisPackage<'_>, extra_args: &[String]) -> Result<Checker> {
     let mut args = yaml::words(&package.metadata.validator_flags);
     args.extend_from_slice(extra_args);
     if package.validator.is_none() {

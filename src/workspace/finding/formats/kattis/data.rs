@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::package::Package;
+use super::package::KattisPackage;
 use super::{checker, scoring};
 use crate::model::ScoringForm;
 use crate::support::files;
@@ -37,7 +37,11 @@ pub struct DataSettings {
 
 impl DataSettings {
     /// `cases` are the names of all the package's cases.
-    pub fn read(package: &Package<'_>, cases: &[&str], warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn read(
+        package: &KattisPackage<'_>,
+        cases: &[&str],
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
         let mut data = Self::default();
         if package.is_of_2025() {
             data.usual_form = ScoringForm::Of2025;
@@ -65,7 +69,7 @@ impl DataSettings {
         &mut self,
         table: &Value,
         file: &Path,
-        package: &Package<'_>,
+        package: &KattisPackage<'_>,
         cases: &[&str],
     ) -> Result<()> {
         let keys = scoring::of_folder(table)?;
@@ -116,7 +120,11 @@ fn read_table(file: &Path, root: &Path, warnings: &mut Vec<String>) -> Result<Va
 }
 
 /// `None` if the table has no arguments for a validator.
-fn override_of(table: &Value, cases: Pattern, package: &Package<'_>) -> Result<Option<Override>> {
+fn override_of(
+    table: &Value,
+    cases: Pattern,
+    package: &KattisPackage<'_>,
+) -> Result<Option<Override>> {
     ensure!(
         yaml::words(&table["args"]).is_empty(),
         "`args` for submissions are not supported"

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::package::Package;
+use super::package::KattisPackage;
 use super::{options, submissions};
 use crate::model::Objective;
 use crate::support::{files, words};
@@ -31,7 +31,7 @@ pub fn load<'a>(
         add_cases(&mut draft, data, root, warnings);
     }
     let names: Vec<_> = draft.cases.iter().map(|case| case.name.as_str()).collect();
-    let options = Package::read(folder, root, settings, warnings)
+    let options = KattisPackage::read(folder, root, settings, warnings)
         .and_then(|package| options::of(&package, &names, warnings));
     draft.configure(options);
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Error, Result};
 
 use super::data::DataSettings;
-use super::package::Package;
+use super::package::KattisPackage;
 use super::{checker, scoring, submissions};
 use crate::model::{Factor, Size, Time};
 use crate::support::{clean, files};
@@ -17,7 +17,11 @@ const TIME_LIMIT_FILES: [(&str, &str); 2] =
     [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")];
 
 /// `cases` are the names of all the package's cases.
-pub fn of(package: &Package<'_>, cases: &[&str], warnings: &mut Vec<String>) -> Result<Options> {
+pub fn of(
+    package: &KattisPackage<'_>,
+    cases: &[&str],
+    warnings: &mut Vec<String>,
+) -> Result<Options> {
     let mut options = limits(package)?;
     let data = DataSettings::read(package, cases, warnings)?;
     let file = &package.metadata_name;
@@ -44,7 +48,7 @@ pub fn of(package: &Package<'_>, cases: &[&str], warnings: &mut Vec<String>) -> 
     Ok(options)
 }
 
-fn limits(package: &Package<'_>) -> Result<Options> {
+fn limits(package: &KattisPackage<'_>) -> Result<Options> {
     let limits = &package.metadata.limits;
     let mut options = Options {
         time_limit: limits.time_limit,
@@ -66,7 +70,7 @@ fn limits(package: &Package<'_>) -> Result<Options> {
     Ok(options)
 }
 
-fn stored_time_limit(package: &Package<'_>) -> Result<Option<Time>> {
+fn stored_time_limit(package: &KattisPackage<'_>) -> Result<Option<Time>> {
     for (name, key) in TIME_LIMIT_FILES {
         let file = package.folder.path.join(name);
         if !file.exists() {
@@ -82,7 +86,7 @@ fn stored_time_limit(package: &Package<'_>) -> Result<Option<Time>> {
     Ok(None)
 }
 
-fn input_validators(package: &Package<'_>) -> Vec<String> {
+fn input_validators(package: &KattisPackage<'_>) -> Vec<String> {
     let mut names = Vec::new();
     for home in ["input_validators", "input_format_validators"] {
         let Some(home) = package.folder.folder(home) else {

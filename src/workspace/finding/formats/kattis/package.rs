@@ -33,7 +33,7 @@ const SUPPORTED_FEATURES: [&str; 6] = [
     "score",
 ];
 
-pub struct Package<'a> {
+pub struct KattisPackage<'a> {
     pub folder: &'a Folder,
     pub root: &'a Path,
     pub metadata: ProblemYaml,
@@ -71,7 +71,7 @@ pub struct PackageLimits {
     pub validation_time: Option<Time>,
 }
 
-impl<'a> Package<'a> {
+impl<'a> KattisPackage<'a> {
     pub fn read(
         folder: &'a Folder,
         root: &'a Path,

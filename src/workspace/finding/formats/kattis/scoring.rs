@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::package::Package;
+use super::package::KattisPackage;
 use crate::model::{Objective, ScoringForm};
 use crate::workspace::finding::formats::yaml;
 use crate::workspace::settings::scoring::{
@@ -38,7 +38,7 @@ pub fn of_folder(table: &Value) -> Result<FolderScoring> {
 
 /// `None` for a package whose verdict the cases decide by themselves.
 pub fn of_package(
-    package: &Package<'_>,
+    package: &KattisPackage<'_>,
     mut folders: BTreeMap<String, FolderScoring>,
     usual_form: ScoringForm,
 ) -> Result<Option<ScoringOptions>> {
@@ -86,13 +86,13 @@ fn apply_overall_keys(
     Ok(())
 }
 
-fn changes_verdicts(keys: &FolderScoring, package: &Package<'_>) -> bool {
+fn changes_verdicts(keys: &FolderScoring, package: &KattisPackage<'_>) -> bool {
     let mut flags = keys.grader_flags.iter().flatten();
     flags.any(|flag| *flag != GraderFlag::FirstError)
         || (package.is_legacy() && keys.on_reject == Some(OnReject::Continue))
 }
 
-fn validator_scores(package: &Package<'_>) -> ValidatorScores {
+fn validator_scores(package: &KattisPackage<'_>) -> ValidatorScores {
     match package.validator {
         Some(_) if package.has("score") => ValidatorScores::Always,
         Some(_) if !package.is_legacy() => ValidatorScores::Sometimes,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::package::Package;
+use super::package::KattisPackage;
 use crate::model::Verdict::{
     self, Accepted, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer,
 };
@@ -12,7 +12,7 @@ use crate::workspace::settings::Expectation;
 pub const PARTIAL: &str = "partially_accepted";
 
 /// The `expect` setting.
-pub fn expectations(package: &Package<'_>) -> BTreeMap<String, Expectation> {
+pub fn expectations(package: &KattisPackage<'_>) -> BTreeMap<String, Expectation> {
     let mut expect = BTreeMap::new();
     let Some(submissions) = package.folder.folder("submissions") else {
         return expect;

@@ -1,11 +1,11 @@
-//! Works out a case's rules from its problem's settings. Nothing else does.
+//! Finds the overrides that match a case, and so its rules under each compiler.
 
 use std::sync::Arc;
 
-use super::options::{Options, Override};
+use super::options::{Options, Override, last_set};
 use super::pattern::Patterns;
 use crate::language::Compilers;
-use crate::model::{Case, Interface, Limits, Rules, ScoreRule};
+use crate::model::{Case, Rules};
 
 /// One problem's settings, made ready to answer for many cases.
 pub struct RuleBook<'a> {
@@ -23,7 +23,7 @@ impl<'a> RuleBook<'a> {
             options,
             compilers,
             patterns: Patterns::new(options.all_overrides().iter().map(|entry| &entry.cases)),
-            usual: Arc::new(rules(options, &[])),
+            usual: Arc::new(options.rules(&[])),
         }
     }
 
@@ -34,12 +34,12 @@ impl<'a> RuleBook<'a> {
         let general_rules = if general.is_empty() {
             self.usual.clone()
         } else {
-            Arc::new(rules(self.options, &general))
+            Arc::new(self.options.rules(&general))
         };
         let mut compiler_rules = Vec::new();
         for compiler in overrides.iter().flat_map(|entry| self.compilers_of(entry)) {
             let own = self.for_compiler(&overrides, Some(compiler));
-            compiler_rules.push((compiler.to_owned(), rules(self.options, &own)));
+            compiler_rules.push((compiler.to_owned(), self.options.rules(&own)));
         }
         Case {
             is_hidden: self.hides(&name),
@@ -88,48 +88,6 @@ impl<'a> RuleBook<'a> {
             None => self.options.follows_kattis() && case.starts_with("secret/"),
         }
     }
-}
-
-fn rules(options: &Options, overrides: &[&Override]) -> Rules {
-    let checker = last_set(overrides, |entry| entry.checker.as_ref()).or(options.checker.as_ref());
-    Rules {
-        limits: limits(options, overrides),
-        checker: checker.cloned().unwrap_or_default(),
-        is_checker_set: checker.is_some(),
-        interface: Interface {
-            args: options.args.clone().unwrap_or_default(),
-            input_file: options.input_file.clone(),
-            output_file: options.output_file.clone(),
-            extract: options.extract.clone(),
-        },
-        raw: options.raw.unwrap_or(false),
-        wrong_is_always_wa: options.follows_kattis(),
-        score: ScoreRule::Ignored,
-    }
-}
-
-fn limits(options: &Options, overrides: &[&Override]) -> Limits {
-    let time = last_set(overrides, |entry| entry.time_limit).or(options.time_limit);
-    let memory = last_set(overrides, |entry| entry.memory_limit).or(options.memory_limit);
-    let stack = last_set(overrides, |entry| entry.stack_limit).or(options.stack_limit);
-    let output = last_set(overrides, |entry| entry.output_limit).or(options.output_limit);
-    let usual = Limits::default();
-    let memory = memory.unwrap_or(usual.memory);
-    Limits {
-        cpu: time.map_or(usual.cpu, |time| time.0),
-        memory,
-        stack: stack.unwrap_or(memory),
-        output: output.unwrap_or(usual.output),
-        processes: options.process_limit.map(u32::from),
-    }
-}
-
-/// A key's value in the last of the overrides that sets it.
-fn last_set<'a, T>(
-    overrides: &[&'a Override],
-    key: impl Fn(&'a Override) -> Option<T>,
-) -> Option<T> {
-    overrides.iter().copied().rev().find_map(key)
 }
 
 #[cfg(test)]
