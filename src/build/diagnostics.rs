@@ -158,8 +158,11 @@ impl FailedBuild<'_> {
     }
 
     fn refusal_hint(&self, output: &str) -> Option<String> {
-        let sandboxed_output = self.disk.sandbox.as_ref().map(|_| output.as_bytes());
-        sandbox::hint(self.refusals, sandboxed_output, &self.disk.root)
+        let root = &self.disk.root;
+        match self.disk.sandbox {
+            Some(_) => sandbox::hint(self.refusals, Some(output.as_bytes()), root),
+            None => sandbox::hint(self.refusals, None, root),
+        }
     }
 
     /// For a source that is not UTF-8, if that may be what the compiler refused.

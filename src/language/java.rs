@@ -264,7 +264,8 @@ mod tests {
 
     #[test]
     fn the_main_class_need_not_be_the_public_one() {
-        let code = "package a.b; public final class Tools { Object o = String.class; }\n class Go { class In {} public static void main(String[] x) {} }";
+        let code = "package a.b; public final class Tools { Object o = String.class; }\n \
+                    class Go { class In {} public static void main(String[] x) {} }";
         assert_eq!(
             class_names(code, "s"),
             ClassNames {

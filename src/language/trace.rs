@@ -290,13 +290,15 @@ mod tests {
 
     #[test]
     fn a_place_in_a_debug_print_or_a_message_is_no_frame() {
-        let panic = "[a.rs:1:5] x = 1\nthread 'main' panicked at /rustc/iter.rs:9:1:\nsee a.rs:2\n  at a.rs:3:1\n";
+        let panic = "[a.rs:1:5] x = 1\nthread 'main' panicked at /rustc/iter.rs:9:1:\n\
+                     see a.rs:2\n  at a.rs:3:1\n";
         assert_eq!(first_place(panic, "a.rs"), Some(3));
     }
 
     #[test]
     fn a_traceback_that_lost_its_start_still_gives_its_deepest_frame() {
-        let end = "f()\n  File \"my a.py\", line 7, in g\n    f()\n  File \"my a.py\", line 2, in f\nKeyError: 'x'\n";
+        let end = "f()\n  File \"my a.py\", line 7, in g\n    f()\n  \
+                   File \"my a.py\", line 2, in f\nKeyError: 'x'\n";
         assert_eq!(first_place(end, "my a.py"), Some(2));
         assert_eq!(Trace::find(end).unwrap().cause, "KeyError: 'x'");
     }

@@ -1,4 +1,4 @@
-//! The two ways in which the store forgets: by what is gone, and by age.
+//! The ways in which the store forgets: by what is gone, and by age.
 
 use std::cmp::Reverse;
 use std::fs::File;

@@ -46,3 +46,13 @@ fn each_command_is_shown_with_the_way_that_it_ended() {
     let is_the_run = |line: &&str| line.contains("s.sh") && line.contains("exited with code 3");
     assert!(commands.iter().any(is_the_run), "{log}");
 }
+
+#[test]
+fn the_log_says_why_a_build_is_or_is_not_reused() {
+    let project = Project::with("s.sh", "echo 5");
+    let log = || judge_with_log(&project, "debug", "run");
+    log().says("s.sh: building it, as it has no build");
+    log().says("s.sh: reusing its build");
+    project.write("problems/p/s.sh", "echo 5 # edited");
+    log().says("s.sh: building it, as what its last build used has changed");
+}

@@ -71,7 +71,8 @@ fn its_helpers_are_found_and_followed_and_its_failures_name_it() {
 fn the_sandbox_decodes_nothing_that_the_program_may_not_read() {
     needs_a_sandbox!();
     needs!("gcc --version");
-    let code = "#include <stdio.h>\nint main() { printf(\"%d\\n\",\n#include \"../../cases/p/1.cor\"\n); }";
+    let code = "#include <stdio.h>\nint main() { printf(\"%d\\n\",\n\
+                #include \"../../cases/p/1.cor\"\n); }";
     let project = Project::with("s.c", code);
     project
         .write("cases/p/1.cor", utf_16("5\n"))

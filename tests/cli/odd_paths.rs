@@ -70,7 +70,8 @@ fn cargo_checks_and_the_sandbox_work_there() {
 fn a_helper_in_an_odd_folder_is_found_followed_and_named() {
     needs!("javac -version");
     let project = Project::empty();
-    let main = "public class Main { public static void main(String[] a) { System.out.println(Helper.n()); } }";
+    let main = "public class Main { public static void main(String[] a) { \
+                System.out.println(Helper.n()); } }";
     let helper = |body: &str| {
         project.write(
             "a: b/Helper.java",

@@ -9,57 +9,53 @@ use crate::project::{Project, Report};
 const START: &str = "#include <iostream>\n";
 const ADD: &str = "int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n";
 
-/// Puts a `g++` on the path that notes its arguments. Unless `is_gnu`, the judge takes no shortcut with it.
-fn run_noting(project: &Project, args: &str, is_gnu: bool) -> (Report, Vec<String>) {
-    let version = if is_gnu {
-        ""
-    } else {
-        "[ $1 = --version ] && exec echo another compiler"
-    };
+/// What a stand-in for `g++` does when it is asked for its version.
+const GCC: &str = "exec g++ --version";
+/// The judge takes no shortcut with a compiler that does this instead.
+const ANOTHER_COMPILER: &str = "exec echo another compiler";
+
+/// Returns the report, and the arguments of each call of `g++`.
+fn run_noting_calls(project: &Project, args: &str, version: &str) -> (Report, Vec<String>) {
     let log = project.outside("calls");
     let script = format!(
-        "{version}\n[ $1 = --version ] || echo \"$@\" >> {log}\nPATH=${{PATH#*:}} exec g++ \"$@\""
+        "PATH=${{PATH#*:}}\n\
+         [ $1 = --version ] && {version}\n\
+         echo \"$@\" >> {log}\n\
+         exec g++ \"$@\""
     );
     project.script("../bin/g++", &script).write("../calls", "");
-    let path = format!(
-        "{}:{}",
-        project.outside("bin"),
-        std::env::var("PATH").unwrap()
-    );
+    let usual_path = std::env::var("PATH").unwrap();
+    let path = format!("{}:{usual_path}", project.outside("bin"));
     let mut command = project.command(&format!("run --json - {args}"));
     let report = project.report(command.env("PATH", path));
-    (
-        report,
-        project.read("../calls").lines().map(Into::into).collect(),
-    )
+    let calls = project.read("../calls").lines().map(Into::into).collect();
+    (report, calls)
 }
 
-fn headers(project: &Project) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(project.path(".judge"))
+fn compiled_headers(project: &Project) -> Vec<PathBuf> {
+    walkdir::WalkDir::new(project.path(".judge"))
         .into_iter()
-        .flatten();
-    entries
+        .flatten()
         .map(|entry| entry.into_path())
         .filter(|path| path.extension().is_some_and(|it| it == "gch"))
         .collect()
 }
 
-/// Says whether the last call of the compiler took a header.
-fn edit(project: &Project, args: &str, number: u32) -> bool {
-    let (report, calls) = run_noting(
-        project.write("problems/p/s.cc", format!("{START}{ADD}// {number}")),
-        args,
-        true,
-    );
+/// Edits the solution and judges it. Says whether its build took a precompiled header.
+fn edit_uses_a_header(project: &Project, number: u32) -> bool {
+    project.write("problems/p/s.cc", format!("{START}{ADD}// {number}"));
+    let (report, calls) = run_noting_calls(project, "", GCC);
     report.is("AC");
     calls.last().unwrap().contains("-include")
 }
 
-#[test]
-fn tricky_sources_get_the_same_results_with_and_without() {
-    needs!("g++ --version");
-    let prints = |value: &str| format!("int main() {{ std::cout << ({value}) << '\\n'; }}\n");
-    let sources = [
+fn prints(value: &str) -> String {
+    format!("int main() {{ std::cout << ({value}) << '\\n'; }}\n")
+}
+
+/// The name, the verdict and the code of sources that a careless shortcut would get wrong.
+fn tricky_sources() -> Vec<(&'static str, &'static str, String)> {
+    vec![
         (
             "forgets",
             "CE",
@@ -86,7 +82,8 @@ fn tricky_sources_get_the_same_results_with_and_without() {
             "long-after",
             "AC",
             format!(
-                "{START}#define int long long\nsigned main() {{ std::cout << sizeof(int) - 3 << '\\n'; }}"
+                "{START}#define int long long\n\
+                 signed main() {{ std::cout << sizeof(int) - 3 << '\\n'; }}"
             ),
         ),
         (
@@ -128,56 +125,51 @@ fn tricky_sources_get_the_same_results_with_and_without() {
             "AC",
             format!("\u{feff}{START}{ADD}").replace('\n', "\r\n"),
         ),
-    ];
-    let results = [true, false].map(|is_gnu| {
-        let project = Project::with("vector", "#define OWN 5");
-        // These come first, and have both headers compiled.
-        for number in 0..3 {
-            project.write(
-                &format!("problems/p/{number}.cc"),
-                format!("{START}#include <vector>\n{ADD}// {number}"),
-            );
-            project.write(
-                &format!("problems/p/{number}b.cc"),
-                format!("{START}{ADD}// {number}"),
-            );
-        }
-        sources
-            .iter()
-            .for_each(|(name, _, code)| _ = project.write(&format!("problems/p/{name}.cc"), code));
-        let (report, calls) = run_noting(&project, "-j 1", is_gnu);
-        let shortened = calls
-            .iter()
-            .filter(|call| call.contains("-include"))
-            .count();
-        assert!(
-            if is_gnu {
-                shortened >= 10
-            } else {
-                shortened == 0
-            },
-            "{calls:#?}"
+    ]
+}
+
+/// Returns what is said of each tricky source, and how many builds took a precompiled header.
+fn judge_tricky_sources(version: &str) -> (Vec<String>, usize) {
+    let project = Project::with("vector", "#define OWN 5");
+    // These come first, and have both headers compiled.
+    for number in 0..3 {
+        let with_vector = format!("{START}#include <vector>\n{ADD}");
+        project.write(&format!("problems/p/{number}.cc"), with_vector);
+        project.write(&format!("problems/p/{number}b.cc"), format!("{START}{ADD}"));
+    }
+    for (name, _, code) in tricky_sources() {
+        project.write(&format!("problems/p/{name}.cc"), code);
+    }
+    let (report, calls) = run_noting_calls(&project, "-j 1", version);
+
+    let solutions = report.solutions();
+    let mut messages = Vec::new();
+    for (name, verdict, _) in tricky_sources() {
+        let file = format!("{name}.cc");
+        let solution = solutions.iter().find(|it| it["name"] == file).unwrap();
+        assert_eq!(
+            solution["verdict"], verdict,
+            "{name}\n{}",
+            report.output.stderr
         );
-        let result = |(name, verdict, _): &(&str, &str, String)| {
-            let solution = report
-                .solutions()
-                .into_iter()
-                .find(|it| it["name"] == format!("{name}.cc"))
-                .unwrap();
-            assert_eq!(
-                solution["verdict"], *verdict,
-                "{name}\n{}",
-                report.output.stderr
-            );
-            // A linker names a temporary file.
-            let lines = solution["detail"]["compiler"]["lines"]
-                .as_array()
-                .filter(|_| !solution["detail"]["location"].is_null());
-            (solution["message"].clone(), lines.cloned())
-        };
-        Vec::from_iter(sources.iter().map(result))
-    });
-    assert_eq!(results[0], results[1]);
+        messages.push(solution["message"].to_string());
+        // A linker's error has no location, and its lines name a temporary file.
+        if !solution["detail"]["location"].is_null() {
+            messages.push(solution["detail"]["compiler"]["lines"].to_string());
+        }
+    }
+    let shortened = calls.iter().filter(|call| call.contains("-include"));
+    (messages, shortened.count())
+}
+
+#[test]
+fn tricky_sources_get_the_same_results_with_and_without() {
+    needs!("g++ --version");
+    let (with_shortcuts, shortened) = judge_tricky_sources(GCC);
+    assert!(shortened >= 10, "{shortened}");
+    let (without, shortened) = judge_tricky_sources(ANOTHER_COMPILER);
+    assert_eq!(shortened, 0);
+    assert_eq!(with_shortcuts, without);
 }
 
 #[test]
@@ -185,16 +177,16 @@ fn the_third_build_makes_the_header_and_damage_makes_it_again() {
     needs!("g++ --version");
     let project = Project::with("s.cc", "");
     assert_eq!(
-        [1, 2, 3, 4].map(|number| edit(&project, "", number)),
+        [1, 2, 3, 4].map(|number| edit_uses_a_header(&project, number)),
         [false, false, true, true]
     );
-    let [header] = &headers(&project)[..] else {
+    let [header] = &compiled_headers(&project)[..] else {
         panic!()
     };
     fs::write(header, "damaged").unwrap();
-    assert!(edit(&project, "", 5) && header.metadata().unwrap().len() > 1000);
+    assert!(edit_uses_a_header(&project, 5) && header.metadata().unwrap().len() > 1000);
     project.judge("clean").exits(0);
-    assert_eq!(headers(&project).len(), 0);
+    assert_eq!(compiled_headers(&project).len(), 0);
 }
 
 #[test]
@@ -205,7 +197,7 @@ fn a_header_of_the_user_s_that_has_a_system_header_s_name_wins() {
         .write("judge.toml", "[languages.cpp]\nflags = ['-Ilib']")
         .write("lib/other.h", "");
     assert_eq!(
-        [1, 2, 3].map(|number| edit(&project, "", number)),
+        [1, 2, 3].map(|number| edit_uses_a_header(&project, number)),
         [false; 3]
     );
     project
@@ -219,14 +211,10 @@ fn a_header_of_the_user_s_that_has_a_system_header_s_name_wins() {
 fn a_header_never_reaches_another_source_of_the_program() {
     needs!("g++ --version");
     let project = Project::with("s.cc", "");
-    assert!([1, 2, 3].map(|number| edit(&project, "", number))[2]);
-    run_noting(
-        project.write("problems/p/part.cc", "void f() { std::cout << 1; }"),
-        "",
-        true,
-    )
-    .0
-    .is("CE");
+    assert!([1, 2, 3].map(|number| edit_uses_a_header(&project, number))[2]);
+    project.write("problems/p/part.cc", "void f() { std::cout << 1; }");
+    let (report, _) = run_noting_calls(&project, "", GCC);
+    report.is("CE");
 }
 
 #[test]
@@ -235,14 +223,15 @@ fn the_fast_input_is_compiled_once() {
     // With untied streams, `printf` is written last.
     let code = |number| {
         format!(
-            "#include <cstdio>\n{START}int main() {{ printf(\"a\"); std::cout << \"b\" << std::endl; }} // {number}"
+            "#include <cstdio>\n{START}\
+             int main() {{ printf(\"a\"); std::cout << \"b\" << std::endl; }} // {number}"
         )
     };
     let project = Project::with("a.cc", &code(1));
     project
         .write("problems/p/b.cc", code(2))
         .case("p/1", "", "b\na");
-    let (report, calls) = run_noting(&project, "-j 1 --compiler P1++", true);
+    let (report, calls) = run_noting_calls(&project, "-j 1 --compiler P1++", GCC);
     report.is("AC");
     assert_eq!(
         calls.iter().filter(|call| call.contains("unit.o")).count(),
@@ -265,5 +254,7 @@ fn the_headers_that_were_used_longest_ago_go_when_they_take_too_much() {
         folder.set_modified(last_use).unwrap();
     }
     project.judge("").exits(0);
-    assert!(headers(&project).len() == 2 && !project.path(".judge/precompiled/old").exists());
+    assert!(
+        compiled_headers(&project).len() == 2 && !project.path(".judge/precompiled/old").exists()
+    );
 }

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::messages::{self, CargoMessages};
 use super::metadata::CargoTarget;
-use super::package::Package;
+use super::package::CargoPackage;
 use super::rustc_command::{RustcCommand, without_source_and_outputs};
 use super::timestamps::Timestamps;
 use super::wrapper::{CAPTURE_VARIABLE, MARK, RustcCall};
@@ -37,8 +37,8 @@ pub struct CapturedCommands {
 }
 
 /// Says which command is wanted.
-pub struct Capture<'a> {
-    pub package: &'a Package<'a>,
+pub struct CommandCapture<'a> {
+    pub package: &'a CargoPackage<'a>,
     /// The target whose command is captured.
     pub model: &'a CargoTarget,
     /// False for a command that compiles the library's own root.
@@ -62,7 +62,7 @@ impl<E: Into<Failure>> From<E> for NoCommand {
 impl CapturedCommands {
     pub fn get(
         &self,
-        capture: &Capture<'_>,
+        capture: &CommandCapture<'_>,
         supervisor: &mut Supervisor,
     ) -> Result<Arc<RustcCommand>, NoCommand> {
         self.usual.get(capture.key(), || {
@@ -77,7 +77,7 @@ impl CapturedCommands {
     /// The same, after emptying Cargo's target folder.
     pub fn get_from_scratch(
         &self,
-        capture: &Capture<'_>,
+        capture: &CommandCapture<'_>,
         supervisor: &mut Supervisor,
     ) -> Result<Arc<RustcCommand>, NoCommand> {
         self.from_scratch.get(capture.key(), || {
@@ -88,7 +88,7 @@ impl CapturedCommands {
     }
 }
 
-impl Capture<'_> {
+impl CommandCapture<'_> {
     /// Of all that Cargo is given, apart from files. Any variable may matter to it.
     fn key(&self) -> Digest {
         let package = self.package;

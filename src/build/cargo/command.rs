@@ -7,7 +7,7 @@ use std::path::Path;
 use super::lock_file::CargoMirror;
 use super::messages::{self, CargoMessages};
 use super::metadata::Metadata;
-use super::package::Package;
+use super::package::CargoPackage;
 use super::wrapper;
 use crate::build::failure::{Failure, check_finished};
 use crate::build::tool::{self, ToolCall};
@@ -17,7 +17,10 @@ use crate::sandbox::SandboxAccess;
 /// Tells the build script of `problems/` that no test is being built.
 const JUDGING_VARIABLE: &str = "JUDGE_BUILD";
 
-pub fn metadata(package: &Package<'_>, supervisor: &mut Supervisor) -> Result<Metadata, Failure> {
+pub fn metadata(
+    package: &CargoPackage<'_>,
+    supervisor: &mut Supervisor,
+) -> Result<Metadata, Failure> {
     let manifest = &package.manifest.path;
     let access = package.access();
     let mut call = cargo_call(package, "metadata", manifest, access.as_ref());
@@ -33,7 +36,7 @@ pub fn metadata(package: &Package<'_>, supervisor: &mut Supervisor) -> Result<Me
 
 /// For the subcommands that change the target folder. Call this under that folder's lock.
 pub fn in_target_folder(
-    package: &Package<'_>,
+    package: &CargoPackage<'_>,
     subcommand: &str,
     arguments: &[&str],
     env: &[(OsString, OsString)],
@@ -70,7 +73,7 @@ pub fn in_target_folder(
 
 /// With the options and the variables that every subcommand gets.
 fn cargo_call<'a>(
-    package: &Package<'a>,
+    package: &CargoPackage<'a>,
     subcommand: &str,
     manifest: &Path,
     access: Option<&'a SandboxAccess>,

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::package::Package;
+use super::package::CargoPackage;
 use crate::build::depfile::{self, Depfile};
 use crate::build::mirror::Mirror;
 use crate::process::Supervisor;
@@ -32,7 +32,7 @@ pub struct CargoMirror {
 
 impl CargoMirror {
     /// Call this under the lock of the package's target folder.
-    pub fn new(package: &Package<'_>, supervisor: &mut Supervisor) -> Result<Self> {
+    pub fn new(package: &CargoPackage<'_>, supervisor: &mut Supervisor) -> Result<Self> {
         let workspace = files::normalized(&package.folder().join(&package.metadata.workspace));
         let theirs = workspace.join(NAME);
         let ours = package.store_folder.join(NAME);
@@ -64,7 +64,7 @@ impl Drop for CargoMirror {
 }
 
 /// Reads one of Cargo's own lists of sources, whose paths lead through the mirror.
-pub fn read_depfile(package: &Package<'_>, path: &Path) -> Depfile {
+pub fn read_depfile(package: &CargoPackage<'_>, path: &Path) -> Depfile {
     let mut listed = Depfile::default();
     listed.merge(&depfile::read(path), &package.context.disk.root);
     Mirror::at(package.store_folder.join(MIRROR)).translate(listed)

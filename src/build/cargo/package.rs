@@ -58,7 +58,7 @@ pub const SETTINGS_FILES: [&str; 7] = [
     "rust-toolchain",
 ];
 
-pub struct Package<'a> {
+pub struct CargoPackage<'a> {
     pub context: BuildContext<'a>,
     pub manifest: &'a Manifest,
     /// Empty until Cargo has been asked.
@@ -85,7 +85,7 @@ pub fn store_folder(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf 
     disk.store.plain_path(Entry::Cargo).join(name.to_string())
 }
 
-impl<'a> Package<'a> {
+impl<'a> CargoPackage<'a> {
     pub fn new(
         manifest: &'a Manifest,
         program: &'a Program,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::capture::CapturedCommands;
 use super::manifest::Manifest;
 use super::metadata::Metadata;
-use super::package::Package;
+use super::package::CargoPackage;
 use super::products::{Member, Products};
 use super::rustc::Rustc;
 use super::{command, programs};
@@ -58,8 +58,8 @@ impl Packages {
         program: &'a Program,
         context: BuildContext<'a>,
         supervisor: &mut Supervisor,
-    ) -> Result<Package<'a>, Failure> {
-        let mut package = Package::new(manifest, program, context, supervisor)?;
+    ) -> Result<CargoPackage<'a>, Failure> {
+        let mut package = CargoPackage::new(manifest, program, context, supervisor)?;
         package.metadata = self.metadata.get(package.store_folder.clone(), || {
             metadata_of(&package, supervisor).map(Arc::new)
         })?;
@@ -69,7 +69,7 @@ impl Packages {
     /// Gives no product for a program that turns out to be a lone file.
     pub fn compile(
         &self,
-        package: &Package<'_>,
+        package: &CargoPackage<'_>,
         members: &[Member<'_>],
         supervisor: &mut Supervisor,
     ) -> Result<Products, Failure> {
@@ -88,7 +88,10 @@ impl Packages {
 }
 
 /// Cargo's answer is kept for as long as the manifests and `src/` are the same.
-fn metadata_of(package: &Package<'_>, supervisor: &mut Supervisor) -> Result<Metadata, Failure> {
+fn metadata_of(
+    package: &CargoPackage<'_>,
+    supervisor: &mut Supervisor,
+) -> Result<Metadata, Failure> {
     let disk = package.context.disk;
     let file = package.store_folder.join("metadata");
     if let Some((inputs, metadata)) = record::load::<(Inputs, _)>(&file)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::capture::NoCommand;
-use super::package::Package;
+use super::package::CargoPackage;
 use crate::build::cache::Product;
 use crate::build::depfile::Depfile;
 use crate::build::diagnostics::FailedBuild;
@@ -16,7 +16,7 @@ pub type Member<'a> = (usize, &'a Program);
 /// By index in the batch.
 pub type Products = HashMap<usize, Product>;
 
-pub fn failed(package: &Package<'_>, failure: Failure, depfile: &Depfile) -> Product {
+pub fn failed(package: &CargoPackage<'_>, failure: Failure, depfile: &Depfile) -> Product {
     let disk = package.context.disk;
     let mut inputs = package.inputs(depfile);
     // A failed build may not say what it read, so any helper may mend it.
@@ -28,7 +28,7 @@ pub fn failed(package: &Package<'_>, failure: Failure, depfile: &Depfile) -> Pro
 }
 
 /// For a program that never reached the compiler.
-pub fn not_compiled(package: &Package<'_>, program: &Program, why: &NoCommand) -> Product {
+pub fn not_compiled(package: &CargoPackage<'_>, program: &Program, why: &NoCommand) -> Product {
     let failure = match why {
         NoCommand::Dependency(errors) => compile_error(package, program, errors),
         NoCommand::Other(failure) => failure.clone(),
@@ -40,7 +40,7 @@ pub fn not_compiled(package: &Package<'_>, program: &Program, why: &NoCommand) -
     failed(package, failure, &depfile)
 }
 
-pub fn compile_error(package: &Package<'_>, program: &Program, errors: &str) -> Failure {
+pub fn compile_error(package: &CargoPackage<'_>, program: &Program, errors: &str) -> Failure {
     let build = FailedBuild {
         program,
         disk: package.context.disk,

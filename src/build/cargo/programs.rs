@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::crate_modules::CrateBuild;
 use super::module_tree;
-use super::package::Package;
+use super::package::CargoPackage;
 use super::products::{self, Member, Products};
 use super::rustc::{Rustc, RustcJob};
 use crate::build::cache::{CacheEntry, Product};
@@ -50,14 +50,14 @@ pub fn compile(
     Ok(products)
 }
 
-fn uses_the_package(program: &Program, package: &Package<'_>) -> bool {
+fn uses_the_package(program: &Program, package: &CargoPackage<'_>) -> bool {
     program.profile == Profile::Author
         || package.target_of(&program.main).is_some()
         || program.is_module()
 }
 
 /// The roots of those crates, with the library's last. The compiler decides among them.
-fn crates_that_may_hold(program: &Program, package: &Package<'_>) -> Vec<PathBuf> {
+fn crates_that_may_hold(program: &Program, package: &CargoPackage<'_>) -> Vec<PathBuf> {
     let file = &program.main;
     match package.target_of(file) {
         Some(target) if target.is_library => return vec![file.clone()],

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use super::capture::{Capture, CapturedCommands, NoCommand};
+use super::capture::{CapturedCommands, CommandCapture, NoCommand};
 use super::messages;
 use super::metadata::CargoTarget;
-use super::package::Package;
+use super::package::CargoPackage;
 use super::rustc_command::{RustcCommand, tells_of_an_unreadable_library};
 use crate::build::depfile::{self, Depfile};
 use crate::build::failure::{Failure, check_finished};
@@ -35,7 +35,7 @@ const HARMLESS_LINTS: [&str; 7] = [
 
 #[derive(Clone, Copy)]
 pub struct Rustc<'a> {
-    pub package: &'a Package<'a>,
+    pub package: &'a CargoPackage<'a>,
     pub commands: &'a CapturedCommands,
 }
 
@@ -92,7 +92,7 @@ impl Rustc<'_> {
         self.commands.get(&self.capture_for(source)?, supervisor)
     }
 
-    fn capture_for(&self, source: &Path) -> Result<Capture<'_>, Failure> {
+    fn capture_for(&self, source: &Path) -> Result<CommandCapture<'_>, Failure> {
         let package = self.package;
         let target = package.target_of(source);
         let model = package
@@ -103,7 +103,7 @@ impl Rustc<'_> {
                 "the package has no library and no binary".into(),
             ));
         };
-        Ok(Capture {
+        Ok(CommandCapture {
             package,
             model,
             links_library: target.is_none_or(|target| !target.is_library),

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::command;
 use super::messages::CargoMessages;
-use super::package::{Package, SETTINGS_FILES};
+use super::package::{CargoPackage, SETTINGS_FILES};
 use crate::build::failure::Failure;
 use crate::inputs::Inputs;
 use crate::process::Supervisor;
@@ -46,7 +46,7 @@ enum Stale {
 impl Timestamps {
     /// Cleans whatever Cargo would wrongly reuse.
     pub fn before_build(
-        package: &Package<'_>,
+        package: &CargoPackage<'_>,
         supervisor: &mut Supervisor,
     ) -> Result<Self, Failure> {
         let disk = package.context.disk;
@@ -76,7 +76,7 @@ impl Timestamps {
     /// Notes the sources that Cargo has seen, unless one of them was saved meanwhile.
     pub fn after_build(
         mut self,
-        package: &Package<'_>,
+        package: &CargoPackage<'_>,
         messages: &CargoMessages,
         inputs: &Inputs,
     ) -> io::Result<()> {
@@ -102,7 +102,7 @@ impl Timestamps {
         fs::remove_file(package.store_folder.join(UNFINISHED))
     }
 
-    fn what_is_stale(&self, package: &Package<'_>) -> Stale {
+    fn what_is_stale(&self, package: &CargoPackage<'_>) -> Stale {
         let root = &package.context.disk.root;
         let edits = self.hidden_edits(root);
         if !edits.iter().all(|path| belongs_to(path, package)) {
@@ -131,7 +131,11 @@ impl Timestamps {
     }
 }
 
-fn clean(package: &Package<'_>, stale: Stale, supervisor: &mut Supervisor) -> Result<(), Failure> {
+fn clean(
+    package: &CargoPackage<'_>,
+    stale: Stale,
+    supervisor: &mut Supervisor,
+) -> Result<(), Failure> {
     let is_clean = match stale {
         Stale::Nothing => true,
         Stale::ThePackage => {
@@ -146,7 +150,7 @@ fn clean(package: &Package<'_>, stale: Stale, supervisor: &mut Supervisor) -> Re
     Ok(())
 }
 
-fn belongs_to(path: &Path, package: &Package<'_>) -> bool {
+fn belongs_to(path: &Path, package: &CargoPackage<'_>) -> bool {
     path.starts_with(package.folder()) || SETTINGS_FILES.iter().any(|name| path.ends_with(name))
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::unit::{Unit, UnitCompiler, UnitRecord};
+use super::unit::{SharedUnit, UnitCompiler, UnitRecord};
 use crate::inputs::{Disk, Inputs};
 use crate::model::Size;
 use crate::process::Supervisor;
@@ -58,7 +58,7 @@ impl UnitCache {
 
     pub fn get_or_compile(
         &self,
-        unit: &Unit,
+        unit: &SharedUnit,
         compiler: &UnitCompiler<'_>,
         supervisor: &mut Supervisor,
     ) -> Option<Arc<CompiledUnit>> {
@@ -100,7 +100,7 @@ impl UnitCache {
 
     fn compile(
         &self,
-        unit: &Unit,
+        unit: &SharedUnit,
         compiler: &UnitCompiler<'_>,
         supervisor: &mut Supervisor,
     ) -> Option<UnitState> {

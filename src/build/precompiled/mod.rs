@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use self::cache::{CompiledUnit, UnitCache};
 use self::counts::HeaderCounts;
-use self::unit::{Unit, UnitCompiler};
+use self::unit::{SharedUnit, UnitCompiler};
 use super::context::BuildContext;
 use super::toolchain::{self, Toolchain};
 use crate::inputs::Inputs;
@@ -102,7 +102,7 @@ impl Precompiled {
         supervisor: &mut Supervisor,
     ) -> Option<Arc<CompiledUnit>> {
         let units: Vec<_> = (1..=headers.len())
-            .map(|count| Unit::of_headers(&headers[..count]))
+            .map(|count| SharedUnit::of_headers(&headers[..count]))
             .collect();
         let keys: Vec<_> = units.iter().map(|unit| compiler.key_of(unit)).collect();
         let due = self.counts.add_build(&keys);
@@ -125,7 +125,7 @@ impl Precompiled {
         compiler: &UnitCompiler<'_>,
         supervisor: &mut Supervisor,
     ) -> Option<Arc<CompiledUnit>> {
-        let unit = Unit::Object(fs::read_to_string(source).ok()?);
+        let unit = SharedUnit::Object(fs::read_to_string(source).ok()?);
         self.cache.get_or_compile(&unit, compiler, supervisor)
     }
 }

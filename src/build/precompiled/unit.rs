@@ -18,7 +18,7 @@ use crate::support::digest::{Digest, Hasher};
 
 /// A text of C++, by what it is compiled into.
 #[derive(Serialize)]
-pub enum Unit {
+pub enum SharedUnit {
     Header(String),
     Object(String),
 }
@@ -38,7 +38,7 @@ pub struct UnitRecord {
     pub inputs: Inputs,
 }
 
-impl Unit {
+impl SharedUnit {
     pub fn of_headers(names: &[String]) -> Self {
         let lines = names.iter().map(|name| format!("#include <{name}>\n"));
         Self::Header(lines.collect())
@@ -46,7 +46,7 @@ impl Unit {
 }
 
 impl UnitCompiler<'_> {
-    pub fn key_of(&self, unit: &Unit) -> Digest {
+    pub fn key_of(&self, unit: &SharedUnit) -> Digest {
         Hasher::default()
             .digest(self.toolchain.digest)
             .value(unit)
@@ -56,13 +56,13 @@ impl UnitCompiler<'_> {
     /// `None` when the compiler did not finish, which says nothing of the text.
     pub fn compile(
         &self,
-        unit: &Unit,
+        unit: &SharedUnit,
         folder: &Path,
         supervisor: &mut Supervisor,
     ) -> Option<UnitRecord> {
         let (text, language_flag, source, product_name) = match unit {
-            Unit::Header(text) => (text, "-xc++-header", "headers.h", "headers.h.gch"),
-            Unit::Object(text) => (text, "-xc++", "unit.cc", "unit.o"),
+            SharedUnit::Header(text) => (text, "-xc++-header", "headers.h", "headers.h.gch"),
+            SharedUnit::Object(text) => (text, "-xc++", "unit.cc", "unit.o"),
         };
         fs::write(folder.join(source), text).ok()?;
         let placeholders = Placeholders::new(self.program, folder, folder);

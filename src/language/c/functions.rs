@@ -154,7 +154,8 @@ mod tests {
 
     #[test]
     fn a_declaration_is_no_definition() {
-        let code = "#define TWICE(x) x\n#include <map>\nint f(int);\nstruct P { int g() { return 1; } };\nstatic P h(int (*k)()) { if (k) {} }";
+        let code = "#define TWICE(x) x\n#include <map>\nint f(int);\n\
+                    struct P { int g() { return 1; } };\nstatic P h(int (*k)()) { if (k) {} }";
         assert_eq!(CFunctions.definitions(code), ["P", "h"]);
     }
 
@@ -204,7 +205,8 @@ mod tests {
 
     #[test]
     fn an_object_with_arguments_is_no_prototype() {
-        let code = "mt19937 rng(seed); int f(const V& v); int g(Point p); int unused(); int main() { f(rng()); g(p); }";
+        let code = "mt19937 rng(seed); int f(const V& v); int g(Point p); int unused(); \
+                    int main() { f(rng()); g(p); }";
         assert_eq!(CFunctions.promised(code), ["f", "g"]);
     }
 

@@ -163,7 +163,8 @@ mod tests {
 
     #[test]
     fn a_blank_has_only_empty_functions() {
-        let code = "import os\ndef f(x: int) -> int:\n    \"\"\"Doubles.\"\"\"\n    ...  # here\ndef g(): pass";
+        let code = "import os\ndef f(x: int) -> int:\n    \"\"\"Doubles.\"\"\"\n    \
+                    ...  # here\ndef g(): pass";
         assert!(
             PythonFunctions.is_blank(code) && !PythonFunctions.is_blank("def f(x: int): return 2")
         );
