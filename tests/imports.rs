@@ -14,7 +14,6 @@ struct File {
 }
 
 #[test]
-#[ignore = "some circles are left"]
 fn no_import_leads_in_a_circle() {
     let files = read_sources();
     let mut imports: BTreeMap<Module, BTreeSet<Module>> = BTreeMap::new();

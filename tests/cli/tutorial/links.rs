@@ -9,8 +9,7 @@ use crate::project::REPOSITORY;
 
 #[test]
 fn every_link_in_the_manual_resolves() {
-    let mut pages = pages();
-    pages.retain(|page| !page.ends_with("docs/architecture.md")); // Its links are out of date.
+    let pages = pages();
     let mut broken = Vec::new();
     for page in pages {
         for link in links(&fs::read_to_string(&page).unwrap()) {
