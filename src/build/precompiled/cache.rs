@@ -1,6 +1,7 @@
 //! Keeps compiled headers and objects. Each has a folder, which appears whole and never changes.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -29,6 +30,7 @@ pub struct CompiledUnit {
     pub path: PathBuf,
     /// A build that uses the unit depends on these too.
     pub inputs: Inputs,
+    headers: Vec<OsString>,
 }
 
 #[derive(Clone)]
@@ -132,6 +134,15 @@ impl UnitCache {
     }
 }
 
+impl CompiledUnit {
+    /// A header may come with another, as `<string>` does with `<iostream>`.
+    pub fn holds(&self, header: &str) -> bool {
+        self.headers
+            .iter()
+            .any(|file| Path::new(file).ends_with(header))
+    }
+}
+
 impl UnitState {
     fn of(record: UnitRecord, folder: &Path) -> Self {
         let Some((name, _)) = record.product else {
@@ -140,6 +151,7 @@ impl UnitState {
         Self::Ready(Arc::new(CompiledUnit {
             path: folder.join(name),
             inputs: record.inputs,
+            headers: record.headers,
         }))
     }
 

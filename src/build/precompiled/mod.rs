@@ -106,15 +106,24 @@ impl Precompiled {
             .collect();
         let keys: Vec<_> = units.iter().map(|unit| compiler.key_of(unit)).collect();
         let due = self.counts.add_build(&keys);
-        for (unit, &key) in units.iter().zip(&keys).rev() {
-            let compiled = if Some(key) == due {
-                self.cache.get_or_compile(unit, compiler, supervisor)
-            } else {
-                self.cache.get(key, compiler.context.disk)
-            };
-            if compiled.is_some() {
-                return compiled;
+        for (index, &key) in keys.iter().enumerate().rev() {
+            if let Some(compiled) = self.cache.get(key, compiler.context.disk) {
+                return Some(compiled);
             }
+            if Some(key) != due {
+                continue;
+            }
+            let mut shorter_keys = keys[..index].iter().rev();
+            let shorter = shorter_keys.find_map(|&it| self.cache.get(it, compiler.context.disk));
+            if let Some(shorter) = &shorter
+                && headers[..=index].iter().all(|name| shorter.holds(name))
+            {
+                return Some(shorter.clone());
+            }
+            return self
+                .cache
+                .get_or_compile(&units[index], compiler, supervisor)
+                .or(shorter);
         }
         None
     }

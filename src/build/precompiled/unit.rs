@@ -36,6 +36,8 @@ pub struct UnitRecord {
     /// The compiled file's name and digest. `None` when the text does not compile.
     pub product: Option<(String, Digest)>,
     pub inputs: Inputs,
+    /// The headers that the text includes, directly or not.
+    pub headers: Vec<OsString>,
 }
 
 impl SharedUnit {
@@ -92,9 +94,15 @@ impl UnitCompiler<'_> {
         }
         let disk = self.context.disk;
         let mut inputs = Inputs::default();
-        depfile::read(&placeholders.depfile()).add_to(&mut inputs, folder, disk);
+        let depfile = depfile::read(&placeholders.depfile());
+        depfile.add_to(&mut inputs, folder, disk);
         inputs.add_compiler_reads(outcome.reads, Aspect::Content, disk);
-        Some(UnitRecord { product, inputs })
+        let headers = depfile.files.into_iter().filter(|file| file.is_absolute());
+        Some(UnitRecord {
+            product,
+            inputs,
+            headers: headers.map(OsString::from).collect(),
+        })
     }
 
     /// The program's own command, with this source and no linking.
