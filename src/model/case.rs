@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Program, Rules, Size};
+use super::{ID, Program, Rules, Size};
 use crate::support::files;
 
 /// The case that needs no input.
@@ -143,6 +143,26 @@ impl CaseNaming {
 }
 
 impl CaseNames {
+    pub fn is_from_the_root(&self) -> bool {
+        self.input.starts_with('/')
+    }
+
+    /// Whether the paths say which problem a case is for, wherever its files lie.
+    pub fn give_the_problem(&self) -> bool {
+        self.is_from_the_root() || self.input.contains(ID)
+    }
+
+    /// The paths of this problem's cases, from the folder that they start in.
+    pub fn for_id(&self, id: &str) -> Self {
+        let [input, expected] =
+            [&self.input, &self.expected].map(|path| path.trim_start_matches('/').replace(ID, id));
+        Self {
+            input,
+            expected,
+            ..*self
+        }
+    }
+
     /// The input and the expected file.
     pub fn paths(&self, folder: &Path, case: &str) -> [PathBuf; 2] {
         [&self.input, &self.expected].map(|template| folder.join(template.replace(NAME, case)))

@@ -3,6 +3,8 @@
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
+/// Stands for a problem's id in a setting.
+pub const ID: &str = "{id}";
 /// No file system takes a longer name.
 const MAX_NAME_BYTES: usize = 255;
 
@@ -28,6 +30,12 @@ pub struct Extract(Regex);
 impl FileName {
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// An id that is a path gives its last part, so that the file stays in the working folder.
+    pub fn fill_in_id(&mut self, id: &str) {
+        let last_part = id.rsplit('/').next().unwrap_or(id);
+        self.0 = self.0.replace(ID, last_part);
     }
 }
 

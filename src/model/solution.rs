@@ -18,6 +18,8 @@ pub struct Solution {
     pub program: Result<Program, Obstacle>,
     /// It may not be meant as a solution of these cases, so it is judged only when it is named.
     pub on_request: bool,
+    /// What finding it has only guessed. A failure names that.
+    pub guess: Option<String>,
     /// If its compiler is not installed, it is skipped, not JE.
     pub may_lack_tools: bool,
     pub time_basis: Option<TimeBasis>,

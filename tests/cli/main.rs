@@ -43,6 +43,7 @@ mod modules;
 mod named_compilers;
 mod naming;
 mod odd_paths;
+mod owners;
 mod packages;
 mod page;
 mod parts;

@@ -135,7 +135,7 @@ fn a_setting_gives_any_other_naming() {
         project
             .defaults("case-names = { input = 'q.txt', expected = 'a{name}' }")
             .judge("")
-            .refuses("`q.txt` must hold {name} once");
+            .refuses("both paths must hold {name}, or neither");
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::author::names::check_case_name;
-use crate::model::{CaseNaming, Problem};
+use crate::model::{CaseNaming, NAME, Problem};
 use crate::support::files;
 use crate::workspace::Workspace;
 
@@ -31,6 +31,10 @@ pub fn check_new(workspace: &Workspace, problem: &Problem, given: &str, name: &s
     }
     let is_in_a_subfolder = name.contains('/');
     if let Some(names) = &problem.case_names {
+        ensure!(
+            names.input.contains(NAME) || name == "1",
+            "`case-names` has no {NAME}, so this problem has only the case `1`"
+        );
         let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
         ensure!(
             !is_in_a_subfolder && (is_number || !names.takes_only_numbers),

@@ -61,6 +61,12 @@ impl Shared<'_, '_> {
         {
             say_that_it_is_unsolved(result);
         }
+        // A case that passes shows that the guess was right.
+        if let Some(guess) = &progress.task.solution.guess
+            && result.accepted_cases() == 0
+        {
+            name_the_guess(guess, result);
+        }
     }
 
     fn locate_crash(
@@ -142,5 +148,16 @@ fn say_that_it_is_unsolved(result: &mut SolutionResult) {
     let of_cases = fresh.flat_map(|case| &mut case.detail);
     for detail in of_cases.chain(&mut result.detail) {
         detail.hints.insert(0, UNSOLVED.into());
+    }
+}
+
+/// Once is enough. It comes after the other hints, which are surer.
+fn name_the_guess(guess: &str, result: &mut SolutionResult) {
+    let mut details = result
+        .cases
+        .iter_mut()
+        .filter_map(|case| case.detail.as_mut());
+    if let Some(detail) = details.next() {
+        detail.hints.push(guess.to_owned());
     }
 }

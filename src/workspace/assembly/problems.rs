@@ -83,6 +83,10 @@ fn log_found(problem: &Problem, root: &Path) {
             }
         }
     }
+    for case in &problem.cases {
+        let paths: Vec<_> = case.files().map(|file| files::shown(file, root)).collect();
+        log::debug!("found case `{}`: {}", case.name, paths.join(" and "));
+    }
     for file in problem.unpaired.iter().flat_map(|case| case.files()) {
         let name = files::shown(file, root);
         log::debug!("passing over {name}: it is half a case");

@@ -1,6 +1,6 @@
 //! What every loader yields.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -91,8 +91,8 @@ impl<'a> Draft<'a> {
     }
 
     /// Makes new cases go beside the old ones, and be named as they are.
-    pub(super) fn follow_its_cases(&mut self, setting: Option<&CaseNames>) {
-        self.follow_case_names(setting);
+    pub(super) fn follow_its_cases(&mut self, setting: Option<&CaseNames>, root: &Path) {
+        self.follow_case_names(setting, root);
         if self.case_names.is_none()
             && let Some(case) = self.cases.iter().find(|case| case.input.is_some())
         {
@@ -102,13 +102,15 @@ impl<'a> Draft<'a> {
     }
 
     /// Does the same only for cases whose files differ in more than their extensions.
-    pub(super) fn follow_case_names(&mut self, setting: Option<&CaseNames>) {
-        match self.cases.iter().find(|case| case.names.is_some()) {
-            Some(case) => {
-                self.case_folder = case.folder().to_owned();
-                self.case_names = case.names.clone();
+    pub(super) fn follow_case_names(&mut self, setting: Option<&CaseNames>, root: &Path) {
+        if let Some(naming) = self.cases.iter().find_map(|case| case.naming.as_ref()) {
+            self.case_folder = naming.folder.clone();
+            self.case_names = Some(naming.names.clone());
+        } else if let Some(names) = setting {
+            if names.is_from_the_root() {
+                self.case_folder = root.to_owned();
             }
-            None => self.case_names = setting.cloned(),
+            self.case_names = Some(names.for_id(&self.id));
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::model::Program;
+use crate::support::files;
 
 const LENGTH: usize = 6;
 
@@ -15,6 +16,11 @@ pub fn jutge_id(path: &Path) -> Option<String> {
         }
     }
     None
+}
+
+/// The Jutge id in a path. The root's own name counts, but not those of the folders above it.
+pub fn id_within(root: &Path, path: &Path) -> Option<String> {
+    jutge_id(files::relative(path, root.parent().unwrap_or(root)))
 }
 
 pub fn is_jutge_id(text: &[u8]) -> bool {

@@ -7,11 +7,13 @@ pub mod answers;
 pub mod cases;
 mod draft;
 mod formats;
+pub mod joining;
 mod jutge_id;
 mod layouts;
 pub mod programs;
 pub mod root;
 pub mod tree;
+pub mod words;
 
 pub use self::draft::{Draft, HalfCases};
 pub use self::jutge_id::jutge_id;

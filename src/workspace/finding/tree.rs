@@ -93,6 +93,18 @@ impl Folder {
         Some(&self.folders[index]).filter(|folder| folder.path.ends_with(name))
     }
 
+    /// The deepest folder on this path, which starts from here.
+    pub fn nearest_to(&self, path: &Path) -> &Self {
+        let mut folder = self;
+        for part in path {
+            let Some(below) = folder.folder(&part.to_string_lossy()) else {
+                break;
+            };
+            folder = below;
+        }
+        folder
+    }
+
     /// The paths of its files, and then of its folders.
     pub fn entries(&self) -> impl Iterator<Item = &PathBuf> {
         let folders = self.folders.iter().map(|folder| &folder.path);

@@ -1,5 +1,6 @@
 //! Narrows a root to what a command line names.
 
+mod advice;
 mod notes;
 mod open;
 mod request;

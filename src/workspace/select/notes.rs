@@ -1,5 +1,6 @@
 //! Words for what a root holds and does not judge.
 
+use super::advice;
 use super::targets::{self, NamedProblem};
 use super::task::Task;
 use crate::model::Case;
@@ -71,8 +72,7 @@ pub fn nothing_to_judge(workspace: &Workspace, idle: &[Task<'_>], notes: Vec<Str
     }
     lines.extend(notes);
     lines.extend_from_slice(&workspace.warnings);
-    lines.extend(workspace.how_to_add_answers());
-    lines.extend(how_to_add_a_problem(&workspace.layout).map(str::to_owned));
+    lines.extend(advice::how_to_start(workspace));
     lines.join("\n  ")
 }
 
@@ -131,18 +131,4 @@ fn how_to_complete_cases(all_named: &[NamedProblem<'_>]) -> String {
         }
     }
     String::new()
-}
-
-fn how_to_add_a_problem(layout: &Layout) -> Option<&'static str> {
-    match layout {
-        Layout::Collection => None,
-        Layout::Workspace => Some(
-            "It has a cases folder, so only problems/ is judged; \
-             `judge new ID` adds a problem there.",
-        ),
-        _ => Some(
-            "Unzip the problem's download anywhere below this folder, \
-             or start a workspace with `judge init`.",
-        ),
-    }
 }

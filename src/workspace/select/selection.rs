@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::advice;
 use super::request::Request;
 use super::subject::problem_of_guest;
 use super::task::Task;
@@ -33,6 +34,9 @@ impl Workspace {
                 &selection.tasks,
                 selection.notes
             ));
+        }
+        if request.targets.is_empty() {
+            selection.notes.extend(advice::how_to_join_the_rest(self));
         }
         let tasks = selection.tasks.iter();
         let programs = tasks.flat_map(|task| &task.solution.program);

@@ -13,6 +13,7 @@ use super::errors::{FILE_NAME, Text, with_nearest};
 use super::helpers::is_reserved_name;
 use super::numbers::Numbering;
 use super::options::Options;
+use super::sources::SourcePattern;
 use crate::language::{Compilers, Languages, Variant};
 use crate::model::{CaseNames, Program, Time};
 use crate::support::{clean, files};
@@ -29,6 +30,7 @@ pub struct Settings {
     pub cases_dir: PathBuf,
     pub build_time_limit: Duration,
     pub numbered: Option<Numbering>,
+    pub sources: Option<SourcePattern>,
     /// The list of answers, if it is named.
     pub answers: Option<PathBuf>,
     pub sandbox: bool,
@@ -56,6 +58,7 @@ struct SettingsFile {
     cases_dir: Option<Spanned<PathBuf>>,
     build_time_limit: Option<Time>,
     numbered: Option<Numbering>,
+    sources: Option<SourcePattern>,
     answers: Option<PathBuf>,
     sandbox: bool,
     sandbox_read: Vec<PathBuf>,
@@ -81,6 +84,7 @@ impl Settings {
                 .build_time_limit
                 .map_or(USUAL_BUILD_TIME_LIMIT, |time| time.0),
             numbered: file.numbered,
+            sources: file.sources,
             answers: file.answers.map(|path| files::normalized(&root.join(path))),
             sandbox: file.sandbox,
             sandbox_read: file

@@ -12,6 +12,7 @@ mod pattern;
 mod recipes;
 mod rule_book;
 pub mod scoring;
+mod sources;
 
 pub use self::checker_flag::parse_checker;
 pub use self::errors::FILE_NAME;

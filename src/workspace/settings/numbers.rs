@@ -5,6 +5,8 @@ use std::ops::Range;
 use regex::Regex;
 use serde::{Deserialize, Deserializer, de};
 
+use super::sources;
+
 /// Stands for the number in a pattern.
 pub const NUMBER: &str = "{n}";
 /// A name may start with any of these. Other words would make problems of `sha256` and `base64`.
@@ -82,11 +84,7 @@ impl<'de> Deserialize<'de> for Numbering {
 /// The regex's first group is the number.
 fn regex_of(pattern: &str) -> Result<Regex, regex::Error> {
     let digits = format!("([0-9]{{1,{MAX_DIGITS}}})");
-    let body = regex::escape(pattern.trim_start_matches("./"))
-        .replace(&regex::escape(NUMBER), &digits)
-        .replace(r"\*\*/", "(?:.+/)?")
-        .replace(r"\*", "[^/]*?");
-    Regex::new(&format!("^{body}$"))
+    sources::regex_of(pattern, NUMBER, &digits)
 }
 
 #[cfg(test)]

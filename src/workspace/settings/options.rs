@@ -22,8 +22,8 @@ use super::pattern::Pattern;
 use super::recipes::{self, CaseRecipe};
 use super::scoring::ScoringOptions;
 use crate::model::{
-    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, Interface, Limits, NAME, Rules,
-    ScoreRule, Size, Time, points,
+    CaseNames, Checker, DecidingCase, Extract, Factor, FileName, ID, Interface, Limits, NAME,
+    Rules, ScoreRule, Size, Time, points,
 };
 use crate::support::words;
 
@@ -206,7 +206,10 @@ impl Options {
 
     pub(super) fn fill_in_id(&mut self, id: &str) {
         for text in self.entry.iter_mut().chain(self.args.iter_mut().flatten()) {
-            *text = text.replace("{id}", id);
+            *text = text.replace(ID, id);
+        }
+        for file in self.input_file.iter_mut().chain(&mut self.output_file) {
+            file.fill_in_id(id);
         }
     }
 
@@ -270,12 +273,24 @@ pub(super) fn last_set<'a, T>(
 fn usable_names<'de, D: Deserializer<'de>>(input: D) -> Result<Option<CaseNames>, D::Error> {
     let names = CaseNames::deserialize(input)?;
     for path in [&names.input, &names.expected] {
-        let stays_inside = path.split('/').all(|part| !matches!(part, "" | ".."));
-        if path.matches(NAME).count() != 1 || !stays_inside {
+        let mut parts = path.strip_prefix('/').unwrap_or(path).split('/');
+        if path.matches(NAME).count() > 1 || parts.any(|part| matches!(part, "" | "..")) {
             return Err(de::Error::custom(format!(
-                "`{path}` must hold {NAME} once, and stay in the cases' folder"
+                "`{path}` may hold {NAME} only once, and must stay in the cases' folder"
             )));
         }
+    }
+    for sign in [NAME, ID] {
+        if names.input.contains(sign) != names.expected.contains(sign) {
+            return Err(de::Error::custom(format!(
+                "both paths must hold {sign}, or neither"
+            )));
+        }
+    }
+    if names.input.starts_with('/') != names.expected.starts_with('/') {
+        return Err(de::Error::custom(
+            "both paths must start with /, or neither",
+        ));
     }
     if names.input.eq_ignore_ascii_case(&names.expected) {
         return Err(de::Error::custom("the two names are the same"));

@@ -9,15 +9,25 @@ use crate::support::{files, words};
 #[derive(Debug, Clone, Default)]
 pub struct FoundCase {
     pub name: String,
-    /// The path that its files share, without their extensions.
+    /// The path that its files share, without their extensions and their words of role.
     pub stem: PathBuf,
     pub input: Option<PathBuf>,
     pub expected: Option<PathBuf>,
     pub fault: Option<String>,
-    /// The paths from the folder of `stem`, if the files differ in more than their extensions.
-    pub names: Option<CaseNames>,
+    /// Set if the files differ in more than their extensions.
+    pub naming: Option<Naming>,
+    /// The problem that a setting gives the case to.
+    pub id: Option<String>,
     /// A listed answer takes the place of an expected file.
     pub listed: Option<ListedAnswer>,
+}
+
+/// How a case's files are named.
+#[derive(Debug, Clone)]
+pub struct Naming {
+    /// Where the paths start from.
+    pub folder: PathBuf,
+    pub names: CaseNames,
 }
 
 impl FoundCase {
@@ -43,11 +53,18 @@ impl FoundCase {
 
     /// The text that may tie the case to a source of a similar name.
     pub fn label(&self) -> String {
-        if self.names.is_some() {
+        if self.naming.is_some() {
             files::name_of(&self.stem)
         } else {
             self.name.clone()
         }
+    }
+
+    /// Puts the folders between `base` and the case before its own name.
+    pub fn name_from(&mut self, base: &Path) {
+        let own = files::name_of(self.name.as_ref());
+        let folder = self.folder().strip_prefix(base).unwrap_or(Path::new(""));
+        self.name = folder.join(own).to_string_lossy().into_owned();
     }
 
     fn is_sample(&self) -> bool {

@@ -3,39 +3,28 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::names::MAX_SOURCES_OF_A_PROBLEM;
+use super::owners::{Evidence, Tie};
+use super::search::{LooseCase, Pairing};
 use crate::support::files;
 use crate::workspace::finding::cases::FoundCase;
 use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::formats::jutge;
-use crate::workspace::finding::jutge_id::jutge_id;
+use crate::workspace::finding::jutge_id::id_within;
 use crate::workspace::finding::programs::{JutgeDownload, loose};
 use crate::workspace::finding::tree::Folder;
+use crate::workspace::finding::words;
 use crate::workspace::settings::Settings;
 
-/// With more sources than this beside some cases, those are scratch cases.
-const MAX_UNTIED_SOURCES: usize = 10;
-
-/// What ties sources and cases together.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Clone)]
-pub enum Tie {
-    JutgeId(String),
-    Folder(PathBuf),
-    /// The start of their names, in a folder that holds several problems.
-    Stem(PathBuf, String),
-}
-
 pub struct Bundle<'a> {
-    /// The first folder with cases, or else the first with sources.
+    /// The problem's folder.
     pub home: &'a Folder,
-    pub cases: Vec<FoundCase>,
+    pub cases: Vec<(LooseCase, Evidence)>,
     pub sources: Vec<PathBuf>,
     /// The bundle is what is left of a folder that holds several problems.
     pub is_leftover: bool,
-}
-
-/// The Jutge id in a path. The root's own name counts, but not those of the folders above it.
-pub fn id_within(root: &Path, path: &Path) -> Option<String> {
-    jutge_id(files::relative(path, root.parent().unwrap_or(root)))
+    /// The one of its sources that all its cases are named for.
+    pub namesake: Option<PathBuf>,
 }
 
 impl<'a> Bundle<'a> {
@@ -45,11 +34,15 @@ impl<'a> Bundle<'a> {
             cases: Vec::new(),
             sources: Vec::new(),
             is_leftover: false,
+            namesake: None,
         }
     }
 
-    pub fn has_a_complete_case(&self) -> bool {
-        self.cases.iter().any(FoundCase::is_complete)
+    /// Whether it has cases that are sure to be no program's data.
+    pub fn has_cases_of_its_own(&self) -> bool {
+        self.cases
+            .iter()
+            .any(|(loose, _)| loose.pairing != Pairing::Words)
     }
 
     pub fn into_draft(
@@ -60,13 +53,18 @@ impl<'a> Bundle<'a> {
         warnings: &mut Vec<String>,
     ) -> Draft<'a> {
         let id = match tie {
-            Tie::JutgeId(id) | Tie::Stem(_, id) => id.clone(),
+            Tie::JutgeId(id) | Tie::Name(_, id) => id.clone(),
             Tie::Folder(_) => self.home.name(),
         };
         let mut draft = Draft::in_folder(id, self.home);
-        draft.cases = std::mem::take(&mut self.cases);
-        draft.follow_its_cases(settings.case_names([draft.id.as_str()]));
-        draft.case_prefix = case_prefix(&draft, tie, root);
+        let evidence = self
+            .cases
+            .first()
+            .map_or(Evidence::Place, |(_, evidence)| *evidence);
+        let guess = self.guess(root);
+        draft.cases = self.take_cases();
+        draft.follow_its_cases(settings.case_names([draft.id.as_str()]), root);
+        draft.case_prefix = case_prefix(&draft, tie, evidence, root);
         if matches!(tie, Tie::JutgeId(_)) || self.home.file("handler.yml").is_some() {
             draft.policy.inputs_may_be_calls = true;
             draft.configure(jutge::options(
@@ -86,10 +84,16 @@ impl<'a> Bundle<'a> {
         }
         let download = match tie {
             Tie::JutgeId(_) => download_of(&draft),
-            Tie::Folder(_) | Tie::Stem(..) => JutgeDownload::default(),
+            Tie::Folder(_) | Tie::Name(..) => JutgeDownload::default(),
         };
         let entry = settings.entry(&draft.id);
         draft.solutions = loose::solutions(&self.sources, &download, entry, settings);
+
+        for solution in &mut draft.solutions {
+            if self.namesake.as_ref() != Some(&solution.path) {
+                solution.guess.clone_from(&guess);
+            }
+        }
 
         let lists_its_solutions = own.is_some_and(|own| own.solutions.is_some());
         if matches!(tie, Tie::Folder(_))
@@ -103,6 +107,49 @@ impl<'a> Bundle<'a> {
         draft
     }
 
+    /// Cases that lie far from their sources are named from the folder that they share.
+    fn take_cases(&mut self) -> Vec<FoundCase> {
+        let mut near = Vec::new();
+        let mut far = Vec::new();
+        for (loose, evidence) in std::mem::take(&mut self.cases) {
+            let is_near = loose.home == self.home.path && evidence != Evidence::FolderName;
+            if is_near || matches!(evidence, Evidence::Place | Evidence::Setting) {
+                near.push(loose.case);
+            } else {
+                far.push(loose.case);
+            }
+        }
+        let mut base = shared_folder(near.iter().chain(&far)).to_owned();
+        if !near.is_empty() && base.starts_with(&self.home.path) {
+            base.clone_from(&self.home.path);
+        }
+        for case in &mut far {
+            case.name_from(&base);
+        }
+        near.extend(far);
+        near
+    }
+
+    /// What a failure of one of its sources may rest on.
+    fn guess(&self, root: &Path) -> Option<String> {
+        if let Some(namesake) = &self.namesake {
+            let name = files::name_of(namesake);
+            return Some(format!(
+                "the cases are named for {name}; if this file is for another problem, \
+                 give it cases that are named for it"
+            ));
+        }
+        let mut unsure = self
+            .cases
+            .iter()
+            .filter(|(_, evidence)| *evidence == Evidence::Nearness);
+        let folder = files::shown(unsure.next()?.0.case.folder(), root);
+        Some(format!(
+            "the cases in {folder} name no source, so they were given to the nearest; \
+             the settings `sources` and `case-names` can say otherwise"
+        ))
+    }
+
     /// Whether the folder's sources are unlikely to be all for its cases.
     fn holds_other_problems(&self, solutions: usize, root: &Path, settings: &Settings) -> bool {
         let tied_elsewhere = self.home.files.iter().filter(|file| {
@@ -110,24 +157,43 @@ impl<'a> Bundle<'a> {
                 && settings.languages.of(file).is_some()
                 && !self.sources.contains(file)
         });
-        let is_crowded = solutions + tied_elsewhere.count() > MAX_UNTIED_SOURCES;
+        let is_crowded = solutions + tied_elsewhere.count() > MAX_SOURCES_OF_A_PROBLEM;
         let ids = self.sources.iter().filter_map(|file| id_within(root, file));
         is_crowded || BTreeSet::from_iter(ids).len() > 1 || self.is_leftover
     }
 }
 
 /// A new case needs a prefix if only its name can tie it to the problem.
-fn case_prefix(draft: &Draft<'_>, tie: &Tie, root: &Path) -> Option<String> {
+fn case_prefix(draft: &Draft<'_>, tie: &Tie, evidence: Evidence, root: &Path) -> Option<String> {
     let is_tied_by_folder = match tie {
         Tie::JutgeId(id) => id_within(root, &draft.case_folder).as_ref() == Some(id),
-        Tie::Folder(_) => true,
-        Tie::Stem(..) => false,
+        Tie::Name(..) if draft.cases.is_empty() => draft.case_names.is_some(),
+        _ => evidence != Evidence::FileName,
     };
     let names = draft.case_names.as_ref();
-    if is_tied_by_folder || names.is_some_and(|names| names.input.starts_with(&draft.id)) {
+    if is_tied_by_folder || names.is_some_and(|names| has_the_words(&names.input, &draft.id)) {
         return None;
     }
     Some(format!("{}_", draft.id))
+}
+
+fn has_the_words(text: &str, name: &str) -> bool {
+    let name = words::split(name);
+    words::split(text)
+        .windows(name.len().max(1))
+        .any(|run| run == name)
+}
+
+fn shared_folder<'c>(mut cases: impl Iterator<Item = &'c FoundCase>) -> &'c Path {
+    let mut shared = cases.next().map_or(Path::new(""), FoundCase::folder);
+    for case in cases {
+        while !case.folder().starts_with(shared)
+            && let Some(above) = shared.parent()
+        {
+            shared = above;
+        }
+    }
+    shared
 }
 
 fn download_of<'a>(draft: &'a Draft<'_>) -> JutgeDownload<'a> {

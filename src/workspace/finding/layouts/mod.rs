@@ -1,12 +1,14 @@
 //! Divides a root into problems. There is a loader for each kind of root.
 
 mod bundle;
+mod bundles;
 mod collection;
 mod findings;
+mod names;
 mod numbered_source;
+mod owners;
 mod search;
 mod searched;
-mod stems;
 mod trees;
 mod workspace;
 

@@ -1,16 +1,16 @@
 //! Walks a root that is no workspace, and notes its packages, its cases and its sources.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::bundle::{Bundle, Tie, id_within};
-use crate::model::DATA_FOLDER;
+use crate::model::{CaseNames, DATA_FOLDER};
 use crate::support::files;
-use crate::workspace::finding::cases::{self, FoundCase};
+use crate::workspace::finding::cases::{self, FoundCase, by_setting};
 use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::formats::{jutge, kattis};
-use crate::workspace::finding::jutge_id::jutge_id;
+use crate::workspace::finding::jutge_id::{id_within, jutge_id};
 use crate::workspace::finding::tree::Folder;
+use crate::workspace::finding::words;
 use crate::workspace::settings::{FILE_NAME, Settings};
 
 pub struct RootSearch<'a, 's> {
@@ -18,19 +18,28 @@ pub struct RootSearch<'a, 's> {
     settings: &'s Settings,
     /// The folders that are whole problems, in another judge's format.
     pub packages: Vec<Draft<'a>>,
-    /// All other cases. The search puts no sources in these.
-    pub bundles: BTreeMap<Tie, Bundle<'a>>,
+    /// All other cases.
+    pub cases: Vec<LooseCase>,
     /// All other sources, each with its folder.
     pub sources: Vec<(&'a Folder, &'a PathBuf)>,
     pub warnings: Vec<String>,
-    named_otherwise: Vec<NamedOtherwise<'a>>,
+    /// The folders that are in no package.
+    folders: Vec<&'a Folder>,
 }
 
-/// A case whose files differ in more than their extensions.
-struct NamedOtherwise<'a> {
-    folder: &'a Folder,
-    case: FoundCase,
-    is_from_a_setting: bool,
+pub struct LooseCase {
+    pub case: FoundCase,
+    /// Its folder, or the one above its test folder.
+    pub home: PathBuf,
+    pub pairing: Pairing,
+}
+
+/// What made a case of some files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pairing {
+    Setting,
+    Extensions,
+    Words,
 }
 
 impl<'a, 's> RootSearch<'a, 's> {
@@ -39,18 +48,35 @@ impl<'a, 's> RootSearch<'a, 's> {
             root: &top.path,
             settings,
             packages: Vec::new(),
-            bundles: BTreeMap::new(),
+            cases: Vec::new(),
             sources: Vec::new(),
             warnings: Vec::new(),
-            named_otherwise: Vec::new(),
+            folders: Vec::new(),
         };
         search.visit(top);
-        search.add_cases_named_otherwise();
+        search.add_cases_with_ids(top);
+        search.give_way_to(Pairing::Setting);
+        search.add_cases_by_words();
+        search.give_way_to(Pairing::Words);
         search
     }
 
+    /// Whether there are cases that a collection would have no use for. A pair that only words make,
+    /// far from any source, is as likely a solution's data.
     pub fn has_cases(&self) -> bool {
-        !self.packages.is_empty() || self.bundles.values().any(Bundle::has_a_complete_case)
+        let with_sources: HashSet<_> = self
+            .sources
+            .iter()
+            .map(|(folder, _)| &folder.path)
+            .collect();
+        let counts = |loose: &LooseCase| {
+            loose.pairing != Pairing::Words || with_sources.contains(&loose.home)
+        };
+        !self.packages.is_empty()
+            || self
+                .cases
+                .iter()
+                .any(|loose| loose.case.is_complete() && counts(loose))
     }
 
     fn visit(&mut self, folder: &'a Folder) {
@@ -71,7 +97,19 @@ impl<'a, 's> RootSearch<'a, 's> {
     }
 
     fn visit_plain(&mut self, folder: &'a Folder) {
-        self.add_cases_of(folder);
+        self.folders.push(folder);
+        self.add(
+            cases::beside(folder, self.root),
+            &folder.path,
+            Pairing::Extensions,
+        );
+        if let Some(names) = self.local_setting(folder) {
+            self.add(
+                cases::as_set_beside(folder, names, self.root),
+                &folder.path,
+                Pairing::Setting,
+            );
+        }
         for entry in &folder.unreadable {
             if !cases::is_case_file(&entry.path) {
                 self.warnings.push(entry.message(self.root));
@@ -81,90 +119,126 @@ impl<'a, 's> RootSearch<'a, 's> {
         let has_sources = !sources.is_empty();
         self.sources.extend(sources);
         for child in &folder.folders {
-            if cases::is_test_folder(child) {
-                self.add_sources_among_tests(child);
+            if cases::is_test_folder(&child.path) {
+                self.visit_tests(child);
             } else if !(has_sources && child.path.ends_with(DATA_FOLDER)) {
                 self.visit(child);
             }
         }
     }
 
-    fn sources_in(&self, folder: &'a Folder) -> Vec<(&'a Folder, &'a PathBuf)> {
-        let files = folder.files.iter();
-        let sources = files.filter(|file| self.settings.is_solution_source(file));
-        sources.map(|file| (folder, file)).collect()
-    }
-
-    /// In a test folder, only a source with a Jutge id is a solution.
-    fn add_sources_among_tests(&mut self, tests: &'a Folder) {
+    /// In a test folder, a source is a solution only if a Jutge id or the settings say so.
+    fn visit_tests(&mut self, tests: &'a Folder) {
         for folder in tests.walk() {
+            self.folders.push(folder);
             let mut sources = self.sources_in(folder);
-            sources.retain(|(_, file)| jutge_id(files::relative(file, &tests.path)).is_some());
+            if self.settings.sources.is_none() {
+                sources.retain(|(_, file)| jutge_id(files::relative(file, &tests.path)).is_some());
+            }
             self.sources.extend(sources);
         }
     }
 
-    fn add_cases_of(&mut self, folder: &'a Folder) {
-        let found = cases::beside(folder, self.root);
+    fn sources_in(&self, folder: &'a Folder) -> Vec<(&'a Folder, &'a PathBuf)> {
+        let mut sources = Vec::new();
+        for file in folder
+            .files
+            .iter()
+            .filter(|file| self.settings.is_solution_source(file))
+        {
+            let pattern = self.settings.sources.as_ref();
+            if pattern.is_none_or(|pattern| pattern.id_of(&files::shown(file, self.root)).is_some())
+            {
+                sources.push((folder, file));
+            }
+        }
+        sources
+    }
+
+    /// The `case-names` of the problem that this folder would be, if its paths start from there.
+    fn local_setting(&self, folder: &Folder) -> Option<&'s CaseNames> {
         let mut ids = Vec::from_iter(id_within(self.root, &folder.path));
         ids.push(folder.name());
         ids.push(files::shown(&folder.path, self.root));
-        let setting = self.settings.case_names(ids.iter().map(String::as_str));
-        if setting.is_some() || !found.iter().any(FoundCase::is_complete) {
-            for case in cases::otherwise_beside(folder, setting, self.root) {
-                self.named_otherwise.push(NamedOtherwise {
-                    folder,
-                    case,
-                    is_from_a_setting: setting.is_some(),
-                });
-            }
-        }
-        for case in found {
-            self.add_case(folder, case);
-        }
+        let names = self.settings.case_names(ids.iter().map(String::as_str));
+        names.filter(|names| !names.give_the_problem())
     }
 
-    fn add_case(&mut self, folder: &'a Folder, mut case: FoundCase) {
-        let tie = self.tie_of(folder, &case);
-        // A subfolder that is named after the problem is no part of the case's name.
-        if matches!(tie, Tie::JutgeId(_))
-            && id_within(self.root, case.folder()) != id_within(self.root, &folder.path)
+    /// For each `case-names` that has `{id}` or starts from the root.
+    fn add_cases_with_ids(&mut self, top: &Folder) {
+        let tables = self.settings.problems.iter();
+        let own = tables
+            .filter_map(|(id, options)| Some((Some(id.get_ref()), options.case_names.as_ref()?)));
+        let usual = self
+            .settings
+            .defaults
+            .case_names
+            .iter()
+            .map(|names| (None, names));
+        for (table, names) in own
+            .chain(usual)
+            .filter(|(_, names)| names.give_the_problem())
         {
-            case.name = files::name_of(&case.stem);
-        }
-        let bundle = self.bundles.entry(tie).or_insert(Bundle::new(folder));
-        bundle.cases.push(case);
-    }
-
-    fn tie_of(&self, folder: &Folder, case: &FoundCase) -> Tie {
-        match id_within(self.root, &case.stem) {
-            Some(id) => Tie::JutgeId(id),
-            None => Tie::Folder(folder.path.clone()),
-        }
-    }
-
-    /// Without the `case-names` setting, other names count only for a problem with no other case.
-    /// A file goes to the first pair that has it.
-    fn add_cases_named_otherwise(&mut self) {
-        let mut with_cases = BTreeSet::new();
-        for (tie, bundle) in &self.bundles {
-            if bundle.has_a_complete_case() {
-                with_cases.insert(tie);
+            let starts = if names.is_from_the_root() {
+                vec![top]
+            } else {
+                self.folders.clone()
+            };
+            for folder in starts {
+                let mut found = by_setting::pair(folder, names, self.root);
+                if let Some(id) = table {
+                    found.retain_mut(|case| {
+                        words::key(case.id.get_or_insert(id.clone())) == words::key(id)
+                    });
+                }
+                self.add(found, &folder.path, Pairing::Setting);
             }
         }
+    }
+
+    fn add_cases_by_words(&mut self) {
         let mut taken = HashSet::new();
-        let mut found = std::mem::take(&mut self.named_otherwise);
-        found.retain(|other| {
-            let counts = other.is_from_a_setting
-                || !with_cases.contains(&self.tie_of(other.folder, &other.case));
-            counts && other.case.files().all(|file| taken.insert(file.clone()))
-        });
-        for bundle in self.bundles.values_mut() {
-            bundle.cases.retain(|case| !case.uses_any_of(&taken));
+        for loose in &self.cases {
+            if loose.case.is_complete() || loose.pairing == Pairing::Setting {
+                taken.extend(loose.case.files().map(|file| file.as_os_str()));
+            }
         }
-        self.bundles.retain(|_, bundle| !bundle.cases.is_empty());
-        for other in found {
-            self.add_case(other.folder, other.case);
+        let all = self.folders.iter().flat_map(|folder| &folder.files);
+        let free = all.filter(|file| !taken.contains(file.as_os_str()));
+        for mut case in cases::by_words(free, self.root, self.root, self.settings) {
+            let base = cases::name_base(case.folder(), self.root).to_owned();
+            case.name_from(&base);
+            let mut home = base;
+            if home != self.root && cases::is_test_folder(&home) {
+                home.pop();
+            }
+            self.cases.push(LooseCase {
+                case,
+                home,
+                pairing: Pairing::Words,
+            });
+        }
+    }
+
+    fn add(&mut self, found: Vec<FoundCase>, home: &Path, pairing: Pairing) {
+        for case in found {
+            self.cases.push(LooseCase {
+                case,
+                home: home.to_owned(),
+                pairing,
+            });
+        }
+    }
+
+    /// A file goes to the first case of this pairing that has it, and to no other case.
+    fn give_way_to(&mut self, pairing: Pairing) {
+        let mut taken = HashSet::new();
+        self.cases.retain(|loose| {
+            loose.pairing != pairing || loose.case.files().all(|file| taken.insert(file.clone()))
+        });
+        if !taken.is_empty() {
+            self.cases
+                .retain(|loose| loose.pairing == pairing || !loose.case.uses_any_of(&taken));
         }
     }
 }

@@ -1,25 +1,22 @@
 //! A root that is no workspace: a download, an `oj` folder, a collection, or a repository of them.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::bundle::{Bundle, Tie, id_within};
+use super::bundles;
 use super::collection::{self, CaseOwners};
 use super::findings::{Findings, Layout};
 use super::numbered_source::NumberedSource;
 use super::search::RootSearch;
-use super::stems::Stems;
 use crate::support::{files, words};
 use crate::workspace::finding::answers::{self, AnswerList};
 use crate::workspace::finding::draft::Draft;
-use crate::workspace::finding::jutge_id::is_jutge_id;
+use crate::workspace::finding::jutge_id::{id_within, is_jutge_id};
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::settings::Settings;
-use crate::workspace::settings::numbers::Numbering;
-
-type Bundles<'a> = BTreeMap<Tie, Bundle<'a>>;
+use crate::workspace::settings::numbers::{Numbered, Numbering};
 
 pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
     let root = &top.path;
@@ -33,12 +30,10 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
     }
     drafts.extend(search.packages);
 
-    let mut bundles = search.bundles;
-    place_sources(&search.sources, &mut bundles, root);
-    split_by_stems(&mut bundles, root, settings);
+    let mut bundles = bundles::gather(search.cases, &search.sources, top, settings);
     if layout == Layout::Collection {
         // The other sources are the collection's helpers.
-        bundles.retain(|_, bundle| !bundle.cases.is_empty());
+        bundles.retain(|_, bundle| bundle.has_cases_of_its_own());
     }
     let mut warnings = search.warnings;
     for (tie, bundle) in bundles {
@@ -97,76 +92,28 @@ fn take_collection<'a>(
 ) -> Vec<Draft<'a>> {
     let mut drafts = collection::drafts(numbered, list, top, settings);
     let owners = CaseOwners::new(numbered);
-    for (tie, bundle) in &mut search.bundles {
-        let Tie::Folder(folder) = tie else { continue };
-        for case in std::mem::take(&mut bundle.cases) {
-            let owner = owners.of(&case, folder);
-            match owner.and_then(|number| drafts.get_mut(&number)) {
-                Some(draft) => draft.cases.push(case),
-                None => bundle.cases.push(case),
-            }
+    for loose in std::mem::take(&mut search.cases) {
+        let owner = match &loose.case.id {
+            Some(id) => Numbered::exactly(id),
+            None if id_within(&top.path, &loose.case.stem).is_some() => None,
+            None => owners.of(&loose.case, &loose.home),
+        };
+        match owner.and_then(|number| drafts.get_mut(&number)) {
+            Some(draft) => draft.cases.push(loose.case),
+            None => search.cases.push(loose),
         }
     }
     for draft in drafts.values_mut() {
-        draft.follow_its_cases(None);
+        let setting = settings.case_names([draft.id.as_str()]);
+        let setting = setting.filter(|names| names.give_the_problem());
+        draft.follow_its_cases(setting, &top.path);
+        if setting.is_some() {
+            draft.case_prefix = None;
+        }
     }
     let taken: HashSet<_> = numbered.iter().map(|source| source.file).collect();
     search.sources.retain(|(_, file)| !taken.contains(file));
     drafts.into_values().collect()
-}
-
-/// A source goes with the cases of its id. Failing those, it goes with any that lie beside it.
-fn place_sources<'a>(sources: &[(&'a Folder, &PathBuf)], bundles: &mut Bundles<'a>, root: &Path) {
-    let with_cases: BTreeSet<_> = bundles.keys().cloned().collect();
-    for &(folder, file) in sources {
-        let by_folder = Tie::Folder(folder.path.clone());
-        let tie = match id_within(root, file).map(Tie::JutgeId) {
-            Some(by_id) if with_cases.contains(&by_id) || !with_cases.contains(&by_folder) => by_id,
-            _ => by_folder,
-        };
-        let bundle = bundles.entry(tie).or_insert(Bundle::new(folder));
-        bundle.sources.push(file.clone());
-    }
-}
-
-fn split_by_stems(bundles: &mut Bundles<'_>, root: &Path, settings: &Settings) {
-    let mut parts = Vec::new();
-    for (tie, bundle) in bundles.iter_mut() {
-        let Tie::Folder(path) = tie else { continue };
-        // A folder that has settings of its own is one problem, whatever its files are called.
-        let ids = [bundle.home.name(), files::shown(path, root)];
-        if ids.iter().any(|id| settings.problems.contains_key(&**id)) {
-            continue;
-        }
-        if let Some(stems) = Stems::of(&bundle.sources, &bundle.cases) {
-            for (stem, part) in split(bundle, &stems) {
-                parts.push((Tie::Stem(path.clone(), stem), part));
-            }
-        }
-    }
-    bundles.retain(|_, bundle| !bundle.cases.is_empty() || !bundle.sources.is_empty());
-    bundles.extend(parts);
-}
-
-/// Leaves in `bundle` only what has no owner.
-fn split<'a>(bundle: &mut Bundle<'a>, stems: &Stems) -> BTreeMap<String, Bundle<'a>> {
-    let mut parts = BTreeMap::new();
-    for case in std::mem::take(&mut bundle.cases) {
-        let owner = match stems.owner(&case.label()) {
-            Some(stem) => parts.entry(stem.into()).or_insert(Bundle::new(bundle.home)),
-            None => &mut *bundle,
-        };
-        owner.cases.push(case);
-    }
-    for file in std::mem::take(&mut bundle.sources) {
-        let owner = match stems.owner(&files::stem_of(&file)) {
-            Some(stem) => parts.entry(stem.into()).or_insert(Bundle::new(bundle.home)),
-            None => &mut *bundle,
-        };
-        owner.sources.push(file);
-    }
-    bundle.is_leftover = true;
-    parts
 }
 
 /// Problems in folders of one name get their paths as ids.
@@ -178,7 +125,7 @@ fn tell_namesakes_apart(drafts: &mut [Draft<'_>], root: &Path) {
             continue;
         }
         let mut path = draft.folder.clone();
-        if draft.case_prefix.is_some() {
+        if draft.folder.file_name() != Some(draft.id.as_ref()) {
             path.push(&draft.id);
         }
         draft.id = files::shown(&path, root);

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::findings::{Findings, Layout};
+use crate::model::{CaseNames, DATA_FOLDER};
 use crate::support::files;
 use crate::workspace::finding::answers::AnswerList;
-use crate::workspace::finding::cases::{self, CaseSite, FoundCase, WORKSPACE_NAMING};
+use crate::workspace::finding::cases::{self, CaseSite, FoundCase, WORKSPACE_NAMING, by_setting};
 use crate::workspace::finding::draft::{Draft, HalfCases};
 use crate::workspace::finding::programs::{FoundSolution, MissingLanguage, cargo};
 use crate::workspace::finding::tree::Folder;
+use crate::workspace::finding::words;
 use crate::workspace::settings::Settings;
 use crate::workspace::settings::numbers::Numbered;
 
@@ -46,7 +48,7 @@ pub fn load<'a>(
     loader.add_problem_folders();
     loader.add_single_files();
     loader.add_unreadable_entries();
-    loader.add_cases_named_otherwise();
+    loader.add_cases_named_otherwise()?;
 
     let list = settings.answers.clone();
     Ok(Findings {
@@ -107,26 +109,37 @@ impl<'a> WorkspaceLoader<'a, '_> {
     }
 
     /// Without the `case-names` setting, other names count only for a problem with no other case.
-    fn add_cases_named_otherwise(&mut self) {
+    fn add_cases_named_otherwise(&mut self) -> Result<()> {
         let mut taken = HashSet::new();
+        let mut whole_root = None;
         for draft in self.drafts.values_mut() {
             let setting = self.settings.case_names([draft.id.as_str()]);
-            if setting.is_none() && draft.cases.iter().any(FoundCase::is_complete) {
-                continue;
-            }
-            let mut found = Vec::new();
-            if let Some(folder) = self.cases.folder(&draft.id) {
-                found.extend(cases::otherwise_below(folder, setting, self.root));
-            }
-            if let Some(folder) = draft.tree {
-                found.extend(cases::otherwise_beside(folder, setting, self.root));
-            }
+            let in_cases = self.cases.folder(&draft.id);
+            let mut found = match setting {
+                Some(names) if names.is_from_the_root() => {
+                    if whole_root.is_none() {
+                        whole_root = Some(Folder::read(self.root, |_| false)?);
+                    }
+                    let top = whole_root.iter();
+                    top.flat_map(|top| by_setting::pair(top, names, self.root))
+                        .collect()
+                }
+                Some(names) => as_set(in_cases, draft.tree, names, self.root),
+                None if draft.cases.iter().any(FoundCase::is_complete) => continue,
+                None => by_words(in_cases, draft.tree, self.root, self.settings),
+            };
+            found.retain(|case| {
+                case.id
+                    .as_ref()
+                    .is_none_or(|id| words::key(id) == words::key(&draft.id))
+            });
             taken.extend(cases::files_of(&found));
             draft.cases.retain(|case| !case.uses_any_of(&taken));
             draft.cases.extend(found);
-            draft.follow_case_names(setting);
+            draft.follow_case_names(setting, self.root);
         }
         self.strays.retain(|file| !taken.contains(file));
+        Ok(())
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -163,6 +176,46 @@ impl<'a> WorkspaceLoader<'a, '_> {
         let entry = self.drafts.entry(id);
         entry.or_insert_with_key(|id| new_draft(id, self.settings))
     }
+}
+
+/// The cases that `case-names` gives, in a problem's folder of cases and in its own.
+fn as_set(
+    in_cases: Option<&Folder>,
+    own: Option<&Folder>,
+    names: &CaseNames,
+    root: &Path,
+) -> Vec<FoundCase> {
+    let mut found = Vec::new();
+    if let Some(folder) = in_cases {
+        found.extend(cases::as_set_below(folder, names, root));
+    }
+    if let Some(folder) = own {
+        found.extend(cases::as_set_beside(folder, names, root));
+    }
+    found
+}
+
+/// The cases that words of role give, in the same folders.
+fn by_words(
+    in_cases: Option<&Folder>,
+    own: Option<&Folder>,
+    root: &Path,
+    settings: &Settings,
+) -> Vec<FoundCase> {
+    let mut all = Vec::new();
+    for folder in in_cases.into_iter().chain(own) {
+        let data = folder.path.join(DATA_FOLDER);
+        let candidates = folder.all_files().filter(|file| !file.starts_with(&data));
+        for mut case in cases::by_words(candidates, &folder.path, root, settings) {
+            let mut base = cases::name_base(case.folder(), &folder.path).to_owned();
+            if !cases::is_test_folder(&base) {
+                base.clone_from(&folder.path);
+            }
+            case.name_from(&base);
+            all.push(case);
+        }
+    }
+    all
 }
 
 /// In a workspace, whatever cannot be judged is an error.

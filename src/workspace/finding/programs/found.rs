@@ -14,6 +14,8 @@ pub struct FoundSolution {
     pub program: Result<Program, Obstacle>,
     /// It may be no solution, so it is judged only when it is named.
     pub on_request: bool,
+    /// What the loader has only guessed. A failure names it.
+    pub guess: Option<String>,
 }
 
 /// What becomes of a solution whose language is not known, or not installed.
@@ -31,6 +33,7 @@ impl FoundSolution {
             path: path.to_owned(),
             program,
             on_request: false,
+            guess: None,
         }
     }
 
@@ -39,6 +42,7 @@ impl FoundSolution {
             path: program.main.clone(),
             program: Ok(program),
             on_request: false,
+            guess: None,
         }
     }
 
@@ -73,6 +77,7 @@ impl FoundSolution {
             is_partial: false,
             program: self.program,
             on_request: self.on_request,
+            guess: self.guess,
             may_lack_tools: false,
             time_basis: None,
             student: None,

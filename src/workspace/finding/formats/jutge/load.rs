@@ -36,7 +36,7 @@ pub fn load<'a>(
             draft.cases.extend(cases::beside(translation, root));
         }
     }
-    draft.follow_its_cases(None);
+    draft.follow_its_cases(None, root);
     draft.half_cases = HalfCases::Fault;
     draft.policy.inputs_may_be_calls = true;
     draft.is_graphic = handler::is_graphic(folder, root);

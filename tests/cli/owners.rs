@@ -1,0 +1,239 @@
+//! Which sources a searched root's cases belong to, and what is said when that cannot be told.
+
+use crate::project::{ADD_SH, Project};
+
+const PRODUCT_SH: &str = "read a b; echo $((a * b))";
+
+/// Files by their paths. A source adds, but one for `1001`, `B` or `prod` multiplies.
+fn project(sources: &str, cases: &[(&str, &str, &str)]) -> Project {
+    let project = Project::empty();
+    for source in sources.split(' ') {
+        let multiplies = ["1001", "B", "prod"]
+            .iter()
+            .any(|name| source.contains(name));
+        project.write(source, if multiplies { PRODUCT_SH } else { ADD_SH });
+    }
+    for (input, expected, answer) in cases {
+        project
+            .write(input, "2 3\n")
+            .write(expected, format!("{answer}\n"));
+    }
+    project
+}
+
+/// Writes the indented lines of the judge's advice in `judge.toml`.
+fn paste_the_advice(project: &Project) {
+    let output = project.judge("");
+    let all = format!("{}{}", output.stdout, output.stderr);
+    let (_, advice) = all.split_once("these lines in judge.toml").expect(&all);
+    let lines = advice
+        .lines()
+        .skip(1)
+        .take_while(|line| line.starts_with("    "));
+    project.write("judge.toml", Vec::from_iter(lines).join("\n"));
+}
+
+#[test]
+fn each_source_runs_on_the_cases_that_name_it() {
+    for (sources, sum, product) in [
+        (
+            "1000.sh 1001.sh",
+            ["1000.in", "1000.out"],
+            ["1001.in", "1001.out"],
+        ),
+        (
+            "A.sh B.sh",
+            ["sample-A.1.in", "sample-A.1.out"],
+            ["sample-B.1.in", "sample-B.1.out"],
+        ),
+        (
+            "A.sh B.sh",
+            ["A_input0.txt", "A_output0.txt"],
+            ["B_input0.txt", "B_output0.txt"],
+        ),
+        (
+            "prog/1000.sh prog/1001.sh",
+            ["in/1000.in", "out/1000.out"],
+            ["in/1001.in", "out/1001.out"],
+        ),
+        (
+            "src/main/sh/Sum.sh src/main/sh/prod.sh",
+            [
+                "src/test/resources/sum/1.in",
+                "src/test/resources/sum/1.ans",
+            ],
+            [
+                "src/test/resources/prod/1.in",
+                "src/test/resources/prod/1.ans",
+            ],
+        ),
+        (
+            "code/sum/main.sh code/prod/main.sh",
+            ["data/sum/in1.txt", "data/sum/ans1.txt"],
+            ["data/prod/in1.txt", "data/prod/ans1.txt"],
+        ),
+    ] {
+        project(
+            sources,
+            &[(sum[0], sum[1], "5"), (product[0], product[1], "6")],
+        )
+        .judge("")
+        .exits(0)
+        .says("2 solutions passed · 2 of 2 cases passed")
+        .never_says("note:");
+    }
+}
+
+#[test]
+fn cases_that_name_no_source_go_to_the_nearest() {
+    for (source, input, expected) in [
+        ("p/a.sh", "p/samples/1.in", "p/samples/1.out"),
+        ("p/a.sh", "p/data/secret/1.in", "p/data/secret/1.ans"),
+        ("p/a.sh", "p/Tests/1.in", "p/Tests/1.out"),
+        ("p/a.sh", "p/01/X.INP", "p/01/X.ANS"),
+        ("p/a.sh", "p/t/1/input.txt", "p/t/1/output.txt"),
+        ("p/a.sh", "p/input.txt", "p/expected.txt"),
+        ("p/src/a.sh", "p/tests/1.in", "p/tests/1.out"),
+        ("p/prog/a.sh", "p/in/1", "p/out/1"),
+    ] {
+        let project = project(source, &[(input, expected, "5")]);
+        project.run("").is("AC").never_says("note:");
+        project
+            .judge_with_input("add p --answer 4", "1 2\n")
+            .exits(0)
+            .never_says("warning:");
+        project.judge("").exits(1).says("1 of 2 cases passed");
+    }
+}
+
+#[test]
+fn a_case_that_is_added_far_from_its_source_is_found_again() {
+    for (sum, product) in [
+        (
+            ["data/sum/1.in", "data/sum/1.out"],
+            ["data/prod/1.in", "data/prod/1.out"],
+        ),
+        (
+            ["in/sum.txt", "out/sum.txt"],
+            ["in/prod.txt", "out/prod.txt"],
+        ),
+        (
+            ["data/sum.in", "data/sum.out"],
+            ["data/prod.in", "data/prod.out"],
+        ),
+    ] {
+        let cases = [(sum[0], sum[1], "5"), (product[0], product[1], "6")];
+        let project = project("src/sum.sh src/prod.sh", &cases);
+        project
+            .judge_with_input("add sum --answer 3", "1 2\n")
+            .exits(0)
+            .never_says("warning:");
+        project
+            .judge("run sum")
+            .exits(0)
+            .says("2 of 2 cases passed");
+        project.judge("").exits(0).says("3 of 3 cases passed");
+    }
+}
+
+#[test]
+fn a_failure_that_rests_on_a_guess_names_it() {
+    project("sum.sh prod.sh", &[("sum.in", "sum.out", "5")])
+        .run("")
+        .gives("prod.sh:WA sum.sh:AC")
+        .says("the cases are named for sum.sh");
+    project("prod.sh", &[("old/1.in", "old/1.out", "5")])
+        .run("")
+        .is("WA")
+        .says("the cases in old name no source");
+}
+
+#[test]
+fn an_unsolved_problem_is_not_judged_with_a_template() {
+    let cases = [("p/1.in", "p/1.out", "5"), ("q/1.in", "q/1.out", "7")];
+    project("p/a.sh template.sh", &cases)
+        .run("")
+        .gives("a.sh:AC")
+        .says("1 problem with no solution (q)");
+}
+
+#[test]
+fn settings_say_which_files_are_solutions_and_where_their_cases_lie() {
+    let cases = [("q/01.txt", "a/01.txt", "5"), ("q/02.txt", "a/02.txt", "7")];
+    let project = project("src/day1.sh src/day2.sh src/prod.sh", &cases);
+    let names = "[defaults]\ncase-names = { input = '/q/{id}.txt', expected = '/a/{id}.txt' }";
+    project.write(
+        "judge.toml",
+        format!("sources = 'src/day{{id}}.sh'\n{names}"),
+    );
+    project
+        .run("")
+        .gives("day1.sh:AC day2.sh:WA")
+        .never_says("prod");
+    project.judge("accept 2 --yes").exits(0);
+    assert_eq!(project.read("a/02.txt"), "5\n");
+    project
+        .judge_with_input("add 1 --answer 3", "1 2\n")
+        .refuses("has only the case `1`");
+}
+
+#[test]
+fn a_workspace_takes_its_own_cases_from_a_shared_folder() {
+    let cases = [("t/p.q", "t/p.a", "5"), ("t/prod.q", "t/prod.a", "6")];
+    project("problems/p.sh problems/prod.sh cases/README", &cases)
+        .defaults("case-names = { input = '/t/{id}.q', expected = '/t/{id}.a' }")
+        .run("")
+        .gives("p.sh:AC prod.sh:AC");
+}
+
+#[test]
+fn the_names_of_input_and_output_files_may_hold_the_id() {
+    let project = Project::empty();
+    project
+        .write(
+            "ride/a.sh",
+            "read a b < ride.in; echo $((a + b)) > ride.out",
+        )
+        .write("ride/1.in", "2 3\n")
+        .write("ride/1.out", "5\n")
+        .defaults("input-file = '{id}.in'\noutput-file = '{id}.out'")
+        .run("")
+        .is("AC");
+}
+
+#[test]
+fn the_lines_that_the_message_gives_work_when_pasted() {
+    for (sources, cases, passed) in [
+        (
+            "sum.sh prod.sh",
+            &[
+                ("q/sum.txt", "r/sum.txt", "5"),
+                ("q/prod.txt", "r/prod.txt", "6"),
+            ][..],
+            2,
+        ),
+        (
+            "src/day01.sh src/day02.sh",
+            &[("in/1", "out/1", "5"), ("in/2", "out/2", "5")],
+            2,
+        ),
+        ("x/a.sh y/b.sh", &[("z/1.in", "z/1.out", "5")], 1),
+        ("p/a.sh", &[("p/input.txt", "p/output.txt", "5")], 1),
+    ] {
+        let project = project(sources, cases);
+        if passed == 2 && sources.contains("day") {
+            // Else the nearest sources would be taken for two solutions of one problem.
+            project.write("lib/util.sh", "");
+        }
+        project
+            .judge("")
+            .refuses("nothing to judge")
+            .never_says("download")
+            .never_says("233168");
+        paste_the_advice(&project);
+        project
+            .judge("")
+            .exits(0)
+            .says(&format!("{passed} of {passed} case"));
+    }
+}
