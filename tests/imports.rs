@@ -124,6 +124,10 @@ fn definer(path: &Module, files: &BTreeMap<Module, File>) -> Option<Module> {
     for item in &files.get(&module)?.items {
         let Item::Use(import) = item else { continue };
         for mut source in paths_in(&import.tree, &module, files) {
+            // `use self::Kind` in `Kind`'s own file leads nowhere.
+            if source == *path {
+                continue;
+            }
             let exported = source.pop()?;
             if name != "self" && exported == *name
                 || exported == "*" && defines(&files[&source], name)

@@ -23,7 +23,7 @@ pub enum Writing {
     WhatDiffersToo,
 }
 
-pub enum Outcome {
+pub enum FileState {
     Unchanged,
     Written(Vec<PathBuf>),
     /// This file is not there, and was not written.
@@ -34,7 +34,7 @@ pub enum Outcome {
 
 impl Writer {
     /// With `raw`, line ends count.
-    pub fn settle(&self, place: &CasePlace<'_>, made: Made, raw: bool) -> Result<Outcome> {
+    pub fn settle(&self, place: &CasePlace<'_>, made: Made, raw: bool) -> Result<FileState> {
         let old = place.files_by_role(&self.cases.listings);
         let old_input = old.inputs.first();
         let old_answer = old.expected.first();
@@ -59,7 +59,7 @@ impl Writer {
         if has_input {
             return match answer {
                 Some(answer) if !has_answer => self.write_answer(place, &answer, old_answer),
-                _ => Ok(Outcome::Unchanged),
+                _ => Ok(FileState::Unchanged),
             };
         }
         // An interactive case gets no answer, so an old one would be lost with its input.
@@ -73,18 +73,18 @@ impl Writer {
         place: &CasePlace<'_>,
         answer: &Answer,
         differing: Option<&PathBuf>,
-    ) -> Result<Outcome> {
+    ) -> Result<FileState> {
         if let Some(file) = differing
             && self.writing != Writing::WhatDiffersToo
         {
-            return Ok(Outcome::Differs(file.clone()));
+            return Ok(FileState::Differs(file.clone()));
         }
         if self.writing == Writing::Nothing {
-            return Ok(Outcome::Missing(place.answer_path(answer.kind, &[])?));
+            return Ok(FileState::Missing(place.answer_path(answer.kind, &[])?));
         }
         let mut changes = Changes::default();
         self.cases.set_answer(&mut changes, place, answer)?;
-        Ok(Outcome::Written(self.cases.save(changes)?.written))
+        Ok(FileState::Written(self.cases.save(changes)?.written))
     }
 
     /// `differing` is an old file whose content would be lost.
@@ -94,19 +94,19 @@ impl Writer {
         input: &Content,
         answer: Option<&Answer>,
         differing: Option<&PathBuf>,
-    ) -> Result<Outcome> {
+    ) -> Result<FileState> {
         if let Some(file) = differing
             && self.writing != Writing::WhatDiffersToo
         {
-            return Ok(Outcome::Differs(file.clone()));
+            return Ok(FileState::Differs(file.clone()));
         }
         if self.writing == Writing::Nothing {
-            return Ok(Outcome::Missing(place.input_path()));
+            return Ok(FileState::Missing(place.input_path()));
         }
         let mut changes = Changes::default();
         self.cases
             .set_case(&mut changes, place, Some(input), answer)?;
-        Ok(Outcome::Written(self.cases.save(changes)?.written))
+        Ok(FileState::Written(self.cases.save(changes)?.written))
     }
 }
 

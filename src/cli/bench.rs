@@ -10,9 +10,9 @@ use super::context::{Context, note};
 use super::report_files::Reports;
 use super::tuning::Tuning;
 use crate::engine::bench::Bench;
-use crate::engine::{Event, Options, Reuse, Session};
+use crate::engine::{Event, Reuse, RunOptions, Session};
 use crate::model::{BENCH_FORMAT, Exit, Run, SolutionResult, Timing, Timings, Verdict};
-use crate::report::bench::{Entry, Table};
+use crate::report::bench::{TimingRow, TimingTable};
 use crate::report::console::{Console, GREEN, Line, PLAIN, RED};
 use crate::report::{self, Format, failures};
 use crate::support::words::{counted, some_of};
@@ -74,7 +74,7 @@ pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
     let baseline = Baseline::read(args.baseline.as_deref(), args.threshold)?;
     let request = args.request(&context.folder);
     let workspace = Workspace::open(request)?;
-    let options = Options {
+    let options = RunOptions {
         reuse: Reuse::Nothing,
         ..args.tuning.options(context, &workspace)
     };
@@ -94,7 +94,7 @@ pub fn bench(context: &Context, args: &Args) -> Result<Exit> {
     let timed = time(console, &mut session, bench, args.runs.get(), &baseline)?;
 
     let entries = timed.timings.iter().map(|timing| baseline.entry(timing));
-    let table = Table::new(entries.collect(), args.baseline.is_some());
+    let table = TimingTable::new(entries.collect(), args.baseline.is_some());
     show(console, &run, &timed, &table);
     let exit = timed.exit(&run);
     // Writing nothing over an earlier baseline would lose it.
@@ -149,7 +149,7 @@ impl Baseline {
         })
     }
 
-    fn entry<'a>(&self, timing: &'a Timing) -> Entry<'a> {
+    fn entry<'a>(&self, timing: &'a Timing) -> TimingRow<'a> {
         let change = self
             .by_path
             .get(&timing.path)
@@ -157,7 +157,7 @@ impl Baseline {
         let is_slower = change
             .as_ref()
             .is_some_and(|change| change.is_slower(self.threshold_percent));
-        Entry {
+        TimingRow {
             timing,
             change,
             is_slower,
@@ -235,7 +235,7 @@ fn time<'a>(
     Ok(timed)
 }
 
-fn show(console: Console, run: &Run, timed: &Timed, table: &Table) {
+fn show(console: Console, run: &Run, timed: &Timed, table: &TimingTable) {
     if !run.ok {
         console.print([Line::default()]);
     }
@@ -269,7 +269,7 @@ fn show(console: Console, run: &Run, timed: &Timed, table: &Table) {
     console.print([Line::new(colour.bold(), conclusion)]);
 }
 
-fn write(reports: &Reports, table: &Table, timings: &[Timing]) -> Result<()> {
+fn write(reports: &Reports, table: &TimingTable, timings: &[Timing]) -> Result<()> {
     let saved = Timings {
         bench: BENCH_FORMAT,
         solutions: timings.to_vec(),

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result};
 use clap::ColorChoice;
 
 use crate::author::case_writer::Saved;
-use crate::engine::{Options, Session};
+use crate::engine::{RunOptions, Session};
 use crate::model::Exit;
 use crate::process;
 use crate::report::console::{Console, DIM, Line, PLAIN, Verbosity};
@@ -100,10 +100,10 @@ impl Context {
     }
 
     /// What every command starts its options from.
-    pub fn options(&self, workspace: &Workspace) -> Options {
-        Options {
+    pub fn options(&self, workspace: &Workspace) -> RunOptions {
+        RunOptions {
             sandbox: self.sandbox.unwrap_or(workspace.settings.sandbox),
-            ..Options::default()
+            ..RunOptions::default()
         }
     }
 

@@ -9,7 +9,7 @@ use super::choose;
 use super::context::Context;
 use crate::author::overlay::{DataFiles, Overlay};
 use crate::build::Runnable;
-use crate::engine::{Options, Session};
+use crate::engine::{RunOptions, Session};
 use crate::model::{Exit, Problem, Time};
 use crate::process;
 use crate::support::cancel::Cancel;
@@ -40,7 +40,7 @@ pub fn exec(context: &Context, args: Args) -> Result<Exit> {
     let subject = workspace.subject(&context.folder, &args.target)?;
     let problem = subject.problem;
     let program = choose::solution(&workspace, subject, args.solution.as_deref())?;
-    let options = Options {
+    let options = RunOptions {
         // The solution runs with no time limit, so none is derived.
         time_limit: Some(Time::default()),
         debug: args.debug,

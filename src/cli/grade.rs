@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::context::Context;
 use super::report_files::{ReportArgs, Reports};
 use super::tuning::Tuning;
-use crate::engine::{Graded, Options, Reuse, Session};
+use crate::engine::{Graded, Reuse, RunOptions, Session};
 use crate::model::{Exit, Problem, Run, Standing};
 use crate::report::console::Verbosity;
 use crate::report::handouts::Handouts;
@@ -88,7 +88,7 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 impl Args {
-    fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> Options {
+    fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> RunOptions {
         // The sandbox is on unless it is refused, and the commands to paste must say so.
         let context = Context {
             sandbox: context.sandbox.or(Some(true)),
@@ -98,7 +98,7 @@ impl Args {
         if let Some(folder) = &self.feedback {
             outputs.push(files::normalized(&context.folder.join(folder)));
         }
-        Options {
+        RunOptions {
             reports: outputs,
             reuse: Reuse::PassesAndFailures,
             ..self.tuning.options(&context, workspace)

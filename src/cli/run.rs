@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::context::Context;
 use super::report_files::{ReportArgs, Reports};
 use super::tuning::Tuning;
-use crate::engine::{Options, Reuse, Session, ShardChoice};
+use crate::engine::{Reuse, RunOptions, Session, ShardChoice};
 use crate::model::{Exit, Run};
 use crate::report::console::Console;
 use crate::report::terminal::{self, Table};
@@ -97,7 +97,7 @@ pub fn show_case(
         solution: None,
         compilers: &tuning.compilers,
     })?;
-    let options = Options {
+    let options = RunOptions {
         reuse: Reuse::Nothing,
         ..tuning.options(context, &workspace)
     };
@@ -118,14 +118,19 @@ impl Args {
         }
     }
 
-    pub fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> Options {
+    pub fn options(
+        &self,
+        context: &Context,
+        workspace: &Workspace,
+        reports: &Reports,
+    ) -> RunOptions {
         // A case that is not run has no standard error to show.
         let reuse = if self.cached && !self.stderr {
             Reuse::Passes
         } else {
             Reuse::Nothing
         };
-        Options {
+        RunOptions {
             reports: reports.paths(&context.folder),
             fail_fast: self.fail_fast,
             only_failed: self.failed,

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, anyhow};
 
 use super::context::Context;
-use crate::engine::Options;
+use crate::engine::RunOptions;
 use crate::model::{Checker, Factor, Time};
 use crate::report::console::Console;
 use crate::support::files;
@@ -51,13 +51,13 @@ impl Tuning {
         }
     }
 
-    pub fn options(&self, context: &Context, workspace: &Workspace) -> Options {
+    pub fn options(&self, context: &Context, workspace: &Workspace) -> RunOptions {
         let checker = self.checker.as_ref().map(|flag| flag.checker.clone());
         if let Some(warning) = checker.as_ref().and_then(Checker::warning) {
             Console::warn(&warning);
         }
         let default = context.options(workspace);
-        Options {
+        RunOptions {
             jobs: self.jobs.map_or(default.jobs, usize::from),
             debug: self.debug,
             checker,

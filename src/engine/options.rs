@@ -7,7 +7,7 @@ use super::scheduler::cores;
 use crate::model::{Checker, Factor, Time};
 
 #[derive(Debug, Clone)]
-pub struct Options {
+pub struct RunOptions {
     pub jobs: usize,
     pub fail_fast: bool,
     /// Judges only what is not known to pass.
@@ -44,7 +44,7 @@ pub struct ShardChoice {
     pub count: usize,
 }
 
-impl Default for Options {
+impl Default for RunOptions {
     /// For the commands other than `run`. What they reuse is the timing that derives a time limit.
     fn default() -> Self {
         Self {

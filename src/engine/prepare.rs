@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::case::checker;
-use super::options::Options;
+use super::options::RunOptions;
 use crate::model::{Case, Checker, Problem, Program, Rules, Solution, Time, Verdict};
 use crate::process::Ceiling;
 
 /// A problem, with what this command has settled about it.
 pub struct Prepared<'a> {
     pub problem: &'a Problem,
-    pub options: Arc<Options>,
+    pub options: Arc<RunOptions>,
     /// The time limit that follows from the problem's accepted solutions.
     pub derived_limit: Option<Time>,
     /// What the solutions that others' limits follow took, by their paths and by case.
@@ -24,7 +24,7 @@ pub struct Prepared<'a> {
 
 impl<'a> Prepared<'a> {
     /// No limit is derived yet.
-    pub fn new(problem: &'a Problem, options: &Arc<Options>) -> Self {
+    pub fn new(problem: &'a Problem, options: &Arc<RunOptions>) -> Self {
         Self {
             problem,
             options: options.clone(),

@@ -9,7 +9,7 @@ const WORTH_STARTING_EARLY: Duration = Duration::from_millis(20);
 
 /// The numbers mean whatever the caller wants. A build may queue runs, and a run queues nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Job {
+pub enum QueueItem {
     Build(usize),
     Run(usize),
 }
@@ -31,29 +31,31 @@ impl Queue {
         }
     }
 
-    pub fn add(&mut self, job: Job, took_last_time: Duration) {
+    pub fn add(&mut self, job: QueueItem, took_last_time: Duration) {
         let priority = if took_last_time < WORTH_STARTING_EARLY {
             Duration::ZERO
         } else {
             took_last_time
         };
         match job {
-            Job::Build(number) => self.builds.push_back(number),
-            Job::Run(number) => self.runs.push((priority, Reverse(number))),
+            QueueItem::Build(number) => self.builds.push_back(number),
+            QueueItem::Run(number) => self.runs.push((priority, Reverse(number))),
         }
     }
 
     /// Runs come first, slowest first, so that verdicts arrive early.
     /// One of several workers keeps building meanwhile.
-    pub fn take(&mut self) -> Option<Job> {
+    pub fn take(&mut self) -> Option<QueueItem> {
         let needs_a_builder = self.building == 0 && self.workers > 1;
         if (self.runs.is_empty() || needs_a_builder)
             && let Some(number) = self.builds.pop_front()
         {
             self.building += 1;
-            return Some(Job::Build(number));
+            return Some(QueueItem::Build(number));
         }
-        self.runs.pop().map(|(_, Reverse(number))| Job::Run(number))
+        self.runs
+            .pop()
+            .map(|(_, Reverse(number))| QueueItem::Run(number))
     }
 
     pub fn finish_build(&mut self) {
@@ -73,24 +75,24 @@ mod tests {
     fn slow_cases_start_first_and_quick_ones_keep_their_order() {
         let mut queue = Queue::new(2);
         for (case, millis) in [3, 9, 500, 0, 900].into_iter().enumerate() {
-            queue.add(Job::Run(case), Duration::from_millis(millis));
+            queue.add(QueueItem::Run(case), Duration::from_millis(millis));
         }
         let order: Vec<_> = std::iter::from_fn(|| queue.take()).collect();
-        assert_eq!(order, [4, 2, 0, 1, 3].map(Job::Run));
+        assert_eq!(order, [4, 2, 0, 1, 3].map(QueueItem::Run));
     }
 
     #[test]
     fn one_problem_is_judged_while_others_build() {
         let mut queue = Queue::new(2);
-        (0..3).for_each(|number| queue.add(Job::Build(number), Duration::ZERO));
+        (0..3).for_each(|number| queue.add(QueueItem::Build(number), Duration::ZERO));
         assert_eq!(
             (queue.take(), queue.take()),
-            (Some(Job::Build(0)), Some(Job::Build(1)))
+            (Some(QueueItem::Build(0)), Some(QueueItem::Build(1)))
         );
         queue.finish_build();
-        (0..2).for_each(|number| queue.add(Job::Run(number), Duration::ZERO));
-        assert_eq!(queue.take(), Some(Job::Run(0)));
+        (0..2).for_each(|number| queue.add(QueueItem::Run(number), Duration::ZERO));
+        assert_eq!(queue.take(), Some(QueueItem::Run(0)));
         queue.finish_build();
-        assert_eq!(queue.take(), Some(Job::Build(2)));
+        assert_eq!(queue.take(), Some(QueueItem::Build(2)));
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
 use crate::engine::case::worker::Worker;
-use crate::engine::queue::{Job, Queue};
+use crate::engine::queue::{Queue, QueueItem};
 use crate::inputs::Disk;
 use crate::support::cancel::Cancel;
 
@@ -14,7 +14,7 @@ use crate::support::cancel::Cancel;
 const SEARCH_BLOCK: usize = 1024;
 
 /// The jobs that a build has made possible, each with the time that it took last.
-pub type FollowUps = Vec<(Job, Duration)>;
+pub type FollowUps = Vec<(QueueItem, Duration)>;
 
 pub struct Scheduler {
     workers: Vec<Worker>,
@@ -50,8 +50,8 @@ impl Scheduler {
     /// Returns when the jobs and their follow-ups are done, or after a cancellation.
     pub fn run(
         &mut self,
-        jobs: impl Iterator<Item = Job>,
-        work: impl Fn(&mut Worker, Job) -> FollowUps + Sync,
+        jobs: impl Iterator<Item = QueueItem>,
+        work: impl Fn(&mut Worker, QueueItem) -> FollowUps + Sync,
     ) {
         let mut queue = Queue::new(self.workers.len());
         for job in jobs {
@@ -114,8 +114,8 @@ impl Scheduler {
         work: impl Fn(&mut Worker, usize) -> Option<T> + Sync,
     ) -> Vec<(usize, T)> {
         let results = Mutex::new(Vec::new());
-        self.run(indices.map(Job::Run), |worker, job| {
-            let (Job::Build(index) | Job::Run(index)) = job;
+        self.run(indices.map(QueueItem::Run), |worker, job| {
+            let (QueueItem::Build(index) | QueueItem::Run(index)) = job;
             if let Some(result) = work(worker, index) {
                 results.lock().unwrap().push((index, result));
             }
@@ -128,10 +128,12 @@ impl Scheduler {
 }
 
 impl SharedQueue<'_> {
-    fn serve(&self, worker: &mut Worker, work: &impl Fn(&mut Worker, Job) -> FollowUps) {
+    fn serve(&self, worker: &mut Worker, work: &impl Fn(&mut Worker, QueueItem) -> FollowUps) {
         while let Some(job) = self.next_job() {
             match catch_unwind(AssertUnwindSafe(|| work(worker, job))) {
-                Ok(follow_ups) if matches!(job, Job::Build(_)) => self.finish_build(follow_ups),
+                Ok(follow_ups) if matches!(job, QueueItem::Build(_)) => {
+                    self.finish_build(follow_ups)
+                }
                 Ok(_) => {}
                 Err(panic) => {
                     self.give_up();
@@ -142,7 +144,7 @@ impl SharedQueue<'_> {
     }
 
     /// Waits while a build may still queue something.
-    fn next_job(&self) -> Option<Job> {
+    fn next_job(&self) -> Option<QueueItem> {
         let mut queue = self.queue.lock().unwrap();
         while !self.cancel.is_cancelled() {
             match queue.take() {
@@ -192,7 +194,7 @@ mod tests {
             cancel: cancel.clone(),
         };
         let run = || {
-            scheduler.run([Job::Build(0)].into_iter(), |_, _| {
+            scheduler.run([QueueItem::Build(0)].into_iter(), |_, _| {
                 panic!("a fault in a build's job")
             })
         };

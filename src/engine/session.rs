@@ -12,7 +12,7 @@ use super::case::failed_outputs::FailedOutputs;
 use super::judging::event::{Event, OnEvent};
 use super::judging::progress::Work;
 use super::judging::{Judging, shard, time_limit, unproven};
-use super::options::Options;
+use super::options::RunOptions;
 use super::prepare::Prepared;
 use super::results::{self, CaseKeys, Judged, Page, Results};
 use super::scheduler::Scheduler;
@@ -28,7 +28,7 @@ use crate::workspace::{Selection, Task, Workspace};
 pub struct Session<'a> {
     pub workspace: &'a Workspace,
     pub scheduler: Scheduler,
-    pub options: Arc<Options>,
+    pub options: Arc<RunOptions>,
     pub failed_outputs: FailedOutputs,
     pub cancel: Cancel,
     pub(super) builder: Builder,
@@ -38,7 +38,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Fails if this system cannot run programs as the options ask.
-    pub fn start(workspace: &'a Workspace, options: Options, cancel: &Cancel) -> Result<Self> {
+    pub fn start(workspace: &'a Workspace, options: RunOptions, cancel: &Cancel) -> Result<Self> {
         let mut disk = workspace.disk_without(&options.reports)?;
         let in_use = disk.store.mark_in_use()?;
         if options.sandbox {
@@ -261,7 +261,7 @@ impl<'a> Session<'a> {
 
 fn proven_sandbox(
     workspace: &Workspace,
-    options: &Options,
+    options: &RunOptions,
     disk: &Disk,
     cancel: &Cancel,
 ) -> Result<Sandbox> {

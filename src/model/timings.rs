@@ -42,7 +42,7 @@ pub struct Lap(#[serde(with = "millis")] pub Duration);
 
 /// Statistics of the time that some cases took together, over the rounds.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Figures {
+pub struct Statistics {
     pub median: Duration,
     /// Half of the rounds are this near to the median.
     pub spread: Duration,
@@ -53,18 +53,18 @@ pub struct Figures {
 
 /// A solution against its baseline, on the cases that both have.
 #[derive(Debug, Clone, Copy)]
-pub struct Change {
-    pub before: Figures,
-    pub now: Figures,
+pub struct TimeChange {
+    pub before: Statistics,
+    pub now: Statistics,
 }
 
 impl Timing {
-    pub fn figures(&self) -> Figures {
-        Figures::of(self.cases.values())
+    pub fn figures(&self) -> Statistics {
+        Statistics::of(self.cases.values())
     }
 
     /// `None` when they have no case in common.
-    pub fn since(&self, baseline: &Self) -> Option<Change> {
+    pub fn since(&self, baseline: &Self) -> Option<TimeChange> {
         let mut before = Vec::new();
         let mut now = Vec::new();
         for (name, laps) in &self.cases {
@@ -78,14 +78,14 @@ impl Timing {
         if now.is_empty() {
             return None;
         }
-        Some(Change {
-            before: Figures::of(before),
-            now: Figures::of(now),
+        Some(TimeChange {
+            before: Statistics::of(before),
+            now: Statistics::of(now),
         })
     }
 }
 
-impl Figures {
+impl Statistics {
     fn of<'a>(cases: impl IntoIterator<Item = &'a Vec<Lap>>) -> Self {
         let cases: Vec<_> = cases.into_iter().collect();
         let rounds = cases.iter().map(|laps| laps.len()).min().unwrap_or(0);
@@ -116,7 +116,7 @@ fn median(mut times: Vec<Duration>) -> Duration {
     (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2
 }
 
-impl Change {
+impl TimeChange {
     pub fn ratio(&self) -> f64 {
         let before = self.before.median.max(Duration::from_micros(1));
         self.now.median.div_duration_f64(before)
@@ -162,7 +162,7 @@ mod tests {
 
     #[test]
     fn a_round_is_the_sum_of_its_cases() {
-        let Figures { median, spread, .. } =
+        let Statistics { median, spread, .. } =
             timing(&[("a", &[1, 2, 90, 3]), ("b", &[10, 20, 30, 30])]).figures();
         assert_eq!(
             [median, spread],

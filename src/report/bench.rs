@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::console::{BOLD, DIM, Line, PLAIN, RED, padded, width};
 use super::markdown::cell;
-use crate::model::{Change, Time, Timing};
+use crate::model::{Time, TimeChange, Timing};
 
 /// A table in Markdown starts with this.
 pub const MARKDOWN_START: &str = "| Problem | Solution | Time | ± | Memory |";
@@ -15,15 +15,15 @@ const HEADINGS: [&str; 7] = [
 /// These columns hold amounts, which line up on the right.
 const AMOUNTS: Range<usize> = 2..5;
 
-pub struct Table {
+pub struct TimingTable {
     /// A column that is empty throughout is left out.
     headings: Vec<&'static str>,
     rows: Vec<Row>,
 }
 
-pub struct Entry<'a> {
+pub struct TimingRow<'a> {
     pub timing: &'a Timing,
-    pub change: Option<Change>,
+    pub change: Option<TimeChange>,
     pub is_slower: bool,
 }
 
@@ -32,15 +32,15 @@ struct Row {
     is_slower: bool,
 }
 
-impl Table {
+impl TimingTable {
     /// The entries of a problem are together.
-    pub fn new(mut entries: Vec<Entry<'_>>, has_baseline: bool) -> Self {
+    pub fn new(mut entries: Vec<TimingRow<'_>>, has_baseline: bool) -> Self {
         let mut rows = Vec::new();
         let mut best_times = Vec::new();
         for rivals in
             entries.chunk_by_mut(|left, right| left.timing.problem == right.timing.problem)
         {
-            rivals.sort_by_cached_key(Entry::median);
+            rivals.sort_by_cached_key(TimingRow::median);
             best_times.push(rivals[0].median());
             for (index, entry) in rivals.iter().enumerate() {
                 rows.push(entry.row(rank(rivals, index), has_baseline));
@@ -115,7 +115,7 @@ pub fn is_own_markdown(text: &str) -> bool {
     text.starts_with(MARKDOWN_START) && text.lines().all(|line| line.starts_with('|'))
 }
 
-impl Entry<'_> {
+impl TimingRow<'_> {
     fn median(&self) -> Duration {
         self.timing.figures().median
     }
@@ -141,7 +141,7 @@ impl Entry<'_> {
         }
     }
 
-    fn describe(&self, change: Change) -> String {
+    fn describe(&self, change: TimeChange) -> String {
         let verdict = if self.is_slower { ", slower" } else { "" };
         let before = Time(change.before.median);
         format!("{:.2}× of {before}{verdict}", change.ratio())
@@ -149,7 +149,7 @@ impl Entry<'_> {
 }
 
 /// `2 (1.50×)`. The rivals are in order, the fastest first.
-fn rank(rivals: &[Entry<'_>], index: usize) -> String {
+fn rank(rivals: &[TimingRow<'_>], index: usize) -> String {
     if rivals.len() == 1 {
         return String::new();
     }

@@ -12,7 +12,7 @@ const LABEL_COLUMNS: usize = 8;
 pub const BAR: &str = "│ ";
 
 /// One reason why a solution is red.
-pub struct Failure<'a> {
+pub struct ShownFailure<'a> {
     pub verdict: Option<Verdict>,
     /// `None` when the solution failed as a whole.
     pub case: Option<&'a CaseResult>,
@@ -22,11 +22,11 @@ pub struct Failure<'a> {
 }
 
 /// The case that decides the verdict comes first. A red solution has at least one failure.
-pub fn failures(solution: &SolutionResult) -> Vec<Failure<'_>> {
+pub fn failures(solution: &SolutionResult) -> Vec<ShownFailure<'_>> {
     let mut failures = Vec::new();
     for case in &solution.cases {
         if solution.is_unexpected(case) {
-            failures.push(Failure::of_case(solution, case));
+            failures.push(ShownFailure::of_case(solution, case));
         }
     }
     let mut verdicts = failures.iter().map(|failure| failure.verdict);
@@ -34,7 +34,7 @@ pub fn failures(solution: &SolutionResult) -> Vec<Failure<'_>> {
         failures[..=deciding].rotate_right(1);
     }
     if solution.is_red() && failures.is_empty() {
-        failures.push(Failure::of_whole(solution));
+        failures.push(ShownFailure::of_whole(solution));
     }
     failures
 }
@@ -43,7 +43,7 @@ pub fn code(verdict: Option<Verdict>) -> &'static str {
     verdict.map_or("--", Verdict::code)
 }
 
-impl<'a> Failure<'a> {
+impl<'a> ShownFailure<'a> {
     pub fn of_case(solution: &SolutionResult, case: &'a CaseResult) -> Self {
         Self {
             verdict: case.verdict,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::console::{BOLD, CYAN, Console, DIM, Line, PLAIN, RED, Verbosity};
-use super::explain::{self, Failure, code};
+use super::explain::{self, ShownFailure, code};
 use super::{grouping, preview};
 use crate::model::{Cause, Detail, Run, SolutionResult, Standing};
 use crate::support::visible::brief;
@@ -172,7 +172,7 @@ fn of_solution(console: Console, solution: &SolutionResult, root: Option<&Path>)
     lines
 }
 
-fn one_line_each(groups: &[Vec<Failure<'_>>], limit: usize) -> Vec<Line> {
+fn one_line_each(groups: &[Vec<ShownFailure<'_>>], limit: usize) -> Vec<Line> {
     let (shown, hidden) = groups.split_at(groups.len().min(limit));
     let mut lines = Vec::new();
     for alike in shown {
@@ -189,14 +189,14 @@ fn one_line_each(groups: &[Vec<Failure<'_>>], limit: usize) -> Vec<Line> {
     lines
 }
 
-fn and_more(alike: &[Failure<'_>]) -> String {
+fn and_more(alike: &[ShownFailure<'_>]) -> String {
     match alike.len() {
         0 | 1 => String::new(),
         count => format!(" and {} more", grouped(count as u64 - 1)),
     }
 }
 
-fn heading(failure: &Failure<'_>, subject: &str) -> Line {
+fn heading(failure: &ShownFailure<'_>, subject: &str) -> Line {
     Line::new(RED.bold(), format!("{:<5}", code(failure.verdict))).add(BOLD, subject)
 }
 

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::time::Duration;
 
-use super::explain::{self, Failure};
+use super::explain::{self, ShownFailure};
 use crate::model::{Cause, Detail, Run, SolutionResult, Verdict};
 use crate::support::files;
 
 /// The failures of one solution, by cause. The deciding one is first.
-pub fn of_solution(solution: &SolutionResult) -> Vec<Vec<Failure<'_>>> {
+pub fn of_solution(solution: &SolutionResult) -> Vec<Vec<ShownFailure<'_>>> {
     let failures = explain::failures(solution);
     by_key(failures, |failure| (failure.verdict, Likeness::of(failure)))
 }
@@ -46,7 +46,7 @@ enum Likeness<'a> {
 }
 
 impl<'a> Likeness<'a> {
-    fn of(failure: &Failure<'a>) -> Self {
+    fn of(failure: &ShownFailure<'a>) -> Self {
         use Verdict::{JudgeError, MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
         match (failure.verdict, &failure.cause) {
             // In bare words, a line's number cannot be told from a figure that does not matter.
@@ -128,7 +128,7 @@ fn signatures(solution: &SolutionResult) -> Vec<(Option<Verdict>, Vec<String>)> 
 }
 
 /// What is left of a failure without the solution's name, or what depends on its problem.
-fn signature(solution: &SolutionResult, failure: &Failure<'_>) -> Vec<String> {
+fn signature(solution: &SolutionResult, failure: &ShownFailure<'_>) -> Vec<String> {
     let no_detail = Detail::default();
     let detail = failure.detail.unwrap_or(&no_detail);
     let message = unnamed(&failure.message(), solution);

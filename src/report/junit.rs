@@ -4,7 +4,7 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::console::plain;
-use super::explain::{self, Failure};
+use super::explain::{self, ShownFailure};
 use crate::model::{CaseResult, Cause, Run, SolutionResult, Verdict};
 use crate::support::visible::visible;
 
@@ -65,7 +65,7 @@ fn test(case: &CaseResult, status: TestCaseStatus) -> TestCase {
 
 fn own_status(solution: &SolutionResult, case: &CaseResult) -> TestCaseStatus {
     if solution.is_unexpected(case) {
-        failed_in_full(&Failure::of_case(solution, case))
+        failed_in_full(&ShownFailure::of_case(solution, case))
     } else if case.verdict.is_none() {
         skipped(solution.cause.as_ref().or(case.cause.as_ref()))
     } else {
@@ -73,7 +73,7 @@ fn own_status(solution: &SolutionResult, case: &CaseResult) -> TestCaseStatus {
     }
 }
 
-fn failed(failure: &Failure<'_>) -> TestCaseStatus {
+fn failed(failure: &ShownFailure<'_>) -> TestCaseStatus {
     let kind = match failure.verdict {
         Some(Verdict::JudgeError) => NonSuccessKind::Error,
         _ => NonSuccessKind::Failure,
@@ -87,7 +87,7 @@ fn failed(failure: &Failure<'_>) -> TestCaseStatus {
     status
 }
 
-fn failed_in_full(failure: &Failure<'_>) -> TestCaseStatus {
+fn failed_in_full(failure: &ShownFailure<'_>) -> TestCaseStatus {
     let message = visible(failure.message());
     let mut status = failed(failure);
     status.set_description(format!("{message}\n{}", plain(&failure.lines())));

@@ -10,14 +10,14 @@ const STOCK_LABELS: [&str; 6] = ["ac", "co", "com", "edu", "net", "org"];
 /// The keys of a query that may name the problem, the likeliest first.
 const ID_KEYS: [&str; 5] = ["pid", "cpid", "problem_id", "id", "num"];
 
-pub struct Page {
+pub struct WebPage {
     /// `codeforces` for `m1.codeforces.com`.
     pub site: String,
     /// The parts of the path and the fragment, then the id in the query.
     words: Vec<String>,
 }
 
-impl Page {
+impl WebPage {
     pub fn at(url: &str) -> Self {
         let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
         let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
@@ -174,7 +174,7 @@ mod tests {
             ("https://example.org/../../%2e%2e", "../../x", "x"),
             ("", "_/\n.", "problem"),
         ] {
-            assert_eq!(Page::at(url).id(title), id, "{url}");
+            assert_eq!(WebPage::at(url).id(title), id, "{url}");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::id::Page;
+use super::id::WebPage;
 use crate::model::{Checker, FileName};
 use crate::support::visible::brief;
 use crate::workspace::Options;
@@ -137,7 +137,7 @@ impl Message {
     }
 
     fn is_from_jutge(&self) -> bool {
-        Page::at(&self.url()).is_jutge()
+        WebPage::at(&self.url()).is_jutge()
     }
 
     fn is_interactive(&self) -> bool {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::id::Page;
+use super::id::WebPage;
 use super::message::Message;
 use super::samples;
 use crate::author::case_writer::CaseWriter;
@@ -47,7 +47,7 @@ pub fn store(root: &Path, message: &Message, starter: &Starter, cancel: &Cancel)
 
 /// The usual id, unless another problem has it.
 fn choose_id(settings: &Settings, message: &Message) -> String {
-    let usual = Page::at(&message.url()).id(&message.title());
+    let usual = WebPage::at(&message.url()).id(&message.title());
     names::alternatives(&usual)
         .filter(|id| names::check_id(id).is_ok())
         .find(|id| match settings.problems.get(id.as_str()) {
@@ -58,9 +58,9 @@ fn choose_id(settings: &Settings, message: &Message) -> String {
 }
 
 fn may_be_the_same_problem(known: &Options, message: &Message) -> bool {
-    let page = Page::at(&message.url());
+    let page = WebPage::at(&message.url());
     if let Some(url) = &known.url
-        && Page::at(url).site != page.site
+        && WebPage::at(url).site != page.site
     {
         return false;
     }

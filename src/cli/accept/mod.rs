@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Error, Result, ensure};
 
-use self::review::{Change, Review};
+use self::review::{NewAnswer, Review};
 use self::sources::Source;
 use super::choose;
 use super::context::Context;
@@ -18,7 +18,7 @@ use crate::author::cases::CasePlace;
 use crate::author::changes::Changes;
 use crate::build::Runnable;
 use crate::compare::Finding;
-use crate::engine::{Options, Prepared, Session};
+use crate::engine::{Prepared, RunOptions, Session};
 use crate::model::{Exit, Time};
 use crate::report::console::{BOLD, Console, Line, YELLOW};
 use crate::report::{explain, failures};
@@ -72,7 +72,7 @@ pub fn accept(context: &Context, args: &Args) -> Result<Exit> {
         }
         None => sources::unanswered(&workspace)?,
     };
-    let options = Options {
+    let options = RunOptions {
         time_limit: args.time_limit,
         ..context.options(&workspace)
     };
@@ -203,7 +203,7 @@ fn conclude(
     context: &Context,
     args: &Args,
     session: &Session<'_>,
-    mut changes: Vec<Change<'_>>,
+    mut changes: Vec<NewAnswer<'_>>,
     failures: &[String],
 ) -> Result<Exit> {
     for change in &mut changes {
@@ -233,8 +233,8 @@ fn conclude(
     })
 }
 
-fn show(console: Console, session: &Session<'_>, change: &mut Change<'_>) {
-    let Change {
+fn show(console: Console, session: &Session<'_>, change: &mut NewAnswer<'_>) {
+    let NewAnswer {
         source,
         case,
         output,
@@ -276,7 +276,7 @@ fn show(console: Console, session: &Session<'_>, change: &mut Change<'_>) {
     console.print([Line::default()]);
 }
 
-fn confirm(changes: &[Change<'_>]) -> Result<()> {
+fn confirm(changes: &[NewAnswer<'_>]) -> Result<()> {
     let are_listed = changes
         .iter()
         .any(|change| change.number_in_list().is_some());
@@ -298,7 +298,7 @@ fn confirm(changes: &[Change<'_>]) -> Result<()> {
     Ok(())
 }
 
-fn write(session: &Session<'_>, accepted: &[Change<'_>], args: &Args) -> Result<Saved> {
+fn write(session: &Session<'_>, accepted: &[NewAnswer<'_>], args: &Args) -> Result<Saved> {
     let workspace = session.workspace;
     let writer = CaseWriter::open(&workspace.root, &session.cancel)?;
     let mut changes = Changes::default();

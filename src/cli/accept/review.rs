@@ -20,11 +20,11 @@ const BLANK_BYTES: usize = 4096;
 /// How an output stands to the expected one.
 pub enum Review<'a> {
     Agrees,
-    Differs(Change<'a>),
+    Differs(NewAnswer<'a>),
     Unusable(Finding),
 }
 
-pub struct Change<'a> {
+pub struct NewAnswer<'a> {
     pub source: &'a Source<'a>,
     pub case: &'a Case,
     pub output: Output,
@@ -58,7 +58,7 @@ pub fn review<'a>(
     output.content.save(stash)?;
     output.content = Content::File(stash.to_owned());
     let was_hashed = old.as_ref().is_some_and(is_hash);
-    let change = Change {
+    let change = NewAnswer {
         source,
         case,
         output,
@@ -76,7 +76,7 @@ pub fn refuse_the_undrawn(problem: &Problem, reviews: &mut [Review<'_>]) {
     let is_graphic = choose::is_graphic(problem);
     let another_is_drawn = reviews.iter().any(Review::is_a_new_image);
     for review in reviews {
-        let Review::Differs(Change { case, output, .. }) = review else {
+        let Review::Differs(NewAnswer { case, output, .. }) = review else {
             continue;
         };
         if case.expected.is_some() || output.is_image {
@@ -95,7 +95,7 @@ impl Review<'_> {
     }
 }
 
-impl Change<'_> {
+impl NewAnswer<'_> {
     pub fn answer(&self) -> Answer {
         Answer::new(self.output.content.clone(), self.output.is_image)
     }

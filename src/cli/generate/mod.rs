@@ -16,7 +16,7 @@ use super::tuning::Tuning;
 use crate::author::case_writer::{CaseWriter, Saved};
 use crate::author::generated::{Writer, Writing};
 use crate::author::init;
-use crate::engine::{Options, Session};
+use crate::engine::{RunOptions, Session};
 use crate::model::{Exit, Factor, Problem, Run, Verdict};
 use crate::report::terminal;
 use crate::support::cancel::Cancel;
@@ -181,7 +181,7 @@ fn judge_the_solutions(
     context: &Context,
     workspace: &Workspace,
     plans: &[Plan<'_>],
-    options: Options,
+    options: RunOptions,
     cancel: &Cancel,
 ) -> Result<Exit> {
     let tasks = tasks_on_the_new_cases(workspace, plans);

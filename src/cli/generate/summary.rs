@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use super::plan::Plan;
-use crate::author::generated::{Outcome, Writing};
+use crate::author::generated::{FileState, Writing};
 use crate::cli::context::Context;
-use crate::engine::generate::Flaw;
+use crate::engine::generate::GeneratorFlaw;
 use crate::model::Exit;
 use crate::report::console::{BOLD, Console, DIM, Line, PLAIN, RED, Verbosity};
 use crate::support::digest::Digest;
@@ -29,8 +29,8 @@ pub struct Summary<'a> {
 pub struct Generated {
     /// The digest of the case's input.
     pub digest: Digest,
-    pub flaw: Option<Flaw>,
-    pub outcome: Outcome,
+    pub flaw: Option<GeneratorFlaw>,
+    pub outcome: FileState,
 }
 
 #[derive(Default)]
@@ -129,10 +129,10 @@ impl Summary<'_> {
         let mut tally = Tally::default();
         for (_, case) in self.generated() {
             match &case.outcome {
-                Outcome::Unchanged => tally.unchanged += 1,
-                Outcome::Written(files) => tally.written.push(files.clone()),
-                Outcome::Missing(file) => tally.missing.push(workspace.shown(file)),
-                Outcome::Differs(file) => tally.differing.push(workspace.shown(file)),
+                FileState::Unchanged => tally.unchanged += 1,
+                FileState::Written(files) => tally.written.push(files.clone()),
+                FileState::Missing(file) => tally.missing.push(workspace.shown(file)),
+                FileState::Differs(file) => tally.differing.push(workspace.shown(file)),
             }
         }
         tally
@@ -143,8 +143,10 @@ impl Summary<'_> {
         let duplicates = self.duplicates();
         let are_all_alike = duplicates.len() + 1 == self.generated().count();
         match self.generated().filter_map(|(_, case)| case.flaw).max() {
-            Some(Flaw::IsNotRepeatable) => return Some(NOT_REPEATABLE.into()),
-            Some(Flaw::IgnoresItsSeed) if are_all_alike => return Some(IGNORES_ITS_SEED.into()),
+            Some(GeneratorFlaw::IsNotRepeatable) => return Some(NOT_REPEATABLE.into()),
+            Some(GeneratorFlaw::IgnoresItsSeed) if are_all_alike => {
+                return Some(IGNORES_ITS_SEED.into());
+            }
             _ => {}
         }
         let ((name, original), others) = duplicates.split_first()?;

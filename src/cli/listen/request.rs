@@ -18,7 +18,7 @@ const EXTENSION_SCHEMES: [&str; 3] = ["chrome-extension", "moz-extension", "safa
 pub struct Status(pub &'static str);
 
 #[derive(Debug)]
-pub struct Refusal {
+pub struct HttpError {
     pub status: Status,
     pub why: String,
 }
@@ -35,15 +35,15 @@ impl Status {
     pub const NOT_JSON: Self = Self("415 Unsupported Media Type");
     pub const FAILED: Self = Self("500 Internal Server Error");
 
-    pub fn because(self, why: impl ToString) -> Refusal {
-        Refusal {
+    pub fn because(self, why: impl ToString) -> HttpError {
+        HttpError {
             status: self,
             why: why.to_string(),
         }
     }
 }
 
-impl From<io::Error> for Refusal {
+impl From<io::Error> for HttpError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => {
@@ -55,7 +55,7 @@ impl From<io::Error> for Refusal {
 }
 
 /// `None` when the client sends nothing, as a browser does when it connects ahead of time.
-pub fn read_body(client: &mut (impl Read + Write)) -> Result<Option<Vec<u8>>, Refusal> {
+pub fn read_body(client: &mut (impl Read + Write)) -> Result<Option<Vec<u8>>, HttpError> {
     let mut buffer = vec![0; MAX_HEAD.0 as usize];
     let mut filled = 0;
     loop {
@@ -83,7 +83,7 @@ fn read_rest(
     client: &mut (impl Read + Write),
     request: &Request<'_, '_>,
     body_start: &[u8],
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<Vec<u8>, HttpError> {
     check_origin(request)?;
     check_host(request)?;
     check_is_json_post(request)?;
@@ -102,7 +102,7 @@ fn read_rest(
     Ok(body)
 }
 
-fn check_origin(request: &Request<'_, '_>) -> Result<(), Refusal> {
+fn check_origin(request: &Request<'_, '_>) -> Result<(), HttpError> {
     let Some(origin) = header(request, "origin") else {
         return Ok(());
     };
@@ -113,7 +113,7 @@ fn check_origin(request: &Request<'_, '_>) -> Result<(), Refusal> {
 }
 
 /// A page can point its own name at the user's machine, and its requests then need no Origin.
-fn check_host(request: &Request<'_, '_>) -> Result<(), Refusal> {
+fn check_host(request: &Request<'_, '_>) -> Result<(), HttpError> {
     let host = header(request, "host").unwrap_or_default();
     let name = match host.rsplit_once(':') {
         Some((name, port)) if port.parse::<u16>().is_ok() => name,
@@ -126,7 +126,7 @@ fn check_host(request: &Request<'_, '_>) -> Result<(), Refusal> {
 }
 
 /// A page may send a form or plain text anywhere. To send JSON it must ask, and is never allowed.
-fn check_is_json_post(request: &Request<'_, '_>) -> Result<(), Refusal> {
+fn check_is_json_post(request: &Request<'_, '_>) -> Result<(), HttpError> {
     if request.method != Some("POST") {
         return Err(Status::NOT_A_POST.because("it is not a POST"));
     }
@@ -138,7 +138,7 @@ fn check_is_json_post(request: &Request<'_, '_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn body_length(request: &Request<'_, '_>) -> Result<u64, Refusal> {
+fn body_length(request: &Request<'_, '_>) -> Result<u64, HttpError> {
     let is_in_chunks = header(request, "transfer-encoding").is_some();
     let stated = header(request, "content-length").unwrap_or_default();
     let length = match stated.parse() {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::request::{self, Refusal, Status};
+use super::request::{self, HttpError, Status};
 use crate::author::received::{Batch, Message};
 use crate::report::console::Console;
 use crate::support::visible::brief;
@@ -106,7 +106,7 @@ fn serve(stream: TcpStream, deliveries: &Sender<Delivery>) {
         stream,
         deadline: Instant::now() + TIME_TO_SEND,
     };
-    if let Err(Refusal { status, why }) = deliver(&mut client, deliveries) {
+    if let Err(HttpError { status, why }) = deliver(&mut client, deliveries) {
         let why = brief(why, MAX_REASON_COLUMNS);
         Console::warn(&format!("refused a request: {why}"));
         client.respond(status);
@@ -116,7 +116,7 @@ fn serve(stream: TcpStream, deliveries: &Sender<Delivery>) {
 }
 
 /// Hands the client's problem over, and answers once it is stored or time is up.
-fn deliver(client: &mut Client, deliveries: &Sender<Delivery>) -> Result<(), Refusal> {
+fn deliver(client: &mut Client, deliveries: &Sender<Delivery>) -> Result<(), HttpError> {
     let Some(body) = request::read_body(client)? else {
         return Ok(());
     };
@@ -136,7 +136,7 @@ fn deliver(client: &mut Client, deliveries: &Sender<Delivery>) -> Result<(), Ref
 }
 
 /// An unusable problem still counts towards its batch, or `--once` would wait for it for ever.
-fn parse(body: Vec<u8>) -> Result<(Result<Message, String>, Batch), Refusal> {
+fn parse(body: Vec<u8>) -> Result<(Result<Message, String>, Batch), HttpError> {
     match serde_json::from_slice::<Message>(&body) {
         Ok(message) => {
             let batch = message.batch.clone().unwrap_or_default();

@@ -16,15 +16,15 @@ use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use self::event::{Event, OnEvent, Planned};
-use self::progress::{Build, Cast, Plan, Progress, SoFar, Work};
+use self::progress::{Build, Cast, Progress, Schedule, SoFar, Work};
 use self::score::Ending;
 use super::case::case_run::{CaseOutcome, CaseRun};
 use super::case::failed_outputs::FailedOutputs;
 use super::case::unlocated_crash::UnlocatedCrash;
 use super::case::worker::Worker;
 use super::case::{debug, verdict};
-use super::options::{Options, Reuse};
-use super::queue::Job;
+use super::options::{Reuse, RunOptions};
+use super::queue::QueueItem;
 use super::results::{CaseKeys, Judged};
 use super::scheduler::{FollowUps, Scheduler};
 use crate::build::{Builder, Runnable};
@@ -43,7 +43,7 @@ pub struct Judging<'a> {
     pub keys: &'a CaseKeys,
     /// `None` saves no output.
     pub failed_outputs: Option<&'a FailedOutputs>,
-    pub options: &'a Arc<Options>,
+    pub options: &'a Arc<RunOptions>,
     pub observer: OnEvent<'a>,
     pub cancel: &'a Cancel,
 }
@@ -73,7 +73,7 @@ struct Finished {
 impl Judging<'_> {
     /// Gives a result for each piece of work, in order.
     pub fn judge<'a, 'w>(&'a self, all_work: &[Work<'a, 'w>]) -> Vec<Judged<'w>> {
-        let mut plan = Plan::default();
+        let mut plan = Schedule::default();
         for &work in all_work {
             plan.add(work, self.workspace);
         }
@@ -122,10 +122,10 @@ impl Shared<'_, '_> {
         }
         let mut scheduler = Scheduler::new(self.workers, &builder.disk, &self.stop);
         scheduler.run(
-            (0..batches.len()).map(Job::Build),
+            (0..batches.len()).map(QueueItem::Build),
             |worker, job| match job {
-                Job::Build(number) => self.build(&batches[number], worker),
-                Job::Run(number) => {
+                QueueItem::Build(number) => self.build(&batches[number], worker),
+                QueueItem::Run(number) => {
                     self.judge_case(number, worker);
                     FollowUps::new()
                 }
@@ -185,7 +185,7 @@ impl Shared<'_, '_> {
             }
             Some(Ok(_)) => {
                 self.check_the_past(progress);
-                let jobs = (progress.first_job..).map(Job::Run);
+                let jobs = (progress.first_job..).map(QueueItem::Run);
                 let times = progress
                     .task
                     .cases

@@ -74,7 +74,7 @@ pub struct Build<'a> {
 
 /// The tasks, and the builds that they wait for.
 #[derive(Default)]
-pub struct Plan<'a, 'w> {
+pub struct Schedule<'a, 'w> {
     pub tasks: Vec<Progress<'a, 'w>>,
     pub builds: Vec<Build<'a>>,
     /// The solutions of a problem share one build of its checker, and one of its interactor.
@@ -82,7 +82,7 @@ pub struct Plan<'a, 'w> {
     jobs: usize,
 }
 
-impl<'a, 'w> Plan<'a, 'w> {
+impl<'a, 'w> Schedule<'a, 'w> {
     pub fn add(&mut self, work: Work<'a, 'w>, workspace: &Workspace) {
         let Work {
             task,

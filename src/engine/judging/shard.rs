@@ -2,13 +2,17 @@
 
 use std::path::PathBuf;
 
-use crate::engine::options::{Options, ShardChoice};
+use crate::engine::options::{RunOptions, ShardChoice};
 use crate::model::{Included, Program, Shard};
 use crate::support::digest::Hasher;
 use crate::support::files;
 use crate::workspace::{Task, Workspace};
 
-pub fn take(tasks: &mut Vec<Task<'_>>, workspace: &Workspace, options: &Options) -> Option<Shard> {
+pub fn take(
+    tasks: &mut Vec<Task<'_>>,
+    workspace: &Workspace,
+    options: &RunOptions,
+) -> Option<Shard> {
     let ShardChoice { index, count } = options.shard?;
     let shard = Shard {
         index,
@@ -24,7 +28,7 @@ pub fn take(tasks: &mut Vec<Task<'_>>, workspace: &Workspace, options: &Options)
 
 /// The same on every machine that judges the same files by the same rules.
 /// `--time-scale` is each machine's own.
-fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> String {
+fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &RunOptions) -> String {
     let mut hasher = Hasher::default();
     hasher.value(&(&options.checker, options.time_limit, options.debug));
     for tasks in tasks.chunk_by(|left, right| left.problem.id == right.problem.id) {
@@ -35,7 +39,12 @@ fn fingerprint(workspace: &Workspace, tasks: &[Task<'_>], options: &Options) -> 
 
 /// A shard cannot observe the solutions that it does not run, so this takes the files that were
 /// found for them.
-fn hash_problem(workspace: &Workspace, tasks: &[Task<'_>], options: &Options, hasher: &mut Hasher) {
+fn hash_problem(
+    workspace: &Workspace,
+    tasks: &[Task<'_>],
+    options: &RunOptions,
+    hasher: &mut Hasher,
+) {
     let Task { problem, cases, .. } = &tasks[0];
     hasher.value(&(&problem.id, &problem.scoring, problem.deciding_case));
     hasher.value(&(problem.golf, problem.skip, problem.helpers.interaction));

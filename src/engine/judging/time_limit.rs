@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Judging;
 use super::event::Event;
 use super::progress::Work;
-use crate::engine::options::Options;
+use crate::engine::options::RunOptions;
 use crate::engine::prepare::Prepared;
 use crate::engine::results::{Page, Results};
 use crate::model::{
@@ -133,13 +133,13 @@ fn time<'a>(
     if cases.is_empty() {
         return Vec::new();
     }
-    let options = &Arc::new(Options {
+    let options = &Arc::new(RunOptions {
         jobs: judging.options.jobs,
         reuse: judging.options.reuse,
         sandbox: judging.options.sandbox,
         fail_fast: true,
         time_limit: Some(PROVISIONAL),
-        ..Options::default()
+        ..RunOptions::default()
     });
     let judging = Judging {
         options,

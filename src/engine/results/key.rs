@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::engine::options::Options;
+use crate::engine::options::RunOptions;
 use crate::engine::prepare::Prepared;
 use crate::model::{Case, Included, Program};
 use crate::support::digest::{Digest, Hasher};
@@ -20,7 +20,7 @@ pub struct CaseKeys {
 
 impl CaseKeys {
     /// The key leaves out a time limit that was derived, as `--failed` asks before one is.
-    pub fn of(&self, task: &Task<'_>, case: &Case, options: &Arc<Options>) -> Digest {
+    pub fn of(&self, task: &Task<'_>, case: &Case, options: &Arc<RunOptions>) -> Digest {
         let mut hasher = Hasher::default();
         hasher.value(&Prepared::new(task.problem, options).rules_for(task.solution, case));
         hasher.value(&options.sandbox);

@@ -35,12 +35,12 @@ pub struct Made {
     pub input: PathBuf,
     pub digest: Digest,
     pub expected: Option<Output>,
-    pub flaw: Option<Flaw>,
+    pub flaw: Option<GeneratorFlaw>,
 }
 
 /// What is wrong with a generator whose input can still be used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Flaw {
+pub enum GeneratorFlaw {
     IgnoresItsSeed,
     IsNotRepeatable,
 }
@@ -97,15 +97,20 @@ impl Maker<'_> {
     }
 
     /// The other seeds come first. So a generator that goes by the clock shows one flaw or the other.
-    fn flaw(&self, worker: &mut Worker, order: &Order<'_>, digest: Digest) -> Result<Option<Flaw>> {
+    fn flaw(
+        &self,
+        worker: &mut Worker,
+        order: &Order<'_>,
+        digest: Digest,
+    ) -> Result<Option<GeneratorFlaw>> {
         let ignores_its_seed = order.is_first && self.ignores_its_seed(worker, order, digest);
         let again = self
             .digest_of(worker, order.name, order.rules)
             .context("on a second run")?;
         if again != digest {
-            Ok(Some(Flaw::IsNotRepeatable))
+            Ok(Some(GeneratorFlaw::IsNotRepeatable))
         } else if ignores_its_seed {
-            Ok(Some(Flaw::IgnoresItsSeed))
+            Ok(Some(GeneratorFlaw::IgnoresItsSeed))
         } else {
             Ok(None)
         }

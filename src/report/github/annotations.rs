@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::model::{Run, SolutionResult};
 use crate::report::console::plain;
-use crate::report::explain::{self, Failure, code};
+use crate::report::explain::{self, ShownFailure, code};
 use crate::support::files;
 use crate::support::visible::visible;
 
@@ -22,7 +22,7 @@ pub fn render(run: &Run) -> String {
         .collect()
 }
 
-fn annotation(solution: &SolutionResult, failure: &Failure<'_>, root: &Path) -> String {
+fn annotation(solution: &SolutionResult, failure: &ShownFailure<'_>, root: &Path) -> String {
     let location = failure.detail.and_then(|detail| detail.location.as_ref());
     let path = location.map_or(&solution.path, |location| &location.path);
     let file = files::normalized(&root.join(path));

@@ -1,7 +1,7 @@
 //! The cards that explain failures.
 
 use crate::model::{Detail, DiffLine, SolutionResult, TextDiff};
-use crate::report::explain::{self, Failure};
+use crate::report::explain::{self, ShownFailure};
 
 /// The script makes a card for any other failed case, from its cell.
 pub struct Card<'a> {
@@ -10,7 +10,7 @@ pub struct Card<'a> {
     /// The failure's place among those of its solution.
     place: usize,
     pub solution: &'a SolutionResult,
-    pub failure: Failure<'a>,
+    pub failure: ShownFailure<'a>,
     pub detail: Option<&'a Detail>,
 }
 

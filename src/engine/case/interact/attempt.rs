@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::conversation::{self, Conversation, HOLD, PAUSE, Side};
+use super::conversation::{self, Conversation, HOLD, PAUSE, Participant};
 use crate::build::Runnable;
 use crate::compare::{Content, Expected, Finding};
 use crate::engine::case::case_run::{CaseOutcome, CaseRun, Output};
@@ -109,11 +109,11 @@ fn converse(
     }
     let command = interactor.command(&own_limits, interactor_args(run, given, written));
     let grants = given.grants(interactor, written, Right::Write);
-    let solution = Side {
+    let solution = Participant {
         supervisor,
         job: run.solution_job(),
     };
-    let interactor = Side {
+    let interactor = Participant {
         supervisor: checker_supervisor,
         job: run.checker_job(command, budget, grants.as_ref()),
     };

@@ -20,7 +20,7 @@ const TICK: Duration = Duration::from_millis(50);
 /// waited for the judge.
 pub const PAUSE: Duration = Duration::from_millis(300);
 
-pub struct Side<'a> {
+pub struct Participant<'a> {
     pub supervisor: &'a mut Supervisor,
     pub job: Job<'a>,
 }
@@ -63,8 +63,8 @@ struct Follower<'a> {
 
 /// `acceptance` is how the interactor ends when it accepts.
 pub fn converse(
-    mut solution: Side<'_>,
-    mut interactor: Side<'_>,
+    mut solution: Participant<'_>,
+    mut interactor: Participant<'_>,
     output_limit: Size,
     acceptance: End,
 ) -> Result<Conversation> {
