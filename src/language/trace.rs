@@ -87,7 +87,7 @@ const fn form(
 /// The first that matches is taken. A sanitizer also reports an abort, so it follows the forms that
 /// explain one.
 #[rustfmt::skip]
-const FORMS: [ReportForm; 22] = {
+const FORMS: &[ReportForm] = &{
     use ReportKind::*;
     [
         // Python.

@@ -1,4 +1,6 @@
 //! Opens the expected text and the output, each cleaned as the rules say.
+//!
+//! Messages and diffs quote these texts, so a looser comparison belongs in `checkers.rs`.
 
 use std::io::{self, Read};
 

@@ -1,7 +1,7 @@
 //! Reads how a failed run ended from its exit status and its standard error.
 
 use crate::language::trace::Trace;
-use crate::model::{Cause, Excerpt, Limits, Verdict};
+use crate::model::{Cause, Excerpt, Limits};
 use crate::process::{End, Outcome};
 use crate::support::visible;
 
@@ -24,16 +24,24 @@ pub fn with_last_words(outcome: &Outcome) -> Cause {
 }
 
 /// How an RE or an MLE ended, with no guess at the reason: the crash's own report gives that.
-pub fn of_crash(verdict: Verdict, outcome: &Outcome, limits: &Limits) -> Cause {
-    match outcome.end {
-        _ if verdict == Verdict::MemoryLimit => out_of_memory(outcome, limits),
+pub fn of_crash(cause: Option<&Cause>, outcome: &Outcome) -> Cause {
+    match cause {
+        Some(Cause::Crash { ending, .. }) => Cause::clone(ending),
+        Some(Cause::Advised { cause, .. }) => of_crash(Some(cause), outcome),
+        Some(Cause::Exited { .. } | Cause::Killed { .. }) | None => in_brief(outcome.end),
+        Some(other) => other.clone(),
+    }
+}
+
+fn in_brief(end: End) -> Cause {
+    match end {
         End::Exited(code) => Cause::Exited {
             code,
             last_words: None,
         },
         End::Signaled(signal) => Cause::Killed {
             signal,
-            description: outcome.end.in_brief(),
+            description: end.in_brief(),
             last_words: None,
         },
     }

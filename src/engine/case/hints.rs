@@ -35,7 +35,7 @@ impl FailedRun<'_> {
         hints.extend(self.on_the_language());
         hints.extend(self.on_large_globals(verdict));
         if let Some(crash) = Crash::behind(verdict, self.outcome, self.program) {
-            let ending = ending::of_crash(verdict, self.outcome, &self.rules.limits);
+            let ending = ending::of_crash(finding.cause.as_ref(), self.outcome);
             finding.cause = Some(crash.cause(ending));
             finding.detail().location = crash.location;
             if crash.is_placeholder {

@@ -48,7 +48,7 @@ impl UnlocatedCrash {
             reported,
             verdict,
             end: outcome.end,
-            ending: ending::of_crash(verdict, outcome, &run.rules.limits),
+            ending: ending::of_crash(judged.finding.cause.as_ref(), outcome),
         })
     }
 

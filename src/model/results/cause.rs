@@ -2,6 +2,8 @@
 //!
 //! To add a cause, add a variant and its words here, and return it from where it is seen. Every
 //! report then shows it. A student sees it too, unless the case is hidden or the verdict is JE.
+//! Give it a row in `cause/tests.rs`. If it holds measurements, `report/grouping.rs` should erase
+//! them, so that failures which differ only in those are told once.
 
 use std::fmt;
 use std::time::Duration;

@@ -4,7 +4,7 @@
 //! `ignore-defaults` and `judge import` follow from that. Then give it to the engine:
 //!
 //! - If it can change a case's verdict, add it to [`Rules`] and to [`Options::rules`]. The cache
-//!   of results hashes all of `Rules`.
+//!   of results hashes all of `Rules`. Then read it in `compare/text/checkers.rs` or `engine/case/`.
 //! - If it changes how a solution is built, use it in `assembly/program_settings.rs`.
 //! - Otherwise put it in `Problem`, in `assembly/problem.rs`.
 

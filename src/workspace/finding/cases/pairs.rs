@@ -266,7 +266,8 @@ fn half_cases(lone: &[&Reading<'_>], cases: &[FoundCase], top: &Path) -> Vec<Fou
         if !cut.name.starts_with(|first: char| first.is_ascii_digit()) {
             continue;
         }
-        let is_naming = unmarked_or_before(file, files::relative(folder, top).as_os_str().len());
+        let shared = folder.strip_prefix(top).unwrap_or(folder);
+        let is_naming = unmarked_or_before(file, shared.as_os_str().len());
         let mut case = FoundCase {
             name: cut.name.to_owned(),
             stem: top.join(label(file, &is_naming)),
