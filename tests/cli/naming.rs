@@ -3,7 +3,7 @@
 use crate::project::{ADD_SH, Project};
 
 /// The input and the expected file of case 1, then the input of the case that `add` makes.
-const NAMINGS: [(&str, &str, &str); 12] = [
+const NAMINGS: [(&str, &str, &str); 14] = [
     ("input1.txt", "output1.txt", "input2.txt"),
     ("Input_1.TXT", "Output_1.TXT", "Input_2.TXT"),
     ("in1.txt", "out1.txt", "in2.txt"),
@@ -11,6 +11,8 @@ const NAMINGS: [(&str, &str, &str); 12] = [
     ("1.in.txt", "1.out.txt", "2.in.txt"),
     ("1.input", "1.output", "2.input"),
     ("in/1.in", "out/1.out", "in/2.in"),
+    ("in/1.in", "answers/1.txt", "in/2.in"),
+    ("in1.txt", "ans1.txt", "in2.txt"),
     ("input/1", "output/1.txt", "input/2"),
     ("input/input1.txt", "output/output1.txt", "input/input2.txt"),
     ("1", "1.a", "2"),

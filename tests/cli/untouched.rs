@@ -349,8 +349,8 @@ fn what_a_killed_command_was_writing_goes_with_the_next_command() {
 fn an_import_never_drops_answers_or_anything_else_in_silence() {
     for (input, answer) in [
         ("q/1.txt", "a/1.txt"),
-        ("in/1.in", "answers/1.out"),
-        ("in/1.in", "answers/1.txt"),
+        ("q/1.in", "r/1.out"),
+        ("in/1.in", "replies/1.txt"),
     ] {
         let project = Project::with("s.sh", ADD_SH);
         project
