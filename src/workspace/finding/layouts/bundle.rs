@@ -54,6 +54,7 @@ impl<'a> Bundle<'a> {
     ) -> Draft<'a> {
         let id = match tie {
             Tie::JutgeId(id) | Tie::Name(_, id) => id.clone(),
+            Tie::Folder(path) if path.file_name().is_some() => files::name_of(path),
             Tie::Folder(_) => self.home.name(),
         };
         let mut draft = Draft::in_folder(id, self.home);

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::support::files;
 use crate::workspace::finding::words;
 
-/// Every problem's files may have these names, so they name none.
+/// Every problem's files may have these names, so they name only a source that lies with the cases.
 const COMMON: [&str; 12] = [
     "main", "solution", "sol", "src", "test", "tests", "sample", "samples", "case", "cases",
     "data", "example",
@@ -53,6 +53,13 @@ pub struct Strength {
     length: usize,
 }
 
+impl Named {
+    /// A short name, or a folder's, may be shared by chance.
+    pub fn is_sure_from_afar(&self) -> bool {
+        self.strength.length >= DIGITS_OF_AN_ID && self.way != Way::Folder
+    }
+}
+
 /// The names of the sources below one folder.
 pub struct Names<'a> {
     all: &'a [Source<'a>],
@@ -66,10 +73,12 @@ impl<'a> Names<'a> {
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for &index in chosen {
             for (name, way) in names_of(all[index], top) {
-                by_name.entry(name).or_default().push((index, way));
+                let is_at_hand = way == Way::Stem && all[index].path.parent() == Some(top);
+                if !name.is_empty() && (is_at_hand || !is_common(&name)) {
+                    by_name.entry(name).or_default().push((index, way));
+                }
             }
         }
-        by_name.retain(|name, _| !name.is_empty() && !COMMON.contains(&name.as_str()));
         for holders in by_name.values_mut() {
             drop_shared_names(holders, all);
         }
@@ -133,7 +142,7 @@ impl<'a> Names<'a> {
             strength: Strength {
                 folders: best.0,
                 is_whole: best.1,
-                length: name.len(),
+                length: if is_common(&name) { 0 } else { name.len() },
             },
             way: chosen.iter().map(|(_, way)| *way).max()?,
             name,
@@ -148,10 +157,8 @@ impl<'a> Names<'a> {
             .into_iter()
             .flatten()
             .map(|part| words::key(&part.to_string_lossy()));
-        keys.filter(|key| {
-            key != name && !COMMON.contains(&key.as_str()) && case_folders.contains(key)
-        })
-        .count()
+        keys.filter(|key| key != name && !is_common(key) && case_folders.contains(key))
+            .count()
     }
 }
 
@@ -179,6 +186,10 @@ pub fn folder_of(source: &Path) -> &Path {
 pub fn is_one_of_a_series(name: &str) -> bool {
     let is_a_letter = name.chars().count() == 1 && !words::is_number(name);
     is_a_letter || id_among(&words::split(name)).is_some()
+}
+
+fn is_common(name: &str) -> bool {
+    COMMON.contains(&name)
 }
 
 pub fn is_a_small_number(name: &str) -> bool {

@@ -86,6 +86,7 @@ pub fn owners(
         }
     }
     search.follow_the_setting(&with_ids);
+    search.look_further();
     search.owners
 }
 
@@ -267,6 +268,29 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// A stray source near some cases must not hide the far ones that they name.
+    fn look_further(&mut self) {
+        let with_sources: HashSet<_> = self.owners.sources.iter().flatten().collect();
+        let mut unowned = Vec::from_iter(0..self.cases.len());
+        unowned.retain(|&index| !with_sources.contains(&self.owners.cases[index].0));
+        if unowned.is_empty() {
+            return;
+        }
+        let root = Path::new("");
+        let mut free = Vec::from_iter(0..self.sources.len());
+        free.retain(|&index| self.owners.sources[index].is_none());
+        let names = Names::of(self.sources, &free, root);
+        let mut named = Vec::new();
+        for index in unowned {
+            if let Some(found) = names.named_by(self.cases[index].stem)
+                && found.is_sure_from_afar()
+            {
+                named.push((index, found));
+            }
+        }
+        self.tie_by_names(root, named);
+    }
+
     fn follow_the_setting(&mut self, cases: &[usize]) {
         if cases.is_empty() {
             return;
@@ -368,6 +392,12 @@ mod tests {
             ),
             ("A.py B.py", "sample-A.1 sample-B.1", "A.py B.py"),
             ("A.py A_slow.py B.py", "A_1", "A.py+A_slow.py"),
+            ("test.c sum.c", "test sum_test", "test.c sum.c"),
+            (
+                "t/x.c s/100.c s/101.c t/y/x.c",
+                "t/v1/100 t/y/1",
+                "s/100.c t/y/x.c",
+            ),
             ("E1.cc E2.cc", "E1_1 E2", "E1.cc E2.cc"),
             ("p1.cc p10.cc", "p1.2 p10 p11", "p1.cc p10.cc -"),
             ("1000.py 1001.py", "1000 1001", "1000.py 1001.py"),
