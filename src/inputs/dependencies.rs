@@ -137,16 +137,13 @@ impl Inputs {
         self.add_all(used, disk);
     }
 
-    /// The same for a compiler. Its own cache is no input: that is what it writes outside the root,
-    /// and what it reads in the user's cache folder, which other builds change meanwhile.
+    /// The same for a compiler. What it keeps outside the root for its own use is no input.
     pub fn add_compiler_reads(&mut self, mut reads: Reads, looked_up: Aspect, disk: &Disk) {
-        let go_cache = store::users_cache().map(|cache| cache.join("go-build"));
+        let cache = store::users_cache();
         reads.paths.retain(|path, _| {
-            let is_cache = reads.written.contains(path)
-                || go_cache
-                    .as_ref()
-                    .is_some_and(|cache| Path::new(path).starts_with(cache));
-            !is_cache || disk.holds(path.as_ref())
+            let is_its_own = reads.written.contains(path)
+                || is_a_compiler_s_scratch(path.as_ref(), cache.as_deref());
+            !is_its_own || disk.holds(path.as_ref())
         });
         self.add_reads(&reads, looked_up, disk);
     }
@@ -264,6 +261,17 @@ impl Inputs {
     }
 }
 
+/// Go's cache and the JVM's temporary files. Other builds change these at any time.
+fn is_a_compiler_s_scratch(path: &Path, users_cache: Option<&Path>) -> bool {
+    if let Ok(rest) = path.strip_prefix("/tmp") {
+        let name = rest.to_string_lossy();
+        if name.is_empty() || name.starts_with("hsperfdata_") || name.starts_with("jansi-") {
+            return true;
+        }
+    }
+    users_cache.is_some_and(|cache| path.starts_with(cache.join("go-build")))
+}
+
 /// The folders on a command's search paths, and any of its arguments that may be a path.
 fn named_paths(command: &Command) -> Vec<PathBuf> {
     let mut paths = Vec::new();
@@ -303,4 +311,24 @@ fn is_part_of<K: Ord>(part: &BTreeMap<K, Digest>, whole: &BTreeMap<K, Digest>) -
 
 fn variable(name: &str) -> Digest {
     Hasher::default().variables(&[name]).finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_compiler_s_own_files_are_scratch() {
+        for (path, is_scratch) in [
+            ("/tmp", true),
+            ("/tmp/hsperfdata_ann/71", true),
+            ("/tmp/jansi-2.4.0-libjansi.so.lck", true),
+            ("/cache/go-build/0a/entry", true),
+            ("/tmp/library/add.h", false),
+            ("/cache/library/add.h", false),
+        ] {
+            let found = is_a_compiler_s_scratch(path.as_ref(), Some("/cache".as_ref()));
+            assert_eq!(found, is_scratch, "{path}");
+        }
+    }
 }
