@@ -149,6 +149,16 @@ fn a_failure_that_rests_on_a_guess_names_it() {
 }
 
 #[test]
+fn a_problem_in_the_root_itself_is_judged_beside_those_in_folders() {
+    let cases = [("1.in", "1.out", "5"), ("p/1.in", "p/1.out", "5")];
+    project("prod.sh p/a.sh", &cases)
+        .judge("")
+        .exits(1)
+        .says("1 of 2 solutions failed")
+        .never_says("name no source");
+}
+
+#[test]
 fn an_unsolved_problem_is_not_judged_with_a_template() {
     let cases = [("p/1.in", "p/1.out", "5"), ("q/1.in", "q/1.out", "7")];
     project("p/a.sh template.sh", &cases)

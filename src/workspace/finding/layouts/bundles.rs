@@ -101,7 +101,8 @@ fn find_owners(
 ) -> Owners {
     let cases = cases.iter().map(|loose| Case {
         stem: files::relative(&loose.case.stem, root),
-        home: files::relative(&loose.home, root),
+        // The root itself must be the empty path, which is the parent of its sources.
+        home: loose.home.strip_prefix(root).unwrap_or(&loose.home),
         id: loose.case.id.as_deref(),
     });
     let sources = sources.iter().zip(ids).map(|(file, id)| Source {
