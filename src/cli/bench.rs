@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::context::{Context, note};
+use super::context::Context;
 use super::report_files::Reports;
 use super::tuning::Tuning;
 use crate::engine::bench::Bench;
@@ -251,7 +251,9 @@ fn show(console: Console, run: &Run, timed: &Timed, table: &TimingTable) {
         .filter(|(_, solution)| !is_wholly_accepted(solution));
     let untimed = some_of(untimed.map(|(_, solution)| &solution.path));
     if !untimed.is_empty() {
-        console.print([note(&format!("not accepted, and so not timed: {untimed}"))]);
+        console.print([Line::note(format!(
+            "not accepted, and so not timed: {untimed}"
+        ))]);
     }
     for warning in &run.warnings {
         Console::warn(warning);

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::context::{Context, note};
+use super::context::Context;
 use crate::author::lint;
 use crate::model::{Exit, Problem};
 use crate::report::console::{GREEN, Line, PLAIN, RED};
@@ -21,7 +21,7 @@ pub fn check(context: &Context) -> Result<Exit> {
     let findings = lint::findings(&mut context.session(&workspace, &cancel)?)?;
     let console = context.console;
     console.print(&findings);
-    console.print(lint::notes(&workspace).map(|text| note(&text)));
+    console.print(lint::notes(&workspace).map(Line::note));
     console.print([conclusion(findings.len(), &workspace.problems)]);
     Ok(if findings.is_empty() {
         Exit::Success

@@ -182,10 +182,6 @@ impl GlobalArgs {
     }
 }
 
-pub fn note(text: &str) -> Line {
-    Line::new(DIM, "note: ").add(PLAIN, text)
-}
-
 fn exit_as_interrupted() {
     std::process::exit(Exit::Interrupted as i32);
 }

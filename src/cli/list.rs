@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::context::{Context, note};
+use super::context::Context;
 use crate::engine::{Page, Past, Results};
 use crate::model::{Exit, Obstacle, Problem, Program, Solution};
 use crate::report::console::{BOLD, Console, DIM, GREEN, Line, PLAIN, RED, padded, width};
@@ -30,7 +30,7 @@ pub fn list(context: &Context) -> Result<Exit> {
     );
 
     context.console.print(table(&workspace, &problems));
-    context.console.print(notes.iter().map(|text| note(text)));
+    context.console.print(notes.iter().map(Line::note));
     for warning in &workspace.warnings {
         Console::warn(warning);
     }

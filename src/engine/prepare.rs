@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::case::checker;
 use super::options::RunOptions;
-use crate::model::{Case, Checker, Problem, Program, Rules, Solution, Time, Verdict};
+use crate::model::{Case, Checker, Problem, Program, Rules, Solution, Time};
 use crate::process::Ceiling;
 
 /// A problem, with what this command has settled about it.
@@ -95,21 +95,5 @@ impl<'a> Prepared<'a> {
     /// The external checker, if the verdicts need one.
     pub fn checker(&self) -> Option<&'a Program> {
         self.problem.checker(self.options.checker.as_ref())
-    }
-}
-
-impl Solution {
-    /// Whether it is meant to be accepted, with all the points.
-    pub fn is_meant_to_pass(&self) -> bool {
-        self.expected == [Verdict::Accepted] && !self.is_partial
-    }
-}
-
-impl Problem {
-    /// The solutions whose times and outputs can be trusted.
-    pub fn trusted_solutions(&self) -> impl Iterator<Item = &Solution> {
-        let can_be_run = |solution: &&Solution| solution.program.is_ok() && !solution.on_request;
-        let solutions = self.solutions.iter().filter(can_be_run);
-        solutions.filter(|solution| solution.is_meant_to_pass())
     }
 }

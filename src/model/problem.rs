@@ -112,6 +112,13 @@ pub enum DecidingCase {
 }
 
 impl Problem {
+    /// The solutions whose times and outputs can be trusted.
+    pub fn trusted_solutions(&self) -> impl Iterator<Item = &Solution> {
+        let can_be_run = |solution: &&Solution| solution.program.is_ok() && !solution.on_request;
+        let solutions = self.solutions.iter().filter(can_be_run);
+        solutions.filter(|solution| solution.is_meant_to_pass())
+    }
+
     /// Its solutions that are JE before any run, each with the reason.
     pub fn broken(&self) -> impl Iterator<Item = (&Solution, &String)> {
         let solutions = self.solutions.iter();

@@ -46,6 +46,11 @@ pub struct TimeBasis {
 }
 
 impl Solution {
+    /// Whether it is meant to be accepted, with all the points.
+    pub fn is_meant_to_pass(&self) -> bool {
+        self.expected == [Verdict::Accepted] && !self.is_partial
+    }
+
     pub fn program_or_error(&self) -> anyhow::Result<Program> {
         let program = self.program.clone();
         program.map_err(|obstacle| obstacle.into_error(&self.name))

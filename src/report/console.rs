@@ -47,6 +47,10 @@ impl Line {
         Self::default().add(style, text)
     }
 
+    pub fn note(text: impl AsRef<str>) -> Self {
+        Self::new(DIM, "note: ").add(PLAIN, text)
+    }
+
     pub fn add(mut self, style: Style, text: impl AsRef<str>) -> Self {
         self.0.push((style, visible(text.as_ref())));
         self

@@ -64,7 +64,7 @@ fn asides(run: &Run) -> Vec<Line> {
         }
     }
     for note in &run.notes {
-        lines.push(Line::new(DIM, "note: ").add(PLAIN, note));
+        lines.push(Line::note(note));
     }
     lines
 }

@@ -1,6 +1,7 @@
 //! Reads a name as words, so that `Day01`, `day_1` and `day-01` are one name.
 
 use std::ops::Range;
+use std::path::Path;
 
 /// Where the words stand. One ends at a sign, between a letter and a digit, and before a capital.
 pub fn spans(text: &str) -> Vec<Range<usize>> {
@@ -43,6 +44,12 @@ pub fn join(words: &[String]) -> String {
 
 pub fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Such a source says nothing of its problem, so its folder must.
+pub fn is_main_or_solution(source: &Path) -> bool {
+    let stem = source.file_stem().unwrap_or_default();
+    stem.eq_ignore_ascii_case("main") || stem.eq_ignore_ascii_case("solution")
 }
 
 fn goes_on(previous: char, next: char) -> bool {

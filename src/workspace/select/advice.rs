@@ -11,6 +11,7 @@ use crate::support::words::{counted, shell_word};
 use crate::workspace::finding::cases::role_in;
 use crate::workspace::finding::joining::{self, Join};
 use crate::workspace::finding::tree::Folder;
+use crate::workspace::finding::words::is_main_or_solution;
 use crate::workspace::finding::{Layout, jutge_id};
 use crate::workspace::loaded::Workspace;
 
@@ -156,7 +157,7 @@ fn lines_for_one(workspace: &Workspace, source: &Path) -> Option<String> {
         None => format!("/{path}"),
     });
     let mut id = files::stem_of(source);
-    if id.eq_ignore_ascii_case("main") || id.eq_ignore_ascii_case("solution") {
+    if is_main_or_solution(source) {
         id = files::name_of(source.parent()?);
     }
     let [input, expected] = example;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::case::{FoundCase, Naming, both_are};
+use super::case::{FoundCase, Naming, both_are, is_a_readme};
 use super::roles::Role;
 use crate::model::{CaseNames, ID, NAME};
 use crate::support::files;
@@ -47,7 +47,7 @@ pub fn pair(folder: &Folder, names: &CaseNames, root: &Path) -> Vec<FoundCase> {
         let Some((role, fit)) = fits.next() else {
             continue;
         };
-        if files::stem_of(file).eq_ignore_ascii_case("readme") {
+        if is_a_readme(file) {
             continue;
         }
         let key = [fit.id, fit.name].map(|text| text.map(str::to_lowercase));

@@ -88,6 +88,10 @@ pub fn arrange(cases: &mut [FoundCase], root: &Path) {
     }
 }
 
+pub fn is_a_readme(file: &Path) -> bool {
+    files::stem_of(file).eq_ignore_ascii_case("readme")
+}
+
 pub fn files_of(cases: &[FoundCase]) -> HashSet<PathBuf> {
     cases.iter().flat_map(FoundCase::files).cloned().collect()
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::by_extension::{self, CaseSite};
-use super::case::{FoundCase, files_of};
+use super::case::{FoundCase, files_of, is_a_readme};
 use super::{by_setting, pairs};
 use crate::model::CaseNames;
 use crate::support::files;
@@ -51,7 +51,7 @@ pub fn by_words<'a>(
     for file in candidates {
         if settings.is_source(file) {
             with_sources.extend(file.parent());
-        } else if !files::stem_of(file).eq_ignore_ascii_case("readme") {
+        } else if !is_a_readme(file) {
             paths.extend(files::relative(file, top).to_str().map(str::to_owned));
         }
     }

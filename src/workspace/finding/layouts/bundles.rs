@@ -37,7 +37,8 @@ pub fn gather<'a>(
         .map(|file| id_by_setting(file, root, settings))
         .collect();
     let mut owners = find_owners(&cases, &others, &ids, root, settings);
-    let ties = ties_of_sources(&mut owners, &others, &ids, root);
+    let ties = ties_of_sources(&owners, &others, &ids, root);
+    move_cases_with_their_sources(&mut owners, &ties);
     for (loose, (tie, evidence)) in cases.into_iter().zip(owners.cases) {
         bundle_of(&mut bundles, tie, &loose.home, top)
             .cases
@@ -120,44 +121,51 @@ fn find_owners(
     })
 }
 
-/// Also gives one tie to all that the `sources` setting gives one id, with their cases.
+/// All sources that the `sources` setting gives one id get one tie. A source with no cases goes by
+/// its Jutge id, or else by its folder.
 fn ties_of_sources(
-    owners: &mut Owners,
+    owners: &Owners,
     sources: &[&PathBuf],
     ids: &[Option<String>],
     root: &Path,
 ) -> Vec<Tie> {
-    let with_cases: HashSet<_> = owners.cases.iter().map(|(tie, _)| tie.clone()).collect();
+    let with_cases: HashSet<_> = owners.cases.iter().map(|(tie, _)| tie).collect();
     let mut by_id = HashMap::new();
-    let mut renamed = HashMap::<_, HashSet<_>>::new();
     let mut ties = Vec::new();
-    for ((file, id), tie) in sources.iter().zip(ids).zip(&owners.sources) {
-        let folder = files::relative(file, root)
-            .parent()
-            .unwrap_or(root)
-            .to_owned();
-        let found = tie.clone().filter(|tie| with_cases.contains(tie));
-        let tie = match (id, id_within(root, file)) {
-            (Some(id), _) => by_id
-                .entry(words::key(id))
-                .or_insert(Tie::Name(folder, id.clone()))
-                .clone(),
-            (None, Some(id)) => found.clone().unwrap_or(Tie::JutgeId(id)),
-            (None, None) => found.clone().unwrap_or(Tie::Folder(folder)),
+    for (index, file) in sources.iter().enumerate() {
+        let folder = files::relative(file, root).parent().unwrap_or(root);
+        let tie = if let Some(id) = &ids[index] {
+            let own = Tie::Name(folder.to_owned(), id.clone());
+            by_id.entry(words::key(id)).or_insert(own).clone()
+        } else if let Some(found) = &owners.sources[index]
+            && with_cases.contains(found)
+        {
+            found.clone()
+        } else if let Some(id) = id_within(root, file) {
+            Tie::JutgeId(id)
+        } else {
+            Tie::Folder(folder.to_owned())
         };
-        if let Some(found) = found {
-            renamed.entry(found).or_default().insert(tie.clone());
-        }
         ties.push(tie);
     }
+    ties
+}
+
+/// `ties` has each source's final tie. Cases follow their sources if those all have the same one.
+fn move_cases_with_their_sources(owners: &mut Owners, ties: &[Tie]) {
+    let mut final_ties = HashMap::<_, HashSet<_>>::new();
+    for (found, tie) in owners.sources.iter().zip(ties) {
+        if let Some(found) = found {
+            final_ties.entry(found).or_default().insert(tie);
+        }
+    }
     for (tie, _) in &mut owners.cases {
-        if let Some(new) = renamed.get(tie)
-            && let [only] = Vec::from_iter(new)[..]
+        if let Some(new) = final_ties.get(tie)
+            && let [&only] = Vec::from_iter(new)[..]
         {
             tie.clone_from(only);
         }
     }
-    ties
 }
 
 /// `near` is the path of the bundle's first file.

@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
         // The files below a `main` are its helpers.
         let has_a_main = direct
             .iter()
-            .any(|&index| is_named_main(self.sources[index].path));
+            .any(|&index| words::is_main_or_solution(self.sources[index].path));
         let candidates = if has_a_main {
             &direct
         } else {
@@ -332,11 +332,6 @@ impl<'a> Search<'a> {
 fn is_named_for(folder: &Path, source: &Path) -> bool {
     let name = words::split(&files::name_of(folder));
     !name.is_empty() && words::split(&files::stem_of(source)).starts_with(&name)
-}
-
-fn is_named_main(source: &Path) -> bool {
-    let stem = source.file_stem().unwrap_or_default();
-    stem.eq_ignore_ascii_case("main") || stem.eq_ignore_ascii_case("solution")
 }
 
 #[cfg(test)]
