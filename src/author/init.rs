@@ -33,7 +33,7 @@ pub struct Initialized {
 
 /// Makes a workspace with a sample problem. Its workflow installs the judge from `git_url`.
 pub fn workspace(root: &Path, git_url: Option<&str>) -> Result<Initialized> {
-    let mut plan = Plan::new(root);
+    let mut plan = NewFiles::new(root);
     ensure!(
         !plan.has(settings::FILE_NAME),
         "{} is there already, so this is a workspace",
@@ -47,14 +47,14 @@ pub fn workspace(root: &Path, git_url: Option<&str>) -> Result<Initialized> {
 
 /// A collection lacks only its workflow. A cases folder would end the judging of it.
 pub fn collection(root: &Path, git_url: Option<&str>) -> Result<Initialized> {
-    let mut plan = Plan::new(root);
+    let mut plan = NewFiles::new(root);
     plan.add_workflow(git_url)?;
     plan.apply()
 }
 
 /// Makes a workspace with no sample and no workflow. Returns the paths written.
 pub fn bare(workspace: &Workspace) -> Result<Vec<PathBuf>> {
-    let mut plan = Plan::new(&workspace.root);
+    let mut plan = NewFiles::new(&workspace.root);
     if !plan.has(settings::FILE_NAME) {
         plan.add_settings();
     }
@@ -64,13 +64,13 @@ pub fn bare(workspace: &Workspace) -> Result<Vec<PathBuf>> {
 }
 
 /// The files to write in a root.
-struct Plan<'a> {
+struct NewFiles<'a> {
     root: &'a Path,
     changes: Changes,
     kept: Vec<PathBuf>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> NewFiles<'a> {
     fn new(root: &'a Path) -> Self {
         Self {
             root,

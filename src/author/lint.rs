@@ -53,7 +53,7 @@ fn setup_faults(workspace: &Workspace, problem: &Problem) -> Vec<String> {
         faults.push(format!("{}: {why}", workspace.shown(&solution.path)));
     }
     if !problem.solutions.is_empty() && !problem.policy.may_lack_cases() {
-        faults.extend(problem.gap.clone());
+        faults.extend(problem.why_no_cases.clone());
     }
     for (name, _) in &problem.helpers.input_validators {
         let path = problem.folder.join(name);

@@ -54,7 +54,7 @@ pub fn require_workspace(workspace: &Workspace) -> Result<()> {
     let has_only_settings =
         workspace.problems.is_empty() && workspace.root.join(settings::FILE_NAME).exists();
     ensure!(
-        workspace.is_strict || has_only_settings,
+        workspace.has_cases_folder() || has_only_settings,
         "{} is not a workspace, as it has no cases folder; `judge init` starts one",
         workspace.root.display()
     );

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::failure::{Failure, LINKER_SPACE, written_folders};
 use crate::inputs::Disk;
 use crate::language::source;
-use crate::model::{Detail, Excerpt, Location, Program};
+use crate::model::{Detail, Excerpt, Hint, Location, Program};
 use crate::process::Refusal;
 use crate::sandbox;
 use crate::support::{clean, files, links, space, visible};
@@ -85,7 +85,7 @@ impl FailedBuild<'_> {
             detail: Box::new(Detail {
                 compiler: Some(excerpt(&output, &lines)),
                 location,
-                hints,
+                hints: hints.into_iter().map(Hint::Text).collect(),
                 warning,
                 ..Detail::default()
             }),

@@ -26,7 +26,7 @@ pub fn init(context: &Context, args: &Args) -> Result<Exit> {
     let root = files::normalized(&context.folder.join(dir));
     let searched = Workspace::load(&root)
         .ok()
-        .filter(|before| !before.is_strict);
+        .filter(|before| !before.has_cases_folder());
     let is_collection = searched
         .as_ref()
         .is_some_and(|before| before.layout == Layout::Collection);

@@ -18,7 +18,7 @@ pub fn list(context: &Context) -> Result<Exit> {
     // A list of answers may run far ahead of the solutions.
     problems.retain(|problem| !problem.policy.may_lack_cases() || !problem.solutions.is_empty());
     let mut notes = Vec::new();
-    if !workspace.is_strict {
+    if !workspace.has_cases_folder() {
         problems.retain(|problem| problem.gives_verdicts());
         notes.extend(workspace.all_leftovers());
         notes.extend(workspace.how_to_add_answers());

@@ -74,7 +74,7 @@ impl Expected {
         }
         let mut finding = finding.under(rules);
         if let Some(advice) = self.kinder_checker(actual, rules, finding.verdict)? {
-            finding.detail().hints.push(advice);
+            finding.detail().hints.push(advice.into());
         }
         match &self.hash {
             Some(hash) if text::has_hash(actual, hash.as_bytes())? => Ok(Finding::ACCEPTED),

@@ -34,8 +34,7 @@ pub fn cores() -> usize {
 
 impl Scheduler {
     pub fn new(workers: usize, disk: &Disk, cancel: &Cancel) -> Self {
-        let has_spare_core = 2 * workers <= cores();
-        let new_worker = |_| Worker::new(disk.supervisor(cancel), &disk.root, has_spare_core);
+        let new_worker = |_| Worker::new(disk.supervisor(cancel), &disk.root);
         Self {
             workers: (0..workers.max(1)).map(new_worker).collect(),
             cancel: cancel.clone(),
@@ -186,7 +185,6 @@ mod tests {
             Worker::new(
                 Supervisor::new(None, Confinement::None, &cancel),
                 Path::new(""),
-                false,
             )
         };
         let mut scheduler = Scheduler {

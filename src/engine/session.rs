@@ -18,7 +18,7 @@ use super::results::{self, CaseKeys, Judged, Page, Results};
 use super::scheduler::Scheduler;
 use crate::build::{Builder, Failure, Runnable};
 use crate::inputs::Disk;
-use crate::model::{Problem, Program, Run};
+use crate::model::{Hint, Problem, Program, Run};
 use crate::sandbox::{self, Sandbox};
 use crate::store::{InUse, Store};
 use crate::support::cancel::Cancel;
@@ -125,7 +125,8 @@ impl<'a> Session<'a> {
         if let Failure::Compile { detail, .. } = failure
             && let Some(output) = &detail.compiler
         {
-            let lines = [&output.lines[..], &detail.hints].concat();
+            let mut lines = output.lines.clone();
+            lines.extend(detail.hints.iter().map(Hint::to_string));
             return anyhow!("{path} does not build:\n  | {}", lines.join("\n  | "));
         }
         anyhow!("{path} does not build: {}", failure.message())

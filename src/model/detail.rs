@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Excerpt;
+use super::{Excerpt, Hint};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,7 +30,7 @@ pub struct Detail {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub hints: Vec<String>,
+    pub hints: Vec<Hint>,
     /// Why the failure may not be the solution's own fault. Only a teacher is told this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,

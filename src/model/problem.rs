@@ -37,8 +37,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// Inputs with no expected output, and the reverse. They are counted, and not judged.
     pub unpaired: Vec<Case>,
-    /// Why it has no cases. With this message its solutions are JE or skipped, as `policy` says.
-    pub gap: Option<String>,
+    /// With this message its solutions are JE or skipped, as `policy` says.
+    pub why_no_cases: Option<String>,
     /// While it has no cases, this one shows what a solution prints on empty input.
     pub trial: Option<Case>,
     /// Its format says that the answers are images.
@@ -137,7 +137,7 @@ impl Problem {
 
     /// A searched root leaves out the problems that give none.
     pub fn gives_verdicts(&self) -> bool {
-        !self.cases.is_empty() || self.gap.is_some() || self.broken().next().is_some()
+        !self.cases.is_empty() || self.why_no_cases.is_some() || self.broken().next().is_some()
     }
 
     pub fn is_interactive(&self) -> bool {

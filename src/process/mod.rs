@@ -10,7 +10,6 @@
 #![allow(unsafe_code)]
 
 mod budget;
-mod busy_wait;
 mod ceilings;
 mod channel;
 mod client;

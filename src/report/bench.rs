@@ -18,7 +18,7 @@ const AMOUNTS: Range<usize> = 2..5;
 pub struct TimingTable {
     /// A column that is empty throughout is left out.
     headings: Vec<&'static str>,
-    rows: Vec<Row>,
+    rows: Vec<BenchRow>,
 }
 
 pub struct TimingRow<'a> {
@@ -27,7 +27,7 @@ pub struct TimingRow<'a> {
     pub is_slower: bool,
 }
 
-struct Row {
+struct BenchRow {
     cells: Vec<String>,
     is_slower: bool,
 }
@@ -120,14 +120,14 @@ impl TimingRow<'_> {
         self.timing.figures().median
     }
 
-    fn row(&self, rank: String, has_baseline: bool) -> Row {
+    fn row(&self, rank: String, has_baseline: bool) -> BenchRow {
         let figures = self.timing.figures();
         let baseline = match self.change {
             Some(change) => self.describe(change),
             None if has_baseline => "new".into(),
             None => String::new(),
         };
-        Row {
+        BenchRow {
             cells: vec![
                 self.timing.problem.clone(),
                 self.timing.name.clone(),
@@ -161,14 +161,14 @@ fn rank(rivals: &[TimingRow<'_>], index: usize) -> String {
     format!("{} ({ratio:.2}×)", index + 1)
 }
 
-fn total(best_times: &[Duration], solutions: usize) -> Row {
+fn total(best_times: &[Duration], solutions: usize) -> BenchRow {
     let mut cells = vec![String::new(); HEADINGS.len()];
     cells[0] = "total".into();
     if best_times.len() < solutions {
         cells[1] = "the fastest of each".into();
     }
     cells[2] = Time(best_times.iter().sum()).to_string();
-    Row {
+    BenchRow {
         cells,
         is_slower: false,
     }

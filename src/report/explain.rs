@@ -118,7 +118,10 @@ pub fn detail_lines(detail: &Detail) -> Vec<Line> {
     }
     let saved = detail.output_path.iter().chain(&detail.stderr_path);
     lines.extend(section("saved", saved.map(Line::from)));
-    let hints = detail.hints.iter().map(|hint| Line::new(YELLOW, hint));
+    let hints = detail
+        .hints
+        .iter()
+        .map(|hint| Line::new(YELLOW, hint.to_string()));
     lines.extend(section("hint", hints));
     lines
 }

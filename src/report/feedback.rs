@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::destination::{Destination, Format};
 use super::{html, pictures};
 use crate::engine::Graded;
-use crate::model::{CaseResult, Cause, Detail, Run, SolutionResult, Verdict};
+use crate::model::{CaseResult, Cause, Detail, Hint, Run, SolutionResult, Verdict};
 use crate::support::files;
 use crate::support::visible::visible;
 use crate::workspace::class::file_name;
@@ -147,8 +147,10 @@ impl TeachersFolders {
             self.remove_from([&mut words]);
             *cause = Cause::text(words);
         }
-        if let Some(detail) = detail {
-            self.remove_from(&mut detail.hints);
+        for hint in detail.iter_mut().flat_map(|detail| &mut detail.hints) {
+            let mut words = hint.to_string();
+            self.remove_from([&mut words]);
+            *hint = Hint::Text(words);
         }
     }
 

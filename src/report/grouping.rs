@@ -155,7 +155,7 @@ fn signature(solution: &SolutionResult, failure: &ShownFailure<'_>) -> Vec<Strin
         _ => vec![message],
     };
     for hint in &detail.hints {
-        signature.push(without_digits(&unnamed(hint, solution)));
+        signature.push(without_digits(&unnamed(&hint.to_string(), solution)));
     }
     signature
 }

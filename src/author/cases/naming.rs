@@ -42,7 +42,7 @@ pub fn check_new(workspace: &Workspace, problem: &Problem, given: &str, name: &s
             names.input
         );
     }
-    let is_beside_sources = !workspace.is_strict && problem.case_folder == problem.folder;
+    let is_beside_sources = !workspace.has_cases_folder() && problem.case_folder == problem.folder;
     ensure!(
         !(is_beside_sources && is_in_a_subfolder),
         "`{given}` cannot be a name here: cases beside the sources are not looked for in subfolders"

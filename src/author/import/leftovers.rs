@@ -17,7 +17,8 @@ const ANSWER_EXTENSIONS: [&str; 7] = ["", "txt", "out", "output", "ans", "cor", 
 /// Every file of the origin that an import might take.
 pub fn all_files(origin: &Workspace) -> Vec<PathBuf> {
     let found = files::files_below(&origin.root, |path| {
-        let is_the_destination = !origin.is_strict && origin.settings.is_workspace_folder(path);
+        let is_the_destination =
+            !origin.has_cases_folder() && origin.settings.is_workspace_folder(path);
         files::is_clutter(path) || path.ends_with(settings::FILE_NAME) || is_the_destination
     });
     found.flatten().collect()

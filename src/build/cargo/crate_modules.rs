@@ -307,9 +307,8 @@ impl CrateBuild<'_> {
             && culprit.file != program.main
         {
             let name = files::shown(&culprit.file, &package.context.disk.root);
-            detail
-                .hints
-                .insert(0, format!("it uses {name}, which does not compile"));
+            let hint = format!("it uses {name}, which does not compile");
+            detail.hints.insert(0, hint.into());
         }
         failure
     }

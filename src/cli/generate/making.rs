@@ -17,7 +17,7 @@ use crate::support::visible::visible;
 use crate::workspace::Workspace;
 
 /// A plan whose programs are built.
-struct Batch<'a> {
+struct BuiltPlan<'a> {
     plan: &'a Plan<'a>,
     maker: Maker<'a>,
     prepared: &'a Prepared<'a>,
@@ -59,7 +59,7 @@ pub fn make_all<'a>(
             validators: &validators,
             is_graphic: *is_graphic,
         };
-        batches.push(Batch {
+        batches.push(BuiltPlan {
             plan,
             maker,
             prepared,
@@ -80,7 +80,7 @@ pub fn make_all<'a>(
 fn run_batches(
     console: Console,
     session: &mut Session<'_>,
-    batches: &[Batch<'_>],
+    batches: &[BuiltPlan<'_>],
     writer: &Writer,
 ) -> Vec<Option<Result<Generated>>> {
     let mut cases = Vec::new();
@@ -109,7 +109,7 @@ fn run_batches(
         })
 }
 
-impl Batch<'_> {
+impl BuiltPlan<'_> {
     fn make(
         &self,
         worker: &mut Worker,

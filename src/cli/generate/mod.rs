@@ -119,7 +119,7 @@ fn open(context: &Context, args: &Args) -> Result<Workspace> {
 fn has_lost_its_cases_folder(workspace: &Workspace) -> bool {
     let problems = &workspace.problems;
     let problems_folder = &workspace.settings.problems_dir;
-    !workspace.is_strict
+    !workspace.has_cases_folder()
         && problems
             .iter()
             .all(|problem| problem.folder.starts_with(problems_folder))

@@ -83,7 +83,7 @@ fn prepare(context: &Context, args: &Args) -> Result<(PathBuf, Starter)> {
     };
     // A language with no starter fails now, and not at the first click.
     starter.code(&workspace)?;
-    if !workspace.is_strict && workspace.has_only_templates() {
+    if !workspace.has_cases_folder() && workspace.has_only_templates() {
         context.announce("wrote", &init::bare(&workspace)?);
     } else {
         scaffold::require_workspace(&workspace)?;

@@ -169,15 +169,15 @@ mod tests {
                         Content-Type: application/json\r\nContent-Length: 2\r\n\r\n{}";
 
     /// Sends its bytes a few at a time, and ignores any answer.
-    struct Client<'a>(&'a [u8]);
+    struct SlowClient<'a>(&'a [u8]);
 
-    impl Read for Client<'_> {
+    impl Read for SlowClient<'_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             Read::take(&mut self.0, 50).read(buffer)
         }
     }
 
-    impl Write for Client<'_> {
+    impl Write for SlowClient<'_> {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
             Ok(bytes.len())
         }
@@ -188,7 +188,7 @@ mod tests {
     }
 
     fn read(request: &str) -> Result<Option<Vec<u8>>, Status> {
-        read_body(&mut Client(request.as_bytes())).map_err(|refusal| refusal.status)
+        read_body(&mut SlowClient(request.as_bytes())).map_err(|refusal| refusal.status)
     }
 
     #[test]

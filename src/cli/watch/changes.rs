@@ -15,10 +15,10 @@ use crate::support::files;
 #[derive(Default)]
 pub struct Snapshot(HashMap<(PathBuf, usize), Stamps>);
 
-type Stamps = HashMap<PathBuf, Stamp>;
+type Stamps = HashMap<PathBuf, FileState>;
 
 #[derive(PartialEq, Eq)]
-enum Stamp {
+enum FileState {
     /// A folder's other times also change for an editor's temporary files.
     Folder { created: Option<SystemTime> },
     File {
@@ -49,7 +49,7 @@ impl Snapshot {
     }
 }
 
-impl Stamp {
+impl FileState {
     fn of(metadata: &Metadata) -> Self {
         if metadata.is_dir() {
             let created = metadata.created().ok();
@@ -76,7 +76,7 @@ fn stamps(place: &Path, depth: usize, scope: &Scope) -> Stamps {
         if let Ok(metadata) = path.metadata()
             && !scope.is_own(&path, &metadata)
         {
-            stamps.insert(path, Stamp::of(&metadata));
+            stamps.insert(path, FileState::of(&metadata));
         }
     }
     stamps

@@ -91,7 +91,7 @@ fn awaiting_problems(request: Request<'_>) -> Option<Workspace> {
         .problems
         .iter()
         .any(|problem| !problem.solutions.is_empty());
-    if has_solutions || !workspace.is_strict {
+    if has_solutions || !workspace.has_cases_folder() {
         return None;
     }
     workspace.check_settings().ok()?;

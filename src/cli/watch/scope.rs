@@ -22,7 +22,7 @@ pub struct Scope {
     /// Other paths that matter, wherever they lie. For a folder, its entries do.
     needed: BTreeSet<PathBuf>,
     /// By the problem's id.
-    judged: HashMap<String, Judged>,
+    judged: HashMap<String, JudgedFiles>,
     /// The shared lists of inputs whose paths are watched already.
     seen_lists: HashSet<Digest>,
     pub reports: Vec<PathBuf>,
@@ -32,7 +32,7 @@ pub struct Scope {
 
 /// How a problem stood in its last round.
 #[derive(Clone, Default)]
-struct Judged {
+struct JudgedFiles {
     /// What its results depend on. It is empty while a round for the problem is unfinished.
     inputs: Vec<Arc<Inputs>>,
     /// Its answer in the root's list.
@@ -55,7 +55,7 @@ impl Scope {
     pub fn new(workspace: &Workspace, reports: Vec<PathBuf>) -> Self {
         let root = &workspace.root;
         let settings = &workspace.settings;
-        let trees = if workspace.is_strict {
+        let trees = if workspace.has_cases_folder() {
             BTreeSet::from([settings.problems_dir.clone(), settings.cases_dir.clone()])
         } else {
             BTreeSet::from([root.clone()])
@@ -79,7 +79,7 @@ impl Scope {
     }
 
     pub fn start_judging(&mut self, problem: &Problem) {
-        let judged = Judged {
+        let judged = JudgedFiles {
             inputs: Vec::new(),
             answer: listed_answer(problem),
         };
@@ -197,7 +197,7 @@ impl Scope {
         if is_in_its_folders && !problem.policy.shares_its_folders {
             return Some("a file in its folders has changed");
         }
-        let Some(Judged { inputs, answer }) = self.judged.get(&problem.id) else {
+        let Some(JudgedFiles { inputs, answer }) = self.judged.get(&problem.id) else {
             if saves.unowned.is_empty() {
                 return None;
             }

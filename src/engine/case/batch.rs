@@ -126,7 +126,7 @@ fn check(
         && !whole.is_image
         && let Some(hint) = compare::extract::hint(expected, &whole.content, rules)
     {
-        finding.detail().hints = vec![hint];
+        finding.detail().hints = vec![hint.into()];
     }
     Ok(finding)
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::case_run::Output;
 use crate::compare::{self, Content, Finding};
-use crate::model::{Case, Detail, Excerpt, Picture, Problem};
+use crate::model::{Case, Detail, Excerpt, Hint, Picture, Problem};
 use crate::store::{Entry, Store};
 use crate::support::{clean, files, visible};
 
@@ -17,7 +17,6 @@ use crate::support::{clean, files, visible};
 pub const KEPT_PER_VERDICT: usize = 5;
 const INPUT_BYTES: u64 = 2048;
 const INPUT_LINES: usize = 8;
-const LONE_CR: &str = "the input has a CR with no LF after it; save it with LF or CRLF line ends";
 
 pub struct FailedOutputs {
     root: PathBuf,
@@ -25,7 +24,7 @@ pub struct FailedOutputs {
 }
 
 /// Where the files of one failure go.
-struct Paths {
+struct SavedPaths {
     text: PathBuf,
     stderr: PathBuf,
     image: PathBuf,
@@ -60,7 +59,7 @@ impl FailedOutputs {
         let detail = finding.detail();
         detail.input = case.input.as_deref().and_then(input_excerpt);
         if !case.rules.raw && detail.input.as_ref().is_some_and(shows_a_cr) {
-            detail.hints.push(LONE_CR.into());
+            detail.hints.push(Hint::LoneCarriageReturn);
         }
         if let Some(image) = &mut detail.image {
             image.expected = case.expected_file().map(|path| self.picture(path));
@@ -68,8 +67,8 @@ impl FailedOutputs {
         let paths = self.paths(solution, &case.name);
         if let Err(error) = self.write(&paths, case, output, stderr, detail) {
             let folder = files::shown(&self.folder, &self.root);
-            let hint = format!("the output could not be saved in {folder}: {error}");
-            detail.hints.push(hint);
+            let error = error.to_string();
+            detail.hints.push(Hint::OutputNotSaved { folder, error });
         }
     }
 
@@ -112,7 +111,7 @@ impl FailedOutputs {
 
     fn write(
         &self,
-        paths: &Paths,
+        paths: &SavedPaths,
         case: &Case,
         output: Option<&Output>,
         stderr: Vec<u8>,
@@ -143,11 +142,11 @@ impl FailedOutputs {
         Ok(())
     }
 
-    fn paths(&self, solution: &Path, case: &str) -> Paths {
+    fn paths(&self, solution: &Path, case: &str) -> SavedPaths {
         let folder = self.folder_for(solution);
         let [text, stderr, image, difference] = [".out", ".err", ".png", ".diff.png"]
             .map(|suffix| folder.join(inside(Path::new(&format!("{case}{suffix}")))));
-        Paths {
+        SavedPaths {
             text,
             stderr,
             image,
@@ -163,7 +162,7 @@ impl FailedOutputs {
     }
 }
 
-impl Paths {
+impl SavedPaths {
     fn all(self) -> [PathBuf; 4] {
         [self.text, self.stderr, self.image, self.difference]
     }

@@ -6,16 +6,13 @@ use super::crash::Crash;
 use super::ending;
 use crate::build::Runnable;
 use crate::compare::Finding;
-use crate::model::{DATA_FOLDER, DataPlace, Limits, Problem, Rules, Size, Verdict};
+use crate::model::{DATA_FOLDER, DataPlace, Hint, Limits, Problem, Rules, Size, Verdict};
 use crate::process::{End, Outcome, Stop};
 use crate::sandbox;
 use crate::support::files;
 
 /// How each runtime says that a file is not there.
 const NOT_FOUND: [&str; 3] = ["No such file", "NotFound", "NoSuchFile"];
-const UNSOLVED: &str = "it reaches a part that is not written yet, as in an unsolved template";
-const DEFAULT_LIMIT: &str = "that is the default limit; to raise it, pass `--time-limit 60s`, \
-    or write time-limit = \"60s\" under [defaults] in judge.toml";
 
 pub struct FailedRun<'a> {
     pub root: &'a Path,
@@ -32,24 +29,24 @@ impl FailedRun<'_> {
             finding.detail().stderr = Some(stderr);
         }
         let mut hints = Vec::new();
-        hints.extend(self.on_the_language());
+        hints.extend(self.on_the_language().map(Hint::Text));
         hints.extend(self.on_large_globals(verdict));
         if let Some(crash) = Crash::behind(verdict, self.outcome, self.program) {
             let ending = ending::of_crash(finding.cause.as_ref(), self.outcome);
             finding.cause = Some(crash.cause(ending));
             finding.detail().location = crash.location;
             if crash.is_placeholder {
-                hints.push(UNSOLVED.into());
+                hints.push(Hint::ReachesPlaceholder);
             }
         }
         if self.has_passed_the_default_time_limit(verdict) {
-            hints.push(DEFAULT_LIMIT.into());
+            hints.push(Hint::DefaultTimeLimit);
         }
         if let Some(refusal) = self.on_a_refusal() {
             if self.program.is_a_submission {
                 finding.detail().warning = Some(refusal.clone());
             }
-            hints.push(refusal);
+            hints.push(Hint::Text(refusal));
         } else {
             hints.extend(self.on_a_missing_file());
         }
@@ -69,15 +66,13 @@ impl FailedRun<'_> {
     }
 
     /// The kernel kills a program whose arrays it cannot make room for, before its first line.
-    fn on_large_globals(&self, verdict: Verdict) -> Option<String> {
+    fn on_large_globals(&self, verdict: Verdict) -> Option<Hint> {
         if verdict != Verdict::RuntimeError || self.outcome.end != End::SEGMENTATION_FAULT {
             return None;
         }
         let limit = self.rules.limits.memory;
         let size = largest_segment(&self.program.executable()).filter(|&size| size > limit)?;
-        Some(format!(
-            "its global arrays take {size}, and the memory limit is {limit}"
-        ))
+        Some(Hint::LargeGlobals { size, limit })
     }
 
     fn has_passed_the_default_time_limit(&self, verdict: Verdict) -> bool {
@@ -95,19 +90,17 @@ impl FailedRun<'_> {
         sandbox::hint(&self.outcome.refusals, stderr_in_sandbox, self.root)
     }
 
-    fn on_a_missing_file(&self) -> Option<String> {
+    fn on_a_missing_file(&self) -> Option<Hint> {
         let usual_folder = self.problem.folder.join(DATA_FOLDER);
         let data_folder = self.program.data_folders.first().unwrap_or(&usual_folder);
         if let Some(name) = &self.outcome.reads.missing {
-            return Some(self.where_to_put(Path::new(name), data_folder));
+            return Some(Hint::Text(self.where_to_put(Path::new(name), data_folder)));
         }
         if !self.outcome.reads.is_partial || !self.has_complained_of_a_missing_file() {
             return None;
         }
         let folder = files::shown(data_folder, self.root);
-        Some(format!(
-            "if it needs a data file, its path starts from {folder}/"
-        ))
+        Some(Hint::DataFolder { folder })
     }
 
     fn has_complained_of_a_missing_file(&self) -> bool {

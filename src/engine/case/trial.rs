@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::case_run::Output;
 use crate::compare::{Finding, image};
-use crate::model::{CaseResult, Cause, Excerpt, Problem, SolutionResult, Verdict};
-use crate::support::words::{counted, shell_word};
+use crate::model::{CaseResult, Cause, Excerpt, Hint, Problem, SolutionResult, Verdict};
+use crate::support::words::counted;
 
 const LINES_SHOWN: usize = 20;
 
@@ -43,10 +43,8 @@ fn withdraw_the_pass(result: &mut SolutionResult, problem: &Problem) {
         cpu: case.cpu,
         memory_bytes: case.memory.0,
     };
-    detail.hints.push(format!(
-        "once you know that it is right, `judge accept {}` stores it",
-        shell_word(&problem.id)
-    ));
+    let problem = problem.id.clone();
+    detail.hints.push(Hint::AcceptTheAnswer { problem });
     case.verdict = None;
     case.cause = Some(trial.clone());
     result.verdict = None;
@@ -70,23 +68,22 @@ fn blame_the_lack_of_cases(result: &mut SolutionResult, problem: &Problem) {
     let case = result.cases.remove(0);
     let hint = what_happened(result.verdict, &case);
     result.verdict = Some(Verdict::JudgeError);
-    result.cause = problem.gap.as_ref().map(Cause::judge_failed);
+    result.cause = problem.why_no_cases.as_ref().map(Cause::judge_failed);
     result.detail = result.detail.take().or(case.detail);
     if let Some(hint) = hint {
         result.detail.get_or_insert_default().hints.insert(0, hint);
     }
 }
 
-fn what_happened(verdict: Option<Verdict>, case: &CaseResult) -> Option<String> {
+fn what_happened(verdict: Option<Verdict>, case: &CaseResult) -> Option<Hint> {
     if verdict == Some(Verdict::CompileError) {
-        return Some("it does not compile".to_owned());
+        return Some(Hint::DoesNotCompile);
     }
     if case.wall.is_zero() {
         return None;
     }
-    let cause = case.cause.as_ref()?;
-    Some(match case.verdict {
-        Some(verdict) => format!("on empty input it gets {verdict}: {cause}"),
-        None => format!("on empty input it {cause}"),
+    Some(Hint::OnEmptyInput {
+        verdict: case.verdict,
+        cause: case.cause.clone()?,
     })
 }

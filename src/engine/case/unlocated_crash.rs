@@ -5,21 +5,14 @@ use super::crash::Crash;
 use super::worker::Worker;
 use super::{debug, ending};
 use crate::build::{Failure, Runnable};
-use crate::model::{CaseResult, Cause, Rules, Size, Verdict};
+use crate::model::{CaseResult, Cause, Hint, Rules, Size, Verdict};
 use crate::process::End;
 
 /// Endless recursion fills the memory before it fills the stack, so it shows only with a smaller
 /// stack. That is also quicker: a virtual machine takes several times the stack's size, and many
 /// seconds, to report its overflow.
 const STACK_DIVISOR: u64 = 4;
-const FOUND: &str =
-    "a second run of this case, with checks, stopped at this fault; `--debug` checks every case";
-const NOT_FOUND: &str = "it was run again with checks, which did not find the line";
-const DOES_NOT_BUILD: &str = "checks might find the line, but it does not build with them";
-const TOO_DEEP: &str =
-    "this recursion takes over a quarter of the memory limit; does it ever stop?";
 const FINITE: &str = "deep recursion, which ends if it is given more memory";
-const LESS_DEEP: &str = "make this recursion less deep or its variables smaller, or use a loop";
 
 pub struct UnlocatedCrash {
     /// What the first run reported, if anything.
@@ -79,8 +72,8 @@ impl UnlocatedCrash {
                 checked.with_variable("UBSAN_OPTIONS", "print_stacktrace=1".into())
             }
             Some(Err(failure)) => {
-                let hint = format!("{DOES_NOT_BUILD}: {}", failure.message());
-                detail.hints.push(hint);
+                let error = failure.message().to_owned();
+                detail.hints.push(Hint::DoesNotBuildWithChecks { error });
                 return;
             }
             None if self.may_be_a_stack_overflow() => run.program.clone(),
@@ -88,19 +81,19 @@ impl UnlocatedCrash {
         };
         let Some(mut crash) = self.reproduce(worker, &CaseRun { program, ..run }) else {
             if self.verdict == Verdict::RuntimeError {
-                detail.hints.push(NOT_FOUND.into());
+                detail.hints.push(Hint::NotLocatedByChecks);
             }
             return;
         };
         let hint = if self.is_silent_mle() && ends_with_more_room(worker, usual) {
             crash.error = FINITE.into();
-            LESS_DEEP
+            Hint::RecursionTooDeep
         } else if self.verdict == Verdict::MemoryLimit && crash.is_stack_overflow {
-            TOO_DEEP
+            Hint::RecursionMayBeEndless
         } else {
-            FOUND
+            Hint::LocatedByChecks
         };
-        detail.hints.push(hint.into());
+        detail.hints.push(hint);
         result.cause = Some(crash.cause(self.ending.clone()));
         detail.location = crash.location;
     }

@@ -22,8 +22,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(mut supervisor: Supervisor, root: &Path, has_spare_core: bool) -> Self {
-        supervisor.has_spare_core = has_spare_core;
+    pub fn new(supervisor: Supervisor, root: &Path) -> Self {
         Self {
             checker_supervisor: supervisor.another(),
             supervisor,

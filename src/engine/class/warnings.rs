@@ -12,11 +12,11 @@ pub struct ClassWarnings {
     /// One for each submission whose failure came with a warning.
     warnings: Vec<String>,
     /// By problem and compiler.
-    tallies: BTreeMap<(String, String), Tally>,
+    tallies: BTreeMap<(String, String), PassCount>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct PassCount {
     judged: usize,
     has_passed_a_case: bool,
 }

@@ -24,7 +24,7 @@ impl Shared<'_, '_> {
     fn checker_accepts_a_right_answer(&self, run: &CaseRun<'_>) -> bool {
         // The usual worker still holds the student's output.
         let supervisor = self.judging.builder.disk.supervisor(&self.stop);
-        let mut worker = Worker::new(supervisor, run.root, false);
+        let mut worker = Worker::new(supervisor, run.root);
         let _beside_others = self.machine.read().unwrap();
         if worker.accepts_the_expected_output(run) {
             return true;

@@ -10,9 +10,7 @@ use crate::engine::case::case_run::{CaseOutcome, CaseRun};
 use crate::engine::case::failed_outputs::KEPT_PER_VERDICT;
 use crate::engine::case::unlocated_crash::UnlocatedCrash;
 use crate::engine::case::worker::Worker;
-use crate::model::{CaseResult, SolutionResult, Verdict};
-
-const UNSOLVED: &str = "this is an unsolved template: nothing has been written in it yet";
+use crate::model::{CaseResult, Hint, SolutionResult, Verdict};
 
 impl Shared<'_, '_> {
     /// Saves what a failure printed, unless enough earlier cases have the same verdict.
@@ -97,7 +95,7 @@ impl Shared<'_, '_> {
         };
         // `--fail-fast` has stopped the usual workers by now.
         let supervisor = judging.builder.disk.supervisor(judging.cancel);
-        let mut worker = Worker::new(supervisor, run.root, false);
+        let mut worker = Worker::new(supervisor, run.root);
         let _beside_others = self.machine.read().unwrap();
         crash.locate(
             &mut worker,
@@ -147,7 +145,7 @@ fn say_that_it_is_unsolved(result: &mut SolutionResult) {
     let fresh = result.cases.iter_mut().filter(|case| !case.cached);
     let of_cases = fresh.flat_map(|case| &mut case.detail);
     for detail in of_cases.chain(&mut result.detail) {
-        detail.hints.insert(0, UNSOLVED.into());
+        detail.hints.insert(0, Hint::UnsolvedTemplate);
     }
 }
 
@@ -158,6 +156,6 @@ fn name_the_guess(guess: &str, result: &mut SolutionResult) {
         .iter_mut()
         .filter_map(|case| case.detail.as_mut());
     if let Some(detail) = details.next() {
-        detail.hints.push(guess.to_owned());
+        detail.hints.push(Hint::Text(guess.to_owned()));
     }
 }

@@ -63,7 +63,7 @@ struct Shared<'a, 'w> {
 }
 
 /// A case that needs no more work.
-struct Finished {
+struct FinishedCase {
     result: CaseResult,
     /// `None` if the result must not be reused.
     key: Option<Digest>,
@@ -252,7 +252,7 @@ impl Shared<'_, '_> {
         let rules = &progress.prepared.rules_for(progress.task.solution, case);
         let key = keys.of(progress.task, case, options);
         if let Some(result) = self.earlier_result(progress, case, rules, key) {
-            let finished = Finished {
+            let finished = FinishedCase {
                 result,
                 key: Some(key),
                 reads: Reads::default(),
@@ -345,7 +345,7 @@ impl Shared<'_, '_> {
         second
     }
 
-    fn sum_up(&self, mut judged: CaseOutcome, run: &CaseRun<'_>, key: Digest) -> Finished {
+    fn sum_up(&self, mut judged: CaseOutcome, run: &CaseRun<'_>, key: Digest) -> FinishedCase {
         // The case's own files are in its key, and are no concern of the other cases.
         let mut reads = std::mem::take(&mut judged.outcome.reads);
         reads
@@ -373,10 +373,10 @@ impl Shared<'_, '_> {
             stderr,
             ..judged.into_result(run)
         };
-        Finished { result, key, reads }
+        FinishedCase { result, key, reads }
     }
 
-    fn record(&self, index: usize, number: usize, finished: Finished) {
+    fn record(&self, index: usize, number: usize, finished: FinishedCase) {
         let progress = &self.tasks[index];
         let task = progress.task;
         let verdict = finished.result.verdict;

@@ -101,7 +101,7 @@ pub fn program_of<'a>(task: &Task<'a>) -> Result<&'a Program, Ending> {
     if let Some(why) = task.reason_to_skip() {
         return Err(Ending::skipped(why));
     }
-    let why = match (&task.solution.program, &task.problem.gap) {
+    let why = match (&task.solution.program, &task.problem.why_no_cases) {
         (Err(Obstacle::Broken(why) | Obstacle::Skipped(why)), _) => why,
         (Ok(_), Some(why)) if !task.is_trial() => why,
         (Ok(program), _) => return Ok(program),
@@ -159,7 +159,7 @@ pub fn conclude(
 pub fn rerun_command(workspace: &Workspace, task: &Task<'_>, start: &str) -> String {
     let id = &task.problem.id;
     let solution = task.solution;
-    if workspace.guest.is_some() || solution.student.is_some() {
+    if workspace.given_solution.is_some() || solution.student.is_some() {
         let file = shell_word(&solution.path.to_string_lossy());
         return format!("{start} {} --solution {file}", shell_word(id));
     }

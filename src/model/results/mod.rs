@@ -2,6 +2,7 @@
 
 mod case_result;
 mod cause;
+mod hint;
 pub(super) mod kibibytes;
 mod marks;
 mod message;
@@ -12,6 +13,7 @@ mod solution_result;
 
 pub use case_result::CaseResult;
 pub use cause::{Cause, CheckerFault, CheckerRole, FileFault, Limit};
+pub use hint::Hint;
 pub use marks::{Mark, StudentResult};
 pub use run::{ProblemResult, Run, SCHEMA, Shard};
 pub use solution_result::{GroupResult, SolutionResult, Standing};

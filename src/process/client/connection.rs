@@ -20,7 +20,7 @@ use crate::process::protocol::{
     DataFolders, Greeting, GreetingReply, RunReply, RunRequest, SUPERVISOR_ARGUMENT,
 };
 use crate::process::scratch::Scratch;
-use crate::process::{Grants, PathFilter, Right, busy_wait, channel};
+use crate::process::{Grants, PathFilter, Right, channel};
 use crate::support::cancel::Cancel;
 use crate::support::files;
 
@@ -38,7 +38,6 @@ pub struct Connection {
     sandbox: Option<SandboxRules>,
     /// The last run may have left something in the scratch folder.
     needs_reset: bool,
-    last_run_was_quick: bool,
 }
 
 impl Connection {
@@ -70,12 +69,11 @@ impl Connection {
             scratch,
             sandbox,
             needs_reset: false,
-            last_run_was_quick: false,
         })
     }
 
     /// After an error, the connection is of no more use.
-    pub fn run(&mut self, mut job: Job<'_>, has_spare_core: bool) -> Result<RunReply> {
+    pub fn run(&mut self, mut job: Job<'_>) -> Result<RunReply> {
         if self.needs_reset {
             self.scratch
                 .reset()
@@ -83,15 +81,10 @@ impl Connection {
             self.forget_ruleset();
         }
         let grants = job.grants.unwrap_or(Grants::NONE);
-        let mut request = self.prepare(&mut job, grants)?;
-        request.busy_waits = has_spare_core && self.last_run_was_quick;
+        let request = self.prepare(&mut job, grants)?;
 
         self.send(&request, job, grants)?;
-        if request.busy_waits {
-            busy_wait::for_reply(&self.socket)?;
-        }
         let (mut reply, _): (RunReply, _) = channel::receive(&self.socket).context(LOST)?;
-        self.last_run_was_quick = busy_wait::was_quick(&reply);
 
         if let Ok(outcome) = &mut reply {
             if let Some(sandbox) = &self.sandbox {
@@ -138,7 +131,6 @@ impl Connection {
             is_timed: job.is_timed,
             data,
             writable,
-            busy_waits: false,
         })
     }
 

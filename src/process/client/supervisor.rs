@@ -23,8 +23,6 @@ pub struct Supervisor {
     filter: Option<PathFilter>,
     confinement: Confinement,
     connection: Option<Connection>,
-    /// Whether there is a core for this thread besides the program's.
-    pub has_spare_core: bool,
 }
 
 /// The file is missing, or is no program.
@@ -41,7 +39,6 @@ impl Supervisor {
             filter,
             confinement,
             connection: None,
-            has_spare_core: false,
         }
     }
 
@@ -142,8 +139,7 @@ impl Supervisor {
 
     fn run_unlogged(&mut self, job: Job<'_>) -> Result<Outcome> {
         let program = PathBuf::from(&job.command.args[0]);
-        let has_spare_core = self.has_spare_core;
-        let reply = self.connection()?.run(job, has_spare_core);
+        let reply = self.connection()?.run(job);
 
         // After an error, the program's files may be filling the disk. They go with the connection.
         let is_reusable =

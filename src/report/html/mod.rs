@@ -32,7 +32,7 @@ const SCRIPT: &str = concat!(include_str!("page.js"), include_str!("viewer.js"))
 
 #[derive(Template)]
 #[template(path = "page.html", config = "src/report/html/askama.toml")]
-struct Page<'a> {
+struct ReportPage<'a> {
     run: &'a Run,
     /// Set on a page of feedback, which has no commands to run.
     reader: Option<&'a StudentResult>,
@@ -80,7 +80,7 @@ fn page(run: &Run, reader: Option<&StudentResult>) -> Result<String> {
         cards.extend(own_cards);
     }
     let undetailed = card::drop_surplus_details(&mut cards, MAX_DETAILS);
-    let page = Page {
+    let page = ReportPage {
         run,
         reader,
         rows,

@@ -27,7 +27,7 @@ pub fn fail(problems: &mut [Problem], options: &HashMap<String, Options>, root: 
         let cases = files::shown(&problem.case_folder, root);
         if problem.cases.is_empty() {
             let how = how_to_add_cases(&problem.id, &options[&problem.id]);
-            problem.gap = Some(format!("there are no cases in {cases} ({how}){nearest}"));
+            problem.why_no_cases = Some(format!("there are no cases in {cases} ({how}){nearest}"));
         } else {
             let sources = files::shown(&problem.folder, root);
             let why = format!("{cases} has cases, but {sources} has no solution{nearest}");

@@ -65,10 +65,10 @@ fn without_solutions(
     if is_caseless && helpers.interactor.is_none() && draft.case_naming.groups.is_empty() {
         trial = Some(Case::new(ANSWER, rule_book.usual.clone()));
     }
-    let mut gap = None;
+    let mut why_no_cases = None;
     if is_caseless && may_lack_cases {
         let id = &draft.id;
-        gap = Some(format!(
+        why_no_cases = Some(format!(
             "no answer yet; `judge run {id}` shows its output, and `judge accept {id}` stores it"
         ));
     }
@@ -81,7 +81,7 @@ fn without_solutions(
         scoring: Scoring::Groups(groups(options, &cases, &unpaired)),
         cases,
         unpaired,
-        gap,
+        why_no_cases,
         trial,
         number: draft.number,
         policy: draft.policy,

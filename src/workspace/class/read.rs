@@ -153,7 +153,7 @@ fn problems_to_grade<'a>(workspace: &'a Workspace, only: Option<&str>) -> Result
 
 /// Why every student would get JE, or no mark at all.
 fn why_not_gradable(problem: &Problem) -> Option<&str> {
-    if let Some(why) = problem.fault().or(problem.gap.as_ref()) {
+    if let Some(why) = problem.fault().or(problem.why_no_cases.as_ref()) {
         Some(why)
     } else if problem.cases.is_empty() {
         Some("it has no cases")

@@ -47,11 +47,11 @@ impl Workspace {
         answers.extend(&self.settings.submissions);
         answers.extend(reports);
 
-        let neighbours = self.sources_beside_the_guest();
+        let neighbours = self.sources_beside_given_solution();
         let mut sources = Vec::from_iter(&neighbours);
         sources.extend(self.helper_programs().flat_map(Program::sources));
         for problem in &self.problems {
-            if !self.is_strict && !problem.gives_verdicts() {
+            if !self.has_cases_folder() && !problem.gives_verdicts() {
                 continue;
             }
             for solution in &problem.solutions {
@@ -93,8 +93,8 @@ impl Workspace {
     }
 
     /// The files beside the one of `--solution` may be other people's solutions.
-    fn sources_beside_the_guest(&self) -> Vec<PathBuf> {
-        let Some(folder) = self.guest.as_ref().and_then(|guest| guest.parent()) else {
+    fn sources_beside_given_solution(&self) -> Vec<PathBuf> {
+        let Some(folder) = self.given_solution.as_ref().and_then(|path| path.parent()) else {
             return Vec::new();
         };
         files::entries(folder)

@@ -16,14 +16,11 @@ use crate::workspace::settings::{CaseRecipe, Options, RuleBook, Settings};
 
 pub struct Workspace {
     pub root: PathBuf,
-    /// The root has a folder of cases, so whatever cannot be judged is an error.
-    /// In any other root it is only counted.
-    pub is_strict: bool,
     pub layout: Layout,
     /// A collection always has a list of answers, though its file may be still to make.
     pub list: Option<AnswerList>,
     /// The file of `run --solution`. It is then all that is judged.
-    pub guest: Option<PathBuf>,
+    pub given_solution: Option<PathBuf>,
     pub settings: Settings,
     /// In the natural order of their ids.
     pub problems: Vec<Problem>,
@@ -74,6 +71,12 @@ impl Workspace {
         }
         settings.chosen_compilers = names.to_vec();
         Self::load_with(&self.root, settings)
+    }
+
+    /// With a folder of cases, whatever cannot be judged is an error. In any other root it is only
+    /// counted.
+    pub fn has_cases_folder(&self) -> bool {
+        self.layout == Layout::Workspace
     }
 
     pub fn check_settings(&self) -> Result<()> {
@@ -153,10 +156,9 @@ impl Workspace {
         warnings.extend(assembled.warnings);
         Ok(Self {
             root: root.to_owned(),
-            is_strict: layout == Layout::Workspace,
             layout,
             list,
-            guest: None,
+            given_solution: None,
             settings,
             problems: assembled.problems,
             options: assembled.options,

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::request::Request;
-use super::subject::problem_of_guest;
+use super::subject::problem_of_given_solution;
 use crate::support::files;
 use crate::workspace::finding::programs::FoundSolution;
 use crate::workspace::finding::{Layout, root};
@@ -15,7 +15,7 @@ impl Workspace {
     /// Loads the root in which the request finds something to judge.
     pub fn open(request: Request<'_>) -> Result<Self> {
         if let Some(name) = request.solution {
-            return open_with_guest(request, name);
+            return open_with_given_solution(request, name);
         }
         let mut first_error = None;
         for root in root::candidates(request.folder, request.targets) {
@@ -84,7 +84,7 @@ fn governs(workspace: &Workspace, request: Request<'_>) -> bool {
 }
 
 /// Loads the root of the request's one problem, with the file `name` among its solutions.
-fn open_with_guest(request: Request<'_>, name: &str) -> Result<Workspace> {
+fn open_with_given_solution(request: Request<'_>, name: &str) -> Result<Workspace> {
     let workspace = match request.targets {
         [] => Workspace::around(request.folder)?,
         [target] => Workspace::open_for(request.folder, target)?,
@@ -92,20 +92,21 @@ fn open_with_guest(request: Request<'_>, name: &str) -> Result<Workspace> {
     };
     workspace.check_settings()?;
     let mut workspace = workspace.with_compilers(request.compilers)?;
-    let problem = problem_of_guest(&workspace, request)?;
+    let problem = problem_of_given_solution(&workspace, request)?;
     let program = workspace.program_named(problem, name)?;
 
     let mut solutions = problem.solutions.iter();
     if let Some(own) = solutions.find(|own| own.program.as_ref() == Ok(&program)) {
-        workspace.guest = Some(own.path.clone());
+        workspace.given_solution = Some(own.path.clone());
         return Ok(workspace);
     }
     let id = problem.id.clone();
     let name = workspace.shown(&program.main);
-    let guest = workspace.outside_solution(problem, FoundSolution::runnable(program), name);
-    workspace.guest = Some(guest.path.clone());
+    let given_solution =
+        workspace.outside_solution(problem, FoundSolution::runnable(program), name);
+    workspace.given_solution = Some(given_solution.path.clone());
     if let Some(problem) = workspace.problems.iter_mut().find(|own| own.id == id) {
-        problem.solutions.push(guest);
+        problem.solutions.push(given_solution);
     }
     Ok(workspace)
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::advice;
 use super::request::Request;
-use super::subject::problem_of_guest;
+use super::subject::problem_of_given_solution;
 use super::task::Task;
 use super::{notes, targets};
 use crate::model::{Case, Program};
@@ -23,8 +23,8 @@ pub struct Selection<'a> {
 
 impl Workspace {
     pub fn select(&self, request: Request<'_>) -> Result<Selection<'_>> {
-        let mut selection = match &self.guest {
-            Some(guest) => Selection::of_guest(self, guest, request)?,
+        let mut selection = match &self.given_solution {
+            Some(path) => Selection::of_given_solution(self, path, request)?,
             None => Selection::of_targets(self, request)?,
         };
         selection.keep_cases(request.cases)?;
@@ -82,11 +82,17 @@ pub fn matching_cases<'a>(
 }
 
 impl<'a> Selection<'a> {
-    fn of_guest(workspace: &'a Workspace, guest: &Path, request: Request<'_>) -> Result<Self> {
-        let problem = problem_of_guest(workspace, request)?;
-        let guests = problem.solutions.iter().filter(|own| own.path == guest);
+    fn of_given_solution(
+        workspace: &'a Workspace,
+        path: &Path,
+        request: Request<'_>,
+    ) -> Result<Self> {
+        let problem = problem_of_given_solution(workspace, request)?;
+        let given = problem.solutions.iter().filter(|own| own.path == path);
         Ok(Self {
-            tasks: guests.map(|guest| Task::named(problem, guest)).collect(),
+            tasks: given
+                .map(|solution| Task::named(problem, solution))
+                .collect(),
             notes: Vec::new(),
         })
     }
@@ -94,7 +100,7 @@ impl<'a> Selection<'a> {
     fn of_targets(workspace: &'a Workspace, request: Request<'_>) -> Result<Self> {
         let mut all_named = targets::named(workspace, request.folder, request.targets)?;
         let mut notes = Vec::new();
-        if !workspace.is_strict {
+        if !workspace.has_cases_folder() {
             notes = notes::leftovers(workspace, &all_named);
             all_named.retain(|named| named.problem.gives_verdicts());
         }
@@ -127,7 +133,8 @@ impl<'a> Selection<'a> {
         }
         // What is JE with all its cases must not turn green with some.
         self.tasks.retain(|task| {
-            let is_faulty = task.problem.gap.is_some() || task.problem.broken().next().is_some();
+            let is_faulty =
+                task.problem.why_no_cases.is_some() || task.problem.broken().next().is_some();
             is_faulty || !task.cases.is_empty()
         });
         Ok(())
@@ -136,7 +143,7 @@ impl<'a> Selection<'a> {
 
 /// Whether the task would give no verdict.
 fn is_idle(task: &Task<'_>, workspace: &Workspace) -> bool {
-    // Only a guest can meet a problem that has neither cases nor a reason for that.
-    let lacks_cases = task.cases.is_empty() && task.problem.gap.is_none();
-    task.reason_to_skip().is_some() || (workspace.guest.is_some() && lacks_cases)
+    // Only the file of `--solution` can meet a problem that has neither cases nor a reason for that.
+    let lacks_cases = task.cases.is_empty() && task.problem.why_no_cases.is_none();
+    task.reason_to_skip().is_some() || (workspace.given_solution.is_some() && lacks_cases)
 }

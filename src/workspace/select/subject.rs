@@ -27,7 +27,7 @@ impl Workspace {
             });
         }
         let mut named = targets::named(self, folder, &[target.to_owned()]).unwrap_or_default();
-        if named.len() > 1 && !self.is_strict {
+        if named.len() > 1 && !self.has_cases_folder() {
             named.retain(|named| named.problem.gives_verdicts());
         }
         match &named[..] {
@@ -58,7 +58,10 @@ impl<'a> Subject<'a> {
 }
 
 /// The problem that the file of `--solution` is for.
-pub fn problem_of_guest<'a>(workspace: &'a Workspace, request: Request<'_>) -> Result<&'a Problem> {
+pub fn problem_of_given_solution<'a>(
+    workspace: &'a Workspace,
+    request: Request<'_>,
+) -> Result<&'a Problem> {
     let mut with_cases: Vec<_> = workspace.problems.iter().collect();
     with_cases.retain(|problem| !problem.cases.is_empty());
     let problem = match (request.targets, &with_cases[..]) {

@@ -131,7 +131,7 @@ impl<'p> TargetMatcher<'p> {
     fn naming_problem(&self, problem: &Problem, workspace: &Workspace) -> BTreeSet<usize> {
         let mut targets = self.by_name.matching(&problem.id);
         let owns_its_folders = !problem.cases.is_empty() && !problem.policy.shares_its_folders;
-        if workspace.is_strict || owns_its_folders {
+        if workspace.has_cases_folder() || owns_its_folders {
             targets.extend(self.at(problem.folder.ancestors()));
             targets.extend(self.at(problem.case_folder.ancestors()));
         }

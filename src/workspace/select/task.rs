@@ -21,7 +21,7 @@ impl<'a> Task<'a> {
     /// A solution that the user has asked for by name is run even with no answer to judge it by.
     pub(super) fn named(problem: &'a Problem, solution: &'a Solution) -> Self {
         let mut task = Self::whole(problem, solution);
-        if problem.gap.is_some() && solution.program.is_ok() && !problem.skip {
+        if problem.why_no_cases.is_some() && solution.program.is_ok() && !problem.skip {
             task.cases.extend(&problem.trial);
         }
         task
@@ -42,7 +42,7 @@ impl<'a> Task<'a> {
         match &self.solution.program {
             Err(Obstacle::Skipped(why)) => Some(why),
             Ok(_) if self.problem.policy.may_lack_cases() && !self.is_trial() => {
-                self.problem.gap.as_deref()
+                self.problem.why_no_cases.as_deref()
             }
             Ok(_) | Err(Obstacle::Broken(_)) => None,
         }

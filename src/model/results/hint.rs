@@ -1,0 +1,155 @@
+//! What to try about a failure, and the words for that. In JSON a hint is its words.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::cause::Cause;
+use crate::model::{Size, Verdict};
+use crate::support::words::shell_word;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Hint {
+    // The solution is not written yet.
+    UnsolvedTemplate,
+    ReachesPlaceholder,
+
+    // It passed a limit.
+    DefaultTimeLimit,
+    LargeGlobals {
+        size: Size,
+        limit: Size,
+    },
+    RecursionMayBeEndless,
+    RecursionTooDeep,
+
+    // It was run again, to find the line of its crash.
+    LocatedByChecks,
+    NotLocatedByChecks,
+    DoesNotBuildWithChecks {
+        error: String,
+    },
+
+    // It lacks a file, and the judge could not see which.
+    DataFolder {
+        folder: String,
+    },
+
+    // Its problem has no answer yet.
+    AcceptTheAnswer {
+        problem: String,
+    },
+    DoesNotCompile,
+    OnEmptyInput {
+        verdict: Option<Verdict>,
+        cause: Cause,
+    },
+
+    // The trouble is with the case or the machine.
+    LoneCarriageReturn,
+    OutputNotSaved {
+        folder: String,
+        error: String,
+    },
+
+    /// Words from a language, a comparer, a loader or the sandbox, or from a stored report.
+    Text(String),
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnsolvedTemplate => write!(
+                f,
+                "this is an unsolved template: nothing has been written in it yet"
+            ),
+            Self::ReachesPlaceholder => write!(
+                f,
+                "it reaches a part that is not written yet, as in an unsolved template"
+            ),
+
+            Self::DefaultTimeLimit => write!(
+                f,
+                "that is the default limit; to raise it, pass `--time-limit 60s`, \
+                 or write time-limit = \"60s\" under [defaults] in judge.toml"
+            ),
+            Self::LargeGlobals { size, limit } => write!(
+                f,
+                "its global arrays take {size}, and the memory limit is {limit}"
+            ),
+            Self::RecursionMayBeEndless => write!(
+                f,
+                "this recursion takes over a quarter of the memory limit; does it ever stop?"
+            ),
+            Self::RecursionTooDeep => write!(
+                f,
+                "make this recursion less deep or its variables smaller, or use a loop"
+            ),
+
+            Self::LocatedByChecks => write!(
+                f,
+                "a second run of this case, with checks, stopped at this fault; \
+                 `--debug` checks every case"
+            ),
+            Self::NotLocatedByChecks => write!(
+                f,
+                "it was run again with checks, which did not find the line"
+            ),
+            Self::DoesNotBuildWithChecks { error } => write!(
+                f,
+                "checks might find the line, but it does not build with them: {error}"
+            ),
+
+            Self::DataFolder { folder } => {
+                write!(f, "if it needs a data file, its path starts from {folder}/")
+            }
+
+            Self::AcceptTheAnswer { problem } => write!(
+                f,
+                "once you know that it is right, `judge accept {}` stores it",
+                shell_word(problem)
+            ),
+            Self::DoesNotCompile => write!(f, "it does not compile"),
+            Self::OnEmptyInput { verdict, cause } => match verdict {
+                Some(verdict) => write!(f, "on empty input it gets {verdict}: {cause}"),
+                None => write!(f, "on empty input it {cause}"),
+            },
+
+            Self::LoneCarriageReturn => write!(
+                f,
+                "the input has a CR with no LF after it; save it with LF or CRLF line ends"
+            ),
+            Self::OutputNotSaved { folder, error } => {
+                write!(f, "the output could not be saved in {folder}: {error}")
+            }
+
+            Self::Text(text) => write!(f, "{text}"),
+        }
+    }
+}
+
+impl From<String> for Hint {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Hint> for String {
+    fn from(hint: Hint) -> Self {
+        hint.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hint_is_plain_text_in_json() {
+        let json = r#""it does not compile""#;
+        assert_eq!(serde_json::to_string(&Hint::DoesNotCompile).unwrap(), json);
+        let stored: Hint = serde_json::from_str(json).unwrap();
+        assert_eq!(stored, Hint::Text("it does not compile".into()));
+    }
+}
