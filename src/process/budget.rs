@@ -26,6 +26,11 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// One byte over the output limit, so that a file of this size proves that it was passed.
+    pub(super) fn max_file_bytes(&self) -> u64 {
+        self.output_bytes + 1
+    }
+
     /// For compilers and version checks, which only need to end.
     pub fn for_tool(wall: Duration) -> Self {
         Self {

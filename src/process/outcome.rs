@@ -59,7 +59,7 @@ pub enum Refusal {
         limit: u32,
     },
     Network,
-    /// A change to the mode or the times of a file.
+    /// A change to the mode, the times or the length of a file.
     Attributes,
     /// To enter a folder, or to start a program, that it made in `/tmp`.
     Temporary,

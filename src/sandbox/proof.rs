@@ -1,7 +1,7 @@
 //! Proves that a confined program can use its own files, before any verdict rests on that.
 //!
-//! On some mounts, such as a Windows drive under WSL, Landlock takes a rule and then refuses every
-//! read.
+//! On some mounts, such as a folder that Docker Desktop shares, Landlock takes a rule and then
+//! refuses every read.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -48,7 +48,8 @@ fn try_a_program(state: &Path, source: Option<&Path>, cancel: &Cancel) -> Result
         bail!(
             "a confined program cannot use its own files ({}); \
              the sandbox's rules have no effect on some mounts, \
-             such as a Windows drive under WSL, so copy the folder to one of Linux's own disks",
+             such as a folder that Docker Desktop shares, \
+             so copy the folder to one of Linux's own disks, such as your home there",
             visible::brief(outcome.stderr_tail.trim_ascii(), 300)
         );
     }

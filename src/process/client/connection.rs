@@ -87,7 +87,8 @@ impl Connection {
         let (mut reply, _): (RunReply, _) = channel::receive(&self.socket).context(LOST)?;
 
         if let Ok(outcome) = &mut reply {
-            if let Some(sandbox) = &self.sandbox {
+            if let Some(sandbox) = &mut self.sandbox {
+                sandbox.release_held_paths();
                 sandbox.find_refused_files(outcome, grants);
             }
             let given_bytes = request.preloaded_bytes + outcome.copied_bytes;

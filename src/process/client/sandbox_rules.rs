@@ -3,12 +3,13 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::process::sandbox::Ruleset;
 use crate::process::scratch::Scratch;
-use crate::process::{Grants, Outcome, Refusal, Right, sandbox};
+use crate::process::{Grants, Outcome, Refusal, Right};
 
 /// Each run leaves a rule in its ruleset, and the kernel copies every rule for every run.
 const RUNS_PER_RULESET: usize = 20;
@@ -23,7 +24,7 @@ pub struct SandboxRules {
 
 /// A ruleset, with what it was made from.
 struct KeptRuleset {
-    descriptor: OwnedFd,
+    ruleset: Ruleset,
     grants: Grants,
     in_scratch: Right,
     runs: usize,
@@ -43,14 +44,21 @@ impl SandboxRules {
         self.last_ruleset = None;
     }
 
+    /// An open path on a 9p mount would hide a file that Windows puts in its place, so none stays
+    /// open between runs.
+    pub fn release_held_paths(&mut self) {
+        self.last_ruleset
+            .take_if(|kept| !kept.ruleset.held_paths.is_empty());
+    }
+
     /// The ruleset for one run. `in_scratch` is what the program may do in its own folders.
     pub fn ruleset(&mut self, grants: &Grants, in_scratch: Right) -> io::Result<BorrowedFd<'_>> {
-        let mut ruleset = match self.last_ruleset.take() {
+        let mut kept = match self.last_ruleset.take() {
             Some(last) if last.can_serve(grants, in_scratch) => last,
             _ => self.new_ruleset(grants, in_scratch)?,
         };
-        ruleset.runs += 1;
-        Ok(self.last_ruleset.insert(ruleset).descriptor.as_fd())
+        kept.runs += 1;
+        Ok(self.last_ruleset.insert(kept).ruleset.descriptor.as_fd())
     }
 
     /// The places where a program with these grants has at least this right.
@@ -91,7 +99,7 @@ impl SandboxRules {
         let folders = self.scratch_folders.iter();
         let scratch = Grants(folders.map(|folder| (folder.clone(), in_scratch)).collect());
         Ok(KeptRuleset {
-            descriptor: sandbox::ruleset(&[&self.shared, &scratch, grants])?,
+            ruleset: Ruleset::new(&[&self.shared, &scratch, grants])?,
             grants: grants.clone(),
             in_scratch,
             runs: 0,

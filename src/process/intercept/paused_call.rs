@@ -6,6 +6,8 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 use libc::c_long;
+use rustix::io::Errno;
+use rustix::process::Pid;
 
 use super::filter::NATIVE_ARCHITECTURE;
 use crate::process::system::checked;
@@ -31,6 +33,15 @@ impl PausedCall {
             arguments: notice.data.args,
             thread: notice.pid,
         }
+    }
+
+    /// The process that the calling thread belongs to.
+    pub fn process(&self) -> io::Result<Pid> {
+        let status = std::fs::read(format!("/proc/{}/status", self.thread))?;
+        let number = String::from_utf8_lossy(&status)
+            .lines()
+            .find_map(|line| line.strip_prefix("Tgid:")?.trim().parse().ok());
+        Ok(number.and_then(Pid::from_raw).ok_or(Errno::SRCH)?)
     }
 
     /// The link in `/proc` to what a descriptor of the program has open, or to its working folder.

@@ -9,8 +9,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use libc::c_long;
 
+use super::obstacle::Obstacle;
 use super::private_tmp::{PrivateTmp, Redirection};
-use super::{attributes, sockets, tmp_calls};
+use super::{attributes, signalling, sockets, tmp_calls};
 use crate::process::intercept::{self, CallAnswer, CallHandler, Pause, PausedCall};
 use crate::process::protocol::RunRequest;
 use crate::process::scratch::Scratch;
@@ -40,6 +41,7 @@ struct GuardedRun {
     /// At least the number of processes and threads. Those that have ended may still be counted.
     started: u32,
     writable: Vec<PathBuf>,
+    max_file_bytes: u64,
     refusals: Vec<Refusal>,
 }
 
@@ -54,9 +56,8 @@ impl CallGuard {
 
     /// Guards the programs of a thread that has no observer.
     pub fn start_alone(self: &Arc<Self>) -> io::Result<()> {
-        let advice = "this kernel or container does not let a supervisor rule on system calls";
         intercept::start(vec![self.clone()])
-            .map_err(|error| io::Error::other(format!("{advice}: {error}")))
+            .map_err(|error| Obstacle::to_intercepting(error).into())
     }
 
     pub fn begin_run(&self, request: &RunRequest) {
@@ -64,6 +65,7 @@ impl CallGuard {
             process_limit: request.budget.processes.unwrap_or(u32::MAX),
             started: 1,
             writable: request.writable.iter().map(PathBuf::from).collect(),
+            max_file_bytes: request.budget.max_file_bytes(),
             refusals: Vec::new(),
         };
     }
@@ -85,12 +87,14 @@ impl CallGuard {
     fn answer_in_sandbox(&self, number: c_long, call: &PausedCall, tmp: &PrivateTmp) -> CallAnswer {
         match number {
             _ if attributes::CALLS.contains(&number) => {
-                match attributes::change(call, &self.writable(), tmp) {
+                let max_length = self.run().max_file_bytes;
+                match attributes::change(call, &self.writable(), max_length, tmp) {
                     Ok(true) => CallAnswer::Return(Ok(())),
                     Ok(false) => self.run().refuse(Refusal::Attributes, libc::EPERM),
                     Err(error) => CallAnswer::Return(Err(error)),
                 }
             }
+            _ if signalling::CALLS.contains(&number) => signalling::answer(number, call),
             libc::SYS_socket if sockets::is_local(call) => CallAnswer::Proceed,
             libc::SYS_socket => self.run().refuse(Refusal::Network, libc::EACCES),
             // No refusal is noted: the C library tries a local service to look up any user.
@@ -133,6 +137,7 @@ impl CallHandler for CallGuard {
         if self.tmp.is_some() {
             calls.extend(always_paused(&[libc::SYS_socket, libc::SYS_connect]));
             calls.extend(always_paused(attributes::CALLS));
+            calls.extend(always_paused(signalling::CALLS));
             calls.extend(always_paused(tmp_calls::OLDER_CALLS));
             calls.extend(tmp_calls::CALLS);
         }

@@ -1,17 +1,21 @@
 //! Confines programs, with no privileges. Three parts of the kernel share the work:
 //!
-//! - Landlock keeps a program to the files that it is granted, and away from other processes
-//!   (`ruleset.rs`).
+//! - Landlock keeps a program to the files that it is granted, and from looking into other
+//!   processes (`ruleset.rs`).
 //! - A seccomp filter refuses every call that programs are not known to need (`allowed.rs`).
 //! - The supervisor rules on the few calls that neither can judge (`guard.rs`). It makes some of
-//!   them for the program: those on a file's attributes, on Unix sockets, and on `/tmp`.
+//!   them for the program: signals, and those on a file's attributes, on Unix sockets, and on `/tmp`.
+//!
+//! Only what Linux 5.19 has is used, even on a later kernel. So the tests cover every kernel's way.
 
 mod allowed;
 mod attributes;
 mod guard;
+mod obstacle;
 mod opened_path;
 mod private_tmp;
 mod ruleset;
+mod signalling;
 mod sockets;
 mod tmp_calls;
 
@@ -20,7 +24,7 @@ use std::io;
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
 
 pub use self::guard::CallGuard;
-pub use self::ruleset::{enter, ruleset};
+pub use self::ruleset::{Ruleset, enter};
 
 /// Restricts this thread, and so all that it starts. Doing that once costs the programs nothing.
 pub fn restrict_this_thread() -> io::Result<()> {

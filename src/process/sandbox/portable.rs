@@ -30,8 +30,15 @@ pub fn restrict_this_thread() -> io::Result<()> {
     Err(unsupported())
 }
 
-pub fn ruleset(_grants: &[&Grants]) -> io::Result<OwnedFd> {
-    Err(unsupported())
+pub struct Ruleset {
+    pub descriptor: OwnedFd,
+    pub held_paths: Vec<OwnedFd>,
+}
+
+impl Ruleset {
+    pub fn new(_grants: &[&Grants]) -> io::Result<Self> {
+        Err(unsupported())
+    }
 }
 
 pub fn enter(_ruleset: BorrowedFd<'_>) -> io::Result<()> {
@@ -39,5 +46,7 @@ pub fn enter(_ruleset: BorrowedFd<'_>) -> io::Result<()> {
 }
 
 fn unsupported() -> io::Error {
-    io::Error::other("this system is not Linux on x86-64 or ARM64")
+    io::Error::other(
+        "it needs Linux on x86-64 or ARM64; run the judge in a container or a virtual machine",
+    )
 }

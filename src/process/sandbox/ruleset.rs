@@ -1,20 +1,28 @@
-//! Landlock's rules. A program may use only the files that it is granted, and may signal and
-//! inspect only its own processes.
+//! Landlock's rules. A program may use only the files that it is granted, and may inspect only its
+//! own processes.
 
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, IntoRawFd, OwnedFd};
+use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd,
-    Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
+    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, make_bitflags,
 };
-use rustix::fs::{CWD, Mode, OFlags, openat};
+use rustix::fs::{CWD, FsWord, Mode, OFlags, fstatfs, open, openat};
+use rustix::io::Errno;
+use rustix::process::Resource;
 
+use super::obstacle::Obstacle;
 use crate::process::grants::{Grants, Right};
-use crate::process::system::checked;
+use crate::process::system::{checked, set_soft_limit};
 
-/// Landlock's version in Linux 6.12, the first that can keep signals in.
-const NEEDED: ABI = ABI::V6;
+/// Landlock's version in Linux 5.19, the first that lets a file move to another folder.
+const NEEDED: ABI = ABI::V2;
+/// `LANDLOCK_CREATE_RULESET_VERSION`.
+const ASK_FOR_VERSION: libc::c_uint = 1;
+/// `V9FS_MAGIC`, the type of a 9p mount. WSL mounts Windows drives in that way.
+const PLAN_9: FsWord = 0x0102_1997;
 /// `LANDLOCK_RULE_PATH_BENEATH`.
 const PATH_RULE: libc::c_int = 1;
 
@@ -26,36 +34,67 @@ struct PathRule {
 }
 
 /// The judge makes a ruleset, and sends it with many runs.
-pub fn ruleset(grants: &[&Grants]) -> io::Result<OwnedFd> {
-    let rules = refusing_everything().map_err(|_| kernel_too_old())?;
-    // From here on, best effort only drops the rights that a file cannot have.
-    let mut rules = rules.set_compatibility(CompatLevel::BestEffort);
-    for (path, right) in grants.iter().flat_map(|grants| &grants.0) {
-        if let Ok(place) = PathFd::new(path) {
+pub struct Ruleset {
+    pub descriptor: OwnedFd,
+    /// The granted paths on a 9p mount. There a rule holds only while its path is open.
+    pub held_paths: Vec<OwnedFd>,
+}
+
+impl Ruleset {
+    pub fn new(grants: &[&Grants]) -> io::Result<Self> {
+        let rules = refusing_everything().map_err(why_there_is_no_ruleset)?;
+        // From here on, best effort only drops the rights that a file cannot have.
+        let mut rules = rules.set_compatibility(CompatLevel::BestEffort);
+        let mut held_paths = Vec::new();
+        for (path, right) in grants.iter().flat_map(|grants| &grants.0) {
+            let Some(place) = open_granted(path)? else {
+                continue;
+            };
             rules = rules
-                .add_rule(PathBeneath::new(place, access(*right)))
+                .add_rule(PathBeneath::new(&place, access(*right)))
                 .map_err(io::Error::other)?;
+            if fstatfs(&place).is_ok_and(|mount| mount.f_type == PLAN_9) {
+                // Each worker may hold a descriptor for each source in the root.
+                set_soft_limit(Resource::Nofile, u64::MAX);
+                held_paths.push(place);
+            }
         }
+        Ok(Self {
+            descriptor: Option::from(rules).ok_or(Obstacle::NoLandlock)?,
+            held_paths,
+        })
     }
-    Option::from(rules).ok_or_else(kernel_too_old)
 }
 
 fn refusing_everything() -> Result<RulesetCreated, RulesetError> {
-    Ruleset::default()
+    landlock::Ruleset::default()
         .set_compatibility(CompatLevel::HardRequirement)
         .handle_access(AccessFs::from_all(NEEDED))?
-        .handle_access(AccessNet::from_all(NEEDED))?
-        .scope(Scope::from_all(NEEDED))?
         .create()
 }
 
-fn kernel_too_old() -> io::Error {
-    io::Error::other("this kernel has no Landlock, or one from before Linux 6.12")
+fn why_there_is_no_ruleset(error: RulesetError) -> io::Error {
+    let call = libc::SYS_landlock_create_ruleset;
+    // SAFETY: with this flag, the call reads no memory.
+    match checked(unsafe { libc::syscall(call, 0_usize, 0_usize, ASK_FOR_VERSION) }) {
+        Ok(version) if version < NEEDED as libc::c_long => Obstacle::OldKernel.into(),
+        Ok(_) => io::Error::other(error),
+        Err(why) if why.raw_os_error() == Some(libc::EOPNOTSUPP) => Obstacle::LandlockIsOff.into(),
+        Err(_) => Obstacle::NoLandlock.into(),
+    }
+}
+
+/// `None` if the path has gone. A shortage is an error, or the program would be blamed for it.
+fn open_granted(path: &Path) -> io::Result<Option<OwnedFd>> {
+    match open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
+        Err(error @ (Errno::MFILE | Errno::NFILE | Errno::NOMEM)) => Err(error.into()),
+        result => Ok(result.ok()),
+    }
 }
 
 fn access(right: Right) -> BitFlags<AccessFs> {
     let writing = make_bitflags!(AccessFs::{
-        WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
+        WriteFile | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
     });
     match right {
         Right::List => AccessFs::ReadDir.into(),

@@ -5,7 +5,6 @@
 //! where it lies, and connects the program's socket to that open file. So no path can be swapped.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::io;
 use std::mem::offset_of;
 use std::os::fd::OwnedFd;
@@ -14,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
 use rustix::net::SocketAddrUnix;
-use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
+use rustix::process::{PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
 use super::opened_path::OpenedPath;
 use crate::process::intercept::PausedCall;
@@ -60,15 +59,7 @@ fn path_of(call: &PausedCall) -> io::Result<PathBuf> {
 
 /// The supervisor's own descriptor for the program's socket.
 fn socket_of(call: &PausedCall) -> io::Result<OwnedFd> {
-    let process = pidfd_open(process_of(call.thread)?, PidfdFlags::empty())?;
+    let process = pidfd_open(call.process()?, PidfdFlags::empty())?;
     let descriptor = call.arguments[0] as i32;
     Ok(pidfd_getfd(process, descriptor, PidfdGetfdFlags::empty())?)
-}
-
-fn process_of(thread: u32) -> io::Result<Pid> {
-    let status = fs::read(format!("/proc/{thread}/status"))?;
-    let number = String::from_utf8_lossy(&status)
-        .lines()
-        .find_map(|line| line.strip_prefix("Tgid:")?.trim().parse().ok());
-    Ok(number.and_then(Pid::from_raw).ok_or(Errno::SRCH)?)
 }

@@ -49,8 +49,7 @@ impl<'a> Launch<'a> {
             streams,
             limits: [
                 (Resource::Stack, budget.stack_bytes),
-                // One byte over, so that a file at this size proves that the limit was passed.
-                (Resource::Fsize, Some(budget.output_bytes + 1)),
+                (Resource::Fsize, Some(budget.max_file_bytes())),
                 // A backstop only. The kernel counts it in ticks, which on a loaded machine run
                 // ahead of the true time.
                 (Resource::Cpu, Some(2 * budget.cpu.as_secs() + 3)),

@@ -43,6 +43,24 @@ pub fn descendants() -> Vec<pid_t> {
     found.split_off(1)
 }
 
+/// A list of children may skip one when another ends, so this follows the line of parents instead.
+pub fn is_descendant(mut pid: pid_t) -> bool {
+    while let Some(parent) = parent_of(pid) {
+        if parent == own_pid() {
+            return true;
+        }
+        // A parent that has just ended has left `pid` to another, which the next turn finds.
+        if parent_of(parent).is_some() || parent_of(pid) == Some(parent) {
+            pid = parent;
+        }
+    }
+    false
+}
+
+fn parent_of(pid: pid_t) -> Option<pid_t> {
+    Some(ProcessStat::read(pid)?.parent)
+}
+
 pub fn sample(_leader: pid_t, peak_so_far: u64) -> Usage {
     let processes: Vec<_> = descendants()
         .into_iter()

@@ -11,9 +11,9 @@ use std::time::Duration;
 use libc::pid_t;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-#[cfg(target_os = "linux")]
-pub use self::platform::count_threads;
 pub use self::platform::{adopt_orphans, children, starved};
+#[cfg(target_os = "linux")]
+pub use self::platform::{count_threads, descendants, is_descendant};
 use super::outcome::End;
 
 /// Dropping the tree kills whatever still runs.

@@ -86,7 +86,12 @@ fn it_changes_nothing_outside_its_folder() {
         "open(file, 'w')",
         "open(file, 'a').write('x')",
         "os.truncate(file, 0)",
+        "os.symlink(file, 'mine'); os.truncate('mine', 0)",
         "os.open(file, os.O_RDONLY | os.O_TRUNC)",
+        "os.open(file, os.O_WRONLY | os.O_RDWR | os.O_TRUNC)",
+        // 437 is `openat2`.
+        "how = (ctypes.c_uint64 * 3)(os.O_TRUNC); \
+         call(libc.syscall(437, -100, file.encode(), how, ctypes.c_size_t(24)))",
         "os.rename(file, file + '.moved')",
         "os.rename(file, 'mine')",
         "os.remove(file)",
@@ -150,6 +155,7 @@ os.makedirs('a/b'); open('a/f', 'w').write('#!/bin/sh\\nexit 0'); os.chmod('a/f'
     os.utime('a/f', (7, 8))
 shutil.copy2('a/f', 'a/b/g'); os.rename('a/b/g', 'g'); subprocess.run('./g', check=True)
 assert os.stat('g').st_mtime == 8
+os.truncate('g', 2); assert open('g').read() == '#!'
 tempfile.TemporaryFile().write(b'x'); shutil.rmtree('a'); open('/dev/null', 'w').write('x'); \
     open('/proc/self/maps').read()
 open('/proc/cpuinfo').read(); open('/proc/meminfo').read()";
@@ -181,6 +187,15 @@ fn it_cannot_raise_its_output_limit() {
     let deed = "resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 40, 1 << 40))";
     attempt(&project, deed, "--sandbox").is("RE");
     attempt(&project, deed, "").is("AC");
+    let deed = "open('f', 'w'); libc.truncate(b'f', ctypes.c_int64(1 << 30))\n\
+                print(os.stat('f').st_size, file=sys.stderr)";
+    attempt(
+        project.defaults("output-limit = 1"),
+        deed,
+        "--sandbox --stderr",
+    )
+    .is("OLE")
+    .never_says("1073741824");
 }
 
 #[test]

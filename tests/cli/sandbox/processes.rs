@@ -1,6 +1,7 @@
 //! A solution reaches no other process, and starts only so many.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 use super::attempts::{attempt, is_refused, project};
@@ -16,6 +17,7 @@ impl Bystander {
                 .arg("300")
                 .env("TOKEN", "hush")
                 .stdin(Stdio::null())
+                .process_group(0)
                 .spawn()
                 .unwrap(),
         )
@@ -57,12 +59,6 @@ fn it_neither_signals_nor_inspects_another_process() {
     );
     attempt(&project, &format!("os.kill({pid}, 9)"), "--sandbox").is("RE");
     assert!(signal(&pid.to_string(), "0"));
-    attempt(
-        &project,
-        "child = subprocess.Popen(['sleep', '9']); child.kill(); child.wait()",
-        "--sandbox",
-    )
-    .is("AC");
 }
 
 #[test]
@@ -90,6 +86,76 @@ fn it_cannot_reach_another_run() {
     is_refused(&project, &format!("os.kill({}, 0)", judge.id()));
     signal(&judge.id().to_string(), "INT");
     judge.wait().unwrap();
+}
+
+/// Prints whether each way of signalling `PID` works. SIGCONT does nothing to a running process.
+const WAYS_TO_SIGNAL_C: &str = r#"
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#define TRY(call) printf("%d", (call) == 0)
+int main() {
+    siginfo_t details = { .si_signo = SIGCONT, .si_code = SI_QUEUE };
+    struct f_owner_ex owner = { F_OWNER_PID, PID };
+    TRY(kill(PID, SIGCONT));
+    TRY(kill(-PID, SIGCONT));
+    TRY(syscall(SYS_kill, 1L << 32 | PID, SIGCONT));
+    TRY(syscall(SYS_tkill, PID, SIGCONT));
+    TRY(syscall(SYS_tgkill, PID, PID, SIGCONT));
+    TRY(syscall(SYS_rt_sigqueueinfo, PID, SIGCONT, &details));
+    TRY(syscall(SYS_rt_tgsigqueueinfo, PID, PID, SIGCONT, &details));
+    TRY(syscall(SYS_pidfd_send_signal, syscall(SYS_pidfd_open, PID, 0), SIGCONT, NULL, 0));
+    TRY(fcntl(1, F_SETOWN, PID));
+    TRY(fcntl(1, F_SETOWN_EX, &owner));
+    TRY(kill(-getppid(), 0));
+    puts("");
+}"#;
+
+#[test]
+fn no_other_way_to_signal_leaves_the_run() {
+    needs_a_sandbox!();
+    needs!("gcc --version");
+    let bystander = Bystander::start();
+    let code = format!("#define PID {}{WAYS_TO_SIGNAL_C}", bystander.0.id());
+    let project = Project::with("s.c", &code);
+    project.case("p/1", "", "11111111111\n").run("").is("AC");
+    project.case("p/1", "", "00000000000\n");
+    project.run("--sandbox").is("AC");
+}
+
+const OWN_SIGNALS: &str = "
+import signal
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+parent = os.getpid()
+if os.fork() == 0: os.kill(parent, signal.SIGUSR1); os._exit(0)
+assert signal.sigwaitinfo([signal.SIGUSR1]).si_pid == os.wait()[0]
+if os.fork() == 0: libc.sigqueue(parent, signal.SIGUSR1, 7); os._exit(0)
+assert signal.sigwaitinfo([signal.SIGUSR1]).si_status == 7
+os.wait()
+
+thread = threading.Thread(target=signal.sigwait, args=[[signal.SIGUSR1]]); thread.start()
+signal.pthread_kill(thread.ident, signal.SIGUSR1); thread.join()
+
+near, far = [subprocess.Popen(['sleep', '99'], start_new_session=new) for new in [False, True]]
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+os.kill(0, signal.SIGTERM); assert near.wait() == -15
+os.killpg(far.pid, signal.SIGKILL); assert far.wait() == -9
+assert libc.kill(far.pid, 0) == -1 and ctypes.get_errno() == 3";
+
+#[test]
+fn its_own_processes_signal_each_other_as_usual() {
+    needs_a_sandbox!();
+    needs!("python3 --version");
+    let project = project();
+    attempt(&project, OWN_SIGNALS, "").is("AC");
+    attempt(&project, OWN_SIGNALS, "--sandbox").is("AC");
+    // The supervisor would be lost, if its group's signal reached it.
+    let deed = "import signal; signal.signal(signal.SIGUSR1, signal.SIG_IGN)\n\
+                os.setpgid(0, os.getppid()); os.kill(0, signal.SIGUSR1)";
+    attempt(&project, deed, "--sandbox").is("AC");
 }
 
 const CHILDREN: &str = "for _ in range(200):\n    if os.fork() == 0: time.sleep(15); os._exit(0)";

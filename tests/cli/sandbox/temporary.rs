@@ -34,6 +34,7 @@ int main() {
     FILE *file = tmpfile(); fputs("5", file); rewind(file); assert(fscanf(file, "%d", &n) == 1);
     assert(write(mkstemp(name), "abc", 3) == 3 && !stat(name, &about) && about.st_size == 3);
     assert(!access(name, R_OK) && !chmod(name, 0644) && realpath(name, 0));
+    assert(!truncate(name, 1) && !stat(name, &about) && about.st_size == 1);
     sprintf(inner, "%s/f", mkdtemp(folder));
     assert(!rename(name, inner) && access(name, F_OK) && fopen(inner, "r"));
     assert(!remove(inner) && !remove(folder));

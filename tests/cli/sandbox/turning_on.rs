@@ -91,5 +91,6 @@ fn a_system_that_cannot_enforce_it_is_refused() {
     outer
         .run("--stderr --time-limit 20")
         .is("AC")
-        .says("error: cannot start the sandbox");
+        .says("error: cannot start the sandbox")
+        .says("another program already intercepts");
 }
