@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::changes::Changes;
+use super::workflow::Workflow;
 use crate::workspace::{Workspace, settings};
-
-pub const WORKFLOW: &str = ".github/workflows/judge.yml";
 
 const SAMPLE_FOLDERS: [&str; 2] = ["problems/sum", "cases/sum"];
 const SAMPLE: [(&str, &str); 6] = [
@@ -31,24 +30,24 @@ pub struct Initialized {
     pub kept: Vec<PathBuf>,
 }
 
-/// Makes a workspace with a sample problem. Its workflow installs the judge from `git_url`.
-pub fn workspace(root: &Path, git_url: Option<&str>) -> Result<Initialized> {
+/// Makes a workspace with a sample problem.
+pub fn workspace(root: &Path, workflow: &Workflow) -> Result<Initialized> {
     let mut plan = NewFiles::new(root);
     ensure!(
         !plan.has(settings::FILE_NAME),
         "{} is there already, so this is a workspace",
         root.join(settings::FILE_NAME).display()
     );
-    plan.add_workflow(git_url)?;
+    plan.add_workflow(workflow);
     plan.add_sample();
     plan.add_settings();
     plan.apply()
 }
 
 /// A collection lacks only its workflow. A cases folder would end the judging of it.
-pub fn collection(root: &Path, git_url: Option<&str>) -> Result<Initialized> {
+pub fn collection(root: &Path, workflow: &Workflow) -> Result<Initialized> {
     let mut plan = NewFiles::new(root);
-    plan.add_workflow(git_url)?;
+    plan.add_workflow(workflow);
     plan.apply()
 }
 
@@ -79,19 +78,10 @@ impl<'a> NewFiles<'a> {
         }
     }
 
-    fn add_workflow(&mut self, git_url: Option<&str>) -> Result<()> {
-        if let Some(url) = git_url {
-            ensure!(
-                is_git_url(url),
-                "`{url}` is not a git URL such as https://host/owner/judge.git"
-            );
+    fn add_workflow(&mut self, workflow: &Workflow) {
+        if !self.changes.create(workflow.path.clone(), workflow.text()) {
+            self.kept.push(workflow.path.clone());
         }
-        let template = include_str!("templates/workflow.yml");
-        let workflow = template.replace("@URL@", git_url.unwrap_or_default());
-        if !self.create(WORKFLOW, &workflow) {
-            self.kept.push(self.root.join(WORKFLOW));
-        }
-        Ok(())
     }
 
     fn add_sample(&mut self) {
@@ -127,32 +117,5 @@ impl<'a> NewFiles<'a> {
             written: self.changes.apply(self.root)?,
             kept: self.kept,
         })
-    }
-}
-
-/// The URL goes into the workflow as it is, so it must need no quoting.
-fn is_git_url(url: &str) -> bool {
-    let needs_no_quoting = url
-        .chars()
-        .all(|letter| letter.is_ascii_alphanumeric() || "@:/._~+%-".contains(letter));
-    needs_no_quoting && url.contains("://")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_git_url_has_a_scheme_and_needs_no_quoting() {
-        for (url, is_usable) in [
-            ("https://example.org/me/judge.git", true),
-            ("ssh://git@example.org:22/~me/judge", true),
-            ("git@example.org:me/judge.git", false),
-            ("https://example.org/my judge", false),
-            ("https://example.org/$HOME", false),
-            ("", false),
-        ] {
-            assert_eq!(is_git_url(url), is_usable, "{url}");
-        }
     }
 }

@@ -15,3 +15,4 @@ mod package;
 pub mod received;
 pub mod scaffold;
 mod tables;
+pub mod workflow;

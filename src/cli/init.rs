@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::context::Context;
-use crate::author::init::{self, WORKFLOW};
+use crate::author::init;
+use crate::author::workflow::Workflow;
 use crate::model::Exit;
 use crate::report::console::Console;
 use crate::support::files;
@@ -30,10 +31,11 @@ pub fn init(context: &Context, args: &Args) -> Result<Exit> {
     let is_collection = searched
         .as_ref()
         .is_some_and(|before| before.layout == Layout::Collection);
+    let workflow = Workflow::new(&root, args.git.as_deref())?;
     let initialized = if is_collection {
-        init::collection(&root, args.git.as_deref())?
+        init::collection(&root, &workflow)?
     } else {
-        init::workspace(&root, args.git.as_deref())?
+        init::workspace(&root, &workflow)?
     };
 
     context.announce("wrote", &initialized.written);
@@ -41,10 +43,17 @@ pub fn init(context: &Context, args: &Args) -> Result<Exit> {
     if !is_collection && let Some(before) = &searched {
         warn_of_problems_left_out(before);
     }
-    if args.git.is_none() && initialized.written.contains(&root.join(WORKFLOW)) {
-        context.console.say(format!(
+    if workflow.git_url.is_none() && initialized.written.contains(&workflow.path) {
+        context.console.say(
             "The workflow has no git URL to install the judge from, and fails until you set \
-             JUDGE_GIT_URL in {WORKFLOW}."
+             the repository variable JUDGE_GIT_URL on GitHub.",
+        );
+    }
+    if workflow.leaves_out_the_root() {
+        context.console.say(format!(
+            "The workflow does not judge this folder until you copy its judging step, \
+             with `folder: {}`.",
+            workflow.folder
         ));
     }
     let command = next_command(&root, &context.shell_folder);

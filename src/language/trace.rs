@@ -117,6 +117,7 @@ const FORMS: &[ReportForm] = &{
         form(Complaint, "Sanitizer: ", r"==ERROR: \w+Sanitizer: (.*?)(?: on |:| \(| 0x|$)", "$1"),
         form(Complaint, ": runtime error: ", r"^.*:[0-9]+: runtime error: (.*)", "$1"),
         // Haskell. Its program has the name that the judge gave it.
+        form(Complaint, ": Uncaught exception ", r"^program: Uncaught exception .*\n+(?:.*\.hs:[-0-9:(),]+: )?(.+)", "$1"),
         form(Complaint, "program: ", r"^program: .*\.hs:[-0-9:(),]+: (.*)", "$1"),
         form(Complaint, "\nCallStack (from", r"^program: (.*)", "$1"),
         // A shell goes on after most errors, so only its last words count.
@@ -315,6 +316,11 @@ mod tests {
             (
                 "terminate called after throwing an instance of 'int'\n",
                 "uncaught int",
+            ),
+            (
+                "program: Uncaught exception ghc-internal:GHC.Internal.Exception.ErrorCall:\n\n\
+                 oops\n\nHasCallStack backtrace:\n  error, called at a.hs:2:8 in main:Main\n",
+                "oops",
             ),
             ("thread 'main' has overflowed its stack\n", "stack overflow"),
         ] {

@@ -188,6 +188,11 @@ pub fn shown(path: &Path, base: &Path) -> String {
     relative(path, base).to_string_lossy().into_owned()
 }
 
+/// The top of the Git repository that the path is in.
+pub fn repository_top(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 /// The path with its links resolved, or as it is if it leads nowhere.
 pub fn real_or_same(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())

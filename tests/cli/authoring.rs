@@ -21,12 +21,10 @@ fn backup_folder(output: &Output) -> &str {
 #[test]
 fn init_passes_at_once_and_never_overwrites() {
     let project = Project::empty();
-    project
-        .write("w/.gitattributes", "mine")
-        .judge("init w")
-        .exits(0)
-        .says("kept w/.gitattributes")
-        .says("no git URL");
+    let output = project.write("w/.gitattributes", "mine").judge("init w");
+    output.exits(0).says("kept w/.gitattributes");
+    let is_published = !env!("CARGO_PKG_REPOSITORY").is_empty();
+    assert_eq!(output.text().contains("no git URL"), !is_published);
     project.judge("-C w").exits(0);
     project.judge("-C w check").exits(0);
     assert_eq!(project.read("w/.gitattributes"), "mine");
@@ -42,7 +40,7 @@ fn init_passes_at_once_and_never_overwrites() {
     assert!(
         project
             .read("x/.github/workflows/judge.yml")
-            .contains("'https://example.org/judge.git'")
+            .contains("JUDGE_GIT_URL: \"https://example.org/judge.git\"")
     );
 }
 
@@ -360,52 +358,5 @@ fn two_adds_at_once_take_two_names() {
     assert_eq!(
         [project.read("cases/p/2.cor"), project.read("cases/p/3.cor")],
         ["4\n", "2\n"]
-    );
-}
-
-#[test]
-fn the_workflow_saves_its_caches_when_a_push_fails() {
-    let project = Project::empty();
-    project.judge("init").exits(0);
-    let workflow: serde_json::Value =
-        serde_saphyr::from_str(&project.read(".github/workflows/judge.yml")).unwrap();
-    let steps = workflow["jobs"]["judge"]["steps"].as_array().unwrap();
-    let actions: Vec<_> = steps
-        .iter()
-        .filter_map(|step| step["uses"].as_str()?.strip_prefix("actions/"))
-        .collect();
-    let restore = "cache/restore@v5";
-    let save = "cache/save@v5";
-    assert_eq!(
-        actions,
-        [
-            "checkout@v5",
-            restore,
-            save,
-            restore,
-            save,
-            "upload-artifact@v6"
-        ]
-    );
-    let judging = steps.iter().position(|step| {
-        step["run"]
-            .as_str()
-            .is_some_and(|run| run.starts_with("judge run"))
-    });
-    let (before, after) = steps.split_at(judging.unwrap());
-    let saving = |steps: &[serde_json::Value]| {
-        steps
-            .iter()
-            .find(|step| step["uses"] == "actions/cache/save@v5")
-            .cloned()
-            .unwrap()
-    };
-    assert_eq!(saving(before)["with"]["path"], "~/.cargo/bin/judge");
-    assert!(
-        saving(after)["with"]["path"] == ".judge"
-            && saving(after)["if"]
-                .as_str()
-                .unwrap()
-                .contains("!cancelled()")
     );
 }

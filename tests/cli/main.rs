@@ -5,6 +5,7 @@ mod project;
 mod pngs;
 mod schema;
 
+mod action;
 mod answers;
 mod authoring;
 mod bench;

@@ -6,7 +6,8 @@ use crate::project::Project;
 use crate::reports::mixed;
 use crate::schema;
 
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run \
+/// Chromium's own sandbox refuses root, and needs the user namespaces that Ubuntu denies to others.
+const FLAGS: &str = "--headless --no-sandbox --disable-gpu --disable-quic --no-first-run \
                      --disable-background-networking --disable-component-update --disable-sync";
 /// The browser prints the page once it has loaded, which an open frame delays until the steps are
 /// done.
@@ -46,8 +47,7 @@ fn browse(project: &Project, steps: &str) -> Vec<String> {
         project.read("r.html") + &PROBE.replace("STEPS", steps),
     );
     let output = project.shell(&format!(
-        "TMPDIR=$PWD chromium {FLAGS} $([ $(id -u) = 0 ] && \
-         echo --no-sandbox) --user-data-dir=profile --timeout=120000 --dump-dom \
+        "TMPDIR=$PWD chromium {FLAGS} --user-data-dir=profile --timeout=120000 --dump-dom \
          \"file://$PWD/probe.html\""
     ));
     output
