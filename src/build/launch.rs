@@ -45,6 +45,7 @@ impl Launcher {
         let package = manifest.as_deref().and_then(Path::parent);
         let mut runnable = Runnable {
             language: program.language.clone(),
+            source: program.main.clone(),
             interpreter: toolchain.interpreter.as_ref().map(|tool| tool.path.clone()),
             data_folders: data_folders(program, package, build_folder, &disk.root),
             origins: Origins {

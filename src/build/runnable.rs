@@ -30,6 +30,8 @@ const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 #[derive(Debug, Clone)]
 pub struct Runnable {
     pub language: Arc<Language>,
+    /// The user's file in which the program starts.
+    pub source: PathBuf,
     pub interpreter: Option<PathBuf>,
     /// The folders that the program's relative paths start from, the nearest first. Most have none.
     pub data_folders: Vec<PathBuf>,

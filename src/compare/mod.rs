@@ -7,6 +7,7 @@ mod advice;
 mod content;
 mod expected;
 pub mod extract;
+pub mod extract_pattern;
 mod finding;
 pub mod image;
 mod text;

@@ -11,7 +11,7 @@ use anyhow::{Error, Result, anyhow};
 use super::case::failed_outputs::FailedOutputs;
 use super::judging::event::{Event, OnEvent};
 use super::judging::progress::Work;
-use super::judging::{Judging, shard, time_limit, unproven};
+use super::judging::{Judging, extract_hint, shard, time_limit, unproven};
 use super::options::RunOptions;
 use super::prepare::Prepared;
 use super::results::{self, CaseKeys, Judged, Page, Results};
@@ -197,7 +197,8 @@ impl<'a> Session<'a> {
                 });
             }
         }
-        let judged = judging.judge(&work);
+        let mut judged = judging.judge(&work);
+        extract_hint::add_the_setting(&mut judged, self.workspace);
 
         // A solution whose language is not installed has no past, and has not failed either.
         let are_all_skipped = judged.iter().all(|judged| judged.result.verdict.is_none());

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::entry_calls::{EntryCalls, EntryRule};
 use super::family::{Family, StartsIn};
 use super::{c, go, java, javascript, python, rust, shell};
 use crate::model::{Language, Program};
@@ -52,6 +53,17 @@ impl Program {
     /// Whether the program is Rust with no `main`, and with a function that the judge can call.
     pub fn is_module(&self) -> bool {
         rust::entry_point(self).is_some()
+    }
+
+    /// Whether the program is a module by more than a guess, and so no other program's helper.
+    pub fn has_a_named_entry(&self) -> bool {
+        let entry = self.entry_calls();
+        entry.is_some_and(|entry| entry.rule != EntryRule::OnlyFunction)
+    }
+
+    /// What the judge calls, if the program is a module in any language.
+    pub fn entry_calls(&self) -> Option<EntryCalls> {
+        self.family().syntax.entry(self)
     }
 
     /// Whether the program may be linked with the sources beside it.

@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::entry_calls::EntryCalls;
 use super::source;
 use crate::model::Program;
 use crate::support::files;
@@ -63,6 +64,11 @@ pub trait Syntax {
     /// Whether the source is a whole program. In doubt it is.
     fn has_main(&self, _source: &Path) -> bool {
         true
+    }
+
+    /// What the judge calls, if the program is a module.
+    fn entry(&self, _program: &Program) -> Option<EntryCalls> {
+        None
     }
 
     /// Why a source with no `main` is a failed attempt at a program.
@@ -223,6 +229,11 @@ pub trait Runtime {
     }
 
     fn run_hint(&self, _stderr: &str, _interpreter: &Path) -> Option<String> {
+        None
+    }
+
+    /// Why the program may end with an exit code that it did not choose.
+    fn exit_code_hint(&self, _source: &Path) -> Option<&'static str> {
         None
     }
 }

@@ -6,6 +6,7 @@
 
 mod c;
 mod compilers;
+mod entry_calls;
 mod families;
 mod family;
 pub mod gcc;
@@ -22,6 +23,7 @@ pub mod trace;
 mod variant;
 
 pub use self::compilers::Compilers;
+pub use self::entry_calls::{EntryRule, NoEntry};
 pub use self::family::{Flaw, SourceCopy, Staged};
 pub use self::python::PYTHON_2;
 pub use self::table::Languages;

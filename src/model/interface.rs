@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// Stands for a problem's id in a setting.
 pub const ID: &str = "{id}";
+/// If this variable names a file, a module's entry writes its value there, as well as printing it.
+pub const VALUE_VARIABLE: &str = "JUDGE_VALUE_FILE";
 /// No file system takes a longer name.
 const MAX_NAME_BYTES: usize = 255;
 

@@ -11,6 +11,8 @@ pub struct Policy {
     pub shares_its_folders: bool,
     /// An input may be code that calls the solution's functions, as some of Jutge.org's are.
     pub inputs_may_be_calls: bool,
+    /// The value that a module returns is its answer, whatever it prints on the way.
+    pub takes_returned_values: bool,
 }
 
 /// How a program is built.
@@ -51,6 +53,7 @@ impl Policy {
         lack_of_cases: LackOfCases::NoAnswerYet,
         shares_its_folders: true,
         inputs_may_be_calls: false,
+        takes_returned_values: true,
     };
 
     pub fn may_lack_cases(self) -> bool {

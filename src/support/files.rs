@@ -233,6 +233,11 @@ pub fn normalized(path: &Path) -> PathBuf {
     result
 }
 
+/// `../../a/b` as `a/b`.
+pub fn without_leading_dots(relative: &Path) -> PathBuf {
+    relative.iter().skip_while(|part| *part == "..").collect()
+}
+
 /// Opens a folder below `top`. It follows no link, so a program cannot lead it out of `top`.
 pub fn open_folder_beneath(top: &Path, relative: &Path) -> io::Result<OwnedFd> {
     let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;

@@ -161,6 +161,39 @@ fn a_labelled_answer_is_wa_with_the_line_that_mends_it() {
 }
 
 #[test]
+fn the_line_for_a_labelled_answer_breaks_no_problem_that_passes() {
+    let project = Project::empty();
+    project
+        .write("answers.txt", "1. 10\n2. -0.5\n3. 30\n")
+        .write("p1.sh", "echo 10")
+        .write("p2.sh", "echo -0.5")
+        .write("p3.sh", "echo \"$PWD: r=30 in 2 s\"");
+    // The problems that pass are not even in this run.
+    assert_eq!(paste_the_hint(&project, "3"), "[defaults]");
+    project.run("").is("AC");
+    // No pattern is sure to suit an answer of two words.
+    project.remove("judge.toml");
+    project
+        .write("answers.txt", "1. 1 0\n3. 30\n")
+        .write("p1.sh", "echo 1 0");
+    assert_eq!(paste_the_hint(&project, ""), "[problems.3]");
+    project.run("1 3").is("AC");
+}
+
+/// Writes the setting that the last case's hint gives. Returns its table.
+fn paste_the_hint(project: &Project, args: &str) -> String {
+    let report = project.run(args);
+    let cases = report.cases();
+    let hint = cases.last().unwrap()["detail"]["hints"][0]
+        .as_str()
+        .unwrap();
+    let (_, advice) = hint.split_once("under ").unwrap();
+    let (table, line) = advice.split_once(", write: ").unwrap();
+    project.write("judge.toml", format!("{table}\n{line}"));
+    table.to_owned()
+}
+
+#[test]
 fn arguments_reach_the_solution_and_no_helper() {
     let project = Project::with("solution.sh", "[ \"$*\" = '-n p' ] && echo 5");
     project

@@ -222,13 +222,13 @@ fn a_file_that_no_mod_line_reaches_is_judged_all_the_same() {
             "examples/6.rs",
             "fn main() { println!(\"{}\", my_euler::ONE + 5) }",
         ),
-        ("src/p7.rs", "pub fn seven() -> u8 { 7 }"),
+        ("src/p7.rs", "pub fn seven() -> u8 { 7 } pub fn old() {}"),
         ("src/p8.rs", "pub fn solve(limit: u8) -> u8 { limit }"),
     ]);
     let report = project.run("");
     report
         .gives("p1.rs:AC p2.rs:AC 003.rs:AC p4.rs:AC 5.rs:AC 6.rs:AC p7.rs:- p8.rs:CE")
-        .says("skipped: it has no `main`");
+        .says("skipped: it has no `main`, but has `seven`, `old`");
     report.output.says("entry = \"solve(1000)\"");
     project
         .write(
@@ -237,6 +237,64 @@ fn a_file_that_no_mod_line_reaches_is_judged_all_the_same() {
         )
         .run("7 8")
         .is("AC");
+}
+
+#[test]
+fn a_module_s_value_is_its_answer_whatever_it_is_called_and_prints() {
+    let project = collection(&[
+        ("src/lib.rs", "mod p1; mod p2; mod p3; mod p4;"),
+        (
+            "src/p1.rs",
+            "pub fn p1() -> u8 { print!(\"Answer: 1, in 0 s\"); 1 } pub fn old() {}",
+        ),
+        ("src/p2.rs", "pub fn fast() { println!(\"2\") }"),
+        ("src/p3.rs", "pub fn limit() -> u8 { println!(\"3\"); 100 }"),
+        ("src/p4.rs", "pub fn table() -> u8 { 0 }"),
+        ("src/p4_sum.rs", "pub fn solve() -> u8 { 4 }"),
+        (
+            "p5.py",
+            "def solve():\n    print('working')\n    return 5\n",
+        ),
+    ]);
+    project
+        .run("")
+        .gives("p1.rs:AC p2.rs:AC p3.rs:WA p4_sum.rs:AC p5.py:AC")
+        .says("the judge called `limit()`");
+    project.judge("exec 5").exits(0).says("working\n5\n");
+    project
+        .defaults(r"extract = 'Answer: (\d+)'")
+        .run("1")
+        .is("AC");
+}
+
+#[test]
+fn the_two_parts_of_a_day_are_printed_a_line_each() {
+    let parts = "pub fn part_one(input: &str) -> Option<usize> { Some(input.len()) }\n\
+                 pub fn part_two(input: &str) -> String { input.to_uppercase() }";
+    let template = "macro_rules! day { () => { fn main() { println!(\"Part 1\") } } }";
+    let project = Project::empty();
+    project
+        .write("src/day01.rs", parts)
+        .write("src/template.rs", template)
+        .write(
+            "src/day02.rs",
+            format!("include!(\"template.rs\"); day!();\n{parts}"),
+        )
+        .write(
+            "day3.py",
+            "def part1(text): return len(text)\ndef part2(text): return text.upper()",
+        )
+        .write(
+            "judge.toml",
+            "numbered = true\n[defaults]\ncase-names = \
+             { input = '/data/inputs/{id}.txt', expected = '/data/answers/{id}.txt' }",
+        );
+    for day in ["01", "02", "03"] {
+        project
+            .write(&format!("data/inputs/{day}.txt"), "ab\n")
+            .write(&format!("data/answers/{day}.txt"), "3\nAB\n");
+    }
+    project.run("").gives("day01.rs:AC day02.rs:AC day3.py:AC");
 }
 
 #[test]

@@ -94,6 +94,28 @@ fn a_missing_data_file_says_where_to_put_it() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_path_that_climbs_out_of_the_root_starts_again_from_there() {
+    let project = Project::empty();
+    project
+        .write("answers.txt", "1. 1")
+        .write("p1.sh", "cat ../../files/d.txt");
+    project.run("").is("RE").says("put it at files/d.txt");
+    project.write("files/d.txt", "1\n").run("").is("AC");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_hint_has_both_lines_for_a_solution_that_uses_files() {
+    let project = Project::with("a.sh", "set -e; read a b < p.in; echo $((a + b)) > 'p.out'");
+    let lines = ["input-file = \"{id}.in\"", "output-file = \"{id}.out\""];
+    let report = project.run("");
+    report.is("RE").says(lines[0]).says(lines[1]);
+    project.defaults(lines[0]).run("").is("WA").says(lines[1]);
+    project.defaults(&lines.join("\n")).run("").is("AC");
+}
+
+#[test]
 fn a_solution_may_use_files_in_place_of_the_streams() {
     let project = Project::with(
         "files.sh",

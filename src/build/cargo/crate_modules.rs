@@ -19,7 +19,7 @@ use crate::build::mirror::Mirror;
 use crate::build::placeholders::EXECUTABLE;
 use crate::language::rust::entry::{self, EntryPoint};
 use crate::language::rust::items;
-use crate::language::source;
+use crate::language::{NoEntry, source};
 use crate::model::Program;
 use crate::process::Supervisor;
 use crate::support::files;
@@ -36,8 +36,7 @@ struct SolutionModule<'a> {
     /// In the batch.
     index: usize,
     program: &'a Program,
-    /// The error says what the module lacks.
-    entry_point: Result<EntryPoint, String>,
+    entry_point: Result<EntryPoint, NoEntry>,
 }
 
 /// What lasts from one run of the compiler to the next.
@@ -213,7 +212,7 @@ impl CrateBuild<'_> {
                     inputs: inputs.clone(),
                 },
                 Err(why) if reached.contains(&module.program.main) => {
-                    let failure = Failure::of_source(format!("it has no entry: {why}"));
+                    let failure = Failure::of_source(why.to_string());
                     self.failed(module, failure, run, self.root)
                 }
                 _ => continue,
@@ -303,8 +302,10 @@ impl CrateBuild<'_> {
         let package = self.rustc.package;
         let errors = run.command.errors_to_show(&culprit.file, &culprit.output);
         let mut failure = products::compile_error(package, program, errors);
+        let is_a_library_s_fault = errors != culprit.output;
         if let Failure::Compile { detail, .. } = &mut failure
             && culprit.file != program.main
+            && !is_a_library_s_fault
         {
             let name = files::shown(&culprit.file, &package.context.disk.root);
             let hint = format!("it uses {name}, which does not compile");

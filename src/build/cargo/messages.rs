@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
+use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, PackageId};
 
 use crate::build::depfile;
 use crate::support::files;
@@ -43,19 +43,28 @@ impl CargoMessages {
             match message {
                 Message::CompilerArtifact(artifact) => messages.add_artifact(artifact),
                 Message::BuildScriptExecuted(script) => messages.add_build_script(&script),
-                Message::CompilerMessage(it) if is_error(&it.message) => {
-                    messages.errors += text_of(&it.message);
-                    messages.broken_libraries.insert(it.target.name);
-                }
+                Message::CompilerMessage(it) if is_error(&it.message) => messages.add_error(it),
                 _ => {}
             }
         }
         messages
     }
 
+    fn add_error(&mut self, error: CompilerMessage) {
+        // The first error is a failure's headline. One in another's code would mean nothing there.
+        if self.errors.is_empty() && !is_the_users(&error.package_id) {
+            let name = package_name(&error.package_id).unwrap_or(&error.target.name);
+            self.errors = format!(
+                "error: the crate `{name}` does not compile with this Rust; \
+                 run `cargo update`, or ask for a newer version in Cargo.toml\n\n"
+            );
+        }
+        self.errors += text_of(&error.message);
+        self.broken_libraries.insert(error.target.name);
+    }
+
     fn add_artifact(&mut self, artifact: Artifact) {
-        let is_the_users = artifact.package_id.repr.contains("path+");
-        if !is_the_users || artifact.executable.is_some() {
+        if !is_the_users(&artifact.package_id) || artifact.executable.is_some() {
             return;
         }
         let target = artifact.target;
@@ -80,6 +89,16 @@ impl CargoMessages {
             self.watched_folders.push(folder.clone());
         }
     }
+}
+
+fn is_the_users(package: &PackageId) -> bool {
+    package.repr.contains("path+")
+}
+
+/// An id ends in `#name@version`. One from Git may leave the name out.
+fn package_name(package: &PackageId) -> Option<&str> {
+    let (_, name_and_version) = package.repr.rsplit_once('#')?;
+    Some(name_and_version.split_once('@')?.0)
 }
 
 pub fn is_error(diagnostic: &Diagnostic) -> bool {

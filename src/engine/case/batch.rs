@@ -6,7 +6,7 @@ use super::case_run::{self, CaseOutcome, CaseRun, Output};
 use super::product::{self, Finished, Produced};
 use super::{checker, input, trial, verdict};
 use crate::compare::{self, Expected, Finding, Kind};
-use crate::model::{ImageDiff, Verdict};
+use crate::model::{Hint, ImageDiff, Verdict};
 use crate::process::{Outcome, Reads, Supervisor};
 use crate::support::words;
 
@@ -85,6 +85,7 @@ fn take_output(
         supervisor,
         outcome,
         interface: &run.rules.interface,
+        policy: run.problem.policy,
     };
     let Some(expected) = expected else {
         return finished.answer();
@@ -110,23 +111,23 @@ fn check(
     reads: &mut Reads,
 ) -> Result<Finding> {
     let rules = run.rules;
-    let output = match product::extracted(whole, &rules.interface)? {
-        Produced::Output(output) => output,
-        Produced::Failure(finding) => return Ok(finding),
+    let mut finding = match product::extracted(whole, &rules.interface)? {
+        Produced::Output(output) => {
+            if let Some(external) = rules.checker.external() {
+                return checker::check(checker_supervisor, run, external, &output, reads);
+            }
+            let compared = expected.compare(&output.content, rules);
+            compared.with_context(|| run.expected_name())?
+        }
+        Produced::Failure(finding) => finding,
     };
-    if let Some(external) = rules.checker.external() {
-        return checker::check(checker_supervisor, run, external, &output, reads);
-    }
-    let mut finding = expected
-        .compare(&output.content, rules)
-        .with_context(|| run.expected_name())?;
     // Where there is input, a label is simply wrong: the statement says what to print.
     if finding.verdict != Verdict::Accepted
         && run.case.input.is_none()
         && !whole.is_image
-        && let Some(hint) = compare::extract::hint(expected, &whole.content, rules)
+        && let Some(answer) = compare::extract::labelled(expected, &whole.content, rules)
     {
-        finding.detail().hints = vec![hint.into()];
+        finding.detail().hints = vec![Hint::AnswerAmongText(answer)];
     }
     Ok(finding)
 }

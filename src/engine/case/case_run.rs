@@ -6,9 +6,12 @@ use std::path::Path;
 
 use crate::build::Runnable;
 use crate::compare::{Content, Finding};
-use crate::model::{Case, CaseResult, FileName, Problem, Rules, Size};
+use crate::model::{Case, CaseResult, FileName, Problem, Rules, Size, VALUE_VARIABLE};
 use crate::process::{Budget, Command, Grants, Job, Outcome};
 use crate::support::files;
+
+/// In the working folder, the file that has the value that a module returned.
+pub(super) const VALUE_FILE: &str = ".judge-value";
 
 #[derive(Clone, Copy)]
 pub struct CaseRun<'a> {
@@ -118,7 +121,10 @@ pub(super) fn job_for<'a>(
     more_args: &[OsString],
 ) -> Job<'a> {
     let own_args = rules.interface.args.iter().map(OsString::from);
-    let command = program.command(&rules.limits, own_args.chain(more_args.iter().cloned()));
+    let mut command = program.command(&rules.limits, own_args.chain(more_args.iter().cloned()));
+    if problem.policy.takes_returned_values {
+        command.env.push((VALUE_VARIABLE.into(), VALUE_FILE.into()));
+    }
     Job {
         data_files: problem.data_files.as_deref(),
         data_folders: &program.data_folders,

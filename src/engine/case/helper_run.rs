@@ -46,6 +46,7 @@ impl Worker {
                 supervisor: &mut self.supervisor,
                 outcome: &mut outcome,
                 interface: &rules.interface,
+                policy: problem.policy,
             };
             return finished.answer();
         };
@@ -58,6 +59,7 @@ impl Worker {
             program,
             rules,
             outcome: &outcome,
+            work_folder: None,
         };
         failed.explain(&mut finding);
         Ok(Produced::Failure(finding))

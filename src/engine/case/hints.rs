@@ -1,9 +1,10 @@
 //! Adds to a failure what its run shows: standard error, the crash, and hints.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::crash::Crash;
 use super::ending;
+use super::stream_files::StreamFiles;
 use crate::build::Runnable;
 use crate::compare::Finding;
 use crate::model::{DATA_FOLDER, DataPlace, Hint, Limits, Problem, Rules, Size, Verdict};
@@ -20,6 +21,8 @@ pub struct FailedRun<'a> {
     pub program: &'a Runnable,
     pub rules: &'a Rules,
     pub outcome: &'a Outcome,
+    /// Where a solution ran, if what it left there may be its output.
+    pub work_folder: Option<PathBuf>,
 }
 
 impl FailedRun<'_> {
@@ -30,6 +33,7 @@ impl FailedRun<'_> {
         }
         let mut hints = Vec::new();
         hints.extend(self.on_the_language().map(Hint::Text));
+        hints.extend(self.on_the_exit_code(verdict));
         hints.extend(self.on_large_globals(verdict));
         if let Some(crash) = Crash::behind(verdict, self.outcome, self.program) {
             let ending = ending::of_crash(finding.cause.as_ref(), self.outcome);
@@ -47,6 +51,8 @@ impl FailedRun<'_> {
                 finding.detail().warning = Some(refusal.clone());
             }
             hints.push(Hint::Text(refusal));
+        } else if let Some(files) = self.on_files_for_streams() {
+            hints.extend(files);
         } else {
             hints.extend(self.on_a_missing_file());
         }
@@ -63,6 +69,15 @@ impl FailedRun<'_> {
             .family()
             .runtime
             .run_hint(&stderr, interpreter)
+    }
+
+    fn on_the_exit_code(&self, verdict: Verdict) -> Option<Hint> {
+        if verdict != Verdict::RuntimeError || !matches!(self.outcome.end, End::Exited(_)) {
+            return None;
+        }
+        let runtime = self.program.language.family().runtime;
+        let words = runtime.exit_code_hint(&self.program.source)?;
+        Some(Hint::Text(words.into()))
     }
 
     /// The kernel kills a program whose arrays it cannot make room for, before its first line.
@@ -90,6 +105,16 @@ impl FailedRun<'_> {
         sandbox::hint(&self.outcome.refusals, stderr_in_sandbox, self.root)
     }
 
+    fn on_files_for_streams(&self) -> Option<Vec<Hint>> {
+        // A student cannot change the settings, and a collection's working folder has data files.
+        if self.program.is_a_submission || !self.program.data_folders.is_empty() {
+            return None;
+        }
+        let folder = self.work_folder.as_ref()?;
+        let files = StreamFiles::of(self.outcome, &self.program.source, self.problem, folder);
+        files.hints(self.problem, &self.rules.interface)
+    }
+
     fn on_a_missing_file(&self) -> Option<Hint> {
         let usual_folder = self.problem.folder.join(DATA_FOLDER);
         let data_folder = self.program.data_folders.first().unwrap_or(&usual_folder);
@@ -110,7 +135,10 @@ impl FailedRun<'_> {
 
     fn where_to_put(&self, name: &Path, data_folder: &Path) -> String {
         let data_place = self.problem.policy.data_place;
-        let path = files::normalized(&data_folder.join(name));
+        let mut path = files::normalized(&data_folder.join(name));
+        if data_place == DataPlace::BesideSource && !path.starts_with(self.root) {
+            path = self.root.join(files::without_leading_dots(name));
+        }
         let mut hint = format!("it tried to open {}, which is not there; ", name.display());
         if data_place == DataPlace::BesideSource || path.starts_with(data_folder) {
             let path = files::shown(&path, self.root);

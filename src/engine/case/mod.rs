@@ -12,6 +12,7 @@ mod hints;
 mod input;
 mod interact;
 pub mod product;
+mod stream_files;
 pub mod trial;
 pub mod unlocated_crash;
 pub mod verdict;

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::case_run::Output;
+use super::case_run::{Output, VALUE_FILE};
 use crate::compare::{self, Content, Finding};
-use crate::model::{Cause, FileFault, FileName, IMAGE_FILE, Interface, Verdict};
+use crate::model::{Cause, FileFault, FileName, IMAGE_FILE, Interface, Policy, Verdict};
 use crate::process::{Outcome, Supervisor};
 use crate::support::clean::PNG_SIGNATURE;
 use crate::support::files;
@@ -27,6 +27,7 @@ pub(super) struct Finished<'a> {
     pub supervisor: &'a mut Supervisor,
     pub outcome: &'a mut Outcome,
     pub interface: &'a Interface,
+    pub policy: Policy,
 }
 
 impl Finished<'_> {
@@ -50,6 +51,8 @@ impl Finished<'_> {
                 return Ok(bad_file(Verdict::WrongAnswer, name.as_str(), fault));
             }
             Content::File(path)
+        } else if let Some(value) = self.returned_value()? {
+            value
         } else if let Some(bytes) = printed {
             Content::Bytes(bytes)
         } else {
@@ -68,6 +71,24 @@ impl Finished<'_> {
             content: Content::File(path),
             is_image: true,
         }))
+    }
+
+    /// `None` if no value counts. An `extract` that does not fit the value is for what was printed.
+    fn returned_value(&mut self) -> Result<Option<Content>> {
+        if !self.policy.takes_returned_values {
+            return Ok(None);
+        }
+        let path = self.supervisor.work_folder()?.join(VALUE_FILE);
+        if self.fault_of(&path).is_some() {
+            return Ok(None);
+        }
+        let value = Content::File(path);
+        if let Some(extract) = &self.interface.extract
+            && compare::extract::answer(extract, &value)?.is_none()
+        {
+            return Ok(None);
+        }
+        Ok(Some(value))
     }
 
     fn readable_image(&mut self) -> Result<Produced> {

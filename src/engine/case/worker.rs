@@ -102,13 +102,14 @@ impl Worker {
         }
     }
 
-    fn explain(&self, run: &CaseRun<'_>, judged: &mut CaseOutcome) {
+    fn explain(&mut self, run: &CaseRun<'_>, judged: &mut CaseOutcome) {
         let failed = FailedRun {
             root: &self.root,
             problem: run.problem,
             program: run.program,
             rules: run.rules,
             outcome: &judged.outcome,
+            work_folder: self.supervisor.work_folder().ok(),
         };
         failed.explain(&mut judged.finding);
         if !run.rules.raw

@@ -10,6 +10,7 @@ use crate::engine::case::case_run::{CaseOutcome, CaseRun};
 use crate::engine::case::failed_outputs::KEPT_PER_VERDICT;
 use crate::engine::case::unlocated_crash::UnlocatedCrash;
 use crate::engine::case::worker::Worker;
+use crate::language::EntryRule;
 use crate::model::{CaseResult, Hint, SolutionResult, Verdict};
 
 impl Shared<'_, '_> {
@@ -63,7 +64,15 @@ impl Shared<'_, '_> {
         if let Some(guess) = &progress.task.solution.guess
             && result.accepted_cases() == 0
         {
-            name_the_guess(guess, result);
+            name_the_guess(Hint::Text(guess.clone()), result);
+        }
+        if let Ok(program) = &progress.task.solution.program
+            && result.accepted_cases() == 0
+            && let Some(entry) = program.entry_calls()
+            && entry.rule == EntryRule::OnlyFunction
+        {
+            let call = entry.calls.concat();
+            name_the_guess(Hint::GuessedEntry { call }, result);
         }
     }
 
@@ -150,12 +159,12 @@ fn say_that_it_is_unsolved(result: &mut SolutionResult) {
 }
 
 /// Once is enough. It comes after the other hints, which are surer.
-fn name_the_guess(guess: &str, result: &mut SolutionResult) {
+fn name_the_guess(guess: Hint, result: &mut SolutionResult) {
     let mut details = result
         .cases
         .iter_mut()
         .filter_map(|case| case.detail.as_mut());
     if let Some(detail) = details.next() {
-        detail.hints.push(Hint::Text(guess.to_owned()));
+        detail.hints.push(guess);
     }
 }

@@ -3,6 +3,7 @@
 mod blame;
 pub mod event;
 mod explaining;
+pub mod extract_hint;
 pub mod kattis_score;
 pub mod progress;
 pub mod score;

@@ -1,13 +1,14 @@
 //! C and C++.
 
 pub mod functions;
+mod hints;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use self::functions::{CFunctions, defines_nothing, misspelt_main};
-use super::family::{BuildAdvice, Family, Flaw, Staged, Staging, Syntax};
+use super::family::{BuildAdvice, Family, Flaw, Runtime, Staged, Staging, Syntax};
 use super::source::{self, tokens};
 use crate::model::{Language, Program, Wrapper};
 use crate::support::files;
@@ -20,6 +21,7 @@ pub const C_FAMILY: Family = Family {
     functions: Some(&CFunctions),
     staging: &Dialect::C,
     advice: &Dialect::C,
+    runtime: &Dialect::C,
     ..Family::PLAIN
 };
 
@@ -140,15 +142,17 @@ fn include_line(file: &Path) -> String {
 
 impl BuildAdvice for Dialect {
     fn hints(&self, program: &Program, output: &str, _package: Option<&Path>) -> Vec<String> {
-        if !output.contains("`main'") || program.driver.is_some() || self.has_main(&program.main) {
-            return Vec::new();
+        let mut found = Vec::from_iter(hints::on_a_missing_header(program, output));
+        if hints::lacks_main(output) && program.driver.is_none() && !self.has_main(&program.main) {
+            found.push(hints::on_a_missing_main(&program.main));
         }
-        let file = files::name_of(&program.main);
-        let hint = match misspelt_main(&source::read(&program.main)) {
-            Some(name) => format!("{file} has no `main`; is `{name}` meant to be it?"),
-            None => format!("{file} has no `main`; write one, or remove the file"),
-        };
-        vec![hint]
+        found
+    }
+}
+
+impl Runtime for Dialect {
+    fn exit_code_hint(&self, file: &Path) -> Option<&'static str> {
+        hints::on_void_main(&source::read(file))
     }
 }
 

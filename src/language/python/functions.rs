@@ -98,9 +98,14 @@ fn does_no_work(line: &str) -> bool {
 
 /// Whether the code does anything beyond defining names.
 pub fn has_statements(code: &str) -> bool {
+    statements(code).next().is_some()
+}
+
+/// The first line of each statement at the top level that is no definition.
+pub fn statements(code: &str) -> impl Iterator<Item = &str> {
     lines_outside_docstrings(code)
         .filter(|line| !line.is_empty() && !line.starts_with([' ', '\t', '#', '@', ')', ']', '}']))
-        .any(|line| line.contains(';') || !is_definition(line))
+        .filter(|line| line.contains(';') || !is_definition(line))
 }
 
 fn is_definition(line: &str) -> bool {

@@ -36,6 +36,25 @@ def run_files(names: "tuple[str, ...]") -> None:
             run(name, path, file.read())
 
 
+def call_entry() -> None:
+    """Runs the module, and prints the value of each call."""
+    value_file = os.environ.get(VALUE_VARIABLE)
+    value_file = value_file and os.path.abspath(value_file)
+    run_files(("__main__",))
+    calls = [compile(call, "<the entry>", "eval") for call in CALLS]
+    names = {"input": sys.stdin.read()} if any("input" in call.co_names for call in calls) else {}
+    values = ""
+    for call in calls:
+        value = eval(call, vars(module), names)
+        if value is not None:
+            line = str(value).rstrip("\n") + "\n"
+            sys.stdout.write(line)
+            values += line
+    if value_file and values.strip():
+        with open(value_file, "w", encoding="utf-8") as file:
+            file.write(values)
+
+
 def report(kind: type, error: BaseException, trace: "TracebackType | None") -> None:
     """Leaves this script out of a traceback."""
     while trace and trace.tb_frame.f_globals is globals():
@@ -45,7 +64,7 @@ def report(kind: type, error: BaseException, trace: "TracebackType | None") -> N
 
 sys.excepthook = report
 
-# The judge defines WRAPPER above this text.
+# The judge defines the names in capitals above this text.
 if WRAPPER == "calls":
     case = sys.stdin.buffer.read()
     if sys.stdin.seekable():
@@ -55,6 +74,8 @@ if WRAPPER == "calls":
         run("solution", "<the case>", case)
     except SystemExit as error:
         raise RuntimeError("a program whose cases are calls must not exit") from error
+elif CALLS:
+    call_entry()
 elif len(paths) == 1:
     run_files(("__main__",))
 else:

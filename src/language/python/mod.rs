@@ -1,5 +1,6 @@
 //! Python.
 
+mod entry;
 mod functions;
 mod hints;
 
@@ -8,11 +9,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use self::functions::{PythonFunctions, has_statements};
+use super::entry_calls::EntryCalls;
 use super::family::{
     BuildAdvice, Family, Installation, Runtime, Staged, Staging, Syntax, in_folders_above,
 };
 use super::source;
-use crate::model::{Program, Wrapper};
+use crate::model::{Program, VALUE_VARIABLE, Wrapper};
 use crate::support::files;
 
 pub const FAMILY: Family = Family {
@@ -46,6 +48,10 @@ struct Python;
 impl Syntax for Python {
     fn has_main(&self, file: &Path) -> bool {
         has_statements(&source::read(file))
+    }
+
+    fn entry(&self, program: &Program) -> Option<EntryCalls> {
+        entry::of(program)
     }
 }
 
@@ -82,7 +88,11 @@ impl Staging for Python {
             Some(wrapper) => serde_json::to_string(&wrapper)?,
             None => "None".into(),
         };
-        let launcher = format!("WRAPPER = {wrapper}\n{LAUNCHER}");
+        let calls = entry::of(program).map(|entry| entry.calls);
+        let calls = serde_json::to_string(&calls.unwrap_or_default())?;
+        let launcher = format!(
+            "WRAPPER = {wrapper}\nCALLS = {calls}\nVALUE_VARIABLE = {VALUE_VARIABLE:?}\n{LAUNCHER}"
+        );
         fs::write(build_folder.join(LAUNCHER_FILE), launcher)?;
         if program.may_draw {
             let drawing_folder = build_folder.join(DRAWING_FOLDER);
@@ -128,7 +138,8 @@ impl Runtime for Python {
         let runs_by_itself = hidden.is_empty()
             && !program.language.is_checked
             && program.driver.is_none()
-            && program.language.wrapper != Some(Wrapper::Calls);
+            && program.language.wrapper != Some(Wrapper::Calls)
+            && entry::of(program).is_none();
         if runs_by_itself {
             return None;
         }

@@ -1,19 +1,16 @@
-//! Finds the function that a solution module starts from, and writes the code that calls it.
+//! Writes the code that calls a solution module's entry.
 //!
 //! The module's text gains one line at its end, which includes that code. So the module keeps its
 //! line numbers, and the call is made in its own scope.
 
 use std::path::{Path, PathBuf};
 
-use syn::{Attribute, FnArg, Item, ItemFn, Meta, Type, Visibility};
-
 use super::items;
+use crate::language::entry_calls::{EntryCalls, EntryRule, NoEntry};
 use crate::language::source;
-use crate::model::{IMAGE_FILE, Program};
+use crate::model::{IMAGE_FILE, Program, VALUE_VARIABLE};
 use crate::support::files;
 
-/// The first that a module has is its entry.
-pub const NAMES: [&str; 6] = ["solve", "solution", "run", "answer", "sol", "main"];
 /// Tells a program that holds many modules which one to run.
 pub const CHOICE_VARIABLE: &str = "JUDGE_MODULE";
 const FILE_PREFIX: &str = "entry of ";
@@ -26,51 +23,44 @@ const CONSTRUCTORS: &str = if cfg!(target_os = "macos") {
 };
 
 pub struct EntryPoint {
-    /// A Rust expression.
-    call: String,
-    /// The line of the function that is called, if the module has it.
-    line: usize,
+    pub entry: EntryCalls,
+    /// The module calls a macro that may make a `main`.
+    may_get_a_main: bool,
 }
 
 impl EntryPoint {
-    /// The error says what the module lacks.
-    pub fn of(program: &Program, code: &str) -> Result<Self, String> {
+    pub fn of(program: &Program, code: &str) -> Result<Self, NoEntry> {
         let items = items::parse(code).unwrap_or_default();
-        let functions: Vec<_> = items
-            .into_iter()
-            .filter_map(function_outside_tests)
-            .collect();
-        if let Some(call) = &program.entry {
-            let called = functions
-                .iter()
-                .find(|function| call.contains(&format!("{}(", function.sig.ident)));
-            return Ok(Self {
-                call: call.clone(),
-                line: called.map_or(1, line_of),
-            });
-        }
-        let candidates: Vec<_> = NAMES
-            .iter()
-            .filter_map(|name| functions.iter().find(|it| it.sig.ident == name))
-            .collect();
-        for function in &candidates {
-            let is_private = matches!(function.vis, Visibility::Inherited);
-            if let Some(call) = call_of(function)
-                && (!is_private || function.sig.ident == "main")
-            {
-                let line = line_of(function);
-                return Ok(Self { call, line });
-            }
-        }
-        Err(advice(candidates.first().copied()))
+        let functions = items::functions(&items);
+        Ok(Self {
+            entry: EntryCalls::choose(&program.main, &functions, program.entry.as_deref())?,
+            may_get_a_main: items.iter().any(items::may_make_a_main),
+        })
+    }
+
+    /// Whether a file that is built alone is better left to the `main` that its macro may make.
+    pub fn yields_to_a_macro(&self) -> bool {
+        let is_weak = matches!(
+            self.entry.rule,
+            EntryRule::FileName | EntryRule::OnlyFunction
+        );
+        self.may_get_a_main && is_weak
     }
 
     /// The generated file of a module that is a program by itself. Its `main` comes through a glob,
     /// so that one which a macro makes wins.
     pub fn as_main(&self) -> String {
-        let function = self.function();
+        let mut code = self.function();
+        // The `main` of an Advent of Code template prints labels and times, so it must not start.
+        if self.may_get_a_main && self.entry.rule == EntryRule::Parts {
+            code += &format!(
+                "extern \"C\" fn __judge_start() {{ __judge::run_and_exit(__judge_entry) }}\n\
+                 #[used] #[unsafe(link_section = \"{CONSTRUCTORS}\")]\n\
+                 static __JUDGE_START: extern \"C\" fn() = __judge_start;"
+            );
+        }
         format!(
-            "{function}\n\
+            "{code}\n\
              mod __judge_main {{ pub fn main() {{ super::__judge_entry() }} }}\n\
              use self::__judge_main::*;\n\
              {RUNTIME}"
@@ -109,7 +99,8 @@ impl EntryPoint {
         let place = rest.lines().next()?.trim_start().strip_prefix("--> ")?;
         let (folder, name_and_position) = place.rsplit_once(FILE_PREFIX)?;
         let name = name_and_position.rsplitn(3, ':').last()?;
-        let Self { call, line } = self;
+        let call = self.entry.calls.join("` and `");
+        let line = self.entry.line;
         Some(format!(
             "{headline}\n --> {folder}{name}:{line}\n  \
              = note: the judge calls `{call}`; the setting `entry` changes that\n  \
@@ -118,19 +109,24 @@ impl EntryPoint {
         ))
     }
 
-    /// Makes the call, and hands its value through the steps of `runtime.rs.txt`.
+    /// Makes the calls, and hands each value through the steps of `runtime.rs.txt`.
     fn function(&self) -> String {
-        let call = &self.call;
+        let calls = &self.entry.calls;
+        let mut body =
+            format!("let __judge_file = crate::__judge::value_file({VALUE_VARIABLE:?});");
         // A module that takes no input may read standard input for itself.
-        let mut read_input = "";
-        if source::words(call).any(|word| word == "input") {
-            read_input = "let input: &str = &crate::__judge::input();";
+        if source::words(&calls.join(" ")).any(|word| word == "input") {
+            body += "let input: &str = &crate::__judge::input();";
         }
         let unwrap = ".judge_result().judge_debug_result().judge_option()".repeat(2);
         let finish = format!(".judge_code().judge_unit().judge_text().0.save({IMAGE_FILE:?})");
+        for call in calls {
+            body +=
+                &format!("crate::__judge::saved(crate::__judge::Value({call}\n){unwrap}{finish});");
+        }
         format!(
-            "fn __judge_entry() {{ use crate::__judge::{{Otherwise, Unsaved}}; {read_input} \
-             crate::__judge::saved(crate::__judge::Value({call}\n){unwrap}{finish}); }}"
+            "fn __judge_entry() {{ use crate::__judge::{{Otherwise, Unsaved}}; {body} \
+             crate::__judge::save_values(__judge_file) }}"
         )
     }
 }
@@ -150,82 +146,74 @@ pub fn crate_main() -> String {
     format!("fn main() {{ __judge::run_the_choice() }}\n{RUNTIME}")
 }
 
-/// For a module with no entry point. `candidate` is its first function with one of the `NAMES`.
-fn advice(candidate: Option<&ItemFn>) -> String {
-    let Some(function) = candidate else {
-        return "a solution needs `fn main` or `pub fn solve`; \
-                the setting `entry` names any other call"
-            .into();
-    };
-    let name = &function.sig.ident;
-    if call_of(function).is_some() {
-        return format!("make `{name}` a `pub fn`");
-    }
-    format!(
-        "`{name}` takes more than the input as `&str`; \
-         say how to call it in judge.toml, as in entry = \"{name}(1000)\""
-    )
-}
-
-fn function_outside_tests(item: Item) -> Option<ItemFn> {
-    match item {
-        Item::Fn(function) if !function.attrs.iter().any(is_for_tests) => Some(function),
-        _ => None,
-    }
-}
-
-fn is_for_tests(attribute: &Attribute) -> bool {
-    match &attribute.meta {
-        Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "test",
-        other => other.path().is_ident("test"),
-    }
-}
-
-fn line_of(function: &ItemFn) -> usize {
-    function.sig.ident.span().start().line
-}
-
-/// `None` when the function takes anything but the input.
-fn call_of(function: &ItemFn) -> Option<String> {
-    let name = &function.sig.ident;
-    match Vec::from_iter(&function.sig.inputs)[..] {
-        [] => Some(format!("{name}()")),
-        [FnArg::Typed(only)] if is_str_reference(&only.ty) => Some(format!("{name}(input)")),
-        _ => None,
-    }
-}
-
-fn is_str_reference(parameter: &Type) -> bool {
-    let Type::Reference(reference) = parameter else {
-        return false;
-    };
-    matches!(&*reference.elem, Type::Path(name) if name.path.is_ident("str"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn call(code: &str) -> Result<String, String> {
-        EntryPoint::of(&Program::new("a.rs".into(), Default::default()), code)
-            .map(|entry| entry.call)
+    /// The calls, or else what the module lacks.
+    fn calls(file: &str, code: &str) -> String {
+        let program = Program::new(file.into(), Default::default());
+        match EntryPoint::of(&program, code) {
+            Ok(found) => found.entry.calls.join(" "),
+            Err(why) => why.to_string(),
+        }
     }
 
     #[test]
-    fn the_first_name_that_can_be_called_is_the_entry() {
-        assert_eq!(
-            call("pub fn run() {} pub(crate) fn solve<'a>(_: &'a str) {}").unwrap(),
-            "solve(input)"
-        );
-        assert_eq!(
-            call("pub fn solve(n: u32) {} #[test] pub fn run() {} fn main() {}").unwrap(),
-            "main()"
-        );
-        assert_eq!(call("fn sol() {}").unwrap_err(), "make `sol` a `pub fn`");
-        assert!(
-            call("pub fn solve(n: u32) {}")
-                .unwrap_err()
-                .contains("entry = \"solve(1000)\"")
-        );
+    fn the_first_rule_that_gives_a_call_chooses_the_entry() {
+        for (code, expected) in [
+            (
+                "pub fn run() {} pub(crate) fn solve<'a>(_: &'a str) {}",
+                "solve(input)",
+            ),
+            (
+                "pub fn solve(n: u32) {} #[test] pub fn run() {} fn main() {}",
+                "main()",
+            ),
+            ("pub fn p_7() {} pub fn sol() {}", "sol()"),
+            (
+                "pub fn solve(n: u8) {} pub fn part1() {} fn p_7() {}",
+                "p_7()",
+            ),
+            (
+                "pub fn part2(_: &str) {} pub fn part1(_: &str) {} pub fn other() {}",
+                "part1(input) part2(input)",
+            ),
+            ("fn part_one() {} fn part_two() {}", "part_one() part_two()"),
+            ("pub fn part_1() {} pub fn other() {}", "part_1()"),
+            (
+                "pub fn parse(_: &str) {} pub fn part1(_: &[u8]) {} pub fn part2(_: Vec<u8>) {}",
+                "part1(&parse(input)) part2(parse(input))",
+            ),
+            (
+                "pub fn sieve(n: u8) {} pub fn fast() {} fn slow() {}",
+                "fast()",
+            ),
+        ] {
+            assert_eq!(calls("P7.rs", code), expected, "{code}");
+        }
+        assert_eq!(calls("p7/mod.rs", "pub fn a() {} pub fn p7() {}"), "p7()");
+    }
+
+    #[test]
+    fn a_module_with_no_entry_is_told_what_it_has() {
+        for (code, words) in [
+            ("fn sol() {}", "make `sol` a `pub fn`"),
+            ("pub fn solve(n: u32) {}", "entry = \"solve(1000)\""),
+            (
+                "pub fn read(_: &str) {} pub fn part1(_: &[u8]) {}",
+                "`part1` takes more",
+            ),
+            (
+                "pub fn sum(n: u8) {} pub fn fast() {} pub fn slow() {} fn gcd() {}",
+                "has `fast`, `slow`, `sum`; say what to call in judge.toml, \
+                 as in entry = \"fast()\"",
+            ),
+            ("fn gcd() {}", "has `gcd`;"),
+            ("const N: u8 = 1;", "needs `fn main` or `pub fn solve`"),
+        ] {
+            let message = calls("p7.rs", code);
+            assert!(message.contains(words), "{message}");
+        }
     }
 }

@@ -2,10 +2,14 @@
 
 use proc_macro2::{Delimiter, Group, LineColumn, Span, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Item};
+use syn::{Attribute, FnArg, Item, ItemFn, Meta, Type, Visibility};
+
+use crate::language::entry_calls::{Takes, TopFunction};
 
 /// The parser recurses, so a deeper item would overflow the judge's own stack.
 const MAX_DEPTH: usize = 64;
+/// These common macros make only variables.
+const VARIABLE_MACROS: [&str; 2] = ["thread_local", "lazy_static"];
 
 /// An item, or an attribute of the file itself.
 struct FilePart {
@@ -26,6 +30,32 @@ pub fn defines_main(code: &str) -> bool {
     };
     // Only the compiler knows what a macro makes.
     items.iter().any(is_main) || (items.iter().any(is_macro_call) && code.contains("fn main"))
+}
+
+/// Leaves out the functions that are only for tests.
+pub fn functions(items: &[Item]) -> Vec<TopFunction> {
+    let mut functions = Vec::new();
+    for item in items {
+        if let Item::Fn(function) = item
+            && !function.attrs.iter().any(is_for_tests)
+        {
+            functions.push(TopFunction {
+                name: function.sig.ident.to_string(),
+                line: function.sig.ident.span().start().line,
+                is_public: !matches!(function.vis, Visibility::Inherited),
+                takes: parameters_of(function),
+            });
+        }
+    }
+    functions
+}
+
+pub fn may_make_a_main(item: &Item) -> bool {
+    let Item::Macro(call) = item else {
+        return false;
+    };
+    let mut path = call.mac.path.segments.iter();
+    call.ident.is_none() && !path.any(|part| VARIABLE_MACROS.iter().any(|it| part.ident == it))
 }
 
 /// Whether the code has the line `mod NAME;`, which brings in a file.
@@ -70,6 +100,28 @@ pub fn without_items_at(code: &str, places: &[LineColumn]) -> Option<String> {
 
 fn is_main(item: &Item) -> bool {
     matches!(item, Item::Fn(function) if function.sig.ident == "main")
+}
+
+fn is_for_tests(attribute: &Attribute) -> bool {
+    match &attribute.meta {
+        Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "test",
+        other => other.path().is_ident("test"),
+    }
+}
+
+fn parameters_of(function: &ItemFn) -> Takes {
+    let only = match Vec::from_iter(&function.sig.inputs)[..] {
+        [] => return Takes::Nothing,
+        [FnArg::Typed(only)] => only,
+        _ => return Takes::Several,
+    };
+    let Type::Reference(reference) = &*only.ty else {
+        return Takes::OneValue;
+    };
+    match &*reference.elem {
+        Type::Path(name) if name.path.is_ident("str") => Takes::Input,
+        _ => Takes::OneReference,
+    }
 }
 
 fn is_macro_call(item: &Item) -> bool {

@@ -6,6 +6,7 @@ pub mod items;
 use std::path::{Path, PathBuf};
 
 use self::entry::EntryPoint;
+use super::entry_calls::{self, EntryCalls};
 use super::family::{BuildAdvice, Family, Installation, Syntax, in_folders_above};
 use super::source;
 use crate::model::{Language, Profile, Program};
@@ -28,10 +29,10 @@ pub fn is_rust(language: &Language) -> bool {
     language.family.as_deref() == Some(FAMILY.name)
 }
 
-/// A quick look for a `main`, or for a module's entry point.
+/// A quick look for a `main`, or for a function with one of an entry's usual names.
 pub fn may_have_entry(file: &Path) -> bool {
     let code = source::read(file);
-    let mut names = entry::NAMES.iter();
+    let mut names = entry_calls::NAMES.iter();
     names.any(|name| code.contains(&format!("fn {name}("))) || items::defines_main(&code)
 }
 
@@ -44,7 +45,8 @@ pub fn entry_point(program: &Program) -> Option<EntryPoint> {
     if items::defines_main(&code) {
         return None;
     }
-    EntryPoint::of(program, &code).ok()
+    let found = EntryPoint::of(program, &code).ok();
+    found.filter(|entry_point| !entry_point.yields_to_a_macro())
 }
 
 /// The nearest manifest, which may have the program among its targets.
@@ -64,6 +66,10 @@ struct Rust;
 impl Syntax for Rust {
     fn has_main(&self, file: &Path) -> bool {
         items::defines_main(&source::read(file))
+    }
+
+    fn entry(&self, program: &Program) -> Option<EntryCalls> {
+        Some(entry_point(program)?.entry)
     }
 
     fn imports(&self, code: &str, module: &str) -> bool {
@@ -86,7 +92,8 @@ impl BuildAdvice for Rust {
             hints.extend(hint_on_crates(program, package));
         }
         if output.contains(NO_MAIN) {
-            hints.extend(EntryPoint::of(program, &source::read(&program.main)).err());
+            let lack = EntryPoint::of(program, &source::read(&program.main)).err();
+            hints.extend(lack.map(|why| why.to_string()));
             hints.push(
                 "if this file is a helper, move it to a subfolder, \
                  or narrow `solutions` in judge.toml"

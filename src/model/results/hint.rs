@@ -3,9 +3,10 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use toml_edit::{Key, Value};
 
 use super::cause::Cause;
-use crate::model::{Size, Verdict};
+use crate::model::{Extract, Size, Verdict};
 use crate::support::words::shell_word;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -36,6 +37,28 @@ pub enum Hint {
         folder: String,
     },
 
+    // It uses files in place of the standard streams. The lines of a setting follow.
+    UsesFiles {
+        table: SettingsTable,
+    },
+    Setting {
+        key: String,
+        value: String,
+    },
+    SameForAllProblems,
+
+    // It prints more than its answer.
+    AnswerAmongText(LabelledAnswer),
+    SetExtract {
+        table: SettingsTable,
+        extract: Extract,
+    },
+
+    // The judge chose its entry.
+    GuessedEntry {
+        call: String,
+    },
+
     // Its problem has no answer yet.
     AcceptTheAnswer {
         problem: String,
@@ -55,6 +78,30 @@ pub enum Hint {
 
     /// Words from a language, a comparer, a loader or the sandbox, or from a stored report.
     Text(String),
+}
+
+/// An output, split around the word that is the right answer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LabelledAnswer {
+    pub before: String,
+    pub answer: String,
+    pub after: String,
+}
+
+/// Where a setting goes in `judge.toml`.
+#[derive(Debug, Clone, PartialEq)]
+pub enum SettingsTable {
+    Defaults,
+    Problem(String),
+}
+
+impl fmt::Display for SettingsTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Defaults => write!(f, "[defaults]"),
+            Self::Problem(id) => write!(f, "[problems.{}]", Key::new(id)),
+        }
+    }
 }
 
 impl fmt::Display for Hint {
@@ -104,6 +151,32 @@ impl fmt::Display for Hint {
             Self::DataFolder { folder } => {
                 write!(f, "if it needs a data file, its path starts from {folder}/")
             }
+
+            Self::UsesFiles { table } => write!(
+                f,
+                "it seems to use files in place of standard input or output; \
+                 if the problem asks for that, write in judge.toml, under {table}:"
+            ),
+            Self::Setting { key, value } => write!(f, "  {key} = {}", Value::from(value)),
+            Self::SameForAllProblems => {
+                write!(f, "if every problem does so, write that under [defaults]")
+            }
+
+            Self::AnswerAmongText(_) => {
+                write!(f, "the answer is there, among other text; print only that")
+            }
+            Self::SetExtract { table, extract } => write!(
+                f,
+                "the answer is there, among other text; \
+                 in judge.toml, under {table}, write: extract = '{}'",
+                extract.as_str()
+            ),
+
+            Self::GuessedEntry { call } => write!(
+                f,
+                "the judge called `{call}`, as no other public function can start it; \
+                 the setting `entry` names another call"
+            ),
 
             Self::AcceptTheAnswer { problem } => write!(
                 f,

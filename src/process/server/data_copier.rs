@@ -140,11 +140,7 @@ impl DataCopier {
     fn copy(&self, path: &Path, run: &mut RunData) -> Vec<PathBuf> {
         let path = files::normalized(path);
         let relative = files::path_between(&run.working_folder, &path);
-        let mut originals: Vec<_> = run
-            .folders
-            .iter()
-            .map(|folder| files::normalized(&folder.join(&relative)))
-            .collect();
+        let mut originals = run.originals_of(&relative);
         let Some(found) = originals.iter().position(|original| original.exists()) else {
             return originals;
         };
@@ -196,6 +192,20 @@ impl DataCopier {
 }
 
 impl RunData {
+    /// The user's paths that a program may mean by a relative one, the likeliest first.
+    fn originals_of(&self, relative: &Path) -> Vec<PathBuf> {
+        let mut originals = Vec::new();
+        for folder in &self.folders {
+            originals.push(files::normalized(&folder.join(relative)));
+        }
+        // Its author may run it from a deeper folder, such as `target/release`.
+        if relative.starts_with("..") {
+            let without_dots = files::without_leading_dots(relative);
+            originals.extend(self.folders.iter().map(|it| it.join(&without_dots)));
+        }
+        originals
+    }
+
     /// The root's files, and those of the nearest folder if that lies outside the root.
     fn all_files(&self) -> Vec<PathBuf> {
         let (Some(nearest), Some(root)) = (self.folders.first(), self.folders.last()) else {

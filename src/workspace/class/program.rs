@@ -19,7 +19,7 @@ pub fn main_among<'a>(
 ) -> Option<&'a Program> {
     let modules = modules_among(sources, texts);
     let mut left: Vec<_> = sources.iter().collect();
-    prefer(&mut left, |own| own.has_main() || own.is_module());
+    prefer(&mut left, |own| own.has_main() || own.has_a_named_entry());
     prefer(&mut left, |own| !modules.contains(&own.main));
     prefer(&mut left, |own| is_named_after(own, id));
     only(&left)

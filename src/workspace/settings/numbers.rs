@@ -10,8 +10,8 @@ use super::sources;
 /// Stands for the number in a pattern.
 pub const NUMBER: &str = "{n}";
 /// A name may start with any of these. Other words would make problems of `sha256` and `base64`.
-const PREFIXES: &str =
-    "project problem euler solution question exercise prob task sol pe ep pb pr ex id no p e q n";
+const PREFIXES: &str = "project problem euler solution question exercise prob task day sol \
+    pe ep pb pr ex id no p e q n";
 const MAX_DIGITS: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -103,6 +103,7 @@ mod tests {
             "Problem #7",
             "ProjectEuler007",
             "euler_p7",
+            "day07",
         ] {
             assert_eq!(Numbered::exactly(name), Some(7), "{name}");
         }

@@ -72,3 +72,17 @@ fn a_crash_beside_giant_global_arrays_names_them() {
         .is("RE")
         .says("its global arrays take 1 GiB, and the memory limit is 512 MiB");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_only_windows_lets_pass_gets_a_hint() {
+    needs!("gcc --version");
+    let void_main = "#include <stdio.h>\nvoid main() { puts(\"5\"); }";
+    Project::with("void.c", void_main)
+        .write("problems/p/header.c", "#include \"Calc.h\"\nint main() {}")
+        .write("problems/p/calc.h", "")
+        .run("")
+        .gives("header.c:CE void.c:RE")
+        .says("the file is called calc.h, not Calc.h")
+        .says("write `int main`");
+}

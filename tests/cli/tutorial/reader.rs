@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
         }
         match words[..] {
             ["sh"] => self.output = self.project.shell(&script(body)).exits(0).text(),
-            ["sh", "not-run"] => {}
+            [_, "not-run"] => {}
             ["text"] => {
                 if let Some(piece) = first_missing(body, &self.output) {
                     panic!("`{piece}` is not in its place in:\n{}", self.output);

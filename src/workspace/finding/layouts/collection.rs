@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::numbered_source::{Claim, NumberedSource};
-use crate::language::rust;
-use crate::model::Policy;
+use crate::language::rust::entry::EntryPoint;
+use crate::language::{self, EntryRule, rust};
+use crate::model::{Policy, Program};
 use crate::support::files;
 use crate::workspace::finding::answers::AnswerList;
 use crate::workspace::finding::cases::FoundCase;
@@ -14,9 +15,6 @@ use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::programs::{FoundSolution, JutgeDownload, cargo, loose};
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::settings::Settings;
-
-const NO_ENTRY: &str = "it has no `main` and no `pub fn solve`; \
-    the setting `entry` names any other call, as in \"{stem}()\"";
 
 /// A draft for each number that has a source or a listed answer.
 pub fn drafts<'a>(
@@ -108,6 +106,7 @@ fn solutions(
     settings: &Settings,
 ) -> Vec<FoundSolution> {
     let mut solutions = Vec::new();
+    let mut unsure = Vec::new();
     let mut not_in_rust = BTreeMap::<_, Vec<_>>::new();
     for source in sources {
         let file = source.file;
@@ -123,15 +122,35 @@ fn solutions(
         let has_entry = rust::may_have_entry(file);
         if has_entry || binaries.contains(file) || (entry.is_some() && !is_beside) {
             solutions.push(FoundSolution::runnable(program));
-        } else if !is_a_helper {
-            solutions.push(FoundSolution::skipped(file, NO_ENTRY));
+        } else {
+            unsure.push((program, is_a_helper));
         }
+    }
+    let has_a_sure_one = !solutions.is_empty();
+    for (program, is_a_helper) in unsure {
+        solutions.extend(by_its_functions(program, is_a_helper, has_a_sure_one));
     }
     let no_download = JutgeDownload::default();
     for files in not_in_rust.values() {
         solutions.extend(loose::solutions(files, &no_download, None, settings));
     }
     solutions
+}
+
+/// For a Rust source with no `main`, and none of an entry's usual names. It never takes the place
+/// of a source that has one.
+fn by_its_functions(
+    program: Program,
+    is_a_helper: bool,
+    has_a_sure_rival: bool,
+) -> Option<FoundSolution> {
+    let found = EntryPoint::of(&program, &language::source::read(&program.main));
+    match found.map(|found| found.entry.rule) {
+        Ok(EntryRule::FileName | EntryRule::OnlyFunction) | Err(_) if is_a_helper => None,
+        Ok(_) if has_a_sure_rival => Some(FoundSolution::on_request(program)),
+        Ok(_) => Some(FoundSolution::runnable(program)),
+        Err(why) => Some(FoundSolution::skipped(&program.main, why.to_string())),
+    }
 }
 
 /// A solution is judged only on request if another in its language has a stronger claim.

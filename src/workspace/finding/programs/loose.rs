@@ -39,7 +39,7 @@ pub fn solutions(
     let linked = link(sources, |own| own.driver.is_none() && !carries_id(own));
     solutions.extend(linked.flawed.into_iter().map(FoundSolution::runnable));
     for program in linked.programs {
-        let is_a_script = is_alone && program.family().runs_without_main;
+        let is_a_script = is_alone && (program.family().runs_without_main || program.is_module());
         if is_a_script || can_start(&program, download, entry) {
             solutions.push(FoundSolution::runnable(program));
         } else {
@@ -104,7 +104,7 @@ fn can_start(program: &Program, download: &JutgeDownload<'_>, entry: Option<&Str
         entry: entry.cloned(),
         ..program.clone()
     };
-    with_entry.is_module()
+    with_entry.has_a_named_entry()
         || flaw(program, &[]) == Some(Flaw::MisspeltMain)
         || download.calls_into(program)
 }
