@@ -15,7 +15,7 @@ use super::precompiled::Precompiled;
 use super::toolchain::Toolchain;
 use super::{decoded, included, origins};
 use crate::inputs::{Aspect, Inputs};
-use crate::language::{SourceCopy, rust};
+use crate::language::{SourceCopy, clang, rust};
 use crate::model::Program;
 use crate::process::Supervisor;
 use crate::support::files;
@@ -55,6 +55,9 @@ pub fn compile(
     let mut staged = staging
         .stage(&as_built, build_folder)
         .map_err(staging_failure)?;
+    if toolchain.has_clang() {
+        clang::stage_headers(build_folder)?;
+    }
     copies.append(&mut staged.copies);
     origins::save_copies(&copies, build_folder, &disk.root)?;
     if program.language.build.is_empty() {

@@ -14,7 +14,7 @@ use super::tool::{self, ToolCall};
 use super::toolchain::Toolchain;
 use super::{depfile, diagnostics};
 use crate::inputs::{Aspect, Inputs};
-use crate::language::Staged;
+use crate::language::{Staged, clang, own_stack};
 use crate::model::Program;
 use crate::process::{Outcome, Refusal, Right, Supervisor};
 use crate::sandbox::SandboxAccess;
@@ -183,6 +183,13 @@ impl Compilation<'_> {
         }
         args.splice(1..1, invocation.flags.iter().cloned());
         args.extend(last_flags.iter().map(OsString::from));
+        let language = &self.program.language;
+        if own_stack::is_used_by(language) {
+            args.extend(own_stack::LINK_FLAGS.map(OsString::from));
+        }
+        if self.toolchain.has_clang() {
+            clang::adapt(&mut args, language, self.build_folder);
+        }
         if self.is_module {
             args.extend(self.mirror.remapping_flags(self.working_folder));
         }

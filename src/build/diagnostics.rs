@@ -14,7 +14,9 @@ use crate::support::{clean, files, links, space, visible};
 const LINES_SHOWN: usize = 30;
 const HEADLINE_CHARACTERS: usize = 200;
 /// A linker names the fault with these words. Its line with the label `error` says nothing more.
-const LINK_ERRORS: [&str; 4] = [
+const LINK_ERRORS: [&str; 6] = [
+    "Undefined symbols for",
+    "duplicate symbol",
     "undefined reference to",
     "undefined symbol",
     "multiple definition of",

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::origins::Origins;
 use super::placeholders::Placeholders;
 use crate::inputs::{Aspect, Disk, Inputs};
+use crate::language::own_stack;
 use crate::model::{Language, Limits};
 use crate::process::{Command, Reads, Right};
 use crate::sandbox::SandboxAccess;
@@ -55,6 +56,12 @@ impl Runnable {
         args.extend(extra);
         let mut env = BTreeMap::from_iter(placeholders.environment());
         env.extend(self.env.clone());
+        if own_stack::is_used_by(&self.language) {
+            env.insert(
+                own_stack::VARIABLE.into(),
+                limits.stack.0.to_string().into(),
+            );
+        }
         Command {
             args,
             env: env.into_iter().collect(),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::failure::Failure;
 use super::tool::{self, ToolCall, VARIABLES_DIGEST};
 use crate::inputs::Disk;
+use crate::language::own_stack;
 use crate::model::{Language, Program};
 use crate::process::Supervisor;
 use crate::sandbox::{Sandbox, SandboxAccess};
@@ -37,6 +38,7 @@ pub struct Tool {
     /// The file names that would hide one of the tool's own modules.
     pub library: Arc<[String]>,
     pub is_gnu: bool,
+    is_clang: bool,
     digest: Digest,
 }
 
@@ -61,6 +63,7 @@ impl Toolchains {
 
         let mut hasher = Hasher::default();
         hasher.value(language).digest(*VARIABLES_DIGEST);
+        hasher.value(&own_stack::is_used_by(language));
         for tool in &tools {
             hasher.digest(tool.digest);
         }
@@ -105,6 +108,10 @@ impl Toolchains {
 }
 
 impl Toolchain {
+    pub fn has_clang(&self) -> bool {
+        self.compiler.as_ref().is_some_and(|tool| tool.is_clang)
+    }
+
     pub fn gnu_compiler(&self) -> Option<&Tool> {
         self.compiler.as_ref().filter(|tool| tool.is_gnu)
     }
@@ -167,6 +174,7 @@ fn probe(mut path: PathBuf, language: &Language, disk: &Disk, supervisor: &mut S
     Tool {
         path,
         library: library.lines().map(str::to_owned).collect(),
+        is_clang: version.contains("clang version"),
         is_gnu: version.contains("Free Software Foundation"),
         digest: hasher.finish(),
     }

@@ -77,7 +77,8 @@ impl<'a> Prepared<'a> {
 
         let mut warnings = BTreeSet::new();
         for own in all_rules {
-            for ceiling in Ceiling::all_below(&self.apply_to(own).limits) {
+            let ceilings = Ceiling::all_below(&self.apply_to(own).limits);
+            for ceiling in ceilings.filter(Ceiling::deserves_a_warning) {
                 warnings.insert(format!("{ceiling}, so a run that needs more is JE"));
             }
         }

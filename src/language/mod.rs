@@ -22,6 +22,7 @@ mod table;
 pub mod trace;
 mod variant;
 
+pub use self::c::{clang, own_stack};
 pub use self::compilers::Compilers;
 pub use self::entry_calls::{EntryRule, NoEntry};
 pub use self::family::{Flaw, SourceCopy, Staged};

@@ -113,6 +113,11 @@ const FORMS: &[ReportForm] = &{
         form(Complaint, "\nObjects involved", r"^Error: (.+(?:\n.+){0,3}?)\.\n+Objects involved", "$1"),
         form(Complaint, "terminate called", r"terminate called after .*? '(.*)'\n(?:  what\(\)(: .*))?", "uncaught $1$2"),
         form(Complaint, "' failed.", r"^.*: (Assertion .*' failed)\.$", "$1"),
+        // The same three from libc++ and macOS.
+        form(Complaint, "assertion ", r"^.*:[0-9]+: (?:libc\+\+ Hardening )?assertion .* failed: (.*)", "$1"),
+        form(Complaint, "libc++abi", r"^libc\+\+abi.*: terminating .*?uncaught exception of type (.*)", "uncaught $1"),
+        form(Complaint, "Assertion failed: (", r"Assertion failed: \((.*)\), function ", "Assertion `${1}' failed"),
+        // The sanitizers.
         form(Complaint, "Sanitizer: stack-overflow", r"==ERROR: \w+: stack-overflow", STACK_OVERFLOW),
         form(Complaint, "Sanitizer: ", r"==ERROR: \w+Sanitizer: (.*?)(?: on |:| \(| 0x|$)", "$1"),
         form(Complaint, ": runtime error: ", r"^.*:[0-9]+: runtime error: (.*)", "$1"),
@@ -126,8 +131,8 @@ const FORMS: &[ReportForm] = &{
     ]
 };
 
-/// What follows a file's name: `:3`, `", line 3`, `: line 3`, `: 3` or `:(3`.
-const LINE_NUMBER: &str = r#"(?::\(?|", line |: line |: )([0-9]+)"#;
+/// What follows a file's name: `:3`, `", line 3`, `, line 3`, `: line 3`, `: 3` or `:(3`.
+const LINE_NUMBER: &str = r#"(?::\(?|"?, line |: line |: )([0-9]+)"#;
 /// These frames give a bare file name, which one of the user's files may have too.
 const LIBRARY_FRAMES: [&str; 3] = ["\tat java.", "\tat jdk.", "\tat kotlin."];
 /// Keeps the search quick in a long line.
@@ -305,6 +310,34 @@ mod tests {
     }
 
     #[test]
+    fn macos_and_a_new_ghc_give_a_cause_and_a_line() {
+        let uncaught = "program: Uncaught exception ghc-internal:GHC.Internal.Exception";
+        for (stderr, file, cause) in [
+            (
+                "Assertion failed: (f(x)), function main, file a.c, line 3.\n".to_owned(),
+                "a.c",
+                "Assertion `f(x)' failed",
+            ),
+            (
+                format!(
+                    "{uncaught}.ErrorCall:\n\nboom\n\nHasCallStack backtrace:\n  \
+                     error, called at a.hs:3:8 in main:Main\n\n"
+                ),
+                "a.hs",
+                "boom",
+            ),
+            (
+                format!("{uncaught}.PatternMatchFail:\n\na.hs:3:1-7: Non-exhaustive patterns\n"),
+                "a.hs",
+                "Non-exhaustive patterns",
+            ),
+        ] {
+            assert_eq!(Trace::find(&stderr).unwrap().cause, cause);
+            assert_eq!(first_place(&stderr, file), Some(3), "{stderr}");
+        }
+    }
+
+    #[test]
     fn each_runtime_has_its_way_to_give_the_cause() {
         for (stderr, cause) in [
             ("thread 'main' panicked at a.rs:1:1:\noops\n", "oops"),
@@ -321,6 +354,14 @@ mod tests {
                 "program: Uncaught exception ghc-internal:GHC.Internal.Exception.ErrorCall:\n\n\
                  oops\n\nHasCallStack backtrace:\n  error, called at a.hs:2:8 in main:Main\n",
                 "oops",
+            ),
+            (
+                "libc++abi: terminating due to uncaught exception of type int\n",
+                "uncaught int",
+            ),
+            (
+                "/v1/vector:9: assertion __n < size() failed: vector[] index out of bounds\n",
+                "vector[] index out of bounds",
             ),
             ("thread 'main' has overflowed its stack\n", "stack overflow"),
         ] {

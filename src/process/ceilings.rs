@@ -1,12 +1,16 @@
 //! The limits that the system puts on the judge, which its programs cannot pass either.
 
 use std::fmt;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit};
 
 use super::outcome::{End, Outcome};
 use crate::model::{Limits, Size, Time};
+
+/// Few programs need a larger stack. macOS allows nearly twice this.
+const AMPLE_STACK: Size = Size::mib(32);
 
 /// One of the system's hard limits, which is below the limit that a problem asks for.
 pub struct Ceiling {
@@ -35,6 +39,21 @@ impl Ceiling {
                 wanted,
             })
         })
+    }
+
+    pub fn limits_the_stack() -> bool {
+        static IS_LIMITED: LazyLock<bool> =
+            LazyLock::new(|| getrlimit(Resource::Stack).maximum.is_some());
+        *IS_LIMITED
+    }
+
+    pub fn is_on_the_stack(&self) -> bool {
+        self.resource == Resource::Stack
+    }
+
+    /// Whether to say so before any run has met it.
+    pub fn deserves_a_warning(&self) -> bool {
+        !self.is_on_the_stack() || self.hard < AMPLE_STACK.0
     }
 
     /// Whether this limit is what ended a run that failed by itself.

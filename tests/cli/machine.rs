@@ -260,19 +260,18 @@ fn a_compiler_s_complaint_of_a_full_disk_is_je_and_a_source_s_is_not() {
 
 #[test]
 fn a_run_that_the_system_s_own_limit_stops_is_je() {
-    needs!("gcc --version");
-    let deep = "int f(int n) { volatile char a[999] = {0}; return n ? f(n - 1) + a[n % 9] : 5; }\n\
-                int main() { __builtin_printf(\"%d\\n\", f(50000)); }";
-    let project = Project::with("s.c", deep);
+    let deep = "fn f(n: u32) -> u8 { let a = std::hint::black_box([5; 999]); \
+                if n > 0 { f(n - 1); } std::hint::black_box(&a)[0] }\n\
+                pub fn solve() -> u8 { f(50000) }";
+    let project = Project::with("s.rs", deep);
     project.run("").is("AC");
     project
         .shell("ulimit -s 8192; judge")
         .exits(2)
         .says("the system stopped it: the stack limit is 512 MiB");
-    project.write(
-        "problems/p/s.c",
-        "int main() { return *(volatile int *)0; }",
-    );
+    project
+        .remove("problems/p/s.rs")
+        .write("problems/p/s.sh", "kill -SEGV $$");
     project.shell("ulimit -s 8192; judge").exits(1);
 }
 

@@ -116,6 +116,18 @@ fn a_warning_is_ce_under_p1_and_the_message_says_so() {
 }
 
 #[test]
+fn jutge_s_strict_compilers_take_an_array_of_any_size_and_pro2_checks_an_index() {
+    needs!("g++ --version");
+    let code = "#include <iostream>\n#include <vector>\nconst int UNUSED = 1;\n\
+                int main() { int n; std::cin >> n; int a[n]; std::cin >> a[0];\n\
+                std::vector<int> v; v.reserve(1); v[0] = n; std::cout << a[0] + n << '\\n'; }";
+    let project = Project::with("s.cc", code);
+    project.defaults("diagnose = false");
+    project.run("--compiler P1++").is("AC");
+    project.run("--compiler PRO2").is("RE").says("bounds");
+}
+
+#[test]
 fn under_p1_only_the_solution_s_own_warnings_count() {
     needs!("g++ --version");
     let project = Project::with(

@@ -2,6 +2,7 @@
 
 use super::ending;
 use crate::compare::Finding;
+use crate::language::own_stack;
 use crate::model::{Cause, Language, Limit, Limits, Verdict};
 use crate::process::{Ceiling, End, Outcome, Refusal, Stop};
 use crate::support::space;
@@ -113,7 +114,8 @@ fn passed_limit(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, Cause)> 
 /// Why a run failed that the judge did not stop.
 fn own_failure(outcome: &Outcome, limits: &Limits, language: &Language) -> (Verdict, Cause) {
     let was_refused_memory = was_refused_memory(outcome, language);
-    let mut ceilings = Ceiling::all_below(limits);
+    let mut ceilings = Ceiling::all_below(limits)
+        .filter(|ceiling| !(ceiling.is_on_the_stack() && own_stack::is_used_by(language)));
     if let Some(ceiling) = ceilings.find(|ceiling| ceiling.has_stopped(outcome, was_refused_memory))
     {
         let description = ceiling.to_string();

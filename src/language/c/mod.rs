@@ -1,7 +1,9 @@
 //! C and C++.
 
+pub mod clang;
 pub mod functions;
 mod hints;
+pub mod own_stack;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -94,6 +96,14 @@ impl Staging for Dialect {
             let fast_input = build_folder.join("fast_input.cc");
             fs::write(&fast_input, include_str!("fast_input.cc"))?;
             staged.extras.push(fast_input);
+        }
+        if own_stack::is_used_by(&program.language) {
+            let name = match self {
+                Self::C => "own_stack.c",
+                Self::Cpp => "own_stack.cc",
+            };
+            fs::write(build_folder.join(name), own_stack::SOURCE)?;
+            staged.extras.push(build_folder.join(name));
         }
         let Some(driver) = &program.driver else {
             return Ok(staged);

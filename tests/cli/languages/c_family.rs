@@ -86,3 +86,20 @@ fn what_only_windows_lets_pass_gets_a_hint() {
         .says("the file is called calc.h, not Calc.h")
         .says("write `int main`");
 }
+
+#[test]
+fn a_contest_program_has_gcc_s_header_and_all_its_stack_where_the_system_limits_that() {
+    needs!("g++ --version");
+    let code = "#include <bits/stdc++.h>\nusing namespace std;\n\
+                int f(int n) { volatile char a[999] = {0}; return n ? f(n - 1) + a[n % 9] : 0; }\n\
+                int main() { int n; cin >> n; vector<int> v{string(\"abcd\").size()};\n\
+                cout << __gcd(10, 15) + __lg(v[0]) - 2 + f(n * 50000) << '\\n'; }";
+    let project = Project::with("s.cc", code);
+    let judge = "ulimit -Ss 8176; ulimit -Hs 65520; judge --time-limit 20";
+    project.shell(judge).exits(0).never_says("hard limit");
+    project
+        .defaults("stack-limit = 80\ndiagnose = false")
+        .shell(judge)
+        .exits(1)
+        .says("RE");
+}

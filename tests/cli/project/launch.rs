@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::folder::Project;
+use super::needs::may_observe;
 use super::output::Output;
 use super::report::Report;
 
@@ -82,11 +83,12 @@ impl Project {
 
     /// `program` in the root, with none of the variables that change what the judge prints.
     pub fn command_for(&self, program: &str) -> Command {
+        let is_observed = self.is_observed && may_observe();
         let mut command = Command::new(program);
         command
             .current_dir(&self.root)
             .env("TMPDIR", self.temporary_folder())
-            .env("JUDGE_OBSERVE", if self.is_observed { "1" } else { "0" })
+            .env("JUDGE_OBSERVE", if is_observed { "1" } else { "0" })
             .stdin(Stdio::null());
         for name in OUTPUT_VARIABLES {
             command.env_remove(name);

@@ -25,6 +25,11 @@ macro_rules! needs_a_sandbox {
     };
 }
 
+/// False under `JUDGE_OBSERVE=0`, with which the tests run as on a system that cannot observe.
+pub(super) fn may_observe() -> bool {
+    std::env::var_os("JUDGE_OBSERVE").is_none_or(|value| value != "0")
+}
+
 /// Whether the shell command succeeds. The answer is remembered, since a JVM is slow to start.
 pub fn is_available(command: &str) -> bool {
     static KNOWN: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
