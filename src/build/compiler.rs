@@ -1,5 +1,7 @@
 //! Runs the compiler on a staged program until its result can be trusted, and notes what it reads.
 
+mod parts;
+
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
@@ -15,6 +17,7 @@ use super::toolchain::Toolchain;
 use super::{depfile, diagnostics};
 use crate::inputs::{Aspect, Inputs};
 use crate::language::{Staged, clang, own_stack};
+use crate::language::rust::library::Library;
 use crate::model::Program;
 use crate::process::{Outcome, Refusal, Right, Supervisor};
 use crate::sandbox::SandboxAccess;
@@ -60,7 +63,7 @@ struct Invocation {
 
 impl Compilation<'_> {
     pub fn run(&self, inputs: &mut Inputs, supervisor: &mut Supervisor) -> Result<CompilerRun> {
-        let plain = self.plain_invocation();
+        let mut plain = self.plain_invocation();
         let mut run = match self.try_shortcuts(&plain, inputs, supervisor)? {
             Some(run) => run,
             None => self.attempt(&plain, supervisor)?,
@@ -68,10 +71,16 @@ impl Compilation<'_> {
         if run.may_have_been_killed() {
             run = self.attempt(&plain, supervisor)?;
         }
+        if run.has_errors() {
+            run = self.try_other_files(&mut plain, run, inputs, supervisor)?;
+        }
         if self.may_have_read_a_users_precompiled_header(&run) {
             let mut from_text = plain.clone();
             from_text.flags.push(NO_PRECOMPILED_HEADERS.into());
             run = self.attempt(&from_text, supervisor)?;
+            if run.has_errors() {
+                run = self.try_other_files(&mut from_text, run, inputs, supervisor)?;
+            }
         }
         if run.has_errors() && self.may_have_mistaken_a_neighbour() {
             let mut without_neighbours = plain.clone();
@@ -83,6 +92,34 @@ impl Compilation<'_> {
             }
         }
         self.note_inputs(&plain, &run, inputs);
+        Ok(run)
+    }
+
+    /// After a failure, tries with more of a student's files, and with fewer parts.
+    fn try_other_files(
+        &self,
+        plain: &mut Invocation,
+        mut run: CompilerRun,
+        inputs: &mut Inputs,
+        supervisor: &mut Supervisor,
+    ) -> Result<CompilerRun> {
+        if let Some(folder) = self.program.student_folder() {
+            inputs.add(folder, Aspect::Tree, self.context.disk);
+            if let Some(library) = Library::of(self.program) {
+                return self.attempt_with_library(plain, &library, supervisor);
+            }
+        }
+        let mut reads = run.outcome.reads.clone();
+        let header_flags = self.header_flags(&run);
+        if !header_flags.is_empty() {
+            plain.flags.extend(header_flags);
+            run = self.attempt(plain, supervisor)?;
+        }
+        if run.has_errors() && self.may_have_needless_parts() {
+            let retry = self.attempt_with_needed_parts(plain, &mut reads, supervisor)?;
+            run = retry.unwrap_or(run);
+        }
+        run.outcome.reads.merge(reads);
         Ok(run)
     }
 
@@ -162,7 +199,8 @@ impl Compilation<'_> {
 
     fn attempt(&self, invocation: &Invocation, supervisor: &mut Supervisor) -> Result<CompilerRun> {
         if let Some(lone_flags) = self.staged.lone_flags {
-            let placeholders = self.unstaged_placeholders();
+            let mut placeholders = self.unstaged_placeholders();
+            placeholders.others.clear();
             let lone = Invocation {
                 placeholders: placeholders.with_sources_relative_to(self.working_folder),
                 ..invocation.clone()

@@ -9,7 +9,7 @@ use super::origins::Origins;
 use super::placeholders::Placeholders;
 use super::runnable::{HIDDEN_FILES, PASSED_ON, Runnable};
 use super::toolchain::{Tool, Toolchain};
-use super::{decoded, included};
+use super::{decoded, included, symbols};
 use crate::inputs::Disk;
 use crate::language::rust;
 use crate::model::{DataPlace, Included, Language, Program};
@@ -55,6 +55,7 @@ impl Launcher {
                 package: package.map(Path::to_owned),
             },
             is_a_submission: program.host.is_some(),
+            unlinked: symbols::load_unlinked(program, build_folder),
             placeholders: placeholders(program, build_folder, &hidden, &disk.root),
             env: inherited_variables(&program.language, access.as_ref()),
             access,

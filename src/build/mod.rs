@@ -20,6 +20,7 @@ mod placeholders;
 mod precompiled;
 mod prune;
 mod runnable;
+mod symbols;
 mod tool;
 mod toolchain;
 mod tracer;

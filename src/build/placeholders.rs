@@ -17,7 +17,7 @@ const MAX_STACK_FLAG_KIB: u64 = 1 << 20;
 #[derive(Debug, Clone)]
 pub struct Placeholders {
     pub main: PathBuf,
-    others: Vec<PathBuf>,
+    pub others: Vec<PathBuf>,
     /// The judge's own sources.
     pub extras: Vec<PathBuf>,
     pub build_folder: PathBuf,

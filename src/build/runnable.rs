@@ -38,6 +38,8 @@ pub struct Runnable {
     pub data_folders: Vec<PathBuf>,
     pub origins: Origins,
     pub is_a_submission: bool,
+    /// The parts that its build had no need of.
+    pub unlinked: Vec<PathBuf>,
     /// In a sandbox, what the program may use.
     pub access: Option<SandboxAccess>,
     pub(super) placeholders: Placeholders,
@@ -73,6 +75,11 @@ impl Runnable {
         self.access
             .as_ref()
             .is_none_or(|access| access.may_read(file))
+    }
+
+    /// The main source, as it was built.
+    pub fn source(&self) -> &Path {
+        &self.placeholders.main
     }
 
     /// What the build wrote, in a language that writes an executable.

@@ -19,7 +19,7 @@ use crate::workspace::class::Class;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Moodle's or Canvas's zip, or a folder with a folder for each student
+    /// Moodle's or Canvas's zip, or a folder with a folder or an archive for each student
     #[arg(value_name = "SUBMISSIONS")]
     submissions: PathBuf,
     /// Every file is for this problem
@@ -124,7 +124,7 @@ fn judge_class<'a>(
     handouts: &Handouts<'_>,
 ) -> Result<Run> {
     let root = &session.workspace.root;
-    let bar = reports.console.progress(class.submissions().count());
+    let bar = reports.console.progress(class.solutions().count());
     let mut run = session.grade(class, &|| bar.inc(1), |graded| {
         if let Some(folder) = pages {
             let page = feedback::page(graded, root)?;

@@ -11,14 +11,14 @@ use anyhow::{Error, Result, anyhow};
 use super::case::failed_outputs::FailedOutputs;
 use super::judging::event::{Event, OnEvent};
 use super::judging::progress::Work;
-use super::judging::{Judging, extract_hint, shard, time_limit, unproven};
+use super::judging::{Judging, extract_hint, rivals, shard, time_limit, unproven};
 use super::options::RunOptions;
 use super::prepare::Prepared;
 use super::results::{self, CaseKeys, Judged, Page, Results};
 use super::scheduler::Scheduler;
 use crate::build::{Builder, Failure, Runnable};
 use crate::inputs::Disk;
-use crate::model::{Hint, Problem, Program, Run};
+use crate::model::{Hint, Problem, Program, Run, SolutionResult};
 use crate::sandbox::{self, Sandbox};
 use crate::store::{InUse, Store};
 use crate::support::cancel::Cancel;
@@ -141,14 +141,17 @@ impl<'a> Session<'a> {
             notes: selection.notes,
             ..Run::default()
         };
-        run.shard = shard::take(&mut tasks, self.workspace, &self.options);
-
         let page = if self.options.debug {
             Page::DebugVerdicts
         } else {
             Page::Verdicts
         };
-        let judged = self.judge(tasks, page, &mut run, on_event);
+        let results = Results::load(self.store(), page);
+        let note = rivals::set_aside(&mut tasks, &results, &self.judging(on_event));
+        run.notes.extend(note);
+        run.shard = shard::take(&mut tasks, self.workspace, &self.options);
+
+        let judged = self.judge(tasks, &results, &mut run, on_event);
         self.in_use.when_alone(|| self.prune());
         if let Err(error) = Results::save(self.store(), page, &judged, &self.solution_paths()) {
             let folder = self.store().folder().display();
@@ -170,15 +173,14 @@ impl<'a> Session<'a> {
     fn judge(
         &self,
         mut tasks: Vec<Task<'a>>,
-        page: Page<'_>,
+        results: &Results,
         run: &mut Run,
         on_event: OnEvent<'_>,
     ) -> Vec<Judged<'a>> {
         let judging = self.judging(on_event);
-        let results = Results::load(self.store(), page);
         let selected = tasks.len();
         if self.options.only_failed {
-            unproven::narrow(&mut tasks, &results, &judging);
+            unproven::narrow(&mut tasks, results, &judging);
         }
 
         let by_problem = || tasks.chunk_by(|left, right| left.problem.id == right.problem.id);
@@ -199,6 +201,10 @@ impl<'a> Session<'a> {
         }
         let mut judged = judging.judge(&work);
         extract_hint::add_the_setting(&mut judged, self.workspace);
+        for (task, judged) in tasks.iter().zip(&judged) {
+            run.notes
+                .extend(self.note_on_unlinked(task, &judged.result));
+        }
 
         // A solution whose language is not installed has no past, and has not failed either.
         let are_all_skipped = judged.iter().all(|judged| judged.result.verdict.is_none());
@@ -206,6 +212,21 @@ impl<'a> Session<'a> {
             return Vec::new();
         }
         judged
+    }
+
+    /// A file that is left out of a program might have been meant as a solution.
+    fn note_on_unlinked(&self, task: &Task<'_>, result: &SolutionResult) -> Option<String> {
+        let offered = &task.solution.program.as_ref().ok()?.others;
+        let mut unlinked: Vec<_> = offered.iter().map(|it| self.workspace.shown(it)).collect();
+        unlinked.retain(|part| !result.parts.contains(part));
+        if unlinked.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "{} does not build with all the files beside it, and does not need {}",
+            result.path,
+            unlinked.join(", ")
+        ))
     }
 
     pub(super) fn judging<'s>(&'s self, on_event: OnEvent<'s>) -> Judging<'s> {

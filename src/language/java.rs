@@ -42,7 +42,7 @@ impl Syntax for Java {
 
     /// A class needs no import for the classes beside it.
     fn may_use(&self, code: &str, class: &str) -> bool {
-        tokens(code).any(|token| token == class)
+        tokens(code).any(|token| token == class) && !defines(code, class)
     }
 }
 

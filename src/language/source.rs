@@ -59,6 +59,9 @@ fn after_comment_or_literal(code: &str) -> Option<&str> {
             return Some(inside.split_once(end).map_or("", |(_, rest)| rest));
         }
     }
+    if let Some(rest) = after_raw_string(code) {
+        return Some(rest);
+    }
     let quote = code.chars().next().filter(|it| matches!(it, '"' | '\''))?;
     let mut is_escaped = false;
     for (index, letter) in code.char_indices().skip(1) {
@@ -68,6 +71,15 @@ fn after_comment_or_literal(code: &str) -> Option<&str> {
         is_escaped = !is_escaped && letter == '\\';
     }
     Some("")
+}
+
+/// `None` unless the code starts with a raw string of C++, such as `R"x(text)x"`.
+fn after_raw_string(code: &str) -> Option<&str> {
+    let mut starts = ["R\"", "LR\"", "uR\"", "UR\"", "u8R\""].into_iter();
+    let inside = starts.find_map(|start| code.strip_prefix(start))?;
+    let (delimiter, text) = inside.split_once('(')?;
+    let (_, rest) = text.split_once(&format!("){delimiter}\""))?;
+    Some(rest)
 }
 
 /// `None` at the end of the code.
@@ -98,6 +110,19 @@ pub fn is_named_main(file: &Path) -> bool {
         files::stem_of(file).to_lowercase().as_str(),
         "main" | "__main__"
     )
+}
+
+pub fn is_header(file: &Path) -> bool {
+    is_among(&files::extension_of(file), "h hh hpp hxx inc inl ipp tcc")
+}
+
+/// The header that GCC or Clang says it cannot find.
+pub fn missing_header(output: &str) -> Option<&str> {
+    output.lines().find_map(|line| {
+        let (_, error) = line.split_once("fatal error: ")?;
+        let by_gcc = error.strip_suffix(": No such file or directory");
+        by_gcc.or_else(|| error.strip_prefix('\'')?.strip_suffix("' file not found"))
+    })
 }
 
 /// For code in C's syntax.
@@ -158,6 +183,7 @@ mod tests {
             ("a+=b_1; // c\né", "a + = b_1 ; é"),
             ("a /* b */ c /* d", "a c"),
             (r#"f("a\"b", 'c', """d"e""")"#, "f ( , , )"),
+            ("a R\"(\n/* \" )\" b u8R\"x()\")x\" c", "a b c"),
             ("1'000 'x", "1'000"),
             ("\"unclosed\nnext", "next"),
         ] {

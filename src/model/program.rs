@@ -10,7 +10,7 @@ use super::{DataPlace, Language, Profile, Wrapper};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Program {
     pub main: PathBuf,
-    /// Sources that are compiled together with `main`.
+    /// Sources that are compiled with `main`. If C or C++ fails so, it gets only those it needs.
     pub others: Vec<PathBuf>,
     /// Sources that `main` includes or imports, and that are therefore no solutions.
     pub modules: Vec<PathBuf>,
@@ -96,6 +96,11 @@ impl Program {
             host: Some(problem_folder.to_owned()),
             ..self
         }
+    }
+
+    /// The folder with all the files of its student, if it is a submission.
+    pub fn student_folder(&self) -> Option<&Path> {
+        self.host.as_ref().and(self.own_folder.as_deref())
     }
 
     /// Where it is taken to lie.

@@ -121,6 +121,15 @@ pub fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     files_below(folder, is_clutter).flatten()
 }
 
+/// How many steps up and down lead from one path to the other.
+pub fn distance(from: &Path, to: &Path) -> usize {
+    let shared = from
+        .iter()
+        .zip(to)
+        .take_while(|(left, right)| left == right);
+    from.iter().count() + to.iter().count() - 2 * shared.count()
+}
+
 /// Hidden files, editors' backups and what archivers and interpreters leave behind.
 pub fn is_litter(name: &OsStr) -> bool {
     const ENDINGS: [&[u8]; 5] = [b"~", b".bak", b".swp", b".orig", b":Zone.Identifier"];

@@ -10,6 +10,7 @@ pub mod memo;
 pub mod partial;
 pub mod space;
 pub mod units;
+pub mod untar;
 pub mod unzip;
 pub mod visible;
 pub mod words;

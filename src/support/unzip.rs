@@ -11,7 +11,7 @@ use super::files;
 use super::units::Size;
 
 pub const MAX_BYTES: Size = Size::mib(1024);
-const MAX_ENTRIES: usize = 100_000;
+pub const MAX_ENTRIES: usize = 100_000;
 
 pub type Zip = ZipArchive<BufReader<File>>;
 

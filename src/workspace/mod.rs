@@ -12,7 +12,7 @@ pub mod settings;
 
 pub use self::assembly::RUN_PYTHON;
 pub use self::finding::cases::{EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
-pub use self::finding::programs::starts_with_a_call;
+pub use self::finding::programs::{Rank, starts_with_a_call};
 pub use self::finding::root::root_around;
 pub use self::finding::{Layout, RESERVED_IDS, answers, jutge_id};
 pub use self::loaded::{Workspace, starter};

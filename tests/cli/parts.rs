@@ -23,6 +23,7 @@ fn a_source_that_defines_nothing_or_misspells_main_is_ce() {
         project.write(&format!("{folder}/ann.cc"), FIVE_C);
         for (bob, hint) in [
             ("", "bob.cc has no `main`"),
+            ("int main { return 0; }", "bob.cc:1"),
             (
                 "#include <cstdio>\nusing namespace std;\n// to do\n",
                 "bob.cc has no `main`",
@@ -80,6 +81,56 @@ fn any_other_source_with_no_main_joins_the_program_and_is_named() {
 }
 
 #[test]
+fn the_linker_leaves_out_a_broken_draft_but_lets_none_stand_in() {
+    needs!("gcc --version", "nm --version");
+    let main = "#include <stdio.h>\n#include \"five.h\"\n\
+                int main() { int total = five(); printf(\"%d\\n\", total); }";
+    let project = Project::with("main.c", main);
+    project
+        .write("problems/p/five.h", "int five(void);")
+        .write("problems/p/five.c", "int five(void) { return 5; }")
+        .write("problems/p/draft.c", "int five(void) { return 6; }")
+        .write("problems/p/old.c", "int total(void) { oops }");
+    for flags in ["", "--cached"] {
+        let report = project.run(flags);
+        let note = "does not need problems/p/draft.c, problems/p/old.c";
+        report.is("AC").says("with five.c").says(note);
+    }
+    project.write("problems/p/five.c", "int five(void) { return 5 }");
+    project.run("").is("CE").says("five.c:1");
+    project
+        .remove("problems/p/five.c")
+        .write("problems/p/old.c", "int five(void) { return 5; }");
+    project.run("").is("CE").says("multiple definition");
+}
+
+#[test]
+fn the_visible_cases_tell_a_solution_from_a_script_that_imports_it() {
+    needs!("python3 -V");
+    let add = |sign: &str| {
+        format!("if __name__ == '__main__': print(eval(input().replace(' ', '{sign}')))")
+    };
+    let project = oj_folder();
+    project
+        .write("a/add.py", add("+"))
+        .write("a/fuzz.py", "import add\nprint('ok')")
+        .write("a/stress.py", "import add, slow\nprint('ok')")
+        .write("a/slow.py", add("+"));
+    let report = project.run("");
+    report
+        .gives("add.py:AC slow.py:AC")
+        .says("no visible case (a/fuzz.py, a/stress.py)");
+    project.run("a/stress.py").is("WA");
+    project.write("a/add.py", add("-"));
+    project.run("").gives("add.py:WA fuzz.py:WA slow.py:AC");
+
+    let fast = "import slow\nprint(len(input()))";
+    project.remove("a/add.py").remove("a/fuzz.py");
+    project.write("a/fast.py", fast);
+    project.run("").gives("fast.py:WA slow.py:AC");
+}
+
+#[test]
 fn a_module_or_a_template_in_a_searched_folder_is_named() {
     needs!("python3 -V");
     let project = oj_folder();
@@ -90,8 +141,7 @@ fn a_module_or_a_template_in_a_searched_folder_is_named() {
         .write("a/deep.py", "FIVE = 5")
         .run("")
         .gives("main.py:AC")
-        .says("with maths.py")
-        .says("a/deep.py");
+        .says("with deep.py, maths.py");
 
     let project = Project::empty();
     project

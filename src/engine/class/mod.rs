@@ -1,5 +1,7 @@
 //! Grades a class, a few students at a time, so that memory does not grow with its size.
 
+mod choice;
+mod graded;
 mod warnings;
 
 use std::collections::HashSet;
@@ -7,6 +9,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+pub use self::graded::Graded;
+use self::graded::was_reused;
 use self::warnings::ClassWarnings;
 use super::judging::Judging;
 use super::judging::event::Event;
@@ -14,7 +18,7 @@ use super::judging::progress::Work;
 use super::prepare::Prepared;
 use super::results::{Judged, Page, Results};
 use super::session::Session;
-use crate::model::{Mark, ProblemResult, Run, SolutionResult, StudentResult};
+use crate::model::{ProblemResult, Run, SolutionResult};
 use crate::store::prune;
 use crate::workspace::Task;
 use crate::workspace::class::{Class, Student};
@@ -22,19 +26,11 @@ use crate::workspace::class::{Class, Student};
 /// Enough that the workers seldom wait for the last submission of a batch.
 const SUBMISSIONS_PER_JOB: usize = 32;
 
-/// One student's results.
-pub struct Graded<'a> {
-    pub student: &'a Student,
-    pub summary: StudentResult,
-    /// One for each of the class's problems.
-    pub results: Vec<Option<SolutionResult>>,
-}
-
-/// One student's fresh results, by problem. `None` where nothing was handed in.
-type Row<'a> = Vec<Option<Judged<'a>>>;
+/// One student's fresh results: for each problem, one for each program that was tried.
+type Row<'a> = Vec<Vec<Judged<'a>>>;
 
 impl<'a> Session<'a> {
-    /// `advance` is called for each submission. `deliver` gets each student, and may take what the
+    /// `advance` is called for each program. `deliver` gets each student, and may take what the
     /// run need not keep. After a cancellation, the run has only the students who were finished.
     pub fn grade(
         &mut self,
@@ -43,8 +39,9 @@ impl<'a> Session<'a> {
         mut deliver: impl FnMut(&mut Graded<'_>) -> Result<()>,
     ) -> Result<Run> {
         let started = Instant::now();
-        let submissions = class.submissions().map(|solution| solution.path.clone());
-        self.builder.disk.solutions.extend(submissions);
+        for solution in class.solutions().filter(|solution| !solution.on_request) {
+            self.builder.disk.solutions.insert(solution.path.clone());
+        }
         let problems = self.prepare_class(class);
         let mut run = self.empty_run(class, &problems);
         let on_event = |event: Event<'_>| {
@@ -63,10 +60,13 @@ impl<'a> Session<'a> {
                 break;
             }
             for (student, row) in students.iter().zip(rows) {
-                for judged in row.iter().flatten() {
-                    warnings.note(&judged.problem.id, &judged.result);
+                let row = row.into_iter().map(results_of).collect();
+                let mut graded = Graded::new(student, row, &problems, self.workspace);
+                for (prepared, result) in problems.iter().zip(&graded.results) {
+                    if let Some(result) = result {
+                        warnings.note(&prepared.problem.id, result);
+                    }
                 }
-                let mut graded = Graded::new(student, row, &problems);
                 deliver(&mut graded)?;
                 graded.add_to(&mut run);
             }
@@ -85,7 +85,7 @@ impl<'a> Session<'a> {
             let solutions = class
                 .students
                 .iter()
-                .flat_map(|student| &student.submissions[column]);
+                .flat_map(|student| student.submissions[column].solutions());
             let tasks: Vec<_> = solutions
                 .map(|solution| Task::whole(problem, solution))
                 .collect();
@@ -113,7 +113,7 @@ impl<'a> Session<'a> {
     /// Drops what was kept for students and submissions that are gone.
     fn prune_class(&self, class: &Class<'_>) {
         self.prune_results(class.students.iter().map(page_of));
-        let programs = class.submissions().flat_map(|solution| &solution.program);
+        let programs = class.solutions().flat_map(|solution| &solution.program);
         self.builder
             .prune(&Vec::from_iter(programs.chain(self.workspace.programs())));
 
@@ -145,7 +145,7 @@ fn judge_students<'a>(
     let mut tasks = Vec::new();
     for (column, prepared) in problems.iter().enumerate() {
         for (row, student) in students.iter().enumerate() {
-            if let Some(solution) = &student.submissions[column] {
+            for solution in student.submissions[column].solutions() {
                 tasks.push((row, column, Task::whole(prepared.problem, solution)));
             }
         }
@@ -160,10 +160,10 @@ fn judge_students<'a>(
         });
     }
 
-    let empty_row = || problems.iter().map(|_| None).collect();
+    let empty_row = || problems.iter().map(|_| Vec::new()).collect();
     let mut rows: Vec<Row<'a>> = students.iter().map(|_| empty_row()).collect();
     for ((row, column, _), judged) in tasks.iter().zip(judging.judge(&work)) {
-        rows[*row][*column] = Some(judged);
+        rows[*row][*column].push(judged);
     }
     for (student, row) in students.iter().zip(&rows) {
         let judged = || row.iter().flatten();
@@ -182,42 +182,6 @@ fn page_of(student: &Student) -> Page<'_> {
     }
 }
 
-fn was_reused(result: &SolutionResult) -> bool {
-    result.cases.iter().all(|case| case.cached)
-}
-
-impl<'a> Graded<'a> {
-    fn new(student: &'a Student, row: Row<'_>, problems: &[Prepared<'_>]) -> Self {
-        let results: Vec<_> = row.into_iter().map(|judged| Some(judged?.result)).collect();
-        let mut marks = Vec::new();
-        let mut remarks = Vec::new();
-        for (prepared, result) in problems.iter().zip(&results) {
-            let id = &prepared.problem.id;
-            marks.push(Mark::new(
-                id,
-                result.as_ref(),
-                result.as_ref().is_some_and(was_reused),
-            ));
-            if let Some(result) = result
-                && result.verdict.is_none()
-                && let Some(why) = &result.cause
-            {
-                remarks.push(format!("{id} was {why}"));
-            }
-        }
-        remarks.extend_from_slice(&student.remarks);
-        let summary = StudentResult::new(student.name.clone(), marks, remarks);
-        Self {
-            student,
-            summary,
-            results,
-        }
-    }
-
-    fn add_to(self, run: &mut Run) {
-        for (problem, result) in run.problems.iter_mut().zip(self.results) {
-            problem.solutions.extend(result);
-        }
-        run.students.push(self.summary);
-    }
+fn results_of(tried: Vec<Judged<'_>>) -> Vec<SolutionResult> {
+    tried.into_iter().map(|judged| judged.result).collect()
 }

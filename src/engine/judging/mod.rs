@@ -6,6 +6,7 @@ mod explaining;
 pub mod extract_hint;
 pub mod kattis_score;
 pub mod progress;
+pub mod rivals;
 pub mod score;
 pub mod shard;
 pub mod time_limit;
@@ -455,9 +456,13 @@ impl Shared<'_, '_> {
         } = self.judging;
         let task = progress.task;
         let parts = task.solution.program.iter().flat_map(Program::parts);
+        let mut parts: Vec<_> = parts.collect();
+        if let Some(Ok(programs)) = progress.programs(&self.builds, workspace) {
+            parts.retain(|part| !programs.solution.unlinked.contains(part));
+        }
         SolutionResult {
             path: progress.path.clone(),
-            parts: parts.map(|part| workspace.shown(part)).collect(),
+            parts: parts.iter().map(|part| workspace.shown(part)).collect(),
             rerun: score::rerun_command(workspace, task, &options.rerun),
             ..score::conclude(task, progress.prepared, cases, ending)
         }

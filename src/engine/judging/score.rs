@@ -76,7 +76,7 @@ impl Ending {
         }
     }
 
-    fn skipped(reason: &str) -> Self {
+    pub fn skipped(reason: &str) -> Self {
         let reason = reason.to_owned();
         Self::Early {
             verdict: None,

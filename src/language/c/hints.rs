@@ -15,7 +15,7 @@ const MISSING_MAIN: [&str; 2] = ["`main'", "\"_main\""];
 
 /// Windows finds a header in any letter case, and takes `\` between folders.
 pub fn on_a_missing_header(program: &Program, output: &str) -> Option<String> {
-    let written = output.lines().find_map(missing_header)?;
+    let written = source::missing_header(output)?;
     let folder = program.own_folder.as_deref().unwrap_or(program.folder());
     let real = files::own_files(folder)
         .take(MAX_FILES)
@@ -46,16 +46,6 @@ pub fn on_void_main(code: &str) -> Option<&'static str> {
     Some("`void main` leaves the exit code to chance; write `int main`")
 }
 
-/// The header's name, in the words of GCC or of Clang.
-fn missing_header(line: &str) -> Option<&str> {
-    let (_, message) = line.split_once("error: ")?;
-    if let Some(name) = message.strip_suffix(": No such file or directory") {
-        return Some(name);
-    }
-    let (name, _) = message.strip_prefix('\'')?.split_once("' file not found")?;
-    Some(name)
-}
-
 /// The end of the file's path, if that is what was written but for its capitals and slashes.
 fn real_spelling(written: &str, file: &Path) -> Option<String> {
     let written = written.trim_start_matches(['.', '/']);
@@ -82,7 +72,7 @@ mod tests {
             ("Alc.h: No such file or directory", None),
         ] {
             let line = format!("a.c:1:10: fatal error: {error}");
-            let written = missing_header(&line).unwrap();
+            let written = source::missing_header(&line).unwrap();
             let found = real_spelling(written, "/p/lib/calc.h".as_ref());
             assert_eq!(found.as_deref(), real, "{error}");
         }

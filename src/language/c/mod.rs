@@ -52,6 +52,13 @@ impl Syntax for Dialect {
         {
             return Some(Flaw::MisspeltMain);
         }
+        // `int main {` is no function, and no part of another program either.
+        if Vec::from_iter(tokens(&code))
+            .windows(3)
+            .any(|it| it == ["int", "main", "{"])
+        {
+            return Some(Flaw::MisspeltMain);
+        }
         // A header may hold the definitions.
         if defines_nothing(&code) && self.includes(file).is_empty() {
             return Some(Flaw::DefinesNothing);

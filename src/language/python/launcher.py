@@ -24,6 +24,33 @@ if "JUDGE_STACK_BYTES" in os.environ:
 module = type(sys)("solution")
 
 
+def enter_package(folder: str, is_its_main: bool) -> None:
+    """Lets the solution import its package, as under `python3 -m`: by its name, or by a dot."""
+    sys.path.insert(0 if is_its_main else len(sys.path), os.path.dirname(folder))
+    # The folder's own name may be no module's, or be taken.
+    package = type(sys)("__solution__")
+    package.__path__ = [folder]
+    package.__getattr__ = lambda name: from_initializer(package, name)
+    sys.modules[package.__name__] = package
+    module.__package__ = package.__name__
+
+
+def from_initializer(package: "ModuleType", name: str) -> object:
+    """Runs `__init__.py` when something is first asked of it."""
+    path = os.path.join(package.__path__[0], "__init__.py")
+    del package.__getattr__
+    package.__package__ = package.__name__
+    if os.path.exists(path):
+        with open(path, "rb") as file:
+            exec(compile(file.read(), path, "exec"), vars(package))
+    return getattr(package, name)
+
+
+is_main_of_package = os.path.basename(paths[0]) == "__main__.py"
+if is_main_of_package or os.path.exists(os.path.join(sys.path[0], "__init__.py")):
+    enter_package(sys.path[0], is_main_of_package)
+
+
 def run(name: str, path: str, code: bytes) -> None:
     module.__name__, module.__file__ = name, path
     sys.modules[name] = module

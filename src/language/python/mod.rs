@@ -139,7 +139,8 @@ impl Runtime for Python {
             && !program.language.is_checked
             && program.driver.is_none()
             && program.language.wrapper != Some(Wrapper::Calls)
-            && entry::of(program).is_none();
+            && entry::of(program).is_none()
+            && !is_in_a_package(program);
         if runs_by_itself {
             return None;
         }
@@ -167,6 +168,11 @@ impl Runtime for Python {
     fn run_hint(&self, stderr: &str, python: &Path) -> Option<String> {
         hints::on_error(stderr.lines().next_back()?, python)
     }
+}
+
+/// Its author starts such a program with `python3 -m`. The launcher asks the same.
+fn is_in_a_package(program: &Program) -> bool {
+    program.main.ends_with("__main__.py") || program.main.with_file_name("__init__.py").exists()
 }
 
 /// Python trusts bytecode whose header has the source's size and time. An edit may keep both.

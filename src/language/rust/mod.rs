@@ -2,6 +2,7 @@
 
 pub mod entry;
 pub mod items;
+pub mod library;
 
 use std::path::{Path, PathBuf};
 

@@ -86,6 +86,12 @@ fn gather(
         (solution.on_request || is_listed(&solution.path, &problem.folder, options))
             && !is_helper(&solution.path, &problem.helpers)
     });
+    let has_visible_cases = problem.cases.iter().any(|case| !case.is_hidden);
+    for solution in &mut found {
+        if !has_visible_cases || !is_listed(&solution.path, &problem.folder, options) {
+            solution.rivals.clear();
+        }
+    }
     if let Some(tree) = draft.tree
         && let Some(patterns) = &options.solutions
     {

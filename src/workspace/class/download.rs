@@ -1,4 +1,4 @@
-//! Lists a folder or a zip, and copies single files out of it. No link in it is ever followed.
+//! Lists a folder or an archive, and copies single files out of it. No link in it is ever followed.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -10,19 +10,22 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::model::Size;
 use crate::support::files;
+use crate::support::untar::{Tar, TarEntry};
 use crate::support::unzip::{self, Zip};
 
 const MAX_DEPTH: usize = 32;
 /// What tools put beside a project's sources.
 const GENERATED: [&str; 3] = ["CMakeFiles", "node_modules", "target"];
+const ARCHIVE_ENDINGS: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
 
 pub enum ClassDownload {
     Folder(PathBuf),
     Zip(Zip),
+    Tar(Tar),
 }
 
 pub struct DownloadItem {
-    /// The path from the top. In a zip it may be any text.
+    /// The path from the top. In an archive it may be any text.
     pub path: String,
     pub kind: ItemKind,
     place: ItemPlace,
@@ -44,13 +47,25 @@ impl ClassDownload {
     pub fn open(path: &Path) -> Result<Self> {
         match fs::metadata(path)? {
             about if about.is_dir() => Ok(Self::Folder(path.to_owned())),
-            about if about.is_file() => Self::of_zip(File::open(path)?),
+            about if about.is_file() => Self::of_archive(File::open(path)?, &files::name_of(path)),
             _ => bail!("it is neither a folder nor a zip"),
         }
     }
 
-    pub fn of_zip(file: File) -> Result<Self> {
+    /// It is a zip, unless its name is that of a tar archive.
+    pub fn of_archive(file: File, name: &str) -> Result<Self> {
+        if archive_stem(name).is_some() && !name.to_ascii_lowercase().ends_with(".zip") {
+            return Tar::open(file).map(Self::Tar);
+        }
         unzip::open(file).map(Self::Zip)
+    }
+
+    /// What had to be unpacked in order to list it.
+    pub fn unpacked_bytes(&self) -> u64 {
+        match self {
+            Self::Tar(tar) => tar.bytes(),
+            Self::Folder(_) | Self::Zip(_) => 0,
+        }
     }
 
     /// In the order of their paths, with no litter.
@@ -60,7 +75,10 @@ impl ClassDownload {
             Self::Zip(zip) => (0..zip.len())
                 .map(|index| item_at(zip, index))
                 .collect::<Result<_>>()?,
+            Self::Tar(tar) => tar.entries.iter().enumerate().map(item_of_tar).collect(),
         };
+        // `tar` lists its top folder as `./`.
+        items.retain(|item| !item.path.is_empty());
         let environments: HashSet<_> = items.iter().filter_map(python_environment).collect();
         items.retain(|item| {
             let mut folders = Path::new(&item.path).ancestors();
@@ -73,10 +91,19 @@ impl ClassDownload {
     pub fn copy(&mut self, item: &DownloadItem, to: &mut File) -> Result<()> {
         match (self, &item.place) {
             (Self::Zip(zip), ItemPlace::Entry(index)) => unzip::copy(zip, *index, to),
+            (Self::Tar(tar), ItemPlace::Entry(index)) => tar.copy(*index, to),
             (_, ItemPlace::Disk(path)) => Ok(io::copy(&mut File::open(path)?, to).map(drop)?),
             _ => bail!("it is not from this download"),
         }
     }
+}
+
+/// The name without its ending, if it is an archive's.
+pub fn archive_stem(name: &str) -> Option<&str> {
+    let lower_case = name.to_ascii_lowercase();
+    let mut endings = ARCHIVE_ENDINGS.iter();
+    let stem = endings.find_map(|ending| lower_case.strip_suffix(ending))?;
+    Some(&name[..stem.len()])
 }
 
 /// The folder that this item marks as a virtual environment.
@@ -133,22 +160,38 @@ fn kind_of(entry: Result<DirEntry, walkdir::Error>) -> ItemKind {
 fn item_at(zip: &mut Zip, index: usize) -> Result<DownloadItem> {
     let name = unzip::name_of(zip, index)?;
     let entry = zip.by_index_raw(index)?;
-    let kind = if !unzip::stays_inside(&name) {
-        ItemKind::Unusable("its path leaves the folder".into())
-    } else if name.matches('/').count() > MAX_DEPTH {
-        ItemKind::Unusable("it lies too deep".into())
-    } else if entry.is_symlink() {
+    let kind = if entry.is_symlink() {
         ItemKind::Unusable("it is a link".into())
     } else if name.ends_with('/') {
         ItemKind::Folder
     } else {
         ItemKind::File(Size(entry.size()))
     };
+    Ok(item_of_entry(index, &name, kind))
+}
+
+fn item_of_tar((index, entry): (usize, &TarEntry)) -> DownloadItem {
+    let kind = if entry.kind.is_dir() {
+        ItemKind::Folder
+    } else if entry.kind.is_file() {
+        ItemKind::File(Size(entry.size))
+    } else {
+        ItemKind::Unusable("it is a link, or no regular file".into())
+    };
+    item_of_entry(index, &entry.name, kind)
+}
+
+fn item_of_entry(index: usize, name: &str, mut kind: ItemKind) -> DownloadItem {
+    if !unzip::stays_inside(name) {
+        kind = ItemKind::Unusable("its path leaves the folder".into());
+    } else if name.matches('/').count() > MAX_DEPTH {
+        kind = ItemKind::Unusable("it lies too deep".into());
+    }
     let mut parts: Vec<_> = name.trim_end_matches('/').split('/').collect();
     parts.retain(|part| *part != ".");
-    Ok(DownloadItem {
+    DownloadItem {
         path: parts.join("/"),
         kind,
         place: ItemPlace::Entry(index),
-    })
+    }
 }

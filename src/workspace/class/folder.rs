@@ -1,47 +1,72 @@
 //! Copies one student's files into a folder of their own. A faulty file costs only that file.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::download::{ClassDownload, DownloadItem, ItemKind};
+use super::download::{ClassDownload, DownloadItem, ItemKind, archive_stem};
+use super::remarks::UnjudgedFiles;
+use crate::language::source;
 use crate::model::Size;
-use crate::support::visible::brief;
-use crate::support::{files, space, unzip, words};
+use crate::support::{files, space, unzip};
+use crate::workspace::settings::Settings;
 
 const MAX_FILE: Size = Size::mib(1);
 const MAX_TOTAL: Size = Size::mib(8);
 const MAX_FILES: usize = 500;
-const MAX_ZIPS: usize = 50;
-const MAX_REMARKS: usize = 20;
+const MAX_ARCHIVES: usize = 50;
 const MAX_PATH_BYTES: usize = 1000;
 
-#[derive(Default)]
-pub struct StudentFolder {
+pub struct StudentFolder<'a> {
     pub path: PathBuf,
     pub files: Vec<PathBuf>,
-    /// The names of the files that are not judged, by the reason.
-    unjudged: BTreeMap<String, Vec<String>>,
+    pub unjudged: UnjudgedFiles,
+    settings: &'a Settings,
     bytes: u64,
-    zips: usize,
-    zipped_bytes: u64,
+    archives: usize,
+    archived_bytes: u64,
 }
 
 pub struct DiskIsFull;
 
-impl StudentFolder {
-    pub fn create(path: PathBuf) -> io::Result<Self> {
+/// The order in which files are taken, so that data never crowds a program out.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    Code,
+    Archive,
+    Data,
+}
+
+impl Urgency {
+    pub fn of(name: &str, settings: &Settings) -> Self {
+        let file = Path::new(name);
+        if settings.is_source(file) || source::is_header(file) || file.ends_with("Cargo.toml") {
+            Self::Code
+        } else if archive_stem(name).is_some() {
+            Self::Archive
+        } else {
+            Self::Data
+        }
+    }
+}
+
+impl<'a> StudentFolder<'a> {
+    pub fn create(path: PathBuf, settings: &'a Settings) -> io::Result<Self> {
         fs::create_dir_all(&path)?;
         Ok(Self {
             path,
-            ..Self::default()
+            files: Vec::new(),
+            unjudged: UnjudgedFiles::default(),
+            settings,
+            bytes: 0,
+            archives: 0,
+            archived_bytes: 0,
         })
     }
 
-    /// A zip becomes a folder of the same name.
+    /// An archive becomes a folder of the same name.
     /// Only a full disk is an error, as that is no fault of the student's.
     pub fn take(
         &mut self,
@@ -50,7 +75,7 @@ impl StudentFolder {
         name: &str,
     ) -> Result<(), DiskIsFull> {
         let taken = match item.kind {
-            ItemKind::File(size) if files::extension_of(name.as_ref()) == "zip" => {
+            ItemKind::File(size) if archive_stem(name).is_some() => {
                 self.unpack(download, item, size, name)
             }
             _ => self.copy(download, item, name),
@@ -59,33 +84,8 @@ impl StudentFolder {
         if error.downcast_ref().is_some_and(space::ran_out) {
             return Err(DiskIsFull);
         }
-        self.remark(name, &format!("{error:#}"));
+        self.unjudged.add(name, &format!("{error:#}"));
         Ok(())
-    }
-
-    /// Notes why a file is not judged.
-    pub fn remark(&mut self, name: &str, why: &str) {
-        self.unjudged
-            .entry(brief(why, 300))
-            .or_default()
-            .push(brief(name, 120));
-    }
-
-    /// One remark for each reason, since a project holds dozens of files that are no programs.
-    pub fn remarks(&self) -> Vec<String> {
-        let mut remarks = Vec::new();
-        for (why, names) in self.unjudged.iter().take(MAX_REMARKS) {
-            let mut remark = format!("{} was not judged: {why}", names[0]);
-            if names.len() > 1 {
-                remark += &format!("; the same goes for {}", words::some_of(&names[1..]));
-            }
-            remarks.push(remark);
-        }
-        if self.unjudged.len() > MAX_REMARKS {
-            let others = self.unjudged.values().skip(MAX_REMARKS).flatten();
-            remarks.push(format!("also not judged: {}", words::some_of(others)));
-        }
-        remarks
     }
 
     fn unpack(
@@ -95,25 +95,29 @@ impl StudentFolder {
         size: Size,
         name: &str,
     ) -> Result<()> {
-        let has_room = self.zips < MAX_ZIPS && self.zipped_bytes + size.0 <= unzip::MAX_BYTES.0;
+        let has_room = self.archives < MAX_ARCHIVES
+            && self.archived_bytes.saturating_add(size.0) <= unzip::MAX_BYTES.0;
         ensure!(
             has_room,
-            "it is past the limit of {MAX_ZIPS} zips, or {}, for a student",
+            "it is past the limit of {MAX_ARCHIVES} archives, or {}, for a student",
             unzip::MAX_BYTES
         );
-        self.zips += 1;
-        self.zipped_bytes += size.0;
+        self.archives += 1;
+        self.archived_bytes += size.0;
         let mut file = tempfile::tempfile_in(&self.path)?;
         download.copy(item, &mut file)?;
-        let mut inner = ClassDownload::of_zip(file)?;
+        let mut inner = ClassDownload::of_archive(file, name)?;
+        self.archived_bytes += inner.unpacked_bytes().saturating_sub(size.0);
         let mut items = inner.items()?;
         items.retain(|item| !matches!(item.kind, ItemKind::Folder));
+        items.sort_by_cached_key(|item| Urgency::of(&item.path, self.settings));
         for item in items.iter().take(MAX_FILES) {
             let taken = self.take(&mut inner, item, &format!("{name}/{}", item.path));
             taken.map_err(|DiskIsFull| io::Error::from(io::ErrorKind::StorageFull))?;
         }
         if let Some(next) = items.get(MAX_FILES) {
-            self.remark(&format!("{name}/{}", next.path), &past_the_limit());
+            self.unjudged
+                .add(&format!("{name}/{}", next.path), &past_the_limit());
         }
         Ok(())
     }
@@ -133,6 +137,10 @@ impl StudentFolder {
         ensure!(
             unzip::stays_inside(name) && name.len() <= MAX_PATH_BYTES,
             "its name cannot be used"
+        );
+        ensure!(
+            !source::is_among(&files::extension_of(name.as_ref()), "rar 7z xz bz2 zst"),
+            "the judge opens only .zip, .tar, .tar.gz and .tgz archives"
         );
         ensure!(
             size <= MAX_FILE,

@@ -4,10 +4,11 @@ mod download;
 mod folder;
 mod labels;
 mod owners;
-mod problem_names;
-mod program;
 mod read;
+mod remarks;
 mod submissions;
+mod wrapper;
 
 pub use self::labels::file_name;
 pub use self::read::{Class, Student};
+pub use self::submissions::Submission;

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::download::{ClassDownload, DownloadItem};
-use super::folder::{DiskIsFull, StudentFolder};
+use super::download::{ClassDownload, DownloadItem, ItemKind};
+use super::folder::{DiskIsFull, StudentFolder, Urgency};
 use super::labels::{self, file_name};
 use super::owners::{self, Owner};
-use super::submissions;
+use super::remarks::UnjudgedFiles;
+use super::submissions::{Sorter, Submission};
+use super::wrapper::WrapperSearch;
 use crate::model::{Problem, Solution};
 use crate::store::{Entry, InUse, Store, journal};
 use crate::support::cancel::Cancel;
@@ -35,18 +37,20 @@ pub struct Student {
     pub name: String,
     pub folder: PathBuf,
     /// One for each of the class's problems.
-    pub submissions: Vec<Option<Solution>>,
-    pub remarks: Vec<String>,
+    pub submissions: Vec<Submission>,
+    /// The files that play no part in them.
+    pub unjudged: UnjudgedFiles,
 }
 
 /// An item of the download, with its path among its owner's files.
 type OwnedItem<'a> = (&'a DownloadItem, &'a str);
 
 impl Class<'_> {
-    pub fn submissions(&self) -> impl Iterator<Item = &Solution> {
-        self.students
-            .iter()
-            .flat_map(|student| student.submissions.iter().flatten())
+    /// Every program that will be tried.
+    pub fn solutions(&self) -> impl Iterator<Item = &Solution> {
+        let students = self.students.iter();
+        let submissions = students.flat_map(|student| &student.submissions);
+        submissions.flat_map(Submission::solutions)
     }
 }
 
@@ -81,12 +85,12 @@ impl Workspace {
     ) -> Result<Class<'_>> {
         let problems = problems_to_grade(self, only)?;
         let ids: Vec<_> = self.ids().collect();
-        let (mut download, items) = open_download(submissions, &ids)
+        let (mut download, items) = open_download(submissions, &ids, &self.settings)
             .with_context(|| format!("cannot read {}", submissions.display()))?;
-        let (by_owner, notes) = group_by_owner(&items);
+        let (mut by_owner, notes) = group_by_owner(&items);
         ensure!(
             !by_owner.is_empty(),
-            "{} holds no submission; it should have a folder for each student, \
+            "{} holds no submission; it should have a folder or an archive for each student, \
              or files named as Moodle or Canvas name them",
             submissions.display()
         );
@@ -96,16 +100,23 @@ impl Workspace {
         let locks = (store.lock(Entry::Class, cancel)?, store.mark_in_use()?);
         files::remove(&folder).with_context(|| format!("cannot empty {}", folder.display()))?;
         let names = labels::of(&Vec::from_iter(by_owner.keys()));
+        let graded_ids: Vec<_> = problems.iter().map(|problem| problem.id.as_str()).collect();
+        let sorter = Sorter {
+            workspace: self,
+            problems: &problems,
+            usual_problem: owners::shared_problem(by_owner.keys(), &graded_ids),
+        };
         let mut students = Vec::new();
-        for (name, items) in names.into_iter().zip(by_owner.values()) {
-            let mut own = StudentFolder::create(folder.join(file_name(&name)))
+        for (name, items) in names.into_iter().zip(by_owner.values_mut()) {
+            let mut own = StudentFolder::create(folder.join(file_name(&name)), &self.settings)
                 .with_context(|| format!("cannot write in {}", folder.display()))?;
+            items.sort_by_cached_key(|(item, _)| Urgency::of(&item.path, &self.settings));
             copy_items(items, &mut download, &mut own, &ids, cancel)
                 .map_err(|DiskIsFull| anyhow!(space::advice(&folder)))?;
             students.push(Student {
-                submissions: submissions::of(&name, &mut own, &problems, self),
+                submissions: sorter.submissions(&name, &mut own),
                 name,
-                remarks: own.remarks(),
+                unjudged: own.unjudged,
                 folder: own.path,
             });
         }
@@ -164,13 +175,31 @@ fn why_not_gradable(problem: &Problem) -> Option<&str> {
     }
 }
 
-fn open_download(path: &Path, ids: &[&str]) -> Result<(ClassDownload, Vec<DownloadItem>)> {
+fn open_download(
+    path: &Path,
+    ids: &[&str],
+    settings: &Settings,
+) -> Result<(ClassDownload, Vec<DownloadItem>)> {
     let mut download = ClassDownload::open(path)?;
     let mut items = download.items()?;
-    if let Some(wrapper) = owners::wrapper_of(&items, &download, ids) {
-        items.retain(|item| item.path != wrapper);
-        for item in &mut items {
-            item.path.drain(..wrapper.len() + 1);
+    let paths = items.iter().map(|item| match item.kind {
+        ItemKind::Folder => format!("{}/", item.path),
+        _ => item.path.clone(),
+    });
+    let search = WrapperSearch {
+        paths: &Vec::from_iter(paths),
+        is_archive: !matches!(download, ClassDownload::Folder(_)),
+        ids,
+        is_source: &|file| settings.is_source(file),
+    };
+    let wrapper = search.wrapper();
+    items.retain(|item| !wrapper.starts_with(&format!("{}/", item.path)));
+    for item in &mut items {
+        if item.path.starts_with(&wrapper) {
+            item.path.drain(..wrapper.len());
+        } else {
+            // Such a path is nobody's.
+            item.path.insert_str(0, "../");
         }
     }
     Ok((download, items))
@@ -179,11 +208,27 @@ fn open_download(path: &Path, ids: &[&str]) -> Result<(ClassDownload, Vec<Downlo
 /// Also gives the notes on what is nobody's.
 fn group_by_owner(items: &[DownloadItem]) -> (BTreeMap<Owner, Vec<OwnedItem<'_>>>, Vec<String>) {
     let mut by_owner = BTreeMap::<_, Vec<_>>::new();
-    let mut strays = Vec::new();
+    let mut loose = Vec::new();
     for item in items {
         match owners::owner_of(&item.path, &item.kind) {
             Some((owner, name)) => by_owner.entry(owner).or_default().push((item, name)),
-            None => strays.push(&item.path),
+            None => loose.push(item),
+        }
+    }
+    // An archive that is alone, or among a site's files, is more likely the download itself.
+    let archives = loose
+        .iter()
+        .flat_map(|it| owners::owner_of_archive(&it.path));
+    let are_archives_students = by_owner.len() + archives.count() > 1
+        && !items.iter().any(|item| owners::is_from_a_site(&item.path));
+    let mut strays = Vec::new();
+    for item in loose {
+        match owners::owner_of_archive(&item.path) {
+            // A student's folder may be their archive, unpacked and mended.
+            Some(owner) if are_archives_students && !by_owner.contains_key(&owner) => {
+                by_owner.insert(owner, vec![(item, item.path.as_str())]);
+            }
+            _ => strays.push(&item.path),
         }
     }
     let mut notes = Vec::new();
@@ -199,7 +244,7 @@ fn group_by_owner(items: &[DownloadItem]) -> (BTreeMap<Owner, Vec<OwnedItem<'_>>
 fn copy_items(
     items: &[OwnedItem<'_>],
     download: &mut ClassDownload,
-    own: &mut StudentFolder,
+    own: &mut StudentFolder<'_>,
     ids: &[&str],
     cancel: &Cancel,
 ) -> Result<(), DiskIsFull> {

@@ -10,6 +10,7 @@ mod formats;
 pub mod joining;
 mod jutge_id;
 mod layouts;
+pub mod problem_names;
 pub mod programs;
 pub mod root;
 pub mod tree;

@@ -9,7 +9,7 @@ use crate::model::{Obstacle, Problem, Program, Solution};
 use crate::store::{Entry, Store};
 use crate::support::{files, words};
 use crate::workspace::assembly::{self, ProgramSettings};
-use crate::workspace::finding::programs::{self, FoundSolution};
+use crate::workspace::finding::programs::{self, FoundSolution, Grouping, Offered};
 use crate::workspace::settings::CaseRecipe;
 
 impl Workspace {
@@ -37,6 +37,7 @@ impl Workspace {
         let mut program = program.with_context(|| format!("no language is known for {name}"))?;
         // A student's file is judged again as it was graded.
         if let Some(folder) = self.student_folder(path) {
+            program = self.with_parts(program, &folder);
             program = program.of_student(folder, &problem.folder);
         }
         self.fitted(problem, program)
@@ -118,6 +119,18 @@ impl Workspace {
         mains
             .filter_map(|file| self.settings.program(file))
             .collect()
+    }
+
+    /// The program, with what it needs of its student's other files.
+    fn with_parts(&self, program: Program, folder: &Path) -> Program {
+        let sources = files::own_files(folder).filter_map(|file| self.settings.program(&file));
+        let offered = sources.map(|source| Offered {
+            can_start: source.main == program.main,
+            may_join: source.is_linkable() || source.main.starts_with(program.folder()),
+            program: source,
+        });
+        let found = programs::candidates(&Vec::from_iter(offered), Grouping::Student, "").pop();
+        found.map_or(program, |candidate| candidate.program)
     }
 
     /// The folder of the student whose file this is, if it is a copy that `judge grade` made.

@@ -77,7 +77,7 @@ impl<'a> NamedProblem<'a> {
 
 impl NamedSolution<'_> {
     pub fn is_wanted(&self) -> bool {
-        self.is_named_by_file || !self.solution.on_request
+        self.is_named_by_file || !self.solution.on_request || !self.solution.rivals.is_empty()
     }
 }
 

@@ -131,7 +131,8 @@ fn a_source_that_may_be_no_solution_is_mentioned_and_can_be_named() {
     project
         .run("")
         .gives("fast.py:AC")
-        .says("2 sources that nothing marks");
+        .says("1 source that nothing marks")
+        .says("no visible case (QUIZ202301/a/slow.py)");
     project.run("QUIZ202301/a/slow.py").is("WA");
     project
         .kattis_package("k", "")

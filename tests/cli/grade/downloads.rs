@@ -1,6 +1,7 @@
 //! Zips and folders as Moodle, Canvas and students make them.
 
 use std::fs;
+use std::process::Command;
 
 use super::course::{MAX_SH, course, rows, zip};
 use crate::project::{ADD_SH, Project};
@@ -125,6 +126,7 @@ fn the_rest_of_a_long_zip_gets_a_remark_though_its_first_entries_were_refused() 
     project
         .judge("grade --no-sandbox ../class")
         .exits(0)
+        .says("2 of 2 submissions accepted")
         .says("it is past the limit of 500 files");
 }
 
@@ -146,5 +148,58 @@ fn a_students_own_cases_and_settings_play_no_part_in_a_searched_root() {
     assert_eq!(
         rows(&project, "class"),
         ["ann,100,AC,100", "bob,0,WA,0", "cat,0,missing,0"]
+    );
+}
+
+#[test]
+fn a_student_or_the_class_may_come_as_a_tar_archive() {
+    needs!("tar --version", "gzip --version");
+    let project = course();
+    for number in 0..520 {
+        project.write(&format!("../work/data{number}.txt"), "");
+    }
+    project
+        .write("../work/max.sh", MAX_SH)
+        .link("../work/sum.sh", project.path("problems/sum/solution.sh"))
+        .write("../lab/Ann.zip", zip(&[("sum.sh", ADD_SH.as_bytes())]))
+        .write("../lab/Bob/sum.tgz", "no archive")
+        .write("../lab/list.txt", "");
+    for arguments in [
+        "-czf lab/Max.tar.gz -C work .",
+        "-cf lab/Bob/max.tar work/max.sh",
+        "-czf class.tgz lab",
+    ] {
+        let mut tar = Command::new("tar");
+        tar.args(arguments.split(' '))
+            .current_dir(project.path(".."));
+        assert!(tar.status().unwrap().success());
+    }
+    let marks = [
+        "Ann,0,missing,50.5,AC,50.5",
+        "Bob,100,AC,0,missing,100",
+        "Max,100,AC,0,missing,100",
+    ];
+    assert_eq!(rows(&project, "../class.tgz --no-sandbox"), marks);
+    project
+        .judge("grade ../lab --no-sandbox")
+        .says("sum.tgz was not judged: it is not a tar archive")
+        .says("sum.sh was not judged: it is a link")
+        .says("no student is named for list.txt");
+}
+
+#[test]
+fn github_classroom_s_assignment_may_name_the_problem() {
+    let project = course();
+    let download = zip(&[
+        ("sum-submissions/sum-ann/main.sh", ADD_SH.as_bytes()),
+        ("sum-submissions/sum-max-b/main.sh", b"echo 5"),
+    ]);
+    project.write("../class.zip", download);
+    assert_eq!(
+        rows(&project, "../class.zip --no-sandbox"),
+        [
+            "sum-ann,0,missing,50.5,AC,50.5",
+            "sum-max-b,0,missing,30,WA,30"
+        ]
     );
 }

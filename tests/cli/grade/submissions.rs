@@ -1,6 +1,6 @@
 //! Which of a student's files make the program.
 
-use super::course::{course, rows, zip};
+use super::course::{MAX_SH, course, rows, zip};
 use crate::project::Project;
 
 #[test]
@@ -9,7 +9,7 @@ fn a_program_may_have_several_files() {
     needs!("g++ --version", "javac -version");
     let project = course();
     let java =
-        "public class Main { public static void main(String[] x) { System.out.println(Tool.N); } }";
+        "public class Main { public static void main(String[] x) { System.out.println(Max.N); } }";
     for (file, code) in [
         (
             "ann/max.cc",
@@ -18,7 +18,10 @@ fn a_program_may_have_several_files() {
         ("ann/tool.h", "int three();"),
         ("ann/tool.cc", "int three() { return 3; }"),
         ("bob/max/Main.java", java),
-        ("bob/max/Tool.java", "class Tool { static int N = 3; }"),
+        (
+            "bob/max/Max.java",
+            "class Max { static int N = 3; public static void main(String[] x) {} }",
+        ),
         (
             "cat/max/Cargo.toml",
             "[package]\nname = 'x'\nbuild = 'no.rs'",
@@ -36,7 +39,8 @@ fn a_program_may_have_several_files() {
         .judge("grade ../class --time-limit 20")
         .exits(0)
         .says("4 of 4 submissions accepted")
-        .never_says("ool.");
+        .never_says("ool.")
+        .never_says("Max.java");
 }
 
 #[test]
@@ -93,4 +97,84 @@ fn a_function_problem_passes_over_the_students_own_main() {
         "from work import add\nprint(add(1, 1))",
     );
     assert_eq!(rows(&project, "../class"), ["ann,100,AC,100"]);
+}
+
+#[test]
+fn a_project_is_built_without_its_own_build_files() {
+    needs_a_sandbox!();
+    needs!("gcc --version", "nm --version", "python3 --version");
+    let project = course();
+    let in_c = "#include <stdio.h>\n#include \"tool.h\"\n\
+                int main() { int total = three(); printf(\"%d\\n\", total); }";
+    let tool = "#include <tool.h>\nint three(void) { return 3; }";
+    for (file, code) in [
+        ("ann/src/main.c", in_c),
+        ("ann/src/tool.c", tool),
+        ("ann/src/old.c", "int total(void) { oops }"),
+        ("ann/src/test_max.c", "int main() {}"),
+        ("ann/include/tool.h", "int three(void);"),
+        ("bob/Cargo.toml", "[package]\nname = 'my-lab'"),
+        (
+            "bob/src/main.rs",
+            "fn main() { println!(\"{}\", my_lab::N) }",
+        ),
+        ("bob/src/lib.rs", "mod a; pub use crate::a::N;"),
+        ("bob/src/a.rs", "pub const N: u8 = 3;"),
+        ("cat/lab/__init__.py", "ONE = 1"),
+        ("cat/lab/a.py", "from . import ONE\nTWO = ONE + 1"),
+        (
+            "cat/lab/__main__.py",
+            "from .a import TWO\nfrom lab import ONE\nprint(ONE + TWO)",
+        ),
+        ("dan/max.c", "#include \"Calc.h\"\nint main() {}"),
+        ("dan/calc.h", ""),
+        (
+            "eve/max.c",
+            "#include <stdio.h>\nvoid main() { printf(\"%d\\n\", 3); }",
+        ),
+    ] {
+        project.write(&format!("../class/{file}"), code);
+    }
+    project
+        .judge("grade ../class --problem max --time-limit 20 -v")
+        .says("3 of 5 submissions accepted")
+        .says("src/old.c was not judged: src/main.c does not use it")
+        .says("src/test_max.c was not judged: it passes no visible case")
+        .says("it includes Calc.h, but the file is called calc.h")
+        .says("`void main` leaves the exit code to chance")
+        .never_says("tool.h was");
+    project
+        .run("max --solution .judge/class/ann/src/main.c")
+        .is("AC");
+}
+
+#[test]
+fn the_visible_cases_say_which_file_is_the_program() {
+    needs!("python3 --version");
+    let project = course();
+    let add = "def add(a, b): return a + b\n\
+               if __name__ == '__main__': print(add(*map(int, input().split())))";
+    let only_hidden = "read a b; [ $a = 2 ] || echo $((a + b))";
+    for (file, code) in [
+        ("ann/a.py", add),
+        ("ann/check.py", "from a import add\nassert add(1, 1) == 2"),
+        ("bob/main.py", add),
+        ("bob/run.sh", "python3 main.py"),
+        ("bob/tempCodeRunnerFile.py", "print(a"),
+        ("cat/a.sh", "echo 5"),
+        ("cat/sum.sh", only_hidden),
+        ("dan/a.sh", MAX_SH),
+        ("dan/b.sh", "exit 1"),
+    ] {
+        project.write(&format!("../class/{file}"), code);
+    }
+    let marks = [
+        "ann,50.5,AC,50.5",
+        "bob,50.5,AC,50.5",
+        "cat,30,WA,30",
+        "dan,0,WA,0",
+    ];
+    for _ in ["cold", "warm"] {
+        assert_eq!(rows(&project, "../class --problem sum --no-sandbox"), marks);
+    }
 }

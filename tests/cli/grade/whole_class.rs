@@ -100,7 +100,8 @@ fn a_moodle_zip_of_right_wrong_missing_and_cheating_submissions() {
         .says("Twice: sum was skipped: there are several files for sum (sum.sh, sum (1).sh)")
         .says("Linker: max.sh was not judged: it is a link")
         .says("Linker: sum.zip was not judged: it is not a zip that can be read")
-        .never_says("tools.py");
+        .says("hw/tools.py\"")
+        .never_says("tools.py was not judged");
     assert_eq!(project.snapshot(), before);
     let expected = "\u{feff}student,max,max verdict,sum,sum verdict,total
 '=cmd(),100,AC,0,missing,100

@@ -87,8 +87,7 @@ impl<'a> Bundle<'a> {
             Tie::JutgeId(_) => download_of(&draft),
             Tie::Folder(_) | Tie::Name(..) => JutgeDownload::default(),
         };
-        let entry = settings.entry(&draft.id);
-        draft.solutions = loose::solutions(&self.sources, &download, entry, settings);
+        draft.solutions = loose::solutions(&self.sources, &download, &draft.id, settings);
 
         for solution in &mut draft.solutions {
             if self.namesake.as_ref() != Some(&solution.path) {
@@ -102,7 +101,7 @@ impl<'a> Bundle<'a> {
             && self.holds_other_problems(draft.solutions.len(), root, settings)
         {
             for solution in &mut draft.solutions {
-                solution.on_request = true;
+                solution.hold_back();
             }
         }
         draft

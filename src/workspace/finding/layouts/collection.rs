@@ -35,7 +35,7 @@ pub fn drafts<'a>(
     for (number, mut own) in by_number {
         own.sort_by_key(|source| source.claim);
         let mut draft = new_draft(number, own.first().copied(), top);
-        draft.solutions = solutions(&own, &binaries, settings.entry(&draft.id), settings);
+        draft.solutions = solutions(&own, &binaries, &draft.id, settings);
         set_aside_the_outranked(&mut draft.solutions, &own);
         drafts.insert(number, draft);
     }
@@ -98,13 +98,13 @@ fn cargo_binaries(top: &Folder) -> HashSet<PathBuf> {
     binaries
 }
 
-/// `entry` is the problem's setting of that name.
 fn solutions(
     sources: &[&NumberedSource<'_>],
     binaries: &HashSet<PathBuf>,
-    entry: Option<&String>,
+    id: &str,
     settings: &Settings,
 ) -> Vec<FoundSolution> {
+    let entry = settings.entry(id);
     let mut solutions = Vec::new();
     let mut unsure = Vec::new();
     let mut not_in_rust = BTreeMap::<_, Vec<_>>::new();
@@ -132,7 +132,7 @@ fn solutions(
     }
     let no_download = JutgeDownload::default();
     for files in not_in_rust.values() {
-        solutions.extend(loose::solutions(files, &no_download, None, settings));
+        solutions.extend(loose::solutions(files, &no_download, id, settings));
     }
     solutions
 }
@@ -169,6 +169,8 @@ fn set_aside_the_outranked(solutions: &mut [FoundSolution], sources: &[&Numbered
             // A script beside a `main.*` is a tool in any language.
             *rival_claim < claim && (*rival_extension == extension || claim == Claim::Beside)
         });
-        solution.on_request |= is_outranked || claim == Claim::Benchmark;
+        if is_outranked || claim == Claim::Benchmark {
+            solution.hold_back();
+        }
     }
 }

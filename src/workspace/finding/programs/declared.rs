@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::drivers::{is_driver, with_driver};
+use super::facts::Offered;
 use super::folder::program_in;
 use super::found::{FoundSolution, MissingLanguage, unknown_language};
-use super::link::link;
+use super::loose;
 use crate::model::Program;
 use crate::support::files;
 use crate::workspace::finding::tree::Folder;
@@ -104,10 +105,25 @@ fn driven(mut sources: Vec<Program>) -> Vec<FoundSolution> {
     solutions
 }
 
+/// Imports play no part here: a source that another imports is a solution too.
 fn linked(sources: Vec<Program>) -> Vec<FoundSolution> {
-    let linked = link(sources, |_| true);
-    let programs = linked.programs.into_iter().chain(linked.flawed);
-    programs.map(FoundSolution::runnable).collect()
+    let mut solutions = Vec::new();
+    let mut linkable = Vec::new();
+    for program in sources {
+        if program.is_linkable() {
+            linkable.push(Offered {
+                can_start: program.has_main(),
+                may_join: true,
+                program,
+            });
+        } else {
+            solutions.push(FoundSolution::runnable(program));
+        }
+    }
+    let (joined, leftovers) = loose::join(&linkable, "");
+    let joined = joined.into_iter().flat_map(|solution| solution.program);
+    solutions.extend(joined.chain(leftovers).map(FoundSolution::runnable));
+    solutions
 }
 
 fn is_named(path: &Path, top: &Path, patterns: &[&Pattern]) -> bool {

@@ -22,12 +22,6 @@ pub struct JutgeDownload<'a> {
 }
 
 impl JutgeDownload<'_> {
-    /// Whether a `main.*` among `sources` lacks something that `program` defines.
-    pub(super) fn drives(&self, program: &Program, sources: &[Program]) -> bool {
-        let mut mains = sources.iter().filter(|source| self.holds(source, "main"));
-        mains.any(|main| main != program && !supplied(program, main).is_empty())
-    }
-
     /// Whether the input is code that calls the program's functions.
     pub(super) fn calls_into(&self, program: &Program) -> bool {
         self.sample_input

@@ -1,9 +1,10 @@
 //! Reads a folder of sources as one program.
 
+use super::facts::{Offered, candidates};
 use super::found::unknown_language;
+use super::rule::Grouping;
 use crate::language::source;
 use crate::model::Program;
-use crate::support::files;
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::settings::Settings;
 
@@ -48,22 +49,18 @@ fn main_among(sources: &[Program]) -> Option<&Program> {
     if let [only] = sources {
         return Some(only);
     }
-    let mut candidates: Vec<_> = sources.iter().collect();
-    candidates.retain(|source| source.has_main() && !is_imported(source, sources));
-    if let [only] = candidates[..] {
-        return Some(only);
-    }
-    let mut candidates = candidates.into_iter();
-    candidates.find(|candidate| source::is_named_main(&candidate.main))
-}
-
-fn is_imported(module: &Program, sources: &[Program]) -> bool {
-    let name = files::stem_of(&module.main);
-    let mut others = sources.iter().filter(|other| *other != module);
-    others.any(|other| {
-        other
-            .family()
-            .syntax
-            .imports(&source::read(&other.main), &name)
-    })
+    let offered = sources.iter().map(|source| Offered {
+        program: source.clone(),
+        can_start: source.has_main(),
+        may_join: false,
+    });
+    let mut found = candidates(&Vec::from_iter(offered), Grouping::Folder, "");
+    found.retain(|candidate| !candidate.rank.is_a_module);
+    let main = match &found[..] {
+        [only] => only,
+        _ => found
+            .iter()
+            .find(|it| source::is_named_main(&it.program.main))?,
+    };
+    sources.iter().find(|own| own.main == main.program.main)
 }

@@ -14,6 +14,8 @@ pub struct FoundSolution {
     pub program: Result<Program, Obstacle>,
     /// It may be no solution, so it is judged only when it is named.
     pub on_request: bool,
+    /// See [`Solution::rivals`].
+    pub rivals: Vec<PathBuf>,
     /// What the loader has only guessed. A failure names it.
     pub guess: Option<String>,
 }
@@ -33,17 +35,13 @@ impl FoundSolution {
             path: path.to_owned(),
             program,
             on_request: false,
+            rivals: Vec::new(),
             guess: None,
         }
     }
 
     pub fn runnable(program: Program) -> Self {
-        Self {
-            path: program.main.clone(),
-            program: Ok(program),
-            on_request: false,
-            guess: None,
-        }
+        Self::new(&program.main.clone(), Ok(program))
     }
 
     pub fn on_request(program: Program) -> Self {
@@ -59,6 +57,12 @@ impl FoundSolution {
 
     pub fn broken(path: &Path, why: String) -> Self {
         Self::new(path, Err(Obstacle::Broken(why)))
+    }
+
+    /// Leaves the solution alone unless it is named, whatever cases it would pass.
+    pub fn hold_back(&mut self) {
+        self.on_request = true;
+        self.rivals.clear();
     }
 
     /// Makes a solution that would be JE a skipped one.
@@ -77,6 +81,7 @@ impl FoundSolution {
             is_partial: false,
             program: self.program,
             on_request: self.on_request,
+            rivals: self.rivals,
             guess: self.guess,
             may_lack_tools: false,
             time_basis: None,

@@ -1,26 +1,23 @@
-//! Sorts loose sources for one problem into solutions, their parts, and a download's templates.
-//! What is in doubt is judged only when it is named, and the run says so.
+//! Sorts the sources of a problem's folder into solutions, their parts, and a download's templates.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::download::JutgeDownload;
+use super::facts::{Offered, candidates};
 use super::found::{FoundSolution, NO_MAIN, unknown_language};
-use super::link::{flaw, link};
+use super::rule::Grouping;
 use crate::language::{Flaw, source};
 use crate::model::Program;
 use crate::support::files;
 use crate::workspace::finding::jutge_id::carries_id;
 use crate::workspace::settings::Settings;
 
-/// Among more sources than this, none is taken for another's module.
-const MAX_RELATED: usize = 40;
-
-/// `entry` is the problem's setting of that name.
+/// For the problem `id` of a searched root. No source is passed over in silence.
 pub fn solutions(
     files: &[PathBuf],
     download: &JutgeDownload<'_>,
-    entry: Option<&String>,
+    id: &str,
     settings: &Settings,
 ) -> Vec<FoundSolution> {
     let mut solutions = Vec::new();
@@ -32,28 +29,66 @@ pub fn solutions(
         }
     }
     let mut doubtful: Vec<_> = sources.extract_if(.., |source| is_tool(source)).collect();
-    doubtful.extend(take_modules(&mut sources, download));
     doubtful.extend(download.apply_templates(&mut sources));
+    solutions.extend(doubtful.into_iter().map(FoundSolution::on_request));
 
-    let is_alone = sources.len() == 1;
-    let linked = link(sources, |own| own.driver.is_none() && !carries_id(own));
-    solutions.extend(linked.flawed.into_iter().map(FoundSolution::runnable));
-    for program in linked.programs {
-        let is_a_script = is_alone && (program.family().runs_without_main || program.is_module());
-        if is_a_script || can_start(&program, download, entry) {
+    let mut offered = Vec::new();
+    for program in sources {
+        offered.push(Offered {
+            can_start: can_start(&program, download, settings.entry(id)),
+            may_join: program.driver.is_none() && !carries_id(&program),
+            program,
+        });
+    }
+    start_the_only_script(&mut offered);
+    let (joined, leftovers) = join(&offered, id);
+    solutions.extend(joined);
+    for program in leftovers {
+        // The build of a misspelt `main` says what is wrong.
+        if program.family().syntax.flaw(&program.main, &[]) == Some(Flaw::MisspeltMain) {
             solutions.push(FoundSolution::runnable(program));
         } else {
             solutions.push(FoundSolution::skipped(&program.main, NO_MAIN));
         }
     }
-    solutions.extend(doubtful.into_iter().map(FoundSolution::on_request));
-
-    // Whatever the guesses above made of a source, it is never passed over in silence.
-    let placed = placed_files(&solutions);
-    for file in files.iter().filter(|file| !placed.contains(*file)) {
-        solutions.extend(settings.program(file).map(FoundSolution::on_request));
-    }
     solutions
+}
+
+/// Gives the solutions, and the sources that play no part in any.
+pub(super) fn join(sources: &[Offered], id: &str) -> (Vec<FoundSolution>, Vec<Program>) {
+    let mut solutions = Vec::new();
+    let mut placed = HashSet::new();
+    for candidate in candidates(sources, Grouping::Folder, id) {
+        let mut program = candidate.program;
+        let flawed = flawed_parts(&program);
+        program.others.retain(|part| !flawed.contains(part));
+        for source in sources {
+            if flawed.contains(&source.program.main) && placed.insert(source.program.main.clone()) {
+                solutions.push(FoundSolution::runnable(source.program.clone()));
+            }
+        }
+        placed.extend(program.sources().chain(&program.modules).cloned());
+        let is_unlikely = candidate.rank.is_a_test || candidate.rank.is_a_module;
+        solutions.push(FoundSolution {
+            on_request: is_unlikely && !candidate.rivals.is_empty(),
+            rivals: candidate.rivals,
+            ..FoundSolution::runnable(program)
+        });
+    }
+    let all = sources.iter().map(|source| &source.program);
+    let leftovers = all.filter(|program| !placed.contains(&program.main));
+    (solutions, leftovers.cloned().collect())
+}
+
+/// The parts that are sure to be failed attempts at a program of their own.
+fn flawed_parts(program: &Program) -> Vec<PathBuf> {
+    let mut flawed = program.others.clone();
+    flawed.retain(|part| {
+        let neighbours = program.sources().filter(|other| *other != part);
+        let neighbours: Vec<_> = neighbours.map(PathBuf::as_path).collect();
+        program.family().syntax.flaw(part, &neighbours).is_some()
+    });
+    flawed
 }
 
 fn is_tool(source: &Program) -> bool {
@@ -61,41 +96,6 @@ fn is_tool(source: &Program) -> bool {
     stem == "generate" || stem.starts_with("test_")
 }
 
-/// Takes out the sources that others import, and makes them those programs' modules.
-/// Gives the ones with a `main` of their own, which may be solutions too.
-fn take_modules(sources: &mut Vec<Program>, download: &JutgeDownload<'_>) -> Vec<Program> {
-    if !(2..=MAX_RELATED).contains(&sources.len()) {
-        return Vec::new();
-    }
-    let all = sources.clone();
-    let texts: Vec<_> = all.iter().map(|own| source::read(&own.main)).collect();
-    let imported = sources.extract_if(.., |module| {
-        let mut importers = all.iter().zip(&texts);
-        importers.any(|(importer, code)| imports(importer, code, module))
-            && !download.drives(module, &all)
-    });
-    let (runnable, modules): (Vec<_>, Vec<_>) = imported.partition(Program::has_main);
-    for program in sources {
-        let code = source::read(&program.main);
-        let own = modules.iter().filter(|own| imports(program, &code, own));
-        program.modules = own.map(|module| module.main.clone()).collect();
-    }
-    runnable
-}
-
-/// `code` is the importer's text.
-fn imports(importer: &Program, code: &str, module: &Program) -> bool {
-    if module == importer || module.language != importer.language {
-        return false;
-    }
-    let Ok(path) = module.main.strip_prefix(importer.folder()) else {
-        return false;
-    };
-    let top = Path::new(path.iter().next().unwrap_or_default());
-    importer.family().syntax.imports(code, &files::stem_of(top))
-}
-
-/// A misspelt `main` counts, so that the build can report it.
 fn can_start(program: &Program, download: &JutgeDownload<'_>, entry: Option<&String>) -> bool {
     if program.driver.is_some() || program.has_main() {
         return true;
@@ -104,21 +104,25 @@ fn can_start(program: &Program, download: &JutgeDownload<'_>, entry: Option<&Str
         entry: entry.cloned(),
         ..program.clone()
     };
-    with_entry.has_a_named_entry()
-        || flaw(program, &[]) == Some(Flaw::MisspeltMain)
-        || download.calls_into(program)
+    with_entry.has_a_named_entry() || download.calls_into(program)
 }
 
-/// The files that are a solution, or a part of one that will be judged.
-fn placed_files(solutions: &[FoundSolution]) -> HashSet<PathBuf> {
-    let mut placed = HashSet::new();
-    for solution in solutions {
-        placed.insert(solution.path.clone());
-        if let Ok(program) = &solution.program
-            && !solution.on_request
-        {
-            placed.extend(program.parts().cloned());
-        }
+/// Where nothing seems able to start, a script that imports all the rest is the solution.
+fn start_the_only_script(sources: &mut [Offered]) {
+    if sources.iter().any(|source| source.can_start) {
+        return;
     }
-    placed
+    let mut programs = sources.iter().map(|source| &source.program);
+    if let Some(index) = programs.position(|own| is_the_only_script(own, sources)) {
+        sources[index].can_start = true;
+    }
+}
+
+fn is_the_only_script(script: &Program, sources: &[Offered]) -> bool {
+    let family = script.family();
+    let code = source::read(&script.main);
+    let files = sources.iter().map(|source| &source.program.main);
+    let mut others = files.filter(|file| **file != script.main);
+    let needs_no_main = family.runs_without_main || script.is_module();
+    needs_no_main && others.all(|it| family.syntax.imports(&code, &files::stem_of(it)))
 }

@@ -7,19 +7,21 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::workspace::finding::jutge_id;
+use super::jutge_id::jutge_id;
+use super::words;
 
-/// What a browser adds to a second download.
-static COPY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r" ?\([0-9]+\)$").expect("the pattern is valid"));
+/// What a browser adds to a second download. An archive that is a folder now keeps its ending.
+static COPY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r" ?\([0-9]+\)(\.zip|\.tar|\.tar\.gz|\.tgz)?$").expect("the pattern is valid")
+});
 
 /// The indices of the ids that the file's name holds, or else the nearest folder's that holds any.
 pub fn problems_in(path: &Path, ids: &[&str]) -> Vec<usize> {
     let spellings = spellings(ids);
     for name in path.with_extension("").iter().rev() {
         let name = name.to_string_lossy();
-        let name = COPY.replace(name.trim_end_matches(".zip"), "");
-        let found = ids_among(&words(&name), &spellings);
+        let name = COPY.replace(&name, "");
+        let found = ids_among(&words::split(&name), &spellings);
         if !found.is_empty() {
             return Vec::from_iter(found);
         }
@@ -31,9 +33,9 @@ pub fn problems_in(path: &Path, ids: &[&str]) -> Vec<usize> {
 fn spellings(ids: &[&str]) -> Vec<(usize, String)> {
     let mut spellings = Vec::new();
     for (index, id) in ids.iter().enumerate() {
-        spellings.push((index, words(id).concat()));
+        spellings.push((index, words::split(id).concat()));
         if let Some(short) = jutge_id(Path::new(id)) {
-            spellings.push((index, words(&short).concat()));
+            spellings.push((index, words::split(&short).concat()));
         }
     }
     spellings
@@ -61,27 +63,6 @@ fn ids_among(words: &[String], spellings: &[(usize, String)]) -> BTreeSet<usize>
 
 fn is_a_part_of(part: &Range<usize>, whole: &Range<usize>) -> bool {
     part != whole && whole.start <= part.start && part.end <= whole.end
-}
-
-/// `MySum02` has `my`, `sum` and `2`.
-fn words(name: &str) -> Vec<String> {
-    let letters: Vec<_> = name.chars().collect();
-    let mut words = Vec::new();
-    for chunk in letters.chunk_by(|&last, &next| are_of_one_word(last, next)) {
-        let word = String::from_iter(chunk);
-        if let Ok(number) = word.parse::<u64>() {
-            words.push(number.to_string());
-        } else if chunk[0].is_alphanumeric() {
-            words.push(word.to_lowercase());
-        }
-    }
-    words
-}
-
-fn are_of_one_word(last: char, next: char) -> bool {
-    let starts_a_word = last.is_lowercase() && next.is_uppercase();
-    (last.is_numeric() && next.is_numeric())
-        || (last.is_alphabetic() && next.is_alphabetic() && !starts_a_word)
 }
 
 #[cfg(test)]
