@@ -77,11 +77,6 @@ impl Runnable {
             .is_none_or(|access| access.may_read(file))
     }
 
-    /// The main source, as it was built.
-    pub fn source(&self) -> &Path {
-        &self.placeholders.main
-    }
-
     /// What the build wrote, in a language that writes an executable.
     pub fn executable(&self) -> PathBuf {
         self.placeholders.executable()

@@ -1,10 +1,10 @@
 //! A short diff of the lines around a difference, with the changed words marked.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use similar::DiffTag;
 
+use super::alignment;
 use super::scanner::Window;
 use crate::model::{DiffLine, Span, TextDiff};
 use crate::support::visible::{first_characters, last_characters, visible};
@@ -17,7 +17,6 @@ const COLUMNS: usize = 100;
 /// A difference further right than this would hardly show, so its line loses its start.
 const FAR_COLUMN: u64 = 80;
 const COLUMNS_BEFORE_FAR_DIFFERENCE: usize = 40;
-const TIME_LIMIT: Duration = Duration::from_millis(200);
 
 /// A window, with the number of lines in its whole text.
 pub struct Side<'a> {
@@ -50,32 +49,50 @@ pub fn diff(expected: Side<'_>, actual: Side<'_>) -> TextDiff {
 fn diff_lines(old: &NearbyLines, new: &NearbyLines) -> Vec<DiffLine> {
     let old_lines = old.slices();
     let new_lines = new.slices();
-    let deadline = Instant::now() + TIME_LIMIT;
-    let changes = similar::TextDiff::configure()
-        .deadline(deadline)
-        .diff_slices(&old_lines, &new_lines);
 
     let mut lines = Vec::new();
-    for (index, operation) in changes.ops().iter().enumerate() {
-        let is_context = operation.tag() == DiffTag::Equal;
-        let is_early = operation.old_range().end < old.count_before
-            && operation.new_range().end < new.count_before;
-        // The two windows may open a line apart, which is no difference between the texts.
-        if index == 0 && !is_context && is_early {
+    let operations = alignment::operations(&old_lines, &new_lines);
+    for (index, operation) in operations.iter().enumerate() {
+        let old_range = operation.old_range();
+        let new_range = operation.new_range();
+        if operation.tag() == DiffTag::Equal {
+            for (old_index, new_index) in shown(old_range).zip(shown(new_range)) {
+                lines.push(DiffLine {
+                    expected_line: Some(old.number_of(old_index)),
+                    actual_line: Some(new.number_of(new_index)),
+                    spans: spans(&[(false, old_lines[old_index])], true),
+                });
+            }
             continue;
         }
-        for change in changes.iter_inline_changes_deadline(operation, Some(deadline)) {
-            if change.old_index().max(change.new_index()) >= Some(LINES_SHOWN) {
-                continue;
-            }
+        // The two windows may open a line apart, which is no difference between the texts.
+        if index == 0 && old_range.end < old.count_before && new_range.end < new.count_before {
+            continue;
+        }
+        let [removed, added] = alignment::mark_changed_words(
+            &old_lines[shown(old_range.clone())],
+            &new_lines[shown(new_range.clone())],
+        );
+        for (old_index, pieces) in old_range.zip(removed) {
             lines.push(DiffLine {
-                expected_line: change.old_index().map(|index| old.number_of(index)),
-                actual_line: change.new_index().map(|index| new.number_of(index)),
-                spans: spans(change.values(), is_context),
+                expected_line: Some(old.number_of(old_index)),
+                actual_line: None,
+                spans: spans(&pieces, false),
+            });
+        }
+        for (new_index, pieces) in new_range.zip(added) {
+            lines.push(DiffLine {
+                expected_line: None,
+                actual_line: Some(new.number_of(new_index)),
+                spans: spans(&pieces, false),
             });
         }
     }
     lines
+}
+
+fn shown(lines: Range<usize>) -> Range<usize> {
+    lines.start.min(LINES_SHOWN)..lines.end.min(LINES_SHOWN)
 }
 
 /// One side's lines, cut to a width that can be read. Each has its newline if it had one.

@@ -1,5 +1,6 @@
 //! Compares two texts, by any of the built-in checkers.
 
+mod alignment;
 mod characters;
 mod checkers;
 mod describe;
