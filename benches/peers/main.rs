@@ -22,7 +22,8 @@ use std::path::Path;
 /// A part's name, and its function, which makes its own data in an empty folder.
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 13] = [
+const PARTS: &[Part] = &[
+    ("start", tiny_cases::start),
     ("spawn", tiny_cases::spawn),
     ("sandbox", tiny_cases::sandbox),
     ("class", class::measure),
@@ -54,8 +55,9 @@ fn chosen_parts() -> Vec<Part> {
         if argument.starts_with('-') {
             continue;
         }
-        let Some(part) = PARTS.into_iter().find(|(name, _)| *name == argument) else {
-            let names = PARTS.map(|(name, _)| name).join(", ");
+        let Some(&part) = PARTS.iter().find(|(name, _)| *name == argument) else {
+            let names: Vec<_> = PARTS.iter().map(|(name, _)| *name).collect();
+            let names = names.join(", ");
             panic!("there is no part `{argument}`; the parts are {names}");
         };
         chosen.push(part);

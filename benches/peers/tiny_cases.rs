@@ -33,6 +33,14 @@ uuid: 7e2cdfa0-1a4f-4c55-9d3c-3a1f6f2b9c01
 limits: {time_limit: 2}
 ";
 
+pub fn start(folder: &Path) {
+    let contenders = [
+        Contender::new("true", "true"),
+        Contender::new("judge --version", "judge --version"),
+    ];
+    Race::run("Starting", folder, 501, contenders).ratio("judge --version", "true");
+}
+
 pub fn spawn(folder: &Path) {
     write_workspace(folder, ADD_C);
     let contenders = [
