@@ -16,6 +16,7 @@ pub use self::case::product::Produced;
 pub use self::case::worker::Worker;
 pub use self::class::Graded;
 pub use self::judging::event::{Event, Planned};
+pub use self::judging::score::full_marks;
 pub use self::options::{Reuse, RunOptions, ShardChoice};
 pub use self::prepare::Prepared;
 pub use self::results::{Page, Past, Results};

@@ -32,7 +32,7 @@ pub fn counts(run: &Run) -> Vec<String> {
     let accepted = count(run, |mark| mark.verdict == Some(Verdict::Accepted));
     let submissions = counted(count(run, |mark| mark.submitted), "submission");
     let mut parts = vec![format!("{} of {submissions} accepted", grouped(accepted))];
-    let not_judged = count(run, |mark| mark.submitted && mark.verdict.is_none());
+    let not_judged = count(run, Mark::is_not_judged);
     for (number, state) in [
         (not_judged, "not judged"),
         (count(run, |mark| !mark.submitted), "missing"),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{bench, html, json, junit, spreadsheet};
+use super::{bench, feedback_zip, html, json, junit, spreadsheet};
 use crate::model::Run;
 use crate::support::files;
 use crate::support::partial::{self, Pending};
@@ -31,6 +31,8 @@ pub enum Format {
     Csv,
     /// A page for one student.
     Feedback,
+    /// The pages of all the students.
+    FeedbackZip,
 }
 
 impl Destination {
@@ -41,8 +43,8 @@ impl Destination {
     /// Fails now if writing would fail later.
     pub fn check(&self) -> Result<()> {
         self.check_place()?;
-        // `Handouts` has stricter rules for the marks.
-        if self.is_a_file() && self.format != Format::Csv {
+        // `Handouts` has stricter rules for the marks and the pages.
+        if self.is_a_file() && !matches!(self.format, Format::Csv | Format::FeedbackZip) {
             self.check_content()?;
         }
         Ok(())
@@ -56,9 +58,9 @@ impl Destination {
         })
     }
 
-    pub fn write_text(&self, text: String) -> Result<()> {
+    pub fn write_text(&self, text: impl AsRef<[u8]>) -> Result<()> {
         if self.is_stdout() {
-            return write_to_stdout(&text);
+            return write_to_stdout(text.as_ref());
         }
         if self.is_stream() {
             return fs::write(&self.path, text).with_context(|| self.cannot_write());
@@ -106,6 +108,7 @@ impl Destination {
             }
             Format::Csv => start.contains("student,") && self.holds(spreadsheet::is_own_csv),
             Format::Feedback => html::starts_own_feedback(&start),
+            Format::FeedbackZip => feedback_zip::is_own(&self.path),
             Format::Json | Format::Junit | Format::Html => {
                 junit::starts_own_report(&start)
                     || html::starts_own_page(&start)
@@ -139,8 +142,8 @@ impl Destination {
 }
 
 /// A reader that has gone away is no error.
-fn write_to_stdout(text: &str) -> Result<()> {
-    match io::stdout().write_all(text.as_bytes()) {
+fn write_to_stdout(text: &[u8]) -> Result<()> {
+    match io::stdout().write_all(text) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the report to standard output"),
     }

@@ -50,21 +50,21 @@ impl<'a> Handouts<'a> {
         Ok(())
     }
 
-    pub fn write(&self, destination: &Destination, text: String) -> Result<()> {
+    pub fn write(&self, destination: &Destination, content: &[u8]) -> Result<()> {
         if !destination.is_a_file() {
-            return destination.write_text(text);
+            return destination.write_text(content);
         }
         let origin = self.origin_if_replaceable(destination)?;
         let path = real(&destination.path);
         let old = Digest::of_file(&path).ok();
-        let new = Digest::of_reader(text.as_bytes())?;
+        let new = Digest::of_reader(content)?;
         if origin != Origin::Ours && old != Some(new) {
             self.backup.keep(self.root, std::slice::from_ref(&path))?;
         }
         // Both contents are on record until the file is replaced, so that after a kill neither
         // looks edited.
         self.record(&path, old.into_iter().chain([new]))?;
-        partial::write_atomically(&destination.path, text)?;
+        partial::write_atomically(&destination.path, content)?;
         self.record(&path, [new])
     }
 

@@ -96,9 +96,21 @@ fn a_teacher_grades_a_class() {
         ("Omar Haddad_3_assignsubmission_file/max (1).py", right),
     ]);
     let project = Project::empty();
-    project.write("submissions.zip", download);
+    let sheet = "Identifier,Full name,Status,Grade,Maximum grade,Last modified (grade)\n\
+                 Participant 1,Li Wei,Submitted,,10.00,-\n\
+                 Participant 2,Núria Peña,Submitted,,10.00,-\n\
+                 Participant 3,Omar Haddad,Submitted,,10.00,-\n\
+                 Participant 4,Sara Berg,No submission,,10.00,-\n";
+    project
+        .write("submissions.zip", download)
+        .write("sheet.csv", sheet);
     Reader::new(&project).follow(&page("grading.md"));
     assert!(project.read("marks.csv").contains("Núria Peña,30,WA,30"));
+    assert!(
+        project
+            .read("filled.csv")
+            .contains("Peña,Submitted,3.00,10")
+    );
     assert_eq!(fs::read_dir(project.path("feedback")).unwrap().count(), 3);
 }
 

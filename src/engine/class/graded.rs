@@ -50,7 +50,8 @@ impl<'a> Graded<'a> {
             let id = &problems[column].problem.id;
             let result = roles.choose(&student.submissions[column], tried, &problems[column]);
             let is_reused = result.as_ref().is_some_and(was_reused);
-            marks.push(Mark::new(id, result.as_ref(), is_reused));
+            let best = score::full_marks(problems[column].problem);
+            marks.push(Mark::new(id, best, result.as_ref(), is_reused));
             if let Some(result) = &result
                 && result.verdict.is_none()
                 && let Some(why) = &result.cause
@@ -60,9 +61,10 @@ impl<'a> Graded<'a> {
             results.push(result);
         }
         remarks.extend(roles.remarks());
+        let id = student.owner.id.clone();
         Self {
             student,
-            summary: StudentResult::new(student.name.clone(), marks, remarks),
+            summary: StudentResult::new(student.name.clone(), id, marks, remarks),
             results,
         }
     }

@@ -31,6 +31,12 @@ pub fn conclude(result: &mut SolutionResult, grading: &Grading, is_whole: bool) 
     }
 }
 
+/// `None` where nothing bounds the score.
+pub fn best_score(grading: &Grading) -> Option<f64> {
+    let perfect = Grader::grade(grading, &|_| (Accepted, None));
+    bound(&grading.top, grading.objective).or(perfect_score(&grading.top, &perfect))
+}
+
 #[derive(Clone, Copy)]
 struct Grade {
     verdict: Verdict,
@@ -96,7 +102,7 @@ fn hold_against_the_best(result: &mut SolutionResult, score: f64) {
 fn list_groups(result: &mut SolutionResult, grading: &Grading, grades: Option<&Grades>) {
     let perfect = Grader::grade(grading, &|_| (Accepted, None));
     let top = &grading.top;
-    result.best_points = bound(top, grading.objective).or(perfect_score(top, &perfect));
+    result.best_points = best_score(grading);
     result.groups.clear();
     for group in listed_groups(top) {
         let mut passed = None;

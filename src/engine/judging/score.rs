@@ -9,8 +9,8 @@ use crate::engine::case::trial;
 use crate::engine::judging::kattis_score;
 use crate::engine::prepare::Prepared;
 use crate::model::{
-    CaseResult, Cause, DecidingCase, Detail, Group, GroupResult, Obstacle, Program, Solution,
-    SolutionResult, Verdict,
+    CaseResult, Cause, DecidingCase, Detail, Group, GroupResult, Objective, Obstacle, Problem,
+    Program, Scoring, Solution, SolutionResult, Verdict, points,
 };
 use crate::support::words::shell_word;
 use crate::workspace::{Task, Workspace};
@@ -153,6 +153,21 @@ pub fn conclude(
         give_marks(&mut result);
     }
     result
+}
+
+/// What a problem is worth to a student. `None` where fewer points are better, or nothing bounds
+/// them.
+pub fn full_marks(problem: &Problem) -> Option<f64> {
+    let best = match &problem.scoring {
+        Scoring::Groups(groups) if groups.is_empty() => FULL_MARKS,
+        Scoring::Groups(groups) => groups.iter().map(|group| group.points).sum(),
+        Scoring::Kattis(grading) => match grading.objective {
+            Objective::PassFail => FULL_MARKS,
+            Objective::Max => kattis_score::best_score(grading)?,
+            Objective::Min => return None,
+        },
+    };
+    Some(points::rounded(best))
 }
 
 /// Names the solution in a way that works from any folder of the root.

@@ -10,6 +10,9 @@ use crate::model::Verdict;
 pub struct StudentResult {
     /// No other student of the class has this name.
     pub name: String,
+    /// The id in Moodle's or Canvas's download.
+    #[serde(default)]
+    pub id: Option<String>,
     /// One for each problem, in their order.
     pub marks: Vec<Mark>,
     /// `None` if some mark has no points.
@@ -28,27 +31,41 @@ pub struct Mark {
     /// `None` for JE, which is no fault of the student's.
     #[serde(serialize_with = "points::optional")]
     pub points: Option<f64>,
+    /// What the problem is worth. `None` where more points are not better, or nothing bounds them.
+    #[serde(default, serialize_with = "points::optional")]
+    pub best_points: Option<f64>,
     /// The mark comes from an earlier run.
     pub cached: bool,
 }
 
 impl StudentResult {
-    pub fn new(name: String, marks: Vec<Mark>, remarks: Vec<String>) -> Self {
+    pub fn new(name: String, id: Option<String>, marks: Vec<Mark>, remarks: Vec<String>) -> Self {
         let total = marks
             .iter()
             .try_fold(0.0, |sum, mark| Some(points::rounded(sum + mark.points?)));
         Self {
             name,
+            id,
             marks,
             total,
             remarks,
         }
     }
+
+    /// Each file that is no submission has a remark.
+    pub fn has_handed_in_nothing(&self) -> bool {
+        self.remarks.is_empty() && self.marks.iter().all(|mark| !mark.submitted)
+    }
 }
 
 impl Mark {
     /// `result` is `None` when nothing was handed in.
-    pub fn new(problem: &str, result: Option<&SolutionResult>, cached: bool) -> Self {
+    pub fn new(
+        problem: &str,
+        best_points: Option<f64>,
+        result: Option<&SolutionResult>,
+        cached: bool,
+    ) -> Self {
         let points = match result {
             Some(result) if result.verdict.is_some() => result.points.map(points::rounded),
             _ => Some(0.0),
@@ -58,8 +75,13 @@ impl Mark {
             submitted: result.is_some(),
             verdict: result.and_then(|result| result.verdict),
             points,
+            best_points,
             cached,
         }
+    }
+
+    pub fn is_not_judged(&self) -> bool {
+        self.submitted && self.verdict.is_none()
     }
 
     /// The verdict's code, or why there is no verdict.

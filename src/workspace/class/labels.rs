@@ -2,21 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::file_names::file_name;
 use super::owners::Owner;
 use crate::support::visible::first_characters;
 
 /// At four bytes each, these still fit in a file's name.
 const NAME_CHARACTERS: usize = 55;
 const ID_CHARACTERS: usize = 12;
-
-/// The name of a student's folder and page. It is safe on Windows too, where pages may be sent.
-pub fn file_name(label: &str) -> String {
-    let name = label.replace(is_unsafe, "_");
-    match name.strip_prefix('.') {
-        Some(rest) => format!("_{rest}"),
-        None => name,
-    }
-}
 
 /// The labels differ even as the names of files on a disk that ignores case.
 /// Namesakes get their ids first, and numbers if that is not enough.
@@ -53,10 +45,6 @@ fn namesakes(labels: &[String]) -> Vec<(usize, usize)> {
         .collect()
 }
 
-fn is_unsafe(letter: char) -> bool {
-    letter.is_control() || r#"<>:"/\|?*"#.contains(letter)
-}
-
 fn start_of(text: &str, characters: usize) -> String {
     String::from_utf8_lossy(first_characters(text.as_bytes(), characters)).into_owned()
 }
@@ -78,6 +66,7 @@ mod tests {
         let owners = class.map(|(name, id, _)| Owner {
             name: name.into(),
             id: id.map(Into::into),
+            site: None,
         });
         assert_eq!(of(&owners.each_ref()), class.map(|(.., label)| label));
     }

@@ -1,5 +1,6 @@
 //! Reads from a file's path whose it is.
 
+use std::fmt;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -7,6 +8,7 @@ use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
 use super::download::{ItemKind, archive_stem};
+use super::file_names::file_name;
 use crate::workspace::finding::problem_names::problems_in;
 
 /// The groups of these are the student's name, their id, and any file's name that follows.
@@ -32,6 +34,14 @@ pub struct Owner {
     pub name: String,
     /// The student's id in Moodle or Canvas.
     pub id: Option<String>,
+    pub site: Option<Site>,
+}
+
+/// Where a download is from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Site {
+    Moodle,
+    Canvas,
 }
 
 /// The student, and the item's path among that student's. `None` for a file that is nobody's.
@@ -42,8 +52,32 @@ pub fn owner_of<'a>(path: &'a str, kind: &ItemKind) -> Option<(Owner, &'a str)> 
     if !matches!(kind, ItemKind::File(_)) {
         return Some((Owner::of_folder(path)?, ""));
     }
-    let parts = MOODLE.captures(path).or_else(|| by_canvas(path))?;
-    Some((Owner::of_parts(&parts), parts.get(3)?.as_str()))
+    let (site, parts) = match MOODLE.captures(path) {
+        Some(parts) => (Site::Moodle, parts),
+        None => (Site::Canvas, by_canvas(path)?),
+    };
+    Some((Owner::of_parts(site, &parts), parts.get(3)?.as_str()))
+}
+
+/// How a file's path must start, for the site to hand that file to the owner of this item.
+/// `None` where the site has no such way.
+pub fn return_address(owner: &Owner, path: &str) -> Option<String> {
+    let id = owner.id.as_ref()?;
+    if owner.site? == Site::Moodle {
+        // Moodle splits a name at each `_`.
+        let name = file_name(&owner.name).replace('_', " ");
+        // Before version 4.1, it ends a folder's name with `_`, and takes no other back.
+        let (top, _) = path.split_once('/').unwrap_or(("_", ""));
+        let ending = if top.ends_with('_') { "_" } else { "" };
+        return Some(format!("{name}_{id}_assignsubmission_file{ending}/"));
+    }
+    // Canvas wants the number of a file that was handed in. A text or a link has none.
+    let parts = by_canvas(path)?;
+    let start = &path[..parts.get(3)?.start()];
+    if start[parts.get(2)?.end()..] == *"_" {
+        return None;
+    }
+    Some(file_name(start))
 }
 
 /// The student whom a file at the top is named for, if it is an archive.
@@ -99,9 +133,14 @@ pub fn before_canvas(path: &str, file: &str, ids: &[&str]) -> Option<String> {
 }
 
 impl Owner {
+    /// Under Canvas's anonymous grading, an id is made up for the one assignment.
+    pub fn is_anonymous(&self) -> bool {
+        self.site == Some(Site::Canvas) && self.name == "anon"
+    }
+
     fn of_folder(name: &str) -> Option<Self> {
         if let Some(parts) = MOODLE.captures(name) {
-            return Some(Self::of_parts(&parts));
+            return Some(Self::of_parts(Site::Moodle, &parts));
         }
         if matches!(name, "" | "..") {
             return None;
@@ -109,13 +148,24 @@ impl Owner {
         Some(Self {
             name: name.nfc().collect(),
             id: None,
+            site: None,
         })
     }
 
-    fn of_parts(parts: &Captures<'_>) -> Self {
+    fn of_parts(site: Site, parts: &Captures<'_>) -> Self {
         Self {
             name: parts[1].nfc().collect(),
             id: parts.get(2).map(|id| id.as_str().to_owned()),
+            site: Some(site),
+        }
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Moodle => write!(f, "Moodle"),
+            Self::Canvas => write!(f, "Canvas"),
         }
     }
 }
@@ -165,6 +215,40 @@ mod tests {
         }
         for path in ["index.html", "../a.py", "/a.py"] {
             assert_eq!(owner(path), None);
+        }
+    }
+
+    #[test]
+    fn a_page_goes_back_under_a_name_that_its_site_reads() {
+        for (path, expected) in [
+            (
+                "A B_12_assignsubmission_file/a.py",
+                "A B_12_assignsubmission_file/",
+            ),
+            (
+                "A_B_12_assignsubmission_file_/a.py",
+                "A B_12_assignsubmission_file_/",
+            ),
+            (
+                "A_12_assignsubmission_file_a.py",
+                "A_12_assignsubmission_file_/",
+            ),
+            (
+                "A_12_assignsubmission_onlinetext/a",
+                "A_12_assignsubmission_file/",
+            ),
+            (
+                ".._12_assignsubmission_file/a.py",
+                " ._12_assignsubmission_file/",
+            ),
+            ("doeann_LATE_34_5678_p_1_2_a.py", "doeann_LATE_34_5678_"),
+            ("LATE_anon_aB3x9_5678_a.py", "LATE_anon_aB3x9_5678_"),
+            ("doeann_34_text.html", ""),
+            ("Default_assignsubmission_file/a.py", ""),
+            ("ann/a.py", ""),
+        ] {
+            let (owner, _) = owner_of(path, &ItemKind::File(Size(0))).unwrap();
+            assert_eq!(return_address(&owner, path).unwrap_or_default(), expected);
         }
     }
 

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::download::{ClassDownload, DownloadItem, ItemKind};
+use super::file_names::file_name;
 use super::folder::{DiskIsFull, StudentFolder, Urgency};
-use super::labels::{self, file_name};
+use super::labels;
 use super::owners::{self, Owner};
 use super::remarks::UnjudgedFiles;
 use super::submissions::{Sorter, Submission};
@@ -34,7 +35,11 @@ pub struct Class<'a> {
 }
 
 pub struct Student {
+    /// No other student of the class has this name.
     pub name: String,
+    pub owner: Owner,
+    /// How a file's path in a zip must start, for the course's site to hand it to them.
+    pub return_address: Option<String>,
     pub folder: PathBuf,
     /// One for each of the class's problems.
     pub submissions: Vec<Submission>,
@@ -107,13 +112,16 @@ impl Workspace {
             usual_problem: owners::shared_problem(by_owner.keys(), &graded_ids),
         };
         let mut students = Vec::new();
-        for (name, items) in names.into_iter().zip(by_owner.values_mut()) {
+        for (name, (owner, items)) in names.into_iter().zip(&mut by_owner) {
             let mut own = StudentFolder::create(folder.join(file_name(&name)), &self.settings)
                 .with_context(|| format!("cannot write in {}", folder.display()))?;
             items.sort_by_cached_key(|(item, _)| Urgency::of(&item.path, &self.settings));
             copy_items(items, &mut download, &mut own, &ids, cancel)
                 .map_err(|DiskIsFull| anyhow!(space::advice(&folder)))?;
+            let mut paths = items.iter().map(|(item, _)| &item.path);
             students.push(Student {
+                return_address: paths.find_map(|path| owners::return_address(owner, path)),
+                owner: owner.clone(),
                 submissions: sorter.submissions(&name, &mut own),
                 name,
                 unjudged: own.unjudged,

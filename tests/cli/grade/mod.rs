@@ -6,4 +6,5 @@ mod downloads;
 mod feedback;
 mod reruns;
 mod submissions;
+mod uploads;
 mod whole_class;

@@ -1,19 +1,24 @@
 //! `judge grade`: judges a class's submissions, and hands out marks and feedback.
 
-use std::fs;
+mod marks;
+mod pages;
+
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
+use self::marks::Marks;
+use self::pages::Pages;
 use super::context::Context;
 use super::report_files::{ReportArgs, Reports};
 use super::tuning::Tuning;
 use crate::engine::{Graded, Reuse, RunOptions, Session};
-use crate::model::{Exit, Problem, Run, Standing};
+use crate::model::{Exit, Run, Standing};
 use crate::report::console::Verbosity;
 use crate::report::handouts::Handouts;
-use crate::report::{self, Format, feedback, github};
-use crate::support::{files, words};
+use crate::report::{Format, github};
+use crate::support::files;
 use crate::workspace::Workspace;
 use crate::workspace::class::Class;
 
@@ -28,8 +33,14 @@ pub struct Args {
     /// Write a row of points for each student
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write DIR/STUDENT.html, fit to hand to that student
-    #[arg(long, value_name = "DIR")]
+    /// Make --csv this worksheet from Moodle, or gradebook from Canvas, with the marks filled in
+    #[arg(long, value_name = "FILE", requires = "csv")]
+    sheet: Option<PathBuf>,
+    /// The assignment to fill in, where the gradebook has several
+    #[arg(long, value_name = "TITLE", requires = "sheet")]
+    column: Option<String>,
+    /// Write a page for each student, in a folder or in a zip for Moodle or Canvas
+    #[arg(long, value_name = "DIR|NAME.zip")]
     feedback: Option<PathBuf>,
     /// Replace a table or a page that you have edited, keeping the old one under .judge/
     #[arg(long)]
@@ -42,8 +53,10 @@ pub struct Args {
 
 pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
     let cancel = context.interruption()?;
+    args.check_that_downloads_are_kept()?;
+    let zip = args.feedback.clone().filter(|path| pages::is_a_zip(path));
     let mut wanted = args.reports.wanted().to_vec();
-    wanted.push((Format::Csv, &args.csv));
+    wanted.extend([(Format::Csv, &args.csv), (Format::FeedbackZip, &zip)]);
     let mut reports = Reports::prepare(context, &wanted)?;
     let workspace = Workspace::for_class(&context.folder, &args.submissions)?
         .with_compilers(&args.tuning.compilers)?;
@@ -51,31 +64,34 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
     let options = args.options(context, &workspace, &reports);
 
     let handouts = Handouts::new(&workspace.root, args.force)?;
-    let table = reports.take(Format::Csv);
-    if let Some(table) = &table {
-        handouts.check(table)?;
-    }
     let class = workspace.read_class(&args.submissions, args.problem.as_deref(), &cancel)?;
-    if let Some(folder) = &args.feedback {
-        check_pages(folder, &class, &handouts)?;
+    let mut marks = None;
+    if let Some(destination) = reports.take(Format::Csv) {
+        let mut table = Marks::prepare(destination, &handouts)?;
+        if let Some(sheet) = &args.sheet {
+            table.use_sheet(sheet, args.column.as_deref(), &class)?;
+        }
+        marks = Some(table);
     }
+    let mut pages = match (reports.take(Format::FeedbackZip), &args.feedback) {
+        (Some(zip), _) => Some(Pages::in_a_zip(zip, &class, &handouts)?),
+        (None, Some(folder)) => Some(Pages::in_a_folder(folder, &class, &handouts)?),
+        (None, None) => None,
+    };
 
     let session = Session::start(&workspace, options, &cancel)?;
-    let mut run = judge_class(
-        session,
-        &class,
-        &reports,
-        args.feedback.as_deref(),
-        &handouts,
-    )?;
+    let mut run = judge_class(session, &class, &reports, pages.as_mut())?;
     let is_empty = !run.interrupted && run.solutions().all(|(_, result)| result.verdict.is_none());
-    let written = match table {
-        // A table that lacks students, or has only zeros, must not pass for the class's.
-        Some(table) if !run.interrupted && !is_empty => {
-            handouts.write(&table, report::spreadsheet::csv(&run)?)
+    let mut written = Ok(());
+    // What lacks students, or has only zeros, must not pass for the whole class's.
+    if !run.interrupted && !is_empty {
+        if let Some(pages) = pages {
+            written = pages.finish(&mut run);
         }
-        _ => Ok(()),
-    };
+        if let Some(marks) = marks {
+            written = written.and(marks.write(&mut run));
+        }
+    }
     run.notes.extend(handouts.note());
     let exit = reports.publish(run, Some(&workspace.root))?;
     written?;
@@ -88,6 +104,21 @@ pub fn grade(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 impl Args {
+    /// Not even `--force` replaces what came from the course's site.
+    fn check_that_downloads_are_kept(&self) -> Result<()> {
+        for output in self.csv.iter().chain(&self.feedback) {
+            for download in self.sheet.iter().chain([&self.submissions]) {
+                ensure!(
+                    !is_same_file(output, download),
+                    "cannot write {}: it is your download, which is never replaced; \
+                     name another file",
+                    output.display()
+                );
+            }
+        }
+        Ok(())
+    }
+
     fn options(&self, context: &Context, workspace: &Workspace, reports: &Reports) -> RunOptions {
         // The sandbox is on unless it is refused, and the commands to paste must say so.
         let context = Context {
@@ -106,39 +137,31 @@ impl Args {
     }
 }
 
-/// Fails before any judging if a page could not be written.
-fn check_pages(folder: &Path, class: &Class<'_>, handouts: &Handouts<'_>) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    for student in &class.students {
-        handouts.check(&feedback::destination(folder, &student.name))?;
-    }
-    Ok(())
+fn is_same_file(left: &Path, right: &Path) -> bool {
+    let (Ok(left), Ok(right)) = (left.metadata(), right.metadata()) else {
+        return false;
+    };
+    left.is_file() && left.dev() == right.dev() && left.ino() == right.ino()
 }
 
-/// Writes each student's page as soon as their results are in.
+/// Makes each student's page as soon as their results are in.
 fn judge_class<'a>(
     mut session: Session<'a>,
     class: &'a Class<'a>,
     reports: &Reports,
-    pages: Option<&Path>,
-    handouts: &Handouts<'_>,
+    mut pages: Option<&mut Pages<'_>>,
 ) -> Result<Run> {
     let root = &session.workspace.root;
     let bar = reports.console.progress(class.solutions().count());
-    let mut run = session.grade(class, &|| bar.inc(1), |graded| {
-        if let Some(folder) = pages {
-            let page = feedback::page(graded, root)?;
-            handouts.write(&feedback::destination(folder, &graded.summary.name), page)?;
+    session.grade(class, &|| bar.inc(1), |graded| {
+        if let Some(pages) = &mut pages {
+            pages.add(graded, root)?;
         }
         if !show_cases(reports) {
             forget_cases(graded);
         }
         Ok(())
-    })?;
-    if let Some(folder) = pages {
-        run.notes.extend(notes_on_pages(folder, class));
-    }
-    Ok(run)
+    })
 }
 
 fn show_cases(reports: &Reports) -> bool {
@@ -155,32 +178,4 @@ fn forget_cases(graded: &mut Graded<'_>) {
             result.detail = None;
         }
     }
-}
-
-/// What to know before the pages are handed out.
-fn notes_on_pages(folder: &Path, class: &Class<'_>) -> Vec<String> {
-    let mut notes = Vec::new();
-    let open = class
-        .problems
-        .iter()
-        .filter(|problem| !hides_a_case(problem));
-    let open = words::some_of(open.map(|problem| &problem.id));
-    if !open.is_empty() {
-        notes.push(format!(
-            "feedback may show any case of {open}; `hidden` keeps cases from students"
-        ));
-    }
-    let students = class.students.iter().map(|student| &*student.name);
-    let old = words::some_of(feedback::strays(folder, students));
-    if !old.is_empty() {
-        let folder = folder.display();
-        notes.push(format!(
-            "{folder} also holds {old}, from an earlier run; do not hand that out"
-        ));
-    }
-    notes
-}
-
-fn hides_a_case(problem: &Problem) -> bool {
-    problem.cases.iter().any(|case| case.is_hidden)
 }
