@@ -7,7 +7,7 @@ use similar::{DiffOp, DiffTag, DiffableStr};
 const MIN_SHARE_IN_COMMON: f32 = 0.5;
 
 /// A line in pieces, each of which says whether it has changed.
-pub type MarkedLine<'a> = Vec<(bool, &'a [u8])>;
+pub type MarkedLine = Vec<(bool, Vec<u8>)>;
 
 /// The steps that turn `old` into `new`.
 ///
@@ -20,7 +20,7 @@ pub fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
 }
 
 /// Marks the words that differ between some lines and the lines that replace them.
-pub fn mark_changed_words<'a>(old: &[&'a [u8]], new: &[&'a [u8]]) -> [Vec<MarkedLine<'a>>; 2] {
+pub fn mark_changed_words(old: &[&[u8]], new: &[&[u8]]) -> [Vec<MarkedLine>; 2] {
     let old_words = words_of(old);
     let new_words = words_of(new);
     let operations = operations(&old_words, &new_words);
@@ -46,8 +46,9 @@ pub fn mark_changed_words<'a>(old: &[&'a [u8]], new: &[&'a [u8]]) -> [Vec<Marked
     [old_lines, new_lines]
 }
 
-fn unmarked<'a>(lines: &[&'a [u8]]) -> Vec<MarkedLine<'a>> {
-    lines.iter().map(|&line| vec![(false, line)]).collect()
+fn unmarked(lines: &[&[u8]]) -> Vec<MarkedLine> {
+    let pieces = lines.iter().map(|line| (false, line.to_vec()));
+    pieces.map(|piece| vec![piece]).collect()
 }
 
 /// A run of spaces counts as a word.
@@ -58,17 +59,24 @@ fn words_of<'a>(lines: &[&'a [u8]]) -> Vec<&'a [u8]> {
         .collect()
 }
 
-fn add_words<'a>(lines: &mut Vec<MarkedLine<'a>>, words: &[&'a [u8]], has_changed: bool) {
-    for &word in words {
+fn add_words(lines: &mut Vec<MarkedLine>, words: &[&[u8]], has_changed: bool) {
+    for word in words {
         match lines.last_mut() {
-            Some(line) if !is_complete(line) => line.push((has_changed, word)),
-            _ => lines.push(vec![(has_changed, word)]),
+            Some(line) if !is_complete(line) => add_word(line, word, has_changed),
+            _ => lines.push(vec![(has_changed, word.to_vec())]),
         }
     }
 }
 
-fn is_complete(line: &MarkedLine<'_>) -> bool {
-    line.last().is_some_and(|(_, word)| word.ends_with(b"\n"))
+fn add_word(line: &mut MarkedLine, word: &[u8], has_changed: bool) {
+    match line.last_mut() {
+        Some((mark, piece)) if *mark == has_changed => piece.extend(word),
+        _ => line.push((has_changed, word.to_vec())),
+    }
+}
+
+fn is_complete(line: &MarkedLine) -> bool {
+    line.last().is_some_and(|(_, piece)| piece.ends_with(b"\n"))
 }
 
 #[cfg(test)]
@@ -80,11 +88,11 @@ mod tests {
     }
 
     /// The lines, with what has changed in brackets and a bar after each.
-    fn drawn(lines: Vec<MarkedLine<'_>>) -> String {
+    fn drawn(lines: Vec<MarkedLine>) -> String {
         let mut text = String::new();
         for line in lines {
             for (has_changed, piece) in line {
-                let piece = String::from_utf8_lossy(piece).replace('\n', "");
+                let piece = String::from_utf8_lossy(&piece).replace('\n', "");
                 if has_changed {
                     text += &format!("[{piece}]");
                 } else {
@@ -101,6 +109,7 @@ mod tests {
         for (old, new, wanted) in [
             ("a b c\n", "a x c\n", ["a [b] c|", "a [x] c|"]),
             ("a b\nc d\n", "a x\ny d\n", ["a [b]|[c] d|", "a [x]|[y] d|"]),
+            ("a b\n", "a\n", ["a[ b]|", "a|"]),
             ("a b c\n", "x\n", ["a b c|", "x|"]),
             ("a\n\n", "", ["a||", ""]),
         ] {

@@ -60,7 +60,7 @@ fn diff_lines(old: &NearbyLines, new: &NearbyLines) -> Vec<DiffLine> {
                 lines.push(DiffLine {
                     expected_line: Some(old.number_of(old_index)),
                     actual_line: Some(new.number_of(new_index)),
-                    spans: spans(&[(false, old_lines[old_index])], true),
+                    spans: spans(&[(false, old_lines[old_index].to_vec())], true),
                 });
             }
             continue;
@@ -162,7 +162,7 @@ fn cut(line: &[u8], window: &Window) -> Vec<u8> {
 }
 
 /// `pieces` make up one line, and each says whether it has changed.
-fn spans(pieces: &[(bool, &[u8])], is_context: bool) -> Vec<Span> {
+fn spans(pieces: &[(bool, Vec<u8>)], is_context: bool) -> Vec<Span> {
     let mut line = Vec::new();
     for (_, piece) in pieces {
         line.extend_from_slice(piece);
@@ -172,7 +172,7 @@ fn spans(pieces: &[(bool, &[u8])], is_context: bool) -> Vec<Span> {
 
     let mut spans = Vec::new();
     let mut offset = 0;
-    for &(changed, piece) in pieces {
+    for &(changed, ref piece) in pieces {
         let piece = &piece[..piece.len().min(body.len().saturating_sub(offset))];
         for run in piece.chunk_by(|left, right| (*left == b' ') == (*right == b' ')) {
             // Spaces are drawn where they may be the fault: at an edge, or changed by themselves.
