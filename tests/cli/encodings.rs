@@ -1,6 +1,7 @@
 //! Sources as editors on Windows save them.
 
 use crate::building::manifest;
+use crate::odd_paths::in_an_odd_root;
 use crate::project::{Project, is_available};
 use crate::sandbox_builds::LANGUAGES;
 
@@ -13,13 +14,7 @@ fn utf_16(text: &str) -> Vec<u8> {
 
 #[test]
 fn a_source_in_utf_16_is_judged_in_every_language() {
-    let project = Project::empty();
-    project
-        .write(
-            "judge.toml",
-            "build-time-limit = 300\n[defaults]\ntime-limit = 20",
-        )
-        .case("p/1", "2 3\n", "5\n");
+    let project = in_an_odd_root();
     for (_, name, code) in LANGUAGES.iter().filter(|(need, ..)| is_available(need)) {
         project.write(&format!("problems/p/{name}"), utf_16(code));
     }

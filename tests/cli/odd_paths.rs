@@ -3,12 +3,12 @@
 use std::fs;
 
 use crate::building::manifest;
-use crate::project::{Project, is_available};
-use crate::sandbox_builds::LANGUAGES;
+use crate::project::Project;
 
 const ODD_NAME: &str = "Lab 1: Algorithms, 2026 = 100% (it's $5; #2) {é}! [a]*@&";
 
-fn in_an_odd_root() -> Project {
+/// The tests of UTF-16 and of the sandbox build every language here, since that is slow.
+pub fn in_an_odd_root() -> Project {
     let mut project = Project::empty();
     let odd = project.root.with_file_name(ODD_NAME);
     fs::rename(&project.root, &odd).unwrap();
@@ -20,15 +20,6 @@ fn in_an_odd_root() -> Project {
         )
         .case("p/1", "2 3\n", "5\n");
     project
-}
-
-#[test]
-fn every_language_works_in_an_odd_root() {
-    let project = in_an_odd_root();
-    for (_, name, code) in LANGUAGES.iter().filter(|(need, ..)| is_available(need)) {
-        project.write(&format!("problems/p/{name}"), code);
-    }
-    project.run("").is("AC");
 }
 
 #[test]

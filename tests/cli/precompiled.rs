@@ -214,7 +214,7 @@ fn a_header_never_reaches_another_source_of_the_program() {
     assert!([1, 2, 3].map(|number| edit_uses_a_header(&project, number))[2]);
     project.write("problems/p/part.cc", "void f() { std::cout << 1; }");
     let (report, _) = run_noting_calls(&project, "", GCC);
-    report.is("CE");
+    report.is("AC").says("does not need problems/p/part.cc");
 }
 
 #[test]

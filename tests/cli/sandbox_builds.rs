@@ -1,5 +1,6 @@
 //! Compilers in the sandbox: every language works there, and no build reads what a run could not.
 
+use crate::odd_paths::in_an_odd_root;
 use crate::project::{Project, REPOSITORY, is_available};
 
 /// For each built-in language: a command that shows it to be installed, a file name, and a program.
@@ -91,11 +92,8 @@ pub const LANGUAGES: [(&str, &str, &str); 13] = [
 fn every_built_in_language_works() {
     needs_a_sandbox!();
     for (_, name, code) in LANGUAGES.iter().filter(|(need, ..)| is_available(need)) {
-        let project = Project::with(name, code);
-        project.write(
-            "judge.toml",
-            "build-time-limit = 300\n[defaults]\ntime-limit = 20",
-        );
+        let project = in_an_odd_root();
+        project.write(&format!("problems/p/{name}"), code);
         let report = project
             .case("p/2", "1 1\n", "2\n")
             .run("--sandbox --stderr");

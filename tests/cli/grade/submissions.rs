@@ -140,7 +140,7 @@ fn a_project_is_built_without_its_own_build_files() {
         .says("3 of 5 submissions accepted")
         .says("src/old.c was not judged: src/main.c does not use it")
         .says("src/test_max.c was not judged: it passes no visible case")
-        .says("it includes Calc.h, but the file is called calc.h")
+        .says("the file is called calc.h, not Calc.h")
         .says("`void main` leaves the exit code to chance")
         .never_says("tool.h was");
     project
