@@ -217,7 +217,7 @@ mod tests {
     fn drawn(pieces: &[(bool, &str)]) -> String {
         let pieces: Vec<_> = pieces
             .iter()
-            .map(|(changed, text)| (*changed, text.as_bytes()))
+            .map(|(changed, text)| (*changed, text.as_bytes().to_vec()))
             .collect();
         let mut line = String::new();
         for span in spans(&pieces, false) {
