@@ -118,7 +118,7 @@ fn choose_starter(
 /// The path of a collection's first solution, from the root.
 fn first_path(workspace: &Workspace, number: u32) -> String {
     match &workspace.settings.numbered {
-        Some(Numbering::ByPattern { text, .. }) => text
+        Some(Numbering::ByPattern(text)) => text
             .replace(NUMBER, &number.to_string())
             .replace("**/", "")
             .replace('*', ""),

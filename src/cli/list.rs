@@ -21,7 +21,12 @@ pub fn list(context: &Context) -> Result<Exit> {
     if !workspace.has_cases_folder() {
         problems.retain(|problem| problem.gives_verdicts());
         notes.extend(workspace.all_leftovers());
-        notes.extend(workspace.how_to_add_answers());
+        if problems.is_empty() && !notes.is_empty() {
+            notes.extend(workspace.how_to_start());
+        } else {
+            notes.extend(workspace.how_to_add_answers());
+            notes.extend(workspace.how_to_join_the_rest());
+        }
     }
     let root = workspace.root.display();
     ensure!(

@@ -9,6 +9,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, WeakProgressBar};
 
 use crate::support::visible::visible;
+use crate::support::words::INDENT;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -47,8 +48,12 @@ impl Line {
         Self::default().add(style, text)
     }
 
+    /// Indented lines are for the user to paste, so they stay lines.
     pub fn note(text: impl AsRef<str>) -> Self {
-        Self::new(DIM, "note: ").add(PLAIN, text)
+        let lines: Vec<_> = text.as_ref().split(INDENT).map(visible).collect();
+        let mut note = Self::new(DIM, "note: ");
+        note.0.push((PLAIN, lines.join(INDENT)));
+        note
     }
 
     pub fn add(mut self, style: Style, text: impl AsRef<str>) -> Self {

@@ -4,6 +4,9 @@ use std::collections::HashSet;
 
 use super::visible::visible;
 
+/// Starts each line of a message that the user is to paste.
+pub const INDENT: &str = "\n    ";
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number {

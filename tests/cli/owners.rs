@@ -25,7 +25,7 @@ fn project(sources: &str, cases: &[(&str, &str, &str)]) -> Project {
 fn paste_the_advice(project: &Project) {
     let output = project.judge("");
     let all = format!("{}{}", output.stdout, output.stderr);
-    let (_, advice) = all.split_once("these lines in judge.toml").expect(&all);
+    let (_, advice) = all.split_once(" judge.toml:").expect(&all);
     let lines = advice
         .lines()
         .skip(1)
@@ -146,6 +146,18 @@ fn a_failure_that_rests_on_a_guess_names_it() {
         .run("")
         .is("WA")
         .says("the cases in old name no source");
+    project(
+        "src/prod.sh src/sum.sh",
+        &[("t/prod/1.in", "t/prod/1.out", "5")],
+    )
+    .run("")
+    .is("WA")
+    .says("the cases in t/prod were given to this source only for its name");
+    let cases = [("sum.in", "sum.out", "5"), ("prod.in", "prod.out", "6")];
+    project("sum.sh sum_prod.sh prod.sh", &cases)
+        .run("")
+        .gives("prod.sh:AC sum.sh:AC sum_prod.sh:WA")
+        .says("the cases are named for sum.sh");
 }
 
 #[test]
@@ -246,4 +258,40 @@ fn the_lines_that_the_message_gives_work_when_pasted() {
             .exits(0)
             .says(&format!("{passed} of {passed} case"));
     }
+}
+
+#[test]
+fn a_run_that_judges_some_sources_gives_the_lines_for_the_rest() {
+    let cases = [
+        ("p/1.in", "p/1.out", "5"),
+        ("q/in", "q/out", "5"),
+        ("r/in", "r/out", "5"),
+    ];
+    let project = project("p/a.sh q/a.sh r/a.sh", &cases);
+    project.judge("list").exits(0).says("\n    [defaults]\n");
+    paste_the_advice(&project);
+    project.judge("").exits(0).says("3 solutions passed");
+}
+
+#[test]
+fn a_list_of_answers_is_no_expected_output_for_a_stray_input() {
+    Project::empty()
+        .write("1.sh", "echo 7")
+        .write("input.txt", "scratch")
+        .write("answers.txt", "1. 7")
+        .run("")
+        .gives_cases("answer:AC");
+}
+
+#[test]
+fn a_list_of_another_name_is_offered_but_a_problem_s_data_is_not() {
+    let project = Project::empty();
+    project
+        .write("p1.sh", "echo 7")
+        .write("p2.sh", "echo 8")
+        .write("p2_data.txt", "1 5\n2 6\n");
+    project.judge("").refuses("no list").never_says("p2_data");
+    project.write("Solutions.md", "1. 7\n2. 8\n");
+    paste_the_advice(&project);
+    project.run("").gives("p1.sh:AC p2.sh:AC");
 }

@@ -34,7 +34,9 @@ pub fn join(words: &[String]) -> String {
     let mut key = String::new();
     for word in words {
         // `1.1` is not `11`.
-        if key.ends_with(|last: char| last.is_ascii_digit()) && is_number(word) {
+        if key.ends_with(|last: char| last.is_ascii_digit())
+            && word.starts_with(|first: char| first.is_ascii_digit())
+        {
             key.push('.');
         }
         key += word;

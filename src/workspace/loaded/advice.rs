@@ -1,8 +1,17 @@
 //! Tells the owner of numbered sources how to give them answers.
 
+use std::collections::HashSet;
+
+use toml_edit::Value;
+
 use super::Workspace;
-use crate::support::words::{counted, some_of};
-use crate::workspace::finding::{Layout, answers};
+use crate::support::words::{INDENT, counted, some_of};
+use crate::workspace::finding::Layout;
+use crate::workspace::finding::answers::{self, AnswerList};
+use crate::workspace::settings::numbers::Numbered;
+
+/// A list lies in the root, or in a folder there.
+const MAX_LIST_DEPTH: usize = 2;
 
 impl Workspace {
     /// Advice for a root of numbered sources that has no answers.
@@ -10,7 +19,7 @@ impl Workspace {
         if let Layout::Unanswered(sources) = &self.layout {
             let verb = if sources.len() == 1 { "is" } else { "are" };
             let count = counted(sources.len(), "numbered source");
-            let names = some_of(sources.iter().map(|source| self.shown(source)));
+            let names = some_of(sources.iter().map(|(_, source)| self.shown(source)));
             let advice = how_to_write_answers(self);
             return Some(format!(
                 "There {verb} {count} ({names}), and no list of answers. {advice}"
@@ -31,9 +40,60 @@ impl Workspace {
         }
         None
     }
+
+    /// A file that would be a list of answers for numbered sources, if the setting named it.
+    pub(in crate::workspace) fn unused_list(&self) -> Option<String> {
+        let numbers: HashSet<_> = match &self.layout {
+            Layout::Unanswered(sources) => sources.iter().map(|(number, _)| *number).collect(),
+            _ => {
+                let solved = self.problems.iter().filter(|own| !own.solutions.is_empty());
+                solved
+                    .filter_map(|problem| Numbered::exactly(&problem.id))
+                    .collect()
+            }
+        };
+        if numbers.is_empty() {
+            return None;
+        }
+        let mut counts = Vec::new();
+        for file in &self.strays {
+            let path = self.shown(file);
+            // A file with a number in its path is that problem's data.
+            if path.split('/').count() <= MAX_LIST_DEPTH
+                && !has_a_digit(&path)
+                && let Ok(list) = AnswerList::read(file.clone(), &self.root)
+            {
+                counts.extend(count_answers(list, &numbers).map(|count| (count, path)));
+            }
+        }
+        Some(counts.into_iter().max()?.1)
+    }
+}
+
+/// How many of these problems the list answers. `None` if most of it is something else.
+fn count_answers(list: AnswerList, numbers: &HashSet<u32>) -> Option<usize> {
+    let mut answers = list.answers;
+    let lines = answers.len();
+    // A README lists titles in the same way, and a matrix its rows.
+    answers.retain(|_, own| !own.text.contains([' ', ',']) && has_a_digit(&own.text));
+    let count = answers.keys().filter(|own| numbers.contains(own)).count();
+    if answers.len() * 2 <= lines || count * 2 <= numbers.len().min(lines.max(2)) {
+        return None;
+    }
+    Some(count)
+}
+
+fn has_a_digit(text: &str) -> bool {
+    text.contains(|letter: char| letter.is_ascii_digit())
 }
 
 fn how_to_write_answers(workspace: &Workspace) -> String {
+    if let Some(list) = workspace.unused_list() {
+        let line = format!("answers = {}", Value::from(&list));
+        return format!(
+            "{list} seems to hold answers. Write at the top of judge.toml:{INDENT}{line}"
+        );
+    }
     let list = match &workspace.list {
         Some(list) => workspace.shown(&list.path),
         None => answers::FILE_NAMES[0].to_owned(),

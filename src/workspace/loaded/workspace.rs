@@ -26,6 +26,8 @@ pub struct Workspace {
     pub problems: Vec<Problem>,
     /// By id, with all layers of settings merged.
     pub options: HashMap<String, Options>,
+    /// The files of a searched root that are neither sources nor cases.
+    pub strays: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// Settings that name what is not there. They stop judging, but not adding what they name.
     mismatches: Vec<String>,
@@ -149,6 +151,7 @@ impl Workspace {
             drafts,
             layout,
             list,
+            strays,
             mut warnings,
         } = trees.find(root, &settings)?;
         log::debug!("the layout of {} is {layout:?}", root.display());
@@ -162,6 +165,7 @@ impl Workspace {
             settings,
             problems: assembled.problems,
             options: assembled.options,
+            strays,
             warnings,
             mismatches: assembled.mismatches,
         })

@@ -1,176 +1,171 @@
-//! Says what a searched root holds that is not joined, and gives the settings that would join it.
+//! Says what a searched root holds that is not joined, and gives the lines that would join it.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use toml_edit::{Key, Value};
 
+use crate::language::source;
 use crate::model::{Case, NAME, Problem};
-use crate::support::files;
-use crate::support::words::{counted, shell_word};
-use crate::workspace::finding::cases::role_in;
-use crate::workspace::finding::joining::{self, Join};
-use crate::workspace::finding::tree::Folder;
-use crate::workspace::finding::words::is_main_or_solution;
+use crate::support::words::{INDENT, counted, shell_word};
+use crate::support::{files, unzip};
+use crate::workspace::finding::cases::{Role, may_be_a_case, role_in};
+use crate::workspace::finding::owners::joining::{self, Join};
 use crate::workspace::finding::{Layout, jutge_id};
 use crate::workspace::loaded::Workspace;
+use crate::workspace::settings::FILE_NAME;
 
-/// Files that people keep beside their cases, and that are none.
-const NO_CASES: [&str; 8] = ["md", "pdf", "png", "jpg", "yml", "h", "o", "exe"];
-/// Longer extensions, such as `vcxproj`, belong to tools.
-const LONGEST_EXTENSION: usize = 3;
+/// Each zip gets a folder of its own, whose name still says whose it is.
+const UNZIP: &str =
+    "find . -name '*.zip' -execdir sh -c 'unzip -qn \"$0\" -d \"${0%.zip}\"' {} \\;";
 
-/// Between the lines to paste.
-const INDENT: &str = "\n    ";
-
-/// For a root in which nothing is judged.
-pub fn how_to_start(workspace: &Workspace) -> Option<String> {
-    match workspace.layout {
-        Layout::Collection => return workspace.how_to_add_answers(),
-        Layout::Workspace => {
+impl Workspace {
+    /// For a root in which nothing is judged.
+    pub fn how_to_start(&self) -> Option<String> {
+        if self.layout == Layout::Workspace {
             let advice = "It has a cases folder, so only problems/ is judged; \
                           `judge new ID` adds a problem there.";
             return Some(advice.into());
         }
-        _ => {}
-    }
-    let Some((problem, source)) = sources_without_cases(workspace).into_iter().next() else {
-        return Some("`judge init` starts a workspace.".into());
-    };
-    if jutge_id(source).is_some() {
-        return Some("Unzip the problem's download anywhere below this folder.".into());
-    }
-    best_join(workspace)
-        .map(|join| lines_for_all(&join))
-        .or_else(|| lines_for_one(workspace, source))
-        .or_else(|| workspace.how_to_add_answers())
-        .or_else(|| {
-            let id = shell_word(&problem.id);
-            Some(format!(
-                "No two files look like a case. `judge add {id}` adds one."
-            ))
-        })
-}
-
-/// For a root in which most sources have no cases, though files are named for several of them.
-pub fn how_to_join_the_rest(workspace: &Workspace) -> Option<String> {
-    let all = workspace
-        .problems
-        .iter()
-        .flat_map(|problem| &problem.solutions)
-        .count();
-    if workspace.layout != Layout::Searched || sources_without_cases(workspace).len() * 2 <= all {
-        return None;
-    }
-    let join = best_join(workspace)?;
-    // `sources` would leave out what is judged now.
-    if join.problems < 2 || join.sources.is_some() {
-        return None;
-    }
-    Some(lines_for_all(&join))
-}
-
-fn sources_without_cases(workspace: &Workspace) -> Vec<(&Problem, &Path)> {
-    let mut sources = Vec::new();
-    for problem in workspace
-        .problems
-        .iter()
-        .filter(|problem| problem.cases.is_empty())
-    {
-        sources.extend(
-            problem
-                .solutions
-                .iter()
-                .map(|solution| (problem, solution.path.as_path())),
-        );
-    }
-    sources
-}
-
-/// The files that are neither sources nor judged cases, each with its size.
-fn other_files(workspace: &Workspace) -> Vec<(String, u64)> {
-    let solved = workspace
-        .problems
-        .iter()
-        .filter(|problem| !problem.solutions.is_empty());
-    let judged: HashSet<_> = solved
-        .flat_map(|problem| &problem.cases)
-        .flat_map(Case::files)
-        .collect();
-    let top = Folder::read(&workspace.root, |_| false).unwrap_or_default();
-    let mut others = Vec::new();
-    for file in top.all_files() {
-        if may_be_a_case(file) && !workspace.settings.is_source(file) && !judged.contains(file) {
-            others.push((
-                workspace.shown(file),
-                file.metadata().map_or(0, |about| about.len()),
-            ));
+        if self.layout == Layout::Collection || self.unused_list().is_some() {
+            return self.how_to_add_answers();
         }
+        let Some(problem) = self.without_cases().next() else {
+            return Some("`judge init` starts a workspace.".into());
+        };
+        if let Some(advice) = self.how_to_unzip().or_else(|| self.lines_for_all(|_| true)) {
+            return Some(advice);
+        }
+        if jutge_id(&problem.solutions[0].path).is_some() {
+            return Some("Unzip the problem's download anywhere below this folder.".into());
+        }
+        let id = shell_word(&problem.id);
+        let last = format!("No two files look like a case. `judge add {id}` adds one.");
+        self.lines_for_one(problem)
+            .or_else(|| self.how_to_add_answers())
+            .or(Some(last))
     }
-    others
-}
 
-fn may_be_a_case(file: &Path) -> bool {
-    let extension = files::extension_of(file);
-    let is_short = extension.len() <= LONGEST_EXTENSION && !NO_CASES.contains(&&*extension);
-    is_short || role_in(&extension).is_some()
-}
-
-fn best_join(workspace: &Workspace) -> Option<Join> {
-    let others = other_files(workspace);
-    let sources = sources_without_cases(workspace).into_iter();
-    let sources: Vec<_> = sources.map(|(_, source)| workspace.shown(source)).collect();
-    let sources: Vec<_> = sources.iter().map(String::as_str).collect();
-    let others: Vec<_> = others
-        .iter()
-        .map(|(path, size)| (path.as_str(), *size))
-        .collect();
-    joining::join(&sources, &others)
-}
-
-fn lines_for_all(join: &Join) -> String {
-    let [input, expected] = &join.example;
-    let mut lines = vec![format!(
-        "If {} turns {input} into {expected}, these lines in judge.toml give cases to {}:",
-        join.source,
-        counted(join.problems, "problem")
-    )];
-    if let Some(pattern) = &join.sources {
-        lines.push(format!("sources = {}", Value::from(pattern)));
+    /// For a root in which several sources have no cases, though some files look like them.
+    pub fn how_to_join_the_rest(&self) -> Option<String> {
+        let is_searched = !matches!(self.layout, Layout::Workspace | Layout::Collection);
+        let count = self.without_cases().count();
+        if !is_searched || self.settings.defaults.case_names.is_some() || count == 0 {
+            return None;
+        }
+        self.how_to_unzip().or_else(|| {
+            self.lines_for_all(|join| {
+                // Among many files, a few far ones fit some pattern by chance.
+                let is_far = join.case_names[0].starts_with('/');
+                join.has_roles && join.problems > 1 && !(is_far && join.problems * 2 < count)
+            })
+        })
     }
-    lines.push("[defaults]".into());
-    lines.push(case_names(&join.case_names));
-    lines.join(INDENT)
-}
 
-/// Gives the first cases that have no solution to this source.
-fn lines_for_one(workspace: &Workspace, source: &Path) -> Option<String> {
-    let unsolved = workspace
-        .problems
-        .iter()
-        .filter(|problem| problem.solutions.is_empty());
-    let case = unsolved.flat_map(|problem| &problem.cases).next()?;
-    let example = [case.input.as_ref()?, case.expected_file()?].map(|file| workspace.shown(file));
-    let name = files::name_of(case.name.as_ref());
-    let patterns = example.clone().map(|path| match path.rsplit_once(&name) {
-        Some((before, after)) => format!("/{before}{NAME}{after}"),
-        None => format!("/{path}"),
-    });
-    let mut id = files::stem_of(source);
-    if is_main_or_solution(source) {
-        id = files::name_of(source.parent()?);
+    fn without_cases(&self) -> impl Iterator<Item = &Problem> {
+        let problems = self.problems.iter();
+        problems.filter(|own| own.cases.is_empty() && !own.solutions.is_empty())
     }
-    let [input, expected] = example;
-    let source = workspace.shown(source);
-    let lines = [
-        format!("If {source} turns {input} into {expected}, these lines in judge.toml join them:"),
-        format!("[problems.{}]", Key::new(id)),
-        case_names(&patterns),
-    ];
-    Some(lines.join(INDENT))
-}
 
-fn case_names([input, expected]: &[String; 2]) -> String {
-    let [input, expected] = [input, expected].map(Value::from);
-    format!("case-names = {{ input = {input}, expected = {expected} }}")
+    fn without_solutions(&self) -> impl Iterator<Item = &Case> {
+        let unsolved = self.problems.iter().filter(|own| own.solutions.is_empty());
+        unsolved.flat_map(|problem| &problem.cases)
+    }
+
+    /// Only the first zip is opened that lies with no cases, and so is not unpacked yet.
+    fn how_to_unzip(&self) -> Option<String> {
+        let mut zips = Vec::from_iter(&self.strays);
+        zips.retain(|file| files::extension_of(file) == "zip" && !file.with_extension("").exists());
+        if zips.is_empty() {
+            return None;
+        }
+        let cases = self.problems.iter().flat_map(|problem| &problem.cases);
+        let inputs = cases.filter_map(|case| case.input.as_ref());
+        let with_cases: HashSet<_> = inputs.map(|input| input.parent()).collect();
+        let zip = zips
+            .iter()
+            .find(|zip| !with_cases.contains(&zip.parent()))?;
+        let mut archive = unzip::open(File::open(zip).ok()?).ok()?;
+        let roles: Vec<_> = (0..archive.len())
+            .filter_map(|index| role_in(&unzip::name_of(&mut archive, index).ok()?))
+            .collect();
+        if !(roles.contains(&Role::Input) && roles.contains(&Role::Expected)) {
+            return None;
+        }
+        let zip = self.shown(zip);
+        Some(format!(
+            "{zip} holds cases. This command unpacks each zip where it lies:{INDENT}{UNZIP}"
+        ))
+    }
+
+    fn lines_for_all(&self, is_sure_enough: impl Fn(&Join<'_>) -> bool) -> Option<String> {
+        let halves = self.problems.iter().flat_map(|problem| &problem.unpaired);
+        let unjudged = self.without_solutions().chain(halves).flat_map(Case::files);
+        let unused = self.strays.iter().chain(unjudged);
+        let files = self.as_text(unused.filter(|file| may_be_a_case(file, &self.root)));
+        if files.is_empty() {
+            return None;
+        }
+        let sources = self.without_cases().flat_map(|problem| &problem.solutions);
+        let sources = self.as_text(sources.map(|own| &own.path));
+        let mut join = joining::join(&sources, &files).filter(is_sure_enough)?;
+        // Where no word says which is the input, it is the longer file.
+        if !join.has_roles && self.size_of(join.example[0]) < self.size_of(join.example[1]) {
+            join.example.reverse();
+            join.case_names.reverse();
+        }
+        let [input, expected] = join.example;
+        Some(format!(
+            "If {} turns {input} into {expected}, this gives cases to {}. {}",
+            join.source,
+            counted(join.problems, "problem"),
+            self.lines("[defaults]", &join.case_names)
+        ))
+    }
+
+    /// Gives the first cases that have no solution to this problem's source.
+    fn lines_for_one(&self, problem: &Problem) -> Option<String> {
+        let case = self.without_solutions().next()?;
+        let example = [case.input.as_ref()?, case.expected_file()?].map(|file| self.shown(file));
+        let name = files::name_of(case.name.as_ref());
+        let patterns = example.clone().map(|path| match path.rsplit_once(&name) {
+            Some((before, after)) => format!("/{before}{NAME}{after}"),
+            None => format!("/{path}"),
+        });
+        let source = &problem.solutions[0].path;
+        let mut id = problem.id.clone();
+        if problem.solutions.len() > 1 || problem.folder == self.root {
+            id = files::stem_of(source);
+        }
+        let [input, expected] = example;
+        Some(format!(
+            "If {} turns {input} into {expected}, this joins them. {}",
+            self.shown(source),
+            self.lines(&format!("[problems.{}]", Key::new(id)), &patterns)
+        ))
+    }
+
+    /// TOML allows a table's heading only once.
+    fn lines(&self, heading: &str, case_names: &[String; 2]) -> String {
+        let [input, expected] = case_names.each_ref().map(Value::from);
+        let line = format!("case-names = {{ input = {input}, expected = {expected} }}");
+        if source::read(&self.root.join(FILE_NAME)).contains(heading) {
+            return format!("Write in {FILE_NAME}, under {heading}:{INDENT}{line}");
+        }
+        format!("Write in {FILE_NAME}:{INDENT}{heading}{INDENT}{line}")
+    }
+
+    fn as_text<'a>(&self, paths: impl Iterator<Item = &'a PathBuf>) -> Vec<&'a str> {
+        paths
+            .filter_map(|path| files::relative(path, &self.root).to_str())
+            .collect()
+    }
+
+    fn size_of(&self, file: impl AsRef<Path>) -> u64 {
+        self.root
+            .join(file)
+            .metadata()
+            .map_or(0, |about| about.len())
+    }
 }

@@ -1,6 +1,5 @@
 //! Words for what a root holds and does not judge.
 
-use super::advice;
 use super::targets::{self, NamedProblem};
 use super::task::Task;
 use crate::model::Case;
@@ -72,7 +71,7 @@ pub fn nothing_to_judge(workspace: &Workspace, idle: &[Task<'_>], notes: Vec<Str
     }
     lines.extend(notes);
     lines.extend_from_slice(&workspace.warnings);
-    lines.extend(advice::how_to_start(workspace));
+    lines.extend(workspace.how_to_start());
     lines.join("\n  ")
 }
 

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::advice;
 use super::request::Request;
 use super::subject::problem_of_given_solution;
 use super::task::Task;
@@ -36,7 +35,7 @@ impl Workspace {
             ));
         }
         if request.targets.is_empty() {
-            selection.notes.extend(advice::how_to_join_the_rest(self));
+            selection.notes.extend(self.how_to_join_the_rest());
         }
         let tasks = selection.tasks.iter();
         let programs = tasks.flat_map(|task| &task.solution.program);

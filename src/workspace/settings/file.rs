@@ -13,7 +13,7 @@ use super::errors::{FILE_NAME, Text, with_nearest};
 use super::helpers::is_reserved_name;
 use super::numbers::Numbering;
 use super::options::Options;
-use super::sources::SourcePattern;
+use super::path_pattern::SourcePattern;
 use crate::language::{Compilers, Languages, Variant};
 use crate::model::{CaseNames, Program, Time};
 use crate::support::{clean, files};

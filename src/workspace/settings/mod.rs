@@ -8,11 +8,11 @@ mod helpers;
 mod layers;
 pub mod numbers;
 mod options;
+pub mod path_pattern;
 mod pattern;
 mod recipes;
 mod rule_book;
 pub mod scoring;
-mod sources;
 
 pub use self::checker_flag::parse_checker;
 pub use self::errors::FILE_NAME;

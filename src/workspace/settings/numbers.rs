@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use regex::Regex;
 use serde::{Deserialize, Deserializer, de};
 
-use super::sources;
+use super::path_pattern::MAX_DIGITS;
+pub use super::path_pattern::NUMBER;
 
-/// Stands for the number in a pattern.
-pub const NUMBER: &str = "{n}";
 /// A name may start with any of these. Other words would make problems of `sha256` and `base64`.
 const PREFIXES: &str = "project problem euler solution question exercise prob task day sol \
     pe ep pb pr ex id no p e q n";
-const MAX_DIGITS: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Numbered {
@@ -26,7 +23,7 @@ pub struct Numbered {
 pub enum Numbering {
     Off,
     ByName,
-    ByPattern { text: String, regex: Regex },
+    ByPattern(String),
 }
 
 impl Numbered {
@@ -70,21 +67,12 @@ impl<'de> Deserialize<'de> for Numbering {
         match toml::Value::deserialize(input)? {
             toml::Value::Boolean(true) => Ok(Self::ByName),
             toml::Value::Boolean(false) => Ok(Self::Off),
-            toml::Value::String(text) if text.contains(NUMBER) => {
-                let regex = regex_of(&text).map_err(de::Error::custom)?;
-                Ok(Self::ByPattern { text, regex })
-            }
+            toml::Value::String(text) if text.contains(NUMBER) => Ok(Self::ByPattern(text)),
             _ => Err(de::Error::custom(
                 "expected true, or a pattern with {n} in it, such as \"src/task_{n}.rs\"",
             )),
         }
     }
-}
-
-/// The regex's first group is the number.
-fn regex_of(pattern: &str) -> Result<Regex, regex::Error> {
-    let digits = format!("([0-9]{{1,{MAX_DIGITS}}})");
-    sources::regex_of(pattern, NUMBER, &digits)
 }
 
 #[cfg(test)]
@@ -117,21 +105,5 @@ mod tests {
                 digits: 1..4
             })
         );
-    }
-
-    #[test]
-    fn a_pattern_finds_the_number_in_a_path() {
-        for (pattern, path, number) in [
-            ("src/task_{n}.rs", "src/task_12.rs", Some("12")),
-            ("./{n}/*.py", "007/main.py", Some("007")),
-            ("**/day{n}.*", "a/b/day3.cc", Some("3")),
-            ("**/day{n}.*", "day3.cc", Some("3")),
-            ("*{n}.py", "old/1.py", None),
-            ("{n}.py", "1xpy", None),
-        ] {
-            let groups = regex_of(pattern).unwrap().captures(path);
-            let found = groups.map(|groups| groups.get(1).unwrap().as_str());
-            assert_eq!(found, number, "{pattern} {path}");
-        }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::roles::Role;
 use crate::model::{ANSWER, CaseNames, ListedAnswer};
 use crate::support::{files, words};
 
@@ -14,12 +15,22 @@ pub struct FoundCase {
     pub input: Option<PathBuf>,
     pub expected: Option<PathBuf>,
     pub fault: Option<String>,
+    pub pairing: Pairing,
     /// Set if the files differ in more than their extensions.
     pub naming: Option<Naming>,
     /// The problem that a setting gives the case to.
     pub id: Option<String>,
     /// A listed answer takes the place of an expected file.
     pub listed: Option<ListedAnswer>,
+}
+
+/// What made a case of some files.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Pairing {
+    Setting,
+    #[default]
+    Extensions,
+    Words,
 }
 
 /// How a case's files are named.
@@ -51,17 +62,18 @@ impl FoundCase {
         self.files().any(|file| files.contains(file))
     }
 
-    /// The text that may tie the case to a source of a similar name.
-    pub fn label(&self) -> String {
-        if self.naming.is_some() {
-            files::name_of(&self.stem)
-        } else {
-            self.name.clone()
+    pub fn file_in(&mut self, role: Role) -> &mut Option<PathBuf> {
+        match role {
+            Role::Input => &mut self.input,
+            Role::Expected => &mut self.expected,
         }
     }
 
     /// Puts the folders between `base` and the case before its own name.
     pub fn name_from(&mut self, base: &Path) {
+        if self.folder().as_os_str() == base && !self.name.contains('/') {
+            return;
+        }
         let own = files::name_of(self.name.as_ref());
         let folder = self.folder().strip_prefix(base).unwrap_or(Path::new(""));
         self.name = folder.join(own).to_string_lossy().into_owned();
@@ -88,16 +100,16 @@ pub fn arrange(cases: &mut [FoundCase], root: &Path) {
     }
 }
 
-pub fn is_a_readme(file: &Path) -> bool {
-    files::stem_of(file).eq_ignore_ascii_case("readme")
-}
-
 pub fn files_of(cases: &[FoundCase]) -> HashSet<PathBuf> {
     cases.iter().flat_map(FoundCase::files).cloned().collect()
 }
 
 /// The fault of a case with two files in one role.
-pub fn both_are(role: &str, first: &Path, second: &Path, root: &Path) -> String {
+pub fn both_are(role: Role, first: &Path, second: &Path, root: &Path) -> String {
+    let role = match role {
+        Role::Input => "the input",
+        Role::Expected => "the expected output",
+    };
     let first = files::shown(first, root);
     let second = files::shown(second, root);
     format!("{first} and {second} are both {role} of one case; remove one")

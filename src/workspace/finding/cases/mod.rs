@@ -1,6 +1,5 @@
 //! Pairs files into cases.
 
-mod by_extension;
 pub mod by_setting;
 mod case;
 mod naming;
@@ -8,10 +7,10 @@ mod pairs;
 mod places;
 mod roles;
 
-pub use self::by_extension::{CaseSite, EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, is_case_file};
-pub use self::case::{FoundCase, arrange, files_of};
+pub use self::case::{FoundCase, Pairing, arrange, files_of};
 pub use self::naming::{JUTGE_NAMING, KATTIS_NAMING, WORKSPACE_NAMING, naming_like};
-pub use self::places::{
-    as_set_below, as_set_beside, below, beside, by_words, is_test_folder, name_base,
+pub use self::pairs::{CaseSite, pairs};
+pub use self::places::{add_unreadable, below, beside, is_test_folder, test_folder_of};
+pub use self::roles::{
+    EXPECTED_EXTENSIONS, INPUT_EXTENSIONS, Role, is_case_file, may_be_a_case, role_in,
 };
-pub use self::roles::{Role, role_in};

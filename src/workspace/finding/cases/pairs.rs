@@ -1,353 +1,264 @@
 //! Two files are a case when their paths differ only in words of role, as `in/a1` and `out/a1` do.
 
-use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::by_extension::is_case_file;
-use super::case::{FoundCase, Naming, both_are};
-use super::roles::{Mark, Reading, Role, Word};
-use crate::model::{CaseNames, NAME};
+use super::case::{FoundCase, Pairing, both_are, files_of};
+use super::naming;
+use super::roles::{Mark, Reading, Role};
 use crate::support::files;
+use crate::workspace::finding::jutge_id::jutge_id;
 use crate::workspace::finding::words;
 
-/// A file, with the role that sets it apart from the others of its key.
-#[derive(Clone, Copy)]
+/// What kind of folder the files lie in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CaseSite {
+    /// Everything here is meant as a case.
+    CasesFolder,
+    /// Cases lie among a student's sources, outputs, binaries and figures.
+    AmongOtherFiles,
+}
+
+pub struct Paired<'a> {
+    pub cases: Vec<FoundCase>,
+    /// Files that belong to no case, or that another expected file hides.
+    pub strays: Vec<&'a PathBuf>,
+}
+
+/// The files that may make one case. In each role, the best comes first.
+#[derive(Default)]
+struct Halves<'a> {
+    inputs: Vec<Half<'a>>,
+    expected: Vec<Half<'a>>,
+}
+
 struct Half<'a> {
-    file: &'a Reading<'a>,
-    /// `None` for an input that only its partner marks, as `1.ans` marks `1.txt`.
-    mark: Option<Mark>,
+    file: &'a PathBuf,
+    rank: usize,
+    is_plain: bool,
 }
 
-/// A path, cut around the part that names its case.
-struct Cut<'a> {
-    before: &'a str,
-    name: &'a str,
-    after: &'a str,
+/// The cases among these files, which lie below `top`. The usual extensions have the first say.
+pub fn pairs<'a>(
+    files: &[&'a PathBuf],
+    top: &Path,
+    site: CaseSite,
+    root: &Path,
+    is_source: impl Fn(&Path) -> bool,
+) -> Paired<'a> {
+    let Paired { mut cases, strays } = by_extension(files, site, root);
+    let (sources, mut strays): (Vec<_>, Vec<_>) =
+        strays.into_iter().partition(|file| is_source(file));
+    let with_sources = sources.iter().filter_map(|file| file.parent()).collect();
+
+    let (whole, mut halves): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.is_complete());
+    if !halves.is_empty() {
+        // Beside whole cases, `2.inp` awaits its `2.cor`, whatever a program wrote in `2.out`.
+        let settled: HashSet<_> = whole.iter().map(|case| case.folder()).collect();
+        halves.retain(|case| !settled.contains(case.folder()));
+    }
+    let unpaired = halves.into_iter().flat_map(FoundCase::files);
+    let free = unpaired.chain(strays.clone());
+    let more = by_words(free, top, root, &with_sources);
+    if !more.is_empty() {
+        let taken = files_of(&more);
+        cases.retain(|case| case.is_complete() || !case.uses_any_of(&taken));
+        strays.retain(|file| !taken.contains(*file));
+        cases.extend(more);
+    }
+    Paired { cases, strays }
 }
 
-/// The cases among these files, whose paths start from `top`. `holds_sources` is asked of folders.
-pub fn pairs(
-    paths: &[String],
+/// The first step of [`pairs`], for formats that allow no more: files that share a stem.
+pub fn by_extension<'a>(files: &[&'a PathBuf], site: CaseSite, root: &Path) -> Paired<'a> {
+    let mut places = HashMap::with_capacity(files.len());
+    let mut groups = Vec::new();
+    let mut strays = Vec::new();
+    for &file in files {
+        let Some(mark) = Mark::of_usual_extension(file) else {
+            strays.push(file);
+            continue;
+        };
+        let path = file.as_os_str().as_encoded_bytes();
+        let stem = &path[..path.iter().rposition(|&byte| byte == b'.').unwrap_or(0)];
+        let place = *places.entry(stem).or_insert(groups.len());
+        groups.resize_with(places.len(), Halves::default);
+        groups[place].add(file, mark, false);
+    }
+    let mut cases = Vec::new();
+    for mut halves in groups {
+        if site == CaseSite::AmongOtherFiles {
+            strays.extend(halves.take_own_outputs());
+        }
+        if let Some(first) = halves.inputs.first().or(halves.expected.first()) {
+            strays.extend(halves.expected.iter().skip(1).map(|half| half.file));
+            cases.push(FoundCase {
+                name: files::stem_of(first.file),
+                stem: first.file.with_extension(""),
+                ..halves.case(root)
+            });
+        }
+    }
+    Paired { cases, strays }
+}
+
+fn by_words<'a>(
+    files: impl Iterator<Item = &'a PathBuf>,
     top: &Path,
     root: &Path,
-    holds_sources: impl Fn(&Path) -> bool,
+    with_sources: &HashSet<&Path>,
 ) -> Vec<FoundCase> {
     let mut by_key = BTreeMap::<_, Vec<_>>::new();
-    for file in paths.iter().filter_map(|path| Reading::of(path)) {
+    for file in files.filter_map(|file| Reading::of(file, top)) {
         by_key.entry(file.key()).or_default().push(file);
     }
     let mut cases = Vec::new();
     let mut lone = Vec::new();
     for alike in by_key.values() {
-        match halves(alike) {
-            Some((inputs, expected)) => {
-                let case = pair(inputs[0], expected[0], top, &holds_sources);
-                let fault = fault(&inputs, &expected, top, root);
-                cases.extend(case.map(|case| FoundCase { fault, ..case }));
-            }
-            None => lone.extend(alike),
+        let halves = Halves::of(alike);
+        let Some([input, expected]) = halves.best_among(alike) else {
+            lone.extend(alike);
+            continue;
+        };
+        let folder = input.file.parent().unwrap_or(top);
+        let is_one_test = has_a_case_number(folder) && !with_sources.contains(folder);
+        let are_alike = input.is_bare() == expected.is_bare();
+        if are_alike && (is_one_test || !is_scratch(input, expected)) {
+            let mut case = halves.case(root);
+            case.pairing = Pairing::Words;
+            naming::name_pair(&mut case, [input, expected], top, is_one_test);
+            cases.push(case);
         }
     }
-    let halves = half_cases(&lone, &cases, top);
+    let halves = naming::half_cases(&lone, &cases, top);
     cases.extend(halves);
     cases
 }
 
-/// The inputs and the expected outputs among files of one key, best first. `None` if either lacks.
-fn halves<'a>(alike: &'a [Reading<'a>]) -> Option<(Vec<Half<'a>>, Vec<Half<'a>>)> {
-    let mut inputs = Vec::new();
-    let mut expected = Vec::new();
-    let mut unmarked = Vec::new();
-    for file in alike {
-        // A word that all the paths have, as in `two-in-a-row/`, marks none of them.
-        let is_telling = |mark: &Mark| {
-            alike
-                .iter()
-                .any(|other| other.count(*mark) < file.count(*mark))
-        };
-        let mark = file.marks().rfind(is_telling);
-        match mark.map(|mark| mark.role) {
-            Some(Role::Input) => inputs.push(Half { file, mark }),
-            Some(Role::Expected) => expected.push(Half { file, mark }),
-            None => unmarked.push(Half { file, mark }),
-        }
-    }
-    inputs.sort_by_key(Half::rank);
-    expected.sort_by_key(Half::rank);
-    let best = expected.first()?;
-    if inputs.is_empty() {
-        inputs.push(
-            unmarked
-                .into_iter()
-                .find(|input| may_go_unmarked(input.file, best.file))?,
-        );
-    }
-    Some((inputs, expected))
-}
-
-fn may_go_unmarked(input: &Reading<'_>, expected: &Reading<'_>) -> bool {
-    // `main` and `main.out` are what compilers make.
-    let are_executables = expected.path.strip_suffix(".out") == Some(input.path);
-    let are_siblings = input.path[..input.name_start] == expected.path[..expected.name_start];
-    let has_a_name = input
-        .words
-        .iter()
-        .any(|word| word.span.start >= input.name_start);
-    input.is_plain && are_siblings && has_a_name && !are_executables
-}
-
-fn pair(
-    input: Half<'_>,
-    expected: Half<'_>,
-    top: &Path,
-    holds_sources: impl Fn(&Path) -> bool,
-) -> Option<FoundCase> {
-    let input_path = top.join(input.file.path);
-    let expected_path = top.join(expected.file.path);
-    if is_case_file(&input_path)
-        && is_case_file(&expected_path)
-        && input_path.with_extension("") == expected_path.with_extension("")
-        && input_path.parent() == expected_path.parent()
-    {
-        // The extensions have had their say on these.
-        return None;
-    }
-    let own = naming_words(input.file, expected.file);
-    let mut cuts = [
-        Cut::in_name(input.file, &own),
-        Cut::in_name(expected.file, &naming_words(expected.file, input.file)),
-    ];
-    let mut label = label(input.file, &own);
-    let is_bare = cuts[0].name.is_empty();
-    if is_bare {
-        let folder = &input.file.path[..input.file.name_start];
-        let is_numbered = folder
-            .trim_end_matches('/')
-            .ends_with(|last: char| last.is_ascii_digit());
-        if is_numbered && !holds_sources(&top.join(folder)) {
-            cuts = [Cut::at_folder(input.file), Cut::at_folder(expected.file)];
-        } else if is_scratch(input.file, expected.file) {
-            return None;
-        } else {
-            label.push(files::stem_of(&input_path));
-        }
-    }
-
-    let shared = shared_folder(cuts[0].before, cuts[1].before);
-    let [input_cut, expected_cut] = &cuts;
-    let names = CaseNames {
-        input: input_cut.pattern(shared.len()),
-        expected: expected_cut.pattern(shared.len()),
-        takes_only_numbers: input_cut.is_glued_to_an_extension(),
-    };
-    let stem = top.join(label.as_path());
-    let name = if input_cut.name.is_empty() {
-        files::name_of(&stem)
-    } else {
-        input_cut.name.to_owned()
-    };
-    Some(FoundCase {
-        name,
-        stem,
-        input: Some(input_path),
-        expected: Some(expected_path),
-        naming: Some(Naming {
-            folder: top.join(shared).components().collect(),
-            names,
-        }),
-        ..FoundCase::default()
-    })
+/// As `01/` and `Test7/` have. A folder that is named for a Jutge id has none.
+fn has_a_case_number(folder: &Path) -> bool {
+    let last = words::split(&files::name_of(folder)).pop();
+    last.is_some_and(|word| words::is_number(&word) && word.len() < 5)
 }
 
 /// People keep `input.txt` and `output.txt` to try things, and the output is the program's own.
+/// So is any `.out` of a Jutge problem, whose answers end in `.cor`.
 fn is_scratch(input: &Reading<'_>, expected: &Reading<'_>) -> bool {
-    let are_siblings = input.path[..input.name_start] == expected.path[..expected.name_start];
     let name = expected.path[expected.name_start..].to_lowercase();
-    are_siblings
-        && (name.starts_with("out") || name.starts_with("stdout") || name.starts_with("result"))
+    let mut outputs = ["out", "stdout", "result"].iter();
+    let is_bare = input.is_bare() && outputs.any(|word| name.starts_with(word));
+    let is_a_student_s = name.ends_with(".out") && jutge_id(input.file).is_some();
+    input.folder() == expected.folder() && (is_bare || is_a_student_s)
 }
 
-/// For each word of the file: whether it belongs to the case's name, and not to the file's role.
-fn naming_words(file: &Reading<'_>, partner: &Reading<'_>) -> Vec<bool> {
-    let shared_end = shared_folder(file.path, partner.path).len();
-    let is_shared = |word: &Word| match word.mark {
-        Some(mark) if word.span.start >= shared_end => file.count(mark) <= partner.count(mark),
-        _ => true,
-    };
-    file.words.iter().map(is_shared).collect()
-}
-
-/// The path that both files would have without their roles, such as `tests/A_1`.
-fn label(file: &Reading<'_>, is_naming: &[bool]) -> PathBuf {
-    let mut label = PathBuf::new();
-    let mut start = 0;
-    for part in file.path.split('/') {
-        let span = start..start + part.len();
-        start = span.end + 1;
-        let is_untouched = span.end < file.name_start
-            && file
-                .words
+impl<'a> Halves<'a> {
+    /// Of files with one key, each has the role of the last word that sets it apart.
+    fn of(alike: &[Reading<'a>]) -> Self {
+        let mut halves = Self::default();
+        let mut unmarked = Vec::new();
+        for file in alike {
+            let mut marks = file.marks();
+            match marks.rfind(|&mark| alike.iter().any(|other| file.is_set_apart_by(mark, other))) {
+                Some(mark) => halves.add(file.file, mark, file.is_plain),
+                None => unmarked.push(file),
+            }
+        }
+        if let ([], [expected, ..]) = (&halves.inputs[..], &halves.expected[..])
+            && let Some(input) = unmarked
                 .iter()
-                .zip(is_naming)
-                .all(|(word, &kept)| kept || !span.contains(&word.span.start));
-        if is_untouched {
-            label.push(part);
-            continue;
+                .find(|own| may_go_unmarked(own, expected.file))
+        {
+            let role = Role::Input;
+            halves.add(input.file, Mark { role, rank: 0 }, true);
         }
-        let runs = runs(file, is_naming, span);
-        if !runs.is_empty() {
-            label.push(Vec::from_iter(runs.into_iter().map(|run| &file.path[run])).join("_"));
-        }
+        halves
     }
-    label
-}
 
-/// The stretches of naming words within one part of the path.
-fn runs(file: &Reading<'_>, is_naming: &[bool], part: Range<usize>) -> Vec<Range<usize>> {
-    let mut runs: Vec<Range<usize>> = Vec::new();
-    let mut is_open = false;
-    for (word, &is_kept) in file.words.iter().zip(is_naming) {
-        if !part.contains(&word.span.start) {
-            continue;
-        }
-        match runs.last_mut() {
-            Some(run) if is_kept && is_open => run.end = word.span.end,
-            _ if is_kept => runs.push(word.span.clone()),
-            _ => {}
-        }
-        is_open = is_kept;
-    }
-    runs
-}
-
-/// It ends in a slash, or is empty.
-fn shared_folder<'a>(left: &'a str, right: &str) -> &'a str {
-    let mut ends = left.rmatch_indices('/').map(|(slash, _)| slash + 1);
-    let end = ends.find(|&end| right.starts_with(&left[..end]));
-    &left[..end.unwrap_or(0)]
-}
-
-fn fault(inputs: &[Half<'_>], expected: &[Half<'_>], top: &Path, root: &Path) -> Option<String> {
-    let both = |role, first: &Half<'_>, second: &Half<'_>| {
-        both_are(
-            role,
-            &top.join(first.file.path),
-            &top.join(second.file.path),
-            root,
-        )
-    };
-    match (inputs, expected) {
-        ([first, second, ..], _) if first.file.is_plain == second.file.is_plain => {
-            Some(both("the input", first, second))
-        }
-        (_, [first, second, ..]) if first.rank() == second.rank() => {
-            Some(both("the expected output", first, second))
-        }
-        _ => None,
-    }
-}
-
-/// A numbered file with no partner is half a case if it is named as the whole ones are.
-fn half_cases(lone: &[&Reading<'_>], cases: &[FoundCase], top: &Path) -> Vec<FoundCase> {
-    let mut folders = HashMap::new();
-    for Naming { folder, names } in cases.iter().filter_map(|case| case.naming.as_ref()) {
-        folders.insert((Role::Input, folder.join(&names.input)), folder);
-        folders.insert((Role::Expected, folder.join(&names.expected)), folder);
-    }
-    let mut halves = Vec::new();
-    for file in lone {
-        let last_mark = file.marks().next_back();
-        let role = last_mark.map_or(Role::Input, |mark| mark.role);
-        let cut = Cut::in_name(file, &unmarked_or_before(file, 0));
-        let Some(folder) = folders.get(&(role, top.join(cut.pattern(0)))) else {
-            continue;
+    fn add(&mut self, file: &'a PathBuf, Mark { role, rank }: Mark, is_plain: bool) {
+        let list = match role {
+            Role::Input => &mut self.inputs,
+            Role::Expected => &mut self.expected,
         };
-        if !cut.name.starts_with(|first: char| first.is_ascii_digit()) {
-            continue;
-        }
-        let shared = folder.strip_prefix(top).unwrap_or(folder);
-        let is_naming = unmarked_or_before(file, shared.as_os_str().len());
-        let mut case = FoundCase {
-            name: cut.name.to_owned(),
-            stem: top.join(label(file, &is_naming)),
+        list.push(Half {
+            file,
+            rank,
+            is_plain,
+        });
+        // A picture of an output comes after the text.
+        list.sort_by_key(|half| (half.rank, !half.is_plain));
+    }
+
+    /// A `.out` with no `.in` is a student's own output, and a lone image is a figure.
+    fn take_own_outputs(&mut self) -> Vec<&'a PathBuf> {
+        let input = self
+            .inputs
+            .first()
+            .map(|half| files::extension_of(half.file));
+        let own = self
+            .expected
+            .extract_if(.., |half| match &*files::extension_of(half.file) {
+                "out" => input.as_deref() != Some("in"),
+                "png" => input.is_none(),
+                _ => false,
+            });
+        own.map(|half| half.file).collect()
+    }
+
+    fn best_among<'r>(&self, alike: &'r [Reading<'a>]) -> Option<[&'r Reading<'a>; 2]> {
+        let best = [self.inputs.first()?, self.expected.first()?];
+        let [input, expected] = best.map(|half| alike.iter().find(|own| own.file == half.file));
+        Some([input?, expected?])
+    }
+
+    fn case(&self, root: &Path) -> FoundCase {
+        let fault = match (&self.inputs[..], &self.expected[..]) {
+            ([one, other, ..], _) if one.is_plain == other.is_plain => {
+                Some(both_are(Role::Input, other.file, one.file, root))
+            }
+            (_, [one, other, ..]) if one.rank == other.rank && one.is_plain == other.is_plain => {
+                Some(both_are(Role::Expected, one.file, other.file, root))
+            }
+            _ => None,
+        };
+        FoundCase {
+            input: self.inputs.first().map(|half| half.file.clone()),
+            expected: self.expected.first().map(|half| half.file.clone()),
+            fault,
             ..FoundCase::default()
-        };
-        match role {
-            Role::Input => case.input = Some(top.join(file.path)),
-            Role::Expected => case.expected = Some(top.join(file.path)),
-        }
-        halves.push(case);
-    }
-    halves
-}
-
-/// Stands for [`naming_words`] where there is no partner.
-fn unmarked_or_before(file: &Reading<'_>, end: usize) -> Vec<bool> {
-    let words = file.words.iter();
-    words
-        .map(|word| word.mark.is_none() || word.span.start < end)
-        .collect()
-}
-
-impl Half<'_> {
-    /// The lowest is taken. A picture of an output comes after the text.
-    fn rank(&self) -> (Option<Mark>, bool) {
-        (self.mark, !self.file.is_plain)
-    }
-}
-
-impl<'a> Cut<'a> {
-    /// Around the last naming words of the file's own name. With none, just before its extension.
-    fn in_name(file: &Reading<'a>, is_naming: &[bool]) -> Self {
-        let path = file.path;
-        let own_name = file.name_start..path.len();
-        let dot = path[own_name.clone()]
-            .find('.')
-            .map_or(path.len(), |dot| file.name_start + dot);
-        Self::around(
-            path,
-            runs(file, is_naming, own_name).pop().unwrap_or(dot..dot),
-        )
-    }
-
-    /// Around the name of the file's folder.
-    fn at_folder(file: &Reading<'a>) -> Self {
-        let end = file.name_start.saturating_sub(1);
-        let start = file.path[..end].rfind('/').map_or(0, |slash| slash + 1);
-        Self::around(file.path, start..end)
-    }
-
-    fn around(path: &'a str, name: Range<usize>) -> Self {
-        Self {
-            before: &path[..name.start],
-            after: &path[name.end..],
-            name: &path[name],
         }
     }
+}
 
-    fn pattern(&self, start: usize) -> String {
-        format!("{}{NAME}{}", &self.before[start..], self.after)
-    }
-
-    /// As in `A.in1`, where a name of letters would run into the word of role.
-    fn is_glued_to_an_extension(&self) -> bool {
-        let own_name = self.before.rsplit('/').next().unwrap_or_default();
-        let is_at_the_start =
-            words::spans(own_name).len() == 1 && self.after.eq_ignore_ascii_case(".txt");
-        own_name.ends_with(char::is_alphabetic) && !is_at_the_start
-    }
+/// `1.ans` marks `1.txt` as an input. But `main` and `main.out` are what compilers make.
+fn may_go_unmarked(input: &Reading<'_>, expected: &Path) -> bool {
+    let is_an_executable = expected.ends_with("a.out")
+        || expected.with_extension("") == *input.file && files::extension_of(expected) == "out";
+    let are_siblings = input.file.parent() == expected.parent();
+    input.is_plain && are_siblings && !input.is_bare() && !is_an_executable
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn found_at(paths: &str, site: CaseSite) -> Vec<FoundCase> {
+        let root = Path::new("/");
+        let files: Vec<_> = paths.split(' ').map(|path| root.join(path)).collect();
+        let is_source = |file: &Path| file.ends_with("a.py");
+        pairs(&Vec::from_iter(&files), root, site, root, is_source).cases
+    }
+
     fn found(paths: &str) -> Vec<FoundCase> {
-        let paths: Vec<_> = paths.split(' ').map(String::from).collect();
-        pairs(&paths, Path::new("/"), Path::new("/"), |folder| {
-            folder.ends_with("day1")
-        })
+        found_at(paths, CaseSite::AmongOtherFiles)
+    }
+
+    #[test]
+    fn only_in_a_folder_of_cases_is_every_output_an_expected_one() {
+        let paths = "1.inp 1.cor 2.inp 2.out 3.png";
+        assert_eq!(cases(paths), "1=1.inp>1.cor 2=2.inp>-");
+        assert_eq!(cases("P12345.inp P12345.out"), "P12345=P12345.inp>-");
+        let cases = found_at(paths, CaseSite::CasesFolder);
+        assert!(cases[1].is_complete() && cases[2].lacks_input());
     }
 
     /// Each case is written as `stem=input>expected`.
@@ -371,6 +282,14 @@ mod tests {
     #[test]
     fn files_pair_when_only_their_words_of_role_differ() {
         for (paths, expected) in [
+            ("1.in 1.out", "1=1.in>1.out"),
+            ("1.inp 1.out 1.cor", "1=1.inp>1.cor"),
+            (
+                "a.in a.out a_in.in a_in.out",
+                "a=a.in>a.out a_in=a_in.in>a_in.out",
+            ),
+            ("ride.INP ride.OUT", "ride=ride.INP>ride.OUT"),
+            ("01/X.INP 01/X.OUT", "01/X=01/X.INP>01/X.OUT"),
             ("Input_1.TXT out1.txt", "1=Input_1.TXT>out1.txt"),
             ("in1.txt ans1.txt", "1=in1.txt>ans1.txt"),
             ("in_b out_b", "b=in_b>out_b"),
@@ -415,10 +334,11 @@ mod tests {
     fn scratch_files_pictures_and_executables_are_no_cases() {
         for paths in [
             "input.txt output.txt",
-            "day1/in.txt day1/out.txt",
+            "day1/in.txt day1/out.txt day1/a.py",
             "input1.png output1.png",
-            "a a.out",
-            "1.inp 1.out",
+            "main main.out",
+            "a.txt a.out",
+            "a/input a.out",
             "answers/1.txt answers/in1.html",
             "input1.txt output2.txt",
         ] {
@@ -468,10 +388,12 @@ mod tests {
 
     #[test]
     fn two_inputs_for_one_case_are_a_fault() {
-        let fault = found("in1.txt input1.txt out1.txt")
-            .remove(0)
-            .fault
-            .unwrap();
-        assert!(fault.starts_with("input1.txt and in1.txt are both the input"));
+        for (paths, both) in [
+            ("in1.txt input1.txt out1.txt", "in1.txt and input1.txt"),
+            ("2.inp 2.in notes.txt", "2.in and 2.inp"),
+        ] {
+            let fault = found(paths).remove(0).fault.unwrap();
+            assert!(fault.starts_with(&format!("{both} are both the input")));
+        }
     }
 }

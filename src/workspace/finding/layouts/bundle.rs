@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::names::MAX_SOURCES_OF_A_PROBLEM;
-use super::owners::{Evidence, Tie};
-use super::search::{LooseCase, Pairing};
+use super::search::LooseCase;
 use crate::support::files;
-use crate::workspace::finding::cases::FoundCase;
+use crate::workspace::finding::cases::{FoundCase, Pairing};
 use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::formats::jutge;
 use crate::workspace::finding::jutge_id::id_within;
+use crate::workspace::finding::owners::{Evidence, MAX_SOURCES_OF_A_PROBLEM, Tie};
 use crate::workspace::finding::programs::{JutgeDownload, loose};
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::finding::words;
@@ -23,26 +22,16 @@ pub struct Bundle<'a> {
     pub sources: Vec<PathBuf>,
     /// The bundle is what is left of a folder that holds several problems.
     pub is_leftover: bool,
-    /// The one of its sources that all its cases are named for.
+    /// The source that its cases are named for.
     pub namesake: Option<PathBuf>,
 }
 
 impl<'a> Bundle<'a> {
-    pub fn new(home: &'a Folder) -> Self {
-        Self {
-            home,
-            cases: Vec::new(),
-            sources: Vec::new(),
-            is_leftover: false,
-            namesake: None,
-        }
-    }
-
     /// Whether it has cases that are sure to be no program's data.
     pub fn has_cases_of_its_own(&self) -> bool {
         self.cases
             .iter()
-            .any(|(loose, _)| loose.pairing != Pairing::Words)
+            .any(|(loose, _)| loose.case.pairing != Pairing::Words)
     }
 
     pub fn into_draft(
@@ -62,7 +51,7 @@ impl<'a> Bundle<'a> {
             .cases
             .first()
             .map_or(Evidence::Place, |(_, evidence)| *evidence);
-        let guess = self.guess(root);
+        let guess = self.guess_at_far_cases(root);
         draft.cases = self.take_cases();
         draft.follow_its_cases(settings.case_names([draft.id.as_str()]), root);
         draft.case_prefix = case_prefix(&draft, tie, evidence, root);
@@ -90,9 +79,7 @@ impl<'a> Bundle<'a> {
         draft.solutions = loose::solutions(&self.sources, &download, &draft.id, settings);
 
         for solution in &mut draft.solutions {
-            if self.namesake.as_ref() != Some(&solution.path) {
-                solution.guess.clone_from(&guess);
-            }
+            solution.guess = self.guess_at_an_attempt(&solution.path).or(guess.clone());
         }
 
         let lists_its_solutions = own.is_some_and(|own| own.solutions.is_some());
@@ -113,7 +100,7 @@ impl<'a> Bundle<'a> {
         let mut far = Vec::new();
         for (loose, evidence) in std::mem::take(&mut self.cases) {
             let is_near = loose.home == self.home.path && evidence != Evidence::FolderName;
-            if is_near || matches!(evidence, Evidence::Place | Evidence::Setting) {
+            if is_near || matches!(evidence, Evidence::Place | Evidence::Id) {
                 near.push(loose.case);
             } else {
                 far.push(loose.case);
@@ -130,24 +117,33 @@ impl<'a> Bundle<'a> {
         near
     }
 
-    /// What a failure of one of its sources may rest on.
-    fn guess(&self, root: &Path) -> Option<String> {
-        if let Some(namesake) = &self.namesake {
-            let name = files::name_of(namesake);
-            return Some(format!(
-                "the cases are named for {name}; if this file is for another problem, \
-                 give it cases that are named for it"
-            ));
+    fn guess_at_an_attempt(&self, source: &Path) -> Option<String> {
+        let namesake = self.namesake.as_ref()?;
+        if namesake.file_stem() == source.file_stem() {
+            return None;
         }
-        let mut unsure = self
-            .cases
-            .iter()
-            .filter(|(_, evidence)| *evidence == Evidence::Nearness);
-        let folder = files::shown(unsure.next()?.0.case.folder(), root);
+        let name = files::name_of(namesake);
         Some(format!(
-            "the cases in {folder} name no source, so they were given to the nearest; \
-             the settings `sources` and `case-names` can say otherwise"
+            "the cases are named for {name}; if this file is for another problem, \
+             give it cases that are named for it"
         ))
+    }
+
+    fn guess_at_far_cases(&self, root: &Path) -> Option<String> {
+        self.cases.iter().find_map(|(loose, evidence)| {
+            let why = match evidence {
+                Evidence::Nearness => "name no source, so they were given to the nearest",
+                Evidence::FileName | Evidence::FolderName if loose.home != self.home.path => {
+                    "were given to this source only for its name"
+                }
+                _ => return None,
+            };
+            let folder = files::shown(loose.case.folder(), root);
+            Some(format!(
+                "the cases in {folder} {why}; \
+                 the settings `sources` and `case-names` can say otherwise"
+            ))
+        })
     }
 
     /// Whether the folder's sources are unlikely to be all for its cases.

@@ -1,114 +1,94 @@
 //! Sorts a searched root's loose cases and sources into bundles, one for each problem.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::bundle::Bundle;
-use super::names::Source;
-use super::owners::{self, Case, Evidence, Owners, Tie};
-use super::search::{LooseCase, Pairing};
+use super::search::LooseCase;
 use crate::support::files;
+use crate::workspace::finding::cases::Pairing;
 use crate::workspace::finding::jutge_id::id_within;
+use crate::workspace::finding::owners::{self, Case, Group, Source, Tie};
 use crate::workspace::finding::tree::Folder;
-use crate::workspace::finding::words;
 use crate::workspace::settings::Settings;
-
-pub type Bundles<'a> = BTreeMap<Tie, Bundle<'a>>;
 
 pub fn gather<'a>(
     cases: Vec<LooseCase>,
     sources: &[(&'a Folder, &'a PathBuf)],
     top: &'a Folder,
     settings: &Settings,
-) -> Bundles<'a> {
+) -> Vec<(Tie, Bundle<'a>)> {
     let root = &top.path;
-    let mut bundles = Bundles::new();
-    let cases = take_jutge_cases(cases, &mut bundles, top);
-    let mut others = Vec::new();
+    let mut with_ids = Vec::new();
     for &(_, file) in sources {
-        match id_within(root, file).and_then(|id| bundles.get_mut(&Tie::JutgeId(id))) {
-            Some(bundle) => bundle.sources.push(file.clone()),
-            None => others.push(file),
+        let pattern = settings.sources.as_ref();
+        with_ids.push((
+            file,
+            pattern.and_then(|own| own.id_of(&files::shown(file, root))),
+        ));
+    }
+    let groups = groups(&cases, &with_ids, root, settings);
+    let mut cases: Vec<_> = cases.into_iter().map(Some).collect();
+    let mut bundles = Vec::new();
+    for (tie, group) in groups {
+        let mut own = Vec::new();
+        for (index, evidence) in group.cases {
+            own.extend(cases[index].take().map(|loose| (loose, evidence)));
         }
-    }
-
-    let ids: Vec<_> = others
-        .iter()
-        .map(|file| id_by_setting(file, root, settings))
-        .collect();
-    let mut owners = find_owners(&cases, &others, &ids, root, settings);
-    let ties = ties_of_sources(&owners, &others, &ids, root);
-    move_cases_with_their_sources(&mut owners, &ties);
-    for (loose, (tie, evidence)) in cases.into_iter().zip(owners.cases) {
-        bundle_of(&mut bundles, tie, &loose.home, top)
-            .cases
-            .push((loose, evidence));
-    }
-    for (file, tie) in others.iter().zip(ties) {
-        bundle_of(&mut bundles, tie, file, top)
-            .sources
-            .push((*file).clone());
-    }
-    for (tie, bundle) in &mut bundles {
-        bundle.is_leftover = owners.leftovers.contains(tie);
-        bundle.namesake = owners
-            .namesakes
-            .get(tie)
-            .map(|&index| others[index].clone());
-        prefer_the_surer_cases(bundle);
+        let home = match (&tie, own.first()) {
+            (Tie::Folder(path) | Tie::Name(path, _), _) => top.nearest_to(path),
+            (Tie::JutgeId(_), Some((loose, _))) => {
+                top.nearest_to(files::relative(&loose.home, root))
+            }
+            (Tie::JutgeId(_), None) => sources[group.sources[0]].0,
+        };
+        // Words of role count only for a problem that has no other case.
+        if own
+            .iter()
+            .any(|(loose, _)| loose.case.pairing != Pairing::Words && loose.case.is_complete())
+        {
+            own.retain(|(loose, _)| loose.case.pairing != Pairing::Words);
+        }
+        let bundle = Bundle {
+            home,
+            cases: own,
+            sources: group
+                .sources
+                .iter()
+                .map(|&index| sources[index].1.clone())
+                .collect(),
+            is_leftover: group.is_leftover,
+            namesake: group.namesake.map(|index| sources[index].1.clone()),
+        };
+        bundles.push((tie, bundle));
     }
     bundles
 }
 
-/// A Jutge id ties its cases and sources wherever they lie. Returns the other cases.
-fn take_jutge_cases<'a>(
-    cases: Vec<LooseCase>,
-    bundles: &mut Bundles<'a>,
-    top: &'a Folder,
-) -> Vec<LooseCase> {
-    let root = &top.path;
-    let mut others = Vec::new();
-    for mut loose in cases {
-        let path = loose
-            .case
-            .id
-            .as_ref()
-            .map_or(loose.case.stem.as_path(), Path::new);
-        let Some(id) = id_within(root, path) else {
-            others.push(loose);
-            continue;
-        };
-        // A subfolder that is named after the problem is no part of the case's name.
-        if id_within(root, loose.case.folder()) != id_within(root, &loose.home) {
-            loose.case.name = files::name_of(&loose.case.stem);
-        }
-        bundle_of(bundles, Tie::JutgeId(id), &loose.home, top)
-            .cases
-            .push((loose, Evidence::Place));
-    }
-    others
-}
-
-fn id_by_setting(file: &Path, root: &Path, settings: &Settings) -> Option<String> {
-    settings.sources.as_ref()?.id_of(&files::shown(file, root))
-}
-
-fn find_owners(
+/// Each source comes with the id that a setting or a collection gives it.
+pub fn groups(
     cases: &[LooseCase],
-    sources: &[&PathBuf],
-    ids: &[Option<String>],
+    sources: &[(&PathBuf, Option<String>)],
     root: &Path,
     settings: &Settings,
-) -> Owners {
+) -> BTreeMap<Tie, Group> {
+    let jutge_ids: Vec<_> = sources
+        .iter()
+        .map(|(file, _)| id_within(root, file))
+        .collect();
+    let sources = sources
+        .iter()
+        .zip(&jutge_ids)
+        .map(|((file, id), jutge_id)| Source {
+            path: files::relative(file, root),
+            id: id.as_deref(),
+            jutge_id: jutge_id.as_deref(),
+        });
     let cases = cases.iter().map(|loose| Case {
         stem: files::relative(&loose.case.stem, root),
         // The root itself must be the empty path, which is the parent of its sources.
         home: loose.home.strip_prefix(root).unwrap_or(&loose.home),
         id: loose.case.id.as_deref(),
-    });
-    let sources = sources.iter().zip(ids).map(|(file, id)| Source {
-        path: files::relative(file, root),
-        id: id.as_deref(),
     });
     // A folder that has settings of its own is one problem, whatever its files are called.
     owners::owners(&Vec::from_iter(cases), &Vec::from_iter(sources), |folder| {
@@ -119,74 +99,4 @@ fn find_owners(
         ids.iter()
             .any(|id| settings.problems.contains_key(id.as_str()))
     })
-}
-
-/// All sources that the `sources` setting gives one id get one tie. A source with no cases goes by
-/// its Jutge id, or else by its folder.
-fn ties_of_sources(
-    owners: &Owners,
-    sources: &[&PathBuf],
-    ids: &[Option<String>],
-    root: &Path,
-) -> Vec<Tie> {
-    let with_cases: HashSet<_> = owners.cases.iter().map(|(tie, _)| tie).collect();
-    let mut by_id = HashMap::new();
-    let mut ties = Vec::new();
-    for (index, file) in sources.iter().enumerate() {
-        let folder = files::relative(file, root).parent().unwrap_or(root);
-        let tie = if let Some(id) = &ids[index] {
-            let own = Tie::Name(folder.to_owned(), id.clone());
-            by_id.entry(words::key(id)).or_insert(own).clone()
-        } else if let Some(found) = &owners.sources[index]
-            && with_cases.contains(found)
-        {
-            found.clone()
-        } else if let Some(id) = id_within(root, file) {
-            Tie::JutgeId(id)
-        } else {
-            Tie::Folder(folder.to_owned())
-        };
-        ties.push(tie);
-    }
-    ties
-}
-
-/// `ties` has each source's final tie. Cases follow their sources if those all have the same one.
-fn move_cases_with_their_sources(owners: &mut Owners, ties: &[Tie]) {
-    let mut final_ties = HashMap::<_, HashSet<_>>::new();
-    for (found, tie) in owners.sources.iter().zip(ties) {
-        if let Some(found) = found {
-            final_ties.entry(found).or_default().insert(tie);
-        }
-    }
-    for (tie, _) in &mut owners.cases {
-        if let Some(new) = final_ties.get(tie)
-            && let [&only] = Vec::from_iter(new)[..]
-        {
-            tie.clone_from(only);
-        }
-    }
-}
-
-/// `near` is the path of the bundle's first file.
-fn bundle_of<'a, 'b>(
-    bundles: &'b mut Bundles<'a>,
-    tie: Tie,
-    near: &Path,
-    top: &'a Folder,
-) -> &'b mut Bundle<'a> {
-    bundles.entry(tie).or_insert_with_key(|tie| match tie {
-        Tie::Folder(path) | Tie::Name(path, _) => Bundle::new(top.nearest_to(path)),
-        Tie::JutgeId(_) => Bundle::new(top.nearest_to(files::relative(near, &top.path))),
-    })
-}
-
-/// Words of role count only for a problem that has no other case.
-fn prefer_the_surer_cases(bundle: &mut Bundle<'_>) {
-    let mut all = bundle.cases.iter().map(|(loose, _)| loose);
-    if all.any(|loose| loose.pairing != Pairing::Words && loose.case.is_complete()) {
-        bundle
-            .cases
-            .retain(|(loose, _)| loose.pairing != Pairing::Words);
-    }
 }

@@ -2,7 +2,7 @@
 //! `p001.rs`, `002.py`, `problem_3/main.cc`.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::numbered_source::{Claim, NumberedSource};
 use crate::language::rust::entry::EntryPoint;
@@ -10,7 +10,6 @@ use crate::language::{self, EntryRule, rust};
 use crate::model::{Policy, Program};
 use crate::support::files;
 use crate::workspace::finding::answers::AnswerList;
-use crate::workspace::finding::cases::FoundCase;
 use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::programs::{FoundSolution, JutgeDownload, cargo, loose};
 use crate::workspace::finding::tree::Folder;
@@ -40,34 +39,6 @@ pub fn drafts<'a>(
         drafts.insert(number, draft);
     }
     drafts
-}
-
-/// Finds a case's problem: the one whose folder it is in, or whose source's name starts its own.
-pub struct CaseOwners<'a> {
-    /// By a folder and a source's stem. A problem with a folder of its own has an empty stem.
-    numbers: HashMap<(&'a Path, String), u32>,
-}
-
-impl<'a> CaseOwners<'a> {
-    pub fn new(sources: &[NumberedSource<'a>]) -> Self {
-        let mut numbers = HashMap::new();
-        for source in sources {
-            let stem = if source.has_own_folder {
-                String::new()
-            } else {
-                files::stem_of(source.file)
-            };
-            numbers.insert((source.home(), stem), source.number);
-        }
-        Self { numbers }
-    }
-
-    pub fn of(&self, case: &FoundCase, folder: &Path) -> Option<u32> {
-        let label = case.label();
-        let gaps = label.match_indices(|letter: char| !letter.is_alphanumeric());
-        let mut ends = gaps.map(|(start, _)| start).chain([label.len(), 0]);
-        ends.find_map(|end| self.numbers.get(&(folder, label[..end].into())).copied())
-    }
 }
 
 /// `main` is the problem's source with the strongest claim.

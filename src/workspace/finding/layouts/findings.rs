@@ -9,6 +9,8 @@ pub struct Findings<'a> {
     pub drafts: Vec<Draft<'a>>,
     pub layout: Layout,
     pub list: Option<AnswerList>,
+    /// The files of a searched root that are neither sources nor cases.
+    pub strays: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
@@ -24,5 +26,5 @@ pub enum Layout {
     /// A searched root. With this list it would be a collection, but it has other cases.
     UnusedList(PathBuf),
     /// A searched root. With these numbered sources it would be a collection, but it has no list.
-    Unanswered(Vec<PathBuf>),
+    Unanswered(Vec<(u32, PathBuf)>),
 }

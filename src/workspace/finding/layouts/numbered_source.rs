@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use regex::Regex;
-
 use crate::build::Manifest;
 use crate::support::files;
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::settings::Settings;
-use crate::workspace::settings::numbers::{Numbered, Numbering};
+use crate::workspace::settings::numbers::{NUMBER, Numbered, Numbering};
+use crate::workspace::settings::path_pattern;
 
 /// A file with such a stem takes the number of its folder, or of its crate.
 const UNNAMED: [&str; 4] = ["mod", "main", "solution", "lib"];
@@ -44,8 +43,8 @@ impl<'a> NumberedSource<'a> {
         root: &Path,
         settings: &Settings,
     ) -> Option<Self> {
-        if let Some(Numbering::ByPattern { regex, .. }) = &settings.numbered {
-            return Self::by_pattern(folder, file, root, regex);
+        if let Some(Numbering::ByPattern(pattern)) = &settings.numbered {
+            return Self::by_pattern(folder, file, root, pattern);
         }
         let mut source = Self::by_name(folder, file, root)?;
         if files::relative(file, root)
@@ -69,16 +68,17 @@ impl<'a> NumberedSource<'a> {
         folder: &'a Folder,
         file: &'a PathBuf,
         root: &Path,
-        pattern: &Regex,
+        pattern: &str,
     ) -> Option<Self> {
         let path = files::shown(file, root);
-        let digits = pattern.captures(&path)?.get(1)?;
+        let digits = path_pattern::fit(pattern, &path)?.id?;
+        let (_, after) = pattern.split_once(NUMBER)?;
         Some(Self {
             folder,
             file,
-            number: digits.as_str().parse().ok()?,
+            number: digits.parse().ok()?,
             claim: Claim::Exact,
-            has_own_folder: path[digits.end()..].contains('/'),
+            has_own_folder: after.contains('/'),
         })
     }
 

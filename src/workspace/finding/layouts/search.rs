@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::model::{CaseNames, DATA_FOLDER};
 use crate::support::files;
-use crate::workspace::finding::cases::{self, FoundCase, by_setting};
+use crate::workspace::finding::cases::{self, CaseSite, FoundCase, Pairing, by_setting};
 use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::formats::{jutge, kattis};
 use crate::workspace::finding::jutge_id::{id_within, jutge_id};
@@ -22,6 +22,8 @@ pub struct RootSearch<'a, 's> {
     pub cases: Vec<LooseCase>,
     /// All other sources, each with its folder.
     pub sources: Vec<(&'a Folder, &'a PathBuf)>,
+    /// The files that are neither.
+    pub strays: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// The folders that are in no package.
     folders: Vec<&'a Folder>,
@@ -31,15 +33,6 @@ pub struct LooseCase {
     pub case: FoundCase,
     /// Its folder, or the one above its test folder.
     pub home: PathBuf,
-    pub pairing: Pairing,
-}
-
-/// What made a case of some files.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pairing {
-    Setting,
-    Extensions,
-    Words,
 }
 
 impl<'a, 's> RootSearch<'a, 's> {
@@ -50,33 +43,29 @@ impl<'a, 's> RootSearch<'a, 's> {
             packages: Vec::new(),
             cases: Vec::new(),
             sources: Vec::new(),
+            strays: Vec::new(),
             warnings: Vec::new(),
             folders: Vec::new(),
         };
         search.visit(top);
-        search.add_cases_with_ids(top);
-        search.give_way_to(Pairing::Setting);
-        search.add_cases_by_words();
-        search.give_way_to(Pairing::Words);
+        let set = search.cases_as_set(top);
+        let others = search.other_cases(&cases::files_of(&set));
+        let all = set.into_iter().chain(others);
+        search.cases = all.map(|case| LooseCase::new(case, &top.path)).collect();
         search
     }
 
-    /// Whether there are cases that a collection would have no use for. A pair that only words make,
-    /// far from any source, is as likely a solution's data.
-    pub fn has_cases(&self) -> bool {
-        let with_sources: HashSet<_> = self
-            .sources
-            .iter()
-            .map(|(folder, _)| &folder.path)
-            .collect();
-        let counts = |loose: &LooseCase| {
-            loose.pairing != Pairing::Words || with_sources.contains(&loose.home)
-        };
+    /// Whether there are cases that a collection would have no use for. A pair that only words make
+    /// is as likely a solution's data, if it is far from any source or has the list as its answer.
+    pub fn has_cases(&self, list: Option<&PathBuf>) -> bool {
+        let folders = self.sources.iter().map(|(folder, _)| &folder.path);
+        let with_sources: HashSet<_> = folders.collect();
+        let mut whole = self.cases.iter().filter(|loose| loose.case.is_complete());
         !self.packages.is_empty()
-            || self
-                .cases
-                .iter()
-                .any(|loose| loose.case.is_complete() && counts(loose))
+            || whole.any(|LooseCase { case, home }| {
+                case.pairing != Pairing::Words
+                    || (with_sources.contains(home) && case.expected.as_ref() != list)
+            })
     }
 
     fn visit(&mut self, folder: &'a Folder) {
@@ -98,18 +87,6 @@ impl<'a, 's> RootSearch<'a, 's> {
 
     fn visit_plain(&mut self, folder: &'a Folder) {
         self.folders.push(folder);
-        self.add(
-            cases::beside(folder, self.root),
-            &folder.path,
-            Pairing::Extensions,
-        );
-        if let Some(names) = self.local_setting(folder) {
-            self.add(
-                cases::as_set_beside(folder, names, self.root),
-                &folder.path,
-                Pairing::Setting,
-            );
-        }
         for entry in &folder.unreadable {
             if !cases::is_case_file(&entry.path) {
                 self.warnings.push(entry.message(self.root));
@@ -155,90 +132,92 @@ impl<'a, 's> RootSearch<'a, 's> {
         sources
     }
 
-    /// The `case-names` of the problem that this folder would be, if its paths start from there.
-    fn local_setting(&self, folder: &Folder) -> Option<&'s CaseNames> {
-        let mut ids = Vec::from_iter(id_within(self.root, &folder.path));
-        ids.push(folder.name());
-        ids.push(files::shown(&folder.path, self.root));
-        let names = self.settings.case_names(ids.iter().map(String::as_str));
-        names.filter(|names| !names.give_the_problem())
-    }
-
-    /// For each `case-names` that has `{id}` or starts from the root.
-    fn add_cases_with_ids(&mut self, top: &Folder) {
-        let tables = self.settings.problems.iter();
-        let own = tables
-            .filter_map(|(id, options)| Some((Some(id.get_ref()), options.case_names.as_ref()?)));
-        let usual = self
-            .settings
-            .defaults
-            .case_names
-            .iter()
-            .map(|names| (None, names));
-        for (table, names) in own
-            .chain(usual)
-            .filter(|(_, names)| names.give_the_problem())
-        {
-            let starts = if names.is_from_the_root() {
-                vec![top]
-            } else {
-                self.folders.clone()
-            };
-            for folder in starts {
-                let mut found = by_setting::pair(folder, names, self.root);
-                if let Some(id) = table {
-                    found.retain_mut(|case| {
-                        words::key(case.id.get_or_insert(id.clone())) == words::key(id)
-                    });
+    /// The cases that `case-names` gives. A problem's own comes before that of `[defaults]`.
+    fn cases_as_set(&self, top: &Folder) -> Vec<FoundCase> {
+        let mut settings = Vec::new();
+        for (id, options) in &self.settings.problems {
+            match &options.case_names {
+                Some(names) if names.give_the_problem() => {
+                    settings.push((Some(id.get_ref()), names))
                 }
-                self.add(found, &folder.path, Pairing::Setting);
+                Some(names) if !settings.contains(&(None, names)) => settings.push((None, names)),
+                _ => {}
             }
         }
+        settings.extend(
+            self.settings
+                .defaults
+                .case_names
+                .iter()
+                .map(|names| (None, names)),
+        );
+
+        let mut all = Vec::new();
+        let mut taken = HashSet::new();
+        for (table, names) in settings {
+            let searched: HashSet<_> = self.folders.iter().map(|folder| &*folder.path).collect();
+            for mut case in by_setting::pair(top.all_files(), names, self.root) {
+                let is_meant = match table {
+                    Some(id) => words::key(case.id.get_or_insert(id.clone())) == words::key(id),
+                    None => names.give_the_problem() || self.setting_of(&case) == Some(names),
+                };
+                if is_meant && searched.contains(case.folder()) && !case.uses_any_of(&taken) {
+                    taken.extend(case.files().cloned());
+                    all.push(case);
+                }
+            }
+        }
+        all
     }
 
-    fn add_cases_by_words(&mut self) {
-        let mut taken = HashSet::new();
-        for loose in &self.cases {
-            if loose.case.is_complete() || loose.pairing == Pairing::Setting {
-                taken.extend(loose.case.files().map(|file| file.as_os_str()));
-            }
-        }
+    /// The `case-names` of the problem that the case's home would be.
+    fn setting_of(&self, case: &FoundCase) -> Option<&'s CaseNames> {
+        let tests = cases::test_folder_of(case.folder(), self.root);
+        let home = tests.and_then(Path::parent).unwrap_or(case.folder());
+        let mut ids = Vec::from_iter(id_within(self.root, home));
+        ids.push(files::name_of(home));
+        ids.push(files::shown(home, self.root));
+        self.settings.case_names(ids.iter().map(String::as_str))
+    }
+
+    fn other_cases(&mut self, taken: &HashSet<PathBuf>) -> Vec<FoundCase> {
         let all = self.folders.iter().flat_map(|folder| &folder.files);
-        let free = all.filter(|file| !taken.contains(file.as_os_str()));
-        for mut case in cases::by_words(free, self.root, self.root, self.settings) {
-            let base = cases::name_base(case.folder(), self.root).to_owned();
-            case.name_from(&base);
-            let mut home = base;
-            if home != self.root && cases::is_test_folder(&home) {
-                home.pop();
-            }
-            self.cases.push(LooseCase {
-                case,
-                home,
-                pairing: Pairing::Words,
-            });
-        }
-    }
-
-    fn add(&mut self, found: Vec<FoundCase>, home: &Path, pairing: Pairing) {
-        for case in found {
-            self.cases.push(LooseCase {
-                case,
-                home: home.to_owned(),
-                pairing,
-            });
-        }
-    }
-
-    /// A file goes to the first case of this pairing that has it, and to no other case.
-    fn give_way_to(&mut self, pairing: Pairing) {
-        let mut taken = HashSet::new();
-        self.cases.retain(|loose| {
-            loose.pairing != pairing || loose.case.files().all(|file| taken.insert(file.clone()))
+        let free = Vec::from_iter(all.filter(|file| !taken.contains(*file)));
+        let site = CaseSite::AmongOtherFiles;
+        let mut paired = cases::pairs(&free, self.root, site, self.root, |file| {
+            self.settings.is_source(file)
         });
-        if !taken.is_empty() {
-            self.cases
-                .retain(|loose| loose.pairing == pairing || !loose.case.uses_any_of(&taken));
+        for folder in self.folders.iter().filter(|own| !own.unreadable.is_empty()) {
+            let counts = match cases::test_folder_of(&folder.path, self.root) {
+                Some(_) => |_: &Path| true,
+                None => cases::is_case_file,
+            };
+            cases::add_unreadable(&mut paired.cases, folder, counts, self.root);
         }
+        self.strays = paired.strays.into_iter().cloned().collect();
+        paired.cases
+    }
+}
+
+impl LooseCase {
+    /// A case in a test folder is named from there.
+    fn new(mut case: FoundCase, root: &Path) -> Self {
+        let tests = cases::test_folder_of(case.folder(), root).map(Path::to_owned);
+        let home = tests
+            .as_deref()
+            .and_then(Path::parent)
+            .unwrap_or(case.folder())
+            .to_owned();
+        let jutge_id = id_within(root, case.id.as_ref().map_or(&*case.stem, Path::new));
+        // A subfolder that is named after the problem is no part of the case's name.
+        let is_named_by_a_subfolder =
+            jutge_id.is_some() && id_within(root, case.folder()) != id_within(root, &home);
+        if let Some(tests) = tests
+            && !is_named_by_a_subfolder
+        {
+            case.name_from(&tests);
+        }
+        case.id = jutge_id.or(case.id);
+        Self { case, home }
     }
 }

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::bundles;
-use super::collection::{self, CaseOwners};
+use super::collection;
 use super::findings::{Findings, Layout};
 use super::numbered_source::NumberedSource;
-use super::search::RootSearch;
+use super::search::{LooseCase, RootSearch};
 use crate::support::{files, words};
 use crate::workspace::finding::answers::{self, AnswerList};
+use crate::workspace::finding::cases::Pairing;
 use crate::workspace::finding::draft::Draft;
-use crate::workspace::finding::jutge_id::{id_within, is_jutge_id};
+use crate::workspace::finding::jutge_id::is_jutge_id;
+use crate::workspace::finding::owners::{Evidence, Tie};
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::settings::Settings;
 use crate::workspace::settings::numbers::{Numbered, Numbering};
@@ -33,7 +35,7 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
     let mut bundles = bundles::gather(search.cases, &search.sources, top, settings);
     if layout == Layout::Collection {
         // The other sources are the collection's helpers.
-        bundles.retain(|_, bundle| bundle.has_cases_of_its_own());
+        bundles.retain(|(_, bundle)| bundle.has_cases_of_its_own());
     }
     let mut warnings = search.warnings;
     for (tie, bundle) in bundles {
@@ -44,6 +46,7 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
         drafts,
         layout,
         list,
+        strays: search.strays,
         warnings,
     })
 }
@@ -56,8 +59,9 @@ fn layout_of<'a>(
 ) -> (Layout, Vec<NumberedSource<'a>>) {
     let is_asked_for = settings.numbered.is_some() || settings.answers.is_some();
     let list = answers::list_among(&top.files);
+    let has_cases = search.has_cases(list);
     let is_off = matches!(settings.numbered, Some(Numbering::Off));
-    if is_off || (search.has_cases() && !is_asked_for && list.is_none()) {
+    if is_off || (has_cases && !is_asked_for && list.is_none()) {
         return (Layout::Searched, Vec::new());
     }
     let mut numbered = Vec::new();
@@ -67,9 +71,14 @@ fn layout_of<'a>(
     let layout = match list {
         _ if is_asked_for => Layout::Collection,
         _ if numbered.is_empty() => Layout::Searched,
-        Some(list) if search.has_cases() => Layout::UnusedList(list.clone()),
+        Some(list) if has_cases => Layout::UnusedList(list.clone()),
         Some(_) => Layout::Collection,
-        None => Layout::Unanswered(numbered.iter().map(|own| own.file.clone()).collect()),
+        None => Layout::Unanswered(
+            numbered
+                .iter()
+                .map(|own| (own.number, own.file.clone()))
+                .collect(),
+        ),
     };
     (layout, numbered)
 }
@@ -91,18 +100,24 @@ fn take_collection<'a>(
     settings: &Settings,
 ) -> Vec<Draft<'a>> {
     let mut drafts = collection::drafts(numbered, list, top, settings);
-    let owners = CaseOwners::new(numbered);
-    for loose in std::mem::take(&mut search.cases) {
-        let owner = match &loose.case.id {
-            Some(id) => Numbered::exactly(id),
-            None if id_within(&top.path, &loose.case.stem).is_some() => None,
-            None => owners.of(&loose.case, &loose.home),
+    let sources = numbered
+        .iter()
+        .map(|own| (own.file, Some(own.number.to_string())));
+    let groups = bundles::groups(&search.cases, &Vec::from_iter(sources), &top.path, settings);
+    let mut cases = Vec::from_iter(search.cases.drain(..).map(Some));
+    for (tie, group) in groups {
+        let Tie::Name(_, id) = tie else {
+            continue;
         };
-        match owner.and_then(|number| drafts.get_mut(&number)) {
-            Some(draft) => draft.cases.push(loose.case),
-            None => search.cases.push(loose),
+        let Some(draft) = Numbered::exactly(&id).and_then(|number| drafts.get_mut(&number)) else {
+            continue;
+        };
+        for (index, evidence) in group.cases {
+            let own = cases[index].take_if(|loose| is_surely_for(draft, loose, evidence));
+            draft.cases.extend(own.map(|loose| loose.case));
         }
     }
+    search.cases.extend(cases.into_iter().flatten());
     for draft in drafts.values_mut() {
         let setting = settings.case_names([draft.id.as_str()]);
         let setting = setting.filter(|names| names.give_the_problem());
@@ -114,6 +129,18 @@ fn take_collection<'a>(
     let taken: HashSet<_> = numbered.iter().map(|source| source.file).collect();
     search.sources.retain(|(_, file)| !taken.contains(file));
     drafts.into_values().collect()
+}
+
+/// A collection's solutions read files of data, which must not pass for cases.
+fn is_surely_for(draft: &Draft<'_>, loose: &LooseCase, evidence: Evidence) -> bool {
+    let is_at_hand = loose.home == draft.folder;
+    match evidence {
+        Evidence::Id => true,
+        Evidence::FileName | Evidence::FolderName => {
+            is_at_hand || loose.case.pairing != Pairing::Words
+        }
+        Evidence::Place | Evidence::Nearness => is_at_hand && draft.case_prefix.is_none(),
+    }
 }
 
 /// Problems in folders of one name get their paths as ids.

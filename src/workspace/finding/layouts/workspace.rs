@@ -9,7 +9,9 @@ use super::findings::{Findings, Layout};
 use crate::model::{CaseNames, DATA_FOLDER};
 use crate::support::files;
 use crate::workspace::finding::answers::AnswerList;
-use crate::workspace::finding::cases::{self, CaseSite, FoundCase, WORKSPACE_NAMING, by_setting};
+use crate::workspace::finding::cases::{
+    self, CaseSite, FoundCase, Pairing, WORKSPACE_NAMING, by_setting,
+};
 use crate::workspace::finding::draft::{Draft, HalfCases};
 use crate::workspace::finding::programs::{FoundSolution, MissingLanguage, cargo};
 use crate::workspace::finding::tree::Folder;
@@ -27,7 +29,7 @@ struct WorkspaceLoader<'a, 's> {
     settings: &'s Settings,
     drafts: BTreeMap<String, Draft<'a>>,
     /// The files in the folder of cases that no case uses.
-    strays: Vec<PathBuf>,
+    strays: Vec<&'a PathBuf>,
 }
 
 pub fn load<'a>(
@@ -55,6 +57,7 @@ pub fn load<'a>(
         warnings: loader.warnings(),
         drafts: loader.drafts.into_values().collect(),
         layout: Layout::Workspace,
+        strays: Vec::new(),
         list: list.map(|path| AnswerList::read(path, root)).transpose()?,
     })
 }
@@ -62,11 +65,12 @@ pub fn load<'a>(
 impl<'a> WorkspaceLoader<'a, '_> {
     fn add_case_folders(&mut self) {
         for folder in public_folders(self.cases) {
-            let (found, strays) = cases::below(folder, CaseSite::CasesFolder, self.root);
+            let (found, strays) =
+                cases::below(folder, folder.all_files(), CaseSite::CasesFolder, self.root);
             self.draft(folder.name()).cases = found;
             self.strays.extend(strays);
         }
-        self.strays.extend_from_slice(&self.cases.files);
+        self.strays.extend(&self.cases.files);
     }
 
     fn add_problem_folders(&mut self) {
@@ -112,21 +116,31 @@ impl<'a> WorkspaceLoader<'a, '_> {
     fn add_cases_named_otherwise(&mut self) -> Result<()> {
         let mut taken = HashSet::new();
         let mut whole_root = None;
-        for draft in self.drafts.values_mut() {
+        let mut drafts = std::mem::take(&mut self.drafts);
+        for draft in drafts.values_mut() {
             let setting = self.settings.case_names([draft.id.as_str()]);
-            let in_cases = self.cases.folder(&draft.id);
             let mut found = match setting {
                 Some(names) if names.is_from_the_root() => {
                     if whole_root.is_none() {
                         whole_root = Some(Folder::read(self.root, |_| false)?);
                     }
-                    let top = whole_root.iter();
-                    top.flat_map(|top| by_setting::pair(top, names, self.root))
-                        .collect()
+                    by_setting::pair(
+                        whole_root.iter().flat_map(Folder::all_files),
+                        names,
+                        self.root,
+                    )
                 }
-                Some(names) => as_set(in_cases, draft.tree, names, self.root),
                 None if draft.cases.iter().any(FoundCase::is_complete) => continue,
-                None => by_words(in_cases, draft.tree, self.root, self.settings),
+                _ => {
+                    let in_cases = self.cases.folder(&draft.id);
+                    let mut found = self.named_otherwise(in_cases, CaseSite::CasesFolder, setting);
+                    found.extend(self.named_otherwise(
+                        draft.tree,
+                        CaseSite::AmongOtherFiles,
+                        setting,
+                    ));
+                    found
+                }
             };
             found.retain(|case| {
                 case.id
@@ -138,8 +152,50 @@ impl<'a> WorkspaceLoader<'a, '_> {
             draft.cases.extend(found);
             draft.follow_case_names(setting, self.root);
         }
-        self.strays.retain(|file| !taken.contains(file));
+        self.drafts = drafts;
+        self.strays.retain(|file| !taken.contains(*file));
         Ok(())
+    }
+
+    /// The cases that the setting gives in one of a problem's folders, or else words of role.
+    fn named_otherwise(
+        &self,
+        top: Option<&Folder>,
+        site: CaseSite,
+        setting: Option<&CaseNames>,
+    ) -> Vec<FoundCase> {
+        let Some(top) = top else {
+            return Vec::new();
+        };
+        let mut found;
+        if let Some(names) = setting {
+            found = by_setting::pair(top.all_files(), names, self.root);
+            found.retain(|case| {
+                let is_at_hand = case.folder() == top.path
+                    || cases::test_folder_of(case.folder(), &top.path).is_some();
+                case.folder().starts_with(&top.path)
+                    && (is_at_hand || site == CaseSite::CasesFolder)
+            });
+        } else {
+            let data = top.path.join(DATA_FOLDER);
+            let files = Vec::from_iter(top.all_files().filter(|file| !file.starts_with(&data)));
+            found = cases::pairs(&files, &top.path, site, self.root, |file| {
+                self.settings.is_source(file)
+            })
+            .cases;
+            found.retain(|case| case.is_complete() || case.pairing == Pairing::Words);
+        }
+        for case in &mut found {
+            let base = cases::test_folder_of(case.folder(), &top.path)
+                .unwrap_or(&top.path)
+                .to_owned();
+            case.name_from(if site == CaseSite::CasesFolder && setting.is_some() {
+                &top.path
+            } else {
+                &base
+            });
+        }
+        found
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -176,46 +232,6 @@ impl<'a> WorkspaceLoader<'a, '_> {
         let entry = self.drafts.entry(id);
         entry.or_insert_with_key(|id| new_draft(id, self.settings))
     }
-}
-
-/// The cases that `case-names` gives, in a problem's folder of cases and in its own.
-fn as_set(
-    in_cases: Option<&Folder>,
-    own: Option<&Folder>,
-    names: &CaseNames,
-    root: &Path,
-) -> Vec<FoundCase> {
-    let mut found = Vec::new();
-    if let Some(folder) = in_cases {
-        found.extend(cases::as_set_below(folder, names, root));
-    }
-    if let Some(folder) = own {
-        found.extend(cases::as_set_beside(folder, names, root));
-    }
-    found
-}
-
-/// The cases that words of role give, in the same folders.
-fn by_words(
-    in_cases: Option<&Folder>,
-    own: Option<&Folder>,
-    root: &Path,
-    settings: &Settings,
-) -> Vec<FoundCase> {
-    let mut all = Vec::new();
-    for folder in in_cases.into_iter().chain(own) {
-        let data = folder.path.join(DATA_FOLDER);
-        let candidates = folder.all_files().filter(|file| !file.starts_with(&data));
-        for mut case in cases::by_words(candidates, &folder.path, root, settings) {
-            let mut base = cases::name_base(case.folder(), &folder.path).to_owned();
-            if !cases::is_test_folder(&base) {
-                base.clone_from(&folder.path);
-            }
-            case.name_from(&base);
-            all.push(case);
-        }
-    }
-    all
 }
 
 /// In a workspace, whatever cannot be judged is an error.

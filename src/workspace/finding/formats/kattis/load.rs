@@ -44,7 +44,10 @@ pub fn load<'a>(
 }
 
 fn add_cases(draft: &mut Draft<'_>, data: &Folder, root: &Path, warnings: &mut Vec<String>) {
-    let (found, _) = cases::below(data, CaseSite::Kattis, root);
+    let files = data
+        .all_files()
+        .filter(|file| matches!(&*files::extension_of(file), "in" | "ans"));
+    let (found, _) = cases::below(data, files, CaseSite::CasesFolder, root);
     let (cases, strays): (Vec<_>, Vec<_>) = found
         .into_iter()
         .partition(|case| KATTIS_NAMING.has_group_of(&case.name));
