@@ -1,5 +1,6 @@
 //! A working folder that shows the user's current folder, and the data files that it lacks.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
@@ -15,7 +16,14 @@ use crate::support::partial::Pending;
 pub struct Overlay<'a> {
     pub path: PathBuf,
     current: &'a Path,
-    data: &'a Path,
+    data: Option<&'a Path>,
+    input_name: Option<&'a str>,
+}
+
+/// A case's input, for a solution that opens it by name. It hides the user's file of that name.
+pub struct InputFile<'a> {
+    pub name: &'a str,
+    pub content: &'a Path,
 }
 
 /// A problem's data files.
@@ -26,9 +34,23 @@ pub struct DataFiles<'a> {
 }
 
 impl<'a> Overlay<'a> {
-    /// Makes the overlay in `parent`. `None` when the current folder has all the data files.
-    pub fn create(current: &'a Path, data: DataFiles<'a>, parent: &Path) -> Result<Option<Self>> {
-        let missing = data.missing_from(current)?;
+    /// Makes the overlay in `parent`. `None` when the current folder lacks nothing.
+    pub fn create(
+        current: &'a Path,
+        data: Option<DataFiles<'a>>,
+        input: Option<InputFile<'a>>,
+        parent: &Path,
+    ) -> Result<Option<Self>> {
+        // Each file to copy, by its name in the overlay.
+        let mut missing = BTreeMap::new();
+        if let Some(data) = &data {
+            for file in data.missing_from(current)? {
+                missing.insert(files::relative(&file, data.folder).to_owned(), file);
+            }
+        }
+        if let Some(input) = &input {
+            missing.insert(input.name.into(), input.content.to_owned());
+        }
         if missing.is_empty() {
             return Ok(None);
         }
@@ -39,8 +61,8 @@ impl<'a> Overlay<'a> {
             path.display(),
             missing.len()
         );
-        for file in missing {
-            let copy = path.join(files::relative(&file, data.folder));
+        for (name, file) in missing {
+            let copy = path.join(name);
             fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
             fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
         }
@@ -48,7 +70,8 @@ impl<'a> Overlay<'a> {
         Ok(Some(Self {
             path,
             current,
-            data: data.folder,
+            data: data.map(|data| data.folder),
+            input_name: input.map(|input| input.name),
         }))
     }
 
@@ -78,7 +101,7 @@ impl<'a> Overlay<'a> {
                     .with_context(|| format!("cannot write {}", destination.display()))?;
             }
         } else if source.is_dir() {
-            if !self.data.join(name).is_dir() {
+            if self.data.is_none_or(|data| !data.join(name).is_dir()) {
                 fs::create_dir_all(&destination)?;
             }
             self.bring_back_folder(name)?;
@@ -91,12 +114,20 @@ impl<'a> Overlay<'a> {
         Ok(())
     }
 
-    /// Whether the file is more than a copy of a data file.
+    /// Whether the file is more than a copy of a data file or of the input.
     fn was_written(&self, name: &Path) -> Result<bool> {
         if name == Path::new(IMAGE_FILE) {
             return Ok(true);
         }
-        let original = Digest::of_file(&self.data.join(name)).ok();
+        if self
+            .input_name
+            .is_some_and(|input| name == Path::new(input))
+        {
+            return Ok(false);
+        }
+        let original = self
+            .data
+            .and_then(|data| Digest::of_file(&data.join(name)).ok());
         Ok(original != Some(Digest::of_file(&self.path.join(name))?))
     }
 }
@@ -125,7 +156,7 @@ fn link_the_rest(from: &Path, to: &Path) -> io::Result<()> {
         let place = to.join(entry.file_name().unwrap_or_default());
         if place.is_dir() {
             link_the_rest(&entry, &place)?;
-        } else {
+        } else if !place.exists() {
             symlink(&entry, &place)?;
         }
     }

@@ -29,3 +29,4 @@ pub use self::builder::{Builder, Built};
 pub use self::cargo::{Manifest, stand_in_for_rustc};
 pub use self::failure::Failure;
 pub use self::runnable::Runnable;
+pub use self::toolchain::find as find_tool;

@@ -47,6 +47,11 @@ pub fn cargo_folders(programs: &[&Program], disk: &Disk) {
         wanted.insert(cargo::store_folder(&manifest, program, disk));
         if let Some(checked) = program.with_checks() {
             wanted.insert(cargo::store_folder(&manifest, &checked, disk));
+            wanted.insert(cargo::store_folder(
+                &manifest,
+                &program.for_a_debugger(),
+                disk,
+            ));
         }
     }
     prune::keep_only(&folder, |entry| wanted.contains(entry));

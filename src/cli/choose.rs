@@ -9,6 +9,17 @@ use crate::report::console::Console;
 use crate::support::{files, words};
 use crate::workspace::{Subject, Workspace};
 
+// A doc comment here would become each command's summary in `--help`.
+#[derive(clap::Args)]
+pub struct SolutionArgs {
+    /// A problem's id, or one solution as `run` takes it
+    #[arg(value_name = "ID")]
+    pub target: String,
+    /// A file name in the problem's folder, or a path
+    #[arg(long, value_name = "FILE")]
+    pub solution: Option<String>,
+}
+
 /// The program that the flag or the target names. With neither, the problem's main solution.
 pub fn solution(
     workspace: &Workspace,

@@ -12,6 +12,7 @@ mod session;
 mod tools;
 
 pub use self::case::case_run::Output;
+pub use self::case::input::as_file as copy_input;
 pub use self::case::product::Produced;
 pub use self::case::worker::Worker;
 pub use self::class::Graded;

@@ -1,6 +1,7 @@
 //! Lists the families, and finds that of a language or a program.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::entry_calls::{EntryCalls, EntryRule};
 use super::family::{Family, StartsIn};
@@ -44,6 +45,16 @@ impl Language {
 impl Program {
     pub fn family(&self) -> &'static Family {
         self.language.family()
+    }
+
+    /// The program with its checks, as a debugger needs it.
+    pub fn for_a_debugger(&self) -> Self {
+        let mut program = self.with_checks().unwrap_or_else(|| self.clone());
+        let language = Arc::make_mut(&mut program.language);
+        let flags = self.family().debugger_flags.iter();
+        language.flags.extend(flags.map(|&flag| flag.to_owned()));
+        language.is_for_a_debugger = true;
+        program
     }
 
     pub fn has_main(&self) -> bool {

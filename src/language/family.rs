@@ -25,6 +25,8 @@ pub struct Family {
     pub uses_working_folder: bool,
     /// The compiler looks at every file of a folder, but uses only those that it opens.
     pub uses_only_opened_files: bool,
+    /// Appended to `build`, so that a debugger shows every variable and every step.
+    pub debugger_flags: &'static [&'static str],
     pub syntax: &'static dyn Syntax,
     /// `None` when the language cannot solve function problems.
     pub functions: Option<&'static dyn Functions>,
@@ -43,6 +45,7 @@ impl Family {
         link_rank: None,
         uses_working_folder: false,
         uses_only_opened_files: false,
+        debugger_flags: &[],
         syntax: &Plain,
         functions: None,
         installation: &Plain,

@@ -29,6 +29,8 @@ pub struct Language {
     pub debug: Checks,
     /// The run-time checks of `debug` are already in the commands.
     pub is_checked: bool,
+    /// It is built with all that a debugger needs, and is not optimised.
+    pub is_for_a_debugger: bool,
 }
 
 /// What turns on a language's run-time checks.

@@ -42,7 +42,7 @@ pub use budget::Budget;
 pub use ceilings::Ceiling;
 pub use client::{CannotStart, Confinement, Job, Supervisor};
 pub use command::Command;
-pub use foreground::{replace_this_process, run_in_the_foreground};
+pub use foreground::Foreground;
 pub use grants::{Grants, Right};
 pub use outcome::{End, Outcome, Refusal, Stop};
 pub use protocol::SUPERVISOR_ARGUMENT;

@@ -22,6 +22,7 @@ mod data_files;
 mod debug;
 mod debug_log;
 mod encodings;
+mod exec_case;
 mod finding;
 mod formats;
 mod functions;

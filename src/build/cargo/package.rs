@@ -47,6 +47,8 @@ const CHECKS: &[&str] = &[
     "debug='line-tables-only'",
     "strip=false",
 ];
+/// Added after those, for a debugger.
+const DEBUGGER: &[&str] = &["debug='full'", "opt-level=0"];
 /// Files that change what Cargo does with the sources in their folder and below it.
 pub const SETTINGS_FILES: [&str; 7] = [
     "Cargo.toml",
@@ -78,8 +80,7 @@ pub struct CargoPackage<'a> {
 pub fn store_folder(manifest: &Path, program: &Program, disk: &Disk) -> PathBuf {
     let name = Hasher::default()
         .value(&files::shown(manifest, &disk.root))
-        .value(&program.profile)
-        .value(&program.language.is_checked)
+        .value(&profile_of(program))
         .value(&disk.sandbox.is_some())
         .finish();
     disk.store.plain_path(Entry::Cargo).join(name.to_string())
@@ -256,6 +257,9 @@ fn profile_of(program: &Program) -> Vec<&'static str> {
     };
     if program.language.is_checked {
         settings.extend(CHECKS);
+    }
+    if program.language.is_for_a_debugger {
+        settings.extend(DEBUGGER);
     }
     settings
 }

@@ -9,7 +9,7 @@ mod ending;
 pub mod failed_outputs;
 mod helper_run;
 mod hints;
-mod input;
+pub mod input;
 mod interact;
 pub mod product;
 mod stream_files;

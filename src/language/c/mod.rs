@@ -19,6 +19,7 @@ pub const C_FAMILY: Family = Family {
     name: "c",
     takes_all_sources: true,
     link_rank: Some(0),
+    debugger_flags: &["-g2", "-O0"],
     syntax: &Dialect::C,
     functions: Some(&CFunctions),
     staging: &Dialect::C,

@@ -15,6 +15,7 @@ use crate::support::files;
 
 pub const FAMILY: Family = Family {
     name: "rust",
+    debugger_flags: &["-Cdebuginfo=2", "-Copt-level=0"],
     syntax: &Rust,
     installation: &Rust,
     advice: &Rust,
