@@ -9,6 +9,8 @@
 //! }
 //! ```
 
+// A bundle may be built as edition 2015, whose prelude lacks these two.
+use std::convert::{TryFrom, TryInto};
 use std::env;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;

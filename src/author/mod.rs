@@ -1,6 +1,7 @@
 //! Everything that writes a user's files. Each change is staged in full before any of it shows.
 
 pub mod answers;
+pub mod bundle_file;
 pub mod case_writer;
 pub mod cases;
 pub mod changes;

@@ -1,5 +1,6 @@
 //! Builds one program with its language's command: stages its files, and explains a failure.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -13,7 +14,7 @@ use super::failure::{Failure, check_finished};
 use super::mirror::Mirror;
 use super::precompiled::Precompiled;
 use super::toolchain::Toolchain;
-use super::{decoded, included, origins};
+use super::{bundle, decoded, included, origins};
 use crate::inputs::{Aspect, Inputs};
 use crate::language::{SourceCopy, clang, rust};
 use crate::model::Program;
@@ -40,8 +41,17 @@ pub fn compile(
     }
     let access = context.access(program, toolchain);
     let mut copies = included::stage(program, build_folder, inputs, context)?;
-    // A module's text is decoded when it gets its `main`.
-    if program.included.is_none() && !program.is_module() {
+    let mut bundle = None;
+    if bundle::is_built_for(program) {
+        bundle = Some(bundle::stage(
+            program,
+            toolchain,
+            build_folder,
+            inputs,
+            context,
+        )?);
+    } else if program.included.is_none() && !program.is_module() {
+        // A module's text is decoded when it gets its `main`.
         copies.extend(decoded::stage(
             program,
             build_folder,
@@ -51,6 +61,7 @@ pub fn compile(
         )?);
     }
     let as_built = included::as_built(program, build_folder);
+    let as_built = bundle::as_built(&as_built, build_folder, &disk.root);
     let as_built = decoded::as_built(&as_built, build_folder, &disk.root);
     let mut staged = staging
         .stage(&as_built, build_folder)
@@ -65,7 +76,10 @@ pub fn compile(
     }
 
     let package = staging.package_folder(program, &disk.root);
-    let working_folder = working_folder(&as_built, build_folder, package.unwrap_or(&disk.root));
+    let mut working_folder = working_folder(&as_built, build_folder, package.unwrap_or(&disk.root));
+    if bundle.is_some() && !program.language.has_custom_build {
+        working_folder = as_built.folder();
+    }
     let entry_point = rust::entry_point(&as_built);
     let mut mirror = Mirror::of(supervisor)?;
     if let Some(entry_point) = &entry_point {
@@ -92,19 +106,27 @@ pub fn compile(
         return Ok(());
     }
 
-    let mut output = with_originals(run.output, &copies, working_folder, &disk.root);
+    let mut output = compilation.mirror.with_real_paths(&run.output);
+    output = with_originals(output, &copies, working_folder, &disk.root);
     output = decoded::with_user_paths(&output, program, build_folder, &disk.root);
     if let Some(entry_point) = &entry_point {
         output = entry_point.explain(&output);
     }
+    let mut program = Cow::Borrowed(program);
+    let mut hints = Vec::new();
+    if let Some(bundle) = &bundle {
+        output = bundle.lines.translate(&output, &as_built.main, &disk.root);
+        hints = bundle.hints_on(&output);
+        program.to_mut().is_bundled = true;
+    }
     let failed = FailedBuild {
-        program,
+        program: &program,
         disk,
         package,
         ending: &run.outcome.end.to_string(),
         refusals: &run.outcome.refusals,
     };
-    Err(failed.failure(&output))
+    Err(failed.failure(&output).with_hints(hints))
 }
 
 /// Where the compiler runs.

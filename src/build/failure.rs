@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::model::{Detail, Size, Time};
+use crate::model::{Detail, Hint, Size, Time};
 use crate::process::{Outcome, Stop};
 use crate::store::Store;
 use crate::support::space;
@@ -56,6 +56,14 @@ impl Failure {
             "something outside the judge ended the compiler ({sign}); \
              is the machine short of memory?"
         ))
+    }
+
+    /// These go before the hints that a CE has.
+    pub(super) fn with_hints(mut self, hints: Vec<String>) -> Self {
+        if let Self::Compile { detail, .. } = &mut self {
+            detail.hints.splice(..0, hints.into_iter().map(Hint::Text));
+        }
+        self
     }
 
     /// Becomes JE with advice, if a full disk is to blame.

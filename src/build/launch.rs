@@ -9,7 +9,7 @@ use super::origins::Origins;
 use super::placeholders::Placeholders;
 use super::runnable::{HIDDEN_FILES, PASSED_ON, Runnable};
 use super::toolchain::{Tool, Toolchain};
-use super::{decoded, included, symbols};
+use super::{bundle, decoded, included, symbols};
 use crate::inputs::Disk;
 use crate::language::rust;
 use crate::model::{DataPlace, Included, Language, Program};
@@ -43,8 +43,9 @@ impl Launcher {
         };
         let manifest = rust::cargo_manifest(program, &disk.root);
         let package = manifest.as_deref().and_then(Path::parent);
+        let as_built = bundle::as_built(program, build_folder, &disk.root);
         let mut runnable = Runnable {
-            language: program.language.clone(),
+            language: as_built.language.clone(),
             source: program.main.clone(),
             interpreter: toolchain.interpreter.as_ref().map(|tool| tool.path.clone()),
             data_folders: data_folders(program, package, build_folder, &disk.root),
@@ -56,8 +57,8 @@ impl Launcher {
             },
             is_a_submission: program.host.is_some(),
             unlinked: symbols::load_unlinked(program, build_folder),
-            placeholders: placeholders(program, build_folder, &hidden, &disk.root),
-            env: inherited_variables(&program.language, access.as_ref()),
+            placeholders: placeholders(&as_built, build_folder, &hidden, &disk.root),
+            env: inherited_variables(&as_built.language, access.as_ref()),
             access,
         };
 

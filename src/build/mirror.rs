@@ -90,6 +90,11 @@ impl Mirror {
         ]
     }
 
+    /// The compiler does not remap the path of a file that it cannot find.
+    pub fn with_real_paths(&self, output: &str) -> String {
+        output.replace(&*self.top.join("").to_string_lossy(), "/")
+    }
+
     /// Makes a compiler's depfile name the user's files.
     pub fn translate(&self, mut depfile: Depfile) -> Depfile {
         for file in &mut depfile.files {

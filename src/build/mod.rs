@@ -3,6 +3,7 @@
 //! Start at `builder.rs`. It calls `compile.rs`, or `cargo/` for Rust in a Cargo package.
 
 mod builder;
+mod bundle;
 mod cache;
 mod cargo;
 mod compile;
@@ -26,6 +27,7 @@ mod toolchain;
 mod tracer;
 
 pub use self::builder::{Builder, Built};
+pub use self::bundle::check as check_for_bundling;
 pub use self::cargo::{Manifest, stand_in_for_rustc};
 pub use self::failure::Failure;
 pub use self::runnable::Runnable;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::bundle::{self, LineMap};
 use super::included;
 use crate::language::SourceCopy;
 use crate::store::record;
@@ -56,17 +57,25 @@ pub fn save_copies(copies: &[SourceCopy], build_folder: &Path, root: &Path) -> i
 }
 
 impl Origins {
-    /// A function from a name to the user's file. It gives `None` for a library's or the judge's.
-    pub fn finder(&self) -> impl Fn(&str) -> Option<PathBuf> {
+    /// A function from a name and a line to the user's file and line. It gives `None` for a
+    /// library's or the judge's.
+    pub fn finder(&self) -> impl Fn(&str, u32) -> Option<(PathBuf, u32)> {
         let record = self.build_folder.join(COPIES_RECORD);
         let copies: Vec<SavedCopy> = record::load(&record).unwrap_or_default();
         let folders = self.folders_to_search();
-        move |name| {
-            let found = folders
+        let bundle_lines = LineMap::load(&self.build_folder).unwrap_or_default();
+        move |name, mut line| {
+            let mut found = folders
                 .iter()
                 .map(|folder| files::normalized(&folder.join(name)))
                 .find(|file| file.is_file())?;
-            Some(self.original_of(found, &copies)).filter(|file| self.is_the_users(file))
+            if found.starts_with(self.build_folder.join(bundle::FOLDER)) {
+                let (file, own_line) = bundle_lines.origin_of(line)?;
+                found = self.root.join(file);
+                line = own_line;
+            }
+            let file = self.original_of(found, &copies);
+            self.is_the_users(&file).then_some((file, line))
         }
     }
 
@@ -74,6 +83,7 @@ impl Origins {
         let mut folders = vec![
             self.build_folder.clone(),
             self.build_folder.join(included::FOLDER),
+            self.build_folder.join(bundle::FOLDER),
         ];
         // Cargo names files from its own workspace, which is the package's folder or one above it.
         if let Some(package) = &self.package {

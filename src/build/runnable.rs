@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::bundle;
 use super::origins::Origins;
 use super::placeholders::Placeholders;
 use crate::inputs::{Aspect, Disk, Inputs};
@@ -80,6 +81,11 @@ impl Runnable {
     /// What the build wrote, in a language that writes an executable.
     pub fn executable(&self) -> PathBuf {
         self.placeholders.executable()
+    }
+
+    /// The one file that was built, if the program is bundled.
+    pub fn bundle(&self) -> PathBuf {
+        bundle::path_of(&self.source, &self.placeholders.build_folder)
     }
 
     /// Adds what runs of this program depend on, besides the paths in `reads`.

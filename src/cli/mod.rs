@@ -3,6 +3,7 @@
 mod accept;
 mod add;
 mod bench;
+mod bundle;
 mod check;
 mod choose;
 mod clean;
@@ -46,6 +47,7 @@ Examples:
   judge listen --lang cc               take a contest's samples from the browser
   judge accept 57                      store a Project Euler answer
   judge stress vase                    find and shrink a failing input
+  judge bundle vase -o submit.rs       make one file for the real judge
   judge grade class.zip --csv g.csv    grade a download from Moodle or Canvas
   judge run --html report.html         also write a report
 
@@ -73,6 +75,8 @@ enum Command {
     Diff(diff::Args),
     /// Build a solution and run it in the current folder
     Exec(exec::Args),
+    /// Print a solution and the code that it uses as one file, to hand in
+    Bundle(bundle::Args),
     /// Start a workspace that passes at once
     Init(init::Args),
     /// Add a problem, or give its Rust files to Cargo
@@ -145,6 +149,7 @@ fn dispatch(context: &Context, command: Command) -> Result<Exit> {
         Command::List => list::list(context),
         Command::Diff(args) => diff::diff(context, &args),
         Command::Exec(args) => exec::exec(context, args),
+        Command::Bundle(args) => bundle::bundle(context, &args),
         Command::Init(args) => init::init(context, &args),
         Command::New(args) => new::new(context, &args),
         Command::Add(args) => add::add(context, &args),

@@ -1,6 +1,7 @@
 //! All that a command needs in order to build and run programs.
 
 use std::collections::{BTreeSet, HashSet};
+use std::fmt;
 use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::thread;
@@ -35,6 +36,18 @@ pub struct Session<'a> {
     pub(super) in_use: InUse,
     keys: CaseKeys,
 }
+
+/// A build's error, where the program is at fault and not the machine.
+#[derive(Debug)]
+pub struct CompileError(String);
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for CompileError {}
 
 impl<'a> Session<'a> {
     /// Fails if this system cannot run programs as the options ask.
@@ -122,14 +135,38 @@ impl<'a> Session<'a> {
 
     fn build_error(&self, program: &Program, failure: &Failure) -> Error {
         let path = self.workspace.shown(&program.main);
-        if let Failure::Compile { detail, .. } = failure
-            && let Some(output) = &detail.compiler
-        {
+        let subject = if program.is_bundled {
+            format!("the bundle of {path}")
+        } else {
+            path
+        };
+        let mut message = format!("{subject} does not build: {}", failure.message());
+        let Failure::Compile { detail, .. } = failure else {
+            return anyhow!(message);
+        };
+        if let Some(output) = &detail.compiler {
             let mut lines = output.lines.clone();
             lines.extend(detail.hints.iter().map(Hint::to_string));
-            return anyhow!("{path} does not build:\n  | {}", lines.join("\n  | "));
+            message = format!("{subject} does not build:\n  | {}", lines.join("\n  | "));
         }
-        anyhow!("{path} does not build: {}", failure.message())
+        CompileError(message).into()
+    }
+
+    /// Judges a program that is none of the workspace's own, so its result is not remembered.
+    pub fn try_out(&self, task: Task<'a>, on_event: OnEvent<'_>) -> Run {
+        let started = Instant::now();
+        let mut run = Run::default();
+        for judged in self.judge(vec![task], &Results::default(), &mut run, on_event) {
+            run.push(&judged.problem.id, judged.result);
+        }
+        self.conclude(run, started)
+    }
+
+    fn conclude(&self, mut run: Run, started: Instant) -> Run {
+        run.interrupted = self.cancel.is_cancelled();
+        run.elapsed = started.elapsed();
+        run.conclude();
+        run
     }
 
     /// Judges the selection. After a cancellation, it returns what it has so far.
@@ -164,10 +201,7 @@ impl<'a> Session<'a> {
             on_event(Event::DependsOn(id, &solution.inputs, &self.builder.disk));
             run.push(id, solution.result);
         }
-        run.interrupted = self.cancel.is_cancelled();
-        run.elapsed = started.elapsed();
-        run.conclude();
-        run
+        self.conclude(run, started)
     }
 
     fn judge(

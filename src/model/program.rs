@@ -24,6 +24,8 @@ pub struct Program {
     /// Its answers are images, or may yet be.
     pub may_draw: bool,
     pub included: Option<Included>,
+    /// It is made into one file, which is built in its place.
+    pub is_bundled: bool,
     /// Set when all of a folder is this program's, or its author's.
     pub own_folder: Option<PathBuf>,
     /// For a student's program, its problem's folder. It finds packages as if it lay there.
@@ -59,6 +61,7 @@ impl Program {
             data_place: DataPlace::default(),
             may_draw: false,
             included: None,
+            is_bundled: false,
             own_folder: None,
             host: None,
             language,
@@ -86,7 +89,13 @@ impl Program {
 
     /// What its settings say of it, besides its files and its language.
     pub fn way_of_calling(&self) -> impl Serialize {
-        (&self.entry, self.profile, self.data_place, self.may_draw)
+        (
+            &self.entry,
+            self.profile,
+            self.data_place,
+            self.may_draw,
+            self.is_bundled,
+        )
     }
 
     /// The program as a submission. `folder` has all of the student's files.

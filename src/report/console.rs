@@ -146,6 +146,18 @@ impl Console {
         let _ = stream.write_all(text.as_bytes());
     }
 
+    /// Prints a file that the user has asked for, byte for byte. Half of it would be of no use.
+    pub fn hand_over(text: &str) -> io::Result<()> {
+        let mut stdout = io::stdout();
+        match stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            other => other,
+        }
+    }
+
     pub fn warn(message: &str) {
         Self::STDERR.print([Line::new(YELLOW.bold(), "warning: ").add(PLAIN, message)]);
     }

@@ -242,6 +242,15 @@ pub fn normalized(path: &Path) -> PathBuf {
     result
 }
 
+/// As [`normalized`], unless a `..` after a link makes that another file.
+pub fn simplified(path: PathBuf) -> PathBuf {
+    let by_name = normalized(&path);
+    match path.canonicalize() {
+        Ok(real) if real != real_or_same(&by_name) => real,
+        _ => by_name,
+    }
+}
+
 /// `../../a/b` as `a/b`.
 pub fn without_leading_dots(relative: &Path) -> PathBuf {
     relative.iter().skip_while(|part| *part == "..").collect()

@@ -10,6 +10,7 @@ mod answers;
 mod authoring;
 mod bench;
 mod building;
+mod bundle;
 mod caching;
 mod causes;
 mod checkers;

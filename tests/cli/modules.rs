@@ -315,3 +315,30 @@ fn a_template_takes_the_place_of_the_starter() {
     project.judge("new c --lang ../x").refuses("extension");
     assert!(!project.path("problems/c").exists());
 }
+
+#[test]
+fn a_fault_in_shared_code_names_the_user_s_path() {
+    let code = "#[path = \"../_shared/five.rs\"] mod five;\npub fn solve() -> u8 { five::five() }";
+    let project = with(&[("solution", code)]);
+    for is_in_a_package in [false, true] {
+        if is_in_a_package {
+            project.remove("problems/_shared").judge("new p").exits(0);
+        }
+        let missing = project.run("p");
+        missing
+            .is("CE")
+            .says("problems/_shared/five.rs")
+            .never_says("mirror");
+        for (body, verdict) in [("typo", "CE"), ("panic!()", "RE")] {
+            project.write(
+                "problems/_shared/five.rs",
+                format!("\npub fn five() -> u8 {{ {body} }}"),
+            );
+            let report = project.run("p");
+            report
+                .is(verdict)
+                .says("problems/_shared/five.rs:2")
+                .never_says("mirror");
+        }
+    }
+}

@@ -39,6 +39,16 @@ fn first_steps_lead_to_more_cases_and_to_a_shrunk_bug() {
 }
 
 #[test]
+fn three_languages_share_code_and_hand_in_one_file() {
+    needs!("python3 -V", "g++ --version");
+    let project = Project::empty();
+    Reader::new(&project).follow(&page("sharing-code.md"));
+    for file in ["submit.cc", "submit.py", "submit.rs"] {
+        assert!(project.read(file).contains("a % b"));
+    }
+}
+
+#[test]
 fn a_jutge_student_tries_a_solution() {
     needs!("g++ --version");
     let project = Project::empty();

@@ -152,7 +152,7 @@ impl Rustc<'_> {
         files::discard(&job.depfile());
         if !run.succeeded {
             for line in supervisor.printed(&outcome)?.lines().map_while(Result::ok) {
-                run.add_output(&line);
+                run.add_output(&job.mirror.with_real_paths(&line));
             }
         }
         Ok(run)

@@ -72,7 +72,7 @@ fn locate(trace: &Trace<'_>, program: &Runnable) -> Option<Location> {
     for (name, line) in trace.places() {
         // A program may print any trace, and must not get a line of an answer quoted by that.
         if seen.insert((name, line))
-            && let Some(file) = find_own_file(name)
+            && let Some((file, line)) = find_own_file(name, line)
             && program.may_read(&file)
             && let Some(source) = source_line(&file, line)
         {

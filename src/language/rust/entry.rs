@@ -14,7 +14,18 @@ use crate::support::files;
 /// Tells a program that holds many modules which one to run.
 pub const CHOICE_VARIABLE: &str = "JUDGE_MODULE";
 const FILE_PREFIX: &str = "entry of ";
-const RUNTIME: &str = include_str!("runtime.rs.txt");
+const RUNTIME: &str = concat!(
+    "mod __judge {\n",
+    include_str!("runtime.rs.txt"),
+    include_str!("value.rs.txt"),
+    "}\n"
+);
+/// A bundle has one module, and only prints its value.
+const BUNDLED_RUNTIME: &str = concat!(
+    "#[allow(unused)]\nmod __judge {\n",
+    include_str!("value.rs.txt"),
+    "\n    fn keep(_value: &str) {}\n}\n"
+);
 /// The functions listed in this section of a program run before its `main`.
 const CONSTRUCTORS: &str = if cfg!(target_os = "macos") {
     "__DATA,__mod_init_func"
@@ -50,6 +61,32 @@ impl EntryPoint {
     /// The generated file of a module that is a program by itself. Its `main` comes through a glob,
     /// so that one which a macro makes wins.
     pub fn as_main(&self) -> String {
+        self.main_that_yields() + RUNTIME
+    }
+
+    /// What follows a module that is the root of its bundle.
+    pub fn as_bundled_main(&self) -> String {
+        if self.may_get_a_main {
+            return self.main_that_yields();
+        }
+        format!("fn main() {{\n{}}}\n", self.statements())
+    }
+
+    /// What [`Self::as_bundled_main`] needs.
+    pub fn bundled_runtime(&self) -> &'static str {
+        if self.may_get_a_main {
+            RUNTIME
+        } else {
+            BUNDLED_RUNTIME
+        }
+    }
+
+    /// What follows a module that lies deeper in its bundle, for [`bundled_crate_main`] to call.
+    pub fn as_bundled_function(&self) -> String {
+        format!("pub fn __judge_entry() {{\n{}}}\n", self.statements())
+    }
+
+    fn main_that_yields(&self) -> String {
         let mut code = self.function();
         // The `main` of an Advent of Code template prints labels and times, so it must not start.
         if self.may_get_a_main && self.entry.rule == EntryRule::Parts {
@@ -62,8 +99,7 @@ impl EntryPoint {
         format!(
             "{code}\n\
              mod __judge_main {{ pub fn main() {{ super::__judge_entry() }} }}\n\
-             use self::__judge_main::*;\n\
-             {RUNTIME}"
+             use self::__judge_main::*;\n"
         )
     }
 
@@ -109,25 +145,32 @@ impl EntryPoint {
         ))
     }
 
-    /// Makes the calls, and hands each value through the steps of `runtime.rs.txt`.
     fn function(&self) -> String {
+        format!(
+            "fn __judge_entry() {{\n\
+             let __judge_file = crate::__judge::value_file({VALUE_VARIABLE:?});\n\
+             {} crate::__judge::save_values(__judge_file) }}",
+            self.statements()
+        )
+    }
+
+    /// Makes the calls, and hands each value through the steps of `value.rs.txt`.
+    fn statements(&self) -> String {
         let calls = &self.entry.calls;
-        let mut body =
-            format!("let __judge_file = crate::__judge::value_file({VALUE_VARIABLE:?});");
+        let mut code = String::from("    use crate::__judge::{Otherwise, Unsaved};\n");
         // A module that takes no input may read standard input for itself.
         if source::words(&calls.join(" ")).any(|word| word == "input") {
-            body += "let input: &str = &crate::__judge::input();";
+            code += "    let input: &str = &crate::__judge::input();\n";
         }
-        let unwrap = ".judge_result().judge_debug_result().judge_option()".repeat(2);
+        let unwrap = "\n        .judge_result().judge_debug_result().judge_option()".repeat(2);
         let finish = format!(".judge_code().judge_unit().judge_text().0.save({IMAGE_FILE:?})");
         for call in calls {
-            body +=
-                &format!("crate::__judge::saved(crate::__judge::Value({call}\n){unwrap}{finish});");
+            // A setting may end in a comment.
+            let line_end = if call.contains("//") { "\n" } else { "" };
+            let value = format!("crate::__judge::Value({call}{line_end})");
+            code += &format!("    crate::__judge::saved({value}{unwrap}\n        {finish});\n");
         }
-        format!(
-            "fn __judge_entry() {{ use crate::__judge::{{Otherwise, Unsaved}}; {body} \
-             crate::__judge::save_values(__judge_file) }}"
-        )
+        code
     }
 }
 
@@ -144,6 +187,11 @@ pub fn inclusion(file: &Path) -> String {
 /// For the root of a crate whose modules are solutions.
 pub fn crate_main() -> String {
     format!("fn main() {{ __judge::run_the_choice() }}\n{RUNTIME}")
+}
+
+/// For the root of a bundle whose solution is the module with this path.
+pub fn bundled_crate_main(module: &str) -> String {
+    format!("fn main() {{\n    {module}::__judge_entry()\n}}\n\n{BUNDLED_RUNTIME}")
 }
 
 #[cfg(test)]

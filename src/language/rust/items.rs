@@ -23,6 +23,19 @@ pub fn parse(code: &str) -> Option<Vec<Item>> {
     Some(parts.into_iter().filter_map(|part| part.item).collect())
 }
 
+/// The tokens of one item, whose body is not read. A `use` keeps its lists.
+pub fn parse_one(tokens: &[TokenTree]) -> Option<Item> {
+    let mut tokens = tokens.to_vec();
+    let mut first_words = tokens.iter().take(3);
+    if !first_words.any(|it| matches!(it, TokenTree::Ident(word) if word == "use")) {
+        tokens = tokens.into_iter().map(with_body_emptied).collect();
+    }
+    if !is_shallow(tokens.iter().cloned(), 0) {
+        return None;
+    }
+    syn::parse2(tokens.into_iter().collect()).ok()
+}
+
 /// Code that does not parse counts as a program, so that the compiler says what is wrong with it.
 pub fn defines_main(code: &str) -> bool {
     let Some(items) = parse(code) else {
@@ -179,7 +192,7 @@ fn with_body_emptied(token: TokenTree) -> TokenTree {
     }
 }
 
-fn ends_an_item(last: &TokenTree, next: &TokenTree) -> bool {
+pub fn ends_an_item(last: &TokenTree, next: &TokenTree) -> bool {
     match (last, next) {
         (TokenTree::Punct(last), _) => last.as_char() == ';',
         (TokenTree::Group(last), _) if last.delimiter() != Delimiter::Brace => false,

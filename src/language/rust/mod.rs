@@ -54,7 +54,7 @@ pub fn entry_point(program: &Program) -> Option<EntryPoint> {
 /// The nearest manifest, which may have the program among its targets.
 pub fn cargo_manifest(program: &Program, root: &Path) -> Option<PathBuf> {
     // A named compiler has its own command, which Cargo would not run.
-    if !is_rust(&program.language) || program.language.compiler.is_some() {
+    if !is_rust(&program.language) || program.language.compiler.is_some() || program.is_bundled {
         return None;
     }
     program
@@ -112,9 +112,13 @@ fn lacks_a_crate(output: &str) -> bool {
 }
 
 fn hint_on_crates(program: &Program, package: Option<&Path>) -> Option<String> {
+    if program.is_bundled {
+        return None;
+    }
     if let Some(compiler) = &program.language.compiler {
         return Some(format!(
-            "the compiler `{compiler}` builds this file alone, so it cannot use crates"
+            "the compiler `{compiler}` builds one file alone, so it cannot use crates; \
+             `judge bundle` copies in your own"
         ));
     }
     if package.is_some() || program.profile != Profile::Judge {
