@@ -57,8 +57,6 @@ pub fn edit(folder: &Path) {
     for name in ["problems", "cases", "judge.toml", "Cargo.lock"] {
         shell(folder, &format!("cp -R '{repository}/{name}' ."));
     }
-    // The library's build script would run again for Cargo, and never for the judge.
-    shell(folder, "rm problems/build.rs");
     write(folder.join("Cargo.toml"), WORKSPACE_MANIFEST);
     write(folder.join("vase/Cargo.toml"), VASE_MANIFEST);
     write(folder.join("vase/src/main.rs"), VASE_MAIN);

@@ -93,9 +93,11 @@ pub(super) fn add_solutions(
                 "{shown} is a Cargo package of its own; write its src/main.rs"
             );
             let text = String::from_utf8_lossy(&code);
+            let target = Target::of_problem(id, path.clone());
             if items::defines_main(&text) {
-                let source = path.clone();
-                needs.targets.push(Target { id, source });
+                needs.programs.push(target);
+            } else {
+                needs.modules.push(target);
             }
             needs.library = true;
             needs.canvas |= starter.kind == StarterKind::Image || text.contains("canvas");
@@ -103,7 +105,28 @@ pub(super) fn add_solutions(
         let is_new = changes.create(path, code);
         ensure!(is_new, "{shown}/{name} is there already");
     }
+    if needs.library {
+        needs.modules.extend(shared_modules(workspace));
+    }
     package::update_shared(changes, workspace, &needs)
+}
+
+/// Every module that belongs to the shared package.
+fn shared_modules(workspace: &Workspace) -> Vec<Target> {
+    let package = &workspace.settings.problems_dir;
+    let manifest = Manifest::read(&package.join(MANIFEST)).ok();
+    let mut modules = Vec::new();
+    for problem in &workspace.problems {
+        if problem.folder != *package && problem.folder.join(MANIFEST).is_file() {
+            continue;
+        }
+        for program in unregistered(problem, manifest.as_ref()) {
+            if program.main.starts_with(package) && program.is_module() {
+                modules.push(Target::of_problem(&problem.id, program.main.clone()));
+            }
+        }
+    }
+    modules
 }
 
 fn has_a_solution_file(problem: &Problem) -> bool {
@@ -120,13 +143,16 @@ fn register(
     kind: StarterKind,
 ) -> Result<()> {
     if problem.folder.join(MANIFEST).is_file() {
-        let programs = unregistered(problem, &problem.folder);
+        let manifest = Manifest::read(&problem.folder.join(MANIFEST)).ok();
+        let programs = unregistered(problem, manifest.as_ref());
         package::update_own(changes, &problem.folder, &targets(problem, &programs))?;
         return package::update_shared(changes, workspace, &Needs::default());
     }
-    let programs = unregistered(problem, &workspace.settings.problems_dir);
+    let manifest = Manifest::read(&workspace.settings.problems_dir.join(MANIFEST)).ok();
+    let programs = unregistered(problem, manifest.as_ref());
     let needs = Needs {
-        targets: targets(problem, &programs),
+        programs: targets(problem, &programs),
+        modules: shared_modules(workspace),
         library: !programs.is_empty(),
         canvas: kind == StarterKind::Image || programs.iter().copied().any(mentions_the_canvas),
     };
@@ -134,14 +160,14 @@ fn register(
 }
 
 /// The problem's Rust programs that the package does not build.
-fn unregistered<'a>(problem: &'a Problem, package: &Path) -> Vec<&'a Program> {
+fn unregistered<'a>(problem: &'a Problem, manifest: Option<&Manifest>) -> Vec<&'a Program> {
     let solutions = problem.solutions.iter();
     let mut programs: Vec<_> = solutions
         .flat_map(|solution| &solution.program)
         .chain(problem.helper_programs())
         .filter(|program| belongs_in_a_package(&program.main))
         .collect();
-    if let Ok(manifest) = Manifest::read(&package.join(MANIFEST)) {
+    if let Some(manifest) = manifest {
         programs.retain(|program| !manifest.may_build(&program.main));
     }
     programs
@@ -152,15 +178,12 @@ fn belongs_in_a_package(source: &Path) -> bool {
     files::extension_of(source) == "rs" && !files::stem_of(source).starts_with("golf")
 }
 
-/// A module is no target: it needs only the package.
-fn targets<'a>(problem: &'a Problem, programs: &[&Program]) -> Vec<Target<'a>> {
+/// For those with a `main`. One that is half typed may yet be a module, so it must wait.
+fn targets(problem: &Problem, programs: &[&Program]) -> Vec<Target> {
     programs
         .iter()
-        .filter(|program| !program.is_module())
-        .map(|program| Target {
-            id: &problem.id,
-            source: program.main.clone(),
-        })
+        .filter(|program| !program.is_module() && items::is_finished(&source::read(&program.main)))
+        .map(|program| Target::of_problem(&problem.id, program.main.clone()))
         .collect()
 }
 

@@ -12,6 +12,7 @@ mod bench;
 mod building;
 mod bundle;
 mod caching;
+mod cargo_tools;
 mod causes;
 mod checkers;
 mod collections;

@@ -43,14 +43,6 @@ pub const CANVAS: Module = Module {
     dependencies: &[("csscolorparser", "0.9"), ("png", "0.18")],
 };
 
-const TEST_FILES: [File; 2] = [
-    ("build.rs", include_str!("../templates/build.rs.txt")),
-    (
-        "tests/solutions.rs",
-        include_str!("../templates/solutions.rs.txt"),
-    ),
-];
-
 /// Leaves a module that is there already. Returns the crates that the new ones need.
 pub fn add_modules(
     changes: &mut Changes,
@@ -76,16 +68,10 @@ pub fn add_modules(
     Ok(dependencies)
 }
 
-/// With these files, `cargo test` runs the tests of solution modules. They work only together.
-pub fn add_test_files(changes: &mut Changes, package: &Path) {
-    for (name, _) in TEST_FILES {
-        if package.join(name).symlink_metadata().is_ok() {
-            return;
-        }
-    }
-    for (name, code) in TEST_FILES {
-        changes.create(package.join(name), code);
-    }
+/// With this test, `cargo test` fails where it would pass over a solution's tests.
+pub fn add_test_of_targets(changes: &mut Changes, package: &Path) {
+    let code = include_str!("../templates/modules.rs.txt");
+    changes.create(package.join("tests/modules.rs"), code);
 }
 
 fn with_declarations(lib_rs: &str, modules: &[Module]) -> String {

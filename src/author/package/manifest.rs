@@ -15,11 +15,25 @@ pub const MANIFEST: &str = "Cargo.toml";
 /// A crate's name and version.
 pub type Dependency = (&'static str, &'static str);
 
-/// A Rust file with a `main`, which Cargo is to build.
-pub struct Target<'a> {
-    /// The id of its problem.
-    pub id: &'a str,
+/// A Rust file that Cargo is to build.
+pub struct Target {
+    /// If another target has this name, it gets one like it.
+    pub name: String,
     pub source: PathBuf,
+}
+
+impl Target {
+    /// The name has two parts, since a bare `build` or `judge` would collide with Cargo's own files.
+    pub fn of_problem(id: &str, source: PathBuf) -> Self {
+        let mut name = format!("{id}-{}", files::stem_of(&source)).replace(
+            |letter: char| !letter.is_ascii_alphanumeric() && letter != '-',
+            "_",
+        );
+        if name.starts_with('-') {
+            name.insert(0, '_');
+        }
+        Self { name, source }
+    }
 }
 
 /// A crate that is named already keeps its version.
@@ -64,11 +78,7 @@ pub fn exclude(document: &mut DocumentMut, mut folders: BTreeSet<String>) -> Res
 }
 
 /// Adds a `[[bin]]` for each target that has none.
-pub fn add_targets(
-    document: &mut DocumentMut,
-    targets: &[Target<'_>],
-    package: &Path,
-) -> Result<()> {
+pub fn add_targets(document: &mut DocumentMut, targets: &[Target], package: &Path) -> Result<()> {
     if targets.is_empty() {
         return Ok(());
     }
@@ -84,12 +94,22 @@ pub fn add_targets(
         if known_paths.contains(&path) {
             continue;
         }
-        let name = names::alternatives(&usual_name(target))
+        let name = names::alternatives(&target.name)
             .find(|name| taken.insert(as_cargo_compares(name)))
             .unwrap_or_default();
         bins.push(Table::from_iter([("name", name), ("path", path)]));
     }
     Ok(())
+}
+
+/// Removes the `[[bin]]` of each of these sources.
+pub fn remove_targets(document: &mut DocumentMut, sources: &[PathBuf], package: &Path) {
+    if let Some(Item::ArrayOfTables(bins)) = document.get_mut("bin") {
+        bins.retain(|bin| {
+            let path = bin.get("path").and_then(Item::as_str);
+            path.is_none_or(|path| !sources.contains(&package.join(path)))
+        });
+    }
 }
 
 fn values_of<'a>(tables: &'a ArrayOfTables, key: &str) -> impl Iterator<Item = &'a str> {
@@ -98,20 +118,6 @@ fn values_of<'a>(tables: &'a ArrayOfTables, key: &str) -> impl Iterator<Item = &
 
 fn as_cargo_compares(name: &str) -> String {
     name.replace('-', "_").to_ascii_lowercase()
-}
-
-/// The name has two parts, since a bare `build` or `judge` would collide with Cargo's own files.
-fn usual_name(target: &Target<'_>) -> String {
-    let name = format!("{}-{}", target.id, files::stem_of(&target.source));
-    let name = name.replace(
-        |letter: char| !letter.is_ascii_alphanumeric() && letter != '-',
-        "_",
-    );
-    if name.starts_with('-') {
-        format!("_{name}")
-    } else {
-        name
-    }
 }
 
 #[cfg(test)]
@@ -131,7 +137,7 @@ mod tests {
             let package = Path::new("/problems");
             let source = package.join(source);
             let mut document: DocumentMut = manifest.parse().unwrap();
-            add_targets(&mut document, &[Target { id, source }], package).unwrap();
+            add_targets(&mut document, &[Target::of_problem(id, source)], package).unwrap();
             let bins = document["bin"].as_array_of_tables().unwrap();
             assert_eq!(values_of(bins, "name").nth(1), added);
         }

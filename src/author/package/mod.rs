@@ -2,6 +2,7 @@
 
 mod library;
 mod manifest;
+mod modules;
 mod update;
 
 pub use self::manifest::{MANIFEST, Target};

@@ -5,26 +5,24 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::library;
 use super::manifest::{self, MANIFEST, Target};
+use super::{library, modules};
 use crate::author::changes::Changes;
 use crate::support::files;
 use crate::workspace::Workspace;
 
 /// What some solutions need of the shared package.
 #[derive(Default)]
-pub struct Needs<'a> {
-    pub targets: Vec<Target<'a>>,
+pub struct Needs {
+    /// Those with a `main`.
+    pub programs: Vec<Target>,
+    pub modules: Vec<Target>,
     pub library: bool,
     pub canvas: bool,
 }
 
 /// A workspace that has no shared package gets one only if the library is needed.
-pub fn update_shared(
-    changes: &mut Changes,
-    workspace: &Workspace,
-    needs: &Needs<'_>,
-) -> Result<()> {
+pub fn update_shared(changes: &mut Changes, workspace: &Workspace, needs: &Needs) -> Result<()> {
     let package = &workspace.settings.problems_dir;
     let manifest = package.join(MANIFEST);
     if !needs.library && !manifest.exists() {
@@ -41,21 +39,25 @@ pub fn update_shared(
     if !manifest.exists() {
         changes.create(package.join(".gitignore"), "/target\n");
     }
-    // The test files go in `tests/`, which may be a problem's folder.
+    // The test goes in `tests/`, which may be a problem's folder.
     if needs.library && workspace.problem("tests").is_none() {
-        library::add_test_files(changes, package);
+        library::add_test_of_targets(changes, package);
     }
+    let outdated = modules::remove_targets(changes, package, &needs.programs);
+    let module_targets = modules::add_targets(changes, package, &needs.modules);
     let own_packages = own_packages(changes, package);
     let template = include_str!("../templates/manifest.toml");
     changes.edit_toml(&manifest, template, |document| {
         manifest::add_dependencies(document, &dependencies)?;
         manifest::exclude(document, own_packages)?;
-        manifest::add_targets(document, &needs.targets, package)
+        manifest::remove_targets(document, &outdated, package);
+        manifest::add_targets(document, &module_targets, package)?;
+        manifest::add_targets(document, &needs.programs, package)
     })
 }
 
 /// For a problem whose folder is a package of its own.
-pub fn update_own(changes: &mut Changes, package: &Path, targets: &[Target<'_>]) -> Result<()> {
+pub fn update_own(changes: &mut Changes, package: &Path, targets: &[Target]) -> Result<()> {
     changes.edit_toml(&package.join(MANIFEST), "", |document| {
         manifest::add_targets(document, targets, package)
     })

@@ -14,7 +14,7 @@ use crate::build::tool::{self, ToolCall};
 use crate::process::{Outcome, Right, Supervisor};
 use crate::sandbox::SandboxAccess;
 
-/// Tells the build script of `problems/` that no test is being built.
+/// Tells a build script that no test is being built. Many workspaces have one that asks.
 const JUDGING_VARIABLE: &str = "JUDGE_BUILD";
 
 pub fn metadata(

@@ -125,7 +125,7 @@ impl Workspace {
         }
         let starters = self.starters_like(program);
         let mut starters = starters.iter();
-        starters.any(|starter| starter.split_whitespace().eq(code.split_whitespace()))
+        starters.any(|starter| without_spaces(starter) == without_spaces(&code))
     }
 
     /// The code of each template and built-in starter that the program may have been made from.
@@ -154,6 +154,11 @@ impl Workspace {
     fn templates(&self) -> PathBuf {
         self.settings.problems_dir.join(TEMPLATES)
     }
+}
+
+/// A formatter changes only these.
+fn without_spaces(code: &str) -> String {
+    code.split_whitespace().collect()
 }
 
 fn built_in(extension: &str, kind: StarterKind) -> Option<&'static str> {

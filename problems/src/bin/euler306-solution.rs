@@ -1,0 +1,9 @@
+//! Shows a solution module to Cargo's tools. `judge new` wrote this file.
+
+#[allow(dead_code)]
+#[path = "../../euler306/solution.rs"]
+mod solution;
+
+fn main() {
+    eprintln!("To run a solution, use `judge exec`.");
+}

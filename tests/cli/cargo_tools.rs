@@ -1,0 +1,78 @@
+//! Cargo's own tools, in a workspace that `judge new` has made.
+
+use crate::project::{Output, Project};
+
+const FAILING: &str = "// No fn main( here.\npub fn solve() -> u8 { 1 }\n\
+                       #[test] fn it_is_two() { assert_eq!(solve(), 2) }";
+
+fn workspace() -> Project {
+    let project = Project::empty();
+    project.shell("judge init && judge new p").exits(0);
+    project
+}
+
+fn cargo(project: &Project, args: &str) -> Output {
+    project.shell(&format!(
+        "cd problems && unset CARGO_TARGET_DIR && cargo {args}"
+    ))
+}
+
+#[test]
+fn every_tool_sees_every_module() {
+    needs!("cargo clippy -V", "cargo fmt --version");
+    let project = workspace();
+    cargo(&project, "clippy --all-targets -- -D warnings").exits(0);
+    project.write(
+        "problems/sum/solution.rs",
+        "pub fn solve() -> u8 { return 5; }",
+    );
+    cargo(&project, "clippy").says("sum/solution.rs:1:24");
+    project.write("problems/p/solution.rs", "pub fn solve() -> u8 { \"\" }");
+    cargo(&project, "check")
+        .exits(101)
+        .says("p/solution.rs:1:24");
+    cargo(&project, "fmt").exits(0);
+    assert_eq!(
+        project.read("problems/p/solution.rs"),
+        "pub fn solve() -> u8 {\n    \"\"\n}\n"
+    );
+}
+
+#[test]
+fn all_that_is_written_is_formatted() {
+    needs!("cargo fmt --version");
+    let project = workspace();
+    project.judge("new picture --image").exits(0);
+    cargo(&project, "fmt --check").exits(0);
+}
+
+#[test]
+fn no_test_is_lost_to_a_new_or_a_broken_or_a_deleted_module() {
+    let project = workspace();
+    project.write("problems/q/fast.rs", FAILING);
+    cargo(&project, "test").exits(101).says("run `judge new q`");
+    project.judge("new q").exits(0);
+    cargo(&project, "test")
+        .exits(101)
+        .says("it_is_two ... FAILED");
+
+    project
+        .write("problems/p/solution.rs", "fn broken( {")
+        .remove("problems/sum");
+    cargo(&project, "test --bin q-fast").says("it_is_two ... FAILED");
+    project.judge("new q").exits(0);
+    assert!(!project.read("problems/Cargo.toml").contains("sum"));
+    assert!(!project.path("problems/src/bin/sum-solution.rs").exists());
+}
+
+#[test]
+fn a_module_that_gains_a_main_becomes_a_target_itself() {
+    let project = workspace();
+    project
+        .write("problems/p/solution.rs", "fn main() {}")
+        .judge("new p")
+        .exits(0);
+    let manifest = project.read("problems/Cargo.toml");
+    assert!(manifest.contains("name = \"p-solution\"\npath = \"p/solution.rs\""));
+    assert!(!project.path("problems/src/bin/p-solution.rs").exists());
+}
