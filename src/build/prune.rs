@@ -54,5 +54,5 @@ pub fn cargo_folders(programs: &[&Program], disk: &Disk) {
             ));
         }
     }
-    prune::keep_only(&folder, |entry| wanted.contains(entry));
+    prune::keep_only(&folder, |entry| wanted.contains(&entry.with_extension("")));
 }

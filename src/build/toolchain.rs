@@ -21,6 +21,7 @@ use crate::support::memo::Memo;
 const HASHED_BYTES: u64 = 4 << 20;
 const PROBE_TIME: Duration = Duration::from_secs(20);
 
+#[derive(Clone)]
 pub struct Toolchain {
     /// `None` when there is no build command, or its program differs from one source to the next.
     pub compiler: Option<Tool>,

@@ -76,3 +76,50 @@ fn a_module_that_gains_a_main_becomes_a_target_itself() {
     assert!(manifest.contains("name = \"p-solution\"\npath = \"p/solution.rs\""));
     assert!(!project.path("problems/src/bin/p-solution.rs").exists());
 }
+
+#[test]
+fn only_a_module_that_needs_the_canvas_waits_for_its_crates() {
+    let project = workspace();
+    project.judge("new picture --image").exits(0);
+    // Small crates take the place of the real ones.
+    let mut manifest = project.read("problems/Cargo.toml");
+    for (name, version) in [("png", "0.18"), ("csscolorparser", "0.9")] {
+        manifest = manifest.replace(
+            &format!("version = \"{version}\""),
+            &format!("path = '_{name}'"),
+        );
+        project
+            .write(
+                &format!("problems/_{name}/Cargo.toml"),
+                format!("[package]\nname = '{name}'"),
+            )
+            .write(
+                &format!("problems/_{name}/src/lib.rs"),
+                "pub const FIVE: u8 = 5;",
+            );
+    }
+    project
+        .write("problems/Cargo.toml", manifest)
+        .write("problems/src/canvas.rs", "pub use png::FIVE;")
+        .case("p/1", "2 3\n", "5\n");
+    let has_built_png = || {
+        let mut paths = project.paths_in(".judge").into_iter();
+        paths.any(|path| path.to_string_lossy().contains("libpng"))
+    };
+    project.run("p").is("AC");
+    project
+        .write("problems/p/solution.rs", "pub fn solve() -> u8 { typo }")
+        .run("p")
+        .is("CE");
+    assert!(!has_built_png());
+
+    project
+        .write("problems/p/lib/five.rs", "pub use problems::canvas::FIVE;")
+        .write(
+            "problems/p/solution.rs",
+            "mod lib { pub mod five; }\npub fn solve() -> u8 { lib::five::FIVE }",
+        )
+        .run("p")
+        .is("AC");
+    assert!(has_built_png());
+}

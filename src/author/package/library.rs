@@ -11,11 +11,12 @@ use crate::author::changes::Changes;
 type File = (&'static str, &'static str);
 
 pub struct Module {
-    name: &'static str,
+    pub name: &'static str,
     code: &'static str,
     /// The files in the module's own folder.
     submodules: &'static [File],
-    dependencies: &'static [Dependency],
+    /// A module that has any is behind a feature of its name, so that others need not wait for them.
+    pub dependencies: &'static [Dependency],
 }
 
 pub const RANDOM: Module = Module {
@@ -78,14 +79,21 @@ fn with_declarations(lib_rs: &str, modules: &[Module]) -> String {
     let mut text = lib_rs.to_owned();
     for module in modules {
         let declaration = format!("pub mod {};", module.name);
-        if text.contains(&declaration) {
-            continue;
+        let condition = format!("#[cfg(feature = \"{}\")]", module.name);
+        let needs_a_condition = !module.dependencies.is_empty() && !text.contains(&condition);
+        if !text.contains(&declaration) {
+            if !text.ends_with('\n') {
+                text.push('\n');
+            }
+            // In a paragraph of its own, it is in order wherever it stands.
+            if needs_a_condition {
+                text.push('\n');
+            }
+            text.extend([&declaration, "\n"]);
         }
-        if !text.ends_with('\n') {
-            text.push('\n');
+        if needs_a_condition {
+            text = text.replacen(&declaration, &format!("{condition}\n{declaration}"), 1);
         }
-        text += &declaration;
-        text.push('\n');
     }
     text
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use crate::author::names;
 use crate::support::files;
@@ -47,6 +47,46 @@ pub fn add_dependencies(document: &mut DocumentMut, dependencies: &[Dependency])
             .entry(name)
             .or_insert(value(version));
     }
+    Ok(())
+}
+
+/// Puts these crates behind a feature that is on by default, unless the package has that feature.
+pub fn add_feature(document: &mut DocumentMut, name: &str, crates: &[Dependency]) -> Result<()> {
+    if document
+        .get("features")
+        .is_some_and(|it| it.get(name).is_some())
+    {
+        return Ok(());
+    }
+    let mut enabled = Array::new();
+    for (dependency, _) in crates {
+        let dependencies = document
+            .get_mut("dependencies")
+            .and_then(Item::as_table_like_mut);
+        let Some(entry) = dependencies.and_then(|it| it.get_mut(dependency)) else {
+            continue;
+        };
+        if let Some(version) = entry.as_str() {
+            *entry = value(InlineTable::from_iter([("version", version)]));
+        }
+        let table = entry.as_table_like_mut();
+        let table = table.with_context(|| format!("`{dependency}` is not a table"))?;
+        table.insert("optional", value(true));
+        table.fmt();
+        enabled.push(format!("dep:{dependency}"));
+    }
+    let features = document
+        .entry("features")
+        .or_insert_with(toml_edit::table)
+        .as_table_like_mut()
+        .context("`features` is not a table")?;
+    features
+        .entry("default")
+        .or_insert(value(Array::new()))
+        .as_array_mut()
+        .context("`default` is not a list")?
+        .push(name);
+    features.insert(name, value(enabled));
     Ok(())
 }
 
@@ -140,6 +180,18 @@ mod tests {
             add_targets(&mut document, &[Target::of_problem(id, source)], package).unwrap();
             let bins = document["bin"].as_array_of_tables().unwrap();
             assert_eq!(values_of(bins, "name").nth(1), added);
+        }
+    }
+
+    #[test]
+    fn crates_that_were_always_built_go_behind_a_feature_once() {
+        let old = "[dependencies]\npng = \"0.17\"\nrand = \"1\"\n";
+        let new = "[dependencies]\npng = { version = \"0.17\", optional = true }\nrand = \"1\"\n\n\
+                   [features]\ndefault = [\"canvas\"]\ncanvas = [\"dep:png\"]\n";
+        let mut document: DocumentMut = old.parse().unwrap();
+        for _ in 0..2 {
+            add_feature(&mut document, "canvas", &[("absent", "1"), ("png", "0.18")]).unwrap();
+            assert_eq!(document.to_string(), new);
         }
     }
 

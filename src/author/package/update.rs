@@ -49,6 +49,9 @@ pub fn update_shared(changes: &mut Changes, workspace: &Workspace, needs: &Needs
     let template = include_str!("../templates/manifest.toml");
     changes.edit_toml(&manifest, template, |document| {
         manifest::add_dependencies(document, &dependencies)?;
+        if needs.library && needs.canvas {
+            manifest::add_feature(document, library::CANVAS.name, library::CANVAS.dependencies)?;
+        }
         manifest::exclude(document, own_packages)?;
         manifest::remove_targets(document, &outdated, package);
         manifest::add_targets(document, &module_targets, package)?;

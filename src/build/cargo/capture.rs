@@ -199,7 +199,9 @@ impl CommandCapture<'_> {
         supervisor: &mut Supervisor,
     ) -> Result<CargoMessages, Failure> {
         let env = [(CAPTURE_VARIABLE.into(), self.call_path().into())];
-        command::in_target_folder(self.package, subcommand, arguments, &env, supervisor)
+        let mut all = Vec::from_iter(self.package.feature_options.iter().map(String::as_str));
+        all.extend(arguments);
+        command::in_target_folder(self.package, subcommand, &all, &env, supervisor)
     }
 
     fn command_of(&self, call: RustcCall, messages: &CargoMessages) -> RustcCommand {

@@ -2,7 +2,7 @@
 //!
 //! With this, a Rust file that cannot be in one of them needs no call of Cargo.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -19,6 +19,8 @@ pub struct Manifest {
     lib: Option<Section>,
     #[serde(default)]
     bin: Vec<Bin>,
+    #[serde(default)]
+    features: BTreeMap<String, Vec<String>>,
     #[serde(skip)]
     /// Of each `[[bin]]` that gives its path.
     binary_sources: HashSet<PathBuf>,
@@ -64,6 +66,11 @@ impl Manifest {
 
     pub fn package_name(&self) -> Option<&str> {
         self.package.as_ref()?.name.as_deref()
+    }
+
+    /// What the feature turns on.
+    pub fn feature(&self, name: &str) -> &[String] {
+        self.features.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The name and the source of each target that gives its path.

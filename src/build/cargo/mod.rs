@@ -6,6 +6,7 @@
 //! One run may serve many programs, so all that it reads would tie each to all the others. So
 //! depfiles give a program's sources, and observing gives only the installed files.
 
+mod canvas;
 mod capture;
 mod command;
 mod crate_modules;

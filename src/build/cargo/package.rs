@@ -1,10 +1,10 @@
 //! A Cargo package as the judge builds it: its folders, its profile, and what it may use.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{fs, io};
 
 use super::manifest::Manifest;
 use super::metadata::{CargoTarget, Metadata};
@@ -68,6 +68,8 @@ pub struct CargoPackage<'a> {
     pub cargo: PathBuf,
     pub toolchain: Toolchain,
     pub profile: Vec<&'static str>,
+    /// Cargo's options for other features than the default ones.
+    pub feature_options: Vec<String>,
     /// The package's folder in the store, which holds Cargo's target folder.
     pub store_folder: PathBuf,
     /// The toolchain and the profile of this program serve all that are built with it.
@@ -104,9 +106,29 @@ impl<'a> CargoPackage<'a> {
             cargo,
             toolchain,
             profile: profile_of(program),
+            feature_options: Vec::new(),
             store_folder: store_folder(&manifest.path, program, context.disk),
             first_program: program,
             installed: Mutex::default(),
+        })
+    }
+
+    /// It has a folder of its own in the store, so that neither build undoes the other.
+    pub fn with_only_features(&self, features: &[String]) -> io::Result<Self> {
+        let store_folder = self.store_folder.with_extension("lean");
+        fs::create_dir_all(&store_folder)?;
+        Ok(Self {
+            metadata: self.metadata.clone(),
+            cargo: self.cargo.clone(),
+            toolchain: self.toolchain.clone(),
+            profile: self.profile.clone(),
+            feature_options: vec![
+                "--no-default-features".into(),
+                format!("--features={}", features.join(",")),
+            ],
+            store_folder,
+            installed: Mutex::default(),
+            ..*self
         })
     }
 

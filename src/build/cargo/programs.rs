@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::crate_modules::CrateBuild;
-use super::module_tree;
 use super::package::CargoPackage;
 use super::products::{self, Member, Products};
 use super::rustc::{Rustc, RustcJob};
+use super::{canvas, module_tree};
 use crate::build::cache::{CacheEntry, Product};
 use crate::build::failure::Failure;
 use crate::build::mirror::Mirror;
@@ -129,7 +129,8 @@ fn compile_as_binary(
         },
         access: access.map(|access| access.with(&package.manifest.path, Right::Read)),
     };
-    let mut run = match rustc.compile(&job, supervisor) {
+    let lean_run = canvas::compile_without(rustc, &job, supervisor);
+    let mut run = match lean_run.map_or_else(|| rustc.compile(&job, supervisor), Ok) {
         Ok(run) => run,
         Err(why) => return Ok(products::not_compiled(package, program, &why)),
     };
