@@ -18,6 +18,8 @@ pub struct Contender<'a> {
     exit_code: i32,
     input_file: Option<&'static str>,
     prepare: Box<dyn Fn() + 'a>,
+    /// Takes the place of the command, for something that is no whole process.
+    timer: Option<Box<dyn Fn() -> Duration + 'a>>,
 }
 
 impl<'a> Contender<'a> {
@@ -31,6 +33,15 @@ impl<'a> Contender<'a> {
             exit_code: 0,
             input_file: None,
             prepare: Box::new(|| {}),
+            timer: None,
+        }
+    }
+
+    /// For a step of a judge that keeps running.
+    pub fn timed_by(name: &'static str, timer: impl Fn() -> Duration + 'a) -> Self {
+        Self {
+            timer: Some(Box::new(timer)),
+            ..Self::new(name, "judge")
         }
     }
 
@@ -71,6 +82,9 @@ impl<'a> Contender<'a> {
     }
 
     pub fn time(&self, folder: &Path) -> Duration {
+        if let Some(timer) = &self.timer {
+            return timer();
+        }
         // The program is found first, so that no contender pays for a search.
         let mut command = Command::new(find(&self.command[0], folder).unwrap());
         command.args(&self.command[1..]);

@@ -16,6 +16,7 @@ mod rust;
 mod text;
 mod tiny_cases;
 mod warm;
+mod watcher;
 
 use std::path::Path;
 
@@ -37,6 +38,8 @@ const PARTS: &[Part] = &[
     ("cpp", cpp::measure),
     ("edit", rust::edit),
     ("modules", rust::modules),
+    ("watch", rust::watch),
+    ("first", rust::first_verdict),
 ];
 
 fn main() {

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::contender::Contender;
 use crate::fixtures::{append_line, shell, write};
 use crate::race::Race;
+use crate::watcher::Watcher;
 
 /// The profile has the settings that the judge builds solutions with.
 const WORKSPACE_MANIFEST: &str = "[workspace]
@@ -84,6 +85,53 @@ pub fn modules(folder: &Path) {
     ];
     let title = "Build and judge 100 modules of one crate";
     Race::run(title, folder, 7, contenders).ratio_at_most("judge", "cargo build --release", 1.5);
+}
+
+/// Each contender has a crate of its own, so that it hears only its own saves.
+pub fn watch(folder: &Path) {
+    let roots = ["all", "one", "once"].map(|name| folder.join(name));
+    for root in &roots {
+        write_euler_crate(root);
+    }
+    let [in_all, in_one, in_once] = roots.each_ref().map(|root| root.join("src/p57.rs"));
+    let all = Watcher::start(&roots[0], &[]);
+    let one = Watcher::start(&roots[1], &["57"]);
+    let contenders = [
+        Contender::timed_by("judge run --watch", || all.time_a_save(&in_all)),
+        Contender::timed_by("judge run 57 --watch", || one.time_a_save(&in_one)),
+        Contender::new("judge run 57", "judge -C once run 57")
+            .prepared_by(|| append_line(&in_once, "// An edit.")),
+    ];
+    Race::run(
+        "Edit one of 100 modules, then its verdict",
+        folder,
+        9,
+        contenders,
+    )
+    .ratio_at_most("judge run --watch", "judge run 57 --watch", 1.3)
+    .ratio("judge run --watch", "judge run 57");
+}
+
+/// Both contenders start with nothing built.
+pub fn first_verdict(folder: &Path) {
+    for name in ["text", "both"] {
+        let start = format!("judge init {name} && cd {name} && judge new p");
+        shell(
+            folder,
+            &format!("{start} && echo 2 3 | judge add p --answer 5"),
+        );
+    }
+    shell(
+        folder,
+        "cd both && judge new picture --image && cd problems && cargo generate-lockfile",
+    );
+    let contenders = [
+        Contender::new("beside an image problem", "judge -C both run p")
+            .without(folder.join("both/.judge")),
+        Contender::new("with none", "judge -C text run p").without(folder.join("text/.judge")),
+    ];
+    let title = "A text module's first verdict";
+    Race::run(title, folder, 7, contenders).ratio("beside an image problem", "with none");
 }
 
 fn write_euler_crate(root: &Path) {

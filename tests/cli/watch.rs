@@ -227,3 +227,30 @@ fn in_a_collection_a_new_answer_or_a_data_file_rejudges_only_its_problem() {
     project.write("data", "7");
     assert!(!watcher.round_with("expected 1, got 7").contains("p2.sh"));
 }
+
+#[test]
+fn the_edited_problem_comes_first_and_the_others_show_only_their_failures() {
+    let project = Project::with("s.sh", "echo 5");
+    for id in ["a", "b"] {
+        project
+            .write(
+                &format!("problems/{id}/s.sh"),
+                ". \"$(dirname \"$0\")/../p/s.sh\"",
+            )
+            .case(
+                &format!("{id}/1"),
+                "",
+                if id == "a" { "6\n" } else { "5\n" },
+            );
+    }
+    let mut watcher = Watcher::start(&project);
+    watcher.round_with("1 of 3 solutions failed");
+    project.write("problems/p/s.sh", "echo 6");
+    let round = watcher.round_with("still failing: p");
+    let (first, rest) = round.split_once("judging 2 other solutions again").unwrap();
+    assert!(first.contains("WA   problems/p/s.sh on 1"), "{round}");
+    assert!(
+        rest.contains("WA   problems/b/s.sh") && !rest.contains("AC"),
+        "{round}"
+    );
+}

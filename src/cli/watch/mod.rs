@@ -4,7 +4,7 @@ mod changes;
 mod scope;
 mod watcher;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -18,11 +18,11 @@ use super::report_files::Reports;
 use super::run;
 use crate::engine::{Event, Session};
 use crate::model::{Exit, ProblemResult, Run, SolutionResult};
-use crate::report::console::{Console, DIM, Line};
+use crate::report::console::{Console, DIM, Line, Verbosity};
 use crate::report::terminal::{self, Table};
 use crate::support::cancel::Cancel;
 use crate::support::{files, words};
-use crate::workspace::{Request, Selection, Workspace};
+use crate::workspace::{Request, Selection, Task, Workspace};
 
 const IDLE_CHECK: Duration = Duration::from_millis(20);
 
@@ -64,8 +64,8 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
             let heading = format!("changed: {}", words::some_of(names));
             console.print([Line::default(), Line::new(DIM, heading)]);
         }
-        changed.extend(saves);
-        if let Err(error) = rounds.run_one(&changed, &cancel) {
+        changed.extend(saves.iter().cloned());
+        if let Err(error) = rounds.run_one(&changed, &saves, &cancel) {
             Console::error(&error);
         }
         rounds.watcher.end_round();
@@ -98,8 +98,30 @@ fn awaiting_problems(request: Request<'_>) -> Option<Workspace> {
     Some(workspace)
 }
 
+/// Takes out the tasks of the edited problems, if there are others too. They are judged first and
+/// by themselves, since a crate builds much sooner for one of its modules than for all.
+fn take_edited<'a>(selection: &mut Selection<'a>, edited: &HashSet<&str>) -> Option<Selection<'a>> {
+    let is_edited = |task: &Task<'_>| edited.contains(task.problem.id.as_str());
+    if selection.tasks.iter().all(is_edited) || !selection.tasks.iter().any(is_edited) {
+        return None;
+    }
+    Some(Selection {
+        tasks: selection
+            .tasks
+            .extract_if(.., |task| is_edited(task))
+            .collect(),
+        notes: Vec::new(),
+    })
+}
+
 impl Rounds<'_> {
-    fn run_one(&mut self, changed: &BTreeSet<PathBuf>, cancel: &Cancel) -> Result<()> {
+    /// `changed` are the latest `saves`, and those whose rounds were cut short.
+    fn run_one(
+        &mut self,
+        changed: &BTreeSet<PathBuf>,
+        saves: &BTreeSet<PathBuf>,
+        cancel: &Cancel,
+    ) -> Result<()> {
         let request = self.args.request(&self.context.folder);
         let workspace = match Workspace::open(request) {
             Err(_) if self.latest.is_empty() && awaiting_problems(request).is_some() => {
@@ -118,7 +140,7 @@ impl Rounds<'_> {
         // A copy, so that no file is read while the watcher waits for the lock.
         let mut scope = self.watcher.scope.lock().unwrap().clone();
         let disk = workspace.disk_without(&scope.reports)?;
-        let affected = scope.affected(changed, &workspace.problems, &disk);
+        let mut affected = scope.affected(changed, &workspace.problems, &disk);
         drop(disk);
         selection
             .tasks
@@ -132,16 +154,29 @@ impl Rounds<'_> {
         {
             scope.start_judging(tasks[0].problem);
         }
-        self.watcher.scope.lock().unwrap().clone_from(&scope);
+        *self.watcher.scope.lock().unwrap() = scope;
 
         let mut options = self.args.options(self.context, &workspace, &self.reports);
         // `--failed` narrows only the first round: a later save may break what passed.
         options.only_failed &= changed.contains(&workspace.root);
-        let run = self.judge(
-            Session::start(&workspace, options, cancel)?,
-            selection,
-            scope,
-        );
+        let mut console = self.reports.console;
+        let edited = Scope::edited(saves, &workspace.problems);
+        if let Some(first) = take_edited(&mut selection, &edited) {
+            let session = Session::start(&workspace, options.clone(), cancel)?;
+            let run = self.judge(session, first, console);
+            if run.interrupted {
+                return Ok(());
+            }
+            terminal::conclude(console, &run, Some(&workspace.root));
+            self.remember(run.problems);
+            affected.retain(|id| !edited.contains(id));
+            let others = words::counted(selection.tasks.len(), "other solution");
+            console.say(Line::new(DIM, format!("judging {others} again")));
+            // Their lines would push the verdict that the user waits for out of sight.
+            console.verbosity = Verbosity::Quiet;
+        }
+        let session = Session::start(&workspace, options, cancel)?;
+        let run = self.judge(session, selection, console);
         if run.interrupted {
             return Ok(());
         }
@@ -154,9 +189,9 @@ impl Rounds<'_> {
     }
 
     /// The watcher learns what the results depend on.
-    fn judge<'a>(&self, session: Session<'a>, selection: Selection<'a>, scope: Scope) -> Run {
-        let table = Table::new(self.reports.console);
-        let scope = Mutex::new(scope);
+    fn judge<'a>(&self, session: Session<'a>, selection: Selection<'a>, console: Console) -> Run {
+        let table = Table::new(console);
+        let scope = Mutex::new(self.watcher.scope.lock().unwrap().clone());
         let run = session.run(selection, &|event| match event {
             Event::DependsOn(problem, inputs, disk) => {
                 let was_cut_short = session.cancel.is_cancelled();

@@ -182,6 +182,11 @@ impl Scope {
         affected
     }
 
+    /// The ids of the problems whose own solutions or cases are among these saves.
+    pub fn edited<'a>(saves: &'a BTreeSet<PathBuf>, problems: &'a [Problem]) -> HashSet<&'a str> {
+        Saves::sort(saves, problems).owners
+    }
+
     fn why_affected(
         &self,
         problem: &Problem,
