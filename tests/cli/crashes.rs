@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::project::{Project, Report};
+use crate::project::{Project, Report, succeeds};
 use crate::schema;
 
 /// A program that adds `a` and `b`. The body starts at line 6, and `f` recurses at line 3.
@@ -61,6 +61,14 @@ pub fn assert_crashes(report: &Report, crashes: &[Crash<'_>]) {
     assert_eq!(schema::errors(&report.json), [""; 0]);
 }
 
+/// GCC's library gives the index, and Clang's does not.
+pub fn on_a_bad_index(gcc_s_words: &str) -> &str {
+    if succeeds("g++ --version | grep clang") {
+        return "vector[] index out of bounds";
+    }
+    gcc_s_words
+}
+
 #[track_caller]
 fn names_each_line(crashes: &[Crash<'_>]) -> Report {
     let report = project_of(crashes).run("");
@@ -79,7 +87,7 @@ fn c_and_cpp_are_run_again_to_find_the_line() {
             &cpp("a += v[b * 300000000];"),
             "RE",
             6,
-            "index 900000000, but container only holds 2 elements",
+            on_a_bad_index("index 900000000, but container only holds 2 elements"),
         ),
         ("at.cc", &cpp("a += v.at(b);"), "RE", 6, "std::out_of_range"),
         (

@@ -1,6 +1,6 @@
 //! `--debug`.
 
-use crate::crashes::{assert_crashes, cpp, project_of};
+use crate::crashes::{assert_crashes, cpp, on_a_bad_index, project_of};
 use crate::project::Project;
 
 /// Passes only when debug assertions are on.
@@ -19,7 +19,13 @@ fn it_finds_faults_in_programs_that_pass() {
     let java = "class A { public static void main(String[] x) {\n\
                 assert x.length > 0; System.out.println(5); } }";
     let faults = [
-        ("index.cc", index.as_str(), "RE", 6, "out-of-bounds index 2"),
+        (
+            "index.cc",
+            index.as_str(),
+            "RE",
+            6,
+            on_a_bad_index("out-of-bounds index 2"),
+        ),
         ("freed.cc", &freed, "RE", 6, "heap-use-after-free"),
         ("overflow.cc", &overflow, "RE", 6, "signed integer overflow"),
         (

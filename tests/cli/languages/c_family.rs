@@ -51,7 +51,7 @@ fn c_is_built_as_c17_whatever_the_compiler_s_default() {
     needs!("gcc --version");
     let project = Project::with(
         "s.c",
-        "int main() { __builtin_puts(__STDC_VERSION__ == 201710L ? \"5\" : \"newer\"); }",
+        "#include <stdio.h>\nint main() { puts(__STDC_VERSION__ == 201710L ? \"5\" : \"newer\"); }",
     );
     project.script("../bin/gcc", "PATH=${PATH#*:} exec gcc -std=gnu2x \"$@\"");
     project

@@ -10,7 +10,7 @@ mod report;
 
 pub use folder::{ADD_SH, Project, REPOSITORY};
 pub use launch::JUDGE;
-pub use needs::{has, has_a_sandbox, is_available, say_skipped};
+pub use needs::{has, has_a_sandbox, is_available, say_skipped, succeeds};
 pub use output::Output;
 pub use processes::{signal, wait_until};
 pub use report::Report;

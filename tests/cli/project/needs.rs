@@ -41,7 +41,7 @@ pub fn is_available(command: &str) -> bool {
     has(&format!("`{command}`"), works)
 }
 
-fn succeeds(command: &str) -> bool {
+pub fn succeeds(command: &str) -> bool {
     let output = Command::new("sh").args(["-c", command]).output();
     output.is_ok_and(|output| output.status.success())
 }
