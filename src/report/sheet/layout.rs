@@ -1,9 +1,12 @@
 //! Finds the students, the column of marks and the maximum in a sheet from Moodle or Canvas.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::scale::Scale;
 use super::table::{Row, Table};
+use crate::support::words;
 use crate::workspace::class::Site;
 
 pub struct Layout {
@@ -19,6 +22,7 @@ pub struct Person {
     /// An index among the table's rows.
     pub row: usize,
     pub id: String,
+    /// Namesakes have their ids added.
     pub name: String,
 }
 
@@ -26,16 +30,24 @@ impl Layout {
     /// `wanted` is the title that the teacher has given.
     pub fn of(table: &Table, wanted: Option<&str>) -> Result<Self> {
         let titles = table.titles();
-        match [0, 1, 2].map(|column| titles.get(column)) {
+        let mut layout = match [0, 1, 2].map(|column| titles.get(column)) {
             ["Student", "ID", _] => of_canvas(table, 1, wanted),
             ["LastName", "FirstName", "ID"] => of_canvas(table, 2, wanted),
             _ => of_moodle(table, wanted),
+        }?;
+        let shared = words::repeated(layout.people.iter().map(|person| &person.name));
+        for person in &mut layout.people {
+            if shared.contains(&person.name) {
+                person.name += &format!(" ({})", person.id);
+            }
         }
+        Ok(layout)
     }
 }
 
 /// Moodle's titles follow the teacher's language, so its columns are known by what they hold.
 fn of_moodle(table: &Table, wanted: Option<&str>) -> Result<Layout> {
+    let name_column = usize::from(has_names(table));
     let mut people = Vec::new();
     for (index, row) in table.rows.iter().enumerate().skip(1) {
         let Some(id) = participant(row.get(0)) else {
@@ -49,7 +61,7 @@ fn of_moodle(table: &Table, wanted: Option<&str>) -> Result<Layout> {
         people.push(Person {
             row: index,
             id: id.to_owned(),
-            name: name_in_moodle(table, row).to_owned(),
+            name: row.get(name_column).to_owned(),
         });
     }
     ensure!(
@@ -88,14 +100,10 @@ fn participant(cell: &str) -> Option<&str> {
     Some(&cell[word.len()..])
 }
 
-/// Under blind marking no column has the names, and the second one has the status.
-fn name_in_moodle<'a>(table: &Table, row: &'a Row) -> &'a str {
-    let bearers = table.rows.iter().filter(|it| it.get(1) == row.get(1));
-    if bearers.count() > 1 {
-        row.get(0)
-    } else {
-        row.get(1)
-    }
+/// Under blind marking the second column has no names, but one of a few states.
+fn has_names(table: &Table) -> bool {
+    let cells: HashSet<_> = table.rows[1..].iter().map(|it| it.get(1)).collect();
+    2 * cells.len() >= table.rows.len()
 }
 
 /// `None` unless the column holds only grades, and the next has one number for everybody.

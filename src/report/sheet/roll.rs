@@ -9,8 +9,8 @@ use super::layout::{Layout, Person};
 use super::table::Table;
 use crate::workspace::class::{Owner, Site};
 
-/// In Moodle's worksheet, the identifier and a name or a status come before any group.
-const FIRST_GROUP_COLUMN: usize = 2;
+/// In Moodle's worksheet, any group comes after this.
+const NAME_COLUMN: usize = 1;
 
 /// For each of the sheet's people, the index of the owner whose mark they get.
 pub fn call(table: &Table, layout: &Layout, owners: &[&Owner]) -> Result<Vec<Option<usize>>> {
@@ -62,13 +62,14 @@ fn group_column(table: &Table, layout: &Layout, owners: &[&Owner]) -> Option<usi
     }
     let mut others = Vec::new();
     for owner in owners {
-        if !layout.people.iter().any(|person| is_same(owner, person)) {
+        let mut people = layout.people.iter();
+        if !people.any(|person| is_same(owner, person, table)) {
             others.push(letters_of(&owner.name));
         }
     }
     let mut best = None;
     let mut most = 0;
-    for column in FIRST_GROUP_COLUMN..layout.column {
+    for column in NAME_COLUMN + 1..layout.column {
         let cells = table.rows[1..].iter().map(|row| row.get(column));
         let cells: Vec<_> = cells.map(letters_of).collect();
         let count = others.iter().filter(|name| cells.contains(name)).count();
@@ -80,8 +81,9 @@ fn group_column(table: &Table, layout: &Layout, owners: &[&Owner]) -> Option<usi
     best
 }
 
-fn is_same(owner: &Owner, person: &Person) -> bool {
-    owner.id.as_ref() == Some(&person.id) && letters_of(&owner.name) == letters_of(&person.name)
+fn is_same(owner: &Owner, person: &Person, table: &Table) -> bool {
+    let name = table.rows[person.row].get(NAME_COLUMN);
+    owner.id.as_ref() == Some(&person.id) && letters_of(name) == letters_of(&owner.name)
 }
 
 /// Moodle drops some punctuation from a name to make a folder's. A name of signs alone stays.

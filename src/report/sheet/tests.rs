@@ -98,6 +98,22 @@ fn a_grade_that_everyone_has_is_not_the_maximum() {
 }
 
 #[test]
+fn a_note_tells_namesakes_and_hidden_names_apart() {
+    for (rows, absent) in [
+        ("P 7,Ann,,8\nP 8,Ann,,8\nP 9,Cy,,8", ": Ann (8); Cy"),
+        (
+            "P 7,Sent,,8\nP 8,Sent,,8\nP 9,Sent,,8\nP 10,None,,8",
+            ": P 8; P 9; P 10",
+        ),
+    ] {
+        let sheet = format!("Id,Second,Grade,Max\n{rows}");
+        let filled = fill(sheet.as_bytes(), None, &[owner(Site::Moodle, "Ann", "7")]);
+        let notes = filled.unwrap().notes;
+        assert!(notes[1].ends_with(absent), "{notes:?}");
+    }
+}
+
+#[test]
 fn the_encoding_is_kept() {
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
