@@ -75,19 +75,22 @@ impl FailedBuild<'_> {
 
         let refusal = self.refusal_hint(&output);
         let mut hints = advice.hints(self.program, &output, self.package);
-        hints.extend(self.encoding_hint(&output, location.as_ref()));
+        hints.extend(
+            self.encoding_hint(&output, location.as_ref())
+                .map(Hint::Text),
+        );
         hints.extend(refusal.clone());
         let mut warning = None;
         if is_a_submission {
             let kill = kill.map(|_| "its compiler says that a part of it was killed".to_owned());
-            warning = refusal.or(kill);
+            warning = refusal.map(String::from).or(kill);
         }
         Failure::Compile {
             message: self.message(&lines),
             detail: Box::new(Detail {
                 compiler: Some(excerpt(&output, &lines)),
                 location,
-                hints: hints.into_iter().map(Hint::Text).collect(),
+                hints,
                 warning,
                 ..Detail::default()
             }),
@@ -159,7 +162,7 @@ impl FailedBuild<'_> {
         })
     }
 
-    fn refusal_hint(&self, output: &str) -> Option<String> {
+    fn refusal_hint(&self, output: &str) -> Option<Hint> {
         let root = &self.disk.root;
         match self.disk.sandbox {
             Some(_) => sandbox::hint(self.refusals, Some(output.as_bytes()), root),

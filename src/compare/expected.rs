@@ -8,7 +8,7 @@ use super::advice::checker_advice;
 use super::content::Content;
 use super::finding::Finding;
 use super::{image, text};
-use crate::model::{Checker, ExpectedOutput, Rules, Verdict};
+use crate::model::{Checker, ExpectedOutput, Hint, Rules, Verdict};
 use crate::support::clean::PNG_SIGNATURE;
 use crate::support::files;
 
@@ -74,7 +74,7 @@ impl Expected {
         }
         let mut finding = finding.under(rules);
         if let Some(advice) = self.kinder_checker(actual, rules, finding.verdict)? {
-            finding.detail().hints.push(advice.into());
+            finding.detail().hints.push(advice);
         }
         match &self.hash {
             Some(hash) if text::has_hash(actual, hash.as_bytes())? => Ok(Finding::ACCEPTED),
@@ -106,7 +106,7 @@ impl Expected {
         actual: &Content,
         rules: &Rules,
         verdict: Verdict,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<Hint>> {
         if self.is_exact || !matches!(rules.checker, Checker::Std { .. }) {
             return Ok(None);
         }
@@ -118,8 +118,7 @@ impl Expected {
             }
             _ => return Ok(None),
         };
-        let observation = format!("`loosy` would accept this: {slip}");
-        Ok(Some(checker_advice(&observation, "loosy")))
+        Ok(Some(checker_advice("loosy", slip)))
     }
 }
 

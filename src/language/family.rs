@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::entry_calls::EntryCalls;
 use super::source;
-use crate::model::Program;
+use crate::model::{Hint, Program};
 use crate::support::files;
 
 /// The code that goes with the languages whose `family` key has this name.
@@ -200,7 +200,7 @@ pub trait BuildAdvice {
     }
 
     /// `package` is the folder of the package that the program was built in.
-    fn hints(&self, _program: &Program, _output: &str, _package: Option<&Path>) -> Vec<String> {
+    fn hints(&self, _program: &Program, _output: &str, _package: Option<&Path>) -> Vec<Hint> {
         Vec::new()
     }
 }
@@ -231,7 +231,7 @@ pub trait Runtime {
         None
     }
 
-    fn run_hint(&self, _stderr: &str, _interpreter: &Path) -> Option<String> {
+    fn run_hint(&self, _stderr: &str, _interpreter: &Path) -> Option<Hint> {
         None
     }
 

@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::c::functions::CFunctions;
 use super::family::{BuildAdvice, Family, Functions, Runtime, SourceCopy, Staged, Staging, Syntax};
 use super::source::{self, is_name, tokens};
-use crate::model::{Program, Wrapper};
+use crate::model::{Hint, Program, Wrapper};
 use crate::support::files;
 
 pub const FAMILY: Family = Family {
@@ -119,7 +119,7 @@ fn has_fixed_names(program: &Program) -> bool {
 }
 
 impl BuildAdvice for Java {
-    fn hints(&self, program: &Program, output: &str, _package: Option<&Path>) -> Vec<String> {
+    fn hints(&self, program: &Program, output: &str, _package: Option<&Path>) -> Vec<Hint> {
         let is_misnamed =
             output.contains("should be declared in a file named") || output.contains("JudgeCaller");
         if !is_misnamed || !has_fixed_names(program) {
@@ -130,7 +130,7 @@ impl BuildAdvice for Java {
             None => "the class with `main` must be called `Main`, and be in no package",
         };
         let compiler = program.language.compiler_name();
-        vec![format!("under {compiler}, {rule}")]
+        vec![Hint::Text(format!("under {compiler}, {rule}"))]
     }
 }
 

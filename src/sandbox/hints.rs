@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::model::Hint;
 use crate::process::Refusal;
 use crate::support::{files, visible};
 
@@ -22,7 +23,7 @@ const UNKNOWN_REFUSAL: &str = "the sandbox may have refused that: a program ther
 
 /// `printed` is what the program printed, if it ran in the sandbox. Outside the sandbox, it may
 /// still have been refused a process.
-pub fn hint(refusals: &[Refusal], printed: Option<&[u8]>, root: &Path) -> Option<String> {
+pub fn hint(refusals: &[Refusal], printed: Option<&[u8]>, root: &Path) -> Option<Hint> {
     let printed = String::from_utf8_lossy(printed.unwrap_or_default()).to_lowercase();
     for refusal in refusals {
         if explains_a_failure(refusal, &printed, root) {
@@ -35,7 +36,7 @@ pub fn hint(refusals: &[Refusal], printed: Option<&[u8]>, root: &Path) -> Option
     if refusals.contains(&Refusal::Network) {
         return Some(describe(&Refusal::Network, root));
     }
-    Some(UNKNOWN_REFUSAL.to_owned())
+    Some(Hint::Text(UNKNOWN_REFUSAL.to_owned()))
 }
 
 /// Whether the refusal is worth naming even if the program did not complain.
@@ -65,15 +66,24 @@ fn is_hidden_in_home(file: &Path) -> bool {
         .is_ok_and(|relative| relative.as_os_str().as_encoded_bytes().starts_with(b"."))
 }
 
-fn describe(refusal: &Refusal, root: &Path) -> String {
-    match refusal {
-        Refusal::Process { limit } => format!(
-            "it was refused a process or a thread, as it had reached the `process-limit` of {limit}"
-        ),
-        Refusal::Read(file) => format!(
-            "the sandbox kept it from reading {}; `sandbox-read` lists what else programs may read",
-            short_name(file, root)
-        ),
+fn describe(refusal: &Refusal, root: &Path) -> Hint {
+    let words = match refusal {
+        Refusal::Process { limit } => {
+            let start = "it was refused a process or a thread, as it had reached the";
+            return Hint::for_each(
+                format!("{start} `process-limit` of {limit}"),
+                format!("{start} limit of {limit}"),
+            );
+        }
+        Refusal::Read(file) => {
+            return Hint::with_remedy(
+                &format!(
+                    "the sandbox kept it from reading {}",
+                    short_name(file, root)
+                ),
+                "`sandbox-read` lists what else programs may read",
+            );
+        }
         Refusal::Write(file) => format!(
             "the sandbox kept it from writing {}, which is outside its working folder",
             short_name(file, root)
@@ -89,7 +99,8 @@ fn describe(refusal: &Refusal, root: &Path) -> String {
         Refusal::Network => {
             String::from("the sandbox refused it a socket, as programs there have no network")
         }
-    }
+    };
+    Hint::Text(words)
 }
 
 fn short_name(file: &Path, root: &Path) -> String {
@@ -105,7 +116,7 @@ mod tests {
     }
 
     fn hint_for(refusals: &[Refusal], printed: &str) -> Option<String> {
-        hint(refusals, Some(printed.as_bytes()), Path::new("/course"))
+        hint(refusals, Some(printed.as_bytes()), Path::new("/course")).map(String::from)
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::checkers;
 use super::pair::{TextPair, WholeTexts};
 use super::tokens::{Margin, TokenMatcher};
 use crate::compare::{Content, checker_advice};
-use crate::model::{Rules, Separator, Verdict};
+use crate::model::{Hint, Rules, Separator, Verdict};
 use crate::support::visible;
 
 /// Trying other checkers reads both texts again, so it is done for sample-sized ones only.
@@ -18,45 +18,41 @@ const NOT_UTF8: &str =
 const LONE_CR: &str =
     "the expected file has a CR with no LF after it; save it with LF or CRLF line ends";
 
-pub fn hints(pair: &TextPair<'_>, verdict: Verdict) -> Result<Vec<String>> {
+pub fn hints(pair: &TextPair<'_>, verdict: Verdict) -> Result<Vec<Hint>> {
     if pair.larger_size()? > MAX_BYTES {
         return Ok(Vec::new());
     }
     let mut hints = Vec::new();
     let WholeTexts { expected, actual } = pair.whole_texts(u64::MAX)?;
     if str::from_utf8(&expected).is_err() && str::from_utf8(&actual).is_ok() {
-        hints.push(NOT_UTF8.to_owned());
+        hints.push(Hint::for_owner(NOT_UTF8));
     }
     if expected.contains(&b'\r') && !actual.contains(&b'\r') && !pair.rules.raw {
-        hints.push(LONE_CR.to_owned());
+        hints.push(Hint::for_owner(LONE_CR));
     }
     if hints.is_empty()
         && verdict != Verdict::PresentationError
         && let Some(extra) = first_extra_text(&expected, &actual)
     {
-        hints.push(format!(
+        hints.push(Hint::Text(format!(
             "the right answer is there, after other text such as \"{}\"; \
              remove any prompt or debug line, or print it to standard error",
             visible::brief(extra, 40)
-        ));
+        )));
     }
     Ok(hints)
 }
 
 /// Advice on a checker that has been tried, and accepts an output that `std` calls wrong.
-pub fn kinder_checker(
-    expected: &Content,
-    actual: &Content,
-    rules: &Rules,
-) -> Result<Option<String>> {
+pub fn kinder_checker(expected: &Content, actual: &Content, rules: &Rules) -> Result<Option<Hint>> {
     let pair = TextPair::new(expected, actual, rules);
     if pair.larger_size()? > MAX_BYTES {
         return Ok(None);
     }
     let in_any_order = checkers::elastic(&pair, &Separator::newline())?;
     if in_any_order.verdict.is_accepted() {
-        let observation = "`elastic` would accept this: the lines are right, in another order";
-        return Ok(Some(checker_advice(observation, "elastic")));
+        let slip = "the lines are right, in another order";
+        return Ok(Some(checker_advice("elastic", slip)));
     }
     // Whole numbers that are merely close are wrong.
     if !has_decimals(&pair.whole_texts(u64::MAX)?.expected) {
@@ -75,8 +71,8 @@ pub fn kinder_checker(
     } else {
         format!("epsilon,absolute={absolute:e}")
     };
-    let observation = format!("`epsilon` would accept this: the numbers are within {absolute:e}");
-    Ok(Some(checker_advice(&observation, &checker)))
+    let slip = format!("the numbers are within {absolute:e}");
+    Ok(Some(checker_advice(&checker, &slip)))
 }
 
 fn has_decimals(text: &[u8]) -> bool {

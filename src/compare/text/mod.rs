@@ -22,7 +22,7 @@ pub use self::hash::{answer_hash, compare_hash, has_hash, may_be_a_hash, wrong_h
 pub use self::hints::kinder_checker;
 use self::pair::TextPair;
 use super::{Content, Finding};
-use crate::model::{Hint, Rules};
+use crate::model::Rules;
 use crate::support::clean;
 
 pub fn compare(expected: &Content, actual: &Content, rules: &Rules) -> Result<Finding> {
@@ -44,7 +44,6 @@ fn judge(pair: &TextPair<'_>) -> Result<Finding> {
         let advice = clean::nul_advice("the expected file", pair.expected.open()?);
         finding.add_advice(advice);
     }
-    let hints = hints::hints(pair, finding.verdict)?;
-    finding.detail().hints = hints.into_iter().map(Hint::Text).collect();
+    finding.detail().hints = hints::hints(pair, finding.verdict)?;
     Ok(finding)
 }

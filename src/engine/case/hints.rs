@@ -32,7 +32,7 @@ impl FailedRun<'_> {
             finding.detail().stderr = Some(stderr);
         }
         let mut hints = Vec::new();
-        hints.extend(self.on_the_language().map(Hint::Text));
+        hints.extend(self.on_the_language());
         hints.extend(self.on_the_exit_code(verdict));
         hints.extend(self.on_large_globals(verdict));
         if let Some(crash) = Crash::behind(verdict, self.outcome, self.program) {
@@ -48,9 +48,9 @@ impl FailedRun<'_> {
         }
         if let Some(refusal) = self.on_a_refusal() {
             if self.program.is_a_submission {
-                finding.detail().warning = Some(refusal.clone());
+                finding.detail().warning = Some(refusal.to_string());
             }
-            hints.push(Hint::Text(refusal));
+            hints.push(refusal);
         } else if let Some(files) = self.on_files_for_streams() {
             hints.extend(files);
         } else {
@@ -61,7 +61,7 @@ impl FailedRun<'_> {
         }
     }
 
-    fn on_the_language(&self) -> Option<String> {
+    fn on_the_language(&self) -> Option<Hint> {
         let interpreter = self.program.interpreter.as_ref()?;
         let stderr = String::from_utf8_lossy(&self.outcome.stderr_tail);
         self.program
@@ -99,7 +99,7 @@ impl FailedRun<'_> {
             && self.rules.limits.cpu == Limits::default().cpu
     }
 
-    fn on_a_refusal(&self) -> Option<String> {
+    fn on_a_refusal(&self) -> Option<Hint> {
         let access = self.program.access.as_ref();
         let stderr_in_sandbox = access.map(|_| &*self.outcome.stderr_tail);
         sandbox::hint(&self.outcome.refusals, stderr_in_sandbox, self.root)
@@ -119,7 +119,7 @@ impl FailedRun<'_> {
         let usual_folder = self.problem.folder.join(DATA_FOLDER);
         let data_folder = self.program.data_folders.first().unwrap_or(&usual_folder);
         if let Some(name) = &self.outcome.reads.missing {
-            return Some(Hint::Text(self.where_to_put(Path::new(name), data_folder)));
+            return Some(self.where_to_put(Path::new(name), data_folder));
         }
         if !self.outcome.reads.is_partial || !self.has_complained_of_a_missing_file() {
             return None;
@@ -133,24 +133,25 @@ impl FailedRun<'_> {
         NOT_FOUND.iter().any(|words| stderr.contains(words))
     }
 
-    fn where_to_put(&self, name: &Path, data_folder: &Path) -> String {
+    fn where_to_put(&self, name: &Path, data_folder: &Path) -> Hint {
         let data_place = self.problem.policy.data_place;
         let mut path = files::normalized(&data_folder.join(name));
         if data_place == DataPlace::BesideSource && !path.starts_with(self.root) {
             path = self.root.join(files::without_leading_dots(name));
         }
-        let mut hint = format!("it tried to open {}, which is not there; ", name.display());
-        if data_place == DataPlace::BesideSource || path.starts_with(data_folder) {
+        let is_in_reach = data_place == DataPlace::BesideSource || path.starts_with(data_folder);
+        let mut remedy = if is_in_reach {
             let path = files::shown(&path, self.root);
-            hint += &format!("if it is a data file, put it at {path}");
+            format!("if it is a data file, put it at {path}")
         } else {
             let folder = files::shown(data_folder, self.root);
-            hint += &format!("a data file goes in {folder}/, and is opened by its name there");
-        }
+            format!("a data file goes in {folder}/, and is opened by its name there")
+        };
         if data_place == DataPlace::ProblemFolder && self.rules.interface.input_file.is_none() {
-            hint += "; if it is the case's input, set `input-file`";
+            remedy += "; if it is the case's input, set `input-file`";
         }
-        hint
+        let fact = format!("it tried to open {}, which is not there", name.display());
+        Hint::with_remedy(&fact, &remedy)
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::options::Reuse;
 use crate::inputs::Inputs;
-use crate::model::{Case, CaseResult, Problem, Rules, Size, SolutionResult, Verdict};
+use crate::model::{Case, CaseResult, Hint, Problem, Rules, Size, SolutionResult, Verdict};
 use crate::support::digest::Digest;
 
 /// A fresh result, with all that the cache needs to know of it.
@@ -45,6 +45,8 @@ pub struct PastCase {
     pub is_outdated: bool,
     /// The whole result, if it says more than the figures above.
     json: Option<String>,
+    /// What a student is told of each of its hints, since JSON has only the owner's words.
+    hints_for_student: Vec<Option<String>>,
 }
 
 impl Past {
@@ -70,7 +72,7 @@ impl Past {
             return Err("the solution has changed since it ran");
         }
         let result = match &past.json {
-            Some(json) => serde_json::from_str(json).or(Err("its record cannot be read"))?,
+            Some(json) => past.result_in(json).ok_or("its record cannot be read")?,
             None => past.figures_in(CaseResult::blank(case, rules)),
         };
         Ok(CaseResult {
@@ -162,10 +164,13 @@ impl PastCase {
             time_limit: result.time_limit,
             is_outdated: false,
             json: None,
+            hints_for_student: Vec::new(),
         };
         let may_be_reused = past.verdict.is_accepted() || reuse == Reuse::PassesAndFailures;
         if key.is_some() && may_be_reused {
             past.json = past.json_of(result);
+            let hints = result.detail.iter().flat_map(|detail| &detail.hints);
+            past.hints_for_student = hints.map(Hint::for_a_student).collect();
         }
         Some(past)
     }
@@ -187,6 +192,18 @@ impl PastCase {
             return None;
         }
         serde_json::to_string(&whole).ok()
+    }
+
+    fn result_in(&self, json: &str) -> Option<CaseResult> {
+        let mut result: CaseResult = serde_json::from_str(json).ok()?;
+        let hints = result.detail.iter_mut().flat_map(|it| &mut it.hints);
+        for (hint, for_student) in hints.zip(&self.hints_for_student) {
+            *hint = Hint::ForOwner {
+                words: hint.to_string(),
+                for_student: for_student.clone(),
+            };
+        }
+        Some(result)
     }
 
     fn figures_in(&self, blank: CaseResult) -> CaseResult {

@@ -12,7 +12,7 @@ use std::{fs, io};
 use self::functions::{CFunctions, defines_nothing, misspelt_main};
 use super::family::{BuildAdvice, Family, Flaw, Runtime, Staged, Staging, Syntax};
 use super::source::{self, tokens};
-use crate::model::{Language, Program, Wrapper};
+use crate::model::{Hint, Language, Program, Wrapper};
 use crate::support::files;
 
 pub const C_FAMILY: Family = Family {
@@ -159,12 +159,12 @@ fn include_line(file: &Path) -> String {
 }
 
 impl BuildAdvice for Dialect {
-    fn hints(&self, program: &Program, output: &str, _package: Option<&Path>) -> Vec<String> {
+    fn hints(&self, program: &Program, output: &str, _package: Option<&Path>) -> Vec<Hint> {
         let mut found = Vec::from_iter(hints::on_a_missing_header(program, output));
         if hints::lacks_main(output) && program.driver.is_none() && !self.has_main(&program.main) {
             found.push(hints::on_a_missing_main(&program.main));
         }
-        found
+        found.into_iter().map(Hint::Text).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::language::source::is_among;
+use crate::model::Hint;
 use crate::support::visible;
 use crate::support::words::shell_word;
 
@@ -19,22 +20,22 @@ const PYTHON_2_NAMES: &str = "raw_input unichr unicode xrange";
 const LONG_INTEGERS: &str = "Python limits the digits of an integer; \
     to lift that, start with `import sys; sys.set_int_max_str_digits(0)`";
 
-pub fn on_error(error: &str, python: &Path) -> Option<String> {
+pub fn on_error(error: &str, python: &Path) -> Option<Hint> {
     let quoted = error.split('\'').nth(1).unwrap_or_default();
     if error.starts_with("ModuleNotFoundError: No module named ") {
         Some(on_missing_module(&visible::brief(quoted, 60), python))
     } else if error.starts_with("NameError: ") && is_among(quoted, PYTHON_2_NAMES) {
-        Some(format!(
+        Some(Hint::Text(format!(
             "`{quoted}` is Python 2, which is not supported; rewrite the file in Python 3"
-        ))
+        )))
     } else if error.starts_with("ValueError: Exceeds the limit") {
-        Some(LONG_INTEGERS.into())
+        Some(Hint::Text(LONG_INTEGERS.into()))
     } else {
         None
     }
 }
 
-fn on_missing_module(module: &str, python: &Path) -> String {
+fn on_missing_module(module: &str, python: &Path) -> Hint {
     let command = shell_word(&python.to_string_lossy());
     // A system's own Python lets pip install nothing.
     let is_the_systems = python.starts_with("/usr/bin") || python.starts_with("/opt/homebrew");
@@ -46,7 +47,10 @@ fn on_missing_module(module: &str, python: &Path) -> String {
         Some((_, package)) => format!("run `{command} -m pip install {package}`"),
         None => "install its package with that interpreter's pip, or in a .venv in the root".into(),
     };
-    format!("{} has no module `{module}`; {advice}", python.display())
+    Hint::for_each(
+        format!("{} has no module `{module}`; {advice}", python.display()),
+        format!("there is no module `{module}` here; if it is your own, hand it in too"),
+    )
 }
 
 #[cfg(test)]
@@ -69,7 +73,7 @@ mod tests {
             ("nunpy", "/v/bin/python3", "or in a .venv in the root"),
         ] {
             let error = format!("ModuleNotFoundError: No module named '{module}'");
-            let hint = on_error(&error, python.as_ref()).unwrap();
+            let hint = on_error(&error, python.as_ref()).unwrap().to_string();
             assert!(hint.ends_with(advice), "{hint}");
         }
     }

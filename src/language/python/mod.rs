@@ -14,7 +14,7 @@ use super::family::{
     BuildAdvice, Family, Installation, Runtime, Staged, Staging, Syntax, in_folders_above,
 };
 use super::source;
-use crate::model::{Program, VALUE_VARIABLE, Wrapper};
+use crate::model::{Hint, Program, VALUE_VARIABLE, Wrapper};
 use crate::support::files;
 
 pub const FAMILY: Family = Family {
@@ -125,9 +125,9 @@ impl BuildAdvice for Python {
         None
     }
 
-    fn hints(&self, _program: &Program, output: &str, _package: Option<&Path>) -> Vec<String> {
+    fn hints(&self, _program: &Program, output: &str, _package: Option<&Path>) -> Vec<Hint> {
         if output.contains(PRINT_STATEMENT_ERROR) {
-            return vec!["`print x` is Python 2; write `print(x)`".into()];
+            return vec![Hint::Text("`print x` is Python 2; write `print(x)`".into())];
         }
         Vec::new()
     }
@@ -165,7 +165,7 @@ impl Runtime for Python {
         None
     }
 
-    fn run_hint(&self, stderr: &str, python: &Path) -> Option<String> {
+    fn run_hint(&self, stderr: &str, python: &Path) -> Option<Hint> {
         hints::on_error(stderr.lines().next_back()?, python)
     }
 }

@@ -37,6 +37,7 @@ pub struct EntryPoint {
     pub entry: EntryCalls,
     /// The module calls a macro that may make a `main`.
     may_get_a_main: bool,
+    is_a_submission: bool,
 }
 
 impl EntryPoint {
@@ -46,6 +47,7 @@ impl EntryPoint {
         Ok(Self {
             entry: EntryCalls::choose(&program.main, &functions, program.entry.as_deref())?,
             may_get_a_main: items.iter().any(items::may_make_a_main),
+            is_a_submission: program.student_folder().is_some(),
         })
     }
 
@@ -137,9 +139,13 @@ impl EntryPoint {
         let name = name_and_position.rsplitn(3, ':').last()?;
         let call = self.entry.calls.join("` and `");
         let line = self.entry.line;
+        let mut remedy = "; the setting `entry` changes that";
+        if self.is_a_submission {
+            remedy = "";
+        }
         Some(format!(
             "{headline}\n --> {folder}{name}:{line}\n  \
-             = note: the judge calls `{call}`; the setting `entry` changes that\n  \
+             = note: the judge calls `{call}`{remedy}\n  \
              = note: it may return `()`, a value that is `Display`, a `Canvas`, \
              or a `Result` or `Option` of these\n\n"
         ))

@@ -10,7 +10,7 @@ use self::entry::EntryPoint;
 use super::entry_calls::{self, EntryCalls};
 use super::family::{BuildAdvice, Family, Installation, Syntax, in_folders_above};
 use super::source;
-use crate::model::{Language, Profile, Program};
+use crate::model::{Hint, Language, Profile, Program};
 use crate::support::files;
 
 pub const FAMILY: Family = Family {
@@ -88,19 +88,19 @@ impl Installation for Rust {
 }
 
 impl BuildAdvice for Rust {
-    fn hints(&self, program: &Program, output: &str, package: Option<&Path>) -> Vec<String> {
+    fn hints(&self, program: &Program, output: &str, package: Option<&Path>) -> Vec<Hint> {
         let mut hints = Vec::new();
         if lacks_a_crate(output) {
             hints.extend(hint_on_crates(program, package));
         }
         if output.contains(NO_MAIN) {
             let lack = EntryPoint::of(program, &source::read(&program.main)).err();
-            hints.extend(lack.map(|why| why.to_string()));
-            hints.push(
+            hints.extend(lack.map(|why| Hint::for_owner(why.to_string())));
+            hints.push(Hint::for_each(
                 "if this file is a helper, move it to a subfolder, \
-                 or narrow `solutions` in judge.toml"
-                    .into(),
-            );
+                 or narrow `solutions` in judge.toml",
+                "your program needs a `fn main`",
+            ));
         }
         hints
     }
@@ -111,14 +111,14 @@ fn lacks_a_crate(output: &str) -> bool {
     output.contains("E0463") || (has_unresolved_path && output.contains("crate"))
 }
 
-fn hint_on_crates(program: &Program, package: Option<&Path>) -> Option<String> {
+fn hint_on_crates(program: &Program, package: Option<&Path>) -> Option<Hint> {
     if program.is_bundled {
         return None;
     }
     if let Some(compiler) = &program.language.compiler {
-        return Some(format!(
-            "the compiler `{compiler}` builds one file alone, so it cannot use crates; \
-             `judge bundle` copies in your own"
+        return Some(Hint::with_remedy(
+            &format!("the compiler `{compiler}` builds one file alone, so it cannot use crates"),
+            "`judge bundle` copies in your own",
         ));
     }
     if package.is_some() || program.profile != Profile::Judge {
@@ -128,7 +128,9 @@ fn hint_on_crates(program: &Program, package: Option<&Path>) -> Option<String> {
     if id == "problems" {
         id = files::stem_of(&program.main);
     }
-    Some(format!(
-        "a lone Rust file cannot use crates; `judge new {id}` registers it with Cargo"
+    let remedy = format!("`judge new {id}` registers it with Cargo");
+    Some(Hint::with_remedy(
+        "a lone Rust file cannot use crates",
+        &remedy,
     ))
 }

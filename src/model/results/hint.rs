@@ -1,4 +1,6 @@
 //! What to try about a failure, and the words for that. In JSON a hint is its words.
+//!
+//! A student cannot change the settings or the machine, and so is told less of some hints.
 
 use std::fmt;
 
@@ -8,6 +10,8 @@ use toml_edit::{Key, Value};
 use super::cause::Cause;
 use crate::model::{Extract, Size, Verdict};
 use crate::support::words::shell_word;
+
+const AMONG_OTHER_TEXT: &str = "the answer is there, among other text; print only that";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
@@ -78,6 +82,12 @@ pub enum Hint {
 
     /// Words from a language, a comparer, a loader or the sandbox, or from a stored report.
     Text(String),
+    /// Such words, where only the root's owner can act on them.
+    ForOwner {
+        words: String,
+        /// What a student is told instead.
+        for_student: Option<String>,
+    },
 }
 
 /// An output, split around the word that is the right answer.
@@ -93,6 +103,61 @@ pub struct LabelledAnswer {
 pub enum SettingsTable {
     Defaults,
     Problem(String),
+}
+
+impl Hint {
+    /// A student is told nothing.
+    pub fn for_owner(words: impl Into<String>) -> Self {
+        Self::ForOwner {
+            words: words.into(),
+            for_student: None,
+        }
+    }
+
+    pub fn for_each(owner: impl Into<String>, student: impl Into<String>) -> Self {
+        Self::ForOwner {
+            words: owner.into(),
+            for_student: Some(student.into()),
+        }
+    }
+
+    /// A student is told only the fact.
+    pub fn with_remedy(fact: &str, remedy: &str) -> Self {
+        Self::for_each(format!("{fact}; {remedy}"), fact)
+    }
+
+    /// The words that a student can act on, if any.
+    pub fn for_a_student(&self) -> Option<String> {
+        match self {
+            Self::UnsolvedTemplate
+            | Self::ReachesPlaceholder
+            | Self::LargeGlobals { .. }
+            | Self::RecursionMayBeEndless
+            | Self::RecursionTooDeep
+            | Self::AnswerAmongText(_)
+            | Self::DoesNotCompile
+            | Self::Text(_) => Some(self.to_string()),
+
+            Self::SetExtract { .. } => Some(AMONG_OTHER_TEXT.into()),
+            Self::GuessedEntry { call } => {
+                Some(format!("it has no `main`, so the judge called `{call}`"))
+            }
+            Self::ForOwner { for_student, .. } => for_student.clone(),
+
+            Self::DefaultTimeLimit
+            | Self::LocatedByChecks
+            | Self::NotLocatedByChecks
+            | Self::DoesNotBuildWithChecks { .. }
+            | Self::DataFolder { .. }
+            | Self::UsesFiles { .. }
+            | Self::Setting { .. }
+            | Self::SameForAllProblems
+            | Self::AcceptTheAnswer { .. }
+            | Self::OnEmptyInput { .. }
+            | Self::LoneCarriageReturn
+            | Self::OutputNotSaved { .. } => None,
+        }
+    }
 }
 
 impl fmt::Display for SettingsTable {
@@ -162,9 +227,7 @@ impl fmt::Display for Hint {
                 write!(f, "if every problem does so, write that under [defaults]")
             }
 
-            Self::AnswerAmongText(_) => {
-                write!(f, "the answer is there, among other text; print only that")
-            }
+            Self::AnswerAmongText(_) => write!(f, "{AMONG_OTHER_TEXT}"),
             Self::SetExtract { table, extract } => write!(
                 f,
                 "the answer is there, among other text; \
@@ -197,7 +260,7 @@ impl fmt::Display for Hint {
                 write!(f, "the output could not be saved in {folder}: {error}")
             }
 
-            Self::Text(text) => write!(f, "{text}"),
+            Self::Text(words) | Self::ForOwner { words, .. } => write!(f, "{words}"),
         }
     }
 }

@@ -14,7 +14,7 @@ use super::protocol::{MESSAGE_BYTES, Reply};
 use crate::compare::{Content, Finding};
 use crate::engine::case::case_run::{CaseRun, Output};
 use crate::engine::case::product::OUTPUT_LINES;
-use crate::model::{CheckerRole, External, Hint, ImageDiff, Protocol, Verdict};
+use crate::model::{CheckerRole, External, ImageDiff, Protocol, Verdict};
 use crate::process::{Budget, Reads, Right, Supervisor};
 use crate::sandbox;
 use crate::support::files;
@@ -65,7 +65,7 @@ pub fn check(
     if finding.verdict == Verdict::JudgeError {
         let stderr_in_sandbox = grants.map(|_| &*outcome.stderr_tail);
         let hint = sandbox::hint(&outcome.refusals, stderr_in_sandbox, run.root);
-        finding.detail().hints.extend(hint.map(Hint::Text));
+        finding.detail().hints.extend(hint);
     }
     if !finding.verdict.is_accepted() {
         show_the_output(output, &mut finding)?;
