@@ -1,6 +1,7 @@
-//! Ten times the students should take about ten times as long, in the same memory.
+//! Grading a class, and opening its page.
 
 use std::path::Path;
+use std::time::Duration;
 
 use crate::contender::Contender;
 use crate::fixtures::{ADD_C, ADD_SH, append_line, shell, write, write_cases};
@@ -15,6 +16,11 @@ const PROBLEMS: [(&str, &str, &str); 5] = [
     ("total", "sh", ADD_SH),
 ];
 
+const BROWSER_FLAGS: &str = "--headless --no-sandbox --disable-gpu --disable-quic --no-first-run \
+    --disable-background-networking --disable-component-update --disable-sync \
+    --user-data-dir=profile --window-size=1280,900 --screenshot=page.png";
+
+/// Ten times the students should take about ten times as long, in the same memory.
 pub fn measure(folder: &Path) {
     write_course(&folder.join("30"), 30);
     write_course(&folder.join("300"), 300);
@@ -29,6 +35,27 @@ pub fn measure(folder: &Path) {
         .ratio("one late", "300 students")
         .memory("30 students")
         .memory("300 students");
+}
+
+/// The page for a whole class should open within two seconds.
+pub fn page(folder: &Path) {
+    write_course(&folder.join("300"), 300);
+    shell(folder, "judge -C 300 grade class --html class.html");
+    write(folder.join("blank.html"), "<!doctype html>");
+    let contenders = [
+        open("a blank page", &folder.join("blank.html")),
+        open("300 students", &folder.join("300/class.html")),
+    ];
+    let title = "Chromium starts, shows a page and takes its picture";
+    Race::run(title, folder, 5, contenders)
+        .ratio("300 students", "a blank page")
+        .later_by_at_most("300 students", "a blank page", Duration::from_secs(2));
+}
+
+fn open<'a>(name: &'static str, page: &Path) -> Contender<'a> {
+    let address = format!("file://{}", page.display());
+    let address = shlex::try_quote(&address).unwrap();
+    Contender::new(name, &format!("chromium {BROWSER_FLAGS} {address}"))
 }
 
 fn write_course(root: &Path, students: usize) {

@@ -28,6 +28,7 @@ const PARTS: &[Part] = &[
     ("spawn", tiny_cases::spawn),
     ("sandbox", tiny_cases::sandbox),
     ("class", class::measure),
+    ("page", class::page),
     ("cached", tiny_cases::cached),
     ("warm", warm::measure),
     ("input", large_input::measure),

@@ -66,6 +66,16 @@ impl<'a> Race<'a> {
         self
     }
 
+    /// Prints how much longer one median is than the other, and whether that is within the target.
+    pub fn later_by_at_most(&self, ours: &str, theirs: &str, target: Duration) -> &Self {
+        if let (Some(one), Some(other)) = (self.contender(ours), self.contender(theirs)) {
+            let delay = one.median_time().saturating_sub(other.median_time());
+            let outcome = if delay <= target { "met" } else { "MISSED" };
+            println!("  = {ours} - {theirs}: {delay:.1?}  target {target:.1?}: {outcome}");
+        }
+        self
+    }
+
     /// Prints a contender's peak memory, from a run of its own.
     pub fn memory(&self, name: &str) -> &Self {
         if let Some(contender) = self.contender(name)

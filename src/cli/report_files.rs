@@ -100,7 +100,7 @@ impl Reports {
     pub fn write(&self, mut run: Run, root: Option<&Path>) -> Result<Exit> {
         if let Some(root) = root {
             run.root = github::path_in_repository(root).or(run.root);
-            if self.show_pictures() {
+            if self.hold_files() {
                 pictures::embed(&mut run, root);
             }
         }
@@ -115,7 +115,8 @@ impl Reports {
         Ok(run.exit())
     }
 
-    fn show_pictures(&self) -> bool {
+    /// Whether some report has the images and the sources themselves.
+    pub fn hold_files(&self) -> bool {
         self.destinations
             .iter()
             .any(|report| report.format != Format::Junit)

@@ -33,16 +33,33 @@ pub fn counts(run: &Run) -> Vec<String> {
     let submissions = counted(count(run, |mark| mark.submitted), "submission");
     let mut parts = vec![format!("{} of {submissions} accepted", grouped(accepted))];
     let not_judged = count(run, Mark::is_not_judged);
-    for (number, state) in [
-        (not_judged, "not judged"),
-        (count(run, |mark| !mark.submitted), "missing"),
-        (count(run, |mark| mark.cached), "unchanged"),
-    ] {
-        if number > 0 {
-            parts.push(format!("{} {state}", grouped(number)));
-        }
+    if not_judged > 0 {
+        parts.push(format!("{} not judged", grouped(not_judged)));
+    }
+    let missing = count(run, |mark| !mark.submitted);
+    if missing > 0 {
+        let students = run.students.iter().filter(|it| lacks_a_submission(it));
+        let students = counted(students.count(), "student");
+        let missing = counted(missing, "submission");
+        parts.push(format!("{missing} missing, from {students}"));
+    }
+    let unchanged = count(run, |mark| mark.cached);
+    if unchanged > 0 {
+        parts.push(format!("{} unchanged", grouped(unchanged)));
     }
     parts
+}
+
+fn lacks_a_submission(student: &StudentResult) -> bool {
+    student.marks.iter().any(|mark| !mark.submitted)
+}
+
+/// What is said of a student's files. An empty folder must not look like a misnamed file.
+pub fn remarks(student: &StudentResult) -> Vec<&str> {
+    if student.has_handed_in_nothing() {
+        return vec!["no file was handed in"];
+    }
+    student.remarks.iter().map(String::as_str).collect()
 }
 
 fn count(run: &Run, is_wanted: fn(&Mark) -> bool) -> u64 {
@@ -64,12 +81,12 @@ pub fn lines(console: Console, run: &Run, root: Option<&Path>) -> Vec<Line> {
     if run
         .students
         .iter()
-        .any(|student| !student.remarks.is_empty())
+        .any(|student| !remarks(student).is_empty())
     {
         lines.push(Line::default());
     }
     for student in &run.students {
-        for remark in &student.remarks {
+        for remark in remarks(student) {
             lines.push(Line::new(YELLOW, format!("{}: ", student.name)).add(PLAIN, remark));
         }
     }

@@ -6,32 +6,42 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::destination::{Destination, Format};
-use super::{html, pictures};
+use super::{html, pictures, sources};
 use crate::engine::Graded;
-use crate::model::{CaseResult, Cause, Detail, Hint, Run, SolutionResult, Verdict};
-use crate::support::files;
-use crate::support::visible::visible;
+use crate::model::{
+    CaseResult, Cause, Detail, Hint, Problem, Run, SolutionResult, StudentResult, Verdict,
+};
+use crate::support::visible::{self, visible};
+use crate::support::{clean, files};
 use crate::workspace::class::file_name;
 
 const HIDDEN: &str = "this case is hidden, so you are told only its verdict";
 const NOT_YOUR_FAULT: &str = "the judge could not do its job here; tell your teacher";
+const CANNOT_RUN: &str =
+    "the judge cannot run a program of this kind; ask your teacher which languages you may use";
+const INPUT_BYTES: u64 = 4096;
 
-pub fn page(graded: &Graded<'_>, root: &Path) -> Result<String> {
-    let mut run = Run {
-        students: vec![graded.summary.clone()],
-        ..Run::default()
-    };
-    for (mark, result) in graded.summary.marks.iter().zip(&graded.results) {
+pub fn page(graded: &Graded<'_>, problems: &[&Problem], root: &Path) -> Result<String> {
+    let mut run = Run::default();
+    for (problem, result) in problems.iter().zip(&graded.results) {
         if let Some(result) = result {
-            run.push(&mark.problem, solution_for_a_student(result));
+            let mut shown = solution_for_a_student(result);
+            show_more_of_the_inputs(&mut shown, problem);
+            run.push(&problem.id, shown);
         }
     }
     pictures::embed(&mut run, root);
+    let mut student = StudentResult {
+        remarks: graded.remarks_for_student.clone(),
+        sources: sources::of(graded, root),
+        ..graded.summary.clone()
+    };
     let folders = TeachersFolders::new(&graded.student.folder, root);
+    folders.remove_from(student.sources.iter_mut().map(|file| &mut file.path));
     for solution in run.solutions_mut() {
         folders.remove_from_solution(solution);
     }
-    html::feedback(&run)
+    html::feedback(&student, &run)
 }
 
 pub fn destination(folder: &Path, student: &str) -> Destination {
@@ -64,6 +74,7 @@ fn page_at(path: PathBuf) -> Destination {
 fn solution_for_a_student(result: &SolutionResult) -> SolutionResult {
     let mut shown = SolutionResult {
         path: result.path.clone(),
+        student: result.student.clone(),
         parts: result.parts.clone(),
         verdict: result.verdict,
         expected: result.expected.clone(),
@@ -76,7 +87,7 @@ fn solution_for_a_student(result: &SolutionResult) -> SolutionResult {
     if result.verdict == Some(Verdict::JudgeError) {
         shown.cause = Some(Cause::text(NOT_YOUR_FAULT));
     } else {
-        shown.cause = result.cause.clone();
+        shown.cause = result.cause.as_ref().map(cause_for_a_student);
         shown.detail = result.detail.as_deref().map(detail_for_a_student);
     }
     shown
@@ -89,6 +100,7 @@ fn case_for_a_student(case: &CaseResult) -> CaseResult {
         _ if case.hidden => only_the_verdict(case, Some(HIDDEN)),
         _ => CaseResult {
             cached: false,
+            cause: case.cause.as_ref().map(cause_for_a_student),
             detail: case.detail.as_deref().map(detail_for_a_student),
             ..case.clone()
         },
@@ -106,11 +118,42 @@ fn only_the_verdict(case: &CaseResult, message: Option<&str>) -> CaseResult {
     }
 }
 
+/// Leaves out what speaks of the settings, the machine or the problem's own files.
+fn cause_for_a_student(cause: &Cause) -> Cause {
+    match cause {
+        Cause::Advised { cause, .. } => cause_for_a_student(cause),
+        Cause::Skipped { .. } => Cause::text(CANNOT_RUN),
+        Cause::SeveralPrograms { problem, files } => Cause::text(format!(
+            "there are several files for {problem} ({files}); hand in only one"
+        )),
+        Cause::NothingExtracted { .. } => {
+            Cause::text("the output has no answer in the form that the problem asks for")
+        }
+        _ => cause.clone(),
+    }
+}
+
 fn detail_for_a_student(detail: &Detail) -> Box<Detail> {
+    let hints = detail.hints.iter().filter_map(Hint::for_a_student);
     Box::new(Detail {
         warning: None,
+        hints: hints.map(Hint::Text).collect(),
         ..detail.clone()
     })
+}
+
+/// A student does not have the cases' files, and a few lines are too little to try a case with.
+fn show_more_of_the_inputs(solution: &mut SolutionResult, problem: &Problem) {
+    for result in &mut solution.cases {
+        if let Some(detail) = &mut result.detail
+            && let Some(excerpt) = &mut detail.input
+            && let Some(case) = problem.cases.iter().find(|it| it.name == result.name)
+            && let Some(path) = &case.input
+            && let Ok((start, total)) = clean::read_start(path, INPUT_BYTES)
+        {
+            *excerpt = visible::whole_start(&start, total);
+        }
+    }
 }
 
 /// Without the teacher's folders, files go by the names that the student gave them.

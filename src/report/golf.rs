@@ -6,10 +6,14 @@ use std::path::Path;
 use crate::model::{ProblemResult, Run};
 use crate::support::files;
 
+const PENALTY: &str = "a skipped problem costs its worst score plus one";
+
 pub struct Standings {
     pub title: String,
     /// Name and bytes, the best first.
     pub entries: Vec<(String, u64)>,
+    /// Explains a total that holds a penalty.
+    pub note: Option<&'static str>,
 }
 
 /// A shard has none, as it sees only a part of the field. Nor has a class, which has its marks.
@@ -39,6 +43,7 @@ impl Standings {
         Self {
             title: title.to_owned(),
             entries,
+            note: None,
         }
     }
 
@@ -58,26 +63,32 @@ impl Standings {
         let entries = problems.iter().flat_map(|problem| &problem.entries);
         let players: BTreeSet<_> = entries.map(|(name, _)| player_of(name)).collect();
         let mut totals = Vec::new();
+        let mut note = None;
         for player in players {
-            let total = problems
-                .iter()
-                .map(|problem| problem.score_of(&player))
-                .sum();
+            let mut total = 0;
+            for problem in problems {
+                let score = problem.score_of(&player);
+                if score.is_none() {
+                    note = Some(PENALTY);
+                }
+                total += score.unwrap_or(problem.penalty());
+            }
             totals.push((player, total));
         }
-        Self::new("total", totals)
+        Self {
+            note,
+            ..Self::new("total", totals)
+        }
     }
 
-    /// A problem that a player skips costs its worst score plus one.
-    fn score_of(&self, player: &str) -> u64 {
-        match self
-            .entries
-            .iter()
-            .find(|(name, _)| player_of(name) == player)
-        {
-            Some((_, bytes)) => *bytes,
-            None => self.entries.last().map_or(0, |(_, worst)| worst + 1),
-        }
+    fn score_of(&self, player: &str) -> Option<u64> {
+        let mut entries = self.entries.iter();
+        let (_, bytes) = entries.find(|(name, _)| player_of(name) == player)?;
+        Some(*bytes)
+    }
+
+    fn penalty(&self) -> u64 {
+        self.entries.last().map_or(0, |(_, worst)| worst + 1)
     }
 }
 
@@ -102,5 +113,6 @@ mod tests {
             Vec::from_iter(total.ranked()),
             [(1, "ann", 16), (1, "bo", 16)]
         );
+        assert_eq!(total.note, Some(PENALTY));
     }
 }

@@ -20,6 +20,7 @@ pub mod merge;
 pub mod pictures;
 mod preview;
 pub mod sheet;
+pub mod sources;
 pub mod spreadsheet;
 pub mod summary;
 mod table;

@@ -95,7 +95,7 @@ pub fn close_calls(run: &Run) -> impl Iterator<Item = String> {
         .filter_map(|(_, solution)| close_call(solution))
 }
 
-fn close_call(solution: &SolutionResult) -> Option<String> {
+pub fn close_call(solution: &SolutionResult) -> Option<String> {
     let passed = solution.cases.iter().filter(|case| case.passed());
     let mut close = passed.filter_map(|case| Some((&case.name, case.cause.as_ref()?)));
     let (name, cause) = close.next()?;

@@ -70,10 +70,11 @@ fn asides(run: &Run) -> Vec<Line> {
 }
 
 fn golf_line(standings: &Standings) -> Line {
-    let entries: Vec<_> = standings
+    let mut entries: Vec<_> = standings
         .ranked()
         .map(|(rank, name, bytes)| format!("{rank}. {name} {}", grouped(bytes)))
         .collect();
+    entries.extend(standings.note.map(|note| format!("({note})")));
     Line::new(DIM, "golf: ")
         .add(BOLD, &standings.title)
         .add(PLAIN, format!("  {}", entries.join("   ")))

@@ -67,6 +67,16 @@ pub fn nul_advice(name: &str, text: impl Read) -> Option<String> {
     ))
 }
 
+/// Up to `limit` bytes from the start of a [`decoded`] file, and about how long the whole is.
+pub fn read_start(path: &Path, limit: u64) -> io::Result<(Vec<u8>, u64)> {
+    let file = File::open(path)?;
+    let file_size = file.metadata()?.len();
+    let mut start = Vec::new();
+    let length = decoded(file)?.take(limit).read_to_end(&mut start)? as u64;
+    let total = if length < limit { length } else { file_size };
+    Ok((start, total))
+}
+
 /// Reads a settings file of any format.
 pub fn read_settings(path: &Path) -> Result<String> {
     ensure!(path.is_file(), "it is not a file");

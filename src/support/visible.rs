@@ -112,6 +112,14 @@ pub fn whole(end: &[u8], total: u64) -> Excerpt {
     }
 }
 
+/// All the lines of `start`, uncut, which begin a text of `total` bytes.
+pub fn whole_start(start: &[u8], total: u64) -> Excerpt {
+    Excerpt {
+        bytes_after: total.saturating_sub(start.len() as u64),
+        ..whole(start, start.len() as u64)
+    }
+}
+
 fn lines_of(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }

@@ -2,13 +2,15 @@
 
 use crate::images::drawing;
 use crate::pngs::{BLACK, DEEP, Encoding, Image, RGB, RGBA};
-use crate::project::Project;
+use crate::project::{ADD_SH, Project};
 use crate::reports::mixed;
 use crate::schema;
 
+/// The window is as narrow as Chromium allows, and so gets the layout for a phone.
 /// Chromium's own sandbox refuses root, and needs the user namespaces that Ubuntu denies to others.
 const FLAGS: &str = "--headless --no-sandbox --disable-gpu --disable-quic --no-first-run \
-                     --disable-background-networking --disable-component-update --disable-sync";
+                     --disable-background-networking --disable-component-update --disable-sync \
+                     --window-size=500,800";
 /// The browser prints the page once it has loaded, which an open frame delays until the steps are
 /// done.
 const PROBE: &str = r#"<iframe id="held"></iframe><script>
@@ -42,9 +44,14 @@ byId("held").contentDocument.open();
 /// Runs `steps` in the project's report, and returns what they put in `seen`.
 fn browse(project: &Project, steps: &str) -> Vec<String> {
     project.judge("--html r.html");
+    browse_page(project, "r.html", steps)
+}
+
+/// Runs `steps` in a page, and returns what they put in `seen`.
+pub fn browse_page(project: &Project, page: &str, steps: &str) -> Vec<String> {
     project.write(
         "probe.html",
-        project.read("r.html") + &PROBE.replace("STEPS", steps),
+        project.read(page) + &PROBE.replace("STEPS", steps),
     );
     let output = project.shell(&format!(
         "TMPDIR=$PWD chromium {FLAGS} --user-data-dir=profile --timeout=120000 --dump-dom \
@@ -79,7 +86,10 @@ fn it_needs_no_network_and_spells_out_the_verdicts() {
 fn the_zoom_shows_the_values_that_were_compared_and_steps_to_wrong_pixels() {
     needs!("chromium --version");
     let steps = "one('.pictures').scrollIntoView(); await until(readout); seen.push(readout());
-        for (const key of ['n', 'ArrowLeft', 'p']) await press(key);";
+        for (const key of ['n', 'ArrowLeft', 'p']) await press(key);
+        const old = readout();
+        one('.zoom').dispatchEvent(new KeyboardEvent('keydown', { key: 'N', shiftKey: true }));
+        await until(() => readout() !== old); seen.push(readout());";
     for (encoding, plain, wrong, [plain_hex, wrong_hex]) in [
         (
             RGBA,
@@ -117,7 +127,13 @@ fn the_zoom_shows_the_values_that_were_compared_and_steps_to_wrong_pixels() {
         let equal = format!("(1, 19): expected {plain_hex}, got {plain_hex} (equal)");
         assert_eq!(
             browse(&project, steps),
-            [at("(7, 9)"), at("(2, 19)"), equal, at("(7, 9)")]
+            [
+                at("(7, 9)"),
+                at("(2, 19)"),
+                equal,
+                at("(7, 9)"),
+                at("(2, 19)")
+            ]
         );
     }
 }
@@ -150,6 +166,7 @@ fn every_red_cell_leads_to_a_card_and_the_filter_follows_the_history() {
     let steps = "filter('re'); seen.push(shown('.row'), one('.row:not([hidden]) a').textContent);
         await navigate(() => all('.row:not([hidden]) .cells a').at(-1).click());
         seen.push(one('.current .message').textContent, one('.current pre').textContent);
+        seen.push(one('.current .left-out').textContent.includes('first five'));
         filter('tree 7');
         await navigate(() => one('.row:not([hidden]) .name a').click());
         seen.push(one('.current:not([hidden]) h3 span').textContent);
@@ -158,7 +175,34 @@ fn every_red_cell_leads_to_a_card_and_the_filter_follows_the_history() {
         seen.push(byId('filter').value, shown('.row'));";
     assert_eq!(
         browse(&project, steps).join("; "),
-        "1; problems/p/x.sh; exited with code 3; judge run p/x.sh --case '8 b'; \
+        "1; problems/p/x.sh; exited with code 3; judge run p/x.sh --case '8 b'; true; \
          problems/p/tree.sh on 1; tree 7; 1"
+    );
+}
+
+#[test]
+fn the_filter_takes_a_verdict_s_name_and_the_theme_outlasts_a_reload() {
+    needs!("chromium --version");
+    let project = Project::with("half.sh", "echo 5");
+    project
+        .case("p/2", "1 1\n", "2\n")
+        .write("problems/p/right.sh", ADD_SH)
+        .write("problems/q/new.sh", "echo 1");
+    let steps = "const scheme = () => document.documentElement.style.colorScheme;
+        if (!sessionStorage.scheme) {
+          byId('theme').click();
+          sessionStorage.scheme = scheme();
+          location.reload();
+          await new Promise(() => {});
+        }
+        seen.push(scheme() !== '' && scheme() === sessionStorage.scheme);
+        const names = () => all('.row:not([hidden])').map(pathOf).join(' ');
+        filter('wrong answer'); seen.push(names(), shown('.card'));
+        filter(''); byId('only-failures').click(); seen.push(names(), shown('.cells .good'));
+        seen.push(getComputedStyle(one('.cells')).gap);";
+    project.judge("run p q --html r.html");
+    assert_eq!(
+        browse_page(&project, "r.html", steps).join("; "),
+        "true; problems/p/half.sh; 1; problems/p/half.sh problems/q/new.sh; 0; 2px"
     );
 }

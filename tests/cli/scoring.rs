@@ -47,7 +47,9 @@ fn golf_ranks_the_accepted_and_totals_by_stem() {
         .collect();
     assert_eq!(scores, json!([[6, 1], [7, 2], [1, null], [9, 1], [18, 2]]));
     // A skipped problem costs 7 + 1 in `p` and 18 + 1 in `q`.
-    report.output.says("total  1. bo 16   2. ann 25   3. cy 26");
+    report
+        .output
+        .says("total  1. bo 16   2. ann 25   3. cy 26   (a skipped problem costs its worst score");
 }
 
 #[test]

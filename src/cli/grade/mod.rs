@@ -17,7 +17,7 @@ use crate::engine::{Graded, Reuse, RunOptions, Session};
 use crate::model::{Exit, Run, Standing};
 use crate::report::console::Verbosity;
 use crate::report::handouts::Handouts;
-use crate::report::{Format, github};
+use crate::report::{Format, github, sources};
 use crate::support::files;
 use crate::workspace::Workspace;
 use crate::workspace::class::Class;
@@ -156,6 +156,9 @@ fn judge_class<'a>(
     session.grade(class, &|| bar.inc(1), |graded| {
         if let Some(pages) = &mut pages {
             pages.add(graded, root)?;
+        }
+        if reports.hold_files() {
+            graded.summary.sources = sources::of(graded, root);
         }
         if !show_cases(reports) {
             forget_cases(graded);

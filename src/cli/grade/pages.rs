@@ -61,7 +61,7 @@ impl<'a> Pages<'a> {
     }
 
     pub fn add(&mut self, graded: &Graded<'_>, root: &Path) -> Result<()> {
-        let page = feedback::page(graded, root)?;
+        let page = feedback::page(graded, &self.class.problems, root)?;
         match &mut self.place {
             PagesPlace::Folder(folder) => {
                 let destination = feedback::destination(folder, &graded.student.name);

@@ -2,19 +2,20 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 
 use super::case_run::Output;
 use crate::compare::{self, Content, Finding};
-use crate::model::{Case, Detail, Excerpt, Hint, Picture, Problem};
+use crate::model::{Case, Detail, Excerpt, Hint, Picture, Problem, Solution};
 use crate::store::{Entry, Store};
 use crate::support::{clean, files, visible};
 
-/// How many failures of each verdict a solution gets an explanation for.
+/// How many failures of each verdict have their output saved, and are explained.
 pub const KEPT_PER_VERDICT: usize = 5;
+/// A student cannot run a case again, and so has more of them explained.
+const EXPLAINED_TO_A_STUDENT: usize = 100;
 const INPUT_BYTES: u64 = 2048;
 const INPUT_LINES: usize = 8;
 
@@ -29,6 +30,14 @@ struct SavedPaths {
     stderr: PathBuf,
     image: PathBuf,
     difference: PathBuf,
+}
+
+/// How many failures of each verdict the solution gets an explanation for.
+pub fn explained_per_verdict(solution: &Solution) -> usize {
+    match solution.student {
+        Some(_) => EXPLAINED_TO_A_STUDENT,
+        None => KEPT_PER_VERDICT,
+    }
 }
 
 impl FailedOutputs {
@@ -176,16 +185,7 @@ fn inside(path: &Path) -> PathBuf {
 }
 
 fn input_excerpt(path: &Path) -> Option<Excerpt> {
-    let file = fs::File::open(path).ok()?;
-    let file_size = file.metadata().ok()?.len();
-    let mut start = Vec::new();
-    let decoded = clean::decoded(file).ok()?;
-    let length = decoded.take(INPUT_BYTES).read_to_end(&mut start).ok()? as u64;
-    let total = if length < INPUT_BYTES {
-        length
-    } else {
-        file_size
-    };
+    let (start, total) = clean::read_start(path, INPUT_BYTES).ok()?;
     Some(visible::head(&start, total, INPUT_LINES))
 }
 

@@ -7,7 +7,7 @@ use super::choice;
 use crate::engine::judging::rivals::Showing;
 use crate::engine::judging::score::{self, Ending};
 use crate::engine::prepare::Prepared;
-use crate::model::{Mark, Program, Run, Solution, SolutionResult, StudentResult};
+use crate::model::{Cause, Mark, Program, Run, Solution, SolutionResult, StudentResult};
 use crate::support::{files, words};
 use crate::workspace::class::{Student, Submission};
 use crate::workspace::{Task, Workspace};
@@ -18,6 +18,8 @@ pub struct Graded<'a> {
     pub summary: StudentResult,
     /// One for each of the class's problems.
     pub results: Vec<Option<SolutionResult>>,
+    /// The remarks on files, without what only the teacher can act on.
+    pub remarks_for_student: Vec<String>,
 }
 
 /// Follows which of a student's files count.
@@ -27,6 +29,8 @@ struct FileRoles<'a> {
     used: HashSet<&'a Path>,
     /// Why a file does not count, unless another problem's program uses it.
     reasons: BTreeMap<&'a Path, String>,
+    /// The files that could not be run. Their reasons speak of the machine or the settings.
+    skipped: Vec<&'a Path>,
 }
 
 impl<'a> Graded<'a> {
@@ -42,6 +46,7 @@ impl<'a> Graded<'a> {
             workspace,
             used: HashSet::new(),
             reasons: BTreeMap::new(),
+            skipped: Vec::new(),
         };
         let mut results = Vec::new();
         let mut marks = Vec::new();
@@ -66,6 +71,7 @@ impl<'a> Graded<'a> {
             student,
             summary: StudentResult::new(student.name.clone(), id, marks, remarks),
             results,
+            remarks_for_student: roles.remarks_for_the_student(),
         }
     }
 
@@ -111,23 +117,29 @@ impl<'a> FileRoles<'a> {
                 _ => format!("{chosen} was taken for the program"),
             };
             self.reasons.insert(&solution.path, why);
+            if result.verdict.is_none() {
+                self.skipped.push(&solution.path);
+            }
         }
         let result = results.swap_remove(first);
         if contenders.len() == 1 {
             return Some(result);
         }
         let names = contenders.iter().map(|&it| self.name_of(solutions[it]));
-        let why = format!(
-            "there are several files for {} ({}), and only one may count",
-            prepared.problem.id,
-            words::some_of(names)
-        );
+        let ending = Ending::Early {
+            verdict: None,
+            cause: Box::new(Cause::SeveralPrograms {
+                problem: prepared.problem.id.clone(),
+                files: words::some_of(names),
+            }),
+            detail: None,
+        };
         let task = Task::whole(prepared.problem, solutions[first]);
         let no_cases = vec![None; task.cases.len()];
         Some(SolutionResult {
             path: result.path,
             rerun: result.rerun,
-            ..score::conclude(&task, prepared, no_cases, Ending::skipped(&why))
+            ..score::conclude(&task, prepared, no_cases, ending)
         })
     }
 
@@ -142,6 +154,14 @@ impl<'a> FileRoles<'a> {
 
     fn name_of(&self, solution: &Solution) -> String {
         files::shown(&solution.path, &self.student.folder)
+    }
+
+    fn remarks_for_the_student(mut self) -> Vec<String> {
+        for file in &self.skipped {
+            let why = "the judge cannot run a program of this kind";
+            self.reasons.insert(file, why.into());
+        }
+        self.remarks()
     }
 
     fn remarks(&self) -> Vec<String> {

@@ -7,7 +7,7 @@ use super::event::Event;
 use super::progress::Progress;
 use crate::build::{Failure, Runnable};
 use crate::engine::case::case_run::{CaseOutcome, CaseRun};
-use crate::engine::case::failed_outputs::KEPT_PER_VERDICT;
+use crate::engine::case::failed_outputs::{KEPT_PER_VERDICT, explained_per_verdict};
 use crate::engine::case::unlocated_crash::UnlocatedCrash;
 use crate::engine::case::worker::Worker;
 use crate::language::EntryRule;
@@ -27,13 +27,21 @@ impl Shared<'_, '_> {
             finding.detail = None;
             return;
         };
-        if earlier_cases_alike(progress, number, finding.verdict) >= KEPT_PER_VERDICT {
+        let earlier = earlier_cases_alike(progress, number, finding.verdict);
+        if earlier >= explained_per_verdict(progress.task.solution) {
             finding.detail = None;
         } else if finding.verdict != Verdict::JudgeError {
             let solution = Path::new(&progress.path);
             let case = progress.task.cases[number];
-            let stderr = worker.supervisor.stderr(&judged.outcome);
-            saved.save(solution, case, judged.output.as_ref(), stderr, finding);
+            let mut output = judged.output.as_ref();
+            let mut stderr = Vec::new();
+            if earlier < KEPT_PER_VERDICT {
+                stderr = worker.supervisor.stderr(&judged.outcome);
+            } else {
+                // A text may be huge, and its explanation does without the file.
+                output = output.filter(|output| output.is_image);
+            }
+            saved.save(solution, case, output, stderr, finding);
         }
     }
 
@@ -64,7 +72,7 @@ impl Shared<'_, '_> {
         if let Some(guess) = &progress.task.solution.guess
             && result.accepted_cases() == 0
         {
-            name_the_guess(Hint::Text(guess.clone()), result);
+            name_the_guess(Hint::for_owner(guess), result);
         }
         if let Ok(program) = &progress.task.solution.program
             && result.accepted_cases() == 0

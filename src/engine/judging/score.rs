@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::build::Failure;
-use crate::engine::case::failed_outputs::KEPT_PER_VERDICT;
+use crate::engine::case::failed_outputs::{KEPT_PER_VERDICT, explained_per_verdict};
 use crate::engine::case::trial;
 use crate::engine::judging::kattis_score;
 use crate::engine::prepare::Prepared;
@@ -124,7 +124,7 @@ pub fn conclude(
     let problem = task.problem;
     let solution = task.solution;
     let mut cases = with_those_not_run(task, prepared, cases, &ending);
-    keep_the_first_details(&mut cases);
+    keep_the_first_details(&mut cases, explained_per_verdict(solution));
     let groups = group_results(problem.scoring.groups(), &cases);
     let mut result = SolutionResult {
         name: solution.name.clone(),
@@ -206,14 +206,19 @@ fn with_those_not_run(
 }
 
 /// Workers finish in any order, so which failures keep their explanation is settled here.
-fn keep_the_first_details(cases: &mut [CaseResult]) {
+fn keep_the_first_details(cases: &mut [CaseResult], explained: usize) {
     let mut counts: HashMap<_, usize> = HashMap::new();
     for case in cases.iter_mut().filter(|case| case.failed()) {
         // Hidden cases are counted apart, or a student might see no explanation at all.
         let count = counts.entry((case.verdict, case.hidden)).or_default();
         *count += 1;
-        if *count > KEPT_PER_VERDICT {
+        if *count > explained {
             case.detail = None;
+        } else if *count > KEPT_PER_VERDICT
+            && let Some(detail) = &mut case.detail
+        {
+            detail.output_path = None;
+            detail.stderr_path = None;
         }
     }
 }

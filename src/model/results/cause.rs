@@ -104,6 +104,11 @@ pub enum Cause {
     Skipped {
         reason: String,
     },
+    /// A student has several programs for one problem, and their marks differ.
+    SeveralPrograms {
+        problem: String,
+        files: String,
+    },
     RunStopped,
     /// The solution got this verdict before any case. With none, it was skipped.
     NotRun {
@@ -346,6 +351,10 @@ impl fmt::Display for Cause {
 
             Self::DoesNotCompile { error } => write!(f, "{error}"),
             Self::Skipped { reason } => write!(f, "skipped: {reason}"),
+            Self::SeveralPrograms { problem, files } => write!(
+                f,
+                "skipped: there are several files for {problem} ({files}), and only one may count"
+            ),
             Self::RunStopped => write!(f, "not run: the run was stopped first"),
             Self::NotRun { solution_verdict } => write!(
                 f,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::points;
 use super::solution_result::SolutionResult;
-use crate::model::Verdict;
+use crate::model::{Excerpt, Verdict};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StudentResult {
@@ -20,6 +20,18 @@ pub struct StudentResult {
     pub total: Option<f64>,
     /// Remarks on the files that were not judged.
     pub remarks: Vec<String>,
+    /// Their code, so that a report stands without the files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SourceFile>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    /// The file, from the root.
+    pub path: String,
+    /// The file, from its student's folder.
+    pub name: String,
+    pub text: Excerpt,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,7 +61,14 @@ impl StudentResult {
             marks,
             total,
             remarks,
+            sources: Vec::new(),
         }
+    }
+
+    /// `None` unless every problem has a highest score.
+    pub fn best_total(&self) -> Option<f64> {
+        let sum: Option<f64> = self.marks.iter().map(|mark| mark.best_points).sum();
+        sum.map(points::rounded)
     }
 
     /// Each file that is no submission has a remark.
@@ -78,6 +97,11 @@ impl Mark {
             best_points,
             cached,
         }
+    }
+
+    /// Whether nothing is left to gain.
+    pub fn is_full(&self) -> bool {
+        self.verdict == Some(Verdict::Accepted) && self.points >= self.best_points
     }
 
     pub fn is_not_judged(&self) -> bool {

@@ -14,6 +14,6 @@ mod solution_result;
 pub use case_result::CaseResult;
 pub use cause::{Cause, CheckerFault, CheckerRole, FileFault, Limit};
 pub use hint::{Hint, LabelledAnswer, SettingsTable};
-pub use marks::{Mark, StudentResult};
+pub use marks::{Mark, SourceFile, StudentResult};
 pub use run::{ProblemResult, Run, SCHEMA, Shard};
 pub use solution_result::{GroupResult, SolutionResult, Standing};

@@ -133,5 +133,9 @@ fn golf_line(standings: &Standings) -> String {
         .ranked()
         .map(|(rank, name, bytes)| format!("{rank}. {name} {bytes}"))
         .collect();
-    format!("golf, {}: {}", standings.title, entries.join(", "))
+    let line = format!("golf, {}: {}", standings.title, entries.join(", "));
+    match standings.note {
+        Some(note) => format!("{line} ({note})"),
+        None => line,
+    }
 }

@@ -1,6 +1,6 @@
 //! The cards that explain failures.
 
-use crate::model::{Detail, DiffLine, SolutionResult, TextDiff};
+use crate::model::{Detail, SolutionResult};
 use crate::report::explain::{self, ShownFailure};
 
 /// The script makes a card for any other failed case, from its cell.
@@ -12,6 +12,7 @@ pub struct Card<'a> {
     pub solution: &'a SolutionResult,
     pub failure: ShownFailure<'a>,
     pub detail: Option<&'a Detail>,
+    pub has_lost_its_detail: bool,
 }
 
 impl<'a> Card<'a> {
@@ -34,6 +35,7 @@ impl<'a> Card<'a> {
                 place,
                 solution,
                 detail: failure.detail,
+                has_lost_its_detail: false,
                 failure,
             });
         }
@@ -50,30 +52,7 @@ pub fn drop_surplus_details(cards: &mut [Card<'_>], limit: usize) -> usize {
     detailed.sort_by_key(|card| card.place);
     for card in detailed.iter_mut().skip(limit) {
         card.detail = None;
+        card.has_lost_its_detail = true;
     }
     detailed.len().saturating_sub(limit)
-}
-
-/// The expected text on the left and the output on the right, each line with its number. A changed
-/// line faces the one that replaced it.
-pub fn side_by_side(diff: &TextDiff) -> Vec<[Option<(u64, &DiffLine)>; 2]> {
-    let mut rows = Vec::new();
-    for hunk in diff
-        .lines
-        .chunk_by(|above, below| above.sign() != ' ' && below.sign() != ' ')
-    {
-        let mut left = hunk
-            .iter()
-            .filter_map(|line| Some((line.expected_line?, line)));
-        let mut right = hunk
-            .iter()
-            .filter_map(|line| Some((line.actual_line?, line)));
-        loop {
-            match [left.next(), right.next()] {
-                [None, None] => break,
-                row => rows.push(row),
-            }
-        }
-    }
-    rows
 }

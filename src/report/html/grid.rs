@@ -1,5 +1,7 @@
 //! The grid: a row for each solution, and a cell for each of its cases.
 
+use std::time::Duration;
+
 use crate::model::{CaseResult, Cause, SolutionResult, Standing, Time, Verdict};
 use crate::report::explain::code;
 use crate::support::visible::visible;
@@ -26,6 +28,11 @@ pub fn name(verdict: Option<Verdict>) -> &'static str {
     verdict.map_or("Not judged", Verdict::name)
 }
 
+/// A case that the clock stopped may have used hardly any CPU.
+fn slowness(case: &CaseResult) -> (bool, Duration) {
+    (case.verdict == Some(Verdict::TimeLimit), case.cpu)
+}
+
 impl<'a> Row<'a> {
     pub fn new(solution: &'a SolutionResult, card: Option<String>, max_cells: usize) -> Self {
         let class = match solution.standing() {
@@ -46,7 +53,7 @@ impl<'a> Row<'a> {
     pub fn gauges(&self) -> Vec<(&'static str, &CaseResult, Gauge)> {
         let measured = self.solution.cases.iter().filter(|case| case.has_figures());
         let mut gauges = Vec::new();
-        if let Some(case) = measured.clone().max_by_key(|case| case.cpu) {
+        if let Some(case) = measured.clone().max_by_key(|case| slowness(case)) {
             gauges.push(("slowest", case, Gauge::of_time(case)));
         }
         if let Some(case) = measured.max_by_key(|case| case.memory) {
@@ -93,6 +100,12 @@ impl Cell<'_> {
 
 impl Gauge {
     fn of_time(case: &CaseResult) -> Self {
+        if case.verdict == Some(Verdict::TimeLimit) && case.cpu < case.time_limit {
+            return Self {
+                text: format!("stopped after {}", Time(case.wall)),
+                percent: 100,
+            };
+        }
         Self {
             text: format!("{} of {}", Time(case.cpu), Time(case.time_limit)),
             percent: 100 * case.cpu.as_micros() / case.time_limit.as_micros().max(1),
@@ -104,5 +117,33 @@ impl Gauge {
             text: format!("{} of {}", case.memory, case.memory_limit),
             percent: 100 * u128::from(case.memory.0) / u128::from(case.memory_limit.0.max(1)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_that_the_clock_stopped_is_the_slowest() {
+        let case = |name: &str, verdict, cpu, wall| CaseResult {
+            name: name.into(),
+            verdict: Some(verdict),
+            cpu: Duration::from_millis(cpu),
+            wall: Duration::from_millis(wall),
+            time_limit: Duration::from_secs(1),
+            ..CaseResult::default()
+        };
+        let solution = SolutionResult {
+            cases: vec![
+                case("sleeps", Verdict::TimeLimit, 2, 3000),
+                case("works", Verdict::Accepted, 400, 410),
+            ],
+            ..SolutionResult::default()
+        };
+        let row = Row::new(&solution, None, 0);
+        let (_, slowest, gauge) = &row.gauges()[0];
+        assert_eq!(slowest.name, "sleeps");
+        assert!(gauge.text.starts_with("stopped after 3"), "{}", gauge.text);
     }
 }

@@ -107,9 +107,10 @@ async function addViewer(pictures) {
     move(() => [Math.floor((offsetX * width) / box.width), Math.floor((offsetY * height) / box.height)]);
   });
   viewer.querySelector(".zoom").addEventListener("keydown", (event) => {
-    if (!(MOVES[event.key] || SEARCHES[event.key]) || event.altKey || event.ctrlKey || event.metaKey) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (!(MOVES[key] || SEARCHES[key]) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    press(event.key, event.shiftKey ? 10 : 1);
+    press(key, event.shiftKey ? 10 : 1);
   });
 }
 
@@ -120,4 +121,5 @@ const lookout = new IntersectionObserver((entries) => {
     addViewer(target);
   }
 }, { rootMargin: "600px" });
-all(".pictures[data-x]").forEach((pictures) => lookout.observe(pictures));
+const watchPictures = (scope) => all(".pictures[data-x]", scope).forEach((pictures) => lookout.observe(pictures));
+watchPictures(document);

@@ -88,6 +88,13 @@ impl<'a> StudentFolder<'a> {
         Ok(())
     }
 
+    /// The files that are sources or headers.
+    pub fn code(&self) -> Vec<PathBuf> {
+        let mut code = self.files.clone();
+        code.retain(|file| Urgency::of(&files::name_of(file), self.settings) == Urgency::Code);
+        code
+    }
+
     fn unpack(
         &mut self,
         download: &mut ClassDownload,

@@ -43,6 +43,8 @@ pub struct Student {
     pub folder: PathBuf,
     /// One for each of the class's problems.
     pub submissions: Vec<Submission>,
+    /// All of their sources and headers, whether or not a program uses them.
+    pub code: Vec<PathBuf>,
     /// The files that play no part in them.
     pub unjudged: UnjudgedFiles,
 }
@@ -124,6 +126,7 @@ impl Workspace {
                 owner: owner.clone(),
                 submissions: sorter.submissions(&name, &mut own),
                 name,
+                code: own.code(),
                 unjudged: own.unjudged,
                 folder: own.path,
             });

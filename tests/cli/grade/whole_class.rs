@@ -123,7 +123,7 @@ Wordy,0,missing,0,missing,0
     assert!(
         page.contains("Feedback for Partial")
             && page.contains("max.cc:1:")
-            && page.contains("sum.py on h1")
+            && page.contains("Wrong answer on h1")
     );
     for secret in [
         HIDDEN_INPUT,

@@ -162,6 +162,13 @@ fn table() -> Vec<(Cause, &'static str)> {
             },
             "skipped: no Go",
         ),
+        (
+            Cause::SeveralPrograms {
+                problem: "a".into(),
+                files: "a.c, a.py".into(),
+            },
+            "skipped: there are several files for a (a.c, a.py), and only one may count",
+        ),
         (Cause::RunStopped, "not run: the run was stopped first"),
         (
             Cause::NotRun {
