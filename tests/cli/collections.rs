@@ -270,3 +270,16 @@ fn init_gives_a_collection_only_its_workflow() {
     assert_eq!(project.snapshot().len(), 3);
     project.run("").gives("p1.sh:AC");
 }
+
+#[test]
+fn a_python_module_is_judged_and_not_the_test_that_imports_it() {
+    needs!("python3 -V");
+    let test = "import p1\ndef test_answer():\n    assert p1.answer() == 7\n";
+    Project::empty()
+        .write("answers.txt", "1. 7")
+        .write("p1.py", "def answer():\n    return 7\n")
+        .write("p1_test.py", test)
+        .judge("")
+        .exits(0)
+        .says("1 solution passed");
+}

@@ -76,7 +76,8 @@ impl<'a> Bundle<'a> {
             Tie::JutgeId(_) => download_of(&draft),
             Tie::Folder(_) | Tie::Name(..) => JutgeDownload::default(),
         };
-        draft.solutions = loose::solutions(&self.sources, &download, &draft.id, settings);
+        let profile = draft.policy.profile;
+        draft.solutions = loose::solutions(&self.sources, &download, &draft.id, profile, settings);
 
         for solution in &mut draft.solutions {
             solution.guess = self.guess_at_an_attempt(&solution.path).or(guess.clone());

@@ -101,9 +101,10 @@ fn solutions(
     for (program, is_a_helper) in unsure {
         solutions.extend(by_its_functions(program, is_a_helper, has_a_sure_one));
     }
+    let profile = Policy::COLLECTION.profile;
     let no_download = JutgeDownload::default();
     for files in not_in_rust.values() {
-        solutions.extend(loose::solutions(files, &no_download, id, settings));
+        solutions.extend(loose::solutions(files, &no_download, id, profile, settings));
     }
     solutions
 }

@@ -8,7 +8,7 @@ use super::facts::{Offered, candidates};
 use super::found::{FoundSolution, NO_MAIN, unknown_language};
 use super::rule::Grouping;
 use crate::language::{Flaw, source};
-use crate::model::Program;
+use crate::model::{Profile, Program};
 use crate::support::files;
 use crate::workspace::finding::jutge_id::carries_id;
 use crate::workspace::settings::Settings;
@@ -18,6 +18,7 @@ pub fn solutions(
     files: &[PathBuf],
     download: &JutgeDownload<'_>,
     id: &str,
+    profile: Profile,
     settings: &Settings,
 ) -> Vec<FoundSolution> {
     let mut solutions = Vec::new();
@@ -34,8 +35,13 @@ pub fn solutions(
 
     let mut offered = Vec::new();
     for program in sources {
+        let as_judged = Program {
+            entry: settings.entry(id).cloned(),
+            profile,
+            ..program.clone()
+        };
         offered.push(Offered {
-            can_start: can_start(&program, download, settings.entry(id)),
+            can_start: can_start(&as_judged, download),
             may_join: program.driver.is_none() && !carries_id(&program),
             program,
         });
@@ -96,15 +102,11 @@ fn is_tool(source: &Program) -> bool {
     stem == "generate" || stem.starts_with("test_")
 }
 
-fn can_start(program: &Program, download: &JutgeDownload<'_>, entry: Option<&String>) -> bool {
-    if program.driver.is_some() || program.has_main() {
-        return true;
-    }
-    let with_entry = Program {
-        entry: entry.cloned(),
-        ..program.clone()
-    };
-    with_entry.has_a_named_entry() || download.calls_into(program)
+fn can_start(program: &Program, download: &JutgeDownload<'_>) -> bool {
+    program.driver.is_some()
+        || program.has_main()
+        || program.has_a_named_entry()
+        || download.calls_into(program)
 }
 
 /// Where nothing seems able to start, a script that imports all the rest is the solution.
