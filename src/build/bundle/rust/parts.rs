@@ -9,6 +9,7 @@ use syn::{Item, UseTree};
 use super::tokens::{self, GLOB, Mention, Token};
 use crate::build::bundle::text::SourceFile;
 use crate::language::rust::items;
+use crate::language::source::is_among;
 
 /// A module's parts cover all of its text.
 pub struct Part {
@@ -171,6 +172,22 @@ impl Part {
 
     pub fn mentions(&self, name: &str) -> bool {
         self.mentions.iter().any(|mention| mention.name == name)
+    }
+
+    /// For a call such as `wrapper!(Matrix)`, the type that it seems to define. That is its first
+    /// name with a capital, unless the prelude or one of the module's `parts` brings that in.
+    pub fn type_made_in(&self, parts: &[Self]) -> Option<&str> {
+        let PartKind::MacroCall = self.kind else {
+            return None;
+        };
+        let mut words = self.tokens.iter().filter_map(Token::word);
+        let name = words.find(|word| word.starts_with(char::is_uppercase))?;
+        let mut imports = parts
+            .iter()
+            .filter(|it| matches!(it.kind, PartKind::Use(_)));
+        let is_known =
+            is_among(name, "Box Option Result String Vec") || imports.any(|it| it.mentions(name));
+        (!is_known).then_some(name)
     }
 
     /// The file that it names, if it is a call of `include!`.

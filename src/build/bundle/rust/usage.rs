@@ -223,8 +223,15 @@ impl Usage {
             PartKind::Impl(header) => {
                 header.iter().any(|name| types.contains(name))
                     && !header.iter().any(|name| defines_type(module, name))
+                    && !header
+                        .iter()
+                        .any(|name| !types.contains(name) && makes_type(module, name))
             }
-            PartKind::MacroCall => {
+            PartKind::MacroCall
+                if part
+                    .type_made_in(&module.parts)
+                    .is_none_or(|it| types.contains(it)) =>
+            {
                 let mut definitions = module.parts.iter().filter(|it| it.name().is_some());
                 definitions.all(|it| matches!(it.kind, PartKind::MacroRules(_)))
                     && types
@@ -239,6 +246,10 @@ impl Usage {
         match &part.kind {
             PartKind::Type(name) | PartKind::Trait { name, .. } => {
                 self.names.types.insert(name.clone());
+            }
+            PartKind::MacroCall => {
+                let made = part.type_made_in(&tree.modules[index].parts);
+                self.names.types.extend(made.map(str::to_owned));
             }
             PartKind::ExternCrate { name, .. } => {
                 self.note_crate(name, &part.file.name, index, tree)
@@ -333,6 +344,11 @@ fn defines_type(module: &Module, name: &str) -> bool {
         PartKind::Type(own) | PartKind::Trait { name: own, .. } => own == name,
         _ => false,
     })
+}
+
+fn makes_type(module: &Module, name: &str) -> bool {
+    let mut parts = module.parts.iter();
+    parts.any(|part| part.type_made_in(&module.parts) == Some(name))
 }
 
 /// Whether a hub's call of a macro declares its modules, or makes a `main` that chooses among them.
