@@ -109,15 +109,15 @@ pub fn compile(
     let mut output = compilation.mirror.with_real_paths(&run.output);
     output = with_originals(output, &copies, working_folder, &disk.root);
     output = decoded::with_user_paths(&output, program, build_folder, &disk.root);
-    if let Some(entry_point) = &entry_point {
-        output = entry_point.explain(&output);
-    }
     let mut program = Cow::Borrowed(program);
     let mut hints = Vec::new();
     if let Some(bundle) = &bundle {
         output = bundle.lines.translate(&output, &as_built.main, &disk.root);
         hints = bundle.hints_on(&output);
         program.to_mut().is_bundled = true;
+    }
+    if let Some(entry_point) = entry_point.or_else(|| rust::entry_point(&program)) {
+        output = entry_point.explain(&output);
     }
     let failed = FailedBuild {
         program: &program,

@@ -63,7 +63,7 @@ fn make_and_hand_over(context: &Context, args: &Args) -> Result<Exit> {
         on_stderr: true,
         ..context.console
     };
-    let mut outcome = "builds alone, and was not judged".to_owned();
+    let mut outcome = "builds alone, but was not judged".to_owned();
     if !args.no_judge && !problem.cases.is_empty() {
         let solution = as_a_solution(program, problem);
         let run = session.try_out(Task::whole(problem, &solution), &|_| {});
@@ -84,7 +84,7 @@ fn make_and_hand_over(context: &Context, args: &Args) -> Result<Exit> {
     }
     let size = words::grouped(text.len() as u64);
     console.say(Line::note(format!(
-        "the bundle of {name} has {size} bytes, and {outcome}"
+        "the bundle of {name} ({size} bytes) {outcome}"
     )));
     Ok(Exit::Success)
 }

@@ -154,3 +154,13 @@ fn a_program_s_import_of_a_macro_does_not_clash_with_the_macro() {
         .write("problems/src/lib.rs", library);
     bundle_that_adds(&project, "p", "a.rs", RUSTC_2015);
 }
+
+#[test]
+fn an_entry_that_cannot_be_called_is_explained_as_it_is_with_no_bundle() {
+    Project::with("s.rs", "\npub fn solve() -> Vec<u8> { vec![5] }")
+        .run("--compiler Rust")
+        .is("CE")
+        .says("--> problems/p/s.rs:2")
+        .says("the judge calls `solve()`")
+        .never_says("__judge");
+}

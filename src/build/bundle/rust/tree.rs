@@ -9,6 +9,7 @@ use super::crates::{Crates, Dependency, MAIN_CRATE};
 use super::parts::{self, Body, Part, PartKind};
 use crate::build::bundle::reader::Reader;
 use crate::build::bundle::text::SourceFile;
+use crate::language::rust::entry;
 use crate::support::files;
 
 /// The index of the module that is the bundle's root.
@@ -94,9 +95,9 @@ impl<'a> Tree<'a> {
         self.add(root, None)
     }
 
-    /// From the root of the workspace.
-    pub fn solution_name(&self) -> String {
-        files::shown(&self.solution_file, &self.reader.disk.root)
+    /// The name by which errors in the call of the solution's entry are known.
+    pub fn name_of_the_entry(&self) -> String {
+        files::shown(&entry::file_of(&self.solution_file), &self.reader.disk.root)
     }
 
     /// The module, and then each that it is in.

@@ -260,7 +260,7 @@ impl Writer<'_, '_> {
             ROOT => entry_point.as_bundled_main(),
             _ => entry_point.as_bundled_function(),
         };
-        let name = self.tree.solution_name();
+        let name = self.tree.name_of_the_entry();
         self.bundle.end_paragraph();
         self.bundle
             .write_as(&code, &name, entry_point.entry.line as u32);
