@@ -5,19 +5,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::changes::Changes;
+use super::package::{self, Target};
 use super::workflow::Workflow;
 use crate::workspace::{Workspace, settings};
 
 const SAMPLE_FOLDERS: [&str; 2] = ["problems/sum", "cases/sum"];
+const SAMPLE_MODULE: &str = "problems/sum/solution.rs";
 const SAMPLE: [(&str, &str); 6] = [
     (
         "problems/sum/README.md",
         "# sum\n\nRead integers until the input ends, and print their sum.\n",
     ),
-    (
-        "problems/sum/solution.rs",
-        include_str!("templates/sample.rs.txt"),
-    ),
+    (SAMPLE_MODULE, include_str!("templates/sample.rs.txt")),
     ("cases/sum/sample-1.inp", "1 2 3\n"),
     ("cases/sum/sample-1.cor", "6\n"),
     ("cases/sum/sample-2.inp", "-5\n5000000000\n"),
@@ -92,6 +91,12 @@ impl<'a> NewFiles<'a> {
         for (path, content) in SAMPLE {
             self.create(path, content);
         }
+        // Cargo's files could get in the way of the user's own.
+        if self.has("problems") {
+            return;
+        }
+        let module = Target::of_problem("sum", self.root.join(SAMPLE_MODULE));
+        package::start_shared(&mut self.changes, &self.root.join("problems"), module);
     }
 
     /// Adds the settings of the judge, and those of git.

@@ -1,9 +1,10 @@
 //! Gives a problem its first files, and makes its Rust files known to Cargo.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::case_writer::Saved;
 use super::changes::Changes;
 use super::package::{self, MANIFEST, Needs, Target};
 use super::{names, numbered};
@@ -16,16 +17,17 @@ use crate::workspace::starter::{self, Starter, StarterKind};
 use crate::workspace::{Layout, Workspace, settings};
 
 /// Starts a problem. If it has solutions, registers its Rust files with Cargo instead.
-///
-/// Returns the paths written.
 pub fn new_problem(
     workspace: &Workspace,
     id: &str,
     extension: Option<String>,
     kind: StarterKind,
-) -> Result<Vec<PathBuf>> {
+) -> Result<Saved> {
     if workspace.layout == Layout::Collection {
-        return numbered::new_problem(workspace, id, extension);
+        return Ok(Saved {
+            written: numbered::new_problem(workspace, id, extension)?,
+            ..Saved::default()
+        });
     }
     names::check_id(id)?;
     require_workspace(workspace)?;
@@ -35,7 +37,7 @@ pub fn new_problem(
             register(&mut changes, workspace, problem, kind)?;
             let wants_rust = extension.is_none_or(|extension| extension == "rs");
             ensure!(
-                wants_rust && changes.paths().next().is_some(),
+                wants_rust && changes.paths().chain(changes.removals()).next().is_some(),
                 "`{id}` exists already, and has no Rust file to register"
             );
         }
@@ -45,9 +47,14 @@ pub fn new_problem(
             add_starters(&mut changes, workspace, &[(id, starter)])?;
         }
     }
+    let removed = changes.removals().cloned().collect();
     let written = changes.apply(&workspace.root)?;
     std::fs::create_dir_all(workspace.settings.cases_dir.join(id))?;
-    Ok(written)
+    Ok(Saved {
+        written,
+        removed,
+        backup: None,
+    })
 }
 
 pub fn require_workspace(workspace: &Workspace) -> Result<()> {

@@ -29,8 +29,8 @@ pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     } else {
         StarterKind::Text
     };
-    let written = scaffold::new_problem(&workspace, &args.id, args.lang.clone(), kind)?;
-    context.announce("wrote", &written);
+    let saved = scaffold::new_problem(&workspace, &args.id, args.lang.clone(), kind)?;
+    context.announce_saved(&saved);
     let command = next_command(&workspace, &args.id);
     context.console.say(format!("Next: {command}"));
     Ok(Exit::Success)

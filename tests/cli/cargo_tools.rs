@@ -39,6 +39,33 @@ fn every_tool_sees_every_module() {
 }
 
 #[test]
+fn the_sample_is_seen_from_the_start() {
+    let project = Project::empty();
+    project.judge("init").exits(0);
+    project.write("problems/sum/solution.rs", FAILING);
+    cargo(&project, "test").says("it_is_two ... FAILED");
+}
+
+#[test]
+fn a_new_module_changes_the_manifest_only_if_cargo_would_not_find_its_target() {
+    let project = workspace();
+    let manifest = project.read("problems/Cargo.toml");
+    project.judge("new q").exits(0);
+    assert_eq!(project.read("problems/Cargo.toml"), manifest);
+
+    let older = manifest.replace("[package]", "[package]\nautobins = false");
+    project.write("problems/Cargo.toml", older);
+    project.judge("new r").exits(0);
+    assert!(
+        project
+            .read("problems/Cargo.toml")
+            .contains("src/bin/r-solution.rs")
+    );
+    project.remove("problems/r").judge("new s").exits(0);
+    assert!(!project.read("problems/Cargo.toml").contains("r-solution"));
+}
+
+#[test]
 fn all_that_is_written_is_formatted() {
     needs!("cargo fmt --version");
     let project = workspace();
@@ -61,7 +88,6 @@ fn no_test_is_lost_to_a_new_or_a_broken_or_a_deleted_module() {
         .remove("problems/sum");
     cargo(&project, "test --bin q-fast").says("it_is_two ... FAILED");
     project.judge("new q").exits(0);
-    assert!(!project.read("problems/Cargo.toml").contains("sum"));
     assert!(!project.path("problems/src/bin/sum-solution.rs").exists());
 }
 

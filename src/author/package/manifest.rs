@@ -142,6 +142,12 @@ pub fn add_targets(document: &mut DocumentMut, targets: &[Target], package: &Pat
     Ok(())
 }
 
+/// Whether Cargo takes each file of `src/bin/` for a target, with no `[[bin]]`.
+pub fn finds_binaries(document: &DocumentMut) -> bool {
+    let setting = document.get("package").and_then(|it| it.get("autobins"));
+    setting.and_then(Item::as_bool) != Some(false)
+}
+
 /// Removes the `[[bin]]` of each of these sources.
 pub fn remove_targets(document: &mut DocumentMut, sources: &[PathBuf], package: &Path) {
     if let Some(Item::ArrayOfTables(bins)) = document.get_mut("bin") {

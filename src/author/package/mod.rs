@@ -6,4 +6,4 @@ mod modules;
 mod update;
 
 pub use self::manifest::{MANIFEST, Target};
-pub use self::update::{Needs, update_own, update_shared};
+pub use self::update::{Needs, start_shared, update_own, update_shared};

@@ -21,6 +21,16 @@ pub struct Needs {
     pub canvas: bool,
 }
 
+const TEMPLATE: &str = include_str!("../templates/manifest.toml");
+
+/// Makes a package that has one module, and no library yet.
+pub fn start_shared(changes: &mut Changes, package: &Path, module: Target) {
+    ignore_builds(changes, package);
+    library::add_test_of_targets(changes, package);
+    modules::add_targets(changes, package, &[module]);
+    changes.create(package.join(MANIFEST), TEMPLATE);
+}
+
 /// A workspace that has no shared package gets one only if the library is needed.
 pub fn update_shared(changes: &mut Changes, workspace: &Workspace, needs: &Needs) -> Result<()> {
     let package = &workspace.settings.problems_dir;
@@ -37,7 +47,7 @@ pub fn update_shared(changes: &mut Changes, workspace: &Workspace, needs: &Needs
         dependencies = library::add_modules(changes, package, &modules)?;
     }
     if !manifest.exists() {
-        changes.create(package.join(".gitignore"), "/target\n");
+        ignore_builds(changes, package);
     }
     // The test goes in `tests/`, which may be a problem's folder.
     if needs.library && workspace.problem("tests").is_none() {
@@ -46,15 +56,17 @@ pub fn update_shared(changes: &mut Changes, workspace: &Workspace, needs: &Needs
     let outdated = modules::remove_targets(changes, package, &needs.programs);
     let module_targets = modules::add_targets(changes, package, &needs.modules);
     let own_packages = own_packages(changes, package);
-    let template = include_str!("../templates/manifest.toml");
-    changes.edit_toml(&manifest, template, |document| {
+    changes.edit_toml(&manifest, TEMPLATE, |document| {
         manifest::add_dependencies(document, &dependencies)?;
         if needs.library && needs.canvas {
             manifest::add_feature(document, library::CANVAS.name, library::CANVAS.dependencies)?;
         }
         manifest::exclude(document, own_packages)?;
         manifest::remove_targets(document, &outdated, package);
-        manifest::add_targets(document, &module_targets, package)?;
+        // An edit to the manifest makes the judge build every solution again.
+        if !manifest::finds_binaries(document) {
+            manifest::add_targets(document, &module_targets, package)?;
+        }
         manifest::add_targets(document, &needs.programs, package)
     })
 }
@@ -64,6 +76,10 @@ pub fn update_own(changes: &mut Changes, package: &Path, targets: &[Target]) -> 
     changes.edit_toml(&package.join(MANIFEST), "", |document| {
         manifest::add_targets(document, targets, package)
     })
+}
+
+fn ignore_builds(changes: &mut Changes, package: &Path) {
+    changes.create(package.join(".gitignore"), "/target\n");
 }
 
 /// The names of the problems' folders that have a manifest of their own, or are about to.

@@ -27,6 +27,9 @@ pub struct Manifest {
     /// The folders of the library and of each `main.rs`, where their modules are.
     #[serde(skip)]
     crate_folders: Vec<PathBuf>,
+    /// The package has nothing that a module could use, so a module need not wait for Cargo.
+    #[serde(skip)]
+    is_bare: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -43,8 +46,12 @@ struct Bin {
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut manifest: Self = toml::from_str(&clean::read_settings(path)?)?;
+        let text = clean::read_settings(path)?;
+        let mut manifest: Self = toml::from_str(&text)?;
         manifest.path = path.to_owned();
+        let mut code = ["src/lib.rs", "src/main.rs", "build.rs"].iter();
+        manifest.is_bare =
+            !code.any(|name| path.with_file_name(name).exists()) && sets_nothing(&text.parse()?);
         manifest.binary_sources = manifest.declared().map(|(_, source)| source).collect();
         let mut roots: Vec<_> = manifest.binary_sources.iter().cloned().collect();
         roots.retain(|source| source.ends_with("main.rs"));
@@ -111,6 +118,36 @@ impl Manifest {
         if self.may_hold(&program.main) {
             return true;
         }
-        self.has_package() && (program.profile == Profile::Author || program.is_module())
+        let is_a_module_to_serve = !self.is_bare && program.is_module();
+        self.has_package() && (program.profile == Profile::Author || is_a_module_to_serve)
+    }
+}
+
+/// Whether the manifest says only what holds for a lone file too.
+fn sets_nothing(manifest: &toml::Table) -> bool {
+    manifest.iter().all(|(key, value)| match key.as_str() {
+        "package" => {
+            value.get("edition").and_then(toml::Value::as_str) == Some("2021")
+                && value.get("build").is_none()
+        }
+        _ => value.as_table().is_some_and(toml::Table::is_empty),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crate_or_another_edition_is_something_to_offer() {
+        for (rest, is_bare) in [
+            ("edition = '2021'\n[workspace]\n[dependencies]", true),
+            ("edition = '2024'", false),
+            ("edition = '2021'\n[dependencies]\nrand = '1'", false),
+            ("edition = '2021'\n[[bin]]\nname = 'a'", false),
+        ] {
+            let manifest = format!("[package]\n{rest}").parse().unwrap();
+            assert_eq!(sets_nothing(&manifest), is_bare, "{rest}");
+        }
     }
 }
