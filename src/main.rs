@@ -11,6 +11,7 @@ mod model;
 mod process;
 mod report;
 mod sandbox;
+mod spec;
 mod store;
 mod support;
 mod workspace;
