@@ -12,8 +12,14 @@ use crate::model::{Case, ExpectedOutput, Problem, Rules};
 use crate::support::{clean, words};
 use crate::workspace::{CaseRecipe, Workspace};
 
-/// One line for each fault: first those of whole problems, then those of single cases.
-pub fn findings(session: &mut Session<'_>) -> Result<Vec<String>> {
+pub struct Lint {
+    /// One line for each fault: first those of whole problems, then those of single cases.
+    pub findings: Vec<String>,
+    /// What is worth knowing, and is no fault.
+    pub notes: Vec<String>,
+}
+
+pub fn lint(session: &mut Session<'_>) -> Result<Lint> {
     let workspace = session.workspace;
     let problems: Vec<_> = checked_problems(workspace).collect();
     let mut faults = workspace.warnings.clone();
@@ -22,14 +28,21 @@ pub fn findings(session: &mut Session<'_>) -> Result<Vec<String>> {
         faults.extend(recipe_faults(workspace, problem));
         faults.extend(duplicate_inputs(workspace, problem));
     }
-    faults.extend(case_faults(session, &problems)?);
-    Ok(faults)
+    let validators = Validators::build(session, &problems)?;
+    faults.extend(case_faults(session, &problems, &validators)?);
+    Ok(Lint {
+        findings: faults,
+        notes: notes(workspace, &validators),
+    })
 }
 
-/// The validators that cannot be run, such as those that are descriptions and not programs.
-pub fn notes(workspace: &Workspace) -> impl Iterator<Item = String> {
+/// The bounds that no case comes near, and the validators that are descriptions and not programs.
+fn notes(workspace: &Workspace, validators: &Validators<'_>) -> Vec<String> {
     let mut notes = Vec::new();
     for problem in checked_problems(workspace) {
+        if let Some(spec) = validators.spec_of(problem) {
+            notes.extend(spec.notes_on_unreached_bounds());
+        }
         for (name, program) in &problem.helpers.input_validators {
             if program.is_err() {
                 let path = workspace.shown(&problem.folder.join(name));
@@ -39,7 +52,7 @@ pub fn notes(workspace: &Workspace) -> impl Iterator<Item = String> {
             }
         }
     }
-    notes.into_iter()
+    notes
 }
 
 fn checked_problems(workspace: &Workspace) -> impl Iterator<Item = &Problem> {
@@ -131,9 +144,12 @@ fn graded_group<'a>(problem: &Problem, case: &'a Case) -> Option<&'a str> {
 }
 
 /// Cases are read and validated in parallel.
-fn case_faults<'a>(session: &mut Session<'a>, problems: &[&'a Problem]) -> Result<Vec<String>> {
+fn case_faults(
+    session: &mut Session<'_>,
+    problems: &[&Problem],
+    validators: &Validators<'_>,
+) -> Result<Vec<String>> {
     let workspace = session.workspace;
-    let validators = Validators::build(session, problems)?;
     let mut cases = Vec::new();
     let mut grouped = HashSet::new();
     for &problem in problems {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::context::Context;
-use crate::author::lint;
+use crate::author::lint::{self, Lint};
 use crate::model::{Exit, Problem};
 use crate::report::console::{GREEN, Line, PLAIN, RED};
 use crate::support::words::counted;
@@ -18,10 +18,10 @@ pub fn check(context: &Context) -> Result<Exit> {
         "there is nothing to check in {root}"
     );
 
-    let findings = lint::findings(&mut context.session(&workspace, &cancel)?)?;
+    let Lint { findings, notes } = lint::lint(&mut context.session(&workspace, &cancel)?)?;
     let console = context.console;
     console.print(&findings);
-    console.print(lint::notes(&workspace).map(Line::note));
+    console.print(notes.iter().map(Line::note));
     console.print([conclusion(findings.len(), &workspace.problems)]);
     Ok(if findings.is_empty() {
         Exit::Success

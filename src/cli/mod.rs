@@ -20,6 +20,7 @@ mod new;
 mod report;
 mod report_files;
 mod run;
+mod spec;
 mod stress;
 mod tuning;
 mod watch;
@@ -83,6 +84,8 @@ enum Command {
     New(new::Args),
     /// Add a case
     Add(add::Args),
+    /// Draft input.spec, a description of the input from which cases are made
+    Spec(spec::Args),
     /// Make cases from the recipes in judge.toml
     Generate(generate::Args),
     /// Receive problems from the Competitive Companion browser extension
@@ -153,6 +156,7 @@ fn dispatch(context: &Context, command: Command) -> Result<Exit> {
         Command::Init(args) => init::init(context, &args),
         Command::New(args) => new::new(context, &args),
         Command::Add(args) => add::add(context, &args),
+        Command::Spec(args) => spec::spec(context, &args),
         Command::Generate(args) => generate::generate(context, &args),
         Command::Listen(args) => listen::listen(context, &args),
         Command::Accept(args) => accept::accept(context, &args),

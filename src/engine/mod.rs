@@ -22,5 +22,6 @@ pub use self::options::{Reuse, RunOptions, ShardChoice};
 pub use self::prepare::Prepared;
 pub use self::results::{Page, Past, Results};
 pub use self::session::{CompileError, Session};
+pub use self::tools::recipe_draws::RecipeDraws;
 pub use self::tools::validators::Validators;
 pub use self::tools::{bench, generate, stress};

@@ -59,6 +59,7 @@ mod sandbox;
 mod sandbox_builds;
 mod scoring;
 mod settings;
+mod spec;
 mod stress;
 mod targets;
 mod text;

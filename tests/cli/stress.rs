@@ -94,8 +94,10 @@ fn a_broken_helper_is_an_error_not_a_counterexample() {
     }
     project()
         .remove("problems/p/reference.sh")
-        .judge("stress p")
-        .refuses("has no reference.*");
+        .judge("stress p --runs 3")
+        .exits(0)
+        .says("there is no reference.*")
+        .says("no crash or passed limit in 3 runs");
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn first_steps_lead_to_more_cases_and_to_a_shrunk_bug() {
     let mut reader = Reader::new(&project);
     reader.follow(&page("first-steps.md"));
     reader.follow(&page("cases.md"));
-    assert!(project.path("cases/largest/random-3.cor").exists());
+    assert!(project.path("cases/largest/mixed-8.cor").exists());
     assert!(!project.path("cases/largest/short.inp").exists());
 
     reader.follow(&page("finding-a-bug.md"));

@@ -18,6 +18,14 @@ pub fn duplicate_of<'a>(problem: &'a Problem, input: &Content, except: &str) -> 
     })
 }
 
+/// The first case that has this input in a file, even one that has no answer yet.
+pub fn any_duplicate_of<'a>(problem: &'a Problem, input: &Content) -> Option<&'a Case> {
+    let raw = problem.rules.raw;
+    let wanted = input_digest(input, raw).ok()?;
+    let mut with_files = problem.all_cases().filter(|case| case.input.is_some());
+    with_files.find(|case| input_digest(&input_of(case), raw).ok() == Some(wanted))
+}
+
 /// The digest is the same for inputs that a solution cannot tell apart.
 pub fn input_digest(input: &Content, raw: bool) -> io::Result<Digest> {
     if raw {

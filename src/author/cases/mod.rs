@@ -7,6 +7,6 @@ mod naming;
 mod place;
 
 pub use self::answer::Answer;
-pub use self::input::{duplicate_of, input_digest, input_of};
+pub use self::input::{any_duplicate_of, duplicate_of, input_digest, input_of};
 pub use self::listings::Listings;
 pub use self::place::CasePlace;

@@ -13,6 +13,7 @@ use super::origin::{Copies, ImportOrigin};
 use super::sources::ImportedSources;
 use super::starter;
 use crate::model::{Problem, Program};
+use crate::spec;
 use crate::workspace::settings::Settings;
 use crate::workspace::starter::Starter;
 use crate::workspace::{Options, Pattern};
@@ -57,7 +58,13 @@ impl ImportPlan {
         // The copies have the workspace's usual names.
         options.case_names = None;
 
-        let sources = ImportedSources::of(problem, origin)?;
+        let mut sources = ImportedSources::of(problem, origin)?;
+        // The spec may have lain anywhere. Its copy has the usual name too.
+        options.spec = None;
+        if let Some(file) = origin.workspace.spec_of(problem) {
+            sources.copies.retain(|_, original| *original != file);
+            sources.copies.insert(spec::FILE_NAME.into(), file);
+        }
         list_solutions(&sources, abroad, &mut options);
         if sources.appends_main {
             options.append_main = Some(true);

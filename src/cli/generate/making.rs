@@ -1,18 +1,19 @@
 //! Makes the planned cases. Each is written at once, so only one for each worker waits on the disk.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::plan::Plan;
 use super::summary::{Generated, Summary};
 use crate::author::generated::Writer;
+use crate::build::Runnable;
 use crate::cli::choose;
-use crate::engine::generate::{Maker, Order};
-use crate::engine::{Prepared, Session, Validators, Worker};
+use crate::engine::generate::{InputSource, Maker, Order};
+use crate::engine::{Prepared, RecipeDraws, Session, Validators, Worker};
 use crate::model::Problem;
-use crate::report::console::Console;
+use crate::report::console::{Console, Line};
 use crate::support::visible::visible;
 use crate::workspace::Workspace;
 
@@ -35,7 +36,7 @@ pub fn make_all<'a>(
     let validators = Validators::build(&mut session, problems)?;
     let generators: Vec<_> = plans.iter().map(|plan| plan.generator).collect();
     let solvers: Vec<_> = plans.iter().map(|plan| plan.solver.as_ref()).collect();
-    let generators = session.build(&generators)?;
+    let generators = session.build_some(&generators)?;
     let solvers = session.build_some(&solvers)?;
     let mut settled = HashMap::new();
     for &problem in problems {
@@ -54,7 +55,7 @@ pub fn make_all<'a>(
         let maker = Maker {
             problem: plan.problem,
             recipe: plan.recipe,
-            generator,
+            source: source_of_inputs(plan, generator, &validators)?,
             solver,
             validators: &validators,
             is_graphic: *is_graphic,
@@ -67,6 +68,11 @@ pub fn make_all<'a>(
         });
     }
 
+    console.print(
+        notes_on_specs(plans, &validators)
+            .into_iter()
+            .map(Line::note),
+    );
     let mut results = run_batches(console, &mut session, &batches, writer).into_iter();
     let mut summaries = Vec::new();
     for plan in plans {
@@ -74,6 +80,28 @@ pub fn make_all<'a>(
         summaries.push(Summary { plan, cases });
     }
     Ok(summaries)
+}
+
+fn source_of_inputs<'a>(
+    plan: &Plan<'a>,
+    generator: Option<Runnable>,
+    validators: &'a Validators<'_>,
+) -> Result<InputSource<'a>> {
+    if let Some(generator) = generator {
+        return Ok(InputSource::Generator(Box::new(generator)));
+    }
+    let spec = validators
+        .spec_of(plan.problem)
+        .context("the spec is gone")?;
+    Ok(InputSource::Spec(RecipeDraws::new(spec, plan.recipe)))
+}
+
+fn notes_on_specs(plans: &[Plan<'_>], validators: &Validators<'_>) -> BTreeSet<String> {
+    let drawn = plans.iter().filter(|plan| plan.generator.is_none());
+    let specs = drawn.filter_map(|plan| validators.spec_of(plan.problem));
+    specs
+        .filter_map(|spec| spec.note_on_missing_bounds())
+        .collect()
 }
 
 /// A result for each case, in order. `None` for one that was not tried.
@@ -126,7 +154,7 @@ impl BuiltPlan<'_> {
             name,
             full_name: &place.name,
             rules,
-            is_first: index == 0,
+            index,
         };
         let made = self.maker.make(worker, &order)?;
         Ok(Generated {

@@ -12,7 +12,8 @@ use crate::workspace::{CaseRecipe, Workspace};
 pub struct Plan<'a> {
     pub problem: &'a Problem,
     pub recipe: &'a CaseRecipe,
-    pub generator: &'a Program,
+    /// With none, the inputs are drawn from the problem's spec.
+    pub generator: Option<&'a Program>,
     /// An interactive problem's cases have no answers.
     pub solver: Option<Program>,
     pub places: Vec<CasePlace<'a>>,

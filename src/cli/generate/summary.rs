@@ -9,7 +9,7 @@ use super::plan::Plan;
 use crate::author::generated::{FileState, Writing};
 use crate::cli::context::Context;
 use crate::engine::generate::GeneratorFlaw;
-use crate::model::Exit;
+use crate::model::{Exit, Program};
 use crate::report::console::{BOLD, Console, DIM, Line, PLAIN, RED, Verbosity};
 use crate::support::digest::Digest;
 use crate::support::words::{counted, grouped, shell_word, some_of};
@@ -178,17 +178,19 @@ impl Summary<'_> {
         for (name, case) in self.plan.recipe.case_names().zip(&self.cases) {
             if let Some(Err(error)) = case {
                 let id = &self.plan.problem.id;
-                let call = self.generator_call(&name, workspace);
-                return Some(anyhow!(
-                    "{name} of `{id}`: {error:#}\n  the generator's call was: {call}"
-                ));
+                let mut message = format!("{name} of `{id}`: {error:#}");
+                if let Some(generator) = self.plan.generator {
+                    let call = self.generator_call(generator, &name, workspace);
+                    message += &format!("\n  the generator's call was: {call}");
+                }
+                return Some(anyhow!(message));
             }
         }
         None
     }
 
-    fn generator_call(&self, case: &str, workspace: &Workspace) -> String {
-        let mut words = vec![shell_word(&workspace.shown(&self.plan.generator.main))];
+    fn generator_call(&self, generator: &Program, case: &str, workspace: &Workspace) -> String {
+        let mut words = vec![shell_word(&workspace.shown(&generator.main))];
         for arg in self.plan.recipe.args(case) {
             words.push(shell_word(&arg.to_string_lossy()));
         }

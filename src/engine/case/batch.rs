@@ -56,7 +56,7 @@ pub fn judge(
 /// `None` for a trial, which has no answer yet.
 fn open_expected(run: &CaseRun<'_>) -> Result<Option<Expected>> {
     let Some(expected) = &run.case.expected else {
-        if run.case.is_trial() {
+        if run.case.is_trial() || run.may_lack_an_answer {
             return Ok(None);
         }
         bail!(

@@ -28,6 +28,8 @@ pub struct CaseRun<'a> {
     pub is_observed: bool,
     /// The run is for a benchmark.
     pub is_timed: bool,
+    /// Where the case has no expected output, a run that ends well is accepted.
+    pub may_lack_an_answer: bool,
 }
 
 pub struct CaseOutcome {

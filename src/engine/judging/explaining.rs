@@ -109,6 +109,7 @@ impl Shared<'_, '_> {
             // Being observed spares the program a copy of every file that it might want.
             is_observed: !programs.solution.data_folders.is_empty(),
             is_timed: false,
+            may_lack_an_answer: false,
         };
         // `--fail-fast` has stopped the usual workers by now.
         let supervisor = judging.builder.disk.supervisor(judging.cancel);

@@ -276,6 +276,7 @@ impl Shared<'_, '_> {
             interactor,
             is_observed: true,
             is_timed: false,
+            may_lack_an_answer: false,
         };
         self.discard_earlier_output(progress, case);
         let mut outcome = self.run_fairly(progress, &run, programs.checked, worker);

@@ -106,6 +106,7 @@ impl Entrant<'_> {
                 // Being observed spares it a copy of every file that it might want.
                 is_observed: !self.program.data_folders.is_empty(),
                 is_timed: true,
+                may_lack_an_answer: false,
             });
             if !judged.finding.verdict.is_accepted() {
                 let failure = format!("{} on {}: {}", timing.path, case.name, judged.finding);

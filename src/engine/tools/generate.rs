@@ -1,9 +1,11 @@
 //! Makes one case by a recipe, and tests whether its generator can be relied on.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::recipe_draws::{self, RecipeDraws};
 use super::validators::Validators;
 use crate::build::Runnable;
 use crate::compare::Content;
@@ -22,12 +24,17 @@ const OTHER_SEEDS: usize = 8;
 pub struct Maker<'a> {
     pub problem: &'a Problem,
     pub recipe: &'a CaseRecipe,
-    pub generator: Runnable,
+    pub source: InputSource<'a>,
     /// It gives the expected outputs. An interactive problem has none.
     pub solver: Option<Runnable>,
     pub validators: &'a Validators<'a>,
     /// A solver that draws nothing has then failed.
     pub is_graphic: bool,
+}
+
+pub enum InputSource<'a> {
+    Generator(Box<Runnable>),
+    Spec(RecipeDraws<'a>),
 }
 
 /// Its files last until the worker's next run.
@@ -52,23 +59,23 @@ pub struct Order<'a> {
     /// With the group that its format may add.
     pub full_name: &'a str,
     pub rules: &'a Rules,
-    /// The first case of a recipe also tries other seeds.
-    pub is_first: bool,
+    /// Its place in the recipe, from 0.
+    pub index: usize,
 }
 
 impl Maker<'_> {
     pub fn make(&self, worker: &mut Worker, order: &Order<'_>) -> Result<Made> {
         let input = worker.temporary("generated.inp")?;
-        self.generate(worker, order.name, order.rules)?
-            .save(&input)?;
+        let flaw = match &self.source {
+            InputSource::Generator(generator) => {
+                self.generate_valid(worker, generator, order, &input)?
+            }
+            InputSource::Spec(draws) => {
+                self.draw_valid(worker, draws, order, &input)?;
+                None
+            }
+        };
         let digest = Digest::of_file(&input)?;
-        let objections =
-            self.validators
-                .objections(worker, self.problem, order.full_name, Some(&input))?;
-        if let Some(why) = objections.first() {
-            bail!("the input is not valid: {why}");
-        }
-        let flaw = self.flaw(worker, order, digest)?;
         let expected = match &self.solver {
             Some(solver) => Some(self.solve(worker, solver, order.rules, &input)?),
             None => None,
@@ -81,33 +88,81 @@ impl Maker<'_> {
         })
     }
 
-    /// The input that the generator gives for a case of this name.
-    fn generate(&self, worker: &mut Worker, case: &str, rules: &Rules) -> Result<Content> {
-        let rules = with_room(tool_rules(rules));
-        let args = self.recipe.args(case);
-        match worker.produce(&self.generator, self.problem, &rules, None, args)? {
-            Produced::Output(output) => Ok(output.content),
-            Produced::Failure(failure) => bail!("the generator failed: {failure}"),
+    /// The inputs that a validator rejects are passed over.
+    fn draw_valid(
+        &self,
+        worker: &mut Worker,
+        draws: &RecipeDraws<'_>,
+        order: &Order<'_>,
+        input: &Path,
+    ) -> Result<()> {
+        let mut rejected = 0;
+        loop {
+            fs::write(input, draws.draw(order.index, order.name, rejected)?.input)?;
+            let validators = self.validators;
+            let objections = validators.objections_of_programs(
+                worker,
+                self.problem,
+                order.full_name,
+                Some(input),
+            )?;
+            let Some(why) = objections.first() else {
+                return Ok(());
+            };
+            rejected += 1;
+            ensure!(
+                rejected < recipe_draws::TRIES,
+                "none of {rejected} inputs from the spec is valid: {why}"
+            );
         }
     }
 
-    fn digest_of(&self, worker: &mut Worker, case: &str, rules: &Rules) -> Result<Digest> {
-        let input = self.generate(worker, case, rules)?;
-        Ok(Digest::of_reader(input.open()?)?)
+    fn generate_valid(
+        &self,
+        worker: &mut Worker,
+        generator: &Runnable,
+        order: &Order<'_>,
+        input: &Path,
+    ) -> Result<Option<GeneratorFlaw>> {
+        self.generate(worker, generator, order.name, order.rules)?
+            .save(input)?;
+        let objections =
+            self.validators
+                .objections(worker, self.problem, order.full_name, Some(input))?;
+        if let Some(why) = objections.first() {
+            bail!("the input is not valid: {why}");
+        }
+        self.flaw(worker, generator, order, Digest::of_file(input)?)
+    }
+
+    /// The input that the generator gives for a case of this name.
+    fn generate(
+        &self,
+        worker: &mut Worker,
+        generator: &Runnable,
+        case: &str,
+        rules: &Rules,
+    ) -> Result<Content> {
+        let rules = with_room(tool_rules(rules));
+        let args = self.recipe.args(case);
+        match worker.produce(generator, self.problem, &rules, None, args)? {
+            Produced::Output(output) => Ok(output.content),
+            Produced::Failure(failure) => bail!("the generator failed: {failure}"),
+        }
     }
 
     /// The other seeds come first. So a generator that goes by the clock shows one flaw or the other.
     fn flaw(
         &self,
         worker: &mut Worker,
+        generator: &Runnable,
         order: &Order<'_>,
         digest: Digest,
     ) -> Result<Option<GeneratorFlaw>> {
-        let ignores_its_seed = order.is_first && self.ignores_its_seed(worker, order, digest);
-        let again = self
-            .digest_of(worker, order.name, order.rules)
-            .context("on a second run")?;
-        if again != digest {
+        let ignores_its_seed =
+            order.index == 0 && self.ignores_its_seed(worker, generator, order, digest);
+        let again = self.generate(worker, generator, order.name, order.rules);
+        if again.and_then(digest_of).context("on a second run")? != digest {
             Ok(Some(GeneratorFlaw::IsNotRepeatable))
         } else if ignores_its_seed {
             Ok(Some(GeneratorFlaw::IgnoresItsSeed))
@@ -116,14 +171,20 @@ impl Maker<'_> {
         }
     }
 
-    fn ignores_its_seed(&self, worker: &mut Worker, order: &Order<'_>, digest: Digest) -> bool {
+    fn ignores_its_seed(
+        &self,
+        worker: &mut Worker,
+        generator: &Runnable,
+        order: &Order<'_>,
+        digest: Digest,
+    ) -> bool {
         if !self.recipe.passes_a_seed() {
             return false;
         }
         (1..=OTHER_SEEDS).all(|number| {
             let other_case = format!("{}-{number}", order.name);
-            self.digest_of(worker, &other_case, order.rules)
-                .is_ok_and(|other| other == digest)
+            let other = self.generate(worker, generator, &other_case, order.rules);
+            other.and_then(digest_of).is_ok_and(|other| other == digest)
         })
     }
 
@@ -145,6 +206,10 @@ impl Maker<'_> {
         );
         Ok(output)
     }
+}
+
+fn digest_of(input: Content) -> Result<Digest> {
+    Ok(Digest::of_reader(input.open()?)?)
 }
 
 fn with_room(mut rules: Rules) -> Rules {

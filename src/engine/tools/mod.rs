@@ -2,6 +2,8 @@
 
 pub mod bench;
 pub mod generate;
+pub mod recipe_draws;
 pub mod shrink;
+pub mod spec_file;
 pub mod stress;
 pub mod validators;

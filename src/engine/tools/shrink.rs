@@ -1,7 +1,8 @@
-//! Makes a failing input smaller by dropping lines, then tokens, then characters.
+//! Makes a failing input smaller by dropping what a spec counts, then lines, then tokens, then characters.
 
 use std::ops::Range;
 
+use crate::spec::{self, CountedLists, Spec};
 use crate::support::visible::is_continuation;
 
 /// How many of the numbers before a cut may be the count of what is cut.
@@ -18,9 +19,17 @@ pub type Oracle<'a> = dyn FnMut(usize, &Candidates<'_>) -> Option<usize> + 'a;
 /// Stops when nothing more can go, or after `budget` candidates.
 ///
 /// Only the oracle's answers steer the search, so it is repeatable.
-pub fn shrink(mut input: Vec<u8>, mut budget: usize, first_failing: &mut Oracle<'_>) -> Vec<u8> {
+pub fn shrink(
+    mut input: Vec<u8>,
+    spec: Option<&Spec>,
+    mut budget: usize,
+    first_failing: &mut Oracle<'_>,
+) -> Vec<u8> {
     loop {
         let length_before = input.len();
+        if let Some(spec) = spec {
+            input = drop_turns(input, spec, &mut budget, first_failing);
+        }
         for unit in [Unit::Line, Unit::Token, Unit::Character] {
             input = drop_units(input, unit, &mut budget, first_failing);
         }
@@ -28,6 +37,72 @@ pub fn shrink(mut input: Vec<u8>, mut budget: usize, first_failing: &mut Oracle<
             return input;
         }
     }
+}
+
+/// Drops the same turns from all the lists of one count, and lowers the count to match.
+fn drop_turns(
+    mut input: Vec<u8>,
+    spec: &Spec,
+    budget: &mut usize,
+    first_failing: &mut Oracle<'_>,
+) -> Vec<u8> {
+    let mut groups = spec::counted_lists(spec, &input);
+    let mut next = 0;
+    while let Some(group) = groups.get(next)
+        && *budget > 0
+    {
+        let cuts = halvings(group.lists.iter().map(Vec::len).max().unwrap_or(0));
+        let count = cuts.len().min(*budget);
+        let found = first_failing(count, &|index| without_turns(&input, group, &cuts[index]));
+        *budget -= found.map_or(count, |index| index + 1);
+        match found.and_then(|index| without_turns(&input, group, &cuts[index])) {
+            Some(smaller) => {
+                input = smaller;
+                groups = spec::counted_lists(spec, &input);
+            }
+            None => next += 1,
+        }
+    }
+    input
+}
+
+/// All of so many things, then each half, and so on down to each one.
+fn halvings(things: usize) -> Vec<Range<usize>> {
+    let mut parts = Vec::new();
+    let mut length = things.next_power_of_two();
+    while length > 0 {
+        let starts = (0..things).step_by(length);
+        parts.extend(starts.map(|start| start..things.min(start + length)));
+        length /= 2;
+    }
+    parts
+}
+
+fn without_turns(input: &[u8], group: &CountedLists, turns: &Range<usize>) -> Option<Vec<u8>> {
+    let mut cuts: Vec<Range<usize>> = Vec::new();
+    for list in group.lists.iter().filter(|list| list.len() > turns.start) {
+        let last = turns.end.min(list.len()) - 1;
+        let cut = list[turns.start].start..list[last].end;
+        let place = cuts.partition_point(|other| other.start <= cut.start);
+        cuts.insert(place, cut);
+    }
+    let mut smaller = Vec::new();
+    let mut kept_from = 0;
+    if let Some(place) = &group.count {
+        let (count, _) = numbers(&input[place.clone()]).next()?;
+        smaller.extend(&input[..place.start]);
+        smaller.extend(count.checked_sub(turns.len())?.to_string().bytes());
+        kept_from = place.end;
+    }
+    for cut in cuts {
+        // A list may lie inside a turn that is gone already.
+        if kept_from <= cut.start {
+            append(&mut smaller, &input[kept_from..cut.start]);
+            kept_from = cut.end;
+        }
+    }
+    append(&mut smaller, &input[kept_from..]);
+    Some(smaller)
 }
 
 #[derive(Clone, Copy)]
@@ -134,7 +209,7 @@ mod tests {
     use super::*;
 
     fn shrunk(input: &str, fails: impl Fn(&str) -> bool) -> String {
-        let smallest = shrink(input.into(), 100_000, &mut |count, candidate| {
+        let smallest = shrink(input.into(), None, 100_000, &mut |count, candidate| {
             (0..count).find(|&index| {
                 candidate(index).is_some_and(|input| fails(str::from_utf8(&input).unwrap()))
             })
@@ -166,6 +241,26 @@ mod tests {
     }
 
     #[test]
+    fn a_spec_shows_which_things_go_together() {
+        for (text, input, smallest) in [
+            (
+                "t\nrepeat t\n n\n a[n]\n b[n]",
+                "3\n1\n1\n2\n3\n4 5 6\n3 7 9\n1\n8\n8\n",
+                "1\n1\n5\n7\n",
+            ),
+            ("n\nrepeat n\n a[n]", "3\n1 2 3\n4 7 6\n0 8 9\n", "1\n7\n"),
+        ] {
+            let spec = spec::parse(text).unwrap();
+            let result = shrink(input.into(), Some(&spec), 1000, &mut |count, candidate| {
+                let mut candidates = (0..count).map(|index| candidate(index).unwrap_or_default());
+                candidates
+                    .position(|input| input.contains(&b'7') && spec::check(&spec, &input).is_ok())
+            });
+            assert_eq!(String::from_utf8(result).unwrap(), smallest);
+        }
+    }
+
+    #[test]
     fn a_dropped_token_leaves_no_stray_space() {
         let input = b"a b c\nd e";
         let left = ["b c\nd e", "a c\nd e", "a b\nd e", "a b c\ne", "a b c\nd"];
@@ -178,7 +273,7 @@ mod tests {
     fn no_more_candidates_are_tried_than_the_budget_allows() {
         let mut tried = 0;
         let input = b"1 2 3\n4 5 6\n".to_vec();
-        let result = shrink(input.clone(), 10, &mut |count, _| {
+        let result = shrink(input.clone(), None, 10, &mut |count, _| {
             tried += count;
             None
         });

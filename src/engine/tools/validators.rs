@@ -6,16 +6,18 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::spec_file::SpecFile;
 use crate::build::Runnable;
 use crate::engine::case::worker::Worker;
 use crate::engine::session::Session;
 use crate::model::{Problem, Program, Rules};
 use crate::workspace::Workspace;
 
-/// The validators of some problems, built.
+/// The specs and the validators of some problems, ready to be asked.
 pub struct Validators<'a> {
     workspace: &'a Workspace,
     by_id: HashMap<&'a str, Vec<Validator<'a>>>,
+    specs: HashMap<&'a str, SpecFile>,
 }
 
 struct Validator<'a> {
@@ -33,6 +35,12 @@ struct Unbuilt<'a> {
 
 impl<'a> Validators<'a> {
     pub fn build(session: &mut Session<'a>, problems: &[&'a Problem]) -> Result<Self> {
+        let mut specs = HashMap::new();
+        for problem in problems {
+            if let Some(spec) = SpecFile::of(session.workspace, problem)? {
+                specs.insert(problem.id.as_str(), spec);
+            }
+        }
         let wanted: Vec<_> = problems
             .iter()
             .flat_map(|problem| validators_of(problem))
@@ -61,15 +69,36 @@ impl<'a> Validators<'a> {
         Ok(Self {
             workspace: session.workspace,
             by_id,
+            specs,
         })
     }
 
     pub fn has_any_for(&self, problem: &Problem) -> bool {
-        self.by_id.contains_key(problem.id.as_str())
+        self.by_id.contains_key(problem.id.as_str()) || self.spec_of(problem).is_some()
     }
 
-    /// What each validator that rejects the input of this case says.
+    pub fn spec_of(&self, problem: &Problem) -> Option<&SpecFile> {
+        self.specs.get(problem.id.as_str())
+    }
+
+    /// How the input of this case breaks the spec, or else what each validator that rejects it says.
     pub fn objections(
+        &self,
+        worker: &mut Worker,
+        problem: &Problem,
+        case: &str,
+        input: Option<&Path>,
+    ) -> Result<Vec<String>> {
+        if let Some(spec) = self.spec_of(problem)
+            && let Some(why) = spec.objection(input)?
+        {
+            return Ok(vec![why]);
+        }
+        self.objections_of_programs(worker, problem, case, input)
+    }
+
+    /// For an input that is known to obey the spec.
+    pub fn objections_of_programs(
         &self,
         worker: &mut Worker,
         problem: &Problem,

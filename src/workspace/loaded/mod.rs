@@ -3,6 +3,7 @@
 mod advice;
 mod disk;
 mod programs;
+mod spec;
 pub mod starter;
 mod workspace;
 

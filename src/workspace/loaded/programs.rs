@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Workspace;
 use crate::model::{Obstacle, Problem, Program, Solution};
@@ -44,21 +44,35 @@ impl Workspace {
             .map_err(|obstacle| obstacle.into_error(&name))
     }
 
+    /// `None` if the recipe's inputs are drawn from the problem's spec.
     pub fn generator_of<'a>(
         &self,
         problem: &'a Problem,
         recipe: &CaseRecipe,
-    ) -> Result<&'a Program> {
+    ) -> Result<Option<&'a Program>> {
         let folder = self.shown(&problem.folder);
         for (name, program) in &problem.helpers.generators {
             if recipe.generator.as_ref() == Some(name) {
                 return program
                     .as_ref()
+                    .map(Some)
                     .map_err(|why| anyhow!("in {folder}, {why}"));
             }
         }
-        let usual = problem.helpers.generator.as_ref();
-        usual.with_context(|| format!("{folder} has no generator.*, and the recipe names no other"))
+        if let Some(usual) = &problem.helpers.generator {
+            return Ok(Some(usual));
+        }
+        ensure!(
+            self.spec_of(problem).is_some(),
+            "{folder} has no generator.*, and the recipe names no other; \
+             `judge spec {}` drafts an input.spec to draw from",
+            words::shell_word(&problem.id)
+        );
+        ensure!(
+            !recipe.has_args(),
+            "`args` are for a generator, and {folder} has only a spec"
+        );
+        Ok(None)
     }
 
     /// A program from elsewhere, with what the problem gives its own solutions.

@@ -46,6 +46,8 @@ layered! {
         pub interactor: Option<Interactor>,
         /// Source files or folders, from the problem's folder.
         pub input_validators: Option<Vec<String>>,
+        /// The description of the input, from the problem's folder, in place of `input.spec`.
+        pub spec: Option<String>,
         /// A folder with a folder for each language, whose files are added to each solution.
         pub include: Option<String>,
         pub compilers: Option<Vec<String>>,
@@ -205,7 +207,8 @@ impl Options {
     }
 
     pub(super) fn fill_in_id(&mut self, id: &str) {
-        for text in self.entry.iter_mut().chain(self.args.iter_mut().flatten()) {
+        let texts = self.entry.iter_mut().chain(&mut self.spec);
+        for text in texts.chain(self.args.iter_mut().flatten()) {
             *text = text.replace(ID, id);
         }
         for file in self.input_file.iter_mut().chain(&mut self.output_file) {

@@ -22,7 +22,7 @@ const SIZE: &str = "{size}";
 pub struct CaseRecipe {
     pub name: String,
     count: Option<u32>,
-    size: Option<u64>,
+    pub size: Option<u64>,
     /// A source file or folder, from the problem's folder, in place of `generator.*`.
     pub generator: Option<String>,
     args: Option<Vec<String>>,
@@ -37,12 +37,23 @@ impl CaseRecipe {
 
     /// The generator's arguments for the case of this name.
     pub fn args(&self, case: &str) -> Vec<OsString> {
-        let seed = seed(case).to_string();
+        let seed = Self::seed(case).to_string();
         let size = self.size.unwrap_or(USUAL_SIZE).to_string();
         self.templates()
             .iter()
             .map(|arg| arg.replace(SEED, &seed).replace(SIZE, &size).into())
             .collect()
+    }
+
+    /// Users' cases follow from the seed, so it must never change.
+    /// It has 31 bits, to fit any generator's `int`.
+    pub fn seed(case: &str) -> u32 {
+        let hash = Sha256::digest(case);
+        u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]) >> 1
+    }
+
+    pub fn has_args(&self) -> bool {
+        self.args.is_some()
     }
 
     pub fn passes_a_seed(&self) -> bool {
@@ -78,13 +89,6 @@ impl CaseRecipe {
     }
 }
 
-/// Users' cases follow from the seed, so it must never change.
-/// It has 31 bits, to fit any generator's `int`.
-fn seed(case: &str) -> u32 {
-    let hash = Sha256::digest(case);
-    u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]) >> 1
-}
-
 pub fn usable<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<CaseRecipe>>, D::Error> {
     let recipes = Vec::<CaseRecipe>::deserialize(input)?;
     for recipe in &recipes {
@@ -105,6 +109,6 @@ mod tests {
     #[test]
     fn a_seed_is_the_first_31_bits_of_the_name_s_sha_256() {
         // From `printf random-1 | sha256sum`.
-        assert_eq!(seed("random-1"), 0xdd98_b053 >> 1);
+        assert_eq!(CaseRecipe::seed("random-1"), 0xdd98_b053 >> 1);
     }
 }
