@@ -1,0 +1,6 @@
+# N, or nothing for the question as posed
+one of
+  n
+  ""
+---
+0 <= n <= 10^18
