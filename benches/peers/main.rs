@@ -13,6 +13,7 @@ mod large_input;
 mod programs;
 mod race;
 mod rust;
+mod spec;
 mod text;
 mod tiny_cases;
 mod warm;
@@ -35,6 +36,7 @@ const PARTS: &[Part] = &[
     ("scale", growth::built_problems),
     ("growth", growth::measure),
     ("text", text::measure),
+    ("spec", spec::measure),
     ("image", images::measure),
     ("cpp", cpp::measure),
     ("edit", rust::edit),
