@@ -289,8 +289,9 @@ fn a_list_of_another_name_is_offered_but_a_problem_s_data_is_not() {
     project
         .write("p1.sh", "echo 7")
         .write("p2.sh", "echo 8")
+        .write("README.md", "- P1: p1.sh\n- P2: p2.sh\n")
         .write("p2_data.txt", "1 5\n2 6\n");
-    project.judge("").refuses("no list").never_says("p2_data");
+    project.judge("").refuses("no list").never_says("to hold");
     project.write("Solutions.md", "1. 7\n2. 8\n");
     paste_the_advice(&project);
     project.run("").gives("p1.sh:AC p2.sh:AC");

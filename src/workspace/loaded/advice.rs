@@ -74,13 +74,19 @@ impl Workspace {
 fn count_answers(list: AnswerList, numbers: &HashSet<u32>) -> Option<usize> {
     let mut answers = list.answers;
     let lines = answers.len();
-    // A README lists titles in the same way, and a matrix its rows.
-    answers.retain(|_, own| !own.text.contains([' ', ',']) && has_a_digit(&own.text));
+    // A README lists titles and files in the same way, and a matrix its rows.
+    answers.retain(|_, own| is_a_figure(&own.text));
     let count = answers.keys().filter(|own| numbers.contains(own)).count();
     if answers.len() * 2 <= lines || count * 2 <= numbers.len().min(lines.max(2)) {
         return None;
     }
     Some(count)
+}
+
+/// A number, a fraction or a hash.
+fn is_a_figure(text: &str) -> bool {
+    let mut letters = text.chars();
+    has_a_digit(text) && letters.all(|letter| letter.is_ascii_hexdigit() || "-./".contains(letter))
 }
 
 fn has_a_digit(text: &str) -> bool {
