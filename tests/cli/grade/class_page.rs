@@ -82,7 +82,7 @@ fn a_mark_opens_its_failures_and_its_code_after_another_class_is_graded() {
         [
             "3 of 4 passed + 1 of 4 passed",
             "2 missing + 1 did not compile · 1 not judged · 2 missing",
-            "1 1 + h1 1",
+            "1 ×1 + h1 ×1",
             "studenttotal of 150.5max of 100sum of 50.5",
             "sum was skipped: there are several files for sum (sum.sh, sum (1).sh), and only one \
              may count + mx.sh was not judged: its name fits no problem (max, sum) + \
