@@ -109,6 +109,7 @@ pub fn mentions(tokens: &[Token]) -> Vec<Mention> {
             TokenKind::Mark('*') if scope.is_in_a_use && !is_standard => {
                 found.push(Mention::plain(GLOB));
             }
+            TokenKind::Word(word) if word == "as" => {}
             TokenKind::Word(word) if word == "use" => {
                 // `impl Trait + use<T>` imports nothing.
                 scope.is_in_a_use = !tokens.get(index + 1).is_some_and(|it| it.is_mark('<'));
