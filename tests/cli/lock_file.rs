@@ -1,7 +1,5 @@
 //! Judging a Cargo package never makes or changes its `Cargo.lock`.
 
-use std::fs;
-
 use crate::project::Project;
 
 const OLD_LOCK: &str = "version = 3\n\n[[package]]\nname = \"euler\"\nversion = \"0.0.1\"\n";
@@ -86,7 +84,7 @@ fn a_read_only_checkout_is_judged() {
         return;
     }
     let project = collection();
-    fs::create_dir(project.outside("cache")).unwrap();
+    std::fs::create_dir(project.outside("cache")).unwrap();
     let script = "mount --bind . . && mount -o remount,ro,bind \"$PWD\" && cd \"$PWD\" && \
                   ! touch x && judge";
     let command = format!(

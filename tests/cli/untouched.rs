@@ -1,5 +1,6 @@
 //! A command that only judges changes no file of the user's, whatever its programs do.
 
+#[cfg(target_os = "linux")]
 use std::os::unix::fs::MetadataExt;
 
 use crate::images::drawing;

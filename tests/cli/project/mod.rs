@@ -10,7 +10,9 @@ mod report;
 
 pub use folder::{ADD_SH, Project, REPOSITORY};
 pub use launch::JUDGE;
-pub use needs::{has, has_a_sandbox, is_available, say_skipped, succeeds};
+#[cfg(target_os = "linux")]
+pub use needs::say_skipped;
+pub use needs::{has, has_a_sandbox, is_available, succeeds};
 pub use output::Output;
 pub use processes::{signal, wait_until};
 pub use report::Report;
