@@ -1,7 +1,7 @@
 //! Writes and reads the files in JSON.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -42,5 +42,7 @@ fn read<T: DeserializeOwned>(path: &Path, complaint: &'static str) -> Result<T> 
         file.metadata()?.len() <= MAX_SIZE.0,
         "it is over the limit of {MAX_SIZE} for a report"
     );
-    serde_json::from_reader(BufReader::new(clean::decoded(file)?)).context(complaint)
+    // Results are read from text elsewhere too, and a second way would compile their readers twice.
+    let text = io::read_to_string(clean::decoded(file)?).context(complaint)?;
+    serde_json::from_str(&text).context(complaint)
 }
