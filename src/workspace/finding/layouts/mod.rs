@@ -1,9 +1,9 @@
 //! Divides a root into problems. There is a loader for each kind of root.
 
-mod bundle;
-mod bundles;
 mod collection;
 mod findings;
+mod gathering;
+mod loose_problem;
 mod numbered_source;
 mod search;
 mod searched;

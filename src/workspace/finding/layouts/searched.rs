@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::bundles;
 use super::collection;
 use super::findings::{Findings, Layout};
+use super::gathering;
 use super::numbered_source::NumberedSource;
 use super::search::{LooseCase, RootSearch};
 use crate::support::{files, words};
@@ -32,14 +32,14 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
     }
     drafts.extend(search.packages);
 
-    let mut bundles = bundles::gather(search.cases, &search.sources, top, settings);
+    let mut problems = gathering::gather(search.cases, &search.sources, top, settings);
     if layout == Layout::Collection {
         // The other sources are the collection's helpers.
-        bundles.retain(|(_, bundle)| bundle.has_cases_of_its_own());
+        problems.retain(|(_, problem)| problem.has_cases_of_its_own());
     }
     let mut warnings = search.warnings;
-    for (tie, bundle) in bundles {
-        drafts.push(bundle.into_draft(&tie, root, settings, &mut warnings));
+    for (tie, problem) in problems {
+        drafts.push(problem.into_draft(&tie, root, settings, &mut warnings));
     }
     tell_namesakes_apart(&mut drafts, root);
     Ok(Findings {
@@ -103,7 +103,7 @@ fn take_collection<'a>(
     let sources = numbered
         .iter()
         .map(|own| (own.file, Some(own.number.to_string())));
-    let groups = bundles::groups(&search.cases, &Vec::from_iter(sources), &top.path, settings);
+    let groups = gathering::groups(&search.cases, &Vec::from_iter(sources), &top.path, settings);
     let mut cases = Vec::from_iter(search.cases.drain(..).map(Some));
     for (tie, group) in groups {
         let Tie::Name(_, id) = tie else {

@@ -1,9 +1,9 @@
-//! Sorts a searched root's loose cases and sources into bundles, one for each problem.
+//! Sorts a searched root's loose cases and sources into problems.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::bundle::Bundle;
+use super::loose_problem::LooseProblem;
 use super::search::LooseCase;
 use crate::support::files;
 use crate::workspace::finding::cases::Pairing;
@@ -17,7 +17,7 @@ pub fn gather<'a>(
     sources: &[(&'a Folder, &'a PathBuf)],
     top: &'a Folder,
     settings: &Settings,
-) -> Vec<(Tie, Bundle<'a>)> {
+) -> Vec<(Tie, LooseProblem<'a>)> {
     let root = &top.path;
     let mut with_ids = Vec::new();
     for &(_, file) in sources {
@@ -29,7 +29,7 @@ pub fn gather<'a>(
     }
     let groups = groups(&cases, &with_ids, root, settings);
     let mut cases: Vec<_> = cases.into_iter().map(Some).collect();
-    let mut bundles = Vec::new();
+    let mut problems = Vec::new();
     for (tie, group) in groups {
         let mut own = Vec::new();
         for (index, evidence) in group.cases {
@@ -49,7 +49,7 @@ pub fn gather<'a>(
         {
             own.retain(|(loose, _)| loose.case.pairing != Pairing::Words);
         }
-        let bundle = Bundle {
+        let problem = LooseProblem {
             home,
             cases: own,
             sources: group
@@ -60,9 +60,9 @@ pub fn gather<'a>(
             is_leftover: group.is_leftover,
             namesake: group.namesake.map(|index| sources[index].1.clone()),
         };
-        bundles.push((tie, bundle));
+        problems.push((tie, problem));
     }
-    bundles
+    problems
 }
 
 /// Each source comes with the id that a setting or a collection gives it.

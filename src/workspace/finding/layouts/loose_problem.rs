@@ -15,18 +15,18 @@ use crate::workspace::finding::tree::Folder;
 use crate::workspace::finding::words;
 use crate::workspace::settings::Settings;
 
-pub struct Bundle<'a> {
+pub struct LooseProblem<'a> {
     /// The problem's folder.
     pub home: &'a Folder,
     pub cases: Vec<(LooseCase, Evidence)>,
     pub sources: Vec<PathBuf>,
-    /// The bundle is what is left of a folder that holds several problems.
+    /// The problem is what is left of a folder that holds several problems.
     pub is_leftover: bool,
     /// The source that its cases are named for.
     pub namesake: Option<PathBuf>,
 }
 
-impl<'a> Bundle<'a> {
+impl<'a> LooseProblem<'a> {
     /// Whether it has cases that are sure to be no program's data.
     pub fn has_cases_of_its_own(&self) -> bool {
         self.cases
