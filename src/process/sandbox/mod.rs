@@ -13,6 +13,7 @@ mod attributes;
 mod guard;
 mod obstacle;
 mod opened_path;
+mod plan_9;
 mod private_tmp;
 mod ruleset;
 mod signalling;

@@ -9,11 +9,12 @@ use landlock::{
     ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, RulesetError, make_bitflags,
 };
-use rustix::fs::{CWD, FsWord, Mode, OFlags, fstatfs, open, openat};
+use rustix::fs::{CWD, Mode, OFlags, open, openat};
 use rustix::io::Errno;
 use rustix::process::Resource;
 
 use super::obstacle::Obstacle;
+use super::plan_9;
 use crate::process::grants::{Grants, Right};
 use crate::process::system::{checked, set_soft_limit};
 
@@ -21,8 +22,6 @@ use crate::process::system::{checked, set_soft_limit};
 const NEEDED: ABI = ABI::V2;
 /// `LANDLOCK_CREATE_RULESET_VERSION`.
 const ASK_FOR_VERSION: libc::c_uint = 1;
-/// `V9FS_MAGIC`, the type of a 9p mount. WSL mounts Windows drives in that way.
-const PLAN_9: FsWord = 0x0102_1997;
 /// `LANDLOCK_RULE_PATH_BENEATH`.
 const PATH_RULE: libc::c_int = 1;
 
@@ -53,7 +52,7 @@ impl Ruleset {
             rules = rules
                 .add_rule(PathBeneath::new(&place, access(*right)))
                 .map_err(io::Error::other)?;
-            if fstatfs(&place).is_ok_and(|mount| mount.f_type == PLAN_9) {
+            if plan_9::holds(&place) {
                 // Each worker may hold a descriptor for each source in the root.
                 set_soft_limit(Resource::Nofile, u64::MAX);
                 held_paths.push(place);
