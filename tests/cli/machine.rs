@@ -272,7 +272,8 @@ fn a_run_that_the_system_s_own_limit_stops_is_je() {
     project
         .remove("problems/p/s.rs")
         .write("problems/p/s.sh", "kill -SEGV $$");
-    project.shell("ulimit -s 8192; judge").exits(1);
+    // This limit is far over the memory that a shell is seen to take.
+    project.shell("ulimit -s 32768; judge").exits(1);
 }
 
 #[test]
