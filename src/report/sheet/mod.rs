@@ -133,8 +133,12 @@ impl<'a> Exceptions<'a> {
         }
         if student.total.is_none() {
             self.with_a_judge_error.push(name);
-        } else if student.marks.iter().any(Mark::is_not_judged) {
+            return None;
+        }
+        // The fault may be the machine's, such as a language that is not installed.
+        if student.marks.iter().any(Mark::is_not_judged) {
             self.partly_judged.push(name);
+            return None;
         }
         student.total
     }
@@ -146,7 +150,10 @@ impl<'a> Exceptions<'a> {
             (self.absent, "left as they were, for handing in nothing"),
             (self.exempt, "left as they were, being excused"),
             (self.with_a_judge_error, "left as they were, after a JE"),
-            (self.partly_judged, "given 0 for what was not judged"),
+            (
+                self.partly_judged,
+                "left as they were, with work not judged",
+            ),
             (self.replaced, "given another mark than the sheet had"),
         ] {
             if !names.is_empty() {

@@ -147,7 +147,7 @@ fn a_group_s_mark_goes_to_its_members_and_not_to_the_participant_with_its_id() {
 }
 
 #[test]
-fn a_je_an_excuse_and_an_empty_folder_leave_their_cells() {
+fn a_je_an_excuse_an_empty_folder_and_unjudged_work_leave_their_cells() {
     let sheet = b"Student,ID,Section,Lab (3)\nPoints Possible,,,8\nA,1,,2\nB,2,,EX\nC,3,,\nD,4,,\n";
     let owners = ["1", "2", "3", "4"].map(|id| owner(Site::Canvas, "a", id));
     let mut students = [None, Some(80.0), Some(0.0), Some(0.0)].map(student);
@@ -157,14 +157,14 @@ fn a_je_an_excuse_and_an_empty_folder_leave_their_cells() {
         .unwrap()
         .for_class(&owners.each_ref());
     let filled = found.unwrap().fill(&students, 80.0);
-    assert_eq!(filled.content, [&sheet[..sheet.len() - 1], b"0\n"].concat());
+    assert_eq!(filled.content, sheet);
     assert_eq!(
         filled.notes[1..],
         [
             "left as they were, for handing in nothing: C",
             "left as they were, being excused: B",
             "left as they were, after a JE: A",
-            "given 0 for what was not judged: D",
+            "left as they were, with work not judged: D",
         ]
     );
 }
