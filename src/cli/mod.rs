@@ -17,6 +17,7 @@ mod init;
 mod list;
 mod listen;
 mod new;
+mod own_bug;
 mod report;
 mod report_files;
 mod run;
@@ -25,10 +26,10 @@ mod stress;
 mod tuning;
 mod watch;
 
+use std::env;
 use std::ffi::OsString;
-use std::{env, panic};
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -111,14 +112,11 @@ enum Command {
 }
 
 pub fn main() -> Exit {
-    let outcome = panic::catch_unwind(|| start(parse(env::args_os().collect())));
-    let error = match outcome {
-        Ok(Ok(exit)) => return exit,
-        Ok(Err(error)) => error,
-        Err(_) => anyhow!("the judge met a bug of its own; please report the lines above"),
-    };
-    Console::error(&error);
-    Exit::Error
+    own_bug::exit_on_a_panic();
+    start(parse(env::args_os().collect())).unwrap_or_else(|error| {
+        Console::error(&error);
+        Exit::Error
+    })
 }
 
 /// With no command, the arguments are `run`'s.

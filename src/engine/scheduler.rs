@@ -1,6 +1,5 @@
 //! Shares jobs among workers. Every command builds and runs its programs through this.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex};
 use std::time::Duration;
@@ -129,15 +128,9 @@ impl Scheduler {
 impl SharedQueue<'_> {
     fn serve(&self, worker: &mut Worker, work: &impl Fn(&mut Worker, QueueItem) -> FollowUps) {
         while let Some(job) = self.next_job() {
-            match catch_unwind(AssertUnwindSafe(|| work(worker, job))) {
-                Ok(follow_ups) if matches!(job, QueueItem::Build(_)) => {
-                    self.finish_build(follow_ups)
-                }
-                Ok(_) => {}
-                Err(panic) => {
-                    self.give_up();
-                    resume_unwind(panic)
-                }
+            let follow_ups = work(worker, job);
+            if matches!(job, QueueItem::Build(_)) {
+                self.finish_build(follow_ups);
             }
         }
     }
@@ -161,41 +154,5 @@ impl SharedQueue<'_> {
         }
         queue.finish_build();
         self.has_changed.notify_all();
-    }
-
-    /// The other workers may be waiting for what a job that panicked would have queued.
-    fn give_up(&self) {
-        self.cancel.cancel();
-        drop(self.queue.lock());
-        self.has_changed.notify_all();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::path::Path;
-
-    use super::*;
-    use crate::process::{Confinement, Supervisor};
-
-    #[test]
-    fn a_build_that_panics_ends_the_run_and_leaves_no_worker_waiting() {
-        let cancel = Cancel::default();
-        let worker = |_| {
-            Worker::new(
-                Supervisor::new(None, Confinement::None, &cancel),
-                Path::new(""),
-            )
-        };
-        let mut scheduler = Scheduler {
-            workers: (0..3).map(worker).collect(),
-            cancel: cancel.clone(),
-        };
-        let run = || {
-            scheduler.run([QueueItem::Build(0)].into_iter(), |_, _| {
-                panic!("a fault in a build's job")
-            })
-        };
-        assert!(catch_unwind(AssertUnwindSafe(run)).is_err());
     }
 }
