@@ -33,7 +33,12 @@ pub fn cores() -> usize {
 
 impl Scheduler {
     pub fn new(workers: usize, disk: &Disk, cancel: &Cancel) -> Self {
-        let new_worker = |_| Worker::new(disk.supervisor(cancel), &disk.root);
+        let has_spare_core = 2 * workers <= cores();
+        let new_worker = |_| {
+            let mut supervisor = disk.supervisor(cancel);
+            supervisor.has_spare_core = has_spare_core;
+            Worker::new(supervisor, &disk.root)
+        };
         Self {
             workers: (0..workers.max(1)).map(new_worker).collect(),
             cancel: cancel.clone(),

@@ -10,6 +10,7 @@
 #![allow(unsafe_code)]
 
 mod budget;
+mod busy_wait;
 mod ceilings;
 mod channel;
 mod client;

@@ -43,6 +43,8 @@ pub struct RunRequest {
     pub data: DataFolders,
     /// In a sandbox, the folders that the program may change.
     pub writable: Vec<OsString>,
+    /// Both sides stay awake for the next message, as `busy_wait.rs` explains.
+    pub busy_waits: bool,
 }
 
 /// The user's folders in which a program's relative paths find files.

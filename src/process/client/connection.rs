@@ -20,7 +20,7 @@ use crate::process::protocol::{
     DataFolders, Greeting, GreetingReply, RunReply, RunRequest, SUPERVISOR_ARGUMENT,
 };
 use crate::process::scratch::Scratch;
-use crate::process::{Grants, PathFilter, Right, channel};
+use crate::process::{Grants, PathFilter, Right, busy_wait, channel};
 use crate::support::cancel::Cancel;
 use crate::support::files;
 
@@ -38,6 +38,7 @@ pub struct Connection {
     sandbox: Option<SandboxRules>,
     /// The last run may have left something in the scratch folder.
     needs_reset: bool,
+    last_run_was_quick: bool,
 }
 
 impl Connection {
@@ -69,11 +70,12 @@ impl Connection {
             scratch,
             sandbox,
             needs_reset: false,
+            last_run_was_quick: false,
         })
     }
 
     /// After an error, the connection is of no more use.
-    pub fn run(&mut self, mut job: Job<'_>) -> Result<RunReply> {
+    pub fn run(&mut self, mut job: Job<'_>, has_spare_core: bool) -> Result<RunReply> {
         if self.needs_reset {
             self.scratch
                 .reset()
@@ -81,10 +83,15 @@ impl Connection {
             self.forget_ruleset();
         }
         let grants = job.grants.unwrap_or(Grants::NONE);
-        let request = self.prepare(&mut job, grants)?;
+        let mut request = self.prepare(&mut job, grants)?;
+        request.busy_waits = has_spare_core && self.last_run_was_quick;
 
         self.send(&request, job, grants)?;
+        if request.busy_waits {
+            busy_wait::for_reply(&self.socket)?;
+        }
         let (mut reply, _): (RunReply, _) = channel::receive(&self.socket).context(LOST)?;
+        self.last_run_was_quick = busy_wait::was_quick(&reply);
 
         if let Ok(outcome) = &mut reply {
             if let Some(sandbox) = &mut self.sandbox {
@@ -132,6 +139,7 @@ impl Connection {
             is_timed: job.is_timed,
             data,
             writable,
+            busy_waits: false,
         })
     }
 

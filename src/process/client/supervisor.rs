@@ -23,6 +23,8 @@ pub struct Supervisor {
     filter: Option<PathFilter>,
     confinement: Confinement,
     connection: Option<Connection>,
+    /// Whether there is a core for this thread besides the program's.
+    pub has_spare_core: bool,
 }
 
 /// The file is missing, or is no program.
@@ -39,6 +41,7 @@ impl Supervisor {
             filter,
             confinement,
             connection: None,
+            has_spare_core: false,
         }
     }
 
@@ -139,7 +142,8 @@ impl Supervisor {
 
     fn run_unlogged(&mut self, job: Job<'_>) -> Result<Outcome> {
         let program = PathBuf::from(&job.command.args[0]);
-        let reply = self.connection()?.run(job);
+        let has_spare_core = self.has_spare_core;
+        let reply = self.connection()?.run(job, has_spare_core);
 
         // After an error, the program's files may be filling the disk. They go with the connection.
         let is_reusable =

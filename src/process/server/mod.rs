@@ -31,7 +31,7 @@ use self::runner::{RunFiles, Runner};
 use super::protocol::{Greeting, GreetingReply, RunError, RunReply, RunRequest};
 use super::sandbox::{self, CallGuard};
 use super::scratch::Scratch;
-use super::{Outcome, PathFilter, Reads, channel};
+use super::{Outcome, PathFilter, Reads, busy_wait, channel};
 
 /// `exec` has many errors for a file that is no program. Any other step fails only with these.
 const SHORTAGES: [i32; 7] = [
@@ -179,6 +179,9 @@ impl Supervision<'_> {
             Err(error) => Err(run_error(&error)),
         };
         channel::send(self.judge, &reply, &[])?;
+        if request.busy_waits {
+            busy_wait::for_request(self.judge)?;
+        }
         Ok(())
     }
 }
