@@ -56,6 +56,13 @@ impl Policy {
         takes_returned_values: true,
     };
 
+    /// Its solutions open their inputs by their paths, and so are judged as they lie too.
+    pub const ADVENT_OF_CODE: Self = Self {
+        lack_of_cases: LackOfCases::Mistake,
+        shares_its_folders: false,
+        ..Self::COLLECTION
+    };
+
     pub fn may_lack_cases(self) -> bool {
         self.lack_of_cases == LackOfCases::NoAnswerYet
     }

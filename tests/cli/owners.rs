@@ -236,17 +236,16 @@ fn the_lines_that_the_message_gives_work_when_pasted() {
         ),
         (
             "src/day01.sh src/day02.sh",
-            &[("in/1", "out/1", "5"), ("in/2", "out/2", "5")],
+            &[
+                ("puzzles/1", "answers/1", "5"),
+                ("puzzles/2", "answers/2", "5"),
+            ],
             2,
         ),
         ("x/a.sh y/b.sh", &[("z/1.in", "z/1.out", "5")], 1),
         ("p/a.sh", &[("p/input.txt", "p/output.txt", "5")], 1),
     ] {
         let project = project(sources, cases);
-        if passed == 2 && sources.contains("day") {
-            // Else the nearest sources would be taken for two solutions of one problem.
-            project.write("lib/util.sh", "");
-        }
         project
             .judge("")
             .refuses("nothing to judge")
@@ -295,4 +294,88 @@ fn a_list_of_another_name_is_offered_but_a_problem_s_data_is_not() {
     project.write("Solutions.md", "1. 7\n2. 8\n");
     paste_the_advice(&project);
     project.run("").gives("p1.sh:AC p2.sh:AC");
+}
+
+#[test]
+fn a_file_that_is_named_as_a_list_and_answers_the_sources_is_their_list() {
+    for (list, text) in [
+        ("answers.csv", "problem,answer\n1,7\n2,9\n"),
+        ("Answer.md", "| 1 | 7 |\n| 2 | 9 |\n"),
+        ("data/solutions.txt", "1\t7\n2\t9\n"),
+    ] {
+        Project::empty()
+            .write("src/p1.sh", "echo 7")
+            .write("src/p2.sh", "echo 8")
+            .write(list, text)
+            .run("")
+            .gives("p1.sh:AC p2.sh:WA");
+    }
+    Project::empty()
+        .write("p1.sh", "echo 7")
+        .write("p2.sh", "echo 8")
+        .write("answers.md", "1. Yes, it is fast\n2. See the notes\n")
+        .judge("")
+        .refuses("no list of answers");
+}
+
+#[test]
+fn files_that_fit_a_pattern_by_chance_are_not_offered_as_cases() {
+    let cases = [("data/grid1.txt", "notes/about1.txt", "5")];
+    project("p1.sh p2.sh p3.sh", &cases)
+        .judge("")
+        .refuses("no list of answers")
+        .never_says("case-names");
+}
+
+#[test]
+fn a_source_runs_on_the_input_that_it_opens_and_one_pair_of_lines_serves_all() {
+    let cases = [("paint.in", "paint.out", "5"), ("box.in", "box.out", "6")];
+    project("sum.sh", &cases)
+        .write(
+            "fence.sh",
+            "read a b < 'paint.in'; echo $((a + b)) > 'paint.out'",
+        )
+        .write(
+            "game.sh",
+            "read a b < 'box.in'; echo $((a * b)) > 'box.out'",
+        )
+        .defaults("input-file = '{id}.in'\noutput-file = '{id}.out'")
+        .run("")
+        .gives("game.sh:AC fence.sh:AC");
+}
+
+#[test]
+fn a_day_of_advent_of_code_opens_its_input_where_it_lies() {
+    let cases = [
+        ("inputs/2022/01.txt", "answers/2022/01.txt", "5"),
+        ("inputs/2023/01.txt", "answers/2023/01.txt", "6"),
+        ("2023/day02/input.txt", "2023/day02/answers.txt", "7"),
+    ];
+    let project = project("lib/util.sh", &cases);
+    project
+        .write(
+            "2022/day01.sh",
+            format!("exec < inputs/2022/01.txt; {ADD_SH}"),
+        )
+        .write(
+            "2023/day01.sh",
+            format!("exec < ../inputs/2023/01.txt; {PRODUCT_SH}"),
+        )
+        .write("2023/day02/run.sh", format!("exec < input.txt; {ADD_SH}"))
+        .run("")
+        .gives("day01.sh:AC day01.sh:AC run.sh:WA");
+    project.judge("accept day02 --yes").exits(0);
+    assert_eq!(project.read("2023/day02/answers.txt"), "5\n");
+}
+
+#[test]
+fn numbered_sources_with_far_cases_are_not_asked_for_a_list() {
+    let cases = [
+        ("in/day1.txt", "out/day1.txt", "5"),
+        ("in/day2.txt", "out/day2.txt", "6"),
+    ];
+    let project = project("src/day1.sh src/day2.sh", &cases);
+    project.judge("list").exits(0).never_says("list of answers");
+    project.judge("accept day2 --yes").exits(0);
+    assert_eq!(project.read("out/day2.txt"), "5\n");
 }

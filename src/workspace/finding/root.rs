@@ -27,9 +27,13 @@ pub fn list_above(path: &Path) -> Option<&Path> {
         .ancestors()
         .position(|folder| folder.join(".git").exists());
     let depth = repository.map_or(MAX_CLIMB, |steps| steps + 1);
-    path.ancestors().take(depth).find(|folder| {
+    let mut folders = path.ancestors().take(depth);
+    let usual = folders.clone().find(|folder| {
         let entries: Vec<_> = files::entries(folder).collect();
         answers::list_among(&entries).is_some()
+    });
+    usual.or_else(|| {
+        folders.find(|folder| files::entries(folder).any(|it| answers::is_named_as_a_list(&it)))
     })
 }
 

@@ -25,6 +25,10 @@ pub fn split(text: &str) -> Vec<String> {
     words.map(|span| plain(&text[span])).collect()
 }
 
+pub fn of_stem(file: &Path) -> Vec<String> {
+    split(&file.file_stem().unwrap_or_default().to_string_lossy())
+}
+
 /// What all spellings of a name have in common.
 pub fn key(text: &str) -> String {
     join(&split(text))

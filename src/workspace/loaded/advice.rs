@@ -7,11 +7,8 @@ use toml_edit::Value;
 use super::Workspace;
 use crate::support::words::{INDENT, counted, some_of};
 use crate::workspace::finding::Layout;
-use crate::workspace::finding::answers::{self, AnswerList};
+use crate::workspace::finding::answers;
 use crate::workspace::settings::numbers::Numbered;
-
-/// A list lies in the root, or in a folder there.
-const MAX_LIST_DEPTH: usize = 2;
 
 impl Workspace {
     /// Advice for a root of numbered sources that has no answers.
@@ -55,42 +52,8 @@ impl Workspace {
         if numbers.is_empty() {
             return None;
         }
-        let mut counts = Vec::new();
-        for file in &self.strays {
-            let path = self.shown(file);
-            // A file with a number in its path is that problem's data.
-            if path.split('/').count() <= MAX_LIST_DEPTH
-                && !has_a_digit(&path)
-                && let Ok(list) = AnswerList::read(file.clone(), &self.root)
-            {
-                counts.extend(count_answers(list, &numbers).map(|count| (count, path)));
-            }
-        }
-        Some(counts.into_iter().max()?.1)
+        Some(self.shown(answers::best_list(&self.strays, &numbers, &self.root)?))
     }
-}
-
-/// How many of these problems the list answers. `None` if most of it is something else.
-fn count_answers(list: AnswerList, numbers: &HashSet<u32>) -> Option<usize> {
-    let mut answers = list.answers;
-    let lines = answers.len();
-    // A README lists titles and files in the same way, and a matrix its rows.
-    answers.retain(|_, own| is_a_figure(&own.text));
-    let count = answers.keys().filter(|own| numbers.contains(own)).count();
-    if answers.len() * 2 <= lines || count * 2 <= numbers.len().min(lines.max(2)) {
-        return None;
-    }
-    Some(count)
-}
-
-/// A number, a fraction or a hash.
-fn is_a_figure(text: &str) -> bool {
-    let mut letters = text.chars();
-    has_a_digit(text) && letters.all(|letter| letter.is_ascii_hexdigit() || "-./".contains(letter))
-}
-
-fn has_a_digit(text: &str) -> bool {
-    text.contains(|letter: char| letter.is_ascii_digit())
 }
 
 fn how_to_write_answers(workspace: &Workspace) -> String {

@@ -11,7 +11,7 @@ use crate::model::{Case, NAME, Problem};
 use crate::support::words::{INDENT, counted, shell_word};
 use crate::support::{files, unzip};
 use crate::workspace::finding::cases::{Role, may_be_a_case, role_in};
-use crate::workspace::finding::owners::joining::{self, Join};
+use crate::workspace::finding::owners::joining;
 use crate::workspace::finding::{Layout, jutge_id};
 use crate::workspace::loaded::Workspace;
 use crate::workspace::settings::FILE_NAME;
@@ -34,7 +34,7 @@ impl Workspace {
         let Some(problem) = self.without_cases().next() else {
             return Some("`judge init` starts a workspace.".into());
         };
-        if let Some(advice) = self.how_to_unzip().or_else(|| self.lines_for_all(|_| true)) {
+        if let Some(advice) = self.how_to_unzip().or_else(|| self.lines_for_all(1)) {
             return Some(advice);
         }
         if jutge_id(&problem.solutions[0].path).is_some() {
@@ -54,13 +54,7 @@ impl Workspace {
         if !is_searched || self.settings.defaults.case_names.is_some() || count == 0 {
             return None;
         }
-        self.how_to_unzip().or_else(|| {
-            self.lines_for_all(|join| {
-                // Among many files, a few far ones fit some pattern by chance.
-                let is_far = join.case_names[0].starts_with('/');
-                join.has_roles && join.problems > 1 && !(is_far && join.problems * 2 < count)
-            })
-        })
+        self.how_to_unzip().or_else(|| self.lines_for_all(2))
     }
 
     fn without_cases(&self) -> impl Iterator<Item = &Problem> {
@@ -99,7 +93,8 @@ impl Workspace {
         ))
     }
 
-    fn lines_for_all(&self, is_sure_enough: impl Fn(&Join<'_>) -> bool) -> Option<String> {
+    /// `None` unless they give cases to at least this many problems.
+    fn lines_for_all(&self, least: usize) -> Option<String> {
         let halves = self.problems.iter().flat_map(|problem| &problem.unpaired);
         let unjudged = self.without_solutions().chain(halves).flat_map(Case::files);
         let unused = self.strays.iter().chain(unjudged);
@@ -109,7 +104,7 @@ impl Workspace {
         }
         let sources = self.without_cases().flat_map(|problem| &problem.solutions);
         let sources = self.as_text(sources.map(|own| &own.path));
-        let mut join = joining::join(&sources, &files).filter(is_sure_enough)?;
+        let mut join = joining::join(&sources, &files).filter(|join| join.problems >= least)?;
         // Where no word says which is the input, it is the longer file.
         if !join.has_roles && self.size_of(join.example[0]) < self.size_of(join.example[1]) {
             join.example.reverse();

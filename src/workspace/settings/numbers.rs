@@ -46,7 +46,8 @@ impl Numbered {
     }
 }
 
-fn is_made_of_prefixes(text: &str) -> bool {
+/// Whether a problem's number may follow this text, which is in lower case.
+pub fn is_made_of_prefixes(text: &str) -> bool {
     let text =
         text.trim_start_matches(|letter: char| letter.is_whitespace() || "-_#.".contains(letter));
     text.is_empty()

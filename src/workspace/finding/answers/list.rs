@@ -9,21 +9,10 @@ use super::line::{AnswerLine, is_unknown};
 use crate::model::ListedAnswer;
 use crate::support::{clean, files, visible};
 
-/// A collection's list is found by these names, and a new one gets the first.
-pub const FILE_NAMES: [&str; 2] = ["answers.txt", "solutions.txt"];
-
 pub struct AnswerList {
     /// The file need not exist yet.
     pub path: PathBuf,
     pub answers: BTreeMap<u32, ListedAnswer>,
-}
-
-/// The file that has a list's name, in any letter case.
-pub fn list_among(paths: &[PathBuf]) -> Option<&PathBuf> {
-    FILE_NAMES.iter().find_map(|name| {
-        let mut paths = paths.iter();
-        paths.find(|path| files::name_of(path).eq_ignore_ascii_case(name))
-    })
 }
 
 impl AnswerList {

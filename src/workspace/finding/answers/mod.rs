@@ -3,6 +3,8 @@
 mod edit;
 mod line;
 mod list;
+mod search;
 
 pub use self::edit::{check_answer, with_answers};
-pub use self::list::{AnswerList, FILE_NAMES, list_among};
+pub use self::list::AnswerList;
+pub use self::search::{FILE_NAMES, best_list, is_named_as_a_list, list_among};

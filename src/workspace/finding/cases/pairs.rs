@@ -304,6 +304,7 @@ mod tests {
             ("x.in.txt x.out.txt", "x=x.in.txt>x.out.txt"),
             ("01 01.a Makefile", "01=01>01.a"),
             ("1.txt 1.ans", "1=1.txt>1.ans"),
+            ("1.in 1.ref", "1=1.in>1.ref"),
             ("A.in1 A.out1 A.ans1 A.ini", "A_1=A.in1>A.ans1"),
             (
                 "A_input0.txt A_output0.txt",

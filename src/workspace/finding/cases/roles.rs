@@ -10,9 +10,9 @@ use crate::workspace::finding::words;
 pub const INPUT_EXTENSIONS: [&str; 2] = ["inp", "in"];
 pub const EXPECTED_EXTENSIONS: [&str; 5] = ["cor", "ans", "png", "sha256", "out"];
 const INPUT_WORDS: [&str; 5] = ["input", "inputs", "inp", "in", "stdin"];
-const EXPECTED_WORDS: [&str; 17] = [
+const EXPECTED_WORDS: [&str; 18] = [
     "cor", "ans", "answer", "answers", "expected", "correct", "exp", "result", "results", "output",
-    "outputs", "out", "stdout", "sol", "res", "ok", "a",
+    "outputs", "out", "stdout", "sol", "res", "ref", "ok", "a",
 ];
 /// The words from this one on have other meanings elsewhere, so they count only as extensions.
 const FIRST_VAGUE_WORD: usize = 13;

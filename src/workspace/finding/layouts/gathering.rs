@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::loose_problem::LooseProblem;
 use super::search::LooseCase;
+use crate::language::source;
 use crate::support::files;
 use crate::workspace::finding::cases::Pairing;
 use crate::workspace::finding::jutge_id::id_within;
-use crate::workspace::finding::owners::{self, Case, Group, Source, Tie};
+use crate::workspace::finding::owners::{self, Case, Facts, Group, Source, Tie, opened};
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::settings::Settings;
 
@@ -89,14 +90,17 @@ pub fn groups(
         // The root itself must be the empty path, which is the parent of its sources.
         home: loose.home.strip_prefix(root).unwrap_or(&loose.home),
         id: loose.case.id.as_deref(),
+        is_complete: loose.case.is_complete(),
     });
     // A folder that has settings of its own is one problem, whatever its files are called.
-    owners::owners(&Vec::from_iter(cases), &Vec::from_iter(sources), |folder| {
-        let ids = [
-            files::name_of(&root.join(folder)),
-            files::shown(folder, Path::new("")),
-        ];
-        ids.iter()
-            .any(|id| settings.problems.contains_key(id.as_str()))
-    })
+    let has_settings = |folder: &Path| {
+        let name = files::name_of(&root.join(folder));
+        let path = files::shown(folder, Path::new(""));
+        settings.problems.contains_key(&*name) || settings.problems.contains_key(&*path)
+    };
+    let facts = Facts {
+        is_one_problem: &has_settings,
+        inputs_opened_by: &|file| opened::inputs_in(&source::read(&root.join(file))),
+    };
+    owners::owners(&Vec::from_iter(cases), &Vec::from_iter(sources), &facts)
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::search::LooseCase;
+use crate::model::Policy;
 use crate::support::files;
 use crate::workspace::finding::cases::{FoundCase, Pairing};
 use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::formats::jutge;
 use crate::workspace::finding::jutge_id::id_within;
-use crate::workspace::finding::owners::{Evidence, MAX_SOURCES_OF_A_PROBLEM, Tie};
+use crate::workspace::finding::owners::{Evidence, MAX_SOURCES_OF_A_PROBLEM, Tie, folder_of};
 use crate::workspace::finding::programs::{JutgeDownload, loose};
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::finding::words;
@@ -34,6 +35,14 @@ impl<'a> LooseProblem<'a> {
             .any(|(loose, _)| loose.case.pairing != Pairing::Words)
     }
 
+    /// Whether it has a whole case that names its sources.
+    pub fn has_named_cases(&self) -> bool {
+        self.cases.iter().any(|(loose, evidence)| {
+            let is_named = matches!(evidence, Evidence::FileName | Evidence::FolderName);
+            is_named && loose.case.is_complete()
+        })
+    }
+
     pub fn into_draft(
         mut self,
         tie: &Tie,
@@ -52,6 +61,9 @@ impl<'a> LooseProblem<'a> {
             .first()
             .map_or(Evidence::Place, |(_, evidence)| *evidence);
         let guess = self.guess_at_far_cases(root);
+        if self.is_a_day_of_advent() {
+            draft.policy = Policy::ADVENT_OF_CODE;
+        }
         draft.cases = self.take_cases();
         draft.follow_its_cases(settings.case_names([draft.id.as_str()]), root);
         draft.case_prefix = case_prefix(&draft, tie, evidence, root);
@@ -93,6 +105,14 @@ impl<'a> LooseProblem<'a> {
             }
         }
         draft
+    }
+
+    /// Whether it is named `day1` or the like, and its files say `input` and `answer` in words.
+    fn is_a_day_of_advent(&self) -> bool {
+        let is_a_day = |path: &Path| matches!(&words::of_stem(path)[..], [day, number, ..] if day == "day" && words::is_number(number));
+        let mut sources = self.sources.iter();
+        let is_named_so = sources.any(|source| is_a_day(source) || is_a_day(folder_of(source)));
+        is_named_so && !self.cases.is_empty() && !self.has_cases_of_its_own()
     }
 
     /// Cases that lie far from their sources are named from the folder that they share.
@@ -139,7 +159,8 @@ impl<'a> LooseProblem<'a> {
                 }
                 _ => return None,
             };
-            let folder = files::shown(loose.case.folder(), root);
+            let file = loose.case.files().next()?;
+            let folder = files::shown(file.parent()?, root);
             Some(format!(
                 "the cases in {folder} {why}; \
                  the settings `sources` and `case-names` can say otherwise"

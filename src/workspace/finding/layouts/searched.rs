@@ -23,12 +23,14 @@ use crate::workspace::settings::numbers::{Numbered, Numbering};
 pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
     let root = &top.path;
     let mut search = RootSearch::of(top, settings);
-    let (layout, numbered) = layout_of(&search, top, settings);
+    let list_path = list_path(&search, top, settings);
+    let mut layout = layout_of(&search, list_path.as_ref(), settings);
     let mut drafts = Vec::new();
     let mut list = None;
     if layout == Layout::Collection {
-        let list = list.insert(AnswerList::read(list_path(top, settings), root)?);
-        drafts = take_collection(&mut search, &numbered, list, top, settings);
+        let path = list_path.unwrap_or_else(|| root.join(answers::FILE_NAMES[0]));
+        let list = list.insert(AnswerList::read(path, root)?);
+        drafts = take_collection(&mut search, list, top, settings);
     }
     drafts.extend(search.packages);
 
@@ -36,6 +38,14 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
     if layout == Layout::Collection {
         // The other sources are the collection's helpers.
         problems.retain(|(_, problem)| problem.has_cases_of_its_own());
+    }
+    // Its sources have cases after all, though those lie far from them.
+    if let Layout::Unanswered(_) = layout
+        && problems
+            .iter()
+            .any(|(_, problem)| problem.has_named_cases())
+    {
+        layout = Layout::Searched;
     }
     let mut warnings = search.warnings;
     for (tie, problem) in problems {
@@ -51,55 +61,67 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
     })
 }
 
-/// Also gives a collection's numbered sources.
-fn layout_of<'a>(
+fn numbered_sources<'a>(
     search: &RootSearch<'a, '_>,
-    top: &Folder,
     settings: &Settings,
-) -> (Layout, Vec<NumberedSource<'a>>) {
-    let is_asked_for = settings.numbered.is_some() || settings.answers.is_some();
-    let list = answers::list_among(&top.files);
-    let has_cases = search.has_cases(list);
-    let is_off = matches!(settings.numbered, Some(Numbering::Off));
-    if is_off || (has_cases && !is_asked_for && list.is_none()) {
-        return (Layout::Searched, Vec::new());
-    }
+) -> Vec<NumberedSource<'a>> {
     let mut numbered = Vec::new();
     for &(folder, file) in &search.sources {
-        numbered.extend(NumberedSource::of(folder, file, &top.path, settings));
+        numbered.extend(NumberedSource::of(folder, file, search.root, settings));
     }
-    let layout = match list {
-        _ if is_asked_for => Layout::Collection,
+    numbered
+}
+
+fn list_path(search: &RootSearch<'_, '_>, top: &Folder, settings: &Settings) -> Option<PathBuf> {
+    if let Some(path) = settings
+        .answers
+        .as_ref()
+        .or(answers::list_among(&top.files))
+    {
+        return Some(path.clone());
+    }
+    let mut named = Vec::from_iter(&search.strays);
+    named.retain(|file| answers::is_named_as_a_list(file));
+    if named.is_empty() {
+        return None;
+    }
+    let sources = numbered_sources(search, settings);
+    let numbers = sources.iter().map(|source| source.number).collect();
+    answers::best_list(named, &numbers, search.root).cloned()
+}
+
+fn layout_of(search: &RootSearch<'_, '_>, list: Option<&PathBuf>, settings: &Settings) -> Layout {
+    if matches!(settings.numbered, Some(Numbering::Off)) {
+        return Layout::Searched;
+    }
+    if settings.numbered.is_some() || settings.answers.is_some() {
+        return Layout::Collection;
+    }
+    let has_cases = search.has_cases(list);
+    if has_cases && list.is_none() {
+        return Layout::Searched;
+    }
+    let numbered = numbered_sources(search, settings);
+    match list {
         _ if numbered.is_empty() => Layout::Searched,
         Some(list) if has_cases => Layout::UnusedList(list.clone()),
         Some(_) => Layout::Collection,
-        None => Layout::Unanswered(
-            numbered
-                .iter()
-                .map(|own| (own.number, own.file.clone()))
-                .collect(),
-        ),
-    };
-    (layout, numbered)
-}
-
-fn list_path(top: &Folder, settings: &Settings) -> PathBuf {
-    let named = settings.answers.as_ref();
-    match named.or(answers::list_among(&top.files)) {
-        Some(path) => path.clone(),
-        None => top.path.join(answers::FILE_NAMES[0]),
+        None => {
+            let sources = numbered.iter().map(|own| (own.number, own.file.clone()));
+            Layout::Unanswered(sources.collect())
+        }
     }
 }
 
 /// Takes the numbered sources and their cases out of the search.
 fn take_collection<'a>(
     search: &mut RootSearch<'a, '_>,
-    numbered: &[NumberedSource<'a>],
     list: &AnswerList,
     top: &'a Folder,
     settings: &Settings,
 ) -> Vec<Draft<'a>> {
-    let mut drafts = collection::drafts(numbered, list, top, settings);
+    let numbered = numbered_sources(search, settings);
+    let mut drafts = collection::drafts(&numbered, list, top, settings);
     let sources = numbered
         .iter()
         .map(|own| (own.file, Some(own.number.to_string())));

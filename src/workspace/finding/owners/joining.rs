@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use super::names::{Names, Source};
+use super::names::Names;
+use super::ties::Source;
 use crate::model::{ID, NAME};
 use crate::support::files;
 use crate::workspace::finding::cases::{Role, role_in};
@@ -52,13 +53,16 @@ pub fn join<'a>(sources: &[&'a str], files: &[&'a str]) -> Option<Join<'a>> {
             }
         }
     }
-    joins.into_iter().rev().max_by_key(|join| {
-        (
-            join.problems,
-            join.has_roles,
-            !join.case_names[0].starts_with('/'),
-        )
-    })
+    // Among many files, a few fit some pattern by chance.
+    joins.retain(|join| (join.has_roles && join.is_near()) || join.problems * 2 >= sources.len());
+    let best_first = joins.into_iter().rev();
+    best_first.max_by_key(|join| (join.problems, join.has_roles, join.is_near()))
+}
+
+impl Join<'_> {
+    fn is_near(&self) -> bool {
+        !self.case_names[0].starts_with('/')
+    }
 }
 
 /// A file is seen from the nearest folder with a source, and from each source that it names.
@@ -72,7 +76,7 @@ fn patterns<'a>(sources: &[&str], files: &[&'a str]) -> BTreeMap<String, Fits<'a
         })
         .collect();
     let root = Path::new("");
-    let names = Names::of(&all, 0..all.len(), root);
+    let names = Names::of_all(&all);
     let by_folder: HashMap<_, _> = all
         .iter()
         .enumerate()
@@ -181,6 +185,7 @@ mod tests {
                 "/in/{id} /ans/{id}",
             ),
             ("sum.c max.c", "sum.txt max.txt", ""),
+            ("sum.c max.c gcd.c", "data/sum.txt notes/sum.txt", ""),
             ("s/sum.c", "2021/in/sum 2023/out/sum", ""),
             ("sum.c", "in/sum.txt input/sum.txt example/sum.txt", ""),
             ("p/a.c", "p/Makefile p/output.txt p/a.out", ""),

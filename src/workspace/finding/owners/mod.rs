@@ -1,10 +1,15 @@
-//! Says whose each case is. It reads only paths, which all start from the root.
+//! Says whose each case is. It opens no file, and its paths all start from the root.
 
 pub mod joining;
+mod labels;
 mod levels;
 mod names;
+pub mod opened;
 #[cfg(test)]
 mod tests;
+mod ties;
 
-pub use self::levels::{Case, Evidence, Group, Tie, owners};
-pub use self::names::{MAX_SOURCES_OF_A_PROBLEM, Source};
+pub use self::labels::MAX_SOURCES_OF_A_PROBLEM;
+pub use self::levels::{Facts, owners};
+pub use self::names::folder_of;
+pub use self::ties::{Case, Evidence, Group, Source, Tie};

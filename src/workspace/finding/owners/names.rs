@@ -1,213 +1,316 @@
-//! Finds the sources that a word of a case's path names.
+//! Finds the sources that a case's path names.
+//!
+//! One name picks some sources. While those are several problems, the other names narrow them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::ops::Range;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::labels::{self, is_a_letter, is_a_small_number};
+use super::ties::Source;
 use crate::support::files;
 use crate::workspace::finding::cases::is_test_folder;
 use crate::workspace::finding::words;
 
-/// A folder with more sources than this holds several problems.
-pub const MAX_SOURCES_OF_A_PROBLEM: usize = 10;
 /// A part that more stems have, such as a year, names none of them.
 const MAX_STEMS_OF_A_PART: usize = 3;
-/// How many folders may narrow a name, as `round1` narrows `A`.
-const MAX_FOLDERS: usize = 3;
-
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub path: &'a Path,
-    /// The problem that a setting or a collection makes of the path.
-    pub id: Option<&'a str>,
-    pub jutge_id: Option<&'a str>,
-}
 
 /// How a source has a name, from the weakest way to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Way {
-    /// The number or the title in `1068 - Weird Algorithm`, or the end of `dec_bronze_paint`.
+    /// It is that of a folder above the source's own.
+    Above,
+    /// The source opens an input of that name.
+    Opened,
+    /// It is the number or the title in `1068 - Weird Algorithm`, or the end of `dec_paint`.
     Part,
-    Folder,
-    Stem,
+    /// It is the source's stem, or its folder's name.
+    Whole,
 }
 
-/// Where in a case's path a name stands, from the weakest place to the strongest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Where in a case's path a name stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Spot {
-    InTheName,
-    StartOfTheName,
     Folder,
+    StartOfTheName,
+    InTheName,
 }
 
-/// A name in a case's path, and the sources that have it.
-#[derive(Clone)]
+/// A name in a case's path, and the sources that it means.
 pub struct Named {
     pub name: String,
     /// Their places in the list of all sources.
     pub sources: Vec<usize>,
     pub way: Way,
     pub spot: Spot,
-    /// How many folders above it the case and the sources have in common.
-    pub folders: usize,
+    /// How many parts of a source's path are named: two of `round1/A.cc` by `data/round1/A`.
+    pub strength: usize,
+    /// One of those parts is the source's own name.
+    pub has_the_stem: bool,
 }
 
 /// The names of some sources below one folder.
 pub struct Names<'a> {
     all: &'a [Source<'a>],
     top: &'a Path,
-    /// Each name is here alone, and also after each run of the folders above it: `round1/a`.
-    holders: HashMap<String, Vec<(usize, Way)>>,
+    holders: HashMap<String, HashMap<usize, Hold>>,
+}
+
+/// How one source has a name.
+#[derive(Clone, Copy)]
+struct Hold {
+    way: Way,
+    /// It is 0 for the source's own name, 1 for its folder's, and so on.
+    height: usize,
+}
+
+/// A name that some source has, where it stands in a case's path.
+struct Mention<'c> {
+    name: String,
+    spot: Spot,
+    /// The folder that holds what is so named.
+    place: &'c Path,
 }
 
 impl<'a> Names<'a> {
     /// `chosen` are places in `all`.
-    pub fn of(
-        all: &'a [Source<'a>],
-        chosen: impl IntoIterator<Item = usize>,
-        top: &'a Path,
-    ) -> Self {
-        let chosen = Vec::from_iter(chosen);
-        let are_several_problems = chosen.len() > MAX_SOURCES_OF_A_PROBLEM;
-        let mut holders = HashMap::<_, Vec<_>>::new();
-        for index in chosen {
-            let mut names = names_of(all[index], top);
+    pub fn of(all: &'a [Source<'a>], chosen: &[usize], top: &'a Path) -> Self {
+        let holders = HashMap::new();
+        let mut names = Self { all, top, holders };
+        for &index in chosen {
+            names.add_source(index);
             // Among a few sources, the ending tells attempts apart, as in `sum_slow`.
-            if are_several_problems {
-                names.extend(ending_of(all[index].path).map(|ending| (ending, Way::Part)));
-            }
-            for (name, way) in names {
-                holders.entry(name).or_default().push((index, way));
+            if chosen.len() > labels::MAX_SOURCES_OF_A_PROBLEM {
+                names.add_ending(index);
             }
         }
-        Self { all, top, holders }
+        names
     }
 
-    /// For each case, by the path that its files share, the sources that it names best.
-    pub fn named_by<'c>(&self, cases: impl Iterator<Item = &'c Path>) -> Vec<Option<Named>> {
-        let found: Vec<_> = cases.map(|case| self.names_in(case)).collect();
-        let common = common_names(&found);
-        let mut best = Vec::new();
-        for names in &found {
-            let telling = names.iter().filter(|named| !common.contains(&named.name));
-            // Of equals, the last is the greatest, and the first in the path should win.
-            let strongest = telling
-                .rev()
-                .max_by_key(|own| (own.folders, own.way != Way::Part, own.spot));
-            best.push(strongest.cloned());
+    pub fn of_all(all: &'a [Source<'a>]) -> Self {
+        Self::of(all, &Vec::from_iter(0..all.len()), Path::new(""))
+    }
+
+    pub fn add_opened(&mut self, input: &str, source: usize) {
+        let name = words::key(input);
+        if labels::is_unique(&name) {
+            self.add(name, source, Way::Opened, 0);
         }
-        best
+    }
+
+    /// For each case, by the path that its files share, the sources that it names.
+    pub fn named_by<'c>(&self, cases: impl Iterator<Item = &'c Path>) -> Vec<Option<Named>> {
+        let cases = Vec::from_iter(cases);
+        let mentions = Vec::from_iter(cases.iter().map(|case| self.mentions_in(case)));
+        let lists = lists_of_problems(&mentions);
+        let mut named = Vec::new();
+        for (case, own) in cases.iter().zip(&mentions) {
+            let mut starts = Vec::from_iter(own);
+            // `sample1` is not for `1.py`.
+            starts.retain(|it| !(is_a_small_number(&it.name) && it.spot == Spot::InTheName));
+            // Beside `data/sum/` and `data/max/`, `data/new/big` is for neither `data.c` nor `big.c`.
+            if case.ancestors().any(|folder| lists.contains_key(folder)) {
+                starts.retain(|start| lists.contains_key(start.place));
+            }
+            starts.sort_by_key(|start| {
+                let is_small = is_a_small_number(&start.name);
+                let length = lists.get(start.place);
+                (is_small, is_a_letter(&start.name), Reverse(length))
+            });
+            named.push(starts.iter().find_map(|start| self.follow(start, own)));
+        }
+        named
     }
 
     /// The sources that a setting means by this id, for a case in `folder`.
     pub fn with_id(&self, id: &str, folder: &Path) -> Option<Named> {
-        let mut folders = keys_of(&folder.join(id));
-        self.find(folders.pop()?, Spot::Folder, &folders)
+        let start = self.mention(words::key(id), Spot::Folder, folder)?;
+        self.follow(&start, &self.mentions_among_folders(folder))
     }
 
-    /// The best name in each part of the case's path.
-    fn names_in(&self, case: &Path) -> Vec<Named> {
-        let folder = case.parent().unwrap_or(case);
-        let folders = keys_of(folder);
-        let mut found = Vec::new();
-        for index in keys_of(self.top).len()..folders.len() {
-            let (name, above) = (&folders[index], &folders[..index]);
-            let mut names = Vec::from_iter(after_a_number(name, above));
-            names.push(name.clone());
-            if is_one_of_a_series(name) {
-                names.extend(
-                    parts_of(&words::split(name))
-                        .into_iter()
-                        .filter(|part| part.len() > 1),
-                );
-            }
-            found.extend(
-                names
-                    .into_iter()
-                    .find_map(|own| self.find(own, Spot::Folder, above)),
-            );
+    fn add_source(&mut self, index: usize) {
+        let Source { path, id, .. } = self.all[index];
+        if let Some(id) = id {
+            self.add(words::key(id), index, Way::Whole, 0);
         }
-        // The sources of a folder that holds the case have refused it already.
-        found.retain(|own| {
-            own.way != Way::Folder || !case.starts_with(folder_of(self.all[own.sources[0]].path))
-        });
-        // `data/sum/1` and `sample1` are not for `1.py`.
-        let may_be_a_number = folder.iter().count() < self.top.iter().count() + 2;
-        let own = self.name_in(&files::name_of(case), &folders);
-        found.extend(own.filter(|own| {
-            !is_a_small_number(&own.name) || (may_be_a_number && own.spot == Spot::StartOfTheName)
-        }));
-        found
+        let stem = files::stem_of(path);
+        // A `main` says nothing of its problem, unless it lies with the cases.
+        if path.parent() == Some(self.top) || !words::is_main_or_solution(path) {
+            self.add_with_parts(&stem, index, 0);
+        }
+        let folder = folder_of(path).strip_prefix(self.top).ok();
+        for (height, name) in (1..).zip(folder.into_iter().flatten().rev()) {
+            let name = name.to_string_lossy();
+            match height {
+                1 => self.add_with_parts(&name, index, height),
+                _ => self.add(words::key(&name), index, Way::Above, height),
+            }
+        }
     }
 
-    /// The first run of words in a case's own name that names a source, and of those the longest.
-    fn name_in(&self, text: &str, folders: &[String]) -> Option<Named> {
-        let spans = words::spans(text);
-        let own = words::split(text);
-        let joined = after_a_number(own.first()?, folders);
-        let mut found = joined.and_then(|name| self.find(name, Spot::StartOfTheName, folders));
-        for start in 0..own.len() {
-            let spot = if start == 0 {
-                Spot::StartOfTheName
-            } else {
-                Spot::InTheName
+    fn add_with_parts(&mut self, text: &str, source: usize, height: usize) {
+        let name = words::split(text);
+        self.add(words::join(&name), source, Way::Whole, height);
+        for part in labels::parts_of(&name) {
+            self.add(part, source, Way::Part, height);
+        }
+    }
+
+    fn add_ending(&mut self, source: usize) {
+        let stem = files::stem_of(self.all[source].path);
+        let ending = stem.rsplit_once(['_', '-']).map(|(_, end)| words::key(end));
+        if let Some(ending) = ending.filter(|own| own.len() > 2) {
+            self.add(ending, source, Way::Part, 0);
+        }
+    }
+
+    fn add(&mut self, name: String, source: usize, way: Way, height: usize) {
+        let holders = self.holders.entry(name).or_default();
+        let best = holders.entry(source).or_insert(Hold { way, height });
+        if way > best.way {
+            *best = Hold { way, height };
+        }
+    }
+
+    /// In the order of the path.
+    fn mentions_in<'c>(&self, case: &'c Path) -> Vec<Mention<'c>> {
+        let place = place_of(case);
+        let mut mentions = self.mentions_among_folders(case.parent().unwrap_or(case));
+        let text = files::name_of(case);
+        let spans = words::spans(&text);
+        let name = words::split(&text);
+        let joined = name.first().and_then(|first| after_a_number(first, place));
+        mentions.extend(joined.and_then(|own| self.mention(own, Spot::StartOfTheName, place)));
+        for start in 0..name.len() {
+            let spot = match start {
+                0 => Spot::StartOfTheName,
+                _ => Spot::InTheName,
             };
-            if found.is_some() {
-                break;
-            }
-            for end in start..own.len() {
-                let Some(longer) = self.find(words::join(&own[start..=end]), spot, folders) else {
+            let mut longest = None;
+            for end in start..name.len() {
+                let Some(run) = self.mention(words::join(&name[start..=end]), spot, place) else {
                     continue;
                 };
                 // `A_2.in` is the second case of `A.py`, even beside `A2.py`.
-                let stem = files::stem_of(self.all[longer.sources[0]].path);
-                let is_so_spelled =
-                    stem.eq_ignore_ascii_case(&text[spans[start].start..spans[end].end]);
-                if found.is_none() || is_so_spelled || !is_a_small_number(&own[end]) {
-                    found = Some(longer);
+                let is_a_case_number = is_a_small_number(&name[end])
+                    && text[..spans[end].start].ends_with(|sign: char| !sign.is_alphabetic())
+                    && !self.is_a_stem(&run.name, &text[spans[start].start..spans[end].end]);
+                if longest.is_none() || !is_a_case_number {
+                    longest = Some(run);
                 }
             }
+            mentions.extend(longest);
         }
-        found
+        self.without_case_numbers(mentions)
     }
 
-    fn find(&self, name: String, spot: Spot, folders: &[String]) -> Option<Named> {
+    fn mentions_among_folders<'c>(&self, deepest: &'c Path) -> Vec<Mention<'c>> {
+        let mut mentions = Vec::new();
+        for folder in deepest.ancestors().take_while(|own| *own != self.top) {
+            if is_test_folder(folder) {
+                continue;
+            }
+            let place = place_of(folder);
+            let name = words::split(&files::name_of(folder));
+            let whole = words::join(&name);
+            let mut names = Vec::from_iter(after_a_number(&whole, place));
+            names.push(whole);
+            names.extend(labels::place_in_series(&name));
+            let parts = labels::parts_of(&name).into_iter();
+            names.extend(parts.filter(|part| labels::is_unique(part)));
+            let mut names = names.into_iter();
+            let found = names.find_map(|own| self.mention(own, Spot::Folder, place));
+            // The sources in a folder that holds the case have refused it already.
+            mentions.extend(found.filter(|own| !self.are_all_in(folder, &own.name)));
+        }
+        mentions.reverse();
+        mentions
+    }
+
+    fn mention<'c>(&self, name: String, spot: Spot, place: &'c Path) -> Option<Mention<'c>> {
         self.holders.get(&name)?;
-        let mut narrowest = narrowed(&name, folders).into_iter().enumerate().rev();
-        let (folders, holders) =
-            narrowest.find_map(|(count, key)| Some((count, self.holders.get(&key)?)))?;
-        let way = holders.iter().map(|(_, way)| *way).max()?;
-        let alike = holders
-            .iter()
-            .filter(|(_, own)| (*own == Way::Part) == (way == Way::Part));
-        let mut sources: Vec<_> = alike.map(|(index, _)| *index).collect();
-        sources.dedup();
-        if way != Way::Stem && sources.len() > MAX_SOURCES_OF_A_PROBLEM {
+        Some(Mention { name, spot, place })
+    }
+
+    /// `data/new/1` is not for `day1.py`, but `data/2023/1` is for `2023/day1.py`.
+    fn without_case_numbers<'c>(&self, mut mentions: Vec<Mention<'c>>) -> Vec<Mention<'c>> {
+        let names: HashSet<_> = mentions.iter().map(|own| own.name.clone()).collect();
+        mentions.retain(|Mention { name, place, .. }| {
+            !is_a_small_number(name)
+                || place.iter().count() <= self.top.iter().count() + 1
+                || names.contains(&words::key(&files::name_of(place)))
+        });
+        mentions
+    }
+
+    /// `None` if the names leave several problems.
+    fn follow(&self, start: &Mention<'_>, mentions: &[Mention<'_>]) -> Option<Named> {
+        let holds = &self.holders[&start.name];
+        let mut sources = Vec::from_iter(holds.keys().copied());
+        for other in mentions.iter().filter(|own| own.name != start.name) {
+            let holders = &self.holders[&other.name];
+            let is_a_subfolder = other.spot == Spot::Folder && other.place.starts_with(start.place);
+            if !sources.iter().any(|source| holders.contains_key(source)) {
+                // In `2023/day5/1`, the `1` is no day even if only another year has a day 5.
+                if is_a_subfolder {
+                    break;
+                }
+            } else if is_a_subfolder || labels::are_several_problems(&self.paths(&sources)) {
+                sources.retain(|source| holders.contains_key(source));
+            }
+        }
+        let way = sources.iter().map(|source| holds[source].way).max()?;
+        sources.retain(|source| holds[source].way == way);
+        sources.sort();
+        if !are_one_problem(&self.paths(&sources), &start.name, way) {
             return None;
         }
-        let paths = sources.iter().map(|&index| self.all[index].path);
-        let stems: BTreeSet<_> = paths.clone().map(Path::file_stem).collect();
-        // Each round of a contest has an `A.cc`, and each site has a problem 100.
-        let is_vague = name.len() < 3 || (way == Way::Part && stems.len() > 1);
-        if (way == Way::Part && stems.len() > MAX_STEMS_OF_A_PART)
-            || (is_vague && are_rivals(paths))
-        {
-            return None;
-        }
+        let heights = self.named_heights(sources[0], start, mentions);
         Some(Named {
-            name,
+            name: start.name.clone(),
+            strength: heights.len(),
+            has_the_stem: heights.contains(&0),
             sources,
             way,
-            spot,
-            folders,
+            spot: start.spot,
         })
     }
-}
 
-/// Whether some of these sources are in one language, but in different folders.
-pub fn are_rivals<'p>(mut sources: impl Iterator<Item = &'p Path>) -> bool {
-    let mut folders = HashMap::new();
-    sources.any(|own| *folders.entry(own.extension()).or_insert(own.parent()) != own.parent())
+    fn named_heights(
+        &self,
+        source: usize,
+        start: &Mention<'_>,
+        mentions: &[Mention<'_>],
+    ) -> HashSet<usize> {
+        let mut heights = HashSet::new();
+        for own in mentions.iter().chain([start]) {
+            // `data/sum/c.in` is no more for `c/sum.c` than `data/sum/b.in` is.
+            if let Some(hold) = self.holders[&own.name].get(&source)
+                && (own.spot == Spot::Folder || own.name == start.name || hold.height == 0)
+                && hold.way != Way::Opened
+            {
+                heights.insert(hold.height);
+            }
+        }
+        heights
+    }
+
+    fn is_a_stem(&self, name: &str, spelling: &str) -> bool {
+        let mut stems = self.paths_with(name).map(files::stem_of);
+        stems.any(|stem| stem.eq_ignore_ascii_case(spelling))
+    }
+
+    fn are_all_in(&self, folder: &Path, name: &str) -> bool {
+        self.paths_with(name).all(|path| path.starts_with(folder))
+    }
+
+    fn paths_with(&self, name: &str) -> impl Iterator<Item = &'a Path> {
+        self.holders[name].keys().map(|&index| self.all[index].path)
+    }
+
+    fn paths(&self, sources: &[usize]) -> Vec<&'a Path> {
+        sources.iter().map(|&index| self.all[index].path).collect()
+    }
 }
 
 /// The folder that a source may be named after: its own, or its crate's.
@@ -219,138 +322,39 @@ pub fn folder_of(source: &Path) -> &Path {
     }
 }
 
-/// Whether a name is a contest's letter, or has a problem's number in it.
-pub fn is_one_of_a_series(name: &str) -> bool {
-    is_a_letter(name) || words::split(name).iter().any(|word| is_a_long_number(word))
+/// Whether the sources that have a name in this way can all be meant by it.
+fn are_one_problem(sources: &[&Path], name: &str, way: Way) -> bool {
+    let stems = labels::count_stems(sources);
+    let may_be_copies = stems == 1 && way != Way::Above && labels::is_unique(name);
+    let most_stems = match way {
+        // Programs that were copied from one template open the same file.
+        Way::Opened => 1,
+        Way::Above | Way::Part => MAX_STEMS_OF_A_PART,
+        Way::Whole => usize::MAX,
+    };
+    may_be_copies || (stems <= most_stems && !labels::are_several_problems(sources))
 }
 
-/// Such a number is more likely a case's than a problem's.
-pub fn is_a_small_number(name: &str) -> bool {
-    words::is_number(name) && name.len() < 3
-}
-
-/// The number or the letter that places a name in a series: `1200C`, `day07`, `problemB`.
-pub fn label_among(name: &[String]) -> Option<Range<usize>> {
-    if let Some(start) = name.iter().position(|word| is_a_long_number(word)) {
-        let has_a_letter = name.get(start + 1).is_some_and(|word| is_a_letter(word));
-        return Some(start..start + 1 + usize::from(has_a_letter));
-    }
-    // `sol2`, `solutionB` and `v2` are attempts.
-    let is_a_version =
-        matches!(name, [first, last] if is_a_letter(first) && is_a_small_number(last));
-    if is_a_version || name.first()?.starts_with("sol") {
-        return None;
-    }
-    let mut ends = [0, name.len() - 1].into_iter();
-    let start = ends.find(|&end| words::is_number(&name[end]) || is_a_letter(&name[end]))?;
-    Some(start..start + 1)
-}
-
-/// A name that goes with many rarer ones, as `data` and `sample` do, is no problem's.
-fn common_names(found: &[Vec<Named>]) -> HashSet<&String> {
-    let mut counts = HashMap::<_, usize>::new();
-    for named in found.iter().flatten() {
-        *counts.entry(&named.name).or_default() += 1;
-    }
-    let mut rarer = HashMap::<_, Vec<_>>::new();
-    for names in found {
-        let rarest = names
-            .iter()
-            .map(|own| &own.name)
-            .min_by_key(|own| counts[own]);
-        for Named { name, .. } in names {
-            rarer
-                .entry(name)
-                .or_default()
-                .extend(rarest.filter(|own| counts[own] < counts[name]));
+/// The folders whose entries have several sources' names, each with how many.
+fn lists_of_problems<'c>(mentions: &[Vec<Mention<'c>>]) -> HashMap<&'c Path, usize> {
+    let mut names = HashMap::<_, HashSet<_>>::new();
+    for own in mentions.iter().flatten() {
+        if !is_a_small_number(&own.name) {
+            names.entry(own.place).or_default().insert(&own.name);
         }
     }
-    rarer.retain(|name, others| {
-        let kinds = HashSet::<_>::from_iter(others.iter()).len();
-        kinds > MAX_SOURCES_OF_A_PROBLEM || (kinds > 1 && others.len() * 2 > counts[name])
-    });
-    rarer.into_keys().collect()
+    let counts = names.into_iter().map(|(place, own)| (place, own.len()));
+    counts.filter(|(_, count)| *count > 1).collect()
 }
 
-fn names_of(source: Source<'_>, top: &Path) -> Vec<(String, Way)> {
-    let folder = folder_of(source.path);
-    let mut folders = keys_of(folder.strip_prefix(top).unwrap_or(Path::new("")));
-    let mut names = Vec::from_iter(source.id.map(|id| (words::key(id), Way::Stem)));
-    let stem = files::stem_of(source.path);
-    // A `main` says nothing of its problem, unless it lies with the cases.
-    if source.path.parent() == Some(top) || !words::is_main_or_solution(source.path) {
-        folders.pop_if(|last| *last == words::key(&stem));
-        add_names(&mut names, &stem, Way::Stem, &folders);
-    }
-    if folders
-        .pop_if(|last| *last == words::key(&files::name_of(folder)))
-        .is_some()
-    {
-        add_names(&mut names, &files::name_of(folder), Way::Folder, &folders);
-    }
-    names
+/// `510/C` and `510/tests/C` are the problem `510C`.
+fn after_a_number(name: &str, place: &Path) -> Option<String> {
+    let number = words::key(&files::name_of(place));
+    (is_a_letter(name) && words::is_number(&number)).then(|| number + name)
 }
 
-fn ending_of(source: &Path) -> Option<String> {
-    let (_, ending) = source.file_stem()?.to_str()?.rsplit_once('_')?;
-    Some(words::key(ending)).filter(|key| key.len() > 2)
-}
-
-fn add_names(names: &mut Vec<(String, Way)>, text: &str, way: Way, folders: &[String]) {
-    let own = words::split(text);
-    let parts = parts_of(&own).into_iter().map(|part| (part, Way::Part));
-    for (name, way) in parts.chain([(words::join(&own), way)]) {
-        names.extend(narrowed(&name, folders).into_iter().map(|key| (key, way)));
-    }
-}
-
-/// The label of a name, the label's letter, and the title that follows.
-fn parts_of(name: &[String]) -> Vec<String> {
-    let Some(label) = label_among(name) else {
-        return Vec::new();
-    };
-    let mut parts = vec![
-        label.clone(),
-        label.start + 1..label.end,
-        label.end..name.len(),
-    ];
-    parts.retain(|part| !part.is_empty() && part.len() < name.len());
-    parts
-        .into_iter()
-        .map(|part| words::join(&name[part]))
-        .collect()
-}
-
-/// The name alone, then with one more of the folders above it each time.
-fn narrowed(name: &str, folders: &[String]) -> Vec<String> {
-    let mut keys = vec![name.to_owned()];
-    for folder in folders.iter().rev().take(MAX_FOLDERS) {
-        keys.push(format!("{folder}/{}", keys[keys.len() - 1]));
-    }
-    keys
-}
-
-/// `510/C` is the problem `510C`.
-fn after_a_number(name: &str, folders: &[String]) -> Option<String> {
-    let number = folders.last()?;
-    if is_a_letter(name) && number.ends_with(|last: char| last.is_ascii_digit()) {
-        return Some(format!("{number}{name}"));
-    }
-    None
-}
-
-/// Test folders say nothing of a problem.
-fn keys_of(path: &Path) -> Vec<String> {
-    let parts = path.iter().filter(|part| !is_test_folder(part.as_ref()));
-    parts
-        .map(|part| words::key(&part.to_string_lossy()))
-        .collect()
-}
-
-fn is_a_letter(word: &str) -> bool {
-    word.len() == 1 && !words::is_number(word)
-}
-
-fn is_a_long_number(word: &str) -> bool {
-    words::is_number(word) && !is_a_small_number(word)
+/// The folder above a path. Test folders say nothing of a problem, and are passed over.
+fn place_of(path: &Path) -> &Path {
+    let mut folders = path.ancestors().skip(1);
+    folders.find(|own| !is_test_folder(own)).unwrap_or(path)
 }

@@ -1,9 +1,9 @@
 //! Each row has sources, cases, and for each case the sources that it runs on: `-` is none, and `*`
-//! is all.
+//! is all. The source `x.c<paint` opens `paint.in`. A case named `half` has only an input.
 
 use std::path::Path;
 
-use super::{Case, Source, owners};
+use super::{Case, Facts, Source, owners};
 use crate::workspace::finding::cases::test_folder_of;
 
 #[test]
@@ -26,6 +26,8 @@ fn a_case_belongs_to_the_sources_that_its_path_names() {
         run.sh s/sum.c s/max.c | tests/sum/1 tests/max/1 | s/sum.c s/max.c
         template.c s/sum.c s/max.c | t/sum/1 | s/sum.c
         s/sets.c s/max.c | t/sets/1 t/sets/max t/sets_ii/1 | s/sets.c s/sets.c -
+        s/sum.c s/max.c s/gcd.c | s/half t/sum t/max | s/gcd.c s/sum.c s/max.c
+        s/pool.c s/pool2.c | t/pool_2 t/pool2 | s/pool.c s/pool2.c
         t/x.c s/100.c s/101.c t/y/x.c | t/v1/100 t/y/1 | s/100.c t/y/x.c
     ",
     );
@@ -52,11 +54,57 @@ fn a_number_that_two_sites_use_names_neither_s_source() {
 
 #[test]
 fn the_end_of_a_stem_is_a_name_only_among_many_sources() {
-    let few = "s/dec_paint.c s/jan_milk.c";
+    let few = "s/dec_paint.c s/jan-milk.c";
     assert_eq!(owners_of(few, "paint milk"), "* *");
     let more = ('a'..='i').map(|letter| format!(" s/{letter}.c"));
     let many = few.to_owned() + &String::from_iter(more);
     assert_eq!(owners_of(&many, "paint milk"), few);
+}
+
+#[test]
+fn a_source_is_named_by_the_input_that_it_opens() {
+    check(
+        "
+        fence.c<paint box.c<blocks | paint blocks | fence.c box.c
+        src/x.c<paint src/y.c<milk | paint milk | src/x.c src/y.c
+        paint.c milk.c copy.c<paint | paint milk | paint.c milk.c
+        fast.c<sample1 slow.c<sample2 | sample1 sample2 | * *
+        fast.c<paint slow.c | paint | *
+        paint.c<test milk.c | paint milk test | paint.c milk.c -
+        sum.c<test max.c<test gcd.c lcm.c | test gcd lcm | - gcd.c lcm.c
+    ",
+    );
+}
+
+#[test]
+fn the_other_names_of_a_path_narrow_the_first() {
+    check(
+        "
+        2022/day01.c 2023/day01.c | t/2022/01 t/2023/01 t/2023/02 | 2022/day01.c 2023/day01.c -
+        2022/day01.c 2023/day01.c | t/2022-01 t/day01/2023 t/day01 | 2022/day01.c 2023/day01.c -
+        2023/day01.c 2023/day02.c | t/2023/01 t/2022/01 | 2023/day01.c -
+        c/2023/01/main.c c/2023/02/main.c | t/2023/01/a t/2023/02/a | c/2023/01/main.c c/2023/02/main.c
+        day1/part1.c day1/part2.c | t/day1/part1 t/day1/2 | day1/part1.c day1/part2.c
+        2022/day5.c 2023/day1.c 2023/day2.c | t/2023/day1/1 t/2023/day1/2 | 2023/day1.c 2023/day1.c
+        2023/day1.c 2023/day2.c | t/2023/day2/1 t/2023/day9/1 | 2023/day2.c -
+        c/sum.c c/max.c | t/sum/b t/sum/c | c/sum.c c/sum.c
+        s/hail2.c s/park2.c | t/hail2/1 t/exam2/1 | s/hail2.c -
+        site/sum.c site/max.c x/gcd.c | t/site/sum/1 t/gcd/1 | site/sum.c x/gcd.c
+        a/A.c b/B.c | samples/A samples/B | a/A.c b/B.c
+        kattis/sum.c kattis/max.c old/gcd.c | t/kattis/sum/1 t/kattis/gcd/1 | kattis/sum.c old/gcd.c
+    ",
+    );
+}
+
+#[test]
+fn the_programs_of_two_parts_do_not_share_their_cases() {
+    check(
+        "
+        part1.c part2.c fetch.sh | 1.0 2.0 2.1 | part1.c part2.c part2.c
+        part1.c part2.c fetch.sh | 1 | part1.c
+        part1.c part2.c | examples/big | -
+    ",
+    );
 }
 
 #[test]
@@ -76,7 +124,7 @@ fn a_case_that_names_no_source_belongs_to_the_nearest() {
         "
         p/a.c q/a.c | p/samples/1 q/data/secret/1 | p/a.c q/a.c
         p/src/main.c p/src/x/y.c | p/tests/1 | p/src/main.c
-        p/c/x.c p/py/y.py | p/t/1 | *
+        p/c/fast.c p/py/slow.py | p/t/1 | *
         p/a.c 1.c | p/1 | p/a.c
         p/p.c p/old/x.c | p/data/1 p/old/1 | p/p.c p/old/x.c
         main.c lib/add.c lib/mul.c | add mul | main.c main.c
@@ -119,7 +167,10 @@ fn check(table: &str) {
 }
 
 fn owners_of(sources: &str, cases: &str) -> String {
-    let paths: Vec<_> = sources.split(' ').collect();
+    let sources = sources.split(' ');
+    let (paths, opened): (Vec<_>, Vec<_>) = sources
+        .map(|own| own.split_once('<').unwrap_or((own, "")))
+        .unzip();
     let sources = paths.iter().map(|path| Source {
         path: Path::new(path),
         id: None,
@@ -135,10 +186,18 @@ fn owners_of(sources: &str, cases: &str) -> String {
             stem,
             home,
             id: None,
+            is_complete: !stem.ends_with("half"),
         });
     }
     let mut texts = vec![String::new(); all.len()];
-    for group in owners(&all, &Vec::from_iter(sources), |_| false).values() {
+    let facts = Facts {
+        is_one_problem: &|_| false,
+        inputs_opened_by: &|source| {
+            let index = paths.iter().position(|path| source == Path::new(path));
+            vec![opened[index.unwrap()].to_owned()]
+        },
+    };
+    for group in owners(&all, &Vec::from_iter(sources), &facts).values() {
         let own: Vec<_> = group.sources.iter().map(|&index| paths[index]).collect();
         for &(case, _) in &group.cases {
             texts[case] = match own.len() {
