@@ -1,5 +1,6 @@
-//! Writes answers into the root's list.
+//! Writes answers into the root's list, or into the files that hold one each.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
@@ -7,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::cases::Answer;
 use super::changes::Changes;
 use crate::compare::Kind;
-use crate::model::{ANSWER, Case, Problem};
+use crate::model::{ANSWER, Case, ListedAnswer, Problem};
 use crate::store::backup::Backup;
 use crate::support::clean;
 use crate::workspace::Workspace;
@@ -20,16 +21,15 @@ pub struct ListEntry {
     number: u32,
     text: String,
     /// What the list said when the workspace was loaded.
-    old: Option<String>,
+    old: Option<ListedAnswer>,
 }
 
 impl ListEntry {
     pub fn new(problem: &Problem, number: u32, answer: &Answer) -> Result<Self> {
-        let listed = problem.cases.iter().find_map(Case::listed);
         Ok(Self {
             number,
             text: text_for_list(answer)?,
-            old: listed.map(|listed| listed.text.clone()),
+            old: problem.cases.iter().find_map(Case::listed).cloned(),
         })
     }
 }
@@ -52,25 +52,33 @@ pub(super) fn add(
     let Some(AnswerList { path, .. }) = &workspace.list else {
         return Ok(());
     };
-    if entries.is_empty() {
-        return Ok(());
-    }
-    let current = AnswerList::read(path.clone(), &workspace.root)?;
-    for ListEntry { number, old, .. } in entries {
-        let listed = current.answers.get(number).map(|answer| &answer.text);
+    let root = &workspace.root;
+    let list = AnswerList::read(path.clone(), root)?;
+    let mut for_the_list = BTreeMap::new();
+    let mut replaced = BTreeSet::new();
+    for ListEntry { number, text, old } in entries {
+        let file = old.as_ref().map_or(path, |old| &old.list);
+        let mut current = list.answers.get(number).cloned();
+        if file == path {
+            for_the_list.insert(*number, text.as_str());
+        } else {
+            current = answers::in_own_file(file);
+            changes.edit(file, "", |_| Ok(format!("{text}\n")))?;
+        }
         ensure!(
-            listed == old.as_ref(),
+            current.as_ref().map(|own| &own.text) == old.as_ref().map(|own| &own.text),
             "the answer to {number} has just changed in {}, so nothing was written",
-            workspace.shown(path)
+            workspace.shown(file)
         );
+        replaced.extend(old.as_ref().map(|old| old.list.clone()));
     }
-    let by_number = entries
-        .iter()
-        .map(|entry| (entry.number, entry.text.as_str()))
-        .collect();
-    changes.edit(path, "", |list| Ok(answers::with_answers(list, &by_number)))?;
-    if entries.iter().any(|entry| entry.old.is_some()) {
-        backup.keep(&workspace.root, std::slice::from_ref(path))?;
+    if !for_the_list.is_empty() {
+        changes.edit(path, "", |list| {
+            Ok(answers::with_answers(list, &for_the_list))
+        })?;
+    }
+    if !replaced.is_empty() {
+        backup.keep(root, &Vec::from_iter(replaced))?;
     }
     Ok(())
 }

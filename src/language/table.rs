@@ -16,7 +16,7 @@ const OTHER_LANGUAGES: &str = "\
     py2 r rkt scala scm swift tcl ts vb zig";
 /// Even a file called `solution` is no program if it has one of these extensions.
 const NOT_SOURCES: &str = "\
-    txt md pdf tex html png jpg svg json toml yml yaml csv log zip h hh hpp o hi exe class jar pyc \
+    txt md pdf tex html png jpg svg json toml yml yaml csv log zip tar h hh hpp o hi exe class jar pyc \
     in inp out cor ans";
 
 /// The user's languages come first, so that their extensions win.

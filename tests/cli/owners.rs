@@ -379,3 +379,56 @@ fn numbered_sources_with_far_cases_are_not_asked_for_a_list() {
     project.judge("accept day2 --yes").exits(0);
     assert_eq!(project.read("out/day2.txt"), "5\n");
 }
+
+#[test]
+fn each_answer_may_lie_in_a_file_of_its_own() {
+    for [first, second] in [
+        ["001/ans", "002/ans"],
+        ["001/solution.txt", "002/solution.txt"],
+        ["answers/1.txt", "answers/2.txt"],
+        ["data/p001.ans", "data/p002.ans"],
+        ["answer_1.txt", "answer_2.txt"],
+    ] {
+        let project = Project::empty();
+        project
+            .write("001/main.sh", "echo 7")
+            .write("002/main.sh", "echo 8")
+            .write("003/main.sh", "echo 5")
+            .write("003/output.txt", "5\n")
+            .write("003/answer2.txt", "5\n")
+            .write(first, "\u{feff}7\r\n")
+            .write(second, "9");
+        let output = project.judge("");
+        output
+            .exits(1)
+            .says("1 of 2 cases passed")
+            .never_says("other half");
+        project.judge("accept 2 --yes").exits(0);
+        project.judge("accept 3 --yes").exits(0);
+        assert_eq!(project.read(second), "8\n");
+        assert_eq!(project.read("answers.txt"), "3. 5\n");
+        project.judge("").exits(0).says("3 of 3 cases passed");
+    }
+}
+
+#[test]
+fn a_list_that_cannot_be_read_is_named() {
+    let project = Project::empty();
+    project
+        .write("p1.sh", "echo 70")
+        .write("p3.sh", "echo 90")
+        .write("answers.json", "[{\n\"problem\": 1,\n\"answer\": 70\n}]\n");
+    project.judge("").refuses("answers.json is not read");
+
+    let project = Project::empty();
+    project
+        .write("p1.sh", "echo 70")
+        .write("p3.sh", "echo 90")
+        .write("answers.txt", "70\n\n90\n");
+    project
+        .judge("")
+        .refuses("`grep -n . answers.txt > numbered-answers.txt`");
+    paste_the_advice(&project);
+    project.write("numbered-answers.txt", "1:70\n3:90\n");
+    project.run("").gives("p1.sh:AC p3.sh:AC");
+}

@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use toml_edit::Value;
 
 use super::Workspace;
-use crate::support::words::{INDENT, counted, some_of};
+use crate::support::words::{INDENT, counted, shell_word, some_of};
 use crate::workspace::finding::Layout;
 use crate::workspace::finding::answers;
 use crate::workspace::settings::numbers::Numbered;
+
+const NUMBERED_LIST: &str = "numbered-answers.txt";
 
 impl Workspace {
     /// Advice for a root of numbered sources that has no answers.
@@ -63,6 +65,9 @@ fn how_to_write_answers(workspace: &Workspace) -> String {
             "{list} seems to hold answers. Write at the top of judge.toml:{INDENT}{line}"
         );
     }
+    if let Some(advice) = how_to_mend_a_list(workspace) {
+        return advice;
+    }
     let list = match &workspace.list {
         Some(list) => workspace.shown(&list.path),
         None => answers::FILE_NAMES[0].to_owned(),
@@ -71,4 +76,28 @@ fn how_to_write_answers(workspace: &Workspace) -> String {
         "Write the answers in {list}, one on each line, as in `1. 233168`. \
          Or let `judge accept --all` store what the solutions print."
     )
+}
+
+/// For the only file that is named as a list, if it gave no answer.
+fn how_to_mend_a_list(workspace: &Workspace) -> Option<String> {
+    let mut named = Vec::from_iter(&workspace.strays);
+    named.retain(|file| answers::is_named_as_a_list(file));
+    let [file] = named[..] else {
+        return None;
+    };
+    let list = workspace.shown(file);
+    if answers::lacks_numbers(file) && !workspace.root.join(NUMBERED_LIST).exists() {
+        let command = format!("grep -n . {} > {NUMBERED_LIST}", shell_word(&list));
+        return Some(format!(
+            "{list} has no numbers. If its line 1 answers problem 1, and so on, run `{command}`. \
+             Then write at the top of judge.toml:{INDENT}answers = \"{NUMBERED_LIST}\""
+        ));
+    }
+    if workspace.list.is_some() {
+        return None;
+    }
+    let usual = answers::FILE_NAMES[0];
+    Some(format!(
+        "{list} is not read, as its lines do not look like `1. 233168`. Write such lines in {usual}."
+    ))
 }

@@ -106,7 +106,9 @@ impl Workspace {
     fn case_files(&self) -> impl Iterator<Item = &PathBuf> {
         let cases = self.problems.iter().flat_map(Problem::all_cases);
         let list = self.list.iter().map(|list| &list.path);
-        cases.flat_map(Case::files).chain(list)
+        let answers = self.list.iter().flat_map(|list| list.answers.values());
+        let own_files = answers.map(|answer| &answer.list);
+        cases.flat_map(Case::files).chain(list).chain(own_files)
     }
 }
 

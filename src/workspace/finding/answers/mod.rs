@@ -7,4 +7,6 @@ mod search;
 
 pub use self::edit::{check_answer, with_answers};
 pub use self::list::AnswerList;
-pub use self::search::{FILE_NAMES, best_list, is_named_as_a_list, list_among};
+pub use self::search::{
+    FILE_NAMES, best_list, in_own_file, in_own_files, is_named_as_a_list, lacks_numbers, list_among,
+};

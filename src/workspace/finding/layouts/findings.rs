@@ -28,3 +28,15 @@ pub enum Layout {
     /// A searched root. With these numbered sources it would be a collection, but it has no list.
     Unanswered(Vec<(u32, PathBuf)>),
 }
+
+impl Findings<'_> {
+    pub(super) fn empty(layout: Layout) -> Self {
+        Self {
+            drafts: Vec::new(),
+            layout,
+            list: None,
+            strays: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}

@@ -4,6 +4,7 @@ mod collection;
 mod findings;
 mod gathering;
 mod loose_problem;
+mod numbered_root;
 mod numbered_source;
 mod search;
 mod searched;

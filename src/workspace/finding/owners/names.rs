@@ -92,10 +92,7 @@ impl<'a> Names<'a> {
     }
 
     pub fn add_opened(&mut self, input: &str, source: usize) {
-        let name = words::key(input);
-        if labels::is_unique(&name) {
-            self.add(name, source, Way::Opened, 0);
-        }
+        self.add(words::key(input), source, Way::Opened, 0);
     }
 
     /// For each case, by the path that its files share, the sources that it names.

@@ -9,7 +9,10 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"["']([A-Za-z0-9_-]+)(\.in|\.inp|\.INP)?["']"#).expect("the pattern is valid")
 });
 
-/// The stems of the inputs.
+/// An input of such a name, with or without a number, is any problem's.
+const ANYONE_S: [&str; 7] = ["sample", "example", "test", "case", "input", "data", "big"];
+
+/// The stems of the inputs that may name a problem.
 pub fn inputs_in(code: &str) -> Vec<String> {
     // As in `setIO("paint")`, with `name + ".in"` elsewhere.
     let adds_the_extension = code.contains("\".in") || code.contains("\".INP");
@@ -17,12 +20,18 @@ pub fn inputs_in(code: &str) -> Vec<String> {
     for line in code.lines() {
         let before_a_comment = line.split("//").next().unwrap_or(line);
         for quoted in QUOTED.captures_iter(before_a_comment) {
-            if adds_the_extension || quoted.get(2).is_some() {
+            if is_telling(&quoted[1]) && (adds_the_extension || quoted.get(2).is_some()) {
                 stems.push(quoted[1].to_owned());
             }
         }
     }
     stems
+}
+
+fn is_telling(stem: &str) -> bool {
+    let word = stem.trim_end_matches(|last: char| !last.is_alphabetic());
+    let name = if word.is_empty() { stem } else { word };
+    name.len() > 2 && !ANYONE_S.contains(&&*name.to_lowercase())
 }
 
 #[cfg(test)]
@@ -40,6 +49,10 @@ mod tests {
             (r#"ifstream in(name + ".in"); setIO("paint");"#, "paint"),
             (r#"// freopen("old.in", "r", stdin);"#, ""),
             (r#"open("paint.ini")"#, ""),
+            (
+                "'gift1.in' 'Sample_1.in' 'in2.in' '2.in' '248.in'",
+                "gift1 248",
+            ),
         ] {
             assert_eq!(inputs_in(code).join(" "), stems, "{code}");
         }

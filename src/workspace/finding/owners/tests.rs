@@ -68,10 +68,9 @@ fn a_source_is_named_by_the_input_that_it_opens() {
         fence.c<paint box.c<blocks | paint blocks | fence.c box.c
         src/x.c<paint src/y.c<milk | paint milk | src/x.c src/y.c
         paint.c milk.c copy.c<paint | paint milk | paint.c milk.c
-        fast.c<sample1 slow.c<sample2 | sample1 sample2 | * *
         fast.c<paint slow.c | paint | *
-        paint.c<test milk.c | paint milk test | paint.c milk.c -
-        sum.c<test max.c<test gcd.c lcm.c | test gcd lcm | - gcd.c lcm.c
+        paint.c<check milk.c | paint milk check | paint.c milk.c -
+        sum.c<check max.c<check gcd.c lcm.c | check gcd lcm | - gcd.c lcm.c
     ",
     );
 }
