@@ -21,11 +21,13 @@ pub fn list(context: &Context) -> Result<Exit> {
     if !workspace.has_cases_folder() {
         problems.retain(|problem| problem.gives_verdicts());
         notes.extend(workspace.all_leftovers());
-        if problems.is_empty() && !notes.is_empty() {
+        let is_nothing_judged = problems.iter().all(|own| own.solutions.is_empty());
+        if is_nothing_judged && !notes.is_empty() {
             notes.extend(workspace.how_to_start());
         } else {
             notes.extend(workspace.how_to_add_answers());
-            notes.extend(workspace.how_to_join_the_rest());
+            let for_all = workspace.how_to_join_the_rest();
+            notes.extend(for_all.or_else(|| workspace.lines_for_neighbours()));
         }
     }
     let root = workspace.root.display();

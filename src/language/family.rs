@@ -85,6 +85,11 @@ pub trait Syntax {
         Vec::new()
     }
 
+    /// Whether the code builds, runs or tests one of the programs beside it.
+    fn runs_another(&self, _code: &str, _neighbours: &[&Path]) -> bool {
+        false
+    }
+
     fn imports(&self, code: &str, module: &str) -> bool {
         source::imports(code, module)
     }

@@ -23,4 +23,9 @@ impl Syntax for Shell {
         }
         None
     }
+
+    fn runs_another(&self, code: &str, neighbours: &[&Path]) -> bool {
+        let mut names = neighbours.iter().map(|file| files::name_of(file));
+        code.contains("diff ") || names.any(|name| code.contains(&name))
+    }
 }

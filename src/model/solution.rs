@@ -18,7 +18,7 @@ pub struct Solution {
     pub program: Result<Program, Obstacle>,
     /// It may not be meant as a solution of these cases, so it is judged only when it is named.
     pub on_request: bool,
-    /// The solutions that it imports, or that import it, if it may be only their helper or test.
+    /// The solutions of which it may be only a helper or a test.
     /// With any, a run tries it on the visible cases first, even if it is `on_request`.
     pub rivals: Vec<PathBuf>,
     /// What finding it has only guessed. A failure names that.

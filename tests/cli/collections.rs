@@ -283,3 +283,29 @@ fn a_python_module_is_judged_and_not_the_test_that_imports_it() {
         .exits(0)
         .says("1 solution passed");
 }
+
+#[test]
+fn a_crate_that_no_longer_compiles_is_named_once() {
+    let project = Project::empty();
+    let sources = "[source.crates-io]\nreplace-with = 'here'\n[source.here]\ndirectory = 'vendor'";
+    let manifest = "[package]\nname = 'euler'\nedition = '2021'\n[dependencies]\nold = '1'";
+    project
+        .write("answers.txt", "1. 5\n2. 5\n")
+        .write(".cargo/config.toml", sources)
+        .write(
+            "vendor/old/Cargo.toml",
+            "[package]\nname = 'old'\nversion = '1.0.0'",
+        )
+        .write("vendor/old/.cargo-checksum.json", r#"{"files": {}}"#)
+        .write("vendor/old/src/lib.rs", "pub fn five() -> u8 { \"5\" }")
+        .write("Cargo.toml", manifest);
+    for binary in ["src/bin/p001.rs", "src/bin/p002.rs"] {
+        project.write(binary, "fn main() { print!(\"{}\", old::five()) }");
+    }
+    let output = project.judge("");
+    output
+        .exits(1)
+        .says("the crate `old` does not compile with this Rust; run `cargo update`")
+        .says("same in  1 more solution");
+    assert_eq!(output.text().matches("mismatched types").count(), 1);
+}

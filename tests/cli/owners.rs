@@ -23,7 +23,7 @@ fn project(sources: &str, cases: &[(&str, &str, &str)]) -> Project {
 
 /// Writes the indented lines of the judge's advice in `judge.toml`.
 fn paste_the_advice(project: &Project) {
-    let output = project.judge("");
+    let output = project.judge("list");
     let all = format!("{}{}", output.stdout, output.stderr);
     let (_, advice) = all.split_once(" judge.toml:").expect(&all);
     let lines = advice
@@ -431,4 +431,35 @@ fn a_list_that_cannot_be_read_is_named() {
     paste_the_advice(&project);
     project.write("numbered-answers.txt", "1:70\n3:90\n");
     project.run("").gives("p1.sh:AC p3.sh:AC");
+}
+
+#[test]
+fn the_list_of_problems_offers_a_leftover_case_to_the_source_most_like_it() {
+    let cases = ["sum", "max", "prodfun"].map(|name| (format!("{name}.in"), format!("{name}.out")));
+    let answers = cases.iter().zip(["5", "5", "6"]);
+    let cases =
+        Vec::from_iter(answers.map(|((input, expected), own)| (&**input, &**expected, own)));
+    let project = project("sum.sh max.sh gcd.sh product_fun.sh", &cases);
+    paste_the_advice(&project);
+    project
+        .run("")
+        .gives("max.sh:AC product_fun.sh:AC sum.sh:AC");
+}
+
+#[test]
+fn a_generator_and_a_test_script_are_set_aside_but_a_wrong_attempt_is_not() {
+    needs!("python3 --version");
+    let project = project("sum.sh", &[("1.in", "1.out", "5")]);
+    project
+        .write("a.py", "print(sum(map(int, input().split())))")
+        .write("tests.py", "print(2, 3)")
+        .write("check.sh", "python3 a.py < input/1.in")
+        .run("")
+        .gives("a.py:AC sum.sh:AC")
+        .says("check.sh, tests.py");
+    project
+        .write("test.py", "print(input())")
+        .write("wrong.sh", "echo 4")
+        .run("")
+        .gives("a.py:AC sum.sh:AC test.py:WA wrong.sh:WA");
 }

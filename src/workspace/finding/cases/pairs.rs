@@ -49,6 +49,9 @@ pub fn pairs<'a>(
     let Paired { mut cases, strays } = by_extension(files, site, root);
     let (sources, mut strays): (Vec<_>, Vec<_>) =
         strays.into_iter().partition(|file| is_source(file));
+    // `1-correct` beside `1-correct.cc` is what a compiler made.
+    let binaries: HashSet<_> = sources.iter().map(|file| file.with_extension("")).collect();
+    strays.retain(|file| !binaries.contains(*file));
     let with_sources = sources.iter().filter_map(|file| file.parent()).collect();
 
     let (whole, mut halves): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.is_complete());
@@ -244,7 +247,7 @@ mod tests {
     fn found_at(paths: &str, site: CaseSite) -> Vec<FoundCase> {
         let root = Path::new("/");
         let files: Vec<_> = paths.split(' ').map(|path| root.join(path)).collect();
-        let is_source = |file: &Path| file.ends_with("a.py");
+        let is_source = |file: &Path| files::extension_of(file) == "py";
         pairs(&Vec::from_iter(&files), root, site, root, is_source).cases
     }
 
@@ -338,6 +341,7 @@ mod tests {
             "day1/in.txt day1/out.txt day1/a.py",
             "input1.png output1.png",
             "main main.out",
+            "1-input 1-correct 1-correct.py",
             "a.txt a.out",
             "a/input a.out",
             "answers/1.txt answers/in1.html",

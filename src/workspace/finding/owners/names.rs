@@ -121,7 +121,9 @@ impl<'a> Names<'a> {
 
     /// The sources that a setting means by this id, for a case in `folder`.
     pub fn with_id(&self, id: &str, folder: &Path) -> Option<Named> {
-        let start = self.mention(words::key(id), Spot::Folder, folder)?;
+        let path = folder.join(id);
+        let folder = path.parent()?;
+        let start = self.mention(words::key(&files::name_of(&path)), Spot::Folder, folder)?;
         self.follow(&start, &self.mentions_among_folders(folder))
     }
 

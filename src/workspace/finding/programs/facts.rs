@@ -13,8 +13,8 @@ use crate::workspace::finding::words;
 /// Among more sources than this in a folder, none is taken for another's module.
 const MAX_RELATED: usize = 40;
 const TEST_WORDS: &str = "test tests tester stress gen generate generator";
-const READING_WORDS: &str =
-    "input stdin yogi easyinput cin scanf gets getLine getContents interact readFileSync Scanner";
+const READING_WORDS: &str = "input stdin Stdin STDIN read yogi easyinput cin scanf gets getchar getLine \
+    getContents interact readFileSync readLine readln Scanner InputStreamReader";
 
 /// A source, with what only its layout can say of it.
 pub struct Offered {
@@ -54,6 +54,10 @@ pub fn candidates(sources: &[Offered], grouping: Grouping, id: &str) -> Vec<Cand
         if let Some(user) = read.get(index) {
             own.reads_input = READING_WORDS.split(' ').any(|it| user.words.contains(it));
             own.uses = user.used_among(&read, grouping);
+            if user.runs_one_of(&read) {
+                own.name = NameHint::Test;
+                own.reads_input = false;
+            }
         }
         facts.push(own);
     }
@@ -135,6 +139,16 @@ impl<'a> ReadSource<'a> {
             })
         });
         used
+    }
+
+    fn runs_one_of(&self, all: &[Self]) -> bool {
+        let language = &self.offered.program.language;
+        let others = all
+            .iter()
+            .filter(|it| it.offered.program.language != *language);
+        let others = Vec::from_iter(others.map(Self::path));
+        let syntax = self.offered.program.family().syntax;
+        !others.is_empty() && syntax.runs_another(self.code, &others)
     }
 
     fn uses(&self, other: &Self, grouping: Grouping) -> bool {

@@ -157,12 +157,13 @@ fn rivals_of(own: &Outline, all: &[Outline], sources: &[SourceFacts<'_>]) -> Vec
     let mut relatives = own.parts.clone();
     relatives.retain(|&part| sources[part].can_start);
     relatives.extend(users_of(own.main, all));
-    if own.rank.is_a_test && !relatives.is_empty() {
+    let source = &sources[own.main];
+    // A generator reads nothing, and need not import what it tests.
+    if own.rank.is_a_test && !(relatives.is_empty() && source.reads_input) {
         let mains = all.iter().map(|other| other.main);
         return mains.filter(|&main| main != own.main).collect();
     }
     // A solution stays one when it borrows from another, or when a test borrows from it.
-    let source = &sources[own.main];
     let seems_a_solution = source.reads_input || source.name < NameHint::Nothing;
     if seems_a_solution && !own.rank.is_a_module {
         return Vec::new();

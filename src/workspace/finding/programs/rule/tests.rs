@@ -66,11 +66,12 @@ fn a_file_with_no_main_joins_the_only_program_beside_it_or_those_that_name_it() 
 }
 
 #[test]
-fn only_programs_that_import_each_other_are_rivals() {
+fn only_tests_and_programs_that_import_each_other_are_rivals() {
     check(
         Grouping::Folder,
         &[
-            ("a.py! b.py! stress.py!", "a.py b.py stress.py"),
+            ("a.py! b.py! test.py!?", "a.py b.py test.py"),
+            ("a.py! b.py! gen.py!", "a.py b.py gen.py~a.py~b.py"),
             ("a.py!>u.py b.py!>u.py u.py", "a.py+u.py b.py+u.py"),
             ("a.py!>u.py u.py!?", "a.py+u.py~u.py u.py~a.py"),
             (

@@ -1,13 +1,15 @@
 //! Says what a searched root holds that is not joined, and gives the lines that would join it.
 
+mod one_problem;
+
 use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use toml_edit::{Key, Value};
+use toml_edit::Value;
 
 use crate::language::source;
-use crate::model::{Case, NAME, Problem};
+use crate::model::{Case, Problem};
 use crate::support::words::{INDENT, counted, shell_word};
 use crate::support::{files, unzip};
 use crate::workspace::finding::cases::{Role, may_be_a_case, role_in};
@@ -42,19 +44,23 @@ impl Workspace {
         }
         let id = shell_word(&problem.id);
         let last = format!("No two files look like a case. `judge add {id}` adds one.");
-        self.lines_for_one(problem)
+        self.lines_for_neighbours()
+            .or_else(|| self.lines_for_any_case(problem))
             .or_else(|| self.how_to_add_answers())
             .or(Some(last))
     }
 
     /// For a root in which several sources have no cases, though some files look like them.
     pub fn how_to_join_the_rest(&self) -> Option<String> {
-        let is_searched = !matches!(self.layout, Layout::Workspace | Layout::Collection);
-        let count = self.without_cases().count();
-        if !is_searched || self.settings.defaults.case_names.is_some() || count == 0 {
+        let has_the_setting = self.settings.defaults.case_names.is_some();
+        if !self.is_searched() || has_the_setting || self.without_cases().next().is_none() {
             return None;
         }
         self.how_to_unzip().or_else(|| self.lines_for_all(2))
+    }
+
+    fn is_searched(&self) -> bool {
+        !matches!(self.layout, Layout::Workspace | Layout::Collection)
     }
 
     fn without_cases(&self) -> impl Iterator<Item = &Problem> {
@@ -116,28 +122,6 @@ impl Workspace {
             join.source,
             counted(join.problems, "problem"),
             self.lines("[defaults]", &join.case_names)
-        ))
-    }
-
-    /// Gives the first cases that have no solution to this problem's source.
-    fn lines_for_one(&self, problem: &Problem) -> Option<String> {
-        let case = self.without_solutions().next()?;
-        let example = [case.input.as_ref()?, case.expected_file()?].map(|file| self.shown(file));
-        let name = files::name_of(case.name.as_ref());
-        let patterns = example.clone().map(|path| match path.rsplit_once(&name) {
-            Some((before, after)) => format!("/{before}{NAME}{after}"),
-            None => format!("/{path}"),
-        });
-        let source = &problem.solutions[0].path;
-        let mut id = problem.id.clone();
-        if problem.solutions.len() > 1 || problem.folder == self.root {
-            id = files::stem_of(source);
-        }
-        let [input, expected] = example;
-        Some(format!(
-            "If {} turns {input} into {expected}, this joins them. {}",
-            self.shown(source),
-            self.lines(&format!("[problems.{}]", Key::new(id)), &patterns)
         ))
     }
 
