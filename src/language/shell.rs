@@ -26,6 +26,8 @@ impl Syntax for Shell {
 
     fn runs_another(&self, code: &str, neighbours: &[&Path]) -> bool {
         let mut names = neighbours.iter().map(|file| files::name_of(file));
-        code.contains("diff ") || names.any(|name| code.contains(&name))
+        let mut commands = code.split(['\n', '|', ';']).map(str::trim_start);
+        let compares = commands.any(|own| own.trim_start_matches("if ").starts_with("diff "));
+        compares || names.any(|name| code.contains(&name))
     }
 }

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -184,6 +185,17 @@ pub fn name_of(path: &Path) -> String {
 
 /// `path` from `base` when it is inside, else whole.
 pub fn relative<'a>(path: &'a Path, base: &Path) -> &'a Path {
+    // Comparing the parts is too slow for a search, which asks this of every file.
+    if let Some(rest) = path
+        .as_os_str()
+        .as_bytes()
+        .strip_prefix(base.as_os_str().as_bytes())
+        && let [b'/', first, .., last] = rest
+        && !base.as_os_str().is_empty()
+        && ![first, last].iter().any(|byte| b"./".contains(byte))
+    {
+        return Path::new(OsStr::from_bytes(&rest[1..]));
+    }
     let inside = path.strip_prefix(base).unwrap_or(path);
     if inside.as_os_str().is_empty() {
         Path::new(".")

@@ -1,13 +1,12 @@
 //! One walk of the disk, kept in memory for the loaders to look through.
 
-use std::borrow::Cow;
-use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use alphanumeric_sort::compare_str;
 use anyhow::{Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
@@ -81,16 +80,11 @@ impl Folder {
     }
 
     pub fn file(&self, name: &str) -> Option<&PathBuf> {
-        self.with_stem(Path::new(name).file_stem()?)
-            .find(|file| file.ends_with(name))
+        find(&self.files, name, PathBuf::as_path)
     }
 
     pub fn folder(&self, name: &str) -> Option<&Self> {
-        let index = self
-            .folders
-            .binary_search_by(|folder| by_name(&folder.path, name.as_ref()))
-            .ok()?;
-        Some(&self.folders[index]).filter(|folder| folder.path.ends_with(name))
+        find(&self.folders, name, |folder| &folder.path)
     }
 
     /// The deepest folder on this path, which starts from here.
@@ -144,11 +138,9 @@ impl Folder {
     }
 
     fn sorted(mut self) -> Self {
-        self.files.sort_by(|left, right| by_name(left, right));
-        self.folders
-            .sort_by(|left, right| by_name(&left.path, &right.path));
-        self.unreadable
-            .sort_by(|left, right| by_name(&left.path, &right.path));
+        sort(&mut self.files, PathBuf::as_path);
+        sort(&mut self.folders, |folder| &folder.path);
+        sort(&mut self.unreadable, |entry| &entry.path);
         self
     }
 
@@ -159,7 +151,7 @@ impl Folder {
         for name in names.split(' ') {
             folder.files.push(Path::new(path).join(name));
         }
-        folder
+        folder.sorted()
     }
 }
 
@@ -220,13 +212,17 @@ fn index_by_stem(files: &[PathBuf]) -> HashMap<OsString, Vec<usize>> {
     by_stem
 }
 
-/// The natural order of two entries of one folder.
-fn by_name(left: &Path, right: &Path) -> Ordering {
-    alphanumeric_sort::compare_str(last_part(left), last_part(right))
+/// Puts one folder's entries in natural order. Each name is worked out once.
+fn sort<T>(entries: &mut Vec<T>, path: fn(&T) -> &Path) {
+    let named = entries
+        .drain(..)
+        .map(|own| (files::name_of(path(&own)), own));
+    let mut named = Vec::from_iter(named);
+    named.sort_by(|(left, _), (right, _)| compare_str(left, right));
+    entries.extend(named.into_iter().map(|(_, own)| own));
 }
 
-/// `Path::file_name` is too slow for a sort.
-fn last_part(path: &Path) -> Cow<'_, str> {
-    let path = path.as_os_str().as_encoded_bytes();
-    String::from_utf8_lossy(path.rsplit(|&byte| byte == b'/').next().unwrap_or(path))
+fn find<'a, T>(sorted: &'a [T], name: &str, path: fn(&T) -> &Path) -> Option<&'a T> {
+    let place = sorted.binary_search_by(|own| compare_str(files::name_of(path(own)), name));
+    Some(&sorted[place.ok()?]).filter(|own| path(own).ends_with(name))
 }

@@ -80,8 +80,8 @@ mod tests {
             (
                 "{name}.txt",
                 "{name}.ok.txt",
-                "a.txt A.ok.txt",
-                "-:a=a.txt>A.ok.txt",
+                "A.txt a.ok.txt",
+                "-:A=A.txt>a.ok.txt",
             ),
             (
                 "in.txt",

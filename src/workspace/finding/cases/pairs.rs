@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::case::{FoundCase, Pairing, both_are, files_of};
 use super::naming;
-use super::roles::{Mark, Reading, Role};
+use super::roles::{Mark, Reading, Role, role_in};
 use crate::support::files;
 use crate::workspace::finding::jutge_id::jutge_id;
 use crate::workspace::finding::words;
@@ -51,7 +51,7 @@ pub fn pairs<'a>(
         strays.into_iter().partition(|file| is_source(file));
     // `1-correct` beside `1-correct.cc` is what a compiler made.
     let binaries: HashSet<_> = sources.iter().map(|file| file.with_extension("")).collect();
-    strays.retain(|file| !binaries.contains(*file));
+    strays.retain(|file| !binaries.contains(*file) || role_in(&files::name_of(file)).is_none());
     let with_sources = sources.iter().filter_map(|file| file.parent()).collect();
 
     let (whole, mut halves): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.is_complete());
@@ -305,6 +305,7 @@ mod tests {
                 "index=in/index.txt>out/index.txt",
             ),
             ("x.in.txt x.out.txt", "x=x.in.txt>x.out.txt"),
+            ("1 1.a 1.py", "1=1>1.a"),
             ("01 01.a Makefile", "01=01>01.a"),
             ("1.txt 1.ans", "1=1.txt>1.ans"),
             ("1.in 1.ref", "1=1.in>1.ref"),

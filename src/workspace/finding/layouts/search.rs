@@ -118,11 +118,12 @@ impl<'a, 's> RootSearch<'a, 's> {
 
     fn sources_in(&self, folder: &'a Folder) -> Vec<(&'a Folder, &'a PathBuf)> {
         let mut sources = Vec::new();
-        for file in folder
+        // Most files are cases, and that is the quicker thing to tell.
+        let others = folder
             .files
             .iter()
-            .filter(|file| self.settings.is_solution_source(file))
-        {
+            .filter(|file| !cases::is_case_file(file));
+        for file in others.filter(|file| self.settings.is_solution_source(file)) {
             let pattern = self.settings.sources.as_ref();
             if pattern.is_none_or(|pattern| pattern.id_of(&files::shown(file, self.root)).is_some())
             {

@@ -111,8 +111,13 @@ impl<'a> Climb<'a> {
             return;
         }
 
-        let names = self.names(level, &free);
-        let claims = self.without_chance_names(self.claims(&names, new), new.len(), &direct);
+        let mut names = Names::of(self.sources, &free, level);
+        let mut claims = self.claims(&names, new);
+        // Sources are read only where paths leave a case with no owner.
+        if claims.len() < new.len() && self.add_opened_inputs(&mut names, level, &free) {
+            claims = self.claims(&names, new);
+        }
+        let claims = self.without_chance_names(claims, new.len(), &direct);
         let are_all_named = claims.len() == new.len();
         let is_elsewhere = |(_, own): &Claim| !is_beside && !direct.contains(&own.sources[0]);
         if claims.iter().any(is_elsewhere) || self.tell_apart(&claims, are_all_named, &direct) {
@@ -134,17 +139,19 @@ impl<'a> Climb<'a> {
         self.tie_by_names(sure);
     }
 
-    fn names(&self, level: &'a Path, sources: &[usize]) -> Names<'a> {
-        let mut names = Names::of(self.sources, sources, level);
+    /// Says whether there were any.
+    fn add_opened_inputs(&self, names: &mut Names<'_>, level: &Path, sources: &[usize]) -> bool {
+        let mut has_added = false;
         for &index in sources {
             let source = self.sources[index];
             if source.id.is_none() && folder_of(source.path) == level {
                 for input in (self.facts.inputs_opened_by)(source.path) {
                     names.add_opened(&input, index);
+                    has_added = true;
                 }
             }
         }
-        names
+        has_added
     }
 
     fn claims(&self, names: &Names<'_>, cases: &[usize]) -> Vec<Claim> {

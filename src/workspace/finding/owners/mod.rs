@@ -1,4 +1,4 @@
-//! Says whose each case is. It opens no file, and its paths all start from the root.
+//! Says whose each case is. It opens no file itself, and its paths all start from the root.
 
 pub mod joining;
 mod labels;

@@ -65,6 +65,7 @@ struct Hold {
 }
 
 /// A name that some source has, where it stands in a case's path.
+#[derive(Clone)]
 struct Mention<'c> {
     name: String,
     spot: Spot,
@@ -98,7 +99,11 @@ impl<'a> Names<'a> {
     /// For each case, by the path that its files share, the sources that it names.
     pub fn named_by<'c>(&self, cases: impl Iterator<Item = &'c Path>) -> Vec<Option<Named>> {
         let cases = Vec::from_iter(cases);
-        let mentions = Vec::from_iter(cases.iter().map(|case| self.mentions_in(case)));
+        let mut mentions = Vec::new();
+        for run in cases.chunk_by(|one, next| one.parent() == next.parent()) {
+            let above = self.mentions_among_folders(run[0].parent().unwrap_or(run[0]));
+            mentions.extend(run.iter().map(|case| self.mentions_in(case, above.clone())));
+        }
         let lists = lists_of_problems(&mentions);
         let mut named = Vec::new();
         for (case, own) in cases.iter().zip(&mentions) {
@@ -171,10 +176,9 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// In the order of the path.
-    fn mentions_in<'c>(&self, case: &'c Path) -> Vec<Mention<'c>> {
+    /// Adds those in the case's own name to those among its folders.
+    fn mentions_in<'c>(&self, case: &'c Path, mut mentions: Vec<Mention<'c>>) -> Vec<Mention<'c>> {
         let place = place_of(case);
-        let mut mentions = self.mentions_among_folders(case.parent().unwrap_or(case));
         let text = files::name_of(case);
         let spans = words::spans(&text);
         let name = words::split(&text);
@@ -233,7 +237,7 @@ impl<'a> Names<'a> {
 
     /// `data/new/1` is not for `day1.py`, but `data/2023/1` is for `2023/day1.py`.
     fn without_case_numbers<'c>(&self, mut mentions: Vec<Mention<'c>>) -> Vec<Mention<'c>> {
-        let names: HashSet<_> = mentions.iter().map(|own| own.name.clone()).collect();
+        let names = Vec::from_iter(mentions.iter().map(|own| own.name.clone()));
         mentions.retain(|Mention { name, place, .. }| {
             !is_a_small_number(name)
                 || place.iter().count() <= self.top.iter().count() + 1
@@ -348,8 +352,11 @@ fn lists_of_problems<'c>(mentions: &[Vec<Mention<'c>>]) -> HashMap<&'c Path, usi
 
 /// `510/C` and `510/tests/C` are the problem `510C`.
 fn after_a_number(name: &str, place: &Path) -> Option<String> {
+    if !is_a_letter(name) {
+        return None;
+    }
     let number = words::key(&files::name_of(place));
-    (is_a_letter(name) && words::is_number(&number)).then(|| number + name)
+    words::is_number(&number).then(|| number + name)
 }
 
 /// The folder above a path. Test folders say nothing of a problem, and are passed over.
