@@ -343,7 +343,13 @@ mod tests {
 
     #[test]
     fn a_path_is_shown_from_the_base_only_when_it_is_inside() {
-        for (path, name) in [("/a/b/c", "b/c"), ("/a", "."), ("/ab/c", "/ab/c")] {
+        for (path, name) in [
+            ("/a/b/c", "b/c"),
+            ("/a", "."),
+            ("/ab/c", "/ab/c"),
+            ("/a/./bc", "bc"),
+            ("/a//bc/", "bc"),
+        ] {
             assert_eq!(shown(path.as_ref(), "/a".as_ref()), name);
         }
     }

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use super::labels::{self, MAX_SOURCES_OF_A_PROBLEM};
-use super::names::{Named, Names, Spot, Way, folder_of};
+use super::mentions::{Named, Spot};
+use super::names::{Names, Way, folder_of};
 use super::ties::{Case, Evidence, Group, Source, Tie, Ties};
 use crate::support::files;
 use crate::workspace::finding::jutge_id::is_jutge_id;

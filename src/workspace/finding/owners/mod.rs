@@ -3,6 +3,7 @@
 pub mod joining;
 mod labels;
 mod levels;
+mod mentions;
 mod names;
 pub mod opened;
 #[cfg(test)]
