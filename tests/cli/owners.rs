@@ -397,7 +397,7 @@ fn each_answer_may_lie_in_a_file_of_its_own() {
             .write("003/output.txt", "5\n")
             .write("003/answer2.txt", "5\n")
             .write(first, "\u{feff}7\r\n")
-            .write(second, "9");
+            .write(second, "1,9");
         let output = project.judge("");
         output
             .exits(1)
@@ -419,6 +419,10 @@ fn a_list_that_cannot_be_read_is_named() {
         .write("p3.sh", "echo 90")
         .write("answers.json", "[{\n\"problem\": 1,\n\"answer\": 70\n}]\n");
     project.judge("").refuses("answers.json is not read");
+    project.write("answers.json", "1: 70\r3: 90\r");
+    project
+        .judge("")
+        .refuses("answers.json:1 ends in a lone CR");
 
     let project = Project::empty();
     project

@@ -7,7 +7,7 @@ use toml_edit::Value;
 use super::Workspace;
 use crate::support::words::{INDENT, counted, shell_word, some_of};
 use crate::workspace::finding::Layout;
-use crate::workspace::finding::answers;
+use crate::workspace::finding::answers::{self, AnswerList};
 use crate::workspace::settings::numbers::Numbered;
 
 const NUMBERED_LIST: &str = "numbered-answers.txt";
@@ -85,6 +85,9 @@ fn how_to_mend_a_list(workspace: &Workspace) -> Option<String> {
     let [file] = named[..] else {
         return None;
     };
+    if let Err(why) = AnswerList::read(file.clone(), &workspace.root) {
+        return Some(format!("{why:#}"));
+    }
     let list = workspace.shown(file);
     if answers::lacks_numbers(file) && !workspace.root.join(NUMBERED_LIST).exists() {
         let command = format!("grep -n . {} > {NUMBERED_LIST}", shell_word(&list));

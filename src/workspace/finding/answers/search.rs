@@ -83,9 +83,11 @@ pub fn in_own_files<'f>(
 /// `None` if the file holds anything but one answer.
 pub fn in_own_file(file: &Path) -> Option<ListedAnswer> {
     let text = clean::read_settings(file).ok()?.trim().to_owned();
-    let list = file.to_owned();
-    is_a_figure(&text).then_some(ListedAnswer {
-        list,
+    if !has_a_digit(&text) || text.contains(char::is_whitespace) {
+        return None;
+    }
+    Some(ListedAnswer {
+        list: file.to_owned(),
         line: 1,
         text,
     })
