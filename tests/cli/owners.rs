@@ -428,10 +428,10 @@ fn a_list_that_cannot_be_read_is_named() {
     project
         .write("p1.sh", "echo 70")
         .write("p3.sh", "echo 90")
-        .write("answers.txt", "70\n\n90\n");
+        .write("txt/answers.txt", "70\n\n90\n1.5\n1.25\n");
     project
         .judge("")
-        .refuses("`grep -n . answers.txt > numbered-answers.txt`");
+        .refuses("`grep -n . txt/answers.txt > numbered-answers.txt`");
     paste_the_advice(&project);
     project.write("numbered-answers.txt", "1:70\n3:90\n");
     project.run("").gives("p1.sh:AC p3.sh:AC");

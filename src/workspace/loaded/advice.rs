@@ -85,9 +85,6 @@ fn how_to_mend_a_list(workspace: &Workspace) -> Option<String> {
     let [file] = named[..] else {
         return None;
     };
-    if let Err(why) = AnswerList::read(file.clone(), &workspace.root) {
-        return Some(format!("{why:#}"));
-    }
     let list = workspace.shown(file);
     if answers::lacks_numbers(file) && !workspace.root.join(NUMBERED_LIST).exists() {
         let command = format!("grep -n . {} > {NUMBERED_LIST}", shell_word(&list));
@@ -95,6 +92,9 @@ fn how_to_mend_a_list(workspace: &Workspace) -> Option<String> {
             "{list} has no numbers. If its line 1 answers problem 1, and so on, run `{command}`. \
              Then write at the top of judge.toml:{INDENT}answers = \"{NUMBERED_LIST}\""
         ));
+    }
+    if let Err(why) = AnswerList::read(file.clone(), &workspace.root) {
+        return Some(format!("{why:#}").replace("\n  ", INDENT));
     }
     if workspace.list.is_some() {
         return None;
