@@ -177,11 +177,12 @@ impl<'a> Climb<'a> {
             numbers.len() >= enough && HashSet::<_>::from_iter(numbers).len() > 2;
         claims.retain(|(_, own)| {
             let source = self.sources[own.sources[0]];
-            let place = labels::place_in_series(&words::of_stem(source.path));
-            let is_of_a_series = place.as_ref() == Some(&own.name);
             let is_weak = are_few && own.way == Way::Part && own.name.len() < 3;
             let is_a_case_number = labels::is_a_small_number(&own.name) && !do_numbers_count;
-            source.id.is_some() || is_of_a_series || !(is_weak || is_a_case_number)
+            if source.id.is_some() || !(is_weak || is_a_case_number) {
+                return true;
+            }
+            labels::place_in_series(&words::of_stem(source.path)).as_ref() == Some(&own.name)
         });
         claims
     }

@@ -207,6 +207,9 @@ impl Names<'_> {
 
 /// Whether the sources that have a name in this way can all be meant by it.
 fn are_one_problem(sources: &[&Path], name: &str, way: Way) -> bool {
+    if let [_] = sources {
+        return true;
+    }
     let stems = labels::count_stems(sources);
     let may_be_copies = stems == 1 && way != Way::Above && labels::is_unique(name);
     let most_stems = match way {

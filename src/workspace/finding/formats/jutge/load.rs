@@ -15,11 +15,12 @@ use crate::workspace::settings::{Options, Pattern, Settings};
 /// A `.pbm` with neither file may instead hold such a folder for each language of the statement.
 pub fn is_setters_folder(folder: &Folder) -> bool {
     let has_handler = folder.file(handler::FILE_NAME).is_some();
-    let has_solution = folder.with_stem("solution".as_ref()).next().is_some();
+    // Every folder is asked, and looking for a stem lists all its files.
+    let has_solution = || folder.with_stem("solution".as_ref()).next().is_some();
     if is_pbm(&folder.path) {
-        has_handler || has_solution
+        has_handler || has_solution()
     } else {
-        has_handler && has_solution
+        has_handler && has_solution()
     }
 }
 
