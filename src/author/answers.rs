@@ -52,6 +52,9 @@ pub(super) fn add(
     let Some(AnswerList { path, .. }) = &workspace.list else {
         return Ok(());
     };
+    if entries.is_empty() {
+        return Ok(());
+    }
     let root = &workspace.root;
     let list = AnswerList::read(path.clone(), root)?;
     let mut for_the_list = BTreeMap::new();

@@ -185,16 +185,8 @@ pub fn name_of(path: &Path) -> String {
 
 /// `path` from `base` when it is inside, else whole.
 pub fn relative<'a>(path: &'a Path, base: &Path) -> &'a Path {
-    // Comparing the parts is too slow for a search, which asks this of every file.
-    if let Some(rest) = path
-        .as_os_str()
-        .as_bytes()
-        .strip_prefix(base.as_os_str().as_bytes())
-        && let [b'/', first, .., last] = rest
-        && !base.as_os_str().is_empty()
-        && ![first, last].iter().any(|byte| b"./".contains(byte))
-    {
-        return Path::new(OsStr::from_bytes(&rest[1..]));
+    if let Some(inside) = plainly_inside(path, base) {
+        return inside;
     }
     let inside = path.strip_prefix(base).unwrap_or(path);
     if inside.as_os_str().is_empty() {
@@ -202,6 +194,19 @@ pub fn relative<'a>(path: &'a Path, base: &Path) -> &'a Path {
     } else {
         inside
     }
+}
+
+/// Compares bytes, since comparing parts is too slow for a search that asks of every file.
+/// `None` also where a dot or a second slash might have to be dropped.
+fn plainly_inside<'a>(path: &'a Path, base: &Path) -> Option<&'a Path> {
+    let base = base.as_os_str().as_bytes();
+    let rest = path.as_os_str().as_bytes().strip_prefix(base)?;
+    let inside = rest.strip_prefix(b"/")?;
+    let is_plain = |byte: &u8| !b"./".contains(byte);
+    if base.is_empty() || !is_plain(inside.first()?) || !is_plain(inside.last()?) {
+        return None;
+    }
+    Some(Path::new(OsStr::from_bytes(inside)))
 }
 
 /// The path as messages name it: from `base` when it is inside.

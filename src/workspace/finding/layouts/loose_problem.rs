@@ -109,7 +109,6 @@ impl<'a> LooseProblem<'a> {
 
     /// Whether it is named `day1` or the like, and its files say `input` and `answer` in words.
     fn is_a_day_of_advent(&self) -> bool {
-        let is_a_day = |path: &Path| matches!(&words::of_stem(path)[..], [day, number, ..] if day == "day" && words::is_number(number));
         let mut sources = self.sources.iter();
         let is_named_so = sources.any(|source| is_a_day(source) || is_a_day(folder_of(source)));
         is_named_so && !self.cases.is_empty() && !self.has_cases_of_its_own()
@@ -193,6 +192,13 @@ fn case_prefix(draft: &Draft<'_>, tie: &Tie, evidence: Evidence, root: &Path) ->
         return None;
     }
     Some(format!("{}_", draft.id))
+}
+
+fn is_a_day(path: &Path) -> bool {
+    match &words::of_stem(path)[..] {
+        [first, second, ..] => first == "day" && words::is_number(second),
+        _ => false,
+    }
 }
 
 fn has_the_words(text: &str, name: &str) -> bool {

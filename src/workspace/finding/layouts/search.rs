@@ -14,7 +14,7 @@ use crate::workspace::finding::words;
 use crate::workspace::settings::{FILE_NAME, Settings};
 
 pub struct RootSearch<'a, 's> {
-    pub root: &'a Path,
+    root: &'a Path,
     settings: &'s Settings,
     /// The folders that are whole problems, in another judge's format.
     pub packages: Vec<Draft<'a>>,

@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::Path;
 
 use super::labels::{self, is_a_letter, is_a_small_number};
@@ -95,22 +96,30 @@ impl Names<'_> {
                 0 => Spot::StartOfTheName,
                 _ => Spot::InTheName,
             };
-            let mut longest = None;
-            for end in start..name.len() {
-                let Some(run) = self.mention(words::join(&name[start..=end]), spot, place) else {
-                    continue;
-                };
-                // `A_2.in` is the second case of `A.py`, even beside `A2.py`.
-                let is_a_case_number = is_a_small_number(&name[end])
-                    && text[..spans[end].start].ends_with(|sign: char| !sign.is_alphabetic())
-                    && !self.is_a_stem(&run.name, &text[spans[start].start..spans[end].end]);
-                if longest.is_none() || !is_a_case_number {
-                    longest = Some(run);
-                }
+            if let Some(name) = self.longest_name(&text, &name[start..], &spans[start..]) {
+                mentions.push(Mention { name, spot, place });
             }
-            mentions.extend(longest);
         }
         self.without_case_numbers(mentions)
+    }
+
+    /// The longest name that these words start with. `spans` say where they stand in `text`.
+    fn longest_name(&self, text: &str, run: &[String], spans: &[Range<usize>]) -> Option<String> {
+        let mut longest = None;
+        for (index, last) in spans.iter().enumerate() {
+            let name = words::join(&run[..=index]);
+            if !self.holders.contains_key(&name) {
+                continue;
+            }
+            // `A_2.in` is the second case of `A.py`, even beside `A2.py`.
+            let is_a_case_number = is_a_small_number(&run[index])
+                && text[..last.start].ends_with(|sign: char| !sign.is_alphabetic())
+                && !self.is_a_stem(&name, &text[spans[0].start..last.end]);
+            if longest.is_none() || !is_a_case_number {
+                longest = Some(name);
+            }
+        }
+        longest
     }
 
     fn mentions_among_folders<'c>(&self, deepest: &'c Path) -> Vec<Mention<'c>> {
@@ -155,19 +164,7 @@ impl Names<'_> {
     /// `None` if the names leave several problems.
     fn follow(&self, start: &Mention<'_>, mentions: &[Mention<'_>]) -> Option<Named> {
         let holds = &self.holders[&start.name];
-        let mut sources = Vec::from_iter(holds.keys().copied());
-        for other in mentions.iter().filter(|own| own.name != start.name) {
-            let holders = &self.holders[&other.name];
-            let is_a_subfolder = other.spot == Spot::Folder && other.place.starts_with(start.place);
-            if !sources.iter().any(|source| holders.contains_key(source)) {
-                // In `2023/day5/1`, the `1` is no day even if only another year has a day 5.
-                if is_a_subfolder {
-                    break;
-                }
-            } else if is_a_subfolder || labels::are_several_problems(&self.paths(&sources)) {
-                sources.retain(|source| holders.contains_key(source));
-            }
-        }
+        let mut sources = self.narrowed(start, mentions);
         let way = sources.iter().map(|source| holds[source].way).max()?;
         sources.retain(|source| holds[source].way == way);
         sources.sort();
@@ -185,6 +182,25 @@ impl Names<'_> {
         })
     }
 
+    /// The sources that have the first name, less those that the other names rule out.
+    fn narrowed(&self, start: &Mention<'_>, mentions: &[Mention<'_>]) -> Vec<usize> {
+        let mut sources = Vec::from_iter(self.holders[&start.name].keys().copied());
+        for other in mentions.iter().filter(|own| own.name != start.name) {
+            let holders = &self.holders[&other.name];
+            let is_a_subfolder = other.spot == Spot::Folder && other.place.starts_with(start.place);
+            if !sources.iter().any(|source| holders.contains_key(source)) {
+                // In `2023/day5/1`, the `1` is no day even if only another year has a day 5.
+                if is_a_subfolder {
+                    break;
+                }
+            } else if is_a_subfolder || labels::are_several_problems(&self.paths(&sources)) {
+                sources.retain(|source| holders.contains_key(source));
+            }
+        }
+        sources
+    }
+
+    /// Which parts of the source's path are named: 0 is its own name, and 1 its folder's.
     fn named_heights(
         &self,
         source: usize,

@@ -69,7 +69,7 @@ pub fn candidates(sources: &[Offered], grouping: Grouping, id: &str) -> Vec<Cand
 
 pub(super) fn name_hint(file: &Path, id: &str) -> NameHint {
     let id_words = words::split(id);
-    let mut own_words = words::split(&files::stem_of(file)).into_iter();
+    let mut own_words = words::of_stem(file).into_iter();
     if own_words.any(|word| source::is_among(&word, TEST_WORDS) && !id_words.contains(&word)) {
         NameHint::Test
     } else if !problems_in(files::name_of(file).as_ref(), &[id]).is_empty() {
