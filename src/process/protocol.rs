@@ -56,6 +56,8 @@ pub struct DataFolders {
     pub withheld: Vec<OsString>,
     /// In a sandbox, files come only from these places.
     pub readable: Option<Vec<OsString>>,
+    /// A program that asks for the first file gets a copy of the second.
+    pub substitute: Option<(OsString, OsString)>,
 }
 
 pub type RunReply = Result<Outcome, RunError>;

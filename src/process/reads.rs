@@ -36,6 +36,11 @@ pub struct Access {
 pub struct PathFilter(pub Vec<(OsString, bool)>);
 
 impl Reads {
+    pub fn has_opened(&self, file: &Path) -> bool {
+        let access = self.paths.get(file.as_os_str());
+        access.is_some_and(|access| access.was_opened)
+    }
+
     pub fn unobserved() -> Self {
         Self {
             is_partial: true,

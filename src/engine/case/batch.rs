@@ -2,13 +2,14 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::case_run::{self, CaseOutcome, CaseRun, Output};
+use super::case_run::{CaseOutcome, CaseRun, Output};
+use super::feeding::Feed;
 use super::product::{self, Finished, Produced};
-use super::{checker, input, trial, verdict};
+use super::{checker, trial, verdict};
 use crate::compare::{self, Expected, Finding, Kind};
 use crate::model::{Hint, ImageDiff, Verdict};
 use crate::process::{Outcome, Reads, Supervisor};
-use crate::support::words;
+use crate::support::{files, words};
 
 pub fn judge(
     supervisor: &mut Supervisor,
@@ -17,12 +18,16 @@ pub fn judge(
 ) -> Result<CaseOutcome> {
     let rules = run.rules;
     let expected = open_expected(run)?;
-    let input = input::as_stream(run.case.input.as_deref(), rules);
-    let input = input.with_context(|| run.input_name())?;
-    let mut outcome = supervisor.run(case_run::with_input(run.solution_job(), input, rules))?;
+    let feed = Feed {
+        root: run.root,
+        problem: run.problem,
+        rules,
+        input: run.case.input.as_deref(),
+    };
+    let (mut outcome, replaced) = feed.run(supervisor, || run.solution_job())?;
 
     let produced = take_output(supervisor, run, &mut outcome, expected.as_ref())?;
-    let (finding, output) = match (produced, &expected) {
+    let (mut finding, output) = match (produced, &expected) {
         (Produced::Failure(finding), expected) => {
             // A broken case outranks whatever the solution did on it.
             if let Some(expected) = expected
@@ -46,6 +51,13 @@ pub fn judge(
             (finding, Some(output))
         }
     };
+    if let Some(opened) = replaced
+        && !finding.verdict.is_accepted()
+    {
+        let opened = files::shown(opened, run.root);
+        let guess = format!("it opens {opened}, so it was given this case's input by that name");
+        finding.detail().hints.push(Hint::Text(guess));
+    }
     Ok(CaseOutcome {
         finding: finding.under(rules),
         outcome,

@@ -1,7 +1,6 @@
 //! One run of one solution on one case: what goes in, and what comes out.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::Path;
 
 use crate::build::Runnable;
@@ -134,13 +133,4 @@ pub(super) fn job_for<'a>(
         output_file: rules.interface.output_file.as_ref().map(FileName::as_str),
         ..Job::new(command, rules.limits)
     }
-}
-
-/// Gives the input as a named file if the rules ask for that, and else on standard input.
-pub(super) fn with_input<'a>(mut job: Job<'a>, input: File, rules: &'a Rules) -> Job<'a> {
-    match &rules.interface.input_file {
-        Some(name) => job.input_file = Some((name.as_str(), input)),
-        None => job.stdin = Some(input.into()),
-    }
-    job
 }

@@ -3,22 +3,21 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
+use super::feeding::Feed;
 use super::hints::FailedRun;
 use super::product::{Finished, Produced};
 use super::worker::Worker;
-use super::{case_run, checker, ending, input, verdict};
+use super::{case_run, checker, ending, verdict};
 use crate::build::Runnable;
 use crate::model::{Problem, Rules};
 use crate::process::{End, Job, Outcome, Supervisor};
-use crate::support::{files, space};
+use crate::support::space;
 
 struct HelperRun<'a> {
     program: &'a Runnable,
-    problem: &'a Problem,
-    rules: &'a Rules,
-    input: Option<&'a Path>,
+    feed: Feed<'a>,
     args: &'a [OsString],
 }
 
@@ -34,9 +33,12 @@ impl Worker {
     ) -> Result<Produced> {
         let run = HelperRun {
             program,
-            problem,
-            rules,
-            input,
+            feed: Feed {
+                root: &self.root,
+                problem,
+                rules,
+                input,
+            },
             args: &args,
         };
         let mut outcome = run.execute(&mut self.supervisor)?;
@@ -78,9 +80,12 @@ impl Worker {
         let rules = checker::tool_rules(rules);
         let run = HelperRun {
             program: validator,
-            problem,
-            rules: &rules,
-            input,
+            feed: Feed {
+                root: &self.root,
+                problem,
+                rules: &rules,
+                input,
+            },
             args: kattis_args.unwrap_or_default(),
         };
         let mut outcome = run.execute(&mut self.supervisor)?;
@@ -104,24 +109,21 @@ impl Worker {
 
 impl HelperRun<'_> {
     fn execute(&self, supervisor: &mut Supervisor) -> Result<Outcome> {
-        let mut job = self.job()?;
         // Being observed spares the program a copy of every file that it might want.
-        job.is_observed = !self.program.data_folders.is_empty();
-        let outcome = supervisor.run(job)?;
+        let outcome = self.attempt(supervisor, !self.program.data_folders.is_empty())?;
         if outcome.reads.was_hindered && !outcome.succeeded() {
             log::debug!("the program runs again: being observed hindered it");
-            return supervisor.run(self.job()?);
+            return self.attempt(supervisor, false);
         }
         Ok(outcome)
     }
 
-    fn job(&self) -> Result<Job<'_>> {
-        let input = input::as_stream(self.input, self.rules)
-            .with_context(|| self.input.map(files::name_of).unwrap_or_default())?;
-        let job = Job {
-            is_observed: false,
-            ..case_run::job_for(self.program, self.problem, self.rules, self.args)
-        };
-        Ok(case_run::with_input(job, input, self.rules))
+    fn attempt(&self, supervisor: &mut Supervisor, is_observed: bool) -> Result<Outcome> {
+        let Feed { problem, rules, .. } = self.feed;
+        let (outcome, _) = self.feed.run(supervisor, || Job {
+            is_observed,
+            ..case_run::job_for(self.program, problem, rules, self.args)
+        })?;
+        Ok(outcome)
     }
 }

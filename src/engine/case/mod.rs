@@ -7,6 +7,7 @@ mod crash;
 pub mod debug;
 mod ending;
 pub mod failed_outputs;
+mod feeding;
 mod helper_run;
 mod hints;
 pub mod input;

@@ -119,6 +119,9 @@ impl Connection {
             folders: job.data_folders.iter().map(OsString::from).collect(),
             withheld: vec![IMAGE_FILE.into()],
             readable: None,
+            substitute: job
+                .substitute
+                .map(|(asked, given)| (asked.into(), given.into())),
         };
         data.withheld.extend(job.output_file.map(OsString::from));
         let mut budget = job.budget;

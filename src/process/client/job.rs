@@ -23,6 +23,8 @@ pub struct Job<'a> {
     pub data_files: Option<&'a Path>,
     /// The user's folders in which the program's relative paths find files, the nearest first.
     pub data_folders: &'a [PathBuf],
+    /// A program that asks for the first of these data files gets a copy of the second.
+    pub substitute: Option<(&'a Path, &'a Path)>,
     /// The name of a file for the working folder, and what to fill it with.
     pub input_file: Option<(&'a str, File)>,
     /// A file that the program is meant to write. Like its image, it is never given as a data file.

@@ -37,6 +37,7 @@ struct RunData {
     folders: Vec<PathBuf>,
     /// In a sandbox, files come only from these places.
     readable: Option<Vec<OsString>>,
+    substitute: Option<(OsString, OsString)>,
     /// No copy is made at these paths. Each is made once, so what the program removes stays gone.
     settled: HashSet<PathBuf>,
 }
@@ -58,6 +59,7 @@ impl DataCopier {
             working_folder,
             folders: data.folders.iter().map(PathBuf::from).collect(),
             readable: data.readable.clone(),
+            substitute: data.substitute.clone(),
         };
         self.copied_bytes.store(0, Ordering::Relaxed);
     }
@@ -156,13 +158,17 @@ impl DataCopier {
     }
 
     fn make_copy(&self, path: &Path, original: &Path, run: &RunData) -> io::Result<()> {
-        let about = original.metadata()?;
+        let given = match &run.substitute {
+            Some((asked, given)) if original == asked => given.as_ref(),
+            _ => original,
+        };
+        let about = given.metadata()?;
         if about.is_dir() {
             return self.make_folder(path);
         }
         if about.is_file() && run.may_read(original) {
             self.copied_bytes.fetch_add(about.len(), Ordering::Relaxed);
-            return self.make_file(path, original, about.permissions());
+            return self.make_file(path, given, about.permissions());
         }
         Ok(())
     }
