@@ -63,6 +63,11 @@ pub(super) fn add(
         let file = old.as_ref().map_or(path, |old| &old.list);
         let mut current = list.answers.get(number).cloned();
         if file == path {
+            ensure!(
+                !list.is_a_table,
+                "the judge only reads a table such as {}; write the answer to {number} there: {text}",
+                workspace.shown(path)
+            );
             for_the_list.insert(*number, text.as_str());
         } else {
             current = answers::in_own_file(file);

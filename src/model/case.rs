@@ -125,12 +125,18 @@ impl Case {
     }
 }
 
+impl ListedAnswer {
+    pub fn place(&self, root: &Path) -> String {
+        format!("{}:{}", files::shown(&self.list, root), self.line)
+    }
+}
+
 impl ExpectedOutput {
     /// Where it is written, as a message names it.
     pub fn place(&self, root: &Path) -> String {
         match self {
             Self::File(path) => files::shown(path, root),
-            Self::Listed(answer) => format!("{}:{}", files::shown(&answer.list, root), answer.line),
+            Self::Listed(answer) => answer.place(root),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Which sources a searched root's cases belong to, and what is said when that cannot be told.
 
+use crate::inputs::can_observe;
 use crate::project::{ADD_SH, Project};
 
 const PRODUCT_SH: &str = "read a b; echo $((a * b))";
@@ -302,13 +303,20 @@ fn a_file_that_is_named_as_a_list_and_answers_the_sources_is_their_list() {
         ("answers.csv", "problem,answer\n1,7\n2,9\n"),
         ("Answer.md", "| 1 | 7 |\n| 2 | 9 |\n"),
         ("data/solutions.txt", "1\t7\n2\t9\n"),
+        ("answers.csv", "answer,problem,ms\n7,1,3\n9,2,4\n"),
+        (
+            "src/answers.json",
+            r#"[{"problem": 1, "answer": 7}, {"answer": "9", "problem": 2}]"#,
+        ),
     ] {
         Project::empty()
             .write("src/p1.sh", "echo 7")
             .write("src/p2.sh", "echo 8")
             .write(list, text)
             .run("")
-            .gives("p1.sh:AC p2.sh:WA");
+            .gives("p1.sh:AC p2.sh:WA")
+            .says(&format!("hint     {list}:"))
+            .says("was taken for its answer");
     }
     Project::empty()
         .write("p1.sh", "echo 7")
@@ -316,6 +324,56 @@ fn a_file_that_is_named_as_a_list_and_answers_the_sources_is_their_list() {
         .write("answers.md", "1. Yes, it is fast\n2. See the notes\n")
         .judge("")
         .refuses("no list of answers");
+}
+
+#[test]
+fn a_table_in_a_readme_is_offered_and_never_written() {
+    let readme = "1. Clone it\n\n| Problem | Title | Answer |\n|--|--|--|\n| 1 | Sums | `7` |\n| 2 | Fib | 9 |\n";
+    let project = Project::empty();
+    project
+        .write("p1.sh", "echo 7")
+        .write("p2.sh", "echo 8")
+        .write("README.md", readme);
+    paste_the_advice(&project);
+    let report = project.run("");
+    report
+        .gives("p1.sh:AC p2.sh:WA")
+        .never_says("was taken for");
+    project
+        .judge("accept 2 --yes")
+        .refuses("write the answer to 2 there: 8");
+    assert_eq!(project.read("README.md"), readme);
+}
+
+#[test]
+fn a_program_that_opens_one_input_by_its_path_runs_on_every_case() {
+    if !can_observe() {
+        return;
+    }
+    let project = project("day2.sh", &[("inputs/day1.txt", "answers/day1.txt", "5")]);
+    project
+        .write("day1.sh", format!("exec < inputs/day1.txt; {ADD_SH}"))
+        .write("inputs/day1_small.txt", "1 1\n")
+        .write("answers/day1_small.txt", "2\n")
+        .write("inputs/day1_wrong.txt", "4 4\n")
+        .write("answers/day1_wrong.txt", "9\n")
+        .run("")
+        .gives_cases("day1:AC day1_small:AC day1_wrong:WA")
+        .says("expected 9, got 8")
+        .says("it opens inputs/day1.txt, so it was given this case's input by that name");
+    project.judge("accept day1 --yes").exits(0);
+    assert_eq!(project.read("answers/day1_wrong.txt"), "8\n");
+    assert_eq!(project.read("answers/day1_small.txt"), "2\n");
+    assert_eq!(project.read("inputs/day1.txt"), "2 3\n");
+
+    // It tries itself on the example, which must stay what it is.
+    let check = "grep -q '1 1' inputs/day1_small.txt || exit 1";
+    for reading in ["true", "exec < /dev/stdin"] {
+        project
+            .write("day1.sh", format!("{check}; {reading}; {ADD_SH}"))
+            .run("")
+            .gives_cases("day1:AC day1_small:AC day1_wrong:AC");
+    }
 }
 
 #[test]
@@ -417,7 +475,7 @@ fn a_list_that_cannot_be_read_is_named() {
     project
         .write("p1.sh", "echo 70")
         .write("p3.sh", "echo 90")
-        .write("answers.json", "[{\n\"problem\": 1,\n\"answer\": 70\n}]\n");
+        .write("answers.json", "[\n[1, 70],\n[3, 90]\n]\n");
     project.judge("").refuses("answers.json is not read");
     project.write("answers.json", "1: 70\r3: 90\r");
     project

@@ -150,10 +150,9 @@ impl<'a> NewCase<'a> {
     fn refuse_to_replace_a_listed_answer(&self, name: &str) -> Result<()> {
         for case in self.problem.cases.iter().filter(|case| case.name == name) {
             if let Some(listed) = case.listed()
-                && let Some(line) = &case.expected
                 && !self.args.only_gives_an_input_to(listed)
             {
-                let place = line.place(&self.workspace.root);
+                let place = listed.place(&self.workspace.root);
                 bail!("{place} has that answer already; `--force` replaces it");
             }
         }

@@ -54,7 +54,7 @@ pub fn add_listed_answer(draft: &mut Draft<'_>, list: &AnswerList, root: &Path) 
             && source::read(&file).trim() != listed.text
         {
             let file = files::shown(&file, root);
-            let line = ExpectedOutput::Listed(listed.clone()).place(root);
+            let line = listed.place(root);
             case.fault = Some(format!(
                 "{file} and {line} both give the answer, and differ; remove one"
             ));

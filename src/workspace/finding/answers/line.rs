@@ -15,6 +15,40 @@ pub struct AnswerLine<'a> {
     answer: Range<usize>,
 }
 
+/// An answer, and the line of its file that it stands on.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Entry {
+    pub number: u32,
+    pub line: usize,
+    pub answer: String,
+}
+
+pub fn entries(list: &str) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for (line, text) in (1..).zip(list.lines()) {
+        if let Some(found) = AnswerLine::parse(text)
+            && !is_unknown(found.answer())
+        {
+            entries.push(Entry {
+                number: found.number,
+                line,
+                answer: found.answer().to_owned(),
+            });
+        }
+    }
+    entries
+}
+
+/// A number, a fraction or a hash.
+pub fn is_a_figure(text: &str) -> bool {
+    let is_a_digit_or_a_sign = |letter: char| letter.is_ascii_hexdigit() || "-./".contains(letter);
+    has_a_digit(text) && text.chars().all(is_a_digit_or_a_sign)
+}
+
+pub fn has_a_digit(text: &str) -> bool {
+    text.contains(|letter: char| letter.is_ascii_digit())
+}
+
 /// Whether the text only keeps the place of an answer.
 pub fn is_unknown(answer: &str) -> bool {
     answer.chars().all(|letter| letter == '?' || letter == '-')
@@ -83,7 +117,7 @@ fn after_separator(rest: &str) -> Option<&str> {
     // With only a space after its number, a line of words is a title.
     let is_one_figure = after_cell.starts_with(char::is_whitespace)
         && after_cell.split_whitespace().count() == 1
-        && rest.contains(|letter: char| letter.is_ascii_digit());
+        && has_a_digit(rest);
     if after_cell.is_empty() || after_cell.starts_with('\t') || is_one_figure {
         return Some(rest);
     }

@@ -1,11 +1,12 @@
 //! Reads a list of answers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::line::{AnswerLine, is_unknown};
+use super::line::{self, Entry};
+use super::table;
 use crate::model::ListedAnswer;
 use crate::support::{clean, files, visible};
 
@@ -13,6 +14,8 @@ pub struct AnswerList {
     /// The file need not exist yet.
     pub path: PathBuf,
     pub answers: BTreeMap<u32, ListedAnswer>,
+    /// It holds more than numbers and answers, so the judge cannot write a row of it.
+    pub is_a_table: bool,
 }
 
 impl AnswerList {
@@ -22,38 +25,38 @@ impl AnswerList {
         if path.symlink_metadata().is_ok() {
             text = clean::read_settings(&path).context(name.clone())?;
         }
-        let answers = parse(&text, &path, &name)?;
-        Ok(Self { path, answers })
+        // The lines after a lone CR would pass for part of the one before.
+        if let Some(index) = text.lines().position(|line| line.trim().contains('\r')) {
+            let line = index + 1;
+            bail!("{name}:{line} ends in a lone CR; save it with LF or CRLF line ends");
+        }
+        let by_lines = line::entries(&text);
+        let by_headings = table::entries(&text);
+        let is_a_table =
+            !HashSet::<_>::from_iter(&by_headings).is_subset(&by_lines.iter().collect());
+        let entries = if is_a_table { by_headings } else { by_lines };
+        Ok(Self {
+            answers: by_problem(entries, &path, &name)?,
+            path,
+            is_a_table,
+        })
     }
 }
 
 /// `name` is how messages call the file at `path`.
-fn parse(list: &str, path: &Path, name: &str) -> Result<BTreeMap<u32, ListedAnswer>> {
+fn by_problem(entries: Vec<Entry>, path: &Path, name: &str) -> Result<BTreeMap<u32, ListedAnswer>> {
     let mut answers = BTreeMap::new();
-    for (line_number, text) in (1..).zip(list.lines()) {
-        // The lines after a lone CR would pass for part of this one.
-        ensure!(
-            !text.trim().contains('\r'),
-            "{name}:{line_number} ends in a lone CR; save it with LF or CRLF line ends"
-        );
-        let Some(line) = AnswerLine::parse(text) else {
-            continue;
-        };
-        if is_unknown(line.answer()) {
-            continue;
-        }
-        let first = answers.entry(line.number).or_insert(ListedAnswer {
+    for entry in entries {
+        let first = answers.entry(entry.number).or_insert(ListedAnswer {
             list: path.to_owned(),
-            line: line_number,
-            text: line.answer().into(),
+            line: entry.line,
+            text: entry.answer.clone(),
         });
-        if first.text != line.answer() {
-            let old = format!("{name}:{}: {}", first.line, visible::brief(&first.text, 80));
-            let new = format!(
-                "{name}:{line_number}: {}",
-                visible::brief(line.answer(), 80)
-            );
-            let problem = line.number;
+        if first.text != entry.answer {
+            let shown = |line, answer| format!("{name}:{line}: {}", visible::brief(answer, 80));
+            let old = shown(first.line, &first.text);
+            let new = shown(entry.line, &entry.answer);
+            let problem = entry.number;
             bail!("problem {problem} has two answers; remove one\n  {old}\n  {new}");
         }
     }

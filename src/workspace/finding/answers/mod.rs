@@ -4,6 +4,7 @@ mod edit;
 mod line;
 mod list;
 mod search;
+mod table;
 
 pub use self::edit::{check_answer, with_answers};
 pub use self::list::AnswerList;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::line::{has_a_digit, is_a_figure};
 use super::list::AnswerList;
 use crate::model::ListedAnswer;
 use crate::support::{clean, files};
@@ -123,14 +124,4 @@ fn count_answers(list: AnswerList, numbers: &HashSet<u32>) -> Option<usize> {
         return None;
     }
     Some(count)
-}
-
-/// A number, a fraction or a hash.
-fn is_a_figure(text: &str) -> bool {
-    let mut letters = text.chars();
-    has_a_digit(text) && letters.all(|letter| letter.is_ascii_hexdigit() || "-./".contains(letter))
-}
-
-fn has_a_digit(text: &str) -> bool {
-    text.contains(|letter: char| letter.is_ascii_digit())
 }
