@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use toml_edit::DocumentMut;
 
 use crate::compare::Content;
 use crate::store::journal::Journal;
+use crate::store::{Entry, Store};
 use crate::support::clean;
 
 #[derive(Default)]
@@ -91,6 +92,7 @@ impl Changes {
         if self.writes.is_empty() && self.removals.is_empty() {
             return Ok(Vec::new());
         }
+        self.refuse_to_change_a_copy(root)?;
         let mut journal = Journal::begin(root)?;
         // Removals come first, since some disks take `1.INP` and `1.inp` for one file.
         for path in self.removals() {
@@ -103,6 +105,20 @@ impl Changes {
         }
         journal.commit()?;
         Ok(self.writes.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// The next command would unpack the old case again.
+    fn refuse_to_change_a_copy(&self, root: &Path) -> Result<()> {
+        let copies = Store::open(root)?.path(Entry::Unpacked);
+        for path in self.paths().chain(self.removals()) {
+            if let Ok(copy) = path.strip_prefix(&copies) {
+                bail!(
+                    "{} is a case that CPH keeps, so nothing was written; change it in your editor",
+                    copy.with_extension("").display()
+                );
+            }
+        }
+        Ok(())
     }
 }
 

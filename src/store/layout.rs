@@ -41,6 +41,8 @@ pub enum Entry {
     Results,
     /// The outputs of the cases that failed.
     FailedOutputs,
+    /// A copy of each case that has no files of its own.
+    Unpacked,
     /// A copy of each student's files.
     Class,
     /// A store of its own for a class, so that `grade` and `run` never prune each other's work.
@@ -68,6 +70,7 @@ impl Entry {
             Self::Contents => "contents",
             Self::Results => "results",
             Self::FailedOutputs => "failed",
+            Self::Unpacked => "unpacked",
             Self::Class => "class",
             Self::Grading => "grading",
             Self::Replaced => "replaced",

@@ -18,6 +18,7 @@ mod checkers;
 mod collections;
 mod commands;
 mod compilers;
+mod cph;
 mod crashes;
 mod crate_modules;
 mod data_files;

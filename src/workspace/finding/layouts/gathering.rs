@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
 use super::loose_problem::LooseProblem;
 use super::search::LooseCase;
 use crate::language::source;
 use crate::support::files;
 use crate::workspace::finding::cases::Pairing;
+use crate::workspace::finding::formats::cph::{self, SavedCases};
 use crate::workspace::finding::jutge_id::id_within;
 use crate::workspace::finding::owners::{self, Case, Facts, Group, Source, Tie, opened};
 use crate::workspace::finding::tree::Folder;
@@ -18,8 +21,9 @@ pub fn gather<'a>(
     sources: &[(&'a Folder, &'a PathBuf)],
     top: &'a Folder,
     settings: &Settings,
-) -> Vec<(Tie, LooseProblem<'a>)> {
+) -> Result<BTreeMap<Tie, LooseProblem<'a>>> {
     let root = &top.path;
+    let saved = cph::cases_of(&Vec::from_iter(sources.iter().map(|(_, file)| *file)), top)?;
     let mut with_ids = Vec::new();
     for &(_, file) in sources {
         let pattern = settings.sources.as_ref();
@@ -28,9 +32,9 @@ pub fn gather<'a>(
             pattern.and_then(|own| own.id_of(&files::shown(file, root))),
         ));
     }
-    let groups = groups(&cases, &with_ids, root, settings);
+    let groups = groups(&cases, &with_ids, &saved, root, settings);
     let mut cases: Vec<_> = cases.into_iter().map(Some).collect();
-    let mut problems = Vec::new();
+    let mut problems = BTreeMap::new();
     for (tie, group) in groups {
         let mut own = Vec::new();
         for (index, evidence) in group.cases {
@@ -53,6 +57,7 @@ pub fn gather<'a>(
         let problem = LooseProblem {
             home,
             cases: own,
+            saved_cases: Vec::new(),
             sources: group
                 .sources
                 .iter()
@@ -61,15 +66,54 @@ pub fn gather<'a>(
             is_leftover: group.is_leftover,
             namesake: group.namesake.map(|index| sources[index].1.clone()),
         };
-        problems.push((tie, problem));
+        problems.insert(tie, problem);
     }
-    problems
+    add_saved_cases(&mut problems, saved, top);
+    Ok(problems)
+}
+
+/// A source with saved cases is a problem by itself, unless it is surely part of another.
+fn add_saved_cases<'a>(
+    problems: &mut BTreeMap<Tie, LooseProblem<'a>>,
+    mut saved: SavedCases,
+    top: &'a Folder,
+) {
+    let mut apart = Vec::new();
+    for (tie, problem) in problems.iter_mut() {
+        let mut staying = Vec::new();
+        for source in &problem.sources {
+            match saved.remove(source) {
+                Some(cases) if !(matches!(tie, Tie::JutgeId(_)) || problem.surely_has(source)) => {
+                    apart.push((source.clone(), cases));
+                }
+                cases => {
+                    problem.saved_cases.extend(cases.into_iter().flatten());
+                    staying.push(source.clone());
+                }
+            }
+        }
+        // What stays of a folder of several problems is no likelier to be for its loose cases.
+        problem.is_leftover |= staying.len() < problem.sources.len() && problem.namesake.is_none();
+        problem.sources = staying;
+    }
+    for (source, cases) in apart {
+        let folder = files::relative(&source, &top.path).parent();
+        let folder = folder.unwrap_or(Path::new(""));
+        let tie = Tie::Name(folder.to_owned(), files::stem_of(&source));
+        let problem = problems
+            .entry(tie)
+            .or_insert_with(|| LooseProblem::empty(top.nearest_to(folder)));
+        problem.sources.push(source);
+        problem.saved_cases.extend(cases);
+    }
+    problems.retain(|_, problem| !(problem.sources.is_empty() && problem.cases.is_empty()));
 }
 
 /// Each source comes with the id that a setting or a collection gives it.
 pub fn groups(
     cases: &[LooseCase],
     sources: &[(&PathBuf, Option<String>)],
+    saved: &SavedCases,
     root: &Path,
     settings: &Settings,
 ) -> BTreeMap<Tie, Group> {
@@ -100,6 +144,7 @@ pub fn groups(
     };
     let facts = Facts {
         is_one_problem: &has_settings,
+        has_saved_cases: &|file| saved.contains_key(&root.join(file)),
         inputs_opened_by: &|file| opened::inputs_in(&source::read(&root.join(file))),
     };
     owners::owners(&Vec::from_iter(cases), &Vec::from_iter(sources), &facts)

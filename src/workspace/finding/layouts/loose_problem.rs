@@ -8,7 +8,7 @@ use crate::model::Policy;
 use crate::support::files;
 use crate::workspace::finding::cases::{FoundCase, Pairing};
 use crate::workspace::finding::draft::Draft;
-use crate::workspace::finding::formats::jutge;
+use crate::workspace::finding::formats::{cph, jutge};
 use crate::workspace::finding::jutge_id::id_within;
 use crate::workspace::finding::owners::{Evidence, MAX_SOURCES_OF_A_PROBLEM, Tie, folder_of};
 use crate::workspace::finding::programs::{JutgeDownload, loose};
@@ -20,6 +20,8 @@ pub struct LooseProblem<'a> {
     /// The problem's folder.
     pub home: &'a Folder,
     pub cases: Vec<(LooseCase, Evidence)>,
+    /// The cases that an editor has saved for its sources.
+    pub saved_cases: Vec<FoundCase>,
     pub sources: Vec<PathBuf>,
     /// The problem is what is left of a folder that holds several problems.
     pub is_leftover: bool,
@@ -28,6 +30,30 @@ pub struct LooseProblem<'a> {
 }
 
 impl<'a> LooseProblem<'a> {
+    pub fn empty(home: &'a Folder) -> Self {
+        Self {
+            home,
+            cases: Vec::new(),
+            saved_cases: Vec::new(),
+            sources: Vec::new(),
+            is_leftover: false,
+            namesake: None,
+        }
+    }
+
+    /// Whether more than a shared folder says that the source is one of this problem's.
+    pub fn surely_has(&self, source: &Path) -> bool {
+        if self.is_leftover || self.sources.len() > MAX_SOURCES_OF_A_PROBLEM {
+            return false;
+        }
+        if let Some(namesake) = &self.namesake {
+            return namesake.file_stem() == source.file_stem();
+        }
+        let mut cases = self.cases.iter().map(|(loose, _)| &loose.case);
+        self.sources.len() == 1
+            || cases.any(|case| case.is_complete() && case.pairing != Pairing::Words)
+    }
+
     /// Whether it has cases that are sure to be no program's data.
     pub fn has_cases_of_its_own(&self) -> bool {
         self.cases
@@ -37,10 +63,11 @@ impl<'a> LooseProblem<'a> {
 
     /// Whether it has a whole case that names its sources.
     pub fn has_named_cases(&self) -> bool {
-        self.cases.iter().any(|(loose, evidence)| {
-            let is_named = matches!(evidence, Evidence::FileName | Evidence::FolderName);
-            is_named && loose.case.is_complete()
-        })
+        !self.saved_cases.is_empty()
+            || self.cases.iter().any(|(loose, evidence)| {
+                let is_named = matches!(evidence, Evidence::FileName | Evidence::FolderName);
+                is_named && loose.case.is_complete()
+            })
     }
 
     pub fn into_draft(
@@ -67,6 +94,10 @@ impl<'a> LooseProblem<'a> {
         draft.cases = self.take_cases();
         draft.follow_its_cases(settings.case_names([draft.id.as_str()]), root);
         draft.case_prefix = case_prefix(&draft, tie, evidence, root);
+        if !self.saved_cases.is_empty() && settings.defaults.checker.is_none() {
+            draft.options.checker = Some(cph::CHECKER);
+        }
+        draft.cases.append(&mut self.saved_cases);
         if matches!(tie, Tie::JutgeId(_)) || self.home.file("handler.yml").is_some() {
             draft.policy.inputs_may_be_calls = true;
             draft.configure(jutge::options(

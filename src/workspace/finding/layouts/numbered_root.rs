@@ -1,6 +1,6 @@
 //! Decides whether a searched root is a collection, and if so takes its problems out of the search.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -107,7 +107,9 @@ fn take_problems<'a>(
     let sources = numbered
         .iter()
         .map(|own| (own.file, Some(own.number.to_string())));
-    let groups = gathering::groups(&search.cases, &Vec::from_iter(sources), &top.path, settings);
+    let sources = Vec::from_iter(sources);
+    let none_saved = HashMap::new();
+    let groups = gathering::groups(&search.cases, &sources, &none_saved, &top.path, settings);
     let mut cases = Vec::from_iter(search.cases.drain(..).map(Some));
     for (tie, group) in groups {
         let Tie::Name(_, id) = tie else {

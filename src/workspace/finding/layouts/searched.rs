@@ -1,5 +1,6 @@
 //! A root that is no workspace: a download, an `oj` folder, a collection, or a repository of them.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -21,7 +22,7 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
     found.warnings = search.warnings;
     found.strays = search.strays;
 
-    for (tie, problem) in gathering::gather(search.cases, &search.sources, top, settings) {
+    for (tie, problem) in gathering::gather(search.cases, &search.sources, top, settings)? {
         match found.layout {
             // The other sources are the collection's helpers.
             Layout::Collection if !problem.has_cases_of_its_own() => continue,
@@ -40,14 +41,17 @@ pub fn load<'a>(top: &'a Folder, settings: &Settings) -> Result<Findings<'a>> {
 fn tell_namesakes_apart(drafts: &mut [Draft<'_>], root: &Path) {
     let ids = drafts.iter().map(|draft| &draft.id);
     let repeated = words::repeated(ids.filter(|id| !is_jutge_id(id.as_bytes())));
+    let mut taken = HashSet::new();
     for draft in drafts {
-        if !repeated.contains(&draft.id) || draft.folder == root || draft.number.is_some() {
+        if !repeated.contains(&draft.id) || draft.number.is_some() {
             continue;
         }
-        let mut path = draft.folder.clone();
-        if draft.folder.file_name() != Some(draft.id.as_ref()) {
-            path.push(&draft.id);
+        // `sum/` and `sum/sum.c` may be two problems.
+        let is_the_folder = draft.folder.ends_with(&draft.id) && taken.insert(draft.folder.clone());
+        if !is_the_folder {
+            draft.id = files::shown(&draft.folder.join(&draft.id), root);
+        } else if draft.folder != root {
+            draft.id = files::shown(&draft.folder, root);
         }
-        draft.id = files::shown(&path, root);
     }
 }

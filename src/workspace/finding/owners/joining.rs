@@ -123,7 +123,9 @@ fn patterns<'a>(sources: &[&str], files: &[&'a str]) -> BTreeMap<String, Fits<'a
 fn with_name(path: &str) -> (String, &str) {
     let start = path.rfind('/').map_or(0, |slash| slash + 1);
     let span = match path.rfind('.') {
-        Some(dot) if dot > start && role_in(&path[dot..]).is_some() => Some(start..dot),
+        // `in.in` is no more a case called `in` than `in.txt` is.
+        Some(dot) if dot > start && role_in(&path[dot..]).is_some() => Some(start..dot)
+            .filter(|stem| !path[stem.clone()].eq_ignore_ascii_case(&path[dot + 1..])),
         _ => words::spans(path)
             .into_iter()
             .rfind(|span| words::is_number(&path[span.clone()])),
@@ -168,6 +170,11 @@ mod tests {
     fn the_files_near_the_sources_or_named_for_them_give_the_patterns() {
         for (sources, files, expected) in [
             ("p/a.c q/a.c", "p/in p/out q/in q/out q/in1", "in out"),
+            (
+                "p/a.c q/a.c",
+                "p/in.in p/out.out q/in.in q/out.out",
+                "in.in out.out",
+            ),
             (
                 "p/a.c q/b.c",
                 "p/x.inp p/x.out q/y.inp q/y.out",

@@ -17,6 +17,8 @@ use crate::workspace::finding::words;
 pub struct Facts<'f> {
     /// Whether the settings keep a folder whole.
     pub is_one_problem: &'f dyn Fn(&Path) -> bool,
+    /// Whether an editor keeps cases for a source, and so takes it for a problem of its own.
+    pub has_saved_cases: &'f dyn Fn(&Path) -> bool,
     /// The stems of the inputs that a source opens by name.
     pub inputs_opened_by: &'f dyn Fn(&Path) -> Vec<String>,
 }
@@ -203,8 +205,9 @@ impl<'a> Climb<'a> {
                 named.insert(own.sources[0]);
             }
         }
+        let stands_alone = (self.facts.has_saved_cases)(self.sources[first.sources[0]].path);
         // A contest may have cases for its first problem only.
-        named.len() > 1 || (are_all_named && is_a_series)
+        named.len() > 1 || (are_all_named && (is_a_series || stands_alone))
     }
 
     fn tie_by_names(&mut self, claims: Vec<Claim>) {

@@ -191,6 +191,7 @@ fn owners_of(sources: &str, cases: &str) -> String {
     let mut texts = vec![String::new(); all.len()];
     let facts = Facts {
         is_one_problem: &|_| false,
+        has_saved_cases: &|_| false,
         inputs_opened_by: &|source| {
             let index = paths.iter().position(|path| source == Path::new(path));
             vec![opened[index.unwrap()].to_owned()]
