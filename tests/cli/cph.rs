@@ -89,6 +89,22 @@ fn the_newest_file_counts_and_a_moved_source_is_known_only_by_its_title() {
 }
 
 #[test]
+fn sources_of_one_stem_share_their_cases() {
+    two_problems()
+        .write("Two_Sets.bash", ADD_SH)
+        .write(
+            ".cph/.Two_Sets.bash_3f.prob",
+            saved("Two Sets", 1, &["5\n", "4"]),
+        )
+        .write(
+            "judge.toml",
+            "[languages.bash]\nextensions = ['bash']\nrun = ['sh', '{source}']",
+        )
+        .run("Two_Sets")
+        .gives_cases("cph-1:AC cph-2:WA cph-1:AC cph-2:WA");
+}
+
+#[test]
 fn a_source_that_is_named_as_its_folder_has_an_id_of_its_own() {
     Project::empty()
         .write("sum/sum.sh", ADD_SH)

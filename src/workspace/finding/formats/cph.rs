@@ -24,7 +24,7 @@ pub const CHECKER: Checker = Checker::Loosy {
 };
 const FOLDER: &str = ".cph";
 
-/// The cases of each source that has any.
+/// The cases of each source that has any. They get their names from [`merge`].
 pub type SavedCases = HashMap<PathBuf, Vec<FoundCase>>;
 
 #[derive(Deserialize)]
@@ -75,6 +75,22 @@ pub fn cases_of(sources: &[&PathBuf], top: &Folder) -> Result<SavedCases> {
         }
     }
     Ok(all)
+}
+
+/// Adds the cases of one more source. `A.cc` and `A.py` each have a copy of the samples.
+pub fn merge(all: &mut Vec<FoundCase>, more: Vec<FoundCase>) {
+    let contents = |case: &FoundCase| Vec::from_iter(case.files().flat_map(fs::read));
+    let known = Vec::from_iter(all.iter().map(contents));
+    for mut case in more {
+        if known.is_empty() || !known.contains(&contents(&case)) {
+            case.name = case_name(all.len() + 1);
+            all.push(case);
+        }
+    }
+}
+
+fn case_name(number: usize) -> String {
+    format!("cph-{number}")
 }
 
 /// By the name of the source that they are for.
@@ -133,12 +149,10 @@ fn newest_tests(versions: Vec<SavedProblem>) -> Vec<Test> {
 fn unpack(tests: &[Test], folder: &Path) -> Result<Vec<FoundCase>> {
     let mut cases = Vec::new();
     for (number, test) in (1..).zip(tests) {
-        let name = format!("cph-{number}");
-        let stem = folder.join(&name);
+        let stem = folder.join(case_name(number));
         cases.push(FoundCase {
             input: Some(keep(&test.input, stem.with_extension("in"))?),
             expected: Some(keep(&test.output, stem.with_extension("ans"))?),
-            name,
             stem,
             ..FoundCase::default()
         });
@@ -158,7 +172,6 @@ fn keep(text: &str, file: PathBuf) -> Result<PathBuf> {
 
 fn unreadable(error: &anyhow::Error, source: &Path) -> FoundCase {
     FoundCase {
-        name: "cph".into(),
         stem: source.with_extension(""),
         fault: Some(format!("{error:#}")),
         ..FoundCase::default()

@@ -1,6 +1,6 @@
 //! Sorts a searched root's loose cases and sources into problems.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -80,21 +80,21 @@ fn add_saved_cases<'a>(
 ) {
     let mut apart = Vec::new();
     for (tie, problem) in problems.iter_mut() {
-        let mut staying = Vec::new();
+        let mut leaving = HashSet::new();
         for source in &problem.sources {
-            match saved.remove(source) {
-                Some(cases) if !(matches!(tie, Tie::JutgeId(_)) || problem.surely_has(source)) => {
-                    apart.push((source.clone(), cases));
-                }
-                cases => {
-                    problem.saved_cases.extend(cases.into_iter().flatten());
-                    staying.push(source.clone());
-                }
+            let Some(cases) = saved.remove(source) else {
+                continue;
+            };
+            if matches!(tie, Tie::JutgeId(_)) || problem.surely_has(source) {
+                cph::merge(&mut problem.saved_cases, cases);
+            } else {
+                leaving.insert(source.clone());
+                apart.push((source.clone(), cases));
             }
         }
+        problem.sources.retain(|source| !leaving.contains(source));
         // What stays of a folder of several problems is no likelier to be for its loose cases.
-        problem.is_leftover |= staying.len() < problem.sources.len() && problem.namesake.is_none();
-        problem.sources = staying;
+        problem.is_leftover |= !leaving.is_empty() && problem.namesake.is_none();
     }
     for (source, cases) in apart {
         let folder = files::relative(&source, &top.path).parent();
@@ -104,7 +104,7 @@ fn add_saved_cases<'a>(
             .entry(tie)
             .or_insert_with(|| LooseProblem::empty(top.nearest_to(folder)));
         problem.sources.push(source);
-        problem.saved_cases.extend(cases);
+        cph::merge(&mut problem.saved_cases, cases);
     }
     problems.retain(|_, problem| !(problem.sources.is_empty() && problem.cases.is_empty()));
 }
