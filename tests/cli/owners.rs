@@ -427,6 +427,42 @@ fn a_day_of_advent_of_code_opens_its_input_where_it_lies() {
 }
 
 #[test]
+fn days_with_no_answers_are_told_of_files_that_work_for_several_years() {
+    let project = Project::empty();
+    project
+        .write("2022/day01.sh", ADD_SH)
+        .write("2023/day01.sh", PRODUCT_SH)
+        .write("2022/solutions.txt", "Day 01:\n  5\n")
+        .write("2023/solutions.txt", "Day 01:\n  6\n");
+    project
+        .judge("")
+        .refuses("2022/solutions.txt gives no answer that can be used")
+        .says("in inputs/day01.txt and answers/day01.txt")
+        .never_says("accept --all");
+    for (year, answer) in [(2022, "5"), (2023, "6")] {
+        project
+            .write(&format!("{year}/inputs/day01.txt"), "2 3")
+            .write(&format!("{year}/answers/day01.txt"), answer);
+    }
+    project.run("").gives("day01.sh:AC day01.sh:AC");
+}
+
+#[test]
+fn days_find_their_files_after_the_lines_of_the_message_are_pasted() {
+    let cases = [
+        ("puzzles/day1.txt", "answers/day1.txt", "5"),
+        ("puzzles/day2.txt", "answers/day2.txt", "6"),
+    ];
+    let project = project("src/day1.sh", &cases);
+    project.write(
+        "src/day2.sh",
+        format!("exec < puzzles/day2.txt; {PRODUCT_SH}"),
+    );
+    paste_the_advice(&project);
+    project.run("").gives("day1.sh:AC day2.sh:AC");
+}
+
+#[test]
 fn numbered_sources_with_far_cases_are_not_asked_for_a_list() {
     let cases = [
         ("in/day1.txt", "out/day1.txt", "5"),
@@ -476,7 +512,9 @@ fn a_list_that_cannot_be_read_is_named() {
         .write("p1.sh", "echo 70")
         .write("p3.sh", "echo 90")
         .write("answers.json", "[\n[1, 70],\n[3, 90]\n]\n");
-    project.judge("").refuses("answers.json is not read");
+    project
+        .judge("")
+        .refuses("answers.json gives no answer that can be used");
     project.write("answers.json", "1: 70\r3: 90\r");
     project
         .judge("")

@@ -10,7 +10,7 @@ use crate::workspace::finding::cases::{FoundCase, Pairing};
 use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::formats::{cph, jutge};
 use crate::workspace::finding::jutge_id::id_within;
-use crate::workspace::finding::owners::{Evidence, MAX_SOURCES_OF_A_PROBLEM, Tie, folder_of};
+use crate::workspace::finding::owners::{Evidence, MAX_SOURCES_OF_A_PROBLEM, Tie, is_a_day};
 use crate::workspace::finding::programs::{JutgeDownload, loose};
 use crate::workspace::finding::tree::Folder;
 use crate::workspace::finding::words;
@@ -138,11 +138,12 @@ impl<'a> LooseProblem<'a> {
         draft
     }
 
-    /// Whether it is named `day1` or the like, and its files say `input` and `answer` in words.
+    /// Whether it is named `day1` or the like. Cases such as `1.in` are a course's or a contest's.
     fn is_a_day_of_advent(&self) -> bool {
-        let mut sources = self.sources.iter();
-        let is_named_so = sources.any(|source| is_a_day(source) || is_a_day(folder_of(source)));
-        is_named_so && !self.cases.is_empty() && !self.has_cases_of_its_own()
+        let mut pairings = self.cases.iter().map(|(loose, _)| loose.case.pairing);
+        self.sources.iter().any(|source| is_a_day(source))
+            && !self.cases.is_empty()
+            && pairings.all(|pairing| pairing != Pairing::Extensions)
     }
 
     /// Cases that lie far from their sources are named from the folder that they share.
@@ -223,13 +224,6 @@ fn case_prefix(draft: &Draft<'_>, tie: &Tie, evidence: Evidence, root: &Path) ->
         return None;
     }
     Some(format!("{}_", draft.id))
-}
-
-fn is_a_day(path: &Path) -> bool {
-    match &words::of_stem(path)[..] {
-        [first, second, ..] => first == "day" && words::is_number(second),
-        _ => false,
-    }
 }
 
 fn has_the_words(text: &str, name: &str) -> bool {

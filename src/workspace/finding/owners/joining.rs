@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
+use super::labels::MAX_SOURCES_OF_A_PROBLEM;
 use super::names::Names;
 use super::ties::Source;
 use crate::model::{ID, NAME};
@@ -77,22 +78,22 @@ fn patterns<'a>(sources: &[&str], files: &[&'a str]) -> BTreeMap<String, Fits<'a
         .collect();
     let root = Path::new("");
     let names = Names::of_all(&all);
-    let by_folder: HashMap<_, _> = all
-        .iter()
-        .enumerate()
-        .rev()
-        .map(|(index, own)| (own.path.parent(), index))
-        .collect();
+    let mut by_folder = HashMap::<_, Vec<_>>::new();
+    for (index, source) in all.iter().enumerate() {
+        by_folder.entry(source.folder()).or_default().push(index);
+    }
     let mut patterns = BTreeMap::<_, Fits<'_>>::new();
     for &file in files {
         let mut folders = Path::new(file).ancestors();
-        if let Some(folder) = folders.find(|folder| by_folder.contains_key(&Some(*folder))) {
+        if let Some(folder) = folders.find(|folder| by_folder.contains_key(folder))
+            && by_folder[folder].len() <= MAX_SOURCES_OF_A_PROBLEM
+        {
             let (pattern, name) =
                 with_name(file[folder.as_os_str().len()..].trim_start_matches('/'));
             patterns
                 .entry(pattern)
                 .or_default()
-                .insert((by_folder[&Some(folder)], name), file);
+                .insert((by_folder[folder][0], name), file);
         }
         let spans = words::spans(file);
         for (index, first) in spans.iter().enumerate() {
@@ -191,6 +192,7 @@ mod tests {
                 "ans/1 ans/2 in/1 in/2",
                 "/in/{id} /ans/{id}",
             ),
+            ("a.c b.c c.c d.c e.c f.c g.c h.c i.c j.c k.c", "in out", ""),
             ("sum.c max.c", "sum.txt max.txt", ""),
             ("sum.c max.c gcd.c", "data/sum.txt notes/sum.txt", ""),
             ("s/sum.c", "2021/in/sum 2023/out/sum", ""),

@@ -67,8 +67,7 @@ impl Names<'_> {
             }
             starts.sort_by_key(|start| {
                 let is_small = is_a_small_number(&start.name);
-                let length = lists.get(start.place);
-                (is_small, is_a_letter(&start.name), Reverse(length))
+                (is_small, Reverse(lists.get(start.place)))
             });
             named.push(starts.iter().find_map(|start| self.follow(start, own)));
         }
@@ -134,8 +133,6 @@ impl Names<'_> {
             let mut names = Vec::from_iter(after_a_number(&whole, place));
             names.push(whole);
             names.extend(labels::place_in_series(&name));
-            let parts = labels::parts_of(&name).into_iter();
-            names.extend(parts.filter(|part| labels::is_unique(part)));
             let mut names = names.into_iter();
             let found = names.find_map(|own| self.mention(own, Spot::Folder, place));
             // The sources in a folder that holds the case have refused it already.

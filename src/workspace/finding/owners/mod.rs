@@ -12,5 +12,5 @@ mod ties;
 
 pub use self::labels::MAX_SOURCES_OF_A_PROBLEM;
 pub use self::levels::{Facts, owners};
-pub use self::names::folder_of;
+pub use self::names::{folder_of, is_a_day};
 pub use self::ties::{Case, Evidence, Group, Source, Tie};

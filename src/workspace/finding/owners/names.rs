@@ -129,3 +129,10 @@ pub fn folder_of(source: &Path) -> &Path {
         _ => folder,
     }
 }
+
+/// As `day01.py` and `day1/main.py` are named.
+pub fn is_a_day(source: &Path) -> bool {
+    let names = [source, folder_of(source)].map(words::of_stem);
+    let mut starts = names.iter().filter_map(|name| name.first_chunk());
+    starts.any(|[first, second]| first == "day" && words::is_number(second))
+}

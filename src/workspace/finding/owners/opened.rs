@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// A word in quotes, perhaps with an input's extension.
+/// A word with an input's extension, in quotes.
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"["']([A-Za-z0-9_-]+)(\.in|\.inp|\.INP)?["']"#).expect("the pattern is valid")
+    Regex::new(r#"["']([A-Za-z0-9_-]+)\.(in|inp|INP)["']"#).expect("the pattern is valid")
 });
 
 /// An input of such a name, with or without a number, is any problem's.
@@ -14,13 +14,11 @@ const ANYONE_S: [&str; 7] = ["sample", "example", "test", "case", "input", "data
 
 /// The stems of the inputs that may name a problem.
 pub fn inputs_in(code: &str) -> Vec<String> {
-    // As in `setIO("paint")`, with `name + ".in"` elsewhere.
-    let adds_the_extension = code.contains("\".in") || code.contains("\".INP");
     let mut stems = Vec::new();
     for line in code.lines() {
         let before_a_comment = line.split("//").next().unwrap_or(line);
         for quoted in QUOTED.captures_iter(before_a_comment) {
-            if is_telling(&quoted[1]) && (adds_the_extension || quoted.get(2).is_some()) {
+            if is_telling(&quoted[1]) {
                 stems.push(quoted[1].to_owned());
             }
         }
@@ -39,14 +37,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_input_is_named_whole_or_by_a_stem_that_gains_its_extension() {
+    fn only_an_input_with_a_name_of_its_own_counts() {
         for (code, stems) in [
             (
                 r#"freopen("paint.in", "r", stdin); puts("small");"#,
                 "paint",
             ),
             ("open('cow_tip.in')\nopen('cow_tip.out')", "cow_tip"),
-            (r#"ifstream in(name + ".in"); setIO("paint");"#, "paint"),
             (r#"// freopen("old.in", "r", stdin);"#, ""),
             (r#"open("paint.ini")"#, ""),
             (

@@ -109,7 +109,7 @@ impl Workspace {
             return None;
         }
         let sources = self.without_cases().flat_map(|problem| &problem.solutions);
-        let sources = self.as_text(sources.map(|own| &own.path));
+        let sources = self.as_text(sources.filter(|own| !own.on_request).map(|own| &own.path));
         let mut join = joining::join(&sources, &files).filter(|join| join.problems >= least)?;
         // Where no word says which is the input, it is the longer file.
         if !join.has_roles && self.size_of(join.example[0]) < self.size_of(join.example[1]) {
