@@ -454,12 +454,18 @@ fn days_find_their_files_after_the_lines_of_the_message_are_pasted() {
         ("puzzles/day2.txt", "answers/day2.txt", "6"),
     ];
     let project = project("src/day1.sh", &cases);
+    for day in 3..=12 {
+        project
+            .write(&format!("src/day{day}.sh"), "echo 1")
+            .write(&format!("puzzles/day{day}.txt"), "")
+            .write(&format!("answers/day{day}.txt"), "1");
+    }
     project.write(
         "src/day2.sh",
         format!("exec < puzzles/day2.txt; {PRODUCT_SH}"),
     );
     paste_the_advice(&project);
-    project.run("").gives("day1.sh:AC day2.sh:AC");
+    project.judge("").exits(0).says("12 solutions passed");
 }
 
 #[test]

@@ -96,11 +96,11 @@ impl Columns {
 
     fn entry(self, cells: &[&str], line: usize) -> Option<Entry> {
         let number = Numbered::of(plain(cells.get(self.number)?))?.number;
-        let answer = plain(cells.get(self.answer)?);
-        is_a_figure(answer).then(|| Entry {
+        let answer = without_thousands(plain(cells.get(self.answer)?));
+        is_a_figure(&answer).then_some(Entry {
             number,
             line,
-            answer: answer.to_owned(),
+            answer,
         })
     }
 }
@@ -110,6 +110,16 @@ fn heads_numbers(heading: &str) -> bool {
     let name = plain(heading).to_lowercase();
     let rest = name.replace("number", "");
     !name.is_empty() && is_made_of_prefixes(&rest)
+}
+
+/// `233,168` is a number, and `1,13717420,8` is not.
+fn without_thousands(text: &str) -> String {
+    let mut groups = text.split(',');
+    let starts_short = groups.next().is_some_and(|first| first.len() <= 3);
+    if starts_short && groups.all(|group| group.len() == 3) {
+        return text.replace(',', "");
+    }
+    text.to_owned()
 }
 
 fn plain(cell: &str) -> &str {
@@ -133,6 +143,7 @@ mod tests {
             ("answer,problem\n70,1\n\n90,3\n", "2:1=70 4:3=90"),
             ("Title,No.,Answer\r\n\"3, or 5\",1,70\r\n", "2:1=70"),
             ("id\tMy answer\ttime\np001\t-0.50\t3\n", "2:1=-0.50"),
+            ("| Problem | Answer |\n| 1 | 4,613,732 |\n", "2:1=4613732"),
             ("Problem number;Answer;Time\n1;70;0,5\n", "2:1=70"),
             (
                 "# 2 \"done\n\n| # | Name | **Answer** |\n|--|--|--|\n| [1](p1.c) | 5 | `70` |\n",
@@ -150,7 +161,7 @@ mod tests {
     #[test]
     fn a_masked_answer_or_another_table_gives_none() {
         for text in [
-            "| Problem | Answer |\n| 1 | 2***8 |\n| 2 | soon |\n| 3 |\n",
+            "| Problem | Answer |\n| 1 | 2***8 |\n| 2 | soon |\n| 3 |\n| 4 | 1,5 |\n",
             "| Problem | Answer |\n\nTimes:\n\n| Problem | ms |\n| 1 | 15 |\n",
             "Problem,Time to answer (ms)\n1,15\n",
             "Title,Answer\n10001st prime,15\n",

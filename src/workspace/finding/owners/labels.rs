@@ -9,6 +9,8 @@ use crate::workspace::settings::numbers::is_made_of_prefixes;
 
 /// More sources than this are for several problems.
 pub const MAX_SOURCES_OF_A_PROBLEM: usize = 10;
+/// A file of such a name, with or without a number, is any problem's.
+const ANYONE_S: [&str; 7] = ["sample", "example", "test", "case", "input", "data", "big"];
 
 /// Whether the sources are too many, too far apart or too orderly to be one problem's.
 pub fn are_several_problems(sources: &[&Path]) -> bool {
@@ -31,12 +33,12 @@ pub fn are_a_series(sources: &[&Path]) -> bool {
 pub fn place_in_series(name: &[String]) -> Option<String> {
     let label = label_among(name)?;
     let first = &name[label.start];
-    let is_telling = match &name[..label.start] {
+    let is_a_place = match &name[..label.start] {
         [] => !is_a_small_number(first),
         [prefix] if prefix == "part" || is_made_of_prefixes(prefix) => true,
         _ => is_a_long_number(first),
     };
-    is_telling.then(|| words::join(&name[label]))
+    is_a_place.then(|| words::join(&name[label]))
 }
 
 /// The label of a name, the label's letter, and the title that follows.
@@ -58,7 +60,15 @@ pub fn parts_of(name: &[String]) -> Vec<String> {
 /// Whether only one problem is likely to have the name. Each round has an `A`, and each year a `day7`.
 pub fn is_unique(name: &str) -> bool {
     let last = words::split(name).pop().unwrap_or_default();
-    name.len() > 2 && !is_a_small_number(&last)
+    let is_a_code = name.len() > 2 && name.ends_with(|last: char| last.is_ascii_digit());
+    (is_a_code || is_telling(name)) && !is_a_small_number(&last)
+}
+
+/// Whether the name can be a problem's at all.
+pub fn is_telling(name: &str) -> bool {
+    let word = name.trim_end_matches(|last: char| !last.is_alphabetic());
+    let stem = if word.is_empty() { name } else { word };
+    stem.len() > 2 && !ANYONE_S.contains(&&*stem.to_lowercase())
 }
 
 /// Such a number is more likely a case's than a problem's.

@@ -137,7 +137,9 @@ impl<'a> Climb<'a> {
         let mut sure = self.claims(&names, refused);
         sure.retain(|(_, own)| {
             let is_free = self.ties.of_source(own.sources[0]).is_none();
-            is_free && own.has_the_stem && labels::is_unique(&own.name)
+            // The number in `137 Grades.c` may be another site's.
+            let is_its_whole_stem = own.has_the_stem && own.way == Way::Whole;
+            is_free && is_its_whole_stem && labels::is_unique(&own.name)
         });
         self.tie_by_names(sure);
     }

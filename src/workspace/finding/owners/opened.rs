@@ -4,13 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::labels::is_telling;
+
 /// A word with an input's extension, in quotes.
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"["']([A-Za-z0-9_-]+)\.(in|inp|INP)["']"#).expect("the pattern is valid")
 });
-
-/// An input of such a name, with or without a number, is any problem's.
-const ANYONE_S: [&str; 7] = ["sample", "example", "test", "case", "input", "data", "big"];
 
 /// The stems of the inputs that may name a problem.
 pub fn inputs_in(code: &str) -> Vec<String> {
@@ -24,12 +23,6 @@ pub fn inputs_in(code: &str) -> Vec<String> {
         }
     }
     stems
-}
-
-fn is_telling(stem: &str) -> bool {
-    let word = stem.trim_end_matches(|last: char| !last.is_alphabetic());
-    let name = if word.is_empty() { stem } else { word };
-    name.len() > 2 && !ANYONE_S.contains(&&*name.to_lowercase())
 }
 
 #[cfg(test)]

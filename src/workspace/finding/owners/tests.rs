@@ -48,7 +48,10 @@ fn a_number_a_letter_or_a_title_is_name_enough() {
 }
 
 #[test]
-fn a_number_that_two_sites_use_names_neither_s_source() {
+fn a_number_or_a_word_that_others_may_use_names_no_far_source() {
+    check(
+        "t/x.c t/y/z.c s/137_sum.c s/test.c s/101.c | t/v/137 t/v/test t/v/101 t/y/1 | - - s/101.c t/y/z.c",
+    );
     check("uva/100_sum.c uva/101_max.c x/100_gcd.c | t/100 t/101 | - uva/101_max.c");
 }
 

@@ -108,8 +108,11 @@ impl Workspace {
         if files.is_empty() {
             return None;
         }
-        let sources = self.without_cases().flat_map(|problem| &problem.solutions);
-        let sources = self.as_text(sources.filter(|own| !own.on_request).map(|own| &own.path));
+        let solutions = self.without_cases().flat_map(|problem| &problem.solutions);
+        let mut solutions = Vec::from_iter(solutions);
+        // The first in its folder serves as the example, and a test would be a poor one.
+        solutions.sort_by_key(|own| own.on_request);
+        let sources = self.as_text(solutions.iter().map(|own| &own.path));
         let mut join = joining::join(&sources, &files).filter(|join| join.problems >= least)?;
         // Where no word says which is the input, it is the longer file.
         if !join.has_roles && self.size_of(join.example[0]) < self.size_of(join.example[1]) {
