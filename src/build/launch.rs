@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::context::BuildContext;
 use super::origins::Origins;
 use super::placeholders::Placeholders;
-use super::runnable::{HIDDEN_FILES, PASSED_ON, Runnable};
+use super::runnable::{FOLDERS_ABOVE, HIDDEN_FILES, PASSED_ON, Runnable};
 use super::toolchain::{Tool, Toolchain};
 use super::{bundle, decoded, included, symbols};
 use crate::inputs::Disk;
@@ -64,6 +64,13 @@ impl Launcher {
 
         if !hidden.is_empty() {
             runnable.set_variable(HIDDEN_FILES, hidden.join(" "));
+        }
+        let runtime = program.family().runtime;
+        if program.data_place == DataPlace::BesideSource
+            && runtime.launcher(program, build_folder, &hidden).is_some()
+        {
+            let count = runnable.data_folders.len() - 1;
+            runnable.set_variable(FOLDERS_ABOVE, count.to_string());
         }
         if let Some((name, template)) = self.extra_variable(&program.language, disk) {
             runnable.set_variable(name, runnable.placeholders.fill(template));

@@ -27,6 +27,8 @@ pub const PASSED_ON: [&str; 6] = [
 ];
 /// Tells a launcher which files beside the source are not to be imported.
 pub const HIDDEN_FILES: &str = "JUDGE_HIDDEN_FILES";
+/// Tells a launcher how many folders above the source's own may hold its modules.
+pub const FOLDERS_ABOVE: &str = "JUDGE_FOLDERS_ABOVE";
 const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 
 #[derive(Debug, Clone)]

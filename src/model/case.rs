@@ -42,6 +42,8 @@ pub struct ListedAnswer {
     pub list: PathBuf,
     pub line: usize,
     pub text: String,
+    /// Neither a setting nor a list's usual name says that its file holds answers.
+    pub is_a_guess: bool,
 }
 
 /// The extensions of a new case's files. Each loader picks one.

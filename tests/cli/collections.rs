@@ -272,6 +272,28 @@ fn init_gives_a_collection_only_its_workflow() {
 }
 
 #[test]
+fn a_python_source_imports_from_the_folders_above_it_but_python_s_own_modules_come_first() {
+    needs!("python3 -V");
+    let project = Project::empty();
+    project
+        .write("src/answers.md", "1. 7\n2. 1/2\n")
+        .write("src/utils/seven.py", "VALUE = 7")
+        .write("fractions.py", "raise SystemExit(1)")
+        .write(
+            "src/p1/main.py",
+            "from src.utils.seven import VALUE\nprint(VALUE)",
+        )
+        .write(
+            "src/p2/main.py",
+            "from fractions import Fraction\nprint(Fraction(1, 2))",
+        );
+    project.run("").gives("main.py:AC main.py:AC");
+    project.run("src/p1/main.py").is("AC");
+    project.write("src/utils/seven.py", "VALUE = 8");
+    project.run("--cached").gives("main.py:WA main.py:AC");
+}
+
+#[test]
 fn a_python_module_is_judged_and_not_the_test_that_imports_it() {
     needs!("python3 -V");
     let test = "import p1\ndef test_answer():\n    assert p1.answer() == 7\n";

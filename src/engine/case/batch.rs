@@ -1,5 +1,7 @@
 //! Judges a case that has no interactor: the solution runs, and then its output is checked.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail};
 
 use super::case_run::{CaseOutcome, CaseRun, Output};
@@ -51,6 +53,16 @@ pub fn judge(
             (finding, Some(output))
         }
     };
+    name_the_guesses(run, replaced, &mut finding);
+    Ok(CaseOutcome {
+        finding: finding.under(rules),
+        outcome,
+        output,
+    })
+}
+
+/// `replaced` is the path at which the program found the input.
+fn name_the_guesses(run: &CaseRun<'_>, replaced: Option<&Path>, finding: &mut Finding) {
     if let Some(opened) = replaced
         && !finding.verdict.is_accepted()
     {
@@ -58,11 +70,17 @@ pub fn judge(
         let guess = format!("it opens {opened}, so it was given this case's input by that name");
         finding.detail().hints.push(Hint::Text(guess));
     }
-    Ok(CaseOutcome {
-        finding: finding.under(rules),
-        outcome,
-        output,
-    })
+    // Another hint shows that the output has the answer in it.
+    if run.case.listed().is_some_and(|answer| answer.is_a_guess)
+        && finding.verdict == Verdict::WrongAnswer
+        && finding.detail().hints.is_empty()
+    {
+        let place = run.expected_name();
+        let guess = format!(
+            "{place} was taken for its answer; the setting `answers` can name another list"
+        );
+        finding.detail().hints.push(Hint::for_owner(guess));
+    }
 }
 
 /// `None` for a trial, which has no answer yet.

@@ -15,6 +15,12 @@ finder = sys.path_importer_cache[sys.path[0]]
 find = finder.find_spec
 finder.find_spec = lambda name, target=None: None if name + ".py" in hidden else find(name, target)
 
+# Its author may run it from a folder above. These come last, so they hide nothing.
+above = sys.path[0]
+for _ in range(int(os.environ.pop("JUDGE_FOLDERS_ABOVE", "0"))):
+    above = os.path.dirname(above)
+    sys.path.append(above)
+
 # Python keeps its frames on the heap. With checks, recursion ends at about the depth that would fill the stack.
 if "JUDGE_STACK_BYTES" in os.environ:
     depth = max(int(os.environ.pop("JUDGE_STACK_BYTES")) // 128, sys.getrecursionlimit())

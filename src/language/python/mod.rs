@@ -14,7 +14,7 @@ use super::family::{
     BuildAdvice, Family, Installation, Runtime, Staged, Staging, Syntax, in_folders_above,
 };
 use super::source;
-use crate::model::{Hint, Program, VALUE_VARIABLE, Wrapper};
+use crate::model::{DataPlace, Hint, Program, VALUE_VARIABLE, Wrapper};
 use crate::support::files;
 
 pub const FAMILY: Family = Family {
@@ -136,6 +136,7 @@ impl BuildAdvice for Python {
 impl Runtime for Python {
     fn launcher(&self, program: &Program, folder: &Path, hidden: &[String]) -> Option<PathBuf> {
         let runs_by_itself = hidden.is_empty()
+            && program.data_place == DataPlace::ProblemFolder
             && !program.language.is_checked
             && program.driver.is_none()
             && program.language.wrapper != Some(Wrapper::Calls)

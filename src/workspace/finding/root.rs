@@ -28,13 +28,14 @@ pub fn list_above(path: &Path) -> Option<&Path> {
         .position(|folder| folder.join(".git").exists());
     let depth = repository.map_or(MAX_CLIMB, |steps| steps + 1);
     let mut folders = path.ancestors().take(depth);
-    let usual = folders.clone().find(|folder| {
-        let entries: Vec<_> = files::entries(folder).collect();
-        answers::list_among(&entries).is_some()
-    });
+    let usual = folders.clone().find(|folder| has_a_usual_list(folder));
     usual.or_else(|| {
         folders.find(|folder| files::entries(folder).any(|it| answers::is_named_as_a_list(&it)))
     })
+}
+
+fn has_a_usual_list(folder: &Path) -> bool {
+    answers::list_among(&Vec::from_iter(files::entries(folder))).is_some()
 }
 
 /// The roots in which `targets` may be found, the likeliest first.
@@ -65,10 +66,13 @@ fn candidates_for_paths<'a>(paths: &'a [PathBuf], here: &'a Path) -> Vec<&'a Pat
     let is_below_here = common.starts_with(here);
     // A source named after its problem may have its cases anywhere below the current folder.
     let is_tied_by_id = first.is_file() && jutge_id(first).is_some();
+    // `src/answers.json` is the list of the folder above too, where the user stands.
+    let has_the_list = list_above(common)
+        .is_some_and(|folder| folder.parent() == Some(here) && !has_a_usual_list(folder));
 
     let mut roots = Vec::new();
     roots.extend(marked_above(common));
-    if is_below_here && (is_tied_by_id || here.join("cases").is_dir()) {
+    if is_below_here && (is_tied_by_id || has_the_list || here.join("cases").is_dir()) {
         roots.push(here);
     }
     roots.extend(package_above(common));

@@ -51,6 +51,7 @@ fn by_problem(entries: Vec<Entry>, path: &Path, name: &str) -> Result<BTreeMap<u
             list: path.to_owned(),
             line: entry.line,
             text: entry.answer.clone(),
+            is_a_guess: false,
         });
         if first.text != entry.answer {
             let shown = |line, answer| format!("{name}:{line}: {}", visible::brief(answer, 80));

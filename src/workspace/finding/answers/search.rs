@@ -91,6 +91,7 @@ pub fn in_own_file(file: &Path) -> Option<ListedAnswer> {
         list: file.to_owned(),
         line: 1,
         text,
+        is_a_guess: true,
     })
 }
 

@@ -1,7 +1,6 @@
 //! Decides whether a searched root is a collection, and if so takes its problems out of the search.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -67,32 +66,13 @@ pub fn take<'a>(
         for (number, answer) in in_own_files {
             list.answers.entry(number).or_insert(answer);
         }
+        for answer in list.answers.values_mut() {
+            answer.is_a_guess = Some(&answer.list) != sure_list;
+        }
         findings.drafts = take_problems(search, &numbered, &list, top, settings);
-        name_found_answers(&mut findings.drafts, &list, sure_list, root);
         findings.list = Some(list);
     }
     Ok(findings)
-}
-
-/// Any file but the sure list is only taken to hold answers.
-fn name_found_answers(
-    drafts: &mut [Draft<'_>],
-    list: &AnswerList,
-    sure_list: Option<&PathBuf>,
-    root: &Path,
-) {
-    for draft in drafts {
-        let answer = draft.number.and_then(|number| list.answers.get(&number));
-        let Some(found) = answer.filter(|own| Some(&own.list) != sure_list) else {
-            continue;
-        };
-        let place = found.place(root);
-        for solution in &mut draft.solutions {
-            solution.guess = Some(format!(
-                "{place} was taken for its answer; the setting `answers` can name another list"
-            ));
-        }
-    }
 }
 
 /// Takes the numbered sources and their cases out of the search.
