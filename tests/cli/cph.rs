@@ -115,6 +115,19 @@ fn a_source_that_is_named_as_its_folder_has_an_id_of_its_own() {
 }
 
 #[test]
+fn a_large_case_is_judged_and_a_huge_file_is_refused() {
+    let project = two_problems();
+    let file = ".cph/.Two_Sets.sh_1f.prob";
+    let output = format!("5{}", " ".repeat(5 << 20));
+    project.write(file, saved("Two Sets", 1, &[&output]));
+    project.run("Two_Sets").is("AC");
+    let huge = std::fs::File::create(project.path(file)).unwrap();
+    huge.set_len(65 << 20).unwrap();
+    let report = project.run("Two_Sets");
+    report.is("JE").says("it is over the limit of 64 MiB");
+}
+
+#[test]
 fn an_interactive_problem_has_no_cases_and_a_broken_file_is_named() {
     let interactive =
         saved("Two Sets II", 1, &["7"]).replace("{\"name", "{\"interactive\":true,\"name");

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::model::Checker;
+use crate::model::{Checker, Size};
 use crate::store::{Entry, Store};
 use crate::support::words::repeated;
 use crate::support::{clean, files, partial};
@@ -23,6 +23,8 @@ pub const CHECKER: Checker = Checker::Loosy {
     space_sensitive: false,
 };
 const FOLDER: &str = ".cph";
+/// People paste whole tests of some MiB into it, and every command reads it.
+const MAX_SIZE: Size = Size::mib(64);
 
 /// The cases of each source that has any. They get their names from [`merge`].
 pub type SavedCases = HashMap<PathBuf, Vec<FoundCase>>;
@@ -132,7 +134,13 @@ fn left_behind(source: &Path, named: &[PathBuf]) -> Vec<SavedProblem> {
 }
 
 fn read(file: &Path) -> Result<SavedProblem> {
-    Ok(serde_json::from_str(&clean::read_settings(file)?)?)
+    ensure!(file.is_file(), "it is not a file");
+    ensure!(
+        file.metadata()?.len() <= MAX_SIZE.0,
+        "it is over the limit of {MAX_SIZE}"
+    );
+    let (json, _) = clean::read_start(file, MAX_SIZE.0)?;
+    Ok(serde_json::from_slice(&json)?)
 }
 
 fn newest_tests(versions: Vec<SavedProblem>) -> Vec<Test> {
