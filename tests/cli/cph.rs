@@ -89,6 +89,20 @@ fn the_newest_file_counts_and_a_moved_source_is_known_only_by_its_title() {
 }
 
 #[test]
+fn a_wrong_attempt_stays_on_the_cases_in_its_folder() {
+    for (input, expected) in [("input1.txt", "output1.txt"), ("sum.in", "sum.out")] {
+        Project::empty()
+            .write("sum.sh", ADD_SH)
+            .write(".cph/.sum.sh_1f.prob", saved("Sum", 1, &["5"]))
+            .write("fast.sh", "echo 5")
+            .write(input, "1 1")
+            .write(expected, "2")
+            .run("")
+            .gives("fast.sh:WA sum.sh:AC");
+    }
+}
+
+#[test]
 fn sources_of_one_stem_share_their_cases() {
     two_problems()
         .write("Two_Sets.bash", ADD_SH)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::search::LooseCase;
 use crate::model::Policy;
 use crate::support::files;
-use crate::workspace::finding::cases::{FoundCase, Pairing};
+use crate::workspace::finding::cases::{FoundCase, Pairing, role_in};
 use crate::workspace::finding::draft::Draft;
 use crate::workspace::finding::formats::{cph, jutge};
 use crate::workspace::finding::jutge_id::id_within;
@@ -50,8 +50,10 @@ impl<'a> LooseProblem<'a> {
             return namesake.file_stem() == source.file_stem();
         }
         let mut cases = self.cases.iter().map(|(loose, _)| &loose.case);
-        self.sources.len() == 1
-            || cases.any(|case| case.is_complete() && case.pairing != Pairing::Words)
+        // All the sources in a folder take turns at its `input.txt`.
+        let is_bare =
+            |case: &FoundCase| case.pairing == Pairing::Words && role_in(&case.name).is_some();
+        self.sources.len() == 1 || cases.any(|case| case.is_complete() && !is_bare(case))
     }
 
     /// Whether it has cases that are sure to be no program's data.

@@ -207,9 +207,11 @@ impl<'a> Climb<'a> {
                 named.insert(own.sources[0]);
             }
         }
-        let stands_alone = (self.facts.has_saved_cases)(self.sources[first.sources[0]].path);
+        let mut saved = self.paths(direct);
+        saved.retain(|source| (self.facts.has_saved_cases)(source));
+        let are_apart = is_a_series || labels::count_stems(&saved) > 1;
         // A contest may have cases for its first problem only.
-        named.len() > 1 || (are_all_named && (is_a_series || stands_alone))
+        named.len() > 1 || (are_all_named && are_apart)
     }
 
     fn tie_by_names(&mut self, claims: Vec<Claim>) {
