@@ -327,6 +327,21 @@ fn a_file_that_is_named_as_a_list_and_answers_the_sources_is_their_list() {
 }
 
 #[test]
+fn an_answer_with_commas_under_two_headings_stays_whole() {
+    let project = Project::empty();
+    project
+        .write("p1.sh", "echo 8")
+        .write("p175.sh", "echo 1,13717420,8")
+        .write("answers.txt", "problem,answer\n1,7\n175,1,13717420,8\n");
+    project.run("").gives("p1.sh:WA p175.sh:AC");
+    project.judge("accept 1 --yes").exits(0);
+    assert_eq!(
+        project.read("answers.txt"),
+        "problem,answer\n1,8\n175,1,13717420,8\n"
+    );
+}
+
+#[test]
 fn a_table_in_a_readme_is_offered_and_never_written() {
     let readme = "1. Clone it\n\n| Problem | Title | Answer |\n|--|--|--|\n| 1 | Sums | `7` |\n| 2 | Fib | 9 |\n";
     let project = Project::empty();

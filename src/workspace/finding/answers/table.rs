@@ -18,6 +18,8 @@ const MARKUP: [char; 7] = [' ', '\t', '"', '`', '*', '$', '['];
 struct Columns {
     number: usize,
     answer: usize,
+    /// How many headings there are.
+    count: usize,
 }
 
 pub fn entries(text: &str) -> Vec<Entry> {
@@ -84,6 +86,7 @@ impl Columns {
         Some(Self {
             answer: position(|heading| words::split(heading).ends_with(&["answer".into()]))?,
             number: position(heads_numbers)?,
+            count: headings.into_iter().count(),
         })
     }
 
@@ -95,6 +98,14 @@ impl Columns {
     }
 
     fn entry(self, cells: &[&str], line: usize) -> Option<Entry> {
+        // With more cells than headings, a separator is part of a cell, as in `175,1,13717420,8`.
+        if cells
+            .iter()
+            .skip(self.count)
+            .any(|cell| !plain(cell).is_empty())
+        {
+            return None;
+        }
         let number = Numbered::of(plain(cells.get(self.number)?))?.number;
         let answer = without_thousands(plain(cells.get(self.answer)?));
         is_a_figure(&answer).then_some(Entry {
