@@ -66,13 +66,11 @@ fn candidates_for_paths<'a>(paths: &'a [PathBuf], here: &'a Path) -> Vec<&'a Pat
     let is_below_here = common.starts_with(here);
     // A source named after its problem may have its cases anywhere below the current folder.
     let is_tied_by_id = first.is_file() && jutge_id(first).is_some();
-    // `src/answers.json` is the list of the folder above too, where the user stands.
-    let has_the_list = list_above(common)
-        .is_some_and(|folder| folder.parent() == Some(here) && !has_a_usual_list(folder));
 
     let mut roots = Vec::new();
     roots.extend(marked_above(common));
-    if is_below_here && (is_tied_by_id || has_the_list || here.join("cases").is_dir()) {
+    if is_below_here && (is_tied_by_id || here.join("cases").is_dir() || has_the_list(here, common))
+    {
         roots.push(here);
     }
     roots.extend(package_above(common));
@@ -87,6 +85,11 @@ fn candidates_for_paths<'a>(paths: &'a [PathBuf], here: &'a Path) -> Vec<&'a Pat
         roots.push(parent);
     }
     roots
+}
+
+/// Whether the list for `path` is one such as `src/answers.json`, which serves `folder` above it too.
+fn has_the_list(folder: &Path, path: &Path) -> bool {
+    list_above(path).is_some_and(|own| own.parent() == Some(folder) && !has_a_usual_list(own))
 }
 
 fn package_above(path: &Path) -> Option<&Path> {

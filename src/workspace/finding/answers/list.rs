@@ -32,8 +32,9 @@ impl AnswerList {
         }
         let by_lines = line::entries(&text);
         let by_headings = table::entries(&text);
-        let is_a_table =
-            !HashSet::<_>::from_iter(&by_headings).is_subset(&by_lines.iter().collect());
+        // Two plain columns read the same either way.
+        let plain: HashSet<_> = by_lines.iter().collect();
+        let is_a_table = by_headings.iter().any(|entry| !plain.contains(entry));
         let entries = if is_a_table { by_headings } else { by_lines };
         Ok(Self {
             answers: by_problem(entries, &path, &name)?,

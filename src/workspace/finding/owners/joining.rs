@@ -123,10 +123,18 @@ fn patterns<'a>(sources: &[&str], files: &[&'a str]) -> BTreeMap<String, Fits<'a
 /// Puts `{name}` for the stem before an extension of role, or else for the last number.
 fn with_name(path: &str) -> (String, &str) {
     let start = path.rfind('/').map_or(0, |slash| slash + 1);
-    let span = match path.rfind('.') {
-        // `in.in` is no more a case called `in` than `in.txt` is.
-        Some(dot) if dot > start && role_in(&path[dot..]).is_some() => Some(start..dot)
-            .filter(|stem| !path[stem.clone()].eq_ignore_ascii_case(&path[dot + 1..])),
+    let span = match path[start..].rsplit_once('.') {
+        Some((stem, extension))
+            if !stem.is_empty() && role_in(&path[start + stem.len()..]).is_some() =>
+        {
+            // `in.in` is no more a case called `in` than `in.txt` is.
+            let is_bare = stem.eq_ignore_ascii_case(extension);
+            if is_bare {
+                None
+            } else {
+                Some(start..start + stem.len())
+            }
+        }
         _ => words::spans(path)
             .into_iter()
             .rfind(|span| words::is_number(&path[span.clone()])),
